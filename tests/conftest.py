@@ -1,11 +1,17 @@
+import importlib.util
 import os
 import sys
+import uuid
 
 import pytest
 from hypothesis import settings
 
+from bench import postgres
 from tests.navigator_project import write_navigator_project
 from tests.support import Repo
+
+# Read now: the autouse fixture clears NAVKG_* variables.
+REQUIRED = os.environ.get("NAVKG_REQUIRE_ALL_TESTS") == "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -44,3 +50,33 @@ def kb(repo):
 def navigator(tmp_path):
     """A committed Navigator project that navkg has never touched."""
     return write_navigator_project(Repo.create(tmp_path / "navigator", init=False))
+
+
+def unavailable(reason):
+    (pytest.fail if REQUIRED else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def psycopg():
+    if not importlib.util.find_spec("psycopg"):
+        unavailable("the hub's tests need the `hub` extra")
+    return importlib.import_module("psycopg")
+
+
+@pytest.fixture(scope="session")
+def server(psycopg):
+    if not postgres.programs():
+        unavailable("the hub's tests need PostgreSQL's server programs (initdb, pg_ctl)")
+    with postgres.server("fsync=off") as url:
+        yield url
+
+
+@pytest.fixture
+def hub(server, psycopg, isolated_environment, monkeypatch):
+    """The owner's connection to an empty database, which NAVKG_HUB_URL names."""
+    name = f"hub_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    monkeypatch.setenv("NAVKG_HUB_URL", f"{server}/{name}")
+    with psycopg.connect(f"{server}/{name}", autocommit=True) as connection:
+        yield connection
