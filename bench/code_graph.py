@@ -24,8 +24,8 @@ from typing import Any
 from fingerprints import ast_definitions
 
 from navkg import KnowledgeBase
-from navkg.cache.access import with_cache
-from navkg.cache.code_store import with_code
+from navkg.codegraph.store import with_code
+from navkg.index.cache import with_cache
 from navkg.project import Project
 
 Edge = tuple[str, int, str, str, int, str]  # the file and line that it is on; the target's path, name, line and kind

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from navkg.code.symbols import file_fingerprint, supports, symbols
+from navkg.symbols.read import file_fingerprint, supports, symbols
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 

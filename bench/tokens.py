@@ -17,10 +17,10 @@ from pathlib import Path
 from projects import CONCEPTS, sentences, table
 
 from navkg import KnowledgeBase
-from navkg.recall.tokens import estimate_tokens
+from navkg.context.tokens import estimate_tokens
 
 _PIECE_CHARACTERS = 2_000
-_MOST_PIECES = 200
+_MAX_PIECES = 200
 
 
 def counter(name: str) -> Callable[[str], int]:
@@ -79,7 +79,7 @@ def main() -> None:
         found = list(pieces(pattern))
         if len(found) < 2:
             parser.error(f"{pattern} has too little text")
-        samples[name] = random.Random(0).sample(found, min(len(found), _MOST_PIECES))
+        samples[name] = random.Random(0).sample(found, min(len(found), _MAX_PIECES))
     counters = [counter(name) for name in arguments.tokenizer]
     rows = ([name, str(len(texts)), *(error(texts, count) for count in counters)] for name, texts in samples.items())
     print(table(["Text", "Pieces", *arguments.tokenizer], rows))

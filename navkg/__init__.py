@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from navkg.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
 from navkg.model import Anchor, Hit, Link, Note
+from navkg.shipped import __version__ as __version__
 
 if TYPE_CHECKING:
     from navkg.kb import KnowledgeBase
-    from navkg.render.export import export_graph
-    from navkg.web import view_html
+    from navkg.view import view_html
+    from navkg.view.export import export_graph
 
-__version__ = "0.1.0"
 __all__ = [
     "Anchor",
     "GitError",
@@ -28,7 +28,7 @@ __all__ = [
     "export_graph",
     "view_html",
 ]
-_LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.render.export", "view_html": "navkg.web"}
+_LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.view.export", "view_html": "navkg.view"}
 
 
 def __getattr__(name: str) -> object:

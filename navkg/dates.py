@@ -49,3 +49,16 @@ def _parts(text: str) -> tuple[int, int, int]:
     if match and match["month"][:3] in _MONTHS:
         return int(match["year"]), _MONTHS.index(match["month"][:3]) + 1, int(match["day"])
     raise ValueError("is not a date; write it as YYYY-MM-DD")
+
+
+def has_passed(stated: object) -> bool:
+    """Whether a header's moment is over. A date lasts to the end of its day, and no time zone means UTC."""
+    from datetime import UTC, datetime
+
+    if not (day := date_or_none(stated)):
+        return False
+    try:
+        moment = datetime.fromisoformat(str(stated)) if ":" in str(stated) else None
+    except ValueError:
+        moment = None
+    return day < today() if moment is None else moment.replace(tzinfo=moment.tzinfo or UTC) < datetime.now(UTC)

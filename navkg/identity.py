@@ -5,18 +5,18 @@ import os
 from navkg.errors import InvalidInputError
 from navkg.project import Project, find_git_folder
 
-_LONGEST_ID = 64
+_MAX_ID_LENGTH = 64
 
 
 def project_id(project: Project, given: str | None = None) -> str:
     """`given`, else NAVKG_PROJECT, else the config's `project_id`, else the name of the project's folder."""
     chosen = given or os.environ.get("NAVKG_PROJECT") or project.config.project_id
     if chosen:
-        return checked_name("the project id", chosen)
-    return normalise(os.path.basename(home(project.root))) or "project"
+        return checked_project_name("the project id", chosen)
+    return normalise_project_name(os.path.basename(home(project.root))) or "project"
 
 
-def normalise(name: str) -> str:
+def normalise_project_name(name: str) -> str:
     """Lower case, no accents, and one hyphen for each run of anything but letters and digits."""
     if not name.isascii():
         import unicodedata
@@ -27,10 +27,10 @@ def normalise(name: str) -> str:
     return "-".join(words)
 
 
-def checked_name(what: str, name: str) -> str:
-    normal = normalise(name[: 4 * _LONGEST_ID])
-    if not 0 < len(normal) <= _LONGEST_ID:
-        raise InvalidInputError(f"{what} needs 1 to {_LONGEST_ID} letters, digits and hyphens, not {name[:80]!r}")
+def checked_project_name(what: str, name: str) -> str:
+    normal = normalise_project_name(name[: 4 * _MAX_ID_LENGTH])
+    if not 0 < len(normal) <= _MAX_ID_LENGTH:
+        raise InvalidInputError(f"{what} needs 1 to {_MAX_ID_LENGTH} letters, digits and hyphens, not {name[:80]!r}")
     return normal
 
 

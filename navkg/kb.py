@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from navkg.api.access import Access
 from navkg.api.context import Contexts
 from navkg.api.reading import Reading
+from navkg.api.session import Session
 from navkg.api.writing import Writing
 
 if TYPE_CHECKING:
@@ -14,18 +14,16 @@ if TYPE_CHECKING:
 
     from navkg.api.anchors import Anchors
     from navkg.api.code import Code
-    from navkg.api.concepts import Concepts
-    from navkg.api.entities import Entities
+    from navkg.api.entities import Concepts, Entities, Interview
     from navkg.api.history import History
     from navkg.api.hub import Hub
     from navkg.api.imports import Imports
-    from navkg.api.interview import Interview
     from navkg.api.semantic import Semantic
     from navkg.api.sources import Sources
     from navkg.api.specs import Specs
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
-    from navkg.curate.setup import Setup
+    from navkg.write.setup import Setup
 
 
 class KnowledgeBase(Reading, Contexts, Writing):
@@ -44,27 +42,27 @@ class KnowledgeBase(Reading, Contexts, Writing):
         on_warning: Callable[[str], None] | None = None,
         on_progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
-        super().__init__(Access(os.fspath(root), agent, on_warning, on_progress))
+        super().__init__(Session(os.fspath(root), agent, on_warning, on_progress))
 
     @property
     def root(self) -> "Path":
         """The folder that holds, or will hold, `.agent`."""
         from pathlib import Path
 
-        return Path(self._access.root)
+        return Path(self._session.root)
 
     @property
     def project_id(self) -> str:
         """What the project is called among others: NAVKG_PROJECT, the config's `project_id`, or its folder's name."""
         from navkg.identity import project_id
 
-        return project_id(self._access.project())
+        return project_id(self._session.project())
 
     def init(self, *, track_graph: bool = False, here: bool = False, dry_run: bool = False) -> "Setup":
         """Start a knowledge base at `root` or, with `here`, in the very folder that was given. Overwrites nothing."""
-        from navkg.curate.setup import initialise
+        from navkg.write.setup import initialise
 
-        access = self._access
+        access = self._session
         if here:
             access.root = access.start
         return initialise(access.project(), track_graph=track_graph, dry_run=dry_run)
@@ -73,76 +71,76 @@ class KnowledgeBase(Reading, Contexts, Writing):
     def upkeep(self) -> "Upkeep":
         from navkg.api.upkeep import Upkeep
 
-        return Upkeep(self._access)
+        return Upkeep(self._session)
 
     @property
     def entities(self) -> "Entities":
         from navkg.api.entities import Entities
 
-        return Entities(self._access)
+        return Entities(self._session)
 
     @property
     def tasks(self) -> "Tasks":
         from navkg.api.tasks import Tasks
 
-        return Tasks(self._access)
+        return Tasks(self._session)
 
     @property
     def interview(self) -> "Interview":
-        from navkg.api.interview import Interview
+        from navkg.api.entities import Interview
 
-        return Interview(self._access)
+        return Interview(self._session)
 
     @property
     def concepts(self) -> "Concepts":
-        from navkg.api.concepts import Concepts
+        from navkg.api.entities import Concepts
 
-        return Concepts(self._access)
+        return Concepts(self._session)
 
     @property
     def sources(self) -> "Sources":
         from navkg.api.sources import Sources
 
-        return Sources(self._access)
+        return Sources(self._session)
 
     @property
     def specs(self) -> "Specs":
         from navkg.api.specs import Specs
 
-        return Specs(self._access)
+        return Specs(self._session)
 
     @property
     def hub(self) -> "Hub":
         from navkg.api.hub import Hub
 
-        return Hub(self._access)
+        return Hub(self._session)
 
     @property
     def imports(self) -> "Imports":
         from navkg.api.imports import Imports
 
-        return Imports(self._access)
+        return Imports(self._session)
 
     @property
     def anchors(self) -> "Anchors":
         from navkg.api.anchors import Anchors
 
-        return Anchors(self._access)
+        return Anchors(self._session)
 
     @property
     def history(self) -> "History":
         from navkg.api.history import History
 
-        return History(self._access)
+        return History(self._session)
 
     @property
     def code(self) -> "Code":
         from navkg.api.code import Code
 
-        return Code(self._access)
+        return Code(self._session)
 
     @property
     def semantic(self) -> "Semantic":
         from navkg.api.semantic import Semantic
 
-        return Semantic(self._access)
+        return Semantic(self._session)

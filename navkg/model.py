@@ -15,6 +15,9 @@ _IN_JSON_WHEN_SET = (
     "status", "created", "last_validated", "resolved_date", "resolved_reason", "superseded_by", "broken_link",
     "aliases", "anchors", "freshness", "entity", "aspect", "importance", "agent", "project",
 )  # fmt: skip
+ENTITY_TYPES = ("person", "project", "system", "tool", "concept", "skill", "task", "unknown")
+LINK_TYPES = ("uses", "requires", "owned_by", "blocks", "informs")
+DEFAULT_WEIGHT = 0.5
 
 
 class Link(Record):
@@ -147,3 +150,8 @@ def hit(note: Note, score: float, **extra: Any) -> Hit:
 def name_key(name: str) -> str:
     """What makes two concept, entity or agent names the same: case and spacing don't count."""
     return "".join(name.casefold().replace("-", " ").replace("_", " ").split())
+
+
+def anchor_text(anchor: Anchor) -> str:
+    """As it is typed."""
+    return f"{anchor.path}::{anchor.symbol}" if anchor.symbol else anchor.path

@@ -2,13 +2,16 @@
 
 import os
 import stat
+import time
 from binascii import crc32
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from navkg import limits
 from navkg.config import CONFIG_PATH, Config, parse_config
-from navkg.errors import InvalidInputError, NavkgError
+from navkg.errors import BusyError, InvalidInputError, NavkgError
 
+T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 
 
@@ -162,3 +165,14 @@ def _is_private(folder: str) -> bool:
         return True
     info = os.lstat(folder)
     return stat.S_ISDIR(info.st_mode) and info.st_uid == os.getuid() and not info.st_mode & stat.S_IWOTH
+
+
+def with_progress(project: Project, label: str, items: Sequence[T]) -> Iterator[T]:
+    """`items`, with progress, until the deadline. At least one gets through, so that every call gets further."""
+    for done, item in enumerate(items):
+        if done and project.deadline is not None and time.monotonic() > project.deadline:
+            raise BusyError("the index is still being built; the next call continues it, and `navkg build` finishes it")
+        project.progress(label, done, len(items))
+        yield item
+    if items:
+        project.progress(label, len(items), len(items))

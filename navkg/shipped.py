@@ -1,6 +1,8 @@
-"""The repository's hooks/ and templates/ folders, which the wheel carries inside the package."""
+"""The package's version, and the repository's hooks/ and templates/ folders, which the wheel carries inside it."""
 
 import os
+
+__version__ = "0.1.0"
 
 
 def shipped_text(relative: str) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from navkg import InvalidInputError, KnowledgeBase
-from navkg.identity import normalise
+from navkg.identity import normalise_project_name
 from tests.support import Repo
 
 
@@ -16,7 +16,7 @@ from tests.support import Repo
     ],
 )
 def test_names_are_normalised(name, normal):
-    assert normalise(name) == normal
+    assert normalise_project_name(name) == normal
 
 
 def test_the_variable_outranks_the_config_and_that_the_folder(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ ALLOWED = "atexit, binascii, contextlib, encodings.utf_8_sig, gc, json, math, re
 ALLOWED_WITH_CLICK = f"{ALLOWED}, click, locale"
 NEVER = tuple(
     f"navkg.{name}"
-    for name in "cache.refresh code curate git graph hub importers notes.parse recall.embedding specs web".split()  # noqa: SIM905
+    for name in "index.refresh symbols codegraph write upkeep git graph hub importers notes.parse specs view".split()  # noqa: SIM905
 )
 REPORT = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); "
 PROMPT = "Why does refreshing a token drop the cookie?"

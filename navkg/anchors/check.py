@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from navkg.anchors.tree import Tree, WorkingTree
-from navkg.model import Anchor
-from navkg.notes.globs import is_glob
-from navkg.project import find_git_folder
+from navkg.globs import is_glob
+from navkg.model import Anchor, anchor_text
+from navkg.project import Project, find_git_folder
 
 if TYPE_CHECKING:
     from navkg.anchors.past import Past
@@ -54,7 +54,7 @@ class Checker:
 
     def _loosely(self, path: str, symbol: str) -> Anchor | None:
         """An anchor written by hand may leave out the class, or name a symbol in a file that is only watched whole."""
-        from navkg.code.symbols import supports
+        from navkg.symbols.read import supports
 
         if not supports(path):
             return self._at(path, None)
@@ -62,7 +62,7 @@ class Checker:
         return self._at(path, meant[0]) if len(meant) == 1 else None
 
     def _elsewhere(self, anchor: Anchor) -> Anchor | None:
-        subject, on_disk = f"moved {spelled(anchor)} {anchor.fingerprint}", isinstance(self.tree, WorkingTree)
+        subject, on_disk = f"moved {anchor_text(anchor)} {anchor.fingerprint}", isinstance(self.tree, WorkingTree)
         if on_disk and self._patience and (known := self.tree.memo.get(subject)):
             place, index, searched = known
             if place and (now := self._at(*place)):
@@ -99,6 +99,12 @@ def worst(states: Iterable[str]) -> str:
     return max(states, key=BEST_TO_WORST.index)
 
 
-def spelled(anchor: Anchor) -> str:
-    """As it is typed."""
-    return f"{anchor.path}::{anchor.symbol}" if anchor.symbol else anchor.path
+def tree_of(project: Project) -> Tree:
+    """The code that goes with a project's notes: for a snapshot, what git holds beside them."""
+    if type(project) is not Project:
+        from navkg.anchors.git_tree import GitTree
+        from navkg.index.snapshot import Snapshot
+
+        if isinstance(project, Snapshot):
+            return GitTree(project.origin, project.commit, project.blobs)
+    return WorkingTree(project)

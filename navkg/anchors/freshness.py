@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from navkg.cache.store import Cache
+from navkg.index.cache import Cache
 from navkg.model import Hit, Note
 
 N = TypeVar("N", bound=Note)
@@ -13,12 +13,12 @@ _OUTDATED_WEIGHT = 0.5
 _SEARCH_SECONDS = 1.0  # for code that has left its place; `verify` searches without a limit
 
 
-def marked(cache: Cache, notes: Iterable[N]) -> list[N]:
+def with_freshness(cache: Cache, notes: Iterable[N]) -> list[N]:
     """`notes` in the same order, those with anchors having their `freshness`."""
     return list(map(_marker(cache), notes))
 
 
-def reranked(cache: Cache, hits: Sequence[Hit], limit: int, *, explain: bool = False) -> list[Hit]:
+def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, explain: bool = False) -> list[Hit]:
     """The first `limit` of `hits`, marked, once changed and gone ones have sunk to where half their score belongs.
 
     Pass more than `limit`, so that others can move up. Only the hits that could be shown are checked.
@@ -48,8 +48,7 @@ def _marker(cache: Cache) -> Callable[[N], N]:
         # Another project's note is about that project's code.
         if not note.anchors or note.project or (project.deadline and time.monotonic() > project.deadline):
             return note
-        from navkg.anchors.check import Checker, overall
-        from navkg.anchors.tree import tree_of
+        from navkg.anchors.check import Checker, overall, tree_of
 
         checker = checker or Checker(tree_of(project), _SEARCH_SECONDS)
         return note.replace(freshness=overall(note.anchors, [checker.check(anchor)[0] for anchor in note.anchors]))

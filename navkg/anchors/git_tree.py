@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from navkg.anchors.memo import Memo
-from navkg.anchors.tree import FILE_BYTES, Tree
+from navkg.anchors.tree import FILE_BYTES, Memo, Tree
 from navkg.git import commits, staged
 from navkg.project import Project
 

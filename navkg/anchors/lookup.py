@@ -4,11 +4,11 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
+from navkg import globs
 from navkg.errors import GitError
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
 from navkg.model import Anchor, Hit, hit
-from navkg.notes import globs
 from navkg.project import Project
 
 _SYMBOL, _RELATED_SYMBOL, _FILE, _INSIDE = 4.0, 3.5, 3.0, 2.0  # folders and globs score from 1 to 2

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from navkg.anchors.past import Past
 from navkg.anchors.tree import Tree
-from navkg.code.grammars import clean, family_of, grammar_of
 from navkg.errors import GitError
 from navkg.model import Anchor
+from navkg.symbols.grammars import clean, family_of, grammar_of
 
 Place = tuple[str, str | None]  # a path, and a symbol in it
 

@@ -10,7 +10,7 @@ from navkg.git import commits
 from navkg.git.commits import Commit
 from navkg.model import Anchor
 
-_MOST_COMMITS = 100  # of one file
+_MAX_COMMITS = 100  # of one file
 
 
 class Past:
@@ -56,7 +56,7 @@ class Past:
         if (revisions, path) not in self._logs:
             timeout = self.give_up and max(0.05, self.give_up - time.monotonic())
             try:
-                found = commits.touching(self.tree.project.root, revisions, path, _MOST_COMMITS, timeout)
+                found = commits.touching(self.tree.project.root, revisions, path, _MAX_COMMITS, timeout)
             except GitError:  # no git, no commit yet, or no time
                 found = []
             self._logs[revisions, path] = found

@@ -4,27 +4,25 @@ import os
 import re
 from collections.abc import Iterable
 
-from navkg import limits
-from navkg.anchors.check import spelled
+from navkg import globs, limits
 from navkg.anchors.lookup import stored_path
 from navkg.anchors.tree import FILE_BYTES, WorkingTree
-from navkg.code.grammars import clean
-from navkg.code.symbols import enclosing, supports
 from navkg.errors import InvalidInputError, NotFoundError
-from navkg.model import Anchor
-from navkg.notes import globs
+from navkg.model import Anchor, anchor_text
 from navkg.project import Project
+from navkg.symbols.grammars import clean
+from navkg.symbols.read import enclosing, supports
 
 _TARGET_CHARACTERS = 1_000
 # a.py:12, a.py:12:5, a.py:12-20 and a.py#L12-L20
 _LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?::\d+|[-–]L?\d+)?")
-_MOST_NEAR = 5
+_MAX_NEAR = 5
 
 
 def pin_all(project: Project, targets: Iterable[str]) -> tuple[Anchor, ...]:
     """Each `PATH`, `PATH::Symbol`, `PATH:LINE`, folder or glob, typed in the current folder. Refuses a missing one."""
     pinner = Pinner(project)
-    return tuple({spelled(anchor): anchor for anchor in map(pinner.pin, targets)}.values())
+    return tuple({anchor_text(anchor): anchor for anchor in map(pinner.pin, targets)}.values())
 
 
 class Pinner:
@@ -85,7 +83,7 @@ class Pinner:
         if len(meant) == 1:
             return meant[0]
         if meant:
-            raise NotFoundError(f"{path}::{typed} could mean {', '.join(meant[: _MOST_NEAR * 2])}")
+            raise NotFoundError(f"{path}::{typed} could mean {', '.join(meant[: _MAX_NEAR * 2])}")
         near = _suggestion([f"{path}::{known}" for known in _nearest(name, names, ".", cutoff=0)])
         raise NotFoundError(f"can't anchor to {path}::{typed}: the file has no such symbol{near}")
 
@@ -114,7 +112,7 @@ def _nearest(wanted: str, names: list[str], separator: str, cutoff: int) -> list
         return max(ratio(wanted.casefold(), name.casefold()), ratio(*ends) - 5)
 
     scored = sorted(((likeness(name), name) for name in names), key=lambda pair: -pair[0])
-    return [name for score, name in scored[:_MOST_NEAR] if score >= max(cutoff, scored[0][0] - 20)]
+    return [name for score, name in scored[:_MAX_NEAR] if score >= max(cutoff, scored[0][0] - 20)]
 
 
 def _suggestion(near: list[str]) -> str:

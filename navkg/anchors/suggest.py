@@ -5,15 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from navkg.anchors.check import spelled
 from navkg.anchors.pin import Pinner
-from navkg.cache.store import Cache
-from navkg.code.symbols import supports
-from navkg.model import Anchor, Note
+from navkg.index.cache import Cache
+from navkg.model import Anchor, Note, anchor_text
 from navkg.record import as_json
+from navkg.symbols.read import supports
 
 _CHARACTERS_READ = 20_000
-_MOST_PER_MEMORY = 5
+_MAX_PER_MEMORY = 5
 _URL = re.compile(r"\w+://\S+")
 _PATH = re.compile(r"(?<![\w./\\-])(?=[\w@.\\/-]*[./\\][\w@]|[\w@.-]+/)([\w@.\\/-]*[\w/])(::[\w.:]*\w|:\d+|#L\d+)?")
 _NAME = re.compile(r"(`?)(?<![\w/.-])([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(\(|`)?")
@@ -38,7 +37,7 @@ def suggest(cache: Cache, notes: Sequence[Note]) -> list[Suggested]:
         paths = [anchor for match in _PATH.finditer(text) if (anchor := code.path(match[1], match[2] or ""))]
         near = {anchor.path for anchor in (*paths, *note.anchors)}
         symbols = [anchor for name in named if (anchor := code.symbol(name, near))]
-        if new := _narrowest([*symbols, *paths], note.anchors)[:_MOST_PER_MEMORY]:
+        if new := _narrowest([*symbols, *paths], note.anchors)[:_MAX_PER_MEMORY]:
             suggestions.append(Suggested(**vars(note), suggested=tuple(new)))
     return suggestions
 
@@ -53,9 +52,9 @@ def _names(text: str) -> Iterator[str]:
 
 def _narrowest(offered: list[Anchor], present: Sequence[Anchor]) -> list[Anchor]:
     """Without a file or class of which a part is anchored: that would flag every change near it."""
-    taken = {spelled(anchor) for anchor in present}
-    every = taken | set(map(spelled, offered))
-    new = {spelled(anchor): anchor for anchor in offered if spelled(anchor) not in taken}
+    taken = {anchor_text(anchor) for anchor in present}
+    every = taken | set(map(anchor_text, offered))
+    new = {anchor_text(anchor): anchor for anchor in offered if anchor_text(anchor) not in taken}
     return [
         anchor
         for name, anchor in new.items()

@@ -1,24 +1,61 @@
 """A project's code at one moment. A file that was seen before is neither parsed nor asked of git."""
 
+import marshal
 import os
 from abc import ABC, abstractmethod
 from binascii import crc32
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from navkg.anchors.memo import Memo
 from navkg.errors import GitError, InvalidInputError
-from navkg.notes import globs
 from navkg.project import Project
+from navkg.shipped import __version__, globs
 
+_VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 if TYPE_CHECKING:
-    from navkg.code.symbols import Symbol
+    from navkg.symbols.read import Symbol
 
 T = TypeVar("T")
 
 FILE_BYTES = 64 * 1024 * 1024
 PARSED_BYTES = 2 * 1024 * 1024  # a larger file is generated, and has no symbols
 _LITTER = frozenset({"node_modules", "__pycache__", "site-packages", ".DS_Store"})
+
+
+class Memo:
+    """A value is stored under a `subject` and the `version` of it that the value holds for."""
+
+    def __init__(self, project: Project) -> None:
+        state = project.state_folder()
+        self._folder = state and os.path.join(state, "anchors")
+
+    def get(self, subject: str, version: str = "") -> Any:
+        return self._load(subject).get(version)
+
+    def put(self, subject: str, version: str, value: object) -> None:
+        if not self._folder:
+            return
+        others = [item for item in self._load(subject).items() if item[0] != version]
+        versions = dict([*others, (version, value)][-_VERSIONS_KEPT:])
+        temporary = os.path.join(self._folder, f"new-{os.urandom(6).hex()}")
+        try:
+            os.makedirs(self._folder, exist_ok=True)
+            with open(temporary, "wb") as file:
+                file.write(marshal.dumps((__version__, subject, versions)))
+            os.replace(temporary, self._path(subject))
+        except OSError:  # a full disk costs speed, not the answer
+            return
+
+    def _load(self, subject: str) -> dict[str, Any]:
+        try:
+            with open(self._path(subject), "rb") as file:
+                written_by, about, versions = marshal.loads(file.read())
+            return dict(versions) if (written_by, about) == (__version__, subject) else {}
+        except (OSError, EOFError, ValueError, TypeError):
+            return {}
+
+    def _path(self, subject: str) -> str:
+        return os.path.join(self._folder, f"{crc32(os.fsencode(subject)):08x}") if self._folder else ""
 
 
 class Tree(ABC):
@@ -135,23 +172,12 @@ class WorkingTree(Tree):
             yield from (f"{prefix}/{name}" if prefix else name for name in names if name not in _LITTER)
 
 
-def tree_of(project: Project) -> Tree:
-    """The code that goes with a project's notes: for a snapshot, what git holds beside them."""
-    if type(project) is not Project:
-        from navkg.anchors.git_tree import GitTree
-        from navkg.cache.snapshot import Snapshot
-
-        if isinstance(project, Snapshot):
-            return GitTree(project.origin, project.commit, project.blobs)
-    return WorkingTree(project)
-
-
 def _is_litter_folder(name: str) -> bool:
     return name in _LITTER or name[0] == "."
 
 
 def _parsed(path: str, data: bytes) -> list["Symbol"]:
-    from navkg.code.symbols import symbols
+    from navkg.symbols.read import symbols
 
     return symbols(path, data) if len(data) <= PARSED_BYTES else []
 
@@ -161,6 +187,6 @@ def _symbol_fingerprints(path: str, data: bytes) -> dict[str, str]:
 
 
 def _whole_fingerprint(path: str, data: bytes) -> str:
-    from navkg.code.symbols import file_fingerprint
+    from navkg.symbols.read import file_fingerprint
 
     return file_fingerprint(path if len(data) <= PARSED_BYTES else "", data)

@@ -1,20 +1,22 @@
-"""Anchored memories against the code, with the evidence for a person to judge."""
+"""Anchored memories against the code, or against a change to it, with the evidence for a person to judge."""
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall, spelled
+from navkg import globs
+from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall
+from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import PARSED_BYTES, Tree
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
 from navkg.git.commits import Commit
-from navkg.model import Anchor, Entry, Note
-from navkg.notes.text import decode, with_lf
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Anchor, Entry, Note, anchor_text
 from navkg.record import as_json
+from navkg.text import decode, with_lf
 
-_MOST_DIFF_LINES = 400
+_MAX_DIFF_LINES = 400
 
 
 class CheckedAnchor(Anchor):
@@ -76,7 +78,7 @@ def explained(checker: Checker, anchor: Anchor) -> CheckedAnchor:
     if freshness == FRESH or now is None:
         return checked
     code = _code(checker.tree, now)
-    checked = checked.replace(moved_to=now if spelled(now) != spelled(anchor) else None, line=code.line)
+    checked = checked.replace(moved_to=now if anchor_text(now) != anchor_text(anchor) else None, line=code.line)
     pinned = checker.past.as_pinned(anchor) if freshness == CHANGED else None
     if pinned is None:
         return checked
@@ -104,8 +106,31 @@ def _diff(before: _Code, after: _Code) -> str | None:
     def numbered_as_in_the_file(hunk: str) -> str:
         return re.sub(r"([-+])(\d+)", lambda match: f"{match[1]}{int(match[2]) + starts[match[1]] - 1}", hunk)
 
-    names = f"a/{spelled(before.anchor)}", f"b/{spelled(after.anchor)}"
+    names = f"a/{anchor_text(before.anchor)}", f"b/{anchor_text(after.anchor)}"
     diff = difflib.unified_diff(before.lines, after.lines, *names, lineterm="")
     lines = [numbered_as_in_the_file(line) if line.startswith("@@") else line for line in diff]
-    more = [f"… and {len(lines) - _MOST_DIFF_LINES:,} more lines"] if len(lines) > _MOST_DIFF_LINES else []
-    return "\n".join(lines[:_MOST_DIFF_LINES] + more)
+    more = [f"… and {len(lines) - _MAX_DIFF_LINES:,} more lines"] if len(lines) > _MAX_DIFF_LINES else []
+    return "\n".join(lines[:_MAX_DIFF_LINES] + more)
+
+
+def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> list[Verified]:
+    """Each with only the anchors that the change disturbs. One that was pinned again along with it isn't."""
+    checker = Checker(after)
+
+    def disturbed(anchor: Anchor) -> CheckedAnchor | None:
+        if anchor.symbol or anchor.fingerprint:
+            if anchor.path not in changed:
+                return None
+            was = before.fingerprint(anchor.path, anchor.symbol)
+            if was == after.fingerprint(anchor.path, anchor.symbol):
+                return None
+            # An anchor written by hand has no fingerprint: what it was about is the code before the change.
+            anchor = anchor.replace(fingerprint=anchor.fingerprint or was)
+        elif not any(globs.matches(anchor.path, path) for path in changed):
+            return None
+        checked = explained(checker, anchor)
+        return None if checked.freshness == FRESH else checked
+
+    notes = anchored_to(cache, scope.replace(kinds=("memory",), live=True), sorted(changed))
+    found = (with_anchors(note, list(filter(None, map(disturbed, note.anchors)))) for note in notes)
+    return [note for note in found if note.anchors]

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from navkg.anchors.check import CHANGED, MOVED, Checker
-from navkg.anchors.freshness import marked
+from navkg.anchors.freshness import with_freshness
 from navkg.anchors.pin import pin_all
 from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, anchored_memories, verify
-from navkg.api.access import Subject
-from navkg.cache.store import Cache
-from navkg.curate import anchoring
-from navkg.curate.review import Doubted, doubted
-from navkg.curate.writer import Writer
+from navkg.api.session import ApiSection
 from navkg.errors import GitError, InvalidInputError
 from navkg.git import commits
+from navkg.index.cache import Cache
+from navkg.index.lookup import find_kind
 from navkg.model import Entry, Note
-from navkg.recall.lookup import find_kind
+from navkg.upkeep.review import ReviewItem, review_items
+from navkg.write import anchoring
+from navkg.write.writer import Writer
 
 
-class Anchors(Subject):
+class Anchors(ApiSection):
     def add(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Tie a memory to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob. A missing target refuses them all."""
 
@@ -27,7 +27,7 @@ class Anchors(Subject):
             note = self._memory(writer.cache, id)
             return _written(writer, anchoring.add_anchors(writer, note, pin_all(writer.project, _listed(targets))))
 
-        return self._access.write(add, dry_run=dry_run)
+        return self._session.write(add, dry_run=dry_run)
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Drop anchors, whether or not their code is still there."""
@@ -35,22 +35,22 @@ class Anchors(Subject):
         def remove(writer: Writer) -> Note:
             return _written(writer, anchoring.remove_anchors(writer, self._memory(writer.cache, id), _listed(targets)))
 
-        return self._access.write(remove, dry_run=dry_run)
+        return self._session.write(remove, dry_run=dry_run)
 
     def suggest(self, id: str | None = None, *, execute: bool = False) -> list[Suggested]:
         """Anchors for one memory, or for all live ones, from the code that they name. `execute` adds them."""
 
         def offer(cache: Cache) -> list[Suggested]:
-            live = self._access.visible().replace(kinds=("memory",), live=True)
+            live = self._session.visible().replace(kinds=("memory",), live=True)
             return suggest(cache, [self._memory(cache, id)] if id else cache.notes(live, "NOT damaged", order="id"))
 
         def add(writer: Writer) -> None:
             for note in offered:
                 anchoring.add_anchors(writer, self._memory(writer.cache, note.id), note.suggested)
 
-        offered = self._access.read(offer)  # before the lock: it may read all the code
+        offered = self._session.read(offer)  # before the lock: it may read all the code
         if execute and offered:
-            self._access.write(add)
+            self._session.write(add)
         return offered
 
     def verify(self, ids: Sequence[str] = (), *, execute: bool = False) -> list[Verified]:
@@ -61,7 +61,7 @@ class Anchors(Subject):
 
         def check(cache: Cache) -> list[Verified]:
             chosen = [self._memory(cache, id) for id in _listed(ids)]
-            notes = chosen or anchored_memories(cache, self._access.visible())
+            notes = chosen or anchored_memories(cache, self._session.visible())
             return verify(WorkingTree(cache.project), [note for note in notes if note.anchors])
 
         def follow(writer: Writer) -> None:
@@ -72,23 +72,23 @@ class Anchors(Subject):
                 except InvalidInputError as error:
                     writer.project.warn(f"{note.id} is not updated: {error}")
 
-        found = self._access.read(check)
+        found = self._session.read(check)
         moved = [note for note in found if any(anchor.freshness == MOVED for anchor in note.anchors)]
         if execute and moved:
-            self._access.write(follow)
+            self._session.write(follow)
         if any(anchor.freshness == CHANGED and not anchor.diff for note in found for anchor in note.anchors):
             self._say_why_no_diff()
         return found
 
-    def review(self) -> list[Doubted]:
+    def review(self) -> list[ReviewItem]:
         """The memories that are changed, gone, contradicted, repeated or stale, the most pressing first."""
-        return self._access.read(lambda cache: doubted(cache, self._access.visible()))
+        return self._session.read(lambda cache: review_items(cache, self._session.visible()))
 
     def _memory(self, cache: Cache, id: str) -> Entry:
-        return find_kind(cache, id, "memory", self._access.visible())
+        return find_kind(cache, id, "memory", self._session.visible())
 
     def _say_why_no_diff(self) -> None:
-        project = self._access.project()
+        project = self._session.project()
         try:
             reason = "the repository has no commit yet" if commits.head(project.root) is None else None
             reason = commits.SHALLOW_ADVICE if commits.is_shallow(project.root) else reason
@@ -103,4 +103,4 @@ def _listed(values: Sequence[str]) -> Sequence[str]:
 
 
 def _written(writer: Writer, path: str) -> Note:
-    return marked(writer.cache, [writer.note_at(path)])[0]
+    return with_freshness(writer.cache, [writer.note_at(path)])[0]

@@ -4,25 +4,25 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from navkg.api.access import Subject, choices, count, sought
-from navkg.cache.access import with_cache
-from navkg.cache.code_store import CodeGraph, with_code
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
-from navkg.code.results import CodeMatch, CodePath, Drawing, Extraction, Relations
+from navkg.api.session import ApiSection
+from navkg.checks import checked_choices, checked_count, checked_query
+from navkg.codegraph import drawing, lookup, semantic
+from navkg.codegraph.impact import Impact, impact_of
+from navkg.codegraph.results import CodeMatch, CodePath, Drawing, Extraction, Relations
+from navkg.codegraph.search import search
+from navkg.codegraph.semantic import similarity_to
+from navkg.codegraph.store import CodeGraph, with_code
+from navkg.codegraph.with_notes import CodeAndNotes, best_paths
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.recall.code import drawing, lookup, nearest
-from navkg.recall.code.impact import Impact, impact_of
-from navkg.recall.code.joined import Joined, best_paths
-from navkg.recall.code.search import search
-from navkg.recall.code.similarity import similarity_to
+from navkg.index.cache import Cache, with_cache
+from navkg.index.scope import Scope
 
 T = TypeVar("T")
 
 DIRECTIONS = ("out", "in", "both")
 
 
-class Code(Subject):
+class Code(ApiSection):
     """Each call first catches up with the source files, which it only ever reads.
 
     A `symbol` is a name (`refresh`, `Session.refresh`), `PATH::Symbol`, a file, a module's dotted name, or a node's
@@ -31,7 +31,7 @@ class Code(Subject):
 
     def extract(self, path: str | None = None) -> Extraction:
         """Parse what changed at or below `path` (default: the whole project), and count what the graph holds there."""
-        project = self._access.project()
+        project = self._session.project()
         under = project.relative(os.fspath(path)) if path else "."
         if not os.path.exists(project.path(under)):
             raise NotFoundError(f"{path} doesn't exist")
@@ -39,7 +39,7 @@ class Code(Subject):
 
         def answer(_: Cache, graph: CodeGraph) -> Extraction:
             try:
-                nearest.embed(project, graph)
+                semantic.embed(project, graph)
             except NavkgError as error:
                 project.warn(f"the code is not embedded: {error}")
             return graph.summary(under)
@@ -50,7 +50,7 @@ class Code(Subject):
         """A symbol's direct relations both ways, each with the file and line that it is written on, and its notes."""
 
         def answer(notes: Cache, graph: CodeGraph) -> Relations:
-            node, joined = lookup.find(notes.project, graph, symbol), Joined(notes, graph, self._scope())
+            node, joined = lookup.find(notes.project, graph, symbol), CodeAndNotes(notes, graph, self._scope())
             incoming = (*graph.edges(node.id, "in"), *graph.nesting(node, "in"))
             return Relations(node=node, outgoing=tuple(joined.edges(node, "out")), incoming=incoming)
 
@@ -69,15 +69,15 @@ class Code(Subject):
         """The best paths from a symbol through code and notes: `out` to what it uses, `in` to its users, or `both`."""
         if not 0 <= threshold <= 1:
             raise InvalidInputError(f"the threshold must be from 0 to 1, not {threshold}")
-        way = (*choices("the direction", direction, DIRECTIONS), "out")[0]
+        way = (*checked_choices("the direction", direction, DIRECTIONS), "out")[0]
         text, steps, most = (
-            sought("the text", query or ""),
-            count("the depth", depth),
-            count("the number of paths", top),
+            checked_query("the text", query or ""),
+            checked_count("the depth", depth),
+            checked_count("the number of paths", top),
         )
 
         def answer(notes: Cache, graph: CodeGraph) -> list[CodePath]:
-            start, joined = lookup.find(notes.project, graph, symbol), Joined(notes, graph, self._scope())
+            start, joined = lookup.find(notes.project, graph, symbol), CodeAndNotes(notes, graph, self._scope())
             similarity = similarity_to(notes.project, text) if text else None
             return best_paths(joined, start, similarity, depth=steps, threshold=threshold, direction=way)[:most]
 
@@ -85,22 +85,22 @@ class Code(Subject):
 
     def search(self, text: str, *, limit: int = 10) -> list[CodeMatch]:
         """The symbols, files, settings and concepts that best match some words, each once however often re-exported."""
-        checked, most = sought("the text", text), count("the limit", limit)
+        checked, most = checked_query("the text", text), checked_count("the limit", limit)
 
         def answer(notes: Cache, graph: CodeGraph) -> list[CodeMatch]:
-            return search(graph, checked, most, nearest.nearest(notes.project, graph, checked) if checked else {})
+            return search(graph, checked, most, semantic.nearest(notes.project, graph, checked) if checked else {})
 
         return self._ask(answer)
 
     def visualize(self, symbol: str | None = None, *, depth: int = 2, limit: int = 50) -> Drawing:
         """The nodes and edges around a symbol or, without one, between the best connected files."""
-        steps, most = count("the depth", depth), max(1, count("the limit", limit))
+        steps, most = checked_count("the depth", depth), max(1, checked_count("the limit", limit))
 
         def answer(notes: Cache, graph: CodeGraph) -> Drawing:
             if symbol is None:
                 return drawing.overview(graph, most)
             centre = lookup.find(notes.project, graph, symbol)
-            return drawing.around(Joined(notes, graph, self._scope()), centre, steps, most)
+            return drawing.around(CodeAndNotes(notes, graph, self._scope()), centre, steps, most)
 
         return self._ask(answer)
 
@@ -109,15 +109,15 @@ class Code(Subject):
 
         With `missing_ok`, a target that doesn't exist or is ambiguous is left out, where it would raise NotFoundError.
         """
-        references, steps = [targets] if isinstance(targets, str) else targets, count("the depth", depth)
-        checked = [sought("the text", reference) for reference in references]
+        references, steps = [targets] if isinstance(targets, str) else targets, checked_count("the depth", depth)
+        checked = [checked_query("the text", reference) for reference in references]
         return self._ask(lambda notes, graph: impact_of(notes, graph, self._scope(), checked, steps, missing_ok))
 
     def _ask(self, action: Callable[[Cache, CodeGraph], T], under: str = "") -> T:
         # Not `Access.read`, which warns of a missing .agent: the code graph needs none.
         return with_cache(
-            self._access.project(), lambda notes: with_code(notes, lambda graph: action(notes, graph), under)
+            self._session.project(), lambda notes: with_code(notes, lambda graph: action(notes, graph), under)
         )
 
     def _scope(self) -> Scope:
-        return self._access.recallable().replace(kinds=())
+        return self._session.recallable().replace(kinds=())

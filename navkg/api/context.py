@@ -4,15 +4,16 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from navkg.api.access import Subject, choices, count, names, sought
+from navkg.api.session import ApiSection
+from navkg.checks import checked_choices, checked_count, checked_query, name_list
 from navkg.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from navkg.recall.context import Context
+    from navkg.context.assemble import Context
     from navkg.recall.evaluation import Evaluation
 
 
-class Contexts(Subject):
+class Contexts(ApiSection):
     def context(
         self,
         text: str = "",
@@ -35,36 +36,39 @@ class Contexts(Subject):
         from the task. `format` is `markdown`, or `compact` for one line a note. `cap` is a host's hard limit in UTF-8
         bytes, which binds constraints too. `explain` fills each note's `why`.
         """
-        from navkg.recall.context import Request, context
-        from navkg.recall.job import Given, checked_complexity
-        from navkg.recall.wording import FORMATS
+        from navkg.checks import checked_complexity
+        from navkg.context.assemble import ContextRequest, context
+        from navkg.context.formats import FORMATS
+        from navkg.context.job import JobOptions
 
-        text = sought("the text", text)
+        text = checked_query("the text", text)
         if turn is not None and turn < 1:
             raise InvalidInputError(f"the turn must be 1 or more, not {turn}")
-        given = Given(
+        given = JobOptions(
             complexity=checked_complexity(complexity),
-            budget=None if budget is None else count("the budget", budget),
+            budget=None if budget is None else checked_count("the budget", budget),
             turn=turn,
             first_of_type=first_of_type,
             refinement=refinement,
         )
-        request = Request(
-            scope=self._access.recallable(),
+        request = ContextRequest(
+            scope=self._session.recallable(),
             text=text,
             task=task,
-            files=names(files),
+            files=name_list(files),
             given=given,
-            format=(*choices("the format", format, FORMATS), FORMATS[0])[0],
-            cap=None if cap is None else count("the cap", cap),
+            format=(*checked_choices("the format", format, FORMATS), FORMATS[0])[0],
+            cap=None if cap is None else checked_count("the cap", cap),
             semantic=semantic,
             explain=explain,
         )
-        return self._access.read(lambda cache: context(cache, request))
+        return self._session.read(lambda cache: context(cache, request))
 
     def evaluate(self, path: str | os.PathLike[str] | None = None, *, limit: int = 5) -> "Evaluation":
         """Check that each question in a file (default: .agent/eval.yaml) has its notes among its first `limit`."""
         from navkg.recall.evaluation import evaluate, read_cases
 
-        cases = read_cases(self._access.project(), None if path is None else os.fspath(path), count("the limit", limit))
-        return self._access.read(lambda cache: evaluate(cache, cases, self._access.recallable()))
+        cases = read_cases(
+            self._session.project(), None if path is None else os.fspath(path), checked_count("the limit", limit)
+        )
+        return self._session.read(lambda cache: evaluate(cache, cases, self._session.recallable()))

@@ -1,15 +1,21 @@
-"""`kb.entities`: the people, systems and tools that facts and constraints are about."""
+"""`kb.concepts`, `kb.entities` and `kb.interview`: the vocabulary, what hangs on it, and what it still lacks."""
 
 from collections.abc import Mapping, Sequence
 
-from navkg.api.access import Subject, choices, names
-from navkg.cache.store import Cache
-from navkg.curate.entities import EntityRemoval, add_entity, remove_entity
-from navkg.curate.writer import Writer
-from navkg.recall.entities import ENTITY_TYPES, Entity, describe, find_entity, list_entities
+from navkg.api.session import ApiSection
+from navkg.checks import checked_choices, name_list
+from navkg.entities.describe import Entity, describe, list_entities
+from navkg.entities.edit import EntityRemoval, add_entity, remove_entity
+from navkg.entities.interview import AREAS, InterviewQuestion, answer_draft, open_questions
+from navkg.index.cache import Cache
+from navkg.index.lookup import find_entity
+from navkg.model import ENTITY_TYPES
+from navkg.write.capture import Captured, capture
+from navkg.write.concepts import Concept, ConceptMerge, add_concept, list_concepts, merge_concepts
+from navkg.write.writer import Writer
 
 
-class Entities(Subject):
+class Entities(ApiSection):
     """A `name` may be an alias, in any case and spacing. `kb.capture(entity=…)` and `kb.link` add to an entity."""
 
     def add(
@@ -24,30 +30,63 @@ class Entities(Subject):
         dry_run: bool = False,
     ) -> Entity:
         """Add an entity, or add to one. `aspects` are names, or names with weights from 0 to 1 (default 0.5)."""
-        weights = aspects if isinstance(aspects, Mapping) else dict.fromkeys(names(aspects))
+        weights = aspects if isinstance(aspects, Mapping) else dict.fromkeys(name_list(aspects))
 
         def write(writer: Writer) -> Entity:
-            concept = writer.note_at(add_entity(writer, name, type, names(aliases), weights, description, agent))
-            return describe(writer.cache, concept, self._access.visible())
+            concept = writer.note_at(add_entity(writer, name, type, name_list(aliases), weights, description, agent))
+            return describe(writer.cache, concept, self._session.visible())
 
-        return self._access.write(write, dry_run=dry_run)
+        return self._session.write(write, dry_run=dry_run)
 
     def show(self, name: str) -> Entity:
         """Its aspects, facts, constraints and their history, its links both ways, and its structural density."""
-        scope = self._access.visible()
+        scope = self._session.visible()
 
         def read(cache: Cache) -> Entity:
             return describe(cache, find_entity(cache, name, scope), scope)
 
-        return self._access.read(read)
+        return self._session.read(read)
 
     def remove(self, name: str, *, aspect: str | None = None, execute: bool = False) -> EntityRemoval:
         """Remove an entity or one aspect of it, and retire what hangs on that. A preview unless `execute`."""
-        scope = self._access.visible()
-        return self._access.write(lambda writer: remove_entity(writer, name, aspect, scope), dry_run=not execute)
+        scope = self._session.visible()
+        return self._session.write(lambda writer: remove_entity(writer, name, aspect, scope), dry_run=not execute)
 
     def list(self, *, type: str | None = None) -> list[Entity]:
         """Every entity, by name."""
-        wanted = choices("the entity type", type, ENTITY_TYPES)
-        found = self._access.read(lambda cache: list_entities(cache, self._access.visible()))
+        wanted = checked_choices("the entity type", type, ENTITY_TYPES)
+        found = self._session.read(lambda cache: list_entities(cache, self._session.visible()))
         return [entity for entity in found if not wanted or entity.type in wanted]
+
+
+class Concepts(ApiSection):
+    def add(
+        self, name: str, *, aliases: Sequence[str] = (), description: str | None = None, dry_run: bool = False
+    ) -> Concept:
+        """Register a concept, or give an existing one more aliases. The first also registers every tag in use."""
+        return self._session.write(
+            lambda writer: add_concept(writer, name, name_list(aliases), description), dry_run=dry_run
+        )
+
+    def merge(self, source: str, target: str, *, execute: bool = False) -> ConceptMerge:
+        """Retag `source`'s notes with `target`, of which it becomes an alias. A preview unless `execute`."""
+        return self._session.write(lambda writer: merge_concepts(writer, source, target), dry_run=not execute)
+
+    def list(self) -> list[Concept]:
+        """The registered concepts, then the tags in use that aren't."""
+        return self._session.read(list_concepts)
+
+
+class Interview(ApiSection):
+    def questions(self, focus: str | None = None) -> list[InterviewQuestion]:
+        """The questions that no live note answers yet, in every area or in one."""
+        self._session.project().require()
+        areas = checked_choices("the focus", focus, AREAS) or AREAS
+        return self._session.read(lambda cache: open_questions(cache, self._session.visible(), areas))
+
+    def answer(
+        self, question: InterviewQuestion, text: str, *, agent: str | None = None, dry_run: bool = False
+    ) -> Captured:
+        """Save an answer as a memory. `agent` replaces the role, if any, that the question is about."""
+        draft = answer_draft(question, text, agent)
+        return self._session.write(lambda writer: capture(writer, draft, self._session.visible()), dry_run=dry_run)

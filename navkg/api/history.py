@@ -1,15 +1,15 @@
 """`kb.history`: what git knows about the knowledge."""
 
-from navkg.api.access import Subject
-from navkg.recall.changes import Changes, changes
-from navkg.recall.history import Event, history
+from navkg.api.session import ApiSection
+from navkg.history.diff import BranchDiff, branch_diff
+from navkg.history.events import Event, history
 
 
-class History(Subject):
+class History(ApiSection):
     def of(self, id: str) -> list[Event]:
         """Who captured, changed and resolved a note, when and in which commit; oldest first, across moves."""
-        return self._access.read(lambda cache: history(cache, id, self._access.visible()))
+        return self._session.read(lambda cache: history(cache, id, self._session.visible()))
 
-    def diff(self, base: str | None = None) -> Changes:
+    def diff(self, base: str | None = None) -> BranchDiff:
         """What this branch, with its uncommitted work, changes since it left `base` (default: the main branch)."""
-        return self._access.read(lambda cache: changes(cache, base, self._access.visible()))
+        return self._session.read(lambda cache: branch_diff(cache, base, self._session.visible()))

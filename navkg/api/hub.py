@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from navkg import limits
-from navkg.api.access import Subject, count, names
+from navkg.api.session import ApiSection
+from navkg.checks import checked_count, name_list
 from navkg.hub import schema, store
 from navkg.hub.connection import Address, connected
 from navkg.hub.results import HubProject, HubStatus, Pushed
-from navkg.identity import checked_name, project_id
+from navkg.identity import checked_project_name, project_id
 from navkg.model import FullNote, Hit
 
 
-class Hub(Subject):
+class Hub(ApiSection):
     """The hub's URL comes from NAVKG_HUB_URL or the user's own settings. Each call has a connection of its own."""
 
     def push(self, *, project: str | None = None, dry_run: bool = False) -> Pushed:
@@ -21,7 +22,7 @@ class Hub(Subject):
         """
         from navkg.hub.push import push
 
-        here = self._access.project()
+        here = self._session.project()
         name = project_id(here, project)
         with connected() as connection:
             return push(connection, here, name, dry_run=dry_run)
@@ -30,11 +31,11 @@ class Hub(Subject):
         """Every project on the hub."""
         with connected() as connection, schema.reading(connection) as exists:
             projects = tuple(store.projects(connection, exists=exists))
-        return HubStatus(address=str(Address()), project=project_id(self._access.project()), projects=projects)
+        return HubStatus(address=str(Address()), project=project_id(self._session.project()), projects=projects)
 
     def remove(self, project: str, *, execute: bool = False) -> HubProject:
         """Take a project off the hub. Without `execute`, only return what would go."""
-        name = checked_name("the project id", project)
+        name = checked_project_name("the project id", project)
         with connected() as connection:
             with schema.reading(connection) as exists:
                 (held,) = store.projects(connection, [name], exists=exists)
@@ -57,9 +58,9 @@ class Hub(Subject):
         from navkg.hub.search import Search
 
         limits.check_length("the query", text, limits.QUERY_CHARACTERS)
-        scope = self._access.searchable(kind, type)
-        wanted = sorted({checked_name("a project id", name) for name in names(projects)})
-        most = count("the limit", limit)
+        scope = self._session.searchable(kind, type)
+        wanted = sorted({checked_project_name("a project id", name) for name in name_list(projects)})
+        most = checked_count("the limit", limit)
         with connected() as connection, schema.reading(connection) as exists:
             if wanted:
                 store.projects(connection, wanted, exists=exists)
@@ -71,7 +72,7 @@ class Hub(Subject):
 
         limits.check_length("the id", id, limits.QUERY_CHARACTERS)
         typed, _, reference = id.strip().partition(":")
-        name = checked_name("the project id", typed)
+        name = checked_project_name("the project id", typed)
         with connected() as connection, schema.reading(connection) as exists:
             store.projects(connection, [name], exists=exists)
-            return show(connection, name, reference, self._access.visible())
+            return show(connection, name, reference, self._session.visible())

@@ -2,22 +2,22 @@
 
 import os
 
-from navkg.api.access import Subject
-from navkg.curate.naming import checked_choice
+from navkg.api.session import ApiSection
+from navkg.checks import checked_choice
 from navkg.importers import discover, formats, sources
-from navkg.importers.candidate import Reading
+from navkg.importers.candidate import ImportItem
 from navkg.importers.discover import Importable
 from navkg.importers.store import Imported, store
 from navkg.model import MEMORY_TYPES
-from navkg.notes.text import storable
+from navkg.text import storable
 
 
-class Imports(Subject):
+class Imports(ApiSection):
     """Importing again adds nothing, updates what changed at the source, and keeps what was edited here."""
 
     def available(self) -> tuple[Importable, ...]:
         """The files and folders that this project could import."""
-        return discover.available(self._access.project())
+        return discover.available(self._session.project())
 
     def path(
         self,
@@ -31,7 +31,7 @@ class Imports(Subject):
 
         `format` names the format where it isn't recognised; `type` makes every memory one of that type.
         """
-        project, chosen = self._access.project(), _checked_format(format)
+        project, chosen = self._session.project(), _checked_format(format)
         typed = project.root if path is None else os.path.expanduser(path)
         if "\0" not in typed and os.path.realpath(typed) == project.root:
             found = discover.project_sources(project)
@@ -54,9 +54,9 @@ class Imports(Subject):
         content = storable(data).encode() if isinstance(data, str) else data
         return self._store(sources.read_data(content, name, _checked_format(format)), type, dry_run)
 
-    def _store(self, readings: list[Reading], memory_type: str | None, dry_run: bool) -> Imported:
+    def _store(self, readings: list[ImportItem], memory_type: str | None, dry_run: bool) -> Imported:
         chosen = checked_choice("the type", memory_type, MEMORY_TYPES) if memory_type else None
-        return self._access.write(lambda writer: store(writer, readings, chosen), dry_run=dry_run)
+        return self._session.write(lambda writer: store(writer, readings, chosen), dry_run=dry_run)
 
 
 def _checked_format(format: str | None) -> str | None:

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from navkg.anchors.freshness import marked, reranked
-from navkg.api.access import Subject, choices, count, names, sought
-from navkg.cache.store import Cache
+from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.api.session import ApiSection
+from navkg.checks import checked_choices, checked_count, checked_query, name_list
 from navkg.errors import NavkgError, NotFoundError
+from navkg.index.cache import Cache
 from navkg.model import KINDS, MEMORY_TYPES, FullNote, Hit, Neighbour, Note
-from navkg.recall.shared import Reach, gather, ranked
+from navkg.sources.projects import SourceFilter, gather, ranked
 
 Notes = list[Note]  # inside the class, `list` is the method
 
 
-class Reading(Subject):
+class Reading(ApiSection):
     def recall(
         self,
         text: str = "",
@@ -35,20 +36,20 @@ class Reading(Subject):
         `files` asks for what is anchored to those paths. `as_of`, here and below, reads git at a revision or date.
         `semantic` mixes in meaning where that is enabled; `explain` fills each hit's `why`.
         """
-        from navkg.recall.select import Request, select
+        from navkg.recall.select import RecallRequest, select
 
-        request = Request(
-            scope=self._access.recallable().replace(types=choices("the type", type, MEMORY_TYPES)),
-            text=sought("the query", text),
-            concepts=names(concepts),
-            files=names(files),
+        request = RecallRequest(
+            scope=self._session.recallable().replace(types=checked_choices("the type", type, MEMORY_TYPES)),
+            text=checked_query("the query", text),
+            concepts=name_list(concepts),
+            files=name_list(files),
             auto=auto,
-            limit=count("the limit", limit),
+            limit=checked_count("the limit", limit),
             semantic=semantic,
             explain=explain,
-            reach=Reach(names=names(projects), everyone=all_projects),
+            reach=SourceFilter(names=name_list(projects), everyone=all_projects),
         )
-        return self._access.read(lambda cache: select(cache, request), as_of)
+        return self._session.read(lambda cache: select(cache, request), as_of)
 
     def query(
         self,
@@ -64,18 +65,18 @@ class Reading(Subject):
         as_of: str | None = None,
     ) -> list[Hit]:
         """Everything known about a text, of every kind and resolved or not, best first and with excerpts."""
-        from navkg.recall.search import search
+        from navkg.recall.query import search
         from navkg.recall.select import SPARE_HITS
 
-        scope = self._access.searchable(kind, type)
-        checked, most = sought("the query", text), count("the limit", limit)
-        reach = Reach(names=names(projects), everyone=all_projects)
+        scope = self._session.searchable(kind, type)
+        checked, most = checked_query("the query", text), checked_count("the limit", limit)
+        reach = SourceFilter(names=name_list(projects), everyone=all_projects)
 
         def find(cache: Cache) -> Sequence[Hit]:
             return search(cache, checked, scope, most + SPARE_HITS, semantic=semantic, explain=explain)
 
-        return self._access.read(
-            lambda cache: reranked(cache, ranked(cache, find, reach), most, explain=explain), as_of
+        return self._session.read(
+            lambda cache: reranked_by_freshness(cache, ranked(cache, find, reach), most, explain=explain), as_of
         )
 
     def show(self, id: str, *, as_of: str | None = None) -> FullNote:
@@ -83,10 +84,12 @@ class Reading(Subject):
 
         `NAME:id` opens a note of a source or, failing that, of a project on the hub.
         """
-        from navkg.recall.foreign import show
+        from navkg.sources.lookup import show
 
         try:
-            return self._access.read(lambda cache: marked(cache, [show(cache, id, self._access.visible())])[0], as_of)
+            return self._session.read(
+                lambda cache: with_freshness(cache, [show(cache, id, self._session.visible())])[0], as_of
+            )
         except NotFoundError as error:
             from navkg.hub.address import hub_url
 
@@ -96,15 +99,17 @@ class Reading(Subject):
         try:
             from navkg.api.hub import Hub
 
-            return Hub(self._access).show(id)
+            return Hub(self._session).show(id)
         except NavkgError as error:
             raise type(error)(f"{not_here}\n{error}") from None
 
     def related(self, id: str, *, depth: int = 2) -> list[Neighbour]:
         """The notes at most `depth` links away, nearest first."""
-        from navkg.recall.foreign import related
+        from navkg.sources.lookup import related
 
-        return self._access.read(lambda cache: related(cache, id, self._access.visible(), count("the depth", depth)))
+        return self._session.read(
+            lambda cache: related(cache, id, self._session.visible(), checked_count("the depth", depth))
+        )
 
     def list(
         self,
@@ -117,10 +122,10 @@ class Reading(Subject):
         as_of: str | None = None,
     ) -> Notes:
         """Every note that passes the filters. Resolved memories are listed only, and alone, with `resolved`."""
-        from navkg.recall.browse import listing
+        from navkg.index.browse import listing
 
-        scope = self._access.visible().replace(
-            kinds=choices("the kind", kind, KINDS), types=choices("the type", type, MEMORY_TYPES)
+        scope = self._session.visible().replace(
+            kinds=checked_choices("the kind", kind, KINDS), types=checked_choices("the type", type, MEMORY_TYPES)
         )
 
         def read(cache: Cache) -> Notes:
@@ -128,6 +133,6 @@ class Reading(Subject):
 
         # A shared source's constraints bind here as the project's own do; its other notes are only searched.
         with_shared = scope.types == ("constraint",)
-        return self._access.read(
-            lambda cache: marked(cache, gather(cache, read) if with_shared else read(cache)), as_of
+        return self._session.read(
+            lambda cache: with_freshness(cache, gather(cache, read) if with_shared else read(cache)), as_of
         )

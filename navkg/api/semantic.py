@@ -3,12 +3,12 @@
 import glob
 import os
 
-from navkg.api.access import Subject
-from navkg.cache import vectors
-from navkg.cache.compose import steps
-from navkg.cache.scope import EVERYTHING
-from navkg.recall import embedding, meaning
+from navkg.api.session import ApiSection
+from navkg.index import vectors
+from navkg.index.scope import EVERYTHING
+from navkg.project import with_progress
 from navkg.record import Record
+from navkg.search import embedding, semantic
 
 
 class SemanticStatus(Record):
@@ -21,23 +21,23 @@ class SemanticStatus(Record):
     embedded: int
 
 
-class Semantic(Subject):
+class Semantic(ApiSection):
     def enable(self, *, source: str | os.PathLike[str] | None = None) -> SemanticStatus:
         """Turn it on for this working tree, and embed the notes that have no vector yet. Safe to interrupt and repeat.
 
         Unless the model is installed, it is copied from the folder `source` or downloaded from Hugging Face.
         """
-        project = self._access.project()
+        project = self._session.project()
         project.require()
         embedding.install(None if source is None else os.fspath(source))
         path, passages = vectors.create(project), self._passages()
         missing = passages.missing(vectors.load(path))
-        meaning.embed(embedding.load(), path, passages, steps(project, "Embedding notes", missing))
+        semantic.embed(embedding.load(), path, passages, with_progress(project, "Embedding notes", missing))
         return self._status(passages)
 
     def disable(self) -> SemanticStatus:
         """Turn it off and delete this working tree's vectors. The model stays, for other projects."""
-        if path := vectors.location(self._access.project()):
+        if path := vectors.location(self._session.project()):
             for file in glob.glob(
                 os.path.join(glob.escape(os.path.dirname(path)), "vectors*.sqlite")
             ):  # the code's too
@@ -48,11 +48,11 @@ class Semantic(Subject):
         """Whether it is on, and how far embedding has got."""
         return self._status(self._passages())
 
-    def _passages(self) -> meaning.Passages:
-        return self._access.read(lambda cache: meaning.Passages(cache, EVERYTHING))
+    def _passages(self) -> semantic.Passages:
+        return self._session.read(lambda cache: semantic.Passages(cache, EVERYTHING))
 
-    def _status(self, passages: meaning.Passages) -> SemanticStatus:
-        path = vectors.location(self._access.project())
+    def _status(self, passages: semantic.Passages) -> SemanticStatus:
+        path = vectors.location(self._session.project())
         stored = vectors.load(path) if path else {}
         return SemanticStatus(
             enabled=path is not None,

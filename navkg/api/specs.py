@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from navkg import limits
-from navkg.api.access import Subject
-from navkg.curate.naming import checked_line
+from navkg.api.session import ApiSection
+from navkg.checks import checked_line
 from navkg.errors import InvalidInputError
 from navkg.record import Record
 from navkg.specs import files
@@ -14,7 +14,7 @@ from navkg.specs.codebase import Codebase
 from navkg.specs.contract import Contract, check_contract
 from navkg.specs.files import Spec
 from navkg.specs.freshness import Freshness, freshness
-from navkg.specs.inputs import as_data, as_task
+from navkg.specs.inputs import as_data, as_task_claims
 from navkg.specs.provides import extract
 from navkg.specs.query import query
 from navkg.specs.update import SpecUpdate, update
@@ -40,7 +40,7 @@ class Provided(SpecUpdate):
     provides: tuple[dict[str, Any], ...]
 
 
-class Specs(Subject):
+class Specs(ApiSection):
     """An `id` is a spec's folder: its name, the number that starts it, or its path. An input is data, or its text."""
 
     def read(self, id: str) -> SpecGraph:
@@ -57,7 +57,7 @@ class Specs(Subject):
         if id != EVERY_SPEC:
             spec = self.read(id)
             return SpecMatches(id=spec.id, freshness=spec.freshness, results=tuple(query(spec, section, wanted)))
-        project = self._access.project()
+        project = self._session.project()
         results: list[dict[str, Any]] = []
         for spec_id in files.spec_ids(project):
             try:
@@ -79,31 +79,31 @@ class Specs(Subject):
         dry_run: bool = False,
     ) -> SpecUpdate:
         """Merge part of a graph in, by id. Existing values stay unless `overwrite`. `source` says who found it."""
-        stated = {"agent": source or self._access.agent, "focus": focus}
+        stated = {"agent": source or self._session.agent, "focus": focus}
         recorded = {key: checked_line(f"the {key}", text) for key, text in stated.items() if text}
         data = as_data(findings, "the update")
-        return update(self._access.project(), id, data, recorded, overwrite=overwrite, dry_run=dry_run)
+        return update(self._session.project(), id, data, recorded, overwrite=overwrite, dry_run=dry_run)
 
     def validate(self, id: str, task: Input) -> Validation:
         """Check a task's `components`, `apis` and `patterns` against the graph and the code."""
-        return validate(*self._open(id), as_task(task, "the task"))
+        return validate(*self._open(id), as_task_claims(task, "the task"))
 
     def contract(self, id: str, task: Input) -> Contract:
         """Check what a task `expects` against what other tasks provide, by the symbols that the code defines."""
-        return check_contract(*self._open(id), as_task(task, "the task"))
+        return check_contract(*self._open(id), as_task_claims(task, "the task"))
 
     def provides(self, id: str, files: Sequence[str], *, task: str, dry_run: bool = False) -> Provided:
         """Record the symbols that a task's files define, in place of what it was recorded with in those files."""
         task_id = checked_line("the task", task, limits.NAME_CHARACTERS)
-        entries = extract(Codebase(self._access.project()), task_id, [files] if isinstance(files, str) else files)
+        entries = extract(Codebase(self._session.project()), task_id, [files] if isinstance(files, str) else files)
         focus = f"what {task_id} provides"
         done = self.update(id, {"provides": entries}, focus=focus, overwrite=True, dry_run=dry_run)
         return Provided(**vars(done), provides=tuple(entries))
 
     def aggregate(self, *, dry_run: bool = False) -> Aggregate:
         """Write every spec's patterns and conventions to docs/specs/.global-knowledge-graph.json."""
-        return aggregate(self._access.project(), dry_run=dry_run)
+        return aggregate(self._session.project(), dry_run=dry_run)
 
     def _open(self, id: str) -> tuple[Codebase, Spec]:
-        project = self._access.project()
+        project = self._session.project()
         return Codebase(project), files.load(project, files.find_id(project, id))

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from navkg.api.access import Subject, choices, names
-from navkg.cache.store import Cache
-from navkg.curate.attempts import TurnDraft, outcome_draft, record_turn
-from navkg.curate.capture import Captured, capture
-from navkg.curate.tasks import Moved, save_decisions, set_status, set_terms, undecided
-from navkg.curate.writer import Writer
+from navkg.api.session import ApiSection
+from navkg.checks import checked_choices, checked_complexity, name_list
+from navkg.index.cache import Cache
+from navkg.index.lookup import find_kind
 from navkg.model import Entry
 from navkg.notes.parse import parse_note
-from navkg.recall.job import checked_complexity
-from navkg.recall.lookup import find_kind
-from navkg.recall.tasks import TASK_STATUSES, Attempts, Task, Turn, as_task, as_turn, attempts
+from navkg.tasks.attempts import TurnDraft, outcome_draft, record_turn
+from navkg.tasks.edit import Moved, save_decisions, set_status, set_terms, undecided
+from navkg.tasks.read import TASK_STATUSES, Attempts, Task, Turn, as_task, as_turn, attempts
+from navkg.write.capture import Captured, capture
+from navkg.write.writer import Writer
 
 
-class Tasks(Subject):
+class Tasks(ApiSection):
     """A change of status edits the task's file where and how it keeps one. Repeating it changes nothing."""
 
     def start(self, id: str, *, dry_run: bool = False) -> Moved:
@@ -54,7 +54,7 @@ class Tasks(Subject):
             path = set_terms(writer, self._find(writer.cache, id), dates, checked_complexity(complexity))
             return _task_at(writer, path)
 
-        return self._access.write(write, dry_run=dry_run)
+        return self._session.write(write, dry_run=dry_run)
 
     def outcome(
         self,
@@ -72,9 +72,9 @@ class Tasks(Subject):
         def write(writer: Writer) -> Captured:
             task = self._find(writer.cache, id)
             draft = outcome_draft(task, result, summary, tried, learned, agent)
-            return capture(writer, draft, self._access.visible(), accepted=task.concepts)
+            return capture(writer, draft, self._session.visible(), accepted=task.concepts)
 
-        return self._access.write(write, dry_run=dry_run)
+        return self._session.write(write, dry_run=dry_run)
 
     def turn(
         self,
@@ -98,33 +98,33 @@ class Tasks(Subject):
             action=action,
             verdict=verdict,
             feedback=feedback,
-            files=names(files),
+            files=name_list(files),
             blockers=[blockers] if isinstance(blockers, str) else blockers,
             criteria=criteria or {},
             agent=agent,
         )
-        return self._access.write(
+        return self._session.write(
             lambda writer: as_turn(writer.note_at(record_turn(writer, self._find(writer.cache, id), draft))),
             dry_run=dry_run,
         )
 
     def attempts(self, id: str) -> Attempts:
         """A task's outcomes and turns, the earliest first."""
-        return self._access.read(lambda cache: attempts(cache, self._access.visible(), self._find(cache, id)))
+        return self._session.read(lambda cache: attempts(cache, self._session.visible(), self._find(cache, id)))
 
     def list(self, *, status: str | Sequence[str] | None = None) -> list[Task]:
         """The tasks with one of some statuses, or all: in progress, blocked, open, done, cancelled; newest first."""
-        spelled = [name.replace("-", "_") for name in names(status)]
-        wanted = choices("the status", spelled, TASK_STATUSES) or TASK_STATUSES
+        spelled = [name.replace("-", "_") for name in name_list(status)]
+        wanted = checked_choices("the status", spelled, TASK_STATUSES) or TASK_STATUSES
 
         def read(cache: Cache) -> Sequence[Task]:
-            notes = cache.notes(self._access.visible().replace(kinds=("task",)), order="created DESC, id")
+            notes = cache.notes(self._session.visible().replace(kinds=("task",)), order="created DESC, id")
             return [as_task(note, cache.body(note)) for note in notes if (note.status or "open") in wanted]
 
-        return sorted(self._access.read(read), key=lambda task: TASK_STATUSES.index(task.status or "open"))
+        return sorted(self._session.read(read), key=lambda task: TASK_STATUSES.index(task.status or "open"))
 
     def _find(self, cache: Cache, id: str) -> Entry:
-        return find_kind(cache, id, "task", self._access.visible())
+        return find_kind(cache, id, "task", self._session.visible())
 
     def _move(self, id: str, status: str, dry_run: bool, capture_decisions: bool = False) -> Moved:
         def write(writer: Writer) -> Moved:
@@ -140,7 +140,7 @@ class Tasks(Subject):
                 captured=tuple(map(writer.note_at, saved)),
             )
 
-        return self._access.write(write, dry_run=dry_run)
+        return self._session.write(write, dry_run=dry_run)
 
 
 def _task_at(writer: Writer, path: str) -> Task:

@@ -1,61 +1,61 @@
 """`kb.upkeep`: the index, and the health of the notes."""
 
-from navkg.api.access import Subject
-from navkg.curate import confidence, rebuild
-from navkg.curate.commit import Committed, commit
-from navkg.curate.health import Health, health
-from navkg.curate.precommit import StagedCheck, check_staged
-from navkg.curate.stats import Stats, stats
-from navkg.curate.usage import Usage, usage
+from navkg.api.session import ApiSection
+from navkg.context.usage import Usage, usage
 from navkg.graph.defects import Repairs
 from navkg.model import Note
+from navkg.upkeep import rebuild
+from navkg.upkeep.commit import Committed, commit
+from navkg.upkeep.health import Health, Stats, health, stats
+from navkg.upkeep.precommit import StagedCheck, check_staged
+from navkg.write import confidence
 
 
-class Upkeep(Subject):
+class Upkeep(ApiSection):
     def build(self, *, preserve_memories: bool = True, execute: bool = False) -> rebuild.Built:
         """Scan every note into graph.json. Dropping what only the graph holds also takes `execute`."""
-        return rebuild.build(self._access.project(), preserve=preserve_memories, execute=execute)
+        return rebuild.build(self._session.project(), preserve=preserve_memories, execute=execute)
 
     def health(self) -> Health:
         """The score and every finding. Changes nothing."""
-        self._access.project().require()
-        return self._access.read(health)
+        self._session.project().require()
+        return self._session.read(health)
 
     def check_staged(self) -> StagedCheck:
         """The defects in what is staged for the next commit."""
-        return check_staged(self._access.project())
+        return check_staged(self._session.project())
 
     def stats(self) -> Stats:
-        return self._access.read(stats)
+        return self._session.read(stats)
 
     def usage(self) -> Usage:
         """Which memories the hooks have surfaced in this checkout, how often, and the tokens that cost."""
-        return self._access.read(usage)
+        return self._session.read(usage)
 
     def repair(self, *, dry_run: bool = False) -> Repairs:
         """Drop duplicate and dangling edges and dead index entries, and bring confidences into range."""
-        return rebuild.repair(self._access.project(), dry_run=dry_run)
+        return rebuild.repair(self._session.project(), dry_run=dry_run)
 
     def reconcile(self, *, execute: bool = False, write_files: bool = False) -> rebuild.Reconciled:
         """How graph.json differs from the files. `execute` registers them, and `write_files` fills them from it."""
-        return rebuild.reconcile(self._access.project(), execute=execute, write_files=write_files)
+        return rebuild.reconcile(self._session.project(), execute=execute, write_files=write_files)
 
     def decay(self, *, rate: float | None = None, execute: bool = False) -> list[confidence.Decayed]:
         """Take `rate` off for each week since a memory was validated or decayed. A preview unless `execute`."""
-        weekly = self._access.project().config.confidence_decay_rate if rate is None else rate
-        return self._access.write(lambda writer: confidence.decay(writer, weekly), dry_run=not execute)
+        weekly = self._session.project().config.confidence_decay_rate if rate is None else rate
+        return self._session.write(lambda writer: confidence.decay(writer, weekly), dry_run=not execute)
 
     def prune(self, *, threshold: float = confidence.LOW_CONFIDENCE, execute: bool = False) -> list[Note]:
         """Resolve the memories whose confidence is under `threshold`, and archive the tasks past `retention_until`.
 
         A preview unless `execute`.
         """
-        from navkg.curate.tasks import archive_tasks
+        from navkg.tasks.edit import archive_tasks
 
-        return self._access.write(
+        return self._session.write(
             lambda writer: confidence.prune(writer, threshold) + archive_tasks(writer), dry_run=not execute
         )
 
     def commit(self, message: str | None = None, *, dry_run: bool = False) -> Committed:
         """Commit the knowledge files alone. `message` replaces the subject; the list of changes follows it."""
-        return commit(self._access.project(), message, dry_run=dry_run)
+        return commit(self._session.project(), message, dry_run=dry_run)

@@ -3,19 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from navkg.api.access import Subject, names
+from navkg.api.session import ApiSection
+from navkg.checks import name_list
 from navkg.errors import NotFoundError
 from navkg.model import Entry, Link, Note
 
 if TYPE_CHECKING:
-    from navkg.curate.capture import Captured
-    from navkg.curate.retire import Removed
-    from navkg.curate.writer import Writer
+    from navkg.write.capture import Captured
+    from navkg.write.retire import Removed
+    from navkg.write.writer import Writer
 
 N = TypeVar("N", bound=Note)
 
 
-class Writing(Subject):
+class Writing(ApiSection):
     def capture(
         self,
         summary: str,
@@ -43,12 +44,12 @@ class Writing(Subject):
         it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
         `status` (default: accepted), a `rationale` and `rejected` alternatives.
         """
-        from navkg.curate.capture import Draft, capture, decision_fields
+        from navkg.write.capture import Draft, capture, decision_fields
 
         draft = Draft(
             summary=summary,
             type=type,
-            concepts=names(concepts),
+            concepts=name_list(concepts),
             confidence=confidence,
             body=body,
             entity=entity,
@@ -66,15 +67,15 @@ class Writing(Subject):
                 pinned = draft.replace(
                     anchors=pin_all(writer.project, [anchors] if isinstance(anchors, str) else anchors)
                 )
-            scope = self._access.visible()
+            scope = self._session.visible()
             return capture(writer, pinned, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
 
         return self._written(write, dry_run)
 
     def new(self, kind: str, title: str, *, agent: str | None = None, dry_run: bool = False) -> Note:
         """Start a `task`, `sop`, `system` document or `marker` from its template, for every agent or for one."""
-        from navkg.curate.documents import new_document
-        from navkg.curate.naming import checked_name
+        from navkg.checks import checked_name
+        from navkg.write.documents import new_document
 
         def write(writer: "Writer") -> Note:
             path = new_document(writer, kind, title)
@@ -82,7 +83,7 @@ class Writing(Subject):
                 writer.set_values(path, {"agent": checked_name("the agent", agent)})
             return writer.note_at(path)
 
-        return self._access.write(write, dry_run=dry_run)
+        return self._session.write(write, dry_run=dry_run)
 
     def edit(
         self,
@@ -103,12 +104,12 @@ class Writing(Subject):
         dry_run: bool = False,
     ) -> Note:
         """Change what is given, and no other line of the file. An empty `agent` gives the note to every agent."""
-        from navkg.curate.capture import decision_fields
-        from navkg.curate.edit import edit, header_changes
-        from navkg.recall.lookup import find
+        from navkg.index.lookup import find
+        from navkg.write.capture import decision_fields
+        from navkg.write.edit import edit, header_changes
 
         def change(writer: "Writer") -> Note:
-            note = find(writer.cache, id, self._access.visible())
+            note = find(writer.cache, id, self._session.visible())
             decision = decision_fields(note.type or note.kind, status, rationale, rejected)
             path = edit(
                 writer,
@@ -116,9 +117,9 @@ class Writing(Subject):
                 values=header_changes(note, agent, importance, decision),
                 summary=summary,
                 body=body,
-                concepts=None if concepts is None else names(concepts),
-                add_concepts=names(add_concepts),
-                remove_concepts=names(remove_concepts),
+                concepts=None if concepts is None else name_list(concepts),
+                add_concepts=name_list(add_concepts),
+                remove_concepts=name_list(remove_concepts),
                 confidence=confidence,
                 allow_new_concept=allow_new_concept,
             )
@@ -128,7 +129,7 @@ class Writing(Subject):
 
     def confirm(self, id: str, *, dry_run: bool = False) -> Note:
         """Say that a memory still holds: 0.05 more confidence, and validated today."""
-        from navkg.curate.confidence import confirm
+        from navkg.write.confidence import confirm
 
         return self._written(lambda writer: writer.note_at(confirm(writer, self._memory(writer, id))), dry_run)
 
@@ -136,28 +137,28 @@ class Writing(Subject):
         self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
     ) -> Note:
         """Retire a memory that no longer holds. It leaves recall, and stays readable."""
-        from navkg.curate.retire import resolve
-        from navkg.recall.lookup import find
+        from navkg.index.lookup import find
+        from navkg.write.retire import resolve
 
         def retire(writer: "Writer") -> Note:
-            successor = find(writer.cache, superseded_by, self._access.visible()).id if superseded_by else None
+            successor = find(writer.cache, superseded_by, self._session.visible()).id if superseded_by else None
             return writer.note_at(resolve(writer, self._memory(writer, id), superseded_by=successor, reason=reason))
 
         return self._written(retire, dry_run)
 
     def reopen(self, id: str, *, dry_run: bool = False) -> Note:
         """Bring a resolved memory back."""
-        from navkg.curate.retire import reopen
+        from navkg.write.retire import reopen
 
         return self._written(lambda writer: writer.note_at(reopen(writer, self._memory(writer, id))), dry_run)
 
     def remove(self, id: str, *, dry_run: bool = False) -> "Removed":
         """Delete a note that was a mistake. One that has merely stopped being true is for `resolve`."""
-        from navkg.curate.retire import remove
-        from navkg.recall.lookup import find
+        from navkg.index.lookup import find
+        from navkg.write.retire import remove
 
-        return self._access.write(
-            lambda writer: remove(writer, find(writer.cache, id, self._access.visible())), dry_run=dry_run
+        return self._session.write(
+            lambda writer: remove(writer, find(writer.cache, id, self._session.visible())), dry_run=dry_run
         )
 
     def link(
@@ -174,36 +175,36 @@ class Writing(Subject):
 
         `weight` is its strength: by default 1, or 0.5 between entities. `aspect` is one of the source entity's.
         """
-        from navkg.curate.edit import link, link_ends, next_link
+        from navkg.write.edit import link, link_ends, next_link
 
         def add(writer: "Writer") -> Link:
-            start, end = link_ends(writer.cache, source, target, type, self._access.visible())
+            start, end = link_ends(writer.cache, source, target, type, self._session.visible())
             new = next_link(writer.cache, start, end, type, weight, aspect)
             link(writer, start, new)
             return new
 
-        return self._access.write(add, dry_run=dry_run)
+        return self._session.write(add, dry_run=dry_run)
 
     def unlink(self, source: str, target: str, type: str | None = None, *, dry_run: bool = False) -> int:
         """Remove the links from `source` to `target`, of one type or of all. Returns how many."""
-        from navkg.curate.edit import link_ends, unlink
-        from navkg.recall.lookup import find
+        from navkg.index.lookup import find
+        from navkg.write.edit import link_ends, unlink
 
         def drop(writer: "Writer") -> int:
             try:
-                start, end = link_ends(writer.cache, source, target, type, self._access.visible())
+                start, end = link_ends(writer.cache, source, target, type, self._session.visible())
             except NotFoundError:  # a link to a note that is gone
-                return unlink(writer, find(writer.cache, source, self._access.visible()), target, type)
+                return unlink(writer, find(writer.cache, source, self._session.visible()), target, type)
             return unlink(writer, start, end.id, type)
 
-        return self._access.write(drop, dry_run=dry_run)
+        return self._session.write(drop, dry_run=dry_run)
 
     def _written(self, action: Callable[["Writer"], N], dry_run: bool) -> N:
-        from navkg.anchors.freshness import marked
+        from navkg.anchors.freshness import with_freshness
 
-        return self._access.write(lambda writer: marked(writer.cache, [action(writer)])[0], dry_run=dry_run)
+        return self._session.write(lambda writer: with_freshness(writer.cache, [action(writer)])[0], dry_run=dry_run)
 
     def _memory(self, writer: "Writer", id: str) -> Entry:
-        from navkg.recall.lookup import find_kind
+        from navkg.index.lookup import find_kind
 
-        return find_kind(writer.cache, id, "memory", self._access.visible())
+        return find_kind(writer.cache, id, "memory", self._session.visible())

@@ -7,12 +7,12 @@ import click
 from navkg.anchors.check import OUTDATED
 from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, group, kb, say, setting
 from navkg.cli.editor import with_edited
-from navkg.curate.likeness import DISTINCT
-from navkg.curate.review import Doubted
 from navkg.errors import NavkgError
 from navkg.kb import KnowledgeBase
 from navkg.render import anchors as render
 from navkg.render.notes import plural
+from navkg.upkeep.duplicates import DISTINCT
+from navkg.upkeep.review import ReviewItem
 
 _targets = click.argument("targets", nargs=-1, required=True, metavar="PATH[::Symbol]...")
 _ANSWERS = ("confirm", "edit", "resolve", "skip", "quit")
@@ -30,7 +30,7 @@ def anchor() -> None:
 def add(id: str, targets: tuple[str, ...], dry_run: bool) -> None:
     """Anchor a memory to a symbol, a file, a folder or a glob. PATH:LINE means the symbol around that line."""
     note = kb().anchors.add(id, targets, dry_run=dry_run)
-    emit(note, "\n".join([f"{note.id} {'would be' if dry_run else 'is'} anchored to:", *render.anchors_of(note)]))
+    emit(note, "\n".join([f"{note.id} {'would be' if dry_run else 'is'} anchored to:", *render.anchor_lines(note)]))
 
 
 @command(group=anchor)
@@ -40,7 +40,7 @@ def add(id: str, targets: tuple[str, ...], dry_run: bool) -> None:
 def remove(id: str, targets: tuple[str, ...], dry_run: bool) -> None:
     """Drop anchors from a memory."""
     note = kb().anchors.remove(id, targets, dry_run=dry_run)
-    emit(note, "\n".join([f"{note.id} {'would keep' if dry_run else 'keeps'}:", *render.anchors_of(note)]))
+    emit(note, "\n".join([f"{note.id} {'would keep' if dry_run else 'keeps'}:", *render.anchor_lines(note)]))
 
 
 @command(group=anchor)
@@ -75,7 +75,7 @@ def review() -> None:
         return
     settled, asking = 0, True
     for number, note in enumerate(notes, 1):
-        emit(note, f"\n[{number}/{len(notes)}] {render.doubted(note, base.show(note.id).body)}")
+        emit(note, f"\n[{number}/{len(notes)}] {render.review_item(note, base.show(note.id).body)}")
         answer = _settle(base, note) if asking else None
         asking = answer is not None  # with nobody to answer, the rest is only listed
         if answer == "quit":
@@ -84,7 +84,7 @@ def review() -> None:
     emit(notes, f"\nSettled {settled:,} of {plural(len(notes), 'memory', 'memories')}.")
 
 
-def _settle(base: KnowledgeBase, note: Doubted) -> str | None:
+def _settle(base: KnowledgeBase, note: ReviewItem) -> str | None:
     """Ask until an answer is carried out. None at the end of the input."""
     while True:
         print("[c]onfirm, [e]dit, [r]esolve, [s]kip or [q]uit? ", end="", flush=True)
@@ -101,7 +101,7 @@ def _settle(base: KnowledgeBase, note: Doubted) -> str | None:
             say(f"navkg: {error}")
 
 
-def _carry_out(base: KnowledgeBase, note: Doubted, answer: str) -> bool:
+def _carry_out(base: KnowledgeBase, note: ReviewItem, answer: str) -> bool:
     if answer == "resolve":
         successor = note.others[-1].id if note.others else None
         base.resolve(note.id, superseded_by=successor)
@@ -117,7 +117,7 @@ def _carry_out(base: KnowledgeBase, note: Doubted, answer: str) -> bool:
     return True
 
 
-def _edit(base: KnowledgeBase, note: Doubted) -> bool:
+def _edit(base: KnowledgeBase, note: ReviewItem) -> bool:
     """As in a commit message, the first line is the summary. Returns whether the text changed."""
     before = f"{note.summary}\n\n{base.show(note.id).body}".strip()
 

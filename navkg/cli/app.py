@@ -4,8 +4,8 @@ from importlib import import_module
 
 import click
 
-from navkg import __version__
 from navkg.cli.common import shared_options
+from navkg.shipped import __version__
 
 # Help describes each command of the first group, and only names the others.
 _GROUPS = {
@@ -19,20 +19,16 @@ _GROUPS = {
 }
 _COMMANDS_BY_MODULE = {
     "anchors": "anchor verify review",
-    "browse": "show list related",
     "capture": "capture",
     "code": "code impact",
-    "concepts": "concept",
     "context": "context eval",
-    "entities": "entity",
+    "entities": "concept entity",
     "history": "history diff",
     "hub": "hub",
     "imports": "import",
-    "install": "install uninstall hook",
-    "mcp": "mcp",
-    "merge": "merge-driver",
+    "install": "install uninstall hook mcp merge-driver",
     "notes": "new edit confirm resolve reopen remove link unlink",
-    "recall": "recall query",
+    "recall": "recall query show list related",
     "semantic": "semantic",
     "setup": "init",
     "sources": "source",

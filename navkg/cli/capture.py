@@ -4,12 +4,22 @@ from typing import Any
 
 import click
 
-from navkg.cli.common import Function, command, dry_run_option, emit, kb, listed, say, text_or_stdin
-from navkg.cli.options import MEMORY_TYPE, new_concept_option
-from navkg.curate.capture import DECISION_STATUSES, Captured
-from navkg.curate.interview import AREAS
+from navkg.cli.common import (
+    MEMORY_TYPE,
+    Function,
+    command,
+    dry_run_option,
+    emit,
+    kb,
+    listed,
+    new_concept_option,
+    say,
+    text_or_stdin,
+)
+from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
 from navkg.render.notes import compact
+from navkg.write.capture import DECISION_STATUSES, Captured
 
 scope_option = click.option("--agent", metavar="NAME", help="Keep it to this agent or role.")
 importance_option = click.option(

@@ -9,10 +9,19 @@ import click
 
 from navkg.errors import InvalidInputError
 from navkg.kb import KnowledgeBase
-from navkg.notes.safe import visible
+from navkg.model import KINDS, MEMORY_TYPES
 from navkg.record import as_json
+from navkg.sanitize import strip_invisible
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+MEMORY_TYPE = click.Choice(MEMORY_TYPES, case_sensitive=False)
+
+type_filter = click.option("--type", type=MEMORY_TYPE, help="Only memories of this type.")
+kind_filter = click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only notes of this kind.")
+as_of_option = click.option("--as-of", metavar="REV|DATE", help="Answer from git, as things stood then.")
+new_concept_option = click.option(
+    "--allow-new-concept", is_flag=True, help="Register a concept that the vocabulary lacks."
+)
 
 
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
@@ -84,7 +93,7 @@ def emit(value: object, text: str | Callable[[], str]) -> None:
     if setting("json"):
         print_json(value)
     elif rendered := text if isinstance(text, str) else text():
-        print(visible(rendered))
+        print(strip_invisible(rendered))
 
 
 def print_json(value: object) -> None:
@@ -93,7 +102,7 @@ def print_json(value: object) -> None:
 
 def say(message: str) -> None:
     """For the person, whatever the output's format."""
-    print(visible(message), file=sys.stderr)
+    print(strip_invisible(message), file=sys.stderr)
 
 
 def fail_if(found_something: object) -> None:
@@ -112,7 +121,7 @@ def text_or_stdin(value: str) -> str:
     if value != "-":
         return value
     from navkg import limits
-    from navkg.notes.text import decode
+    from navkg.text import decode
 
     return decode(read_stdin(limits.NOTE_BYTES)).text
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from navkg.cli.common import agent_option, command, emit, fail_if, kb, listed, say, setting
-from navkg.recall.wording import FORMATS
+from navkg.context.formats import FORMATS
 from navkg.render import context as render
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import click
 
 from navkg.errors import NavkgError, SecretError
-from navkg.notes.text import decode
+from navkg.text import decode
 
 T = TypeVar("T")
 

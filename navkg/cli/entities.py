@@ -1,4 +1,4 @@
-"""entity add, show, list and remove."""
+"""concept and entity."""
 
 import re
 from typing import Any
@@ -7,8 +7,10 @@ import click
 
 from navkg.cli.capture import scope_option
 from navkg.cli.common import agent_option, command, dry_run_option, emit, execute_option, group, kb, listed
-from navkg.recall.entities import ENTITY_TYPES
+from navkg.model import ENTITY_TYPES
 from navkg.render import entities as render
+from navkg.render.notes import plural, table
+from navkg.write.concepts import Concept
 
 _TYPE = click.Choice(ENTITY_TYPES, case_sensitive=False)
 
@@ -67,3 +69,54 @@ def _weighted(typed: str) -> tuple[str, float | None]:
     if "=" in typed or not any(map(str.isalpha, typed)):
         raise click.BadParameter(f"{typed!r} is not NAME or NAME=WEIGHT, as in security=0.8", param_hint="--aspect")
     return typed, None
+
+
+@group()
+def concept() -> None:
+    """Keep the vocabulary that notes are tagged with."""
+
+
+@command("add", concept)
+@click.argument("name")
+@click.option("--alias", multiple=True, help="Another name for it. May be repeated.")
+@click.option("--description", metavar="TEXT")
+@dry_run_option
+def add_concept(name: str, alias: tuple[str, ...], description: str | None, dry_run: bool) -> None:
+    """Register a concept, or give one more aliases. The first also registers every tag in use."""
+    added = kb().concepts.add(name, aliases=listed(alias), description=description, dry_run=dry_run)
+    emit(added, f"{'Would register' if dry_run else 'Registered'} {_named(added)}")
+
+
+@command("list", concept)
+def list_concepts() -> None:
+    """List the concepts, and the tags in use that aren't registered."""
+    concepts = kb().concepts.list()
+    lines = (
+        f"{found.notes:>5}  {_named(found)}{'' if found.registered else ' [not registered]'}" for found in concepts
+    )
+    emit(concepts, "\n".join(lines))
+
+
+@command("merge", concept)
+@click.argument("source")
+@click.argument("target")
+@execute_option
+def merge_concepts(source: str, target: str, execute: bool) -> None:
+    """Retag SOURCE's notes with TARGET, of which it becomes an alias."""
+    result = kb().concepts.merge(source, target, execute=execute)
+    verb = "Merged" if execute else "Would merge"
+    head = f"{verb} {result.source} into {result.target}, retagging {plural(len(result.retagged), 'note')}"
+    emit(
+        result,
+        "\n".join(
+            filter(None, (head, table(result.retagged), "" if execute else "Nothing was changed; pass --execute."))
+        ),
+    )
+
+
+def _named(found: Concept) -> str:
+    return (
+        found.name
+        + (f" (also {', '.join(found.aliases)})" if found.aliases else "")
+        + (f": {found.description}" if found.description else "")
+    )

@@ -9,7 +9,7 @@ from navkg.importers.store import Imported
 from navkg.model import MEMORY_TYPES
 from navkg.render.notes import plural, table
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 @command("import")
@@ -56,7 +56,7 @@ def _report(result: Imported) -> str:
     }
     lines = [f"{added}; {counts}"]
     for heading, notes in groups.items():
-        shown = notes if result.dry_run else notes[:_MOST_LISTED]
+        shown = notes if result.dry_run else notes[:_MAX_LISTED]
         more = f"and {len(notes) - len(shown):,} more" if len(shown) < len(notes) else ""
         lines += filter(None, (heading, table(shown), more)) if notes else ()
     return "\n".join(lines)

@@ -1,14 +1,19 @@
-"""install, uninstall, and the help for hook."""
+"""install and uninstall, and the commands that hosts and git then run: hook, mcp and merge-driver."""
 
+import os
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import click
 
 import navkg.install as hosts
-from navkg.cli.common import command, dry_run_option, emit, fail_if, kb
+from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, kb, say, setting
+from navkg.errors import missing_extra
+from navkg.graph.conflicts import merge_files
 from navkg.hook.events import HOOKS
 from navkg.install.hosts import HOSTS
 from navkg.install.wiring import Wiring
+from navkg.project import find_root
 
 if TYPE_CHECKING:
     from navkg.install.checkup import Check
@@ -16,6 +21,7 @@ if TYPE_CHECKING:
 
 _TARGET = click.Choice([*HOSTS, "git"], case_sensitive=False)
 _WOULD = {"created": "Would create", "changed": "Would change", "removed": "Would remove"}
+_VERSION = click.Path(exists=True, dir_okay=False)
 
 
 @command()
@@ -105,3 +111,29 @@ def _checked(report: "Check") -> str:
         lines.append(f"{found.host:<8} {found.part:<19} {state:<9} {found.detail}")
     fixes = (f"Fix: {found.fix}" for found in report.findings if found.fix and found.state != "off")
     return "\n".join([*lines, *dict.fromkeys(fixes)])
+
+
+@command("merge-driver")
+@click.argument("base", type=_VERSION)
+@click.argument("ours", type=_VERSION)
+@click.argument("theirs", type=_VERSION)
+def merge_driver(base: str, ours: str, theirs: str) -> None:
+    """Run by git, once `install git` has set it up: merge three versions of graph.json into OURS."""
+    merge_files(base, ours, theirs, lambda message: say(f"navkg: warning: {message}"))
+    emit({"merged": ours}, "")
+
+
+@command()
+@agent_option
+def mcp() -> None:
+    """Serve the knowledge base to an agent over MCP, on standard input and output."""
+    if find_spec("mcp") is None:
+        raise missing_extra("the MCP server", "mcp")
+    from navkg.mcp.server import create_server
+
+    root = find_root(setting("root") or ".")
+    named_by_host = os.environ.get("CLAUDE_PROJECT_DIR")
+    if named_by_host and not setting("root") and not os.path.isdir(os.path.join(root, ".agent")):
+        root = find_root(named_by_host)
+    os.chdir(root)  # an agent's paths are from the root, wherever its host starts the server
+    create_server(root, setting("agent")).run()

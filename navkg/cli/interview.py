@@ -6,7 +6,7 @@ import click
 
 from navkg import limits
 from navkg.cli.common import say
-from navkg.curate.interview import Question
+from navkg.entities.interview import InterviewQuestion
 from navkg.errors import InvalidInputError
 from navkg.kb import KnowledgeBase
 from navkg.model import Note
@@ -43,7 +43,7 @@ def interview(
     return saved
 
 
-def _answered(base: KnowledgeBase, question: Question, agent: str | None, dry_run: bool) -> list[Note]:
+def _answered(base: KnowledgeBase, question: InterviewQuestion, agent: str | None, dry_run: bool) -> list[Note]:
     while answer := _read_line():
         try:
             note = base.interview.answer(question, answer, agent=agent, dry_run=dry_run)

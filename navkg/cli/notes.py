@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from navkg.cli.capture import decision_options, importance_option, scope_option
-from navkg.cli.common import command, dry_run_option, emit, kb, listed, text_or_stdin
-from navkg.cli.options import new_concept_option
+from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
+from navkg.context.formats import percent
 from navkg.model import Note
-from navkg.recall.wording import percent
 from navkg.render.notes import neighbour, plural
 
 

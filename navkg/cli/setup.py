@@ -17,7 +17,7 @@ from navkg.kb import KnowledgeBase
 from navkg.render.notes import plural
 
 if TYPE_CHECKING:
-    from navkg.curate.setup import Setup
+    from navkg.write.setup import Setup
 
 
 @command()

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import click
 
 from navkg.cli.common import command, dry_run_option, emit, fail_if, group, kb
-from navkg.curate.sources import Source
 from navkg.render.notes import plural
+from navkg.sources.manage import Source
 
 
 @group()

@@ -7,11 +7,11 @@ import click
 
 from navkg.cli.common import command, dry_run_option, emit, fail_if, group, kb, say
 from navkg.errors import InvalidInputError
-from navkg.notes.specgraph import MOST_BYTES
+from navkg.notes.specgraph import MAX_BYTES
 from navkg.render import specs as render
 from navkg.specs.inputs import as_data
 
-_MOST_WARNINGS = 10
+_MAX_WARNINGS = 10
 _spec_id = click.argument("spec_id", metavar="ID")
 _input = click.argument("path", metavar="FILE|-")
 
@@ -113,13 +113,13 @@ def aggregate(dry_run: bool) -> None:
 def _content(path: str) -> bytes:
     try:
         with click.open_file(path, "rb") as file:
-            return bytes(file.read(MOST_BYTES + 1))
+            return bytes(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
 
 
 def _warn(warnings: Sequence[str]) -> None:
-    for warning in warnings[:_MOST_WARNINGS]:
+    for warning in warnings[:_MAX_WARNINGS]:
         say(f"navkg: warning: {warning}")
-    if len(warnings) > _MOST_WARNINGS:
-        say(f"navkg: and {len(warnings) - _MOST_WARNINGS:,} more warnings, which --json lists")
+    if len(warnings) > _MAX_WARNINGS:
+        say(f"navkg: and {len(warnings) - _MAX_WARNINGS:,} more warnings, which --json lists")

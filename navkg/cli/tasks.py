@@ -7,8 +7,8 @@ import click
 
 from navkg.cli.capture import scope_option
 from navkg.cli.common import agent_option, command, dry_run_option, emit, group, kb, listed, say, setting
-from navkg.recall.tasks import MODES, RESULTS, TASK_STATUSES, VERDICTS
 from navkg.render import tasks as render
+from navkg.tasks.read import MODES, RESULTS, TASK_STATUSES, VERDICTS
 
 _MOVES = {
     "start": "Mark a task as in progress.",

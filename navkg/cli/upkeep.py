@@ -3,10 +3,10 @@
 import click
 
 from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb
-from navkg.notes.text import shortened
 from navkg.render import upkeep as render
+from navkg.render.context import usage as render_usage
 from navkg.render.notes import plural, table
-from navkg.render.usage import usage as render_usage
+from navkg.text import shortened
 
 _PREVIEW = "Nothing was changed; pass --execute."
 

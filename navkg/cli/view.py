@@ -5,9 +5,9 @@ import sys
 
 import click
 
-from navkg.api.survey import Surveyor
 from navkg.cli.common import agent_option, command, emit, kb, say, setting
-from navkg.render.export import FORMATS, export_graph
+from navkg.view.api import ViewApi
+from navkg.view.export import FORMATS, export_graph
 
 _SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".graphml": "graphml"}
 _FILE = click.Path(dir_okay=False, allow_dash=True)
@@ -22,11 +22,11 @@ def view(id: str | None, output: str | None) -> None:
 
     With ID, it opens at that note or concept.
     """
-    from navkg.web import view_html
-    from navkg.web.page import address
+    from navkg.view import view_html
+    from navkg.view.page import address
 
     knowledge = kb()
-    surveyor = Surveyor.of(knowledge)
+    surveyor = ViewApi.of(knowledge)
     opened_at = surveyor.find(id) if id else None
     page = view_html(knowledge)
     if output:
@@ -80,7 +80,7 @@ def export(id: str | None, format: str | None, depth: int, kind: str | None, out
     if output in (None, "-"):
         _print(text, {"format": format})
     else:
-        emit({"format": format, "path": Surveyor.of(knowledge).save(str(output), text)}, f"Wrote {output}")
+        emit({"format": format, "path": ViewApi.of(knowledge).save(str(output), text)}, f"Wrote {output}")
 
 
 def _print(text: str, described: dict[str, str]) -> None:

@@ -35,7 +35,7 @@ class Commit(Record):
         return {name: value for name, value in super().to_json().items() if name != "parents"}
 
 
-class FileChange(NamedTuple):
+class BlobChange(NamedTuple):
     """`before` and `after` are object ids, and None where the file didn't exist."""
 
     path: str
@@ -102,7 +102,7 @@ def touching(root: str, revisions: str, path: str, most: int, timeout: float | N
     return [commit for commit, _ in _parse_log(output)]
 
 
-def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Commit, list[FileChange]]]:
+def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Commit, list[BlobChange]]]:
     """Every commit but merges that changed any of `paths`, oldest first, with what it did to them."""
     options = ("--full-history", "--no-merges", "--date-order", "--reverse", "--root", "--relative")
     raw = ("--raw", "--no-abbrev", "--no-renames", "--no-textconv")
@@ -121,13 +121,13 @@ def first_commits(root: str) -> set[str]:
     return set(line(root, "rev-list", "--max-parents=0", "HEAD").split())
 
 
-def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[FileChange]]]:
+def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[BlobChange]]]:
     for entry in (b"\0" + output).split(b"\0\x01")[1:]:
         parts = entry.removesuffix(b"\0").split(b"\0")
         id, parents, author, email, date, subject = (part.decode(errors="replace") for part in [*parts, b""][:6])
         changes = []
         for details, path in zip(parts[6::2], parts[7::2], strict=False):
             before, after = (blob if blob.strip("0") else None for blob in details.decode().split()[2:4])
-            changes.append(FileChange(os.fsdecode(path), before, after))
+            changes.append(BlobChange(os.fsdecode(path), before, after))
         commit = Commit(id=id, author=author, email=email, date=date, subject=subject, parents=tuple(parents.split()))
         yield commit, changes

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from navkg.graph.links import Edge, stated_edges
 from navkg.graph.nodes import derived_node, updated_node
+from navkg.index.links import Edge, stated_edges
 from navkg.model import Entry
 from navkg.notes import graphfile
 from navkg.notes.graphfile import BUCKETS, Graph, Node
@@ -47,7 +47,7 @@ def with_stats(graph: Graph) -> Graph:
 def _nodes(old: Graph, notes: list[Entry]) -> dict[str, dict[str, Node]]:
     nodes: dict[str, dict[str, Node]] = {bucket: {} for bucket in _ALWAYS_PRESENT}
     for bucket, node_id, node in graphfile.all_nodes(old):
-        if graphfile.is_held(node):
+        if graphfile.has_graph_only_data(node):
             nodes.setdefault(bucket, {})[node_id] = node
     for note in notes:
         if note.path is not None:

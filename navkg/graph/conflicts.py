@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from navkg.errors import GitError
+from navkg.files import replace_file
 from navkg.git import staged
 from navkg.graph.merge import merge_graphs
 from navkg.notes import graphfile, layout
-from navkg.notes.files import replace_file
 from navkg.project import Project
 
 _MARKER = re.compile(rb"(<|\||=|>)\1{6,}(?:\s|$)")

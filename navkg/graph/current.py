@@ -1,11 +1,12 @@
-"""graph.json as it is on disk, and as the next build would write it."""
+"""graph.json as it is on disk, whether git tracks it, and what the next build would write."""
 
+import os
 from collections.abc import Iterable
 
-from navkg.graph import tracking
+from navkg.git import worktree
 from navkg.graph.build import build_graph
 from navkg.model import Entry
-from navkg.notes import graphfile
+from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph
 from navkg.project import Project
 from navkg.record import Record
@@ -30,7 +31,7 @@ def stored_graph(project: Project) -> Graph:
 
 
 def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:
-    return build_graph(old, notes, tracking.left_out(project, notes) if tracked else frozenset())
+    return build_graph(old, notes, left_out(project, notes) if tracked else frozenset())
 
 
 def drift(old: Graph, new: Graph, notes: list[Entry]) -> Drift:
@@ -62,3 +63,21 @@ def _paths(notes: Iterable[Entry]) -> tuple[str, ...]:
 
 def _edges(graph: Graph) -> set[tuple[object, ...]]:
     return {(*graphfile.edge_key(edge), str(edge.get("weight", 1.0))) for edge in graph["edges"]}
+
+
+def is_graph_tracked(project: Project, graph: Graph) -> bool:
+    """Tracked by git now, or meant to be: by the settings, or because it is still as Navigator wrote it."""
+    from_navigator = graphfile.FORMAT_KEY not in graph and os.path.exists(project.path(layout.GRAPH_PATH))
+    if worktree.is_tracked(project.root, layout.GRAPH_PATH):
+        return True
+    return (project.config.git_tracked or from_navigator) and not worktree.is_ignored(project.root, layout.GRAPH_PATH)
+
+
+def left_out(project: Project, notes: list[Entry]) -> frozenset[str]:
+    """The files that a tracked graph must not describe: those that git ignores, and the included documents."""
+    return included_documents(notes) | worktree.ignored_files(project.root, [".agent"])
+
+
+def included_documents(notes: list[Entry]) -> frozenset[str]:
+    """A README is edited and committed without navkg, which would put a graph that described it out of step."""
+    return frozenset(note.path for note in notes if note.path and not note.path.startswith(".agent/"))

@@ -3,7 +3,7 @@
 import sys
 
 from navkg.errors import NavkgError
-from navkg.notes.safe import visible
+from navkg.sanitize import strip_invisible
 
 
 def run(arguments: list[str]) -> int:
@@ -12,7 +12,7 @@ def run(arguments: list[str]) -> int:
 
         return dispatch(arguments)
     except NavkgError as error:
-        print(visible(f"navkg hook: {error}"), file=sys.stderr)
+        print(strip_invisible(f"navkg hook: {error}"), file=sys.stderr)
     except Exception as error:  # noqa: BLE001 - the outer edge: a bug must not cost the user their prompt or commit
-        print(visible(f"navkg hook: {type(error).__name__}: {error}"), file=sys.stderr)
+        print(strip_invisible(f"navkg hook: {type(error).__name__}: {error}"), file=sys.stderr)
     return 0

@@ -5,10 +5,9 @@ import sys
 import time
 
 from navkg.errors import InvalidInputError
-from navkg.hook.hosts import HOSTS, Call
-from navkg.hook.payload import read_payload
-from navkg.notes.safe import visible
+from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 from navkg.project import Project, find_root
+from navkg.sanitize import strip_invisible
 
 HOOKS = ("session-start", "prompt", "file", "compact", "pre-commit")
 # Leaves time, within 2 seconds, to start Python and to save what was indexed.
@@ -38,8 +37,8 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
             options[name], words = words[at + 1], words[:at] + words[at + 2 :]
     if len(words) != 1 or words[0] not in HOOKS:
         raise InvalidInputError(f"expected one of {', '.join(HOOKS)}, not {' '.join(words)!r}")
-    if options.get("--host", HOSTS[0]) not in HOSTS:
-        raise InvalidInputError(f"--host must be one of {', '.join(HOSTS)}, not {options['--host']!r}")
+    if options.get("--host", HOST_NAMES[0]) not in HOST_NAMES:
+        raise InvalidInputError(f"--host must be one of {', '.join(HOST_NAMES)}, not {options['--host']!r}")
     return words[0], options
 
 
@@ -53,10 +52,10 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
         folders = [os.path.dirname(files[0]), *folders]  # the file may be in another worktree than the session
     if not (project := _project([root] if root else folders)):
         return ""
-    from navkg.hook.surface import Surface
+    from navkg.hook.handlers import HookHandlers
 
     project.deadline = deadline
-    surface = Surface(project, call)
+    surface = HookHandlers(project, call)
     if call.hook != "file":
         handlers = {"session-start": surface.session_start, "prompt": surface.prompt, "compact": surface.compact}
         return handlers[call.hook]()
@@ -72,14 +71,14 @@ def _project(folders: list[str]) -> Project | None:
 
 
 def _pre_commit(project: Project) -> int:
-    from navkg.curate.precommit import check_staged
     from navkg.render.upkeep import staged
+    from navkg.upkeep.precommit import check_staged
 
     check = check_staged(project)
     if report := staged(check):
-        print(visible(report), file=sys.stderr)
+        print(strip_invisible(report), file=sys.stderr)
     return 1 if check.blocking else 0
 
 
 def _warn(message: str) -> None:
-    print(f"navkg hook: {visible(message)}", file=sys.stderr)
+    print(f"navkg hook: {strip_invisible(message)}", file=sys.stderr)

@@ -1,15 +1,20 @@
 """One hook call, whatever host made it: what its payload says, and how that host wants the answer."""
 
+import _thread
 import json
 import os
 from typing import Any
 
-HOSTS = ("claude", "codex", "cursor", "gemini", "copilot")
+from navkg.errors import InvalidInputError
+
+HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
 _CAP_BYTES = 10_000
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes
 _EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse"}
 _GEMINI_EVENTS = {"session-start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool"}
 _ALSO_ANSWERED = {("session-start", "SubagentStart"), ("file", "PreToolUse")}
+_TIMEOUT_SECONDS = 0.5
+_MAX_BYTES = 16 * 1024 * 1024
 
 
 class Call:
@@ -59,3 +64,38 @@ class Call:
         elif self.host == "copilot":  # VS Code runs the same file, names the event and reads Claude Code's form
             reply = {"additionalContext": context, **(reply if event else {})}
         return json.dumps(reply, ensure_ascii=False)
+
+
+def read_payload() -> dict[str, Any]:
+    """Empty when there is no input. Doesn't wait for a host that never closes it."""
+    data = _available_input()
+    if not data.strip():
+        return {}
+    try:
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError) as error:
+        raise InvalidInputError(f"standard input is not JSON: {error}") from None
+    if not isinstance(payload, dict):
+        raise InvalidInputError("standard input is not a JSON object")
+    return payload
+
+
+def _available_input() -> bytes:
+    if os.isatty(0):
+        return b""
+    data = bytearray()
+    reading = _thread.allocate_lock()
+
+    def read() -> None:
+        try:
+            while len(data) < _MAX_BYTES and (chunk := os.read(0, 1 << 16)):
+                data.extend(chunk)
+        except OSError:  # closed: the same as no input
+            pass
+        reading.release()
+
+    # A thread, because select() can't wait on a pipe on Windows.
+    reading.acquire()
+    _thread.start_new_thread(read, ())
+    reading.acquire(timeout=_TIMEOUT_SECONDS)
+    return bytes(data)

@@ -12,15 +12,15 @@ _LIST_KEYS = ("files", "paths", "replacements")
 _TEXT_KEYS = ("command", "cmd", "input", "patch")
 _PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _READERS = frozenset(("cat", "sed", "head", "tail", "nl", "less", "bat", "Get-Content"))
-_MOST_FILES = 50
-_MOST_COMMAND_CHARACTERS = 4_000
+_MAX_FILES = 50
+_MAX_COMMAND_CHARACTERS = 4_000
 
 
 def touched_files(call: Call) -> list[str]:
     """Absolute paths with their symlinks followed. A folder is no file: VS Code calls the hook for searches too."""
     folder = call.folders[0]
     named = dict.fromkeys(_named(call.payload.get("tool_input", call.payload.get("toolArgs")), folder))
-    usable = [path.replace("\\", "/") for path in named if path and path.isprintable()][:_MOST_FILES]
+    usable = [path.replace("\\", "/") for path in named if path and path.isprintable()][:_MAX_FILES]
     paths = (os.path.realpath(os.path.join(folder, path)) for path in usable)
     return [path for path in paths if not os.path.isdir(path)]
 
@@ -41,7 +41,7 @@ def _named(arguments: Any, folder: str) -> Iterator[str]:
         value = arguments.get(key)
         text = "\n".join(map(str, value)) if isinstance(value, list) else value
         if isinstance(text, str):
-            yield from _patched(text) or _printed(text[:_MOST_COMMAND_CHARACTERS], folder)
+            yield from _patched(text) or _printed(text[:_MAX_COMMAND_CHARACTERS], folder)
 
 
 def _patched(patch: str) -> list[str]:

@@ -19,7 +19,7 @@ except ImportError:
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
-_PATIENCE_SECONDS = 1.8
+_TIMEOUT_SECONDS = 1.8
 _DEFAULTS = {
     "application_name": "navkg",
     "connect_timeout": "2",
@@ -83,7 +83,7 @@ def _connect(address: Address) -> Connection:
             outcome.put(error)
 
     threading.Thread(target=attempt, daemon=True).start()
-    patience = float(address.parameters.get("connect_timeout", 0)) or _PATIENCE_SECONDS
+    patience = float(address.parameters.get("connect_timeout", 0)) or _TIMEOUT_SECONDS
     try:
         result = outcome.get(timeout=patience)
     except Empty:

@@ -7,10 +7,10 @@ weights add up to a threshold, and the threshold comes down in steps until enoug
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from navkg.cache.text_index import Statistics
 from navkg.hub.rows import quoted
-from navkg.recall.question import Question
+from navkg.index.text_index import Statistics
 from navkg.record import Record
+from navkg.search.question import Question
 
 # How many notes each step would match if words fell independently. Real ones cluster, so the first is tiny.
 _EXPECTED_MATCHES = (1, 30, 900, 10_000)

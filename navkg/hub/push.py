@@ -1,14 +1,14 @@
 """Publish the notes of the commit that is checked out."""
 
-from navkg.cache.snapshot import read_commit
-from navkg.cache.store import Cache
 from navkg.errors import GitError
 from navkg.git import commits, remote, worktree
-from navkg.graph.network import Network
 from navkg.hub import schema, store
 from navkg.hub.connection import Connection
-from navkg.hub.results import Changes, Edition, Pushed
+from navkg.hub.results import Edition, PushCounts, Pushed
 from navkg.hub.rows import Neighbourhood, Row, row_of
+from navkg.index.cache import Cache
+from navkg.index.links import Network
+from navkg.index.snapshot import read_commit
 from navkg.model import Entry
 from navkg.project import Project
 
@@ -23,7 +23,7 @@ def push(connection: Connection, project: Project, name: str, *, dry_run: bool) 
         held = store.edition_of(connection, name) if exists else None
         stale = held is not None and not _may_replace(project, ours, held)
         if stale:
-            changes = Changes()
+            changes = PushCounts()
         elif dry_run:
             changes = store.compare(store.digests(connection, name) if held else {}, rows)[0]
         else:

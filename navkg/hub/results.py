@@ -11,7 +11,7 @@ class Edition(Record):
     lineage: tuple[str, ...] = ()
 
 
-class Changes(Record):
+class PushCounts(Record):
     """Counts of notes."""
 
     added: int = 0
@@ -19,7 +19,7 @@ class Changes(Record):
     removed: int = 0
 
 
-class Pushed(Changes):
+class Pushed(PushCounts):
     """With `newer_commit`, the hub has that commit already, and kept it."""
 
     project: str

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import Any
 
-from navkg.cache.scope import Scope
-from navkg.cache.text_index import Fields, fields_of
+from navkg.index.scope import Scope
+from navkg.index.text_index import Fields, fields_of
 from navkg.model import Anchor, Link, Note, name_key
 from navkg.record import Record, as_json
 
@@ -17,8 +17,8 @@ IN_SUMMARY = "^"
 # How much a term counts in the first, rough order, by its label in the tsvector: D, C, B and A.
 LABEL_WEIGHTS = "{0.33, 0.45, 0.55, 1}"
 _SHORT_BODY_TERMS = 100
-_MOST_WORDS = 20_000
-_MOST_BYTES = 900_000  # a tsvector holds a megabyte
+_MAX_WORDS = 20_000
+_MAX_BYTES = 900_000  # a tsvector holds a megabyte
 
 # Another note's id, the link's type, and `in` or `out`.
 Neighbourhood = Sequence[tuple[str, str, str]]
@@ -102,8 +102,8 @@ def _labels(fields: Fields) -> dict[str, str]:
     for term in fields.tags.split():
         labels.setdefault(term, "B")
     boost = len(body) < _SHORT_BODY_TERMS
-    for term, count in Counter(body).most_common(_MOST_WORDS):
+    for term, count in Counter(body).most_common(_MAX_WORDS):
         labels.setdefault(term, "B" if count > 4 else "C" if count + boost > 1 else "D")
-    while len("".join(labels).encode()) + 6 * len(labels) > _MOST_BYTES:
+    while len("".join(labels).encode()) + 6 * len(labels) > _MAX_BYTES:
         labels = dict(list(labels.items())[: len(labels) // 2])
     return labels

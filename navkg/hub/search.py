@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from navkg.cache.scope import Scope
-from navkg.cache.text_index import Statistics
 from navkg.hub import narrowing, rows, schema
 from navkg.hub.connection import Connection
+from navkg.index.scope import Scope
+from navkg.index.text_index import Statistics
 from navkg.model import Hit, hit
-from navkg.recall import synonyms
-from navkg.recall.question import Question, lookups, read, weigh
-from navkg.recall.scoring import best_first, judge
-from navkg.recall.search import excerpt, spellings
-from navkg.recall.shared import labelled
+from navkg.recall.query import excerpt, spellings
+from navkg.search import synonyms
+from navkg.search.question import Question, lookups, read, weigh
+from navkg.search.scoring import best_first, judge
+from navkg.sources.projects import with_project
 
 _Key = tuple[str, str, str]  # a note's project, id and kind
 
 _NOTES_JUDGED = 100
 # With up to this many notes to search, every match is looked at. With more, see narrowing.py.
 _SMALL_HUB = 4_000
-_MOST_MATCHES = 1_500
+_MAX_MATCHES = 1_500
 _ENOUGH_MATCHES = 150
 _TYPOS_MENDED = 3
 _COUNTS = """
@@ -66,7 +66,7 @@ class Search:
         bodies, sought = self._fetch("body", keys), spellings(text)
         return [
             hit(
-                labelled(found.note, key[0]),
+                with_project(found.note, key[0]),
                 found.score,
                 excerpt=excerpt(bodies[key][0], sought, found.note.summary),
                 why=found.why() if explain else (),
@@ -101,7 +101,7 @@ class Search:
             marked = [rows.IN_SUMMARY + term for word in question.words for term, _ in word.forms]
             in_summaries = narrowing.steps(question, self._statistics(marked, ()), rows.IN_SUMMARY)
             ladders = [in_summaries, narrowing.steps(question, statistics)]
-        most = max(depth, _SMALL_HUB if self._total <= _SMALL_HUB else _MOST_MATCHES)
+        most = max(depth, _SMALL_HUB if self._total <= _SMALL_HUB else _MAX_MATCHES)
         statement = _ROUGHLY_BEST.format(score=score, condition=self._condition)
         for ladder in ladders:
             for query in ladder:

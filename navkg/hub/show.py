@@ -1,13 +1,13 @@
 """Open one note of the hub."""
 
-from navkg.cache.scope import Scope
 from navkg.errors import NotFoundError
 from navkg.hub import rows
 from navkg.hub.connection import Connection
+from navkg.index.scope import Scope
 from navkg.model import FullNote, Neighbour
-from navkg.recall.foreign import labelled_in_full
+from navkg.sources.lookup import full_note_with_project
 
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 # As in a local lookup: the exact id, the id in another case, the path, and then the start of an id.
 _CLOSENESS = """CASE
     WHEN id = %(id)s THEN 1 WHEN lower(id) = lower(%(id)s COLLATE "C") THEN 2 WHEN path = %(id)s THEN 3
@@ -19,7 +19,7 @@ def show(connection: Connection, project: str, reference: str, scope: Scope) -> 
     condition, parameters = rows.condition(scope, [project])
     found = connection.execute(
         f"SELECT {_CLOSENESS}, kind = 'concept', id, note, body FROM navkg.notes "
-        f"WHERE {condition} AND {_CLOSENESS} IS NOT NULL ORDER BY 1, 2, 3 LIMIT {_MOST_NAMED}",
+        f"WHERE {condition} AND {_CLOSENESS} IS NOT NULL ORDER BY 1, 2, 3 LIMIT {_MAX_NAMED}",
         {**parameters, "id": rows.text_value(reference)},
     ).fetchall()
     closest = [row[2:] for row in found if row[:2] == found[0][:2]]
@@ -40,4 +40,4 @@ def show(connection: Connection, project: str, reference: str, scope: Scope) -> 
         for id, link, direction in links
         if id in others
     }
-    return labelled_in_full(FullNote(**vars(note), body=body, neighbours=tuple(neighbours.values())), project)
+    return full_note_with_project(FullNote(**vars(note), body=body, neighbours=tuple(neighbours.values())), project)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from navkg.errors import NotFoundError
 from navkg.hub import schema
 from navkg.hub.connection import Connection
-from navkg.hub.results import Changes, Edition, HubProject
+from navkg.hub.results import Edition, HubProject, PushCounts
 from navkg.hub.rows import COLUMNS, Row
 
 _Key = tuple[str, str]  # a note's id and kind
@@ -56,16 +56,16 @@ def digests(connection: Connection, project: str) -> dict[_Key, str]:
     return {(id, kind): digest for id, kind, digest in rows}
 
 
-def compare(held: dict[_Key, str], rows: Sequence[Row]) -> tuple[Changes, list[Row], list[_Key]]:
+def compare(held: dict[_Key, str], rows: Sequence[Row]) -> tuple[PushCounts, list[Row], list[_Key]]:
     """The counts, the rows to send, and the keys to delete first."""
     to_send = [row for row in rows if held.get((row.id, row.kind)) != row.digest]
     replaced = held.keys() & {(row.id, row.kind) for row in to_send}
     removed = held.keys() - {(row.id, row.kind) for row in rows}
-    changes = Changes(added=len(to_send) - len(replaced), changed=len(replaced), removed=len(removed))
+    changes = PushCounts(added=len(to_send) - len(replaced), changed=len(replaced), removed=len(removed))
     return changes, to_send, [*replaced, *removed]
 
 
-def publish(connection: Connection, project: str, edition: Edition, rows: Sequence[Row]) -> Changes:
+def publish(connection: Connection, project: str, edition: Edition, rows: Sequence[Row]) -> PushCounts:
     """Make `rows` the project's notes, sending only those that differ."""
     changes, to_send, to_delete = compare(digests(connection, project), rows)
     memories = sum(row.kind == "memory" for row in rows)

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from navkg.curate.capture import Draft
 from navkg.dates import date_or_none, today
 from navkg.importers import markdown
-from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, Reading, Skipped, Source, entry
+from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, ImportItem, Skipped, SourceFile, lasting_candidate
 from navkg.importers.markdown import Document
 from navkg.model import Link
 from navkg.notes.values import concepts_of, names_of, text_of
+from navkg.write.capture import Draft
 
 _NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)")
 _TITLE_NUMBER = re.compile(r"(?i)^\[?(?:adr[-_ ]?\d+\]?\s*[.:–—-]?|\d+\s*[.:–—-]|0\d+)\s+")
@@ -34,7 +34,7 @@ _TARGET = re.compile(
 )
 
 
-def looks_like_adr(source: Source) -> bool:
+def looks_like_adr(source: SourceFile) -> bool:
     parts = {part.lower() for part in _PARTS.findall(source.text)}
     return "decision" in parts and len(parts) >= (2 if _NUMBERED.match(source.stem) else 3)
 
@@ -46,7 +46,7 @@ def names_of_record(path: str) -> tuple[str, ...]:
     return (path, f"{folder}/{int(number[1])}") if number else (path,)
 
 
-def read_adr(source: Source) -> Iterator[Reading]:
+def read_adr(source: SourceFile) -> Iterator[ImportItem]:
     if re.fullmatch(
         r"(?i)readme|index|toc|(?:[\d_-]*|x+-)(?:adr[-_]?\d*[-_]?)?template(?:-bare)?(?:-minimal)?", source.stem
     ):
@@ -68,10 +68,10 @@ def read_adr(source: Source) -> Iterator[Reading]:
         links=links,
         fields={"status": status, **({"created": decided, "last_validated": today()} if decided else {})},
     )
-    yield entry(source, "", draft, names=names_of_record(source.name))
+    yield lasting_candidate(source, "", draft, names=names_of_record(source.name))
 
 
-def _section(document: Document, *names: str) -> markdown.Section | None:
+def _section(document: Document, *names: str) -> markdown.DocumentSection | None:
     headed = (section for section in document.sections if section.trail)
     return next((section for section in headed if section.trail[-1].lower().lstrip("0123456789. ") in names), None)
 
@@ -105,7 +105,7 @@ def _decision(document: Document) -> str:
     return opening if opening.endswith((".", "。", "!")) else section.text()
 
 
-def _links(source: Source, document: Document, status: str) -> Iterator[Link]:
+def _links(source: SourceFile, document: Document, status: str) -> Iterator[Link]:
     keyed = (f"{re.sub('[-_]', ' ', key)} {name}" for key, value in document.header.items() for name in names_of(value))
     labelled = re.findall(r"(?im)^[-*>|_ \t]{0,9}((?:super[sc]ede|amend)\w*\b.*)", document.body)
     folder = posixpath.dirname(source.name)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from navkg.curate.capture import Draft
 from navkg.importers import markdown
-from navkg.importers.candidate import Reading, Skipped, Source, entry
+from navkg.importers.candidate import ImportItem, Skipped, SourceFile, lasting_candidate
 from navkg.importers.sections import type_named_by
 from navkg.model import Link
-from navkg.notes.body import without_code
+from navkg.notes.markdown import without_code
 from navkg.notes.values import concepts_of, text_of
+from navkg.write.capture import Draft
 
 _CATEGORY = re.compile(r"\[(?![ xX-]\])([^\[\]()\n]{1,80})\][ \t]+(?=\S)")
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
@@ -20,19 +20,19 @@ _RELATION = re.compile(
 _OWN_LINE = re.compile(r"^[-*] (?:\[[a-z][a-z_ -]{1,40}\] \w|\w{1,40} \[\[[^\]\n]{1,200}\]\] *(?:\(|$))", re.M)
 
 
-def looks_like_basic_memory(source: Source) -> bool:
+def looks_like_basic_memory(source: SourceFile) -> bool:
     if "permalink" in (header := markdown.header_of(source.text)) and "layout" not in header:  # Jekyll has both
         return True
     return bool(re.search(r"(?im)^## (?:observations\s+[-*] \[[^\]\n]{2,}\] |relations\s+[-*] \S+ \[\[)", source.text))
 
 
-def has_basic_memory_lines(source: Source) -> bool:
+def has_basic_memory_lines(source: SourceFile) -> bool:
     """Weaker signs: frontmatter is optional, and observations and relations need no heading."""
     kind = text_of(markdown.header_of(source.text).get("type"))
     return kind in ("note", "schema") or bool(_OWN_LINE.search(without_code(source.text)))
 
 
-def read_basic_memory(source: Source) -> Iterator[Reading]:
+def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
     document = markdown.parse(source.text)
     kind = text_of(document.header.get("type")) or "note"
     if kind.lower() == "schema":
@@ -51,7 +51,7 @@ def read_basic_memory(source: Source) -> Iterator[Reading]:
         fields={"name": title},  # what wikilinks call it
     )
     names = (source.name, title, text_of(document.header.get("permalink")) or title, source.stem)
-    yield entry(source, "", note, names=names)
+    yield lasting_candidate(source, "", note, names=names)
     for item in items:
         category = _CATEGORY.match(item.text)
         if category or (_TAG.search(item.text) and not item.text.startswith("[")):
@@ -63,4 +63,4 @@ def read_basic_memory(source: Source) -> Iterator[Reading]:
                 concepts=concepts_of([*_TAG.findall(item.text), *note.concepts]),
                 links=(Link(to=source.name, type="part-of"),),
             )
-            yield entry(source, text, observation, line=item.line, section=context)
+            yield lasting_candidate(source, text, observation, line=item.line, section=context)

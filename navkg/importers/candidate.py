@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from navkg.curate.capture import Draft
 from navkg.record import Record
+from navkg.write.capture import Draft
 
 IMPORTED_CONFIDENCE = 0.8
 # Two link types that a memory's header has keys for.
 SUPERSEDES, SUPERSEDED_BY = "supersedes", "superseded-by"
 
 
-class Source(Record):
+class SourceFile(Record):
     """`name` is what memories record: a path from the root if `in_project`. Standard input is not `lasting`."""
 
     name: str
@@ -49,10 +49,12 @@ class Candidate(Record):
     task: str = ""  # free text, which may be the id of the task that taught it
 
 
-Reading = Candidate | Skipped
+ImportItem = Candidate | Skipped
 
 
-def entry(source: Source, key: str, draft: Draft, *, line: int | None = None, **fields: Any) -> Candidate:
+def lasting_candidate(
+    source: SourceFile, key: str, draft: Draft, *, line: int | None = None, **fields: Any
+) -> Candidate:
     """A candidate that later imports of the same file keep up to date."""
     return Candidate(
         where=f"{source.name}:{line}" if line else source.name,

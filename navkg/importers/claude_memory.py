@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from navkg.curate.capture import Draft
 from navkg.importers import markdown
-from navkg.importers.candidate import Reading, Skipped, Source, entry
+from navkg.importers.candidate import ImportItem, Skipped, SourceFile, lasting_candidate
 from navkg.importers.rules import rule_entry, rules_of
 from navkg.model import MEMORY_TYPES
 from navkg.notes.values import first_text, text_of
+from navkg.write.capture import Draft
 
 TYPES = {"feedback": "pattern", "project": "learning", "reference": "fact", "user": None}
 _PERSONAL = "it is a personal `user` note, and memories are shared"
@@ -16,7 +16,7 @@ _INDEX_LINE = re.compile(r"[^\[\n]{0,40}\[[^\]\n]*\]\([^)\n]*\.md\)|\W{0,3}[\w/-
 _ABOUT_THE_USER = re.compile(r"(?i)(?:about (?:the )?)?user(?: (?:preferences|profile|notes|info|context))?|personal")
 
 
-def read_claude_memory(source: Source) -> Iterator[Reading]:
+def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
     document = markdown.parse(source.text)
     if source.file_name.lower() == "memory.md":
         yield from _index(source, document)
@@ -35,10 +35,10 @@ def read_claude_memory(source: Source) -> Iterator[Reading]:
         body=document.body if description in summary else f"{description}\n\n{document.body}",
         fields={"name": name or source.stem},  # what other notes' wikilinks call it
     )
-    yield entry(source, "", draft)
+    yield lasting_candidate(source, "", draft)
 
 
-def _index(source: Source, document: markdown.Document) -> Iterator[Reading]:
+def _index(source: SourceFile, document: markdown.Document) -> Iterator[ImportItem]:
     """MEMORY.md lists the other files, but may hold notes of its own too."""
     for section, rule in rules_of(document):
         if _INDEX_LINE.match(rule.text):

@@ -10,9 +10,9 @@ from navkg.errors import InvalidInputError
 from navkg.importers import formats
 from navkg.importers.candidate import Candidate
 from navkg.importers.sources import NEVER_ENTERED, read_path
-from navkg.notes.text import decode
 from navkg.project import Project
 from navkg.record import Record
+from navkg.text import decode
 
 # What these hold is somebody else's, or a sample.
 _NOT_THE_PROJECTS = NEVER_ENTERED | {"test", "tests", "fixtures", "testdata", "examples", "templates", "third_party"}

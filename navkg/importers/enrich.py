@@ -3,16 +3,16 @@
 import re
 
 from navkg.anchors.pin import Pinner
-from navkg.cache.store import Cache
-from navkg.curate.capture import Draft
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.importers.candidate import Candidate
+from navkg.index.cache import Cache
+from navkg.index.lookup import find_kind
 from navkg.model import Anchor, Link
 from navkg.notes.tagger import Tagger
 from navkg.notes.vocabulary import Vocabulary
-from navkg.recall.lookup import find_kind
+from navkg.write.capture import Draft
 
-_MOST_CITED = 5
+_MAX_CITED = 5
 # Navigator's keyword concepts, so that its inputs are tagged as they were there, though by whole words only.
 _KEYWORDS = {
     "authentication": "auth login oauth jwt",
@@ -49,7 +49,7 @@ class Enricher:
         """Evidence is one place, or prose that names some. A bare word such as `tests` is not taken for a folder."""
         words = (word.strip("`'\"()[].") for word in (evidence, *re.split(r"[\s,;]+", evidence)))
         pinned = (self._pinner.pin_if_there(word) for word in words if re.search(r"\w[./:]+\w", word))
-        return tuple(dict.fromkeys(anchor for anchor in pinned if anchor and anchor.fingerprint))[:_MOST_CITED]
+        return tuple(dict.fromkeys(anchor for anchor in pinned if anchor and anchor.fingerprint))[:_MAX_CITED]
 
     def _with_task(self, draft: Draft, task: str) -> Draft:
         """A source names its task in free text, which becomes a link only if there is such a task."""

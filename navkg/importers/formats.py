@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from navkg.importers import adr, basic_memory, claude_memory, mcp_memory, navigator, rules, sections
-from navkg.importers.candidate import Reading, Source
+from navkg.importers.candidate import ImportItem, SourceFile
 from navkg.importers.markdown import header_of
 from navkg.notes.values import text_of
 
-READERS: dict[str, Callable[[Source], Iterator[Reading]]] = {
+READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
     "rules": rules.read_rules,
     "cursor": rules.read_cursor_rules,
     "copilot": rules.read_rules,
@@ -40,7 +40,7 @@ def by_place(path: str) -> str | None:
     return list(_PLACES)[match.lastindex - 1] if match and match.lastindex else None
 
 
-def by_content(source: Source) -> str | None:
+def by_content(source: SourceFile) -> str | None:
     if source.name.lower().endswith(".jsonl") or mcp_memory.looks_like_mcp_memory(source):
         return "mcp-memory"
     if source.name.lower().endswith(".json") or source.text.lstrip().startswith("{"):

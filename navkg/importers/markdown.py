@@ -10,11 +10,11 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from navkg.notes.frontmatter import read_header
-from navkg.notes.own_block import without_own_block
-from navkg.notes.text import one_line
+from navkg.notes.markdown import without_own_block
 from navkg.record import Record
+from navkg.text import one_line
 
-SUMMARY_CHARACTERS = 300
+MAX_IMPORTED_SUMMARY = 300
 # A key's lines could fall into several blocks, and only the first is known for a secret.
 _KEY_MATERIAL = re.compile(r"(?<=PRIVATE KEY)(?: BLOCK)?-----\n(?:(?!-----|#)[^\n]*\n){1,200}-----END [^\n]*")
 _MARKER = re.compile(r"^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
@@ -33,7 +33,7 @@ class Block(Record):
     items: tuple["Block", ...] = ()
 
 
-class Section(Record):
+class DocumentSection(Record):
     """What lies between two headings. `trail` has the headings above it, but for the document's title."""
 
     trail: tuple[str, ...]
@@ -50,7 +50,7 @@ class Document(Record):
     typed: dict[str, str]
     title: str
     body: str
-    sections: list[Section]
+    sections: list[DocumentSection]
 
     def blocks(self) -> list[Block]:
         return [block for section in self.sections for block in section.blocks]
@@ -77,11 +77,11 @@ def parse(text: str) -> Document:
     top = [node for node in headings if node.tag == "h1"]
     title = top[0] if top and top[0] is headings[0] else None
     above: dict[str, str] = {}
-    sections = [Section(trail=(), blocks=[])]
+    sections = [DocumentSection(trail=(), blocks=[])]
     for node in nodes:
         if node.type == "heading" and (node is not title or len(top) > 1):
             above = {tag: name for tag, name in above.items() if tag < node.tag} | {node.tag: _heading(node)}
-            sections.append(Section(trail=tuple(filter(None, above.values())), blocks=[]))
+            sections.append(DocumentSection(trail=tuple(filter(None, above.values())), blocks=[]))
         elif node.type not in ("heading", "hr") and not (node.type == "html_block" and _is_comment(node.content)):
             sections[-1].blocks.append(_block(node, lines))
     return Document(
@@ -114,7 +114,7 @@ def _block(node: SyntaxTreeNode, lines: list[str]) -> Block:
 
 def plain(markdown: str) -> str:
     """The start of some markdown as one line: no bold, links, fences or bullets, and a semicolon between items."""
-    start = _FENCED.sub(_as_inline_code, markdown[: 10 * SUMMARY_CHARACTERS])
+    start = _FENCED.sub(_as_inline_code, markdown[: 10 * MAX_IMPORTED_SUMMARY])
     lines = [line for line in _NOT_PROSE.sub("", _LINK.sub(r"\1", start)).split("\n") if line.strip()]
     joined = []
     for before, line in pairwise([":", *lines]):
@@ -131,14 +131,14 @@ def _as_inline_code(fenced: re.Match[str]) -> str:
 def summarised(context: str, markdown: str) -> str:
     """`context: text`, cut at the end of a sentence, or else of a word, when it is too long."""
     text = ": ".join(filter(None, (context, plain(markdown))))
-    if len(text) <= SUMMARY_CHARACTERS:
+    if len(text) <= MAX_IMPORTED_SUMMARY:
         return text
-    start = text[:SUMMARY_CHARACTERS]
+    start = text[:MAX_IMPORTED_SUMMARY]
     sentence_end = max(start.rfind(". "), start.rfind("。"))
-    if sentence_end > max(len(context), SUMMARY_CHARACTERS // 3):
+    if sentence_end > max(len(context), MAX_IMPORTED_SUMMARY // 3):
         return start[: sentence_end + 1]
     word_end = start.rfind(" ")
-    return start[: word_end if word_end > SUMMARY_CHARACTERS // 2 else -1].rstrip(";,:") + "…"
+    return start[: word_end if word_end > MAX_IMPORTED_SUMMARY // 2 else -1].rstrip(";,:") + "…"
 
 
 def context_of(*parts: str) -> str:

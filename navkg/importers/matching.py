@@ -5,15 +5,15 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process, utils
 
-from navkg.cache.store import Cache
-from navkg.curate.capture import Draft
 from navkg.importers import provenance
 from navkg.importers.candidate import Candidate
+from navkg.index.cache import Cache
 from navkg.model import Entry
+from navkg.write.capture import Draft
 
 _REWORDED_FROM = 75
 _REWORDED_IN_ITS_SECTION_FROM = 60
-_MOST_COMPARISONS = 5_000_000
+_MAX_COMPARISONS = 5_000_000
 
 
 def with_unique_keys(candidates: list[Candidate]) -> list[Candidate]:
@@ -57,7 +57,7 @@ def match(candidates: list[Candidate], memories: list[Entry]) -> tuple[dict[int,
 
 def _reworded(new: dict[int, Candidate], orphans: list[Entry]) -> dict[int, Entry]:
     """Rules have no ids: one that went and a similar one that came, in the same file, are one rule edited."""
-    if len(new) * len(orphans) > _MOST_COMPARISONS:
+    if len(new) * len(orphans) > _MAX_COMPARISONS:
         return {}
     sections = [str(note.fields.get("section", "")) for note in orphans]
     texts = [_wording(note.summary, section) for note, section in zip(orphans, sections, strict=True)]

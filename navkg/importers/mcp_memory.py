@@ -6,22 +6,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.curate.capture import Draft
 from navkg.errors import InvalidInputError
-from navkg.importers.candidate import Candidate, Reading, Skipped, Source, entry
+from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
 from navkg.importers.markdown import summarised
 from navkg.model import Link
 from navkg.notes.values import text_of
+from navkg.write.capture import Draft
 
 _NEEDED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
 
 
-def looks_like_mcp_memory(source: Source) -> bool:
+def looks_like_mcp_memory(source: SourceFile) -> bool:
     start = source.text[:20_000]
     return source.text.lstrip().startswith(("{", "[")) and bool(re.search(r'"(?:entityType|relationType)" ?:', start))
 
 
-def read_mcp_memory(source: Source) -> Iterator[Reading]:
+def read_mcp_memory(source: SourceFile) -> Iterator[ImportItem]:
     entities: list[tuple[int, dict[str, Any]]] = []
     relations: dict[str, list[tuple[int, Link]]] = defaultdict(list)
     for number, value in _values(source.text):
@@ -72,15 +72,15 @@ def _record(value: Any) -> dict[str, Any]:
     return {**value, **needed, "type": kind}
 
 
-def _entity(source: Source, line: int, record: dict[str, Any], links: list[Link]) -> Iterator[Candidate]:
+def _entity(source: SourceFile, line: int, record: dict[str, Any], links: list[Link]) -> Iterator[Candidate]:
     name, kind = record["name"], text_of(record.get("entityType"))
     relations = "\n".join(f"- {link.type} {link.to}" for link in links)
     fact = Draft(summary="", type="fact", entity=name if re.fullmatch(r"(?=.*[^\W_])[^,;]{1,80}", name) else None)
     summary = summarised(f"{name} ({kind})" if kind else name, relations)
     itself = fact.replace(summary=summary, body=relations if summary.endswith("…") else "", links=tuple(links))
-    yield entry(source, name, itself, line=line, names=(name,))
+    yield lasting_candidate(source, name, itself, line=line, names=(name,))
     for text in filter(None, map(text_of, record.get("observations") or ())):
         summary = summarised(name, text)
         body = "" if text in summary else text
         draft = fact.replace(summary=summary, body=body, links=(Link(to=name, type="about"),))
-        yield entry(source, f"{name}\n{text}", draft, line=line, section=name)
+        yield lasting_candidate(source, f"{name}\n{text}", draft, line=line, section=name)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.curate.capture import Draft
 from navkg.errors import InvalidInputError
-from navkg.importers.candidate import Candidate, Reading, Skipped, Source
+from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile
 from navkg.notes.values import concepts_of, confidence_of, number_of, text_of
+from navkg.write.capture import Draft
 
 _EXECUTION_LISTS = {
     "patterns_followed": "pattern",
@@ -22,7 +22,7 @@ _CORRECTION_TYPES = {
 }
 
 
-def read_navigator(source: Source) -> Iterator[Reading]:
+def read_navigator(source: SourceFile) -> Iterator[ImportItem]:
     name = source.name
     try:
         document = json.loads(source.text)
@@ -44,7 +44,7 @@ def read_navigator(source: Source) -> Iterator[Reading]:
         yield from _candidates(part, name)
 
 
-def _candidates(part: dict[str, Any], name: str) -> Iterator[Reading]:
+def _candidates(part: dict[str, Any], name: str) -> Iterator[ImportItem]:
     for key in ("memories", "corrections", *_EXECUTION_LISTS):
         entries = part.get(key) or []
         if not isinstance(entries, list):

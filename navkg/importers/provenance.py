@@ -7,10 +7,10 @@ its digest in the source was changed there; one that differs in the memory was e
 from hashlib import sha256
 from typing import Any
 
-from navkg.curate.capture import Draft
 from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES
 from navkg.model import Entry, Note, name_key
-from navkg.notes.text import one_line
+from navkg.text import one_line
+from navkg.write.capture import Draft
 
 HEADER_KEY = "source_digest"
 _PARTS = ("key", "summary", "body", "concepts", "anchors", "links", "status", "supersedes", "superseded_by")

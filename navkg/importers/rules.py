@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from navkg.curate.capture import Draft
 from navkg.importers import markdown
-from navkg.importers.candidate import Candidate, Reading, Skipped, Source, entry
-from navkg.importers.markdown import Block, Document, Section
+from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
+from navkg.importers.markdown import Block, Document, DocumentSection
 from navkg.model import Anchor
 from navkg.notes.values import is_set
 from navkg.record import Record
+from navkg.write.capture import Draft
 
 _GLOB_KEYS = ("paths", "globs", "applyto")
 _EVERYWHERE = ("", ".", "*", "**", "**/*", "**/**", "**/*.*", "null", "~")
@@ -32,16 +32,16 @@ class Rule(Record):
     lead_in: str = ""
 
 
-def read_rules(source: Source) -> Iterator[Reading]:
+def read_rules(source: SourceFile) -> Iterator[ImportItem]:
     return _read(source, bare_globs_float=False)
 
 
-def read_cursor_rules(source: Source) -> Iterator[Reading]:
+def read_cursor_rules(source: SourceFile) -> Iterator[ImportItem]:
     """In Cursor, `*.ts` matches in every folder."""
     return _read(source, bare_globs_float=True)
 
 
-def _read(source: Source, *, bare_globs_float: bool) -> Iterator[Reading]:
+def _read(source: SourceFile, *, bare_globs_float: bool) -> Iterator[ImportItem]:
     if source.name.lower().endswith(".clinerules/memory-bank.md"):
         yield Skipped(where=source.name, reason="it tells Cline how to keep its memory bank")
         return
@@ -55,7 +55,7 @@ def _read(source: Source, *, bare_globs_float: bool) -> Iterator[Reading]:
             yield rule_entry(source, document, section, rule, Draft(summary="", type="pattern", anchors=anchors))
 
 
-def rules_of(document: Document) -> Iterator[tuple[Section, Rule]]:
+def rules_of(document: Document) -> Iterator[tuple[DocumentSection, Rule]]:
     has_lists = any(block.items for block in document.blocks())
     for section in document.sections:
         for rule in _rules(section):
@@ -64,7 +64,7 @@ def rules_of(document: Document) -> Iterator[tuple[Section, Rule]]:
                     yield section, each
 
 
-def rule_entry(source: Source, document: Document, section: Section, rule: Rule, draft: Draft) -> Candidate:
+def rule_entry(source: SourceFile, document: Document, section: DocumentSection, rule: Rule, draft: Draft) -> Candidate:
     """The heading goes into the summary, all that an agent may see: under "Don't", a rule means its opposite."""
     title = "" if document.title.lower().endswith(".md") else document.title
     lead_in = markdown.plain(rule.lead_in).rstrip(":\uff1a ")
@@ -75,10 +75,10 @@ def rule_entry(source: Source, document: Document, section: Section, rule: Rule,
     says_it_all = lead_in in context and " ".join(rule.text.replace("**", "").split()) in summary.replace("**", "")
     body = "" if says_it_all else "\n\n".join(filter(None, (rule.lead_in, rule.text)))
     draft = draft.replace(summary=summary, body=body)
-    return entry(source, markdown.plain(rule.text), draft, line=rule.line, section=context)
+    return lasting_candidate(source, markdown.plain(rule.text), draft, line=rule.line, section=context)
 
 
-def _rules(section: Section) -> list[Rule]:
+def _rules(section: DocumentSection) -> list[Rule]:
     """A paragraph or a list item, with the code or table that follows it. A procedure stays whole."""
     rules: list[Rule] = []
     previous = ""
@@ -106,7 +106,7 @@ def _is_lead_in(paragraph: str) -> bool:
     return paragraph.rstrip("*_ ").endswith((":", "\uff1a")) or bool(re.fullmatch(r"\*\*[^*\n.!]+\*\*", paragraph))
 
 
-def _is_one_rule(listed: Block, lead_in: str, section: Section) -> bool:
+def _is_one_rule(listed: Block, lead_in: str, section: DocumentSection) -> bool:
     if all(re.fullmatch(r"[!-~]+", item.text) for item in listed.items):  # bare names, which say nothing alone
         return not listed.items[0].text.startswith(("@", "["))
     context = f"{''.join(section.trail[-1:])} {lead_in}"
@@ -125,7 +125,7 @@ def _by_line(rule: Rule) -> list[Rule]:
     return [Rule(text=text, line=number) for number, text in enumerate(lines, rule.line)]
 
 
-def _anchors(source: Source, document: Document, bare_globs_float: bool) -> tuple[Anchor, ...]:
+def _anchors(source: SourceFile, document: Document, bare_globs_float: bool) -> tuple[Anchor, ...]:
     """The rule's globs, else the folder that a nested file speaks for."""
     folder = posixpath.dirname(source.name) if source.in_project else ""
     speaks_for_folder = _TOOL_FOLDER.search(folder) or source.file_name.lower() in _DIRECTORY_WIDE

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from navkg.curate.capture import Draft
 from navkg.importers import markdown
-from navkg.importers.candidate import Reading, Source, entry
+from navkg.importers.candidate import ImportItem, SourceFile, lasting_candidate
 from navkg.model import Link
+from navkg.write.capture import Draft
 
 _TYPE_WORDS = {
     "pitfall": r"pitfalls?|gotchas?|issues?|bugs?|problems?|warnings?|caveats?|troubleshooting",
@@ -25,7 +25,7 @@ def type_named_by(*labels: str) -> str | None:
     return next(named, None)
 
 
-def read_sections(source: Source) -> Iterator[Reading]:
+def read_sections(source: SourceFile) -> Iterator[ImportItem]:
     document = markdown.parse(source.text)
     file_title = markdown.name_from(source.stem)
     is_titled = document.title and not any(document.title in section.trail for section in document.sections)
@@ -39,5 +39,7 @@ def read_sections(source: Source) -> Iterator[Reading]:
             body=text,
             links=tuple(Link(to=f"mem:{name}", type="references") for name in _SERENA_REFERENCE.findall(text)),
         )
-        yield entry(source, "\n".join(section.trail), draft, line=section.blocks[0].line, section=context, names=names)
+        yield lasting_candidate(
+            source, "\n".join(section.trail), draft, line=section.blocks[0].line, section=context, names=names
+        )
         names = ()  # a reference to the file leads to its first section

@@ -9,21 +9,20 @@ from collections.abc import Iterator, Mapping
 from navkg import limits
 from navkg.errors import InvalidInputError
 from navkg.importers import formats
-from navkg.importers.candidate import Reading, Skipped, Source
-from navkg.notes.body import without_code
-from navkg.notes.fenced import unfenced
-from navkg.notes.text import decode, storable, with_lf
+from navkg.importers.candidate import ImportItem, Skipped, SourceFile
+from navkg.notes.markdown import unfenced, without_code
 from navkg.project import Project
+from navkg.text import decode, storable, with_lf
 
 NEVER_ENTERED = frozenset({".git", ".agent", "node_modules", "site-packages", "vendor", ".venv", "venv", "__pycache__"})
 _MARKDOWN = (".md", ".mdc", ".markdown")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_MOST_FILES = 10_000
+_MAX_FILES = 10_000
 _FOLDER_FORMATS = ("adr", "basic-memory", "claude-memory")
 _NAME_THE_FORMAT = f"name its format with --from ({', '.join(formats.READERS)})"
 
 
-def read_path(project: Project, path: str, format: str | None) -> list[Reading]:
+def read_path(project: Project, path: str, format: str | None) -> list[ImportItem]:
     # A path that is typed may be anywhere, but a link that came with the repository may not lead out of it.
     if "\0" in path or (_is_below(os.path.abspath(path), project.root) and not project.contains(path)):
         raise InvalidInputError(f"{path} leads outside the project")
@@ -36,18 +35,18 @@ def read_path(project: Project, path: str, format: str | None) -> list[Reading]:
     return _read(source, format)
 
 
-def read_data(data: bytes, name: str, format: str | None) -> list[Reading]:
-    source = Source(name=name, text=_text(data, name), lasting=False)
+def read_data(data: bytes, name: str, format: str | None) -> list[ImportItem]:
+    source = SourceFile(name=name, text=_text(data, name), lasting=False)
     format = format or formats.by_content(source)
     if format is None:
         raise InvalidInputError(f"{name} is not a JSON object, or markdown that navkg recognises; {_NAME_THE_FORMAT}")
     return _read(source, format)
 
 
-def read_files(project: Project, paths: Mapping[str, str | None]) -> list[Reading]:
+def read_files(project: Project, paths: Mapping[str, str | None]) -> list[ImportItem]:
     """`paths` has each file's format, where that is known. One bad file costs that file only."""
-    readings: list[Reading] = []
-    opened: dict[str, tuple[Source, str | None]] = {}  # by name, since CLAUDE.md is often a link to AGENTS.md
+    readings: list[ImportItem] = []
+    opened: dict[str, tuple[SourceFile, str | None]] = {}  # by name, since CLAUDE.md is often a link to AGENTS.md
     for path, format in paths.items():
         try:
             source = _open(project, path)
@@ -79,17 +78,17 @@ def _usual_formats(by_name: Mapping[str, str | None]) -> dict[str, str]:
     }
 
 
-def _open(project: Project, path: str) -> Source:
+def _open(project: Project, path: str) -> SourceFile:
     name, in_project = _name(project, path), project.contains(path)
     try:
         with open(path, "rb") as file:
             data = file.read(limits.IMPORT_BYTES + 1)
     except OSError as error:
         raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
-    return Source(name=name, text=_text(data, name), in_project=in_project, lasting=os.path.isfile(path))
+    return SourceFile(name=name, text=_text(data, name), in_project=in_project, lasting=os.path.isfile(path))
 
 
-def _read(source: Source, format: str) -> list[Reading]:
+def _read(source: SourceFile, format: str) -> list[ImportItem]:
     if format not in formats.JSON_FORMATS:
         limits.check_length(source.name, source.text, limits.NOTE_BYTES)
         if re.search(r"(?m)^<{7} ", without_code(source.text)):
@@ -99,7 +98,7 @@ def _read(source: Source, format: str) -> list[Reading]:
     return list(formats.READERS[format](source))
 
 
-def _read_folder(project: Project, folder: str, format: str | None) -> list[Reading]:
+def _read_folder(project: Project, folder: str, format: str | None) -> list[ImportItem]:
     suffixes = (".json", ".jsonl") if format in formats.JSON_FORMATS else _MARKDOWN
     paths = []
     for path in _walk(folder):
@@ -107,8 +106,8 @@ def _read_folder(project: Project, folder: str, format: str | None) -> list[Read
         is_wanted = path.lower().endswith(suffixes) or (not format and formats.by_place(_posix(path)))
         if is_wanted and is_contained and os.path.isfile(path):
             paths.append(path)
-        if len(paths) > _MOST_FILES:
-            raise InvalidInputError(f"{folder} has too many files: the limit is {_MOST_FILES:,}")
+        if len(paths) > _MAX_FILES:
+            raise InvalidInputError(f"{folder} has too many files: the limit is {_MAX_FILES:,}")
     if not paths:
         raise InvalidInputError(f"{folder} holds no file that can be imported")
     return read_files(project, dict.fromkeys(paths, format))
@@ -120,7 +119,7 @@ def _walk(folder: str) -> Iterator[str]:
         yield from (os.path.join(parent, name) for name in sorted(names))
 
 
-def _format_of(path: str, source: Source) -> str | None:
+def _format_of(path: str, source: SourceFile) -> str | None:
     # Within a project, the folders above its root say nothing of a file.
     place = f"{os.path.dirname(source.name)}/{os.path.basename(path)}" if source.in_project else _posix(path)
     return formats.by_place(place) or formats.by_content(source)

@@ -3,23 +3,23 @@
 import os
 from contextlib import suppress
 
-from navkg.cache.compose import steps
-from navkg.cache.scope import Scope
-from navkg.curate import naming
-from navkg.curate.capture import checked, create_memory
-from navkg.curate.concepts import meaning
-from navkg.curate.writer import Writer
+from navkg import checks
 from navkg.errors import InvalidInputError, SecretError
 from navkg.importers import provenance
 from navkg.importers.adr import names_of_record
-from navkg.importers.candidate import Candidate, Reading, Skipped
+from navkg.importers.candidate import Candidate, ImportItem, Skipped
 from navkg.importers.enrich import Enricher
 from navkg.importers.matching import Repeats, match, with_unique_keys
 from navkg.importers.update import digests_of, origin_values, update
+from navkg.index.scope import Scope
 from navkg.model import Entry, Link, Note, name_key
-from navkg.notes.secrets import find_secrets
 from navkg.notes.values import unique_names
+from navkg.project import with_progress
 from navkg.record import Record
+from navkg.secrets import find_secrets
+from navkg.write.capture import checked, create_memory
+from navkg.write.concepts import meaning
+from navkg.write.writer import Writer
 
 
 class Imported(Record):
@@ -35,7 +35,7 @@ class Imported(Record):
     dry_run: bool
 
 
-def store(writer: Writer, readings: list[Reading], memory_type: str | None) -> Imported:
+def store(writer: Writer, readings: list[ImportItem], memory_type: str | None) -> Imported:
     """Bad entries are skipped and the rest saved. `memory_type` overrides the type that the readers chose."""
     return _Import(writer, memory_type).run(readings)
 
@@ -51,14 +51,14 @@ class _Import:
         self.paths: dict[str, dict[str, None]] = {"added": {}, "updated": {}, "kept": {}}
         self.existing: dict[str, Entry] = {}
 
-    def run(self, readings: list[Reading]) -> Imported:
+    def run(self, readings: list[ImportItem]) -> Imported:
         candidates = with_unique_keys([found for reading in readings if (found := self._checked(reading))])
         owned, gone = match(candidates, self.memories)
         for at, note in owned.items():
             self.repeats.add(note, digests_of(candidates[at]))
         placed = dict(owned)
         new = [at for at in range(len(candidates)) if at not in owned]
-        for at in steps(self.writer.project, "Importing", new):
+        for at in with_progress(self.writer.project, "Importing", new):
             if twin := self.repeats.of(candidates[at].draft):
                 placed[at] = self.existing[twin.id] = twin
                 if candidates[at].key is not None and self._has_lost_its_file(twin):
@@ -71,7 +71,7 @@ class _Import:
             self._update(note, _with_ids(candidates[at], note, ids))
         return self._result([note for note in gone if note.id not in self.existing])
 
-    def _checked(self, reading: Reading) -> Candidate | None:
+    def _checked(self, reading: ImportItem) -> Candidate | None:
         if isinstance(reading, Skipped):
             self.skipped.append(reading)
             return None
@@ -88,7 +88,7 @@ class _Import:
         tags = []
         for tag in draft.concepts:
             with suppress(InvalidInputError):  # a tag that can't be a concept costs only itself
-                tags.append(meaning(self.vocabulary, tag) or naming.checked_name("the concept", tag))
+                tags.append(meaning(self.vocabulary, tag) or checks.checked_name("the concept", tag))
         return reading.replace(draft=draft.replace(concepts=unique_names(tags)))
 
     def _skip(self, candidate: Candidate, error: InvalidInputError) -> None:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from navkg.curate.writer import Writer
 from navkg.importers import provenance
 from navkg.importers.candidate import Candidate
 from navkg.notes.frontmatter.write import set_body, set_values
 from navkg.notes.parse import parse_note
 from navkg.notes.values import anchor_values, link_values
+from navkg.write.writer import Writer
 
 _LISTS = ("concepts", "anchors", "links", "supersedes")
 

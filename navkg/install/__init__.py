@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from navkg.api.access import Access
+from navkg.api.session import Session
 from navkg.install import wiring
 from navkg.install.hosts import HOSTS, host_named
 from navkg.project import Project
@@ -41,4 +41,4 @@ def detect(root: Folder = ".") -> list[str]:
 
 
 def _project(root: Folder) -> Project:
-    return Access(os.fspath(root), None, None, None).project()
+    return Session(os.fspath(root), None, None, None).project()

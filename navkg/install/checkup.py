@@ -3,9 +3,9 @@
 import shutil
 from collections.abc import Iterator
 
-from navkg.cache.access import with_cache
 from navkg.config import CONFIG_PATH
 from navkg.errors import NavkgError
+from navkg.index.cache import with_cache
 from navkg.install import wiring
 from navkg.install.edits import Edits
 from navkg.install.git_hook import install_hook
@@ -18,7 +18,7 @@ from navkg.record import Record
 _REINSTALL = "install this version of navkg, with its `mcp` extra, in a folder on PATH (pipx and `uv tool` do that)"
 
 
-class Finding(Record):
+class CheckResult(Record):
     """`state` is ok, broken, missing, unchecked (someone's own command, which is not run) or off (not installed)."""
 
     host: str
@@ -32,11 +32,11 @@ class Check(Record):
     """`ok` when something is wired, and nothing of it is broken or missing."""
 
     ok: bool
-    findings: tuple[Finding, ...]
+    findings: tuple[CheckResult, ...]
 
 
 def check(project: Project, only: str | None) -> Check:
-    findings: list[Finding] = []
+    findings: list[CheckResult] = []
     hosts = [host for host in HOSTS.values() if only in (None, host.name)]
     with probe(project.root) as runner:
         for host in hosts:
@@ -49,8 +49,8 @@ def check(project: Project, only: str | None) -> Check:
     return Check(ok=ok, findings=tuple(findings))
 
 
-def _project(project: Project) -> Iterator[Finding]:
-    broken = Finding(host="project", part="knowledge base", state="broken")
+def _project(project: Project) -> Iterator[CheckResult]:
+    broken = CheckResult(host="project", part="knowledge base", state="broken")
     if not project.exists():
         yield broken.replace(detail="there is no .agent folder", fix="run `navkg init`")
         return
@@ -63,8 +63,8 @@ def _project(project: Project) -> Iterator[Finding]:
         yield broken.replace(detail=str(error), fix="mend that, or every hook stays silent")
 
 
-def _host(project: Project, host: Host, runner: Probe) -> Iterator[Finding]:
-    missing = Finding(host=host.name, part="", state="missing", fix=f"run `navkg install {host.name}`")
+def _host(project: Project, host: Host, runner: Probe) -> Iterator[CheckResult]:
+    missing = CheckResult(host=host.name, part="", state="missing", fix=f"run `navkg install {host.name}`")
     if not wiring.is_wired(project, host) and not wiring.has_server(project, host):
         detail = "not wired, though it seems to be in use" if wiring.is_in_use(project, host) else "not wired"
         yield missing.replace(part="hooks", state="off", detail=detail)
@@ -83,7 +83,7 @@ def _host(project: Project, host: Host, runner: Probe) -> Iterator[Finding]:
         yield missing.replace(part="settings", state="broken", detail=str(error).partition(";")[0], fix="mend the file")
 
 
-def _switches(edits: Edits, host: Host) -> Iterator[Finding]:
+def _switches(edits: Edits, host: Host) -> Iterator[CheckResult]:
     for path in (host.hooks.path, *([".claude/settings.local.json"] if host.name == "claude" else [])):
         settings = host.hooks.replace(path=path).document(edits.text(path))
         gemini = settings.get("hooksConfig")
@@ -94,10 +94,10 @@ def _switches(edits: Edits, host: Host) -> Iterator[Finding]:
         else:
             continue
         detail, fix = f"{path} turns every hook off", f"remove `{switch}` from it"
-        yield Finding(host=host.name, part="settings", state="broken", detail=detail, fix=fix)
+        yield CheckResult(host=host.name, part="settings", state="broken", detail=detail, fix=fix)
 
 
-def _hook(edits: Edits, host: Host, hook: Hook, runner: Probe, missing: Finding) -> Finding:
+def _hook(edits: Edits, host: Host, hook: Hook, runner: Probe, missing: CheckResult) -> CheckResult:
     commands = host.hooks.commands(edits.text(host.hooks.path), hook.event)
     if hook.command(host.name) in commands:
         if not shutil.which("navkg"):
@@ -110,7 +110,7 @@ def _hook(edits: Edits, host: Host, hook: Hook, runner: Probe, missing: Finding)
     return missing.replace(detail=f"not under {hook.event} in {host.hooks.path}")
 
 
-def _server(edits: Edits, server: Server, runner: Probe, missing: Finding) -> Finding:
+def _server(edits: Edits, server: Server, runner: Probe, missing: CheckResult) -> CheckResult:
     entry = server.found(edits.text(server.path))
     if entry is None:
         return missing.replace(detail=f"not in {server.path}")
@@ -121,8 +121,8 @@ def _server(edits: Edits, server: Server, runner: Probe, missing: Finding) -> Fi
     return missing.replace(state="ok", detail=f"{server.path}; it starts", fix="")
 
 
-def _git(project: Project) -> Finding:
-    off = Finding(host="git", part="pre-commit", state="off", detail="not wired", fix="run `navkg install git`")
+def _git(project: Project) -> CheckResult:
+    off = CheckResult(host="git", part="pre-commit", state="off", detail="not wired", fix="run `navkg install git`")
     try:
         wanted = install_hook(project.root, dry_run=True)
     except NavkgError as error:

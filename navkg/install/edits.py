@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from navkg.errors import InvalidInputError
-from navkg.notes.files import replace_file
-from navkg.notes.text import decode
+from navkg.files import replace_file
 from navkg.project import Project
 from navkg.record import Record
+from navkg.text import decode
 
 
 class FileChange(Record):

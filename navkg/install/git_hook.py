@@ -7,11 +7,11 @@ import shutil
 import sys
 
 from navkg.errors import NavkgError
+from navkg.files import replace_file
 from navkg.git import worktree
 from navkg.git.run import line
 from navkg.install import merge_driver
 from navkg.notes import layout
-from navkg.notes.files import replace_file
 from navkg.project import Project
 from navkg.record import Record
 from navkg.shipped import shipped_text

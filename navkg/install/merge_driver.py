@@ -3,10 +3,10 @@
 import os
 import shlex
 
+from navkg.files import replace_file
 from navkg.git import worktree
 from navkg.git.run import git, line
 from navkg.notes import layout
-from navkg.notes.files import replace_file
 from navkg.project import Project
 
 ATTRIBUTES_PATH = f"{layout.KNOWLEDGE}/.gitattributes"

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
+from navkg import json_edit
 from navkg.errors import InvalidInputError
-from navkg.install import json_edit
-from navkg.install.json_edit import Route
-from navkg.notes import own_block
-from navkg.notes.text import newline_of, with_lf
+from navkg.json_edit import Route
+from navkg.notes import markdown
 from navkg.record import Record
 from navkg.shipped import shipped_text
+from navkg.text import newline_of, with_lf
 
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _OWN_COMMAND = re.compile(r"navkg hook [a-z-]+ --host [a-z]+; exit 0")
@@ -199,7 +199,7 @@ class Instructions(Part):
     header: str = ""
 
     def added(self, text: str) -> str:
-        block = f"{own_block.BEGIN}\n{shipped_text('hooks/instructions.md')}{own_block.END}"
+        block = f"{markdown.BEGIN}\n{shipped_text('hooks/instructions.md')}{markdown.END}"
         if not (present := self.block(text)):
             return _appended(text or self.header, block)
         return text[: present.start()] + block.replace("\n", newline_of(text)) + text[present.end() :]
@@ -212,11 +212,11 @@ class Instructions(Part):
         return text
 
     def block(self, text: str) -> re.Match[str] | None:
-        rest = own_block.without_own_block(text)
+        rest = markdown.without_own_block(text)
         for number, line in enumerate(rest.splitlines(), 1):
-            if line.rstrip() in (own_block.BEGIN, own_block.END):
+            if line.rstrip() in (markdown.BEGIN, markdown.END):
                 raise self.refusal(f"has `{line.rstrip()}` on line {number} without its other half")
-        return own_block.BLOCK.search(text)
+        return markdown.BLOCK.search(text)
 
 
 def _appended(text: str, block: str) -> str:

@@ -13,7 +13,7 @@ from navkg.install.hosts import Host
 from navkg.install.parts import SERVER, Hook
 from navkg.kb import KnowledgeBase
 
-_PATIENCE_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 _FILE = "probe.txt"
 _MEMORY = ".agent/knowledge/memories/constraints/{name}.md"
 # One constraint for each hook: constraints surface whatever the ranking and the budget.
@@ -55,10 +55,10 @@ class Probe:
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
-                timeout=_PATIENCE_SECONDS,
+                timeout=_TIMEOUT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            return "", f"it didn't finish in {_PATIENCE_SECONDS} seconds"
+            return "", f"it didn't finish in {_TIMEOUT_SECONDS} seconds"
         except OSError as error:
             return "", f"{command[0]} can't be started: {error.strerror}"
         said = done.stderr.strip().rpartition("\n")[2]

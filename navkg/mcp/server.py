@@ -10,13 +10,10 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import Tool, ToolAnnotations
 
-from navkg import __version__
 from navkg.errors import NavkgError
-from navkg.mcp.code import CodeTool
-from navkg.mcp.reading import ReadingTools
-from navkg.mcp.session import Session
-from navkg.mcp.writing import WritingTools
-from navkg.notes.safe import inert
+from navkg.mcp.tools import CodeTool, ReadingTools, ToolSession, WritingTools
+from navkg.sanitize import escape_tags
+from navkg.shipped import __version__
 
 _INSTRUCTIONS = (
     "This repository's memory: its constraints, pitfalls, decisions, tasks and code graph. "
@@ -44,12 +41,14 @@ class _Server(MCPServer[Any]):
         for tool in await self.list_tools():
             known = tool.input_schema["properties"]
             if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):
-                raise ToolError(inert(f"{name} has no argument {', '.join(unknown)}; it takes {', '.join(known)}"))
+                raise ToolError(
+                    escape_tags(f"{name} has no argument {', '.join(unknown)}; it takes {', '.join(known)}")
+                )
         return await super().call_tool(name, arguments, context)
 
 
 def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
-    session = Session(root, agent)
+    session = ToolSession(root, agent)
     reading, writing = ReadingTools(session), WritingTools(session)
     server = _Server("navkg", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: list[tuple[Callable[..., str], ToolAnnotations]] = [
@@ -69,7 +68,7 @@ def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
     return server
 
 
-def _explained(tool: Callable[..., str], session: Session) -> Callable[..., str]:
+def _explained(tool: Callable[..., str], session: ToolSession) -> Callable[..., str]:
     """The SDK withholds the message of any exception but its own."""
 
     @functools.wraps(tool)
@@ -80,10 +79,10 @@ def _explained(tool: Callable[..., str], session: Session) -> Callable[..., str]
             message = str(error)
             for pattern, replacement in _IN_TOOL_WORDS:
                 message = re.sub(pattern, replacement, message)
-            raise ToolError(inert(message)) from error
+            raise ToolError(escape_tags(message)) from error
         finally:
             warnings = session.take_warnings()
-        return "\n".join([reply, *(inert(f"Warning: {warning}") for warning in warnings)])
+        return "\n".join([reply, *(escape_tags(f"Warning: {warning}") for warning in warnings)])
 
     return call
 

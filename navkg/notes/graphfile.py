@@ -123,12 +123,12 @@ def is_derived(item: Node) -> bool:
     return item.get("derived") is True
 
 
-def is_held(node: Node) -> bool:
+def has_graph_only_data(node: Node) -> bool:
     """Whether a node has anything that no file has."""
     return not (is_derived(node) and DERIVED_KEYS.issuperset(node))
 
 
-def held_keys(node: Node) -> list[str]:
+def graph_only_keys(node: Node) -> list[str]:
     return [key for key in node if not is_derived(node) or key not in DERIVED_KEYS]
 
 

@@ -2,6 +2,10 @@
 
 import os
 import re
+from binascii import crc32
+
+from navkg import limits
+from navkg.model import name_key
 
 KNOWLEDGE = ".agent/knowledge"
 MEMORIES = f"{KNOWLEDGE}/memories"
@@ -82,3 +86,11 @@ def slug(text: str, length: int = 48) -> str:
 
 def memory_path(memory_type: str, summary: str, suffix: str) -> str:
     return f"{MEMORIES}/{memory_type}s/{slug(summary)}-{suffix}.md"
+
+
+def concept_path(name: str) -> str:
+    """The same on every branch. `C++` and `C#` would share a slug, so a name that loses letters gets a digest too."""
+    stem = slug(name, limits.NAME_CHARACTERS)
+    if name_key(stem) != name_key(name):
+        stem += f"-{crc32(name_key(name).encode()) & 0xFFFF:04x}"
+    return f"{CONCEPTS}/{stem}.md"

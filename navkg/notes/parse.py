@@ -6,11 +6,10 @@ from typing import Any
 from navkg import limits
 from navkg.dates import date_or_none, parse_date
 from navkg.model import MEMORY_TYPES, Entry, Problem
-from navkg.notes import body as markdown
-from navkg.notes import layout, status
+from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
 from navkg.notes.frontmatter import Header, read_header
-from navkg.notes.text import decode, with_lf, without_debris
+from navkg.text import decode, with_lf, without_debris
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} |={7}$).*\n)*+={7}\n(?:(?!<{7} |>{7} ).*\n)*+>{7} ", re.M)
 # TASK-18, TASK-18.2, TASK-40e, TASK-FIX-A7B1 and gh-112, but not the words of the title that follow.

@@ -112,7 +112,7 @@ def _add_spec_graphs(project: Project, found: dict[str, int]) -> None:
 
 
 def _add_included(project: Project, pattern: str, found: dict[str, int]) -> None:
-    from navkg.notes import globs
+    from navkg import globs
 
     if ".." in pattern.split("/"):
         return

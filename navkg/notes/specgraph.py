@@ -7,12 +7,12 @@ from typing import Any
 
 from navkg.errors import InvalidInputError
 from navkg.model import Anchor, Entry, Problem
-from navkg.notes.text import decode, storable
 from navkg.notes.values import first_text, text_of
 from navkg.record import Record
+from navkg.text import decode, storable
 
-MOST_BYTES = 8 * 1024 * 1024
-MOST_DEPTH = 32
+MAX_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 32
 # The sections that list entries, and the type of note that each entry is.
 NOTE_TYPES = {
     "patterns": "pattern",
@@ -58,17 +58,17 @@ class Item(Record):
 
 def load(data: bytes, name: str) -> Any:
     """JSON that is safe to walk and to write again."""
-    if len(data) > MOST_BYTES:
-        raise InvalidInputError(f"{name} is too large: the limit is {MOST_BYTES:,} bytes")
+    if len(data) > MAX_BYTES:
+        raise InvalidInputError(f"{name} is too large: the limit is {MAX_BYTES:,} bytes")
     try:
         document = json.loads(decode(data).text, parse_constant=_finite, parse_float=_finite)
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(f"{name} is not valid JSON: {error}") from None
     level = [document]
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         level = [child for value in level for child in _children(value)]
     if level:
-        raise InvalidInputError(f"{name} is nested too deeply: the limit is {MOST_DEPTH} levels")
+        raise InvalidInputError(f"{name} is nested too deeply: the limit is {MAX_DEPTH} levels")
     return document
 
 

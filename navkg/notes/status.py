@@ -2,7 +2,7 @@
 
 import re
 
-from navkg.notes import body
+from navkg.notes import markdown
 
 STATUS_LINE = re.compile(r"^(?:[>*-][ \t]+|#{2,3}[ \t]+)?\*{0,2}status\*{0,2}[ \t]*:\*{0,2}[ \t]*(\S.*)", re.M | re.I)
 
@@ -51,7 +51,7 @@ def task_stage(stated: str | None, prose: str, path: str) -> str:
     """From the header, a status line, a Status section or, failing those, a folder such as `completed/`."""
     if stated is None:
         line = STATUS_LINE.search(prose)
-        stated = line[1] if line else body.section(prose, "status")
+        stated = line[1] if line else markdown.section(prose, "status")
     stage = stage_of(stated) if stated else "unknown"
     return folder_stage(path) if stage == "unknown" else stage
 

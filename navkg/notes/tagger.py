@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 _WORD = re.compile(r"\w[\w+#]*")
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
-_MOST_CONCEPTS = 3
+_MAX_CONCEPTS = 3
 _TITLE_WEIGHT = 5
 
 
@@ -31,7 +31,7 @@ class Tagger:
         scores = {
             name: _TITLE_WEIGHT * (name in in_title) + math.log2(1 + in_text[name]) for name in in_title | in_text
         }
-        return tuple(sorted(scores, key=lambda name: (-scores[name], name))[:_MOST_CONCEPTS])
+        return tuple(sorted(scores, key=lambda name: (-scores[name], name))[:_MAX_CONCEPTS])
 
     def _count(self, text: str) -> Counter[str]:
         found: Counter[str] = Counter()

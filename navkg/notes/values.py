@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from navkg.model import Anchor, Link, name_key
-from navkg.notes.text import one_line, storable
+from navkg.text import one_line, storable
 
 
 def text_of(value: Any) -> str | None:

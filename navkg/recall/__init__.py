@@ -1,1 +1,1 @@
-"""Finding notes: ranking, walking links and packing into a budget."""
+"""Which notes answer a recall or a query, and which constraints apply."""

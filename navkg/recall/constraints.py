@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
 from navkg.model import Entry, Note, name_key
-from navkg.recall import shared, subjects
+from navkg.recall import subjects
+from navkg.sources import projects
 
 DEFAULT_IMPORTANCE = 0.5
 
@@ -16,14 +17,16 @@ def only_constraints(scope: Scope) -> Scope:
 
 def project_wide(cache: Cache, scope: Scope) -> list[Entry]:
     """Those with no concept, entity or anchor, here and in the shared sources."""
-    return strongest_first(shared.gather(cache, lambda one: one.notes(only_constraints(scope), "NOT scoped")))
+    return strongest_first(projects.gather(cache, lambda one: one.notes(only_constraints(scope), "NOT scoped")))
 
 
 def in_scope(cache: Cache, scope: Scope, text: str = "", concepts: Iterable[str] = ()) -> list[Entry]:
     """Those of the given concepts and of what `text` names; then those of the entities one link away."""
     wanted = only_constraints(scope)
     # Most prompts in most projects stop here, before the vocabulary is read.
-    if not any(found for _, found in shared.each(cache, lambda one: one.notes(wanted, "scoped", order="1 LIMIT 1"))):
+    if not any(
+        found for _, found in projects.ask_each(cache, lambda one: one.notes(wanted, "scoped", order="1 LIMIT 1"))
+    ):
         return []
     given = set(concepts)
     for task in subjects.tasks_named_in(cache, scope, text):
@@ -41,7 +44,7 @@ def in_scope(cache: Cache, scope: Scope, text: str = "", concepts: Iterable[str]
         keys = {name_key(tag) for tag in (*note.concepts, note.entity or "")}
         return keys.isdisjoint(here[0]) and not keys.isdisjoint(beyond)
 
-    return sorted(strongest_first(shared.gather(cache, binding)), key=is_a_link_away)
+    return sorted(strongest_first(projects.gather(cache, binding)), key=is_a_link_away)
 
 
 def _rings(cache: Cache, scope: Scope, text: str, given: set[str]) -> tuple[set[str], set[str]]:

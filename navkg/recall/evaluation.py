@@ -3,19 +3,19 @@
 from typing import Any
 
 from navkg import limits
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
 from navkg.errors import InvalidInputError, NotFoundError
+from navkg.index.cache import Cache
+from navkg.index.lookup import find
+from navkg.index.scope import Scope
 from navkg.model import KINDS, Hit, Note
-from navkg.notes.text import decode
 from navkg.notes.values import text_of
-from navkg.notes.yamlfile import read_document
 from navkg.project import Project
-from navkg.recall import foreign
-from navkg.recall.lookup import find
-from navkg.recall.search import search
-from navkg.recall.select import Request, select
+from navkg.recall.query import search
+from navkg.recall.select import RecallRequest, select
 from navkg.record import Record
+from navkg.sources import lookup
+from navkg.text import decode
+from navkg.yamlfile import read_yaml
 
 CASES_PATH = ".agent/eval.yaml"
 _EXAMPLE = "- question: Why do sessions drop in tests?\n  expect: [mem-7k3qx9f2]"
@@ -64,7 +64,7 @@ def read_cases(project: Project, typed: str | None, limit: int) -> list[Case]:
         raise NotFoundError(f"there is no {CASES_PATH}; list the questions there like this:\n{_EXAMPLE}")
     if len(data or b"") > limits.NOTE_BYTES:
         raise InvalidInputError(f"{name} is too large: the limit is {limits.NOTE_BYTES:,} bytes")
-    document = read_document(decode(data or b"").text, name)
+    document = read_yaml(decode(data or b"").text, name)
     items = document.get("questions") if isinstance(document, dict) else document
     if not items or not isinstance(items, list):  # a check with no questions could never fail
         raise InvalidInputError(f"{name} must be a list of questions, like this:\n{_EXAMPLE}")
@@ -100,7 +100,7 @@ def _answer(cache: Cache, case: Case, scope: Scope) -> Answer:
         everything = Scope(kinds=tuple(kind for kind in KINDS if kind != "concept"), agent=scope.agent)
         found = search(cache, case.question, everything, case.limit, semantic=False, explain=False)
     else:
-        found = select(cache, Request(scope=scope, text=case.question, limit=case.limit))
+        found = select(cache, RecallRequest(scope=scope, text=case.question, limit=case.limit))
     ranks = {note.id: rank for rank, note in enumerate(found, 1)}
     expected = tuple(
         Expected(id=reference, problem=note)
@@ -115,7 +115,7 @@ def _answer(cache: Cache, case: Case, scope: Scope) -> Answer:
 def _meant(cache: Cache, reference: str) -> Note | str:
     """The note, or why there is none."""
     try:
-        return foreign.show(cache, reference, Scope()) if ":" in reference else find(cache, reference)
+        return lookup.show(cache, reference, Scope()) if ":" in reference else find(cache, reference)
     except NotFoundError as error:
         return str(error).partition("\n")[0].partition(";")[0].rstrip(":")
 

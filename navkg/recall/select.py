@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from navkg.anchors.freshness import marked, reranked
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
+from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
-from navkg.recall import constraints, shared, working_set
-from navkg.recall.rank import rank, relevant
+from navkg.recall import constraints, working_set
 from navkg.record import Record
+from navkg.search.rank import rank, relevant
+from navkg.sources import projects
 
 _TASKS_MATCHED_BY_TITLE = 5
 _CANDIDATES_TO_FILTER = 500
 SPARE_HITS = 5  # to move up past those whose code has changed
 
 
-class Request(Record):
+class RecallRequest(Record):
     """`scope` covers live memories. With `floor`, a weak match by text counts as none."""
 
     scope: Scope
@@ -28,43 +29,45 @@ class Request(Record):
     floor: bool = False
     semantic: bool = False
     explain: bool = False
-    reach: shared.Reach = shared.SHARED  # whose memories compete; constraints come from here and the shared sources
+    reach: projects.SourceFilter = (
+        projects.SHARED_SOURCES
+    )  # whose memories compete; constraints come from here and the shared sources
 
 
-def select(cache: Cache, request: Request, work: list[Entry] | None = None) -> list[Hit]:
+def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None) -> list[Hit]:
     """`work` is the work at hand, from a caller that has read it already."""
     scope = request.scope
     if work is None:
         work = working_set.at_hand(cache, scope) if request.auto else []
-    concepts = [*request.concepts, *working_set.concepts_of(work)]
+    concepts = [*request.concepts, *working_set.subjects_of(work)]
     wants_constraints = not scope.types or "constraint" in scope.types
     binding = constraints.in_scope(cache, scope, request.text, concepts) if wants_constraints else []
     anchored = _anchored(cache, request)
     bound_by_code = [match for match in anchored if match.type == "constraint"]
     room = request.limit + len(binding) + len(bound_by_code) + SPARE_HITS
-    found = shared.ranked(cache, lambda one: _ranked(one, request, concepts, room), request.reach)
+    found = projects.ranked(cache, lambda one: _ranked(one, request, concepts, room), request.reach)
     found = _with_anchored(found, anchored, request)
     if not request.text:
         for note in work[:_TASKS_MATCHED_BY_TITLE]:
             if len(found) < room:
                 by_title = partial(relevant, text=note.summary, scope=scope, limit=room)
-                found += [match.replace(score=0.0) for match in shared.ranked(cache, by_title, request.reach)]
+                found += [match.replace(score=0.0) for match in projects.ranked(cache, by_title, request.reach)]
     scores = {match.id: match for match in reversed(found)}
     first = distinct([*bound_by_code, *(scores.get(note.id) or hit(note, 0.0) for note in binding)])
     rest = distinct([*first, *found])[len(first) :]
-    return marked(cache, first) + reranked(cache, rest, request.limit, explain=request.explain)
+    return with_freshness(cache, first) + reranked_by_freshness(cache, rest, request.limit, explain=request.explain)
 
 
-def _anchored(cache: Cache, request: Request) -> list[Hit]:
+def _anchored(cache: Cache, request: RecallRequest) -> list[Hit]:
     if not (request.files or request.auto):
         return []
     from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
 
     targets = stored_targets(cache.project, request.files) + (branch_files(cache) if request.auto else [])
-    return shared.ranked(cache, lambda one: anchored_to(one, request.scope, targets))
+    return projects.ranked(cache, lambda one: anchored_to(one, request.scope, targets))
 
 
-def _with_anchored(found: list[Hit], anchored: list[Hit], request: Request) -> list[Hit]:
+def _with_anchored(found: list[Hit], anchored: list[Hit], request: RecallRequest) -> list[Hit]:
     """Like concepts, files narrow a search: what also matches the rest comes first. With `auto` they only add."""
     if request.auto and not request.text:
         return sorted([*anchored, *found], key=lambda match: -match.score) if anchored else found
@@ -96,7 +99,7 @@ def by_concepts(cache: Cache, scope: Scope, concepts: Sequence[str]) -> list[Hit
     return sorted(hits, key=lambda found: (-found.score, -(found.confidence or 0), found.id))
 
 
-def _ranked(cache: Cache, request: Request, concepts: list[str], limit: int) -> list[Hit]:
+def _ranked(cache: Cache, request: RecallRequest, concepts: list[str], limit: int) -> list[Hit]:
     tagged = by_concepts(cache, request.scope, concepts) if concepts else []
     limit = max(limit, _CANDIDATES_TO_FILTER) if request.files else limit
     if not (request.text or concepts or request.auto) and request.scope.types:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Note, name_key
 from navkg.notes.vocabulary import Vocabulary
 
 _WORD = r"[^\W_]+(?:[+#]+(?!\w))?"
 _SHORTEST_WITH_PLURAL = 4
-_MOST_IDS = 200
+_MAX_IDS = 200
 
 
 def named_in(vocabulary: Vocabulary, text: str) -> set[str]:
@@ -37,7 +37,7 @@ def named_in(vocabulary: Vocabulary, text: str) -> set[str]:
 
 def tasks_named_in(cache: Cache, scope: Scope, text: str) -> list[Entry]:
     words = (word.strip("\"'`*()[]<>,.:;!?") for word in text.split() if "-" in word)
-    ids = list(dict.fromkeys(words))[:_MOST_IDS]
+    ids = list(dict.fromkeys(words))[:_MAX_IDS]
     where = "+kind = 'task' AND id COLLATE NOCASE IN (SELECT value FROM json_each(?))"
     return cache.notes(scope.replace(kinds=(), types=(), live=False), where, [json.dumps(ids)]) if ids else []
 
@@ -66,13 +66,6 @@ def one_link_away(vocabulary: Vocabulary, scope: Scope, names: Iterable[str]) ->
             elif not here.isdisjoint(map(name_key, targets)):
                 near.add(concept.id)
     return {name for name in near if name_key(name) not in here}
-
-
-def is_visible(note: Note, scope: Scope) -> bool:
-    """`scope`'s rule about agents, for a note that didn't come through it."""
-    if not note.agent or (scope.everyone and not scope.agent):
-        return True
-    return name_key(note.agent) == name_key(scope.agent or "")
 
 
 def _words(text: str) -> list[str]:

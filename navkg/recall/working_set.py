@@ -1,11 +1,12 @@
 """What is being worked on: the open tasks and the active marker."""
 
-from navkg.cache.scope import Scope
-from navkg.cache.store import Cache
+from navkg.dates import has_passed
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
 from navkg.model import Entry
 from navkg.notes import layout
-from navkg.notes.text import decode
 from navkg.recall.subjects import of_note
+from navkg.text import decode
 
 _MOST_PRESSING_FIRST = "status != 'in_progress', status != 'blocked', created DESC, id"
 
@@ -22,21 +23,6 @@ def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
     return [task for task in tasks if "expires_at" not in task.fields or not has_passed(task.fields["expires_at"])]
 
 
-def has_passed(stated: object) -> bool:
-    """Whether a header's moment is over. A date lasts to the end of its day, and no time zone means UTC."""
-    from datetime import UTC, datetime
-
-    from navkg.dates import date_or_none, today
-
-    if not (day := date_or_none(stated)):
-        return False
-    try:
-        moment = datetime.fromisoformat(str(stated)) if ":" in str(stated) else None
-    except ValueError:
-        moment = None
-    return day < today() if moment is None else moment.replace(tzinfo=moment.tzinfo or UTC) < datetime.now(UTC)
-
-
 def active_marker(cache: Cache, scope: Scope) -> Entry | None:
     if not cache.project.contains(f"{cache.project.root}/{layout.ACTIVE_MARKER}"):
         return None
@@ -48,5 +34,5 @@ def active_marker(cache: Cache, scope: Scope) -> Entry | None:
     return found[0] if found else None
 
 
-def concepts_of(notes: list[Entry]) -> list[str]:
+def subjects_of(notes: list[Entry]) -> list[str]:
     return list(dict.fromkeys(concept for note in notes for concept in of_note(note)))

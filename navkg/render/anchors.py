@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, GONE, MOVED, OUTDATED, spelled
+from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, GONE, MOVED, OUTDATED
 from navkg.anchors.suggest import Suggested
 from navkg.anchors.verify import CheckedAnchor, Verified
-from navkg.curate.review import Doubted
-from navkg.model import Note
-from navkg.notes.text import shortened
-from navkg.recall.wording import label, percent
+from navkg.context.formats import label, percent
+from navkg.model import Note, anchor_text
 from navkg.render.notes import plural
+from navkg.text import shortened
+from navkg.upkeep.review import ReviewItem
 
-_MOST_COMMITS = 5
-_MOST_IN_COMMIT = 10
+_MAX_COMMITS = 5
+_MAX_IN_COMMIT = 10
 _REASONS = {
     "gone": "its code is gone",
     "changed": "its code has changed",
@@ -23,16 +23,16 @@ _REASONS = {
 }
 
 
-def standing(anchor: CheckedAnchor) -> str:
+def anchor_state(anchor: CheckedAnchor) -> str:
     """One line on what happened to an anchor's code."""
-    place = f" to {spelled(anchor.moved_to)}" if anchor.moved_to else ""
+    place = f" to {anchor_text(anchor.moved_to)}" if anchor.moved_to else ""
     wording = {
         FRESH: "",
         MOVED: f" moved{place}",
         CHANGED: f" changed{place and ', and moved' + place}",
         GONE: " is gone",
     }
-    return spelled(anchor) + wording[anchor.freshness]
+    return anchor_text(anchor) + wording[anchor.freshness]
 
 
 def verified(notes: Sequence[Verified], executed: bool) -> str:
@@ -57,17 +57,17 @@ def in_commit(notes: Sequence[Verified]) -> list[str]:
     if not notes:
         return []
     lines = [f"navkg: this commit changes code that {plural(len(notes), 'memory is', 'memories are')} about:"]
-    for note in notes[:_MOST_IN_COMMIT]:
-        lines += [f"- {note.id}: {shortened(note.summary, 100)}", *(f"    {standing(one)}" for one in note.anchors)]
-    if len(notes) > _MOST_IN_COMMIT:
-        lines.append(f"- and {len(notes) - _MOST_IN_COMMIT:,} more")
+    for note in notes[:_MAX_IN_COMMIT]:
+        lines += [f"- {note.id}: {shortened(note.summary, 100)}", *(f"    {anchor_state(one)}" for one in note.anchors)]
+    if len(notes) > _MAX_IN_COMMIT:
+        lines.append(f"- and {len(notes) - _MAX_IN_COMMIT:,} more")
     if any(note.freshness in OUTDATED for note in notes):
         return [*lines, "Check them with `navkg review`. They don't block the commit."]
     return [*lines, "`navkg verify --execute` updates their anchors. They don't block the commit."]
 
 
-def anchors_of(note: Note) -> list[str]:
-    return [f"  {spelled(anchor)}" for anchor in note.anchors] or ["  (no anchors)"]
+def anchor_lines(note: Note) -> list[str]:
+    return [f"  {anchor_text(anchor)}" for anchor in note.anchors] or ["  (no anchors)"]
 
 
 def suggested(notes: Sequence[Suggested], executed: bool) -> str:
@@ -75,12 +75,15 @@ def suggested(notes: Sequence[Suggested], executed: bool) -> str:
         return "No memory names code that it isn't anchored to."
     lines = []
     for note in notes:
-        lines += [f"{note.id}  {shortened(note.summary, 90)}", *(f"  + {spelled(anchor)}" for anchor in note.suggested)]
+        lines += [
+            f"{note.id}  {shortened(note.summary, 90)}",
+            *(f"  + {anchor_text(anchor)}" for anchor in note.suggested),
+        ]
     added = f"Added {plural(sum(len(note.suggested) for note in notes), 'anchor')}."
     return "\n".join([*lines, added if executed else "Nothing was changed; pass --execute, or use `navkg anchor add`."])
 
 
-def doubted(note: Doubted, body: str) -> str:
+def review_item(note: ReviewItem, body: str) -> str:
     facts = f"{percent(note)}, validated {note.last_validated or 'never'}"
     return "\n".join(
         [
@@ -96,9 +99,9 @@ def doubted(note: Doubted, body: str) -> str:
 def _evidence(anchor: CheckedAnchor) -> list[str]:
     commits = [
         f"  {commit.id[:8]} {commit.date[:10]} {commit.author}: {shortened(commit.subject, 72)}"
-        for commit in anchor.commits[:_MOST_COMMITS]
+        for commit in anchor.commits[:_MAX_COMMITS]
     ]
-    if len(anchor.commits) > _MOST_COMMITS:
-        commits.append(f"  and {plural(len(anchor.commits) - _MOST_COMMITS, 'earlier commit')}")
+    if len(anchor.commits) > _MAX_COMMITS:
+        commits.append(f"  and {plural(len(anchor.commits) - _MAX_COMMITS, 'earlier commit')}")
     diff = [f"  {line}" for line in (anchor.diff or "").split("\n")[2:]]
-    return [standing(anchor), *commits, *diff]
+    return [anchor_state(anchor), *commits, *diff]

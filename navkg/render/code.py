@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from navkg.code.results import CodeMatch, CodeNode, CodePath, Extraction, Relation, Relations
+from navkg.codegraph.impact import Impact
+from navkg.codegraph.results import CodeMatch, CodeNode, CodePath, Extraction, Relation, Relations
 from navkg.model import KINDS, MEMORY_TYPES
-from navkg.notes.text import shortened
-from navkg.recall.code.impact import Impact
 from navkg.render.notes import compact, plural, some
+from navkg.text import shortened
 
 _INCOMING = {
     "calls": "called by",
@@ -22,8 +22,8 @@ _INCOMING = {
     "contains": "part of",
     "has-note": "anchored to",
 }
-_MOST_LISTED = 10  # skipped or broken files
-_MOST_PLACES = 4
+_MAX_LISTED = 10  # skipped or broken files
+_MAX_PLACES = 4
 
 
 def named(node: CodeNode) -> str:
@@ -49,8 +49,8 @@ def extraction(result: Extraction) -> str:
     lines = {
         "Nodes": _counts(result.nodes),
         "Edges": _counts(result.edges) + (f" ({plural(result.guesses, 'guess', 'guesses')})" if result.guesses else ""),
-        "Skipped": some([f"{path} ({reason})" for path, reason in result.skipped.items()], _MOST_LISTED),
-        "Read in part, for syntax errors": some(result.syntax_errors, _MOST_LISTED),
+        "Skipped": some([f"{path} ({reason})" for path, reason in result.skipped.items()], _MAX_LISTED),
+        "Read in part, for syntax errors": some(result.syntax_errors, _MAX_LISTED),
     }
     head = f"{plural(result.files, 'file')} in the code graph, {result.parsed:,} read just now"
     return "\n".join([head, *(f"{label}: {text}" for label, text in lines.items() if text)])
@@ -70,7 +70,7 @@ def relations(result: Relations) -> str:
 
 def _related(edges: list[Relation]) -> str:
     first = edges[0]
-    places = some([f"{edge.path}:{edge.line}" for edge in edges if edge.path], _MOST_PLACES)
+    places = some([f"{edge.path}:{edge.line}" for edge in edges if edge.path], _MAX_PLACES)
     return (
         f"  {named(first.node)}"
         + (f"  at {places}" if places else "")
@@ -93,7 +93,7 @@ def matches(found: Sequence[CodeMatch]) -> str:
     for match in found:
         lines.append(f"{match.score:.2f}  {_described(match)}")
         lines += [f"      {match.summary}"] if match.summary else []
-        lines += [f"      also as {some(match.reexports, _MOST_PLACES)}"] if match.reexports else []
+        lines += [f"      also as {some(match.reexports, _MAX_PLACES)}"] if match.reexports else []
     return "\n".join(lines)
 
 
@@ -101,7 +101,7 @@ def impact(result: Impact, limit: int | None = None) -> str:
     """The notes are always listed whole; `limit` caps the dependents."""
     count, files = len(result.dependents), len({each.path for each in result.dependents})
     reach = f"{plural(count, 'dependent')} in {plural(files, 'file')}" if count else "nothing depends on it"
-    lines = [f"{some([target.id for target in result.targets], _MOST_PLACES)}: {reach}"]
+    lines = [f"{some([target.id for target in result.targets], _MAX_PLACES)}: {reach}"]
     if result.notes:
         lines += ["", "Notes:", *(f"  {compact(note)}\n      on {note.why[0]}" for note in result.notes)]
     shown = result.dependents[:limit]

@@ -1,10 +1,15 @@
-"""How a context came about, and how an evaluation went."""
+"""How a context came about, how an evaluation went, and what the hooks have shown."""
 
 from typing import TYPE_CHECKING
 
+from navkg.context.usage import Usage
+from navkg.render.notes import plural
+from navkg.text import shortened
+
 if TYPE_CHECKING:
-    from navkg.recall.context import Context
+    from navkg.context.assemble import Context
     from navkg.recall.evaluation import Evaluation
+_MAX_ROWS = 30
 
 
 def explanation(context: "Context") -> str:
@@ -29,3 +34,28 @@ def evaluation(result: "Evaluation") -> str:
             lines += [f"      {each.id}: {each.problem}" for each in answer.expected if each.problem]
             lines.append(f"      found: {', '.join(answer.found) or 'nothing'}")
     return "\n".join([*lines, f"{result.passed} passed, {result.failed} failed"])
+
+
+def usage(report: Usage) -> str:
+    if not report.replies:
+        return "No hook has shown anything in this checkout yet. `navkg install --check` says whether any is wired."
+    listed, unlisted = report.memories[:_MAX_ROWS], report.memories[_MAX_ROWS:]
+    width = max((len(note.id) for note in listed), default=0)
+    lines = [
+        f"Since {report.since}, hooks gave {_cost(report.replies, report.tokens)}.",
+        *(f"  {name:<14} {_cost(hook.replies, hook.tokens)}" for name, hook in report.hooks.items()),
+        "",
+        *([f"Shown  Tokens  {'Last':<10}  Note"] if listed else []),
+        *(
+            f"{note.count:>5}  {note.tokens:>6,}  {note.last_shown}  {note.id:<{width}}  "
+            + shortened(note.summary or "(not in this working tree)", 70)
+            for note in listed
+        ),
+        *([f"…and {len(unlisted):,} more, which --json lists."] if unlisted else []),
+        *([f"Never shown: {plural(report.never_shown, 'live memory', 'live memories')}."] * bool(report.never_shown)),
+    ]
+    return "\n".join(lines).rstrip()
+
+
+def _cost(replies: int, tokens: int) -> str:
+    return f"{plural(replies, 'reply', 'replies')}, about {plural(tokens, 'token')}"

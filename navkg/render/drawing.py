@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from navkg.code.results import CodeNode, Drawing, DrawnEdge
+from navkg.codegraph.results import CodeNode, Drawing, DrawnEdge
 from navkg.render.code import named, verb
-from navkg.render.quoting import dot_string, mermaid_string
+from navkg.render.diagram import dot_string, mermaid_string
 
 FORMATS = ("ascii", "mermaid", "dot")
 

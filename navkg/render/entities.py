@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from navkg.curate.entities import EntityRemoval
+from navkg.entities.describe import Dependency, Entity
+from navkg.entities.edit import EntityRemoval
 from navkg.model import Note
-from navkg.notes.text import shortened
 from navkg.recall.constraints import importance
-from navkg.recall.entities import Dependency, Entity
 from navkg.render.notes import flags, plural
+from navkg.text import shortened
 
 
 def named(entity: Entity) -> str:

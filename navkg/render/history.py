@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from navkg.anchors.check import MOVED
+from navkg.context.formats import label, title
+from navkg.history.diff import BranchDiff
+from navkg.history.events import Event
 from navkg.model import Note
-from navkg.notes.text import shortened
-from navkg.recall.changes import Changes
-from navkg.recall.history import Event
-from navkg.recall.wording import label, title
-from navkg.render.anchors import standing
+from navkg.render.anchors import anchor_state
 from navkg.render.notes import flags
+from navkg.text import shortened
 
-_MOST_FILES = 3
-_MOST_ROWS = 100  # in each section of markdown, which has to fit in a comment
+_MAX_FILES = 3
+_MAX_ROWS = 100  # in each section of markdown, which has to fit in a comment
 _SUMMARY_CHARACTERS = 300
 _NOTHING = "No knowledge is changed, and none bears on the changed files."
 
@@ -37,22 +37,22 @@ def _detail(event: Event) -> str:
     return shortened(event.summary, 100) if event.action in ("captured", "present") else ""
 
 
-def as_text(changes: Changes) -> str:
+def as_text(changes: BranchDiff) -> str:
     def row(note: Note, detail: str) -> str:
         return f"- {label(note)} {note.id}: {_summary(note)}" + (f"\n    {detail}" if detail else "")
 
     return _document(changes, "{} ({})", row) or _NOTHING
 
 
-def as_markdown(changes: Changes) -> str:
+def as_markdown(changes: BranchDiff) -> str:
     def row(note: Note, detail: str) -> str:
         line = f"- **{_plain(label(note))}** {_plain(_summary(note))} ({_plain(note.id)})"
         return line + (f"\n  - {_plain(detail)}" if detail else "")
 
-    return "## Project memory\n\n" + (_document(changes, "### {} ({})\n", row, _MOST_ROWS) or _NOTHING)
+    return "## Project memory\n\n" + (_document(changes, "### {} ({})\n", row, _MAX_ROWS) or _NOTHING)
 
 
-def as_annotations(changes: Changes) -> str:
+def as_annotations(changes: BranchDiff) -> str:
     """Workflow commands. A step shows only its first ten of a level, so the most pressing come first."""
     lines = []
 
@@ -64,7 +64,7 @@ def as_annotations(changes: Changes) -> str:
     for memory in changes.affected:
         for anchor in memory.anchors:
             path, level = (anchor.moved_to or anchor).path, "notice" if anchor.freshness == MOVED else "warning"
-            add(level, f"Memory's code {anchor.freshness}", memory, path, anchor.line, f"\n{standing(anchor)}")
+            add(level, f"Memory's code {anchor.freshness}", memory, path, anchor.line, f"\n{anchor_state(anchor)}")
     for rule in changes.constraints:
         add("notice", "Constraint", rule, next(iter(rule.files), None), detail=f"\n{_applies_to(rule.files)}")
     for heading, rows in list(_sections(changes))[2:]:
@@ -73,7 +73,7 @@ def as_annotations(changes: Changes) -> str:
     return "\n".join(lines)
 
 
-def _document(changes: Changes, heading: str, row: Callable[[Note, str], str], most: int | None = None) -> str:
+def _document(changes: BranchDiff, heading: str, row: Callable[[Note, str], str], most: int | None = None) -> str:
     parts = []
     for name, rows in _sections(changes):
         if rows:
@@ -82,10 +82,10 @@ def _document(changes: Changes, heading: str, row: Callable[[Note, str], str], m
     return "\n\n".join(parts)
 
 
-def _sections(changes: Changes) -> Iterator[tuple[str, list[tuple[Note, str]]]]:
+def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, str]]]]:
     yield (
         "Memories whose code this changes",
-        [(note, "; ".join(map(standing, note.anchors))) for note in changes.affected],
+        [(note, "; ".join(map(anchor_state, note.anchors))) for note in changes.affected],
     )
     yield "Constraints on the changed files", [(note, _applies_to(note.files)) for note in changes.constraints]
     yield "Knowledge added", [(note, flags(note).strip()) for note in changes.added]
@@ -103,8 +103,8 @@ def _summary(note: Note) -> str:
 
 
 def _applies_to(files: Sequence[str]) -> str:
-    more = f" and {len(files) - _MOST_FILES:,} more" if len(files) > _MOST_FILES else ""
-    return f"applies to {', '.join(files[:_MOST_FILES])}{more}"
+    more = f" and {len(files) - _MAX_FILES:,} more" if len(files) > _MAX_FILES else ""
+    return f"applies to {', '.join(files[:_MAX_FILES])}{more}"
 
 
 def _plain(text: str) -> str:

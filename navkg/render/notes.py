@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from navkg.context.formats import contradiction, label, percent, title
 from navkg.model import FullNote, Hit, Neighbour, Note
-from navkg.notes.text import shortened
-from navkg.recall.wording import contradiction, label, percent, title
+from navkg.text import shortened
 
 _GROUPS = {
     "memory": "MEMORIES",

@@ -6,16 +6,16 @@ from typing import Any
 
 from navkg.api.specs import Provided, SpecGraph, SpecMatches
 from navkg.notes.specgraph import Item, flat, items
-from navkg.notes.text import shortened
 from navkg.render.notes import plural, some
 from navkg.specs.aggregate import Aggregate
 from navkg.specs.contract import Contract, Expectation
 from navkg.specs.freshness import Freshness
 from navkg.specs.update import SpecUpdate
 from navkg.specs.validate import Validation
+from navkg.text import shortened
 
 _ADVICE = {"fresh": "", "aging": ": consider analysing the code again", "stale": ": analyse the code again"}
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
 def graph(spec: SpecGraph) -> str:
@@ -37,7 +37,7 @@ def _freshness(age: Freshness) -> list[str]:
         when = f"{plural(age.age_days, 'day')} ago" if age.age_days else "less than a day ago"
         lines = [f"Updated {when} ({age.status}){_ADVICE[age.status]}"]
     files = {"Changed since": age.changed_files, "Not in the code": age.missing_files}
-    return lines + [f"{label}: {some(paths, _MOST_NAMED)}" for label, paths in files.items() if paths]
+    return lines + [f"{label}: {some(paths, _MAX_NAMED)}" for label, paths in files.items() if paths]
 
 
 def _entries(entries: Iterable[dict[str, Any]], *, detailed: bool) -> list[str]:
@@ -60,9 +60,9 @@ def updated(done: SpecUpdate) -> str:
     verb = "Would update" if done.dry_run else "Updated"
     lines = [f"{verb} {done.path}: {len(done.added)} added, {len(done.changed)} changed"]
     if isinstance(done, Provided):
-        lines += [f"  {each['file']} ({each['type']}): {some(each['symbols'], _MOST_NAMED)}" for each in done.provides]
+        lines += [f"  {each['file']} ({each['type']}): {some(each['symbols'], _MAX_NAMED)}" for each in done.provides]
     if done.kept:
-        lines.append(f"Kept as they were (--overwrite replaces them): {some(done.kept, _MOST_NAMED)}")
+        lines.append(f"Kept as they were (--overwrite replaces them): {some(done.kept, _MAX_NAMED)}")
     return "\n".join(lines)
 
 

@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Sequence
 from textwrap import indent
 
-from navkg.curate.tasks import Moved
-from navkg.notes.text import shortened
-from navkg.recall import wording
-from navkg.recall.tasks import Attempts, Task
-from navkg.recall.wording import title
+from navkg.context import formats
+from navkg.context.formats import title
 from navkg.render.notes import plural
+from navkg.tasks.edit import Moved
+from navkg.tasks.read import Attempts, Task
+from navkg.text import shortened
 
 
 def table(tasks: Sequence[Task]) -> str:
@@ -43,7 +43,7 @@ def decisions(task: Moved) -> str:
 
 def attempts(found: Attempts) -> str:
     blocks = (
-        (wording.line(note, "compact"), indent(wording.details(note, ""), "  "))
+        (formats.line(note, "compact"), indent(formats.details(note, ""), "  "))
         for note in (*found.turns, *found.outcomes)
     )
     return "\n".join(part for block in blocks for part in block if part)

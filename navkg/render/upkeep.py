@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from navkg.curate.findings import Finding
-from navkg.curate.health import Health
-from navkg.curate.precommit import StagedCheck
-from navkg.curate.rebuild import Built, Reconciled
-from navkg.curate.stats import Stats
 from navkg.graph.defects import Repairs
 from navkg.render.anchors import in_commit
 from navkg.render.notes import plural
+from navkg.upkeep.findings import Finding
+from navkg.upkeep.health import Health, Stats
+from navkg.upkeep.precommit import StagedCheck
+from navkg.upkeep.rebuild import Built, Reconciled
 
-_MOST_OF_A_KIND = 10
+_MAX_OF_A_KIND = 10
 _HEADINGS = {
     "defect": "Defects",
     "warning": "Warnings",
@@ -49,7 +48,7 @@ def findings(found: Sequence[Finding]) -> list[str]:
     lines = []
     for code, group in groupby(sorted(found, key=lambda finding: finding.code), lambda finding: finding.code):
         same = list(group)
-        shown = same[:_MOST_OF_A_KIND]
+        shown = same[:_MAX_OF_A_KIND]
         for finding, following in zip(shown, [*shown[1:], None], strict=True):
             lines.append(f"- {finding.path}{f':{finding.line}' if finding.line else ''}: {finding.message}")
             if following is None or following.fix != finding.fix:

@@ -7,7 +7,7 @@ from navkg.notes.layout import SPECS
 from navkg.project import Project
 from navkg.record import Record
 from navkg.specs import files
-from navkg.specs.files import Graph, Spec
+from navkg.specs.files import Spec, SpecData
 from navkg.specs.freshness import timestamp
 from navkg.specs.merge import Merge
 
@@ -19,7 +19,7 @@ _SAME_BY = {"architectural": ("name", "convention"), "conventions": ("category",
 class Aggregate(Record):
     path: str
     specs: tuple[str, ...]
-    graph: Graph
+    graph: SpecData
     dry_run: bool
 
 
@@ -32,7 +32,7 @@ def aggregate(project: Project, *, dry_run: bool) -> Aggregate:
     return Aggregate(path=GLOBAL_PATH, specs=tuple(spec.id for spec in specs), graph=graph, dry_run=dry_run)
 
 
-def _metadata(specs: list[Spec]) -> Graph:
+def _metadata(specs: list[Spec]) -> SpecData:
     def dates(key: str) -> list[str]:
         stated = (spec.graph.get("metadata", {}).get(key) for spec in specs)
         return sorted(filter(timestamp, stated), key=lambda text: (timestamp(text), text))

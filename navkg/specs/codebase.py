@@ -3,15 +3,15 @@
 import os
 import re
 
+from navkg import globs
 from navkg.anchors.tree import WorkingTree
-from navkg.code.grammars import clean
-from navkg.code.symbols import Symbol, supports
-from navkg.notes import globs
 from navkg.project import Project
 from navkg.record import Record
+from navkg.symbols.grammars import clean
+from navkg.symbols.read import Symbol, supports
 
 
-class Definition(Record):
+class FoundSymbol(Record):
     path: str
     symbol: Symbol
 
@@ -38,12 +38,12 @@ class Codebase:
             self._symbols[path] = self.tree.symbols(path) if supports(path) else []
         return self._symbols[path]
 
-    def definitions(self, name: str, paths: list[str] | None = None) -> list[Definition]:
+    def definitions(self, name: str, paths: list[str] | None = None) -> list[FoundSymbol]:
         """Where `name` is defined, in `paths` or anywhere. `save` also finds `Store.save`."""
         wanted = symbol_name(name)
         word = wanted.rpartition(".")[2].encode()
         found = [
-            Definition(path=path, symbol=symbol)
+            FoundSymbol(path=path, symbol=symbol)
             for path in (self.tree.paths() if paths is None else paths)
             if supports(path) and word in clean(self.tree.read(path) or b"")
             for symbol in self.symbols(path)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.code.symbols import supports
 from navkg.errors import InvalidInputError
 from navkg.notes import specgraph
 from navkg.notes.specgraph import Item
@@ -11,6 +10,7 @@ from navkg.notes.values import first_text
 from navkg.record import Record
 from navkg.specs.codebase import Codebase, near, symbol_name
 from navkg.specs.files import Spec
+from navkg.symbols.read import supports
 
 
 class Expectation(Record):

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from navkg.curate.writer import locked
+from navkg import files
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.notes import files, specgraph
+from navkg.files import locked
+from navkg.notes import specgraph
 from navkg.notes.layout import SPEC_GRAPH, SPECS
-from navkg.notes.text import decode, newline_of, storable
 from navkg.project import Project
 from navkg.record import Record
 from navkg.specs import schema
+from navkg.text import decode, newline_of, storable
 
-Graph = dict[str, Any]
+SpecData = dict[str, Any]
 FORMAT_VERSION = "1.0.0"
 
 
@@ -26,7 +27,7 @@ class Spec(Record):
     id: str
     path: str
     exists: bool
-    graph: Graph
+    graph: SpecData
     warnings: tuple[str, ...] = ()
 
 
@@ -65,7 +66,7 @@ def load(project: Project, spec_id: str) -> Spec:
     return Spec(id=spec_id, path=path, exists=True, graph=graph, warnings=tuple(schema.check(graph, path)))
 
 
-def _empty(spec_id: str) -> Graph:
+def _empty(spec_id: str) -> SpecData:
     return {
         "metadata": {"spec_id": spec_id, "version": FORMAT_VERSION},
         "patterns": {"architectural": [], "conventions": []},
@@ -83,7 +84,7 @@ def _read(project: Project, path: str) -> bytes:
     ):
         raise InvalidInputError(f"{path} is reached through a symbolic link, which could lead outside {SPECS}")
     try:
-        return project.read(path, specgraph.MOST_BYTES) or b""
+        return project.read(path, specgraph.MAX_BYTES) or b""
     except OSError as error:
         raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
 
@@ -98,13 +99,13 @@ def writing(project: Project, dry_run: bool) -> Iterator[None]:
         yield
 
 
-def save(project: Project, path: str, graph: Graph, *, dry_run: bool) -> None:
+def save(project: Project, path: str, graph: SpecData, *, dry_run: bool) -> None:
     """Whole or not at all, with the line ends that the file had."""
     old = _read(project, path)
     text = json.dumps(graph, indent=2, ensure_ascii=False) + "\n"
     data = storable(text).replace("\n", newline_of(decode(old).text)).encode()
-    if len(data) > specgraph.MOST_BYTES:
-        raise InvalidInputError(f"{path} would be too large: the limit is {specgraph.MOST_BYTES:,} bytes")
+    if len(data) > specgraph.MAX_BYTES:
+        raise InvalidInputError(f"{path} would be too large: the limit is {specgraph.MAX_BYTES:,} bytes")
     if dry_run or data == old:
         return
     try:

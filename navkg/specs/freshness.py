@@ -4,10 +4,11 @@ import os
 import time
 from datetime import UTC, datetime
 
+from navkg import globs
 from navkg.dates import date_or_none
 from navkg.errors import GitError
 from navkg.git import branch, commits
-from navkg.notes import globs, specgraph
+from navkg.notes import specgraph
 from navkg.notes.specgraph import Item
 from navkg.record import Record
 from navkg.specs.codebase import Codebase

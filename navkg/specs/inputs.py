@@ -8,9 +8,9 @@ from typing import Any
 
 from navkg.errors import InvalidInputError
 from navkg.notes import specgraph
-from navkg.notes.fenced import unfenced
 from navkg.notes.frontmatter import read_header
-from navkg.notes.text import decode, storable, with_lf
+from navkg.notes.markdown import unfenced
+from navkg.text import decode, storable, with_lf
 
 _STRING_OR_KEY = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<![\w-])([A-Za-z_][\w-]*+)(?=\s*:)')
 _TECHNICAL_CONTEXT = re.compile(
@@ -31,16 +31,16 @@ def as_data(given: object, name: str) -> Any:
     try:
         return specgraph.load(data, name)
     except InvalidInputError:
-        if len(data) > specgraph.MOST_BYTES:
+        if len(data) > specgraph.MAX_BYTES:
             raise
     quoted = _STRING_OR_KEY.sub(lambda match: f'"{match[1]}"' if match[1] else match[0], unfenced(decode(data).text))
     return specgraph.load(quoted.encode(), name)
 
 
-def as_task(given: object, name: str) -> Any:
+def as_task_claims(given: object, name: str) -> Any:
     """From markdown: the header's keys, and what the Technical Context section names."""
     text = decode(given).text if isinstance(given, bytes) else given
-    if not isinstance(text, str) or unfenced(text).lstrip().startswith(("{", "[")) or len(text) > specgraph.MOST_BYTES:
+    if not isinstance(text, str) or unfenced(text).lstrip().startswith(("{", "[")) or len(text) > specgraph.MAX_BYTES:
         return as_data(given, name)
     header = read_header(text)
     if broken := next((problem for problem in header.problems if problem.fatal), None):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from navkg.code.symbols import Symbol, supports
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.notes import layout
 from navkg.specs.codebase import Codebase
 from navkg.specs.update import now
+from navkg.symbols.read import Symbol, supports
 
 _ROLES = {
     "entity": r"entity|entities|models?",

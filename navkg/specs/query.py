@@ -33,7 +33,7 @@ def _in_section(spec: Spec, items: list[Item], section: str) -> Iterator[Item]:
     if name in NOTE_TYPES or name == "all":
         for item in items:
             rest = steps[1:] if steps and steps[0].lower() == item.group.lower() else steps
-            if name in ("all", item.section) and (not rest or _any_match(names_of(item), [".".join(rest)])):
+            if name in ("all", item.section) and (not rest or _any_match(item_names(item), [".".join(rest)])):
                 yield item
     elif name in SCHEMA["properties"] or first in spec.graph:
         for value in _at(spec.graph, [first if first in spec.graph else name, *steps]):
@@ -43,14 +43,14 @@ def _in_section(spec: Spec, items: list[Item], section: str) -> Iterator[Item]:
         raise InvalidInputError(f"the section must be one of {known}, not {first[:40]!r}")
 
 
-def names_of(item: Item) -> list[str]:
+def item_names(item: Item) -> list[str]:
     """All that a task may call an entry by."""
     return [name for name in (item.text("id"), item.text("name"), item.label(), item.text("path")) if name]
 
 
 def _with_other_names(items: list[Item], wanted: list[str]) -> list[str]:
     """Dependencies are stated by name or by id, and asked for by either."""
-    return [*wanted, *(name for item in items if _any_match(names_of(item), wanted) for name in names_of(item))]
+    return [*wanted, *(name for item in items if _any_match(item_names(item), wanted) for name in item_names(item))]
 
 
 def _values(item: Item, key: str, items: list[Item]) -> list[str]:
@@ -66,7 +66,7 @@ def _uses(component: Item, api: Item) -> bool:
     users = [*api.texts("controller"), *api.texts("used_by"), *_texts(list(_at(api.values, ["endpoints", "used_by"])))]
     endpoints = (each for each in _at(component.values, ["endpoints"]) if isinstance(each, dict))
     routes = [Item(section="", group="", values=each).label() for each in endpoints]
-    return component.section == "components" and (api.label() in routes or bool({*users} & {*names_of(component)}))
+    return component.section == "components" and (api.label() in routes or bool({*users} & {*item_names(component)}))
 
 
 def _at(value: Any, steps: list[str]) -> Iterator[Any]:

@@ -12,7 +12,7 @@ _TEXT: Schema = {"type": "string"}
 _INTEGER: Schema = {"type": "integer"}
 # Entries are merged by these, so an update can't do without them. Every other required field only describes.
 _IDENTIFYING = ("id", "task_id", "file")
-_MOST_ERRORS = 10
+_MAX_ERRORS = 10
 
 
 def _object(texts: str = "", required: str = "", **others: Schema) -> Schema:
@@ -133,7 +133,7 @@ def check(document: Any, name: str, *, is_update: bool = False) -> list[str]:
     for error in _VALIDATOR.iter_errors(document):
         for message, is_error in _messages(error, is_update):
             (errors if is_error else warnings)[f"{error.json_path}: {message}"] = None
-        if len(errors) >= _MOST_ERRORS:
+        if len(errors) >= _MAX_ERRORS:
             break
     if errors:
         listed = "".join(f"\n  {message}" for message in errors)

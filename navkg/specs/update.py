@@ -4,11 +4,11 @@ import json
 import time
 from typing import Any
 
-from navkg.notes.secrets import refuse_secrets
 from navkg.project import Project
 from navkg.record import Record
+from navkg.secrets import refuse_secrets
 from navkg.specs import files, schema
-from navkg.specs.files import Graph
+from navkg.specs.files import SpecData
 from navkg.specs.merge import Merge
 
 
@@ -53,9 +53,9 @@ def update(
     )
 
 
-def _metadata(spec: files.Spec, stated: Graph, source: dict[str, str], overwrite: bool) -> Graph:
+def _metadata(spec: files.Spec, stated: SpecData, source: dict[str, str], overwrite: bool) -> SpecData:
     moment = now()
-    metadata: Graph = spec.graph.get("metadata", {}) if spec.exists else {}
+    metadata: SpecData = spec.graph.get("metadata", {}) if spec.exists else {}
     sources = [*metadata.get("analysis_sources", ())]
     given = stated.pop("analysis_sources", [])
     sources += [each for each in given if each not in sources]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from navkg.code.symbols import supports
 from navkg.errors import InvalidInputError
 from navkg.notes import layout, specgraph
 from navkg.notes.specgraph import Item
@@ -13,9 +12,10 @@ from navkg.record import Record
 from navkg.specs.codebase import Codebase, near, symbol_name
 from navkg.specs.files import Spec
 from navkg.specs.freshness import freshness
-from navkg.specs.query import names_of
+from navkg.specs.query import item_names
+from navkg.symbols.read import supports
 
-_MOST_AVAILABLE = 10
+_MAX_AVAILABLE = 10
 
 
 class Validation(Record):
@@ -160,8 +160,8 @@ class _Check:
         similar = near(name, [known for item in items for known in _names(item)])
         self.suggestions += [f"For {name}, did you mean {other}?" for other in similar]
         if items:
-            more = ", …" * (len(items) > _MOST_AVAILABLE)
-            labels = ", ".join(f"{item.label()} ({item.text('id')})" for item in items[:_MOST_AVAILABLE])
+            more = ", …" * (len(items) > _MAX_AVAILABLE)
+            labels = ", ".join(f"{item.label()} ({item.text('id')})" for item in items[:_MAX_AVAILABLE])
             self.suggestions.append(f"Available {section}: {labels}{more}")
 
 
@@ -169,7 +169,7 @@ def _names(item: Item) -> list[str]:
     """An external API also answers to each of its endpoints."""
     endpoints = item.values.get("endpoints") if item.section == "apis" else None
     objects = [each for each in endpoints if isinstance(each, dict)] if isinstance(endpoints, list) else []
-    return [name for values in (item.values, *objects) for name in names_of(item.replace(values=values))]
+    return [name for values in (item.values, *objects) for name in item_names(item.replace(values=values))]
 
 
 def _is_module(name: str, path: str) -> bool:

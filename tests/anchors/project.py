@@ -1,6 +1,6 @@
 """Some code to anchor to."""
 
-from navkg.anchors.check import spelled
+from navkg.model import anchor_text
 
 SESSION = "src/auth/session.py"
 SOURCE = '''\
@@ -31,7 +31,7 @@ def anchored(kb, summary, *targets, type="learning"):
 
 
 def targets(note):
-    return [spelled(anchor) for anchor in note.anchors]
+    return [anchor_text(anchor) for anchor in note.anchors]
 
 
 def states(kb):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from navkg import KnowledgeBase
-from navkg.curate.interview import AREAS
+from navkg.entities.interview import AREAS
 from tests.support import Repo
 
 

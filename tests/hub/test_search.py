@@ -93,9 +93,9 @@ def test_a_large_hub_finds_the_best_among_too_many_matches(hub, kb):
 
 
 def test_each_narrowing_step_matches_exactly_the_notes_above_some_weight(hub):
-    from navkg.cache.text_index import Statistics
     from navkg.hub.narrowing import steps
-    from navkg.recall.question import read, weigh
+    from navkg.index.text_index import Statistics
+    from navkg.search.question import read, weigh
 
     counts = {"zebra": 300, "yak": 9_000, "wolf": 40_000, "viper": 200_000}
     statistics = Statistics(notes=1_000_000, counts=counts)

@@ -1,7 +1,7 @@
 import pytest
 
 from navkg.importers.adr import read_adr
-from navkg.importers.candidate import Source
+from navkg.importers.candidate import SourceFile
 from tests.support import ids
 
 
@@ -63,7 +63,7 @@ def test_a_status_changed_at_the_source_reaches_a_memory_edited_here(repo, kb):
 )
 def test_status_and_links_as_records_spell_them(opening, status, links):
     text = f'{opening}\n\n## Decision Outcome\n\nChosen option: "X", because\n\n* it is small\n* we know it\n'
-    (found,) = read_adr(Source(name="adr/0007-x.md", text=text))
+    (found,) = read_adr(SourceFile(name="adr/0007-x.md", text=text))
     assert found.draft.summary == 'Use X: Chosen option: "X", because; it is small; we know it'
     assert found.draft.fields["status"] == status
     assert [f"{link.type} {link.to.removeprefix('adr/')}" for link in found.draft.links] == links

@@ -1,13 +1,13 @@
 import pytest
 
 from navkg import InvalidInputError
-from navkg.importers.candidate import Candidate, Source
+from navkg.importers.candidate import Candidate, SourceFile
 from navkg.importers.rules import read_cursor_rules, read_rules
-from navkg.notes.own_block import BEGIN, END
+from navkg.notes.markdown import BEGIN, END
 
 
 def drafts(text, name="CLAUDE.md", reader=read_rules):
-    readings = reader(Source(name=name, text=text, in_project=True))
+    readings = reader(SourceFile(name=name, text=text, in_project=True))
     return [reading.draft for reading in readings if isinstance(reading, Candidate)]
 
 

@@ -9,7 +9,7 @@ import yaml
 from navkg import limits
 from navkg.model import Problem
 from navkg.notes.frontmatter.read import PROSE_KEYS, Field, needs_quotes
-from navkg.notes.text import one_line, storable
+from navkg.text import one_line, storable
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TOO_DEEP = f"is nested more than {limits.YAML_DEPTH} levels deep"

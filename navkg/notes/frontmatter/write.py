@@ -7,7 +7,7 @@ from typing import Any
 
 from navkg.errors import InvalidInputError
 from navkg.notes.frontmatter.read import COMMENT, PROSE_KEYS, Field, Header, read_header
-from navkg.notes.text import newline_of, with_lf
+from navkg.text import newline_of, with_lf
 
 _DATE_KEYS = frozenset(
     {"created", "last_validated", "last_decayed", "resolved", "completed_at", "expires_at", "retention_until"}

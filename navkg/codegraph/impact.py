@@ -1,0 +1,125 @@
+"""What depends on some code, and what has been learned about any of it."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from navkg.anchors.freshness import with_freshness
+from navkg.codegraph import lookup
+from navkg.codegraph.results import CodeNode, Dependent, Relation
+from navkg.codegraph.store import CodeGraph
+from navkg.codegraph.with_notes import Anchored
+from navkg.errors import NotFoundError
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.index.walk import Trail, walk
+from navkg.model import Hit, hit
+from navkg.project import Project
+from navkg.record import Record
+
+_NOTE_TYPES = ("constraint", "pitfall", "decision")
+_OVERRIDDEN = "overridden-by"
+_MIN_CERTAINTY = 0.12  # one guess among three candidates, or two guesses that each have only one
+_CONSTRUCTORS = ("__init__", "__new__", "constructor")
+
+
+class Impact(Record):
+    """`notes` has constraints first, then the closest to the targets; each `why` names the code that it is on."""
+
+    targets: tuple[CodeNode, ...]
+    dependents: tuple[Dependent, ...]
+    notes: tuple[Hit, ...]
+
+
+def impact_of(
+    cache: Cache, graph: CodeGraph, scope: Scope, references: Iterable[str], depth: int, missing_ok: bool = False
+) -> Impact:
+    targets: dict[str, CodeNode] = {}
+    for reference in references:
+        try:
+            targets.update({node.id: node for node in _targets_of(cache.project, graph, reference)})
+        except NotFoundError:
+            if not missing_ok:
+                raise
+    return _impact(cache, graph, scope, list(targets.values()), depth)
+
+
+def _targets_of(project: Project, graph: CodeGraph, reference: str) -> list[CodeNode]:
+    """A symbol with its overloads, a file, or the files in a folder."""
+    paths = [] if "::" in reference else lookup.readings(project, reference)
+    if files := graph.among(paths[:1]):
+        return files
+    for path in paths:
+        if found := [node for node in graph.starting("" if path == "." else f"{path}/") if node.id == node.path]:
+            return found
+    try:
+        found = lookup.candidates(project, graph, reference)
+    except NotFoundError:
+        there = (
+            path
+            for path in paths
+            if project.contains(full := os.path.join(project.root, path)) and os.path.exists(full)
+        )
+        if other := next(there, None):  # nothing in the graph depends on it, but notes may be anchored to it
+            return [CodeNode(id=other, kind="file", name=other, path=other)]
+        raise
+    if len({(node.path, node.name) for node in found}) > 1:
+        lookup.one_of(reference, found)
+    return found + graph.starting(f"{found[0].id}#") if len(found) == 1 else found
+
+
+def _impact(cache: Cache, graph: CodeGraph, scope: Scope, targets: Sequence[CodeNode], depth: int) -> Impact:
+    changed = {node.id: node for target in targets for node in _with_contents(graph, target)}
+    whole_files = any(target.id == target.path for target in targets)
+
+    def onward(trail: Trail[Relation]) -> Iterable[tuple[str, float, Relation]]:
+        last = trail.steps[-1] if trail.steps else None
+        if last and last.node.kind == "module" and not whole_files:
+            return  # a file that uses a symbol doesn't pass all its own importers on to it
+        for edge in _dependents(graph, last.node if last else changed[trail.end], last):
+            yield edge.node.id, edge.weight if edge.guess else 1.0, edge
+
+    trails = sorted(walk(list(changed), onward, depth, _MIN_CERTAINTY), key=lambda trail: (len(trail.steps), trail.end))
+    dependents = tuple(
+        Dependent(
+            **vars(last.node), depth=len(trail.steps), relation=last.relation, via=trail.before, guess=trail.score < 1
+        )
+        for trail in trails
+        for last in trail.steps[-1:]
+    )
+    reached = [(node, 1.0) for node in changed.values()]
+    reached += [(trail.steps[-1].node, trail.score / (1 + len(trail.steps))) for trail in trails]
+    notes = _notes(Anchored(cache, scope.replace(types=_NOTE_TYPES)), reached)
+    return Impact(targets=tuple(targets), dependents=dependents, notes=tuple(with_freshness(cache, notes)))
+
+
+def _with_contents(graph: CodeGraph, target: CodeNode) -> list[CodeNode]:
+    if target.id == target.path:
+        return [target, *graph.starting(f"{target.id}::")]
+    found = [target]
+    for node in found:
+        found += (edge.node for edge in graph.nesting(node, "out") if edge.node.id != target.id)
+    return found
+
+
+def _dependents(graph: CodeGraph, node: CodeNode, last: Relation | None) -> Iterable[Relation]:
+    # A call to a base's method may run this one. Its other overrides have nothing to do with that.
+    came_by = last.relation if last else None
+    for edge in sorted(graph.edges(node.id, "in"), key=lambda edge: edge.relation != "calls"):
+        if edge.relation == "calls" or (edge.relation != "mentions" and came_by not in (_OVERRIDDEN, "contains")):
+            yield edge
+    if node.kind == "method" and came_by != "overrides":
+        owner, _, name = node.name.rpartition(".")
+        if name in _CONSTRUCTORS or name == owner.rpartition(".")[2]:
+            yield from graph.nesting(node, "in")  # it is called by its class's name
+        else:
+            overridden = (edge for edge in graph.edges(node.id, "out") if edge.relation == "overrides")
+            yield from (edge.replace(relation=_OVERRIDDEN) for edge in overridden)
+
+
+def _notes(anchored: Anchored, reached: list[tuple[CodeNode, float]]) -> tuple[Hit, ...]:
+    closest: dict[str, Hit] = {}
+    for node, nearness in reached:
+        for note, weight in anchored.notes_on(node):
+            if note.id not in closest or nearness * weight > closest[note.id].score:
+                closest[note.id] = hit(note, nearness * weight, why=(node.id,))
+    return tuple(sorted(closest.values(), key=lambda note: (note.type != "constraint", -note.score, note.id)))

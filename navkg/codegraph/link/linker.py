@@ -1,0 +1,212 @@
+"""Turn each reference into edges."""
+
+import re
+from collections.abc import Mapping
+
+from navkg.codegraph import facts
+from navkg.codegraph.facts import Facts
+from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
+from navkg.codegraph.link.graph import GraphRows
+from navkg.codegraph.link.inheritance import link_inheritance
+from navkg.codegraph.link.modules import Modules
+from navkg.codegraph.link.outside import Outside
+from navkg.codegraph.link.resolver import Resolver
+
+MAX_CANDIDATES = 3  # with more methods of that name, a guess says nothing
+_CALLABLE = FUNCTIONS | TYPES
+_FACADES = ("__init__.py", "lib.rs", "mod.rs")  # what they import, they offer
+# On an unknown value these are far more often the language's own methods than the project's.
+_EVERYDAY = frozenset(
+    re.findall(
+        r"\w+",
+        """add append apply as_ref as_str bind call catch clear clone close cmp collect concat contains copy count
+        decode encode endswith equals Error extend filter find fmt forEach format get has hashCode includes index
+        indexOf insert into is_empty isEmpty items iter join keys len length lower map match next on pop push put read
+        remove replace reverse set size slice sort split startswith String strip then to_string toString trim unwrap
+        update upper values write __init__""".lower(),
+    )
+)
+
+
+def link(files: Mapping[str, Facts], root_name: str, concepts: Mapping[str, str]) -> GraphRows:
+    """The graph of these files. `concepts` gives the concept that each name or alias in the vocabulary means."""
+    return _Linker({path: SourceUnit(path, files[path]) for path in sorted(files)}, root_name, concepts).run()
+
+
+class _Linker:
+    def __init__(self, files: dict[str, SourceUnit], root_name: str, concepts: Mapping[str, str]) -> None:
+        self.files = files
+        self.graph = GraphRows()
+        self.modules = Modules(files, root_name)
+        self.resolver = Resolver(self.modules)
+        self.outside = Outside(self.graph, self.modules, concepts)
+        self._methods: dict[tuple[str, str], list[Declaration]] = {}
+
+    def run(self) -> GraphRows:
+        sources = [file for file in self.files.values() if file.module.kind == "module"]
+        for file in self.files.values():
+            self.graph.add_file(file)
+        strays = [stray for file in sources for stray in self._declare(file)]
+        for stray in strays:
+            self._attach(stray)
+        for file in sources:
+            self._note_bases(file)
+        for file in self.files.values():
+            self.outside.link_manifest(file)
+        for file in sources:
+            self._link_references(file)
+            self._note_exports(file)
+        link_inheritance(sources, self.resolver, self.graph)
+        self.outside.link_documents()
+        return self.graph
+
+    def _declare(self, file: SourceUnit) -> list[Declaration]:
+        """Binds each definition's name, and returns those that are written outside the type that they belong to."""
+        strays = []
+        stubs = file.overload_stubs()
+        for entity in file.scopes[1:]:
+            if entity.kind == facts.ANONYMOUS or entity in stubs:
+                continue
+            assert entity.parent
+            name, parent = entity.short_name, entity.parent
+            if entity.kind == "method" or (entity.kind == "function" and "." in entity.name and not parent.name):
+                self._methods.setdefault((file.language, name), []).append(entity)
+            if entity.kind == "impl" or (parent.parent is None and "." in entity.name):
+                strays.append(entity)
+            elif not (file.language == "java" and name == parent.short_name):  # a constructor is called as its class
+                parent.names.setdefault(name, []).append(entity)
+                if file.package and parent.parent is None:
+                    file.package.names.setdefault(name, []).append(entity)
+        return strays
+
+    def _attach(self, stray: Declaration) -> None:
+        """A Rust `impl` block, a Go method, or JavaScript's `A.prototype.f = …`."""
+        if stray.kind == "impl":
+            owners = self.resolver.held((stray,))
+            members = [each for entries in stray.names.values() for each in entries if isinstance(each, Declaration)]
+        else:
+            owners, members = self.resolver.evaluate(stray.name.rpartition(".")[0], stray.file.module), [stray]
+        owner = owners[0] if len(owners) == 1 else None
+        if isinstance(owner, Declaration) and owner is not stray and owner.node:
+            if stray.kind == "impl":
+                stray.node = owner.node
+            for member in members:
+                owner.names.setdefault(member.short_name, []).append(member)
+                self.graph.adopt(owner, member)
+
+    def _note_bases(self, file: SourceUnit) -> None:
+        for scope, relation, expression, _, _ in file.facts.references:
+            if relation in ("extends", "implements"):
+                entity = file.scopes[scope]
+                for owner in self.resolver.held((entity,)) if entity.kind == "impl" else (entity,):
+                    if isinstance(owner, Declaration):
+                        owner.bases += (Bound(expression, entity.parent or entity),)
+                        owner.lineage = None
+
+    def _note_exports(self, file: SourceUnit) -> None:
+        """The definitions of other files that this one offers as its own."""
+        is_facade = file.path.rpartition("/")[2] in _FACADES
+        for name, (entry, *_) in file.module.names.items():
+            is_alias = isinstance(entry, Declaration) and entry.kind == "variable"
+            if is_alias or name.startswith(facts.EXPORTED) or (is_facade and name.isidentifier()):
+                values = self.resolver.held(self.resolver.evaluate(name, file.module))
+                target, name = values[0] if len(values) == 1 else None, name.removeprefix(facts.EXPORTED)
+                if isinstance(target, Declaration) and target.kind in _CALLABLE and target.file is not file:
+                    self.graph.exports.append((target.node, name, file.path))
+
+    def _link_references(self, file: SourceUnit) -> None:
+        connect = self.graph.connect
+        known: dict[tuple[int, str, str, int], tuple[list[int], int]] = {}
+        used: set[tuple[int, int]] = set()
+        for index, relation, expression, line, arguments in file.facts.references:
+            scope, key = file.scopes[index], (index, relation, expression, arguments)
+            if (found := known.get(key)) is None:
+                found = known[key] = self._targets(scope, relation, expression, arguments)
+            targets, candidates = found
+            for target in targets:
+                if relation == "uses":  # only where a definition first names the type
+                    if (scope.node, target) in used:
+                        continue
+                    used.add((scope.node, target))
+                connect(scope, target, relation, line, candidates)
+
+    def _targets(self, scope: Declaration, relation: str, expression: str, arguments: int) -> tuple[list[int], int]:
+        """The nodes that a reference leads to, and how many they are if they are guesses."""
+        if relation == "calls":
+            return self._callees(scope, expression, arguments)
+        if relation == "imports":
+            return self._imported(scope, expression), 0
+        if relation == "reads":
+            return [self.graph.shared("env", expression, "config")], 0
+        if relation == "depends-on":
+            return [], 0  # setup.py is a manifest too
+        values = self.resolver.evaluate(expression, scope if relation == "uses" else scope.parent or scope)
+        if relation != "uses":
+            values = self.resolver.held(values)
+        types = [value.node for value in values if isinstance(value, Declaration) and value.kind in _CALLABLE]
+        return types, 0 if len(values) == 1 else len(types)
+
+    def _callees(self, scope: Declaration, expression: str, arguments: int) -> tuple[list[int], int]:
+        constructs = expression.endswith(facts.INSTANCE)
+        written = self.resolver.evaluate(expression[:-2] if constructs else expression, scope, called=not constructs)
+        first = written[0]
+        if len(written) == 1 and first.kind in ("function", "method", "class") and isinstance(first, Declaration):
+            return [first.node], 0
+        values = written if first is ANYTHING and len(written) == 1 else self._invoked(written, scope)
+        callees = _taking([v for v in values if isinstance(v, Declaration) and v.kind in _CALLABLE], arguments)
+        if callees:
+            is_sure = len(callees) == 1 and all(value.kind in _CALLABLE for value in values)
+            return [callee.node for callee in callees], 0 if is_sure else len(callees)
+        if len(written) == 1 and isinstance(first, Declaration) and first.kind == "variable":
+            return [first.node], 0  # made by a call, as a decorator or a factory makes it
+        owner, _, name = expression.rpartition(".")
+        if owner and ANYTHING in written and name.lower() not in _EVERYDAY:
+            guesses = _taking(self._methods.get((scope.file.language, name), []), arguments)
+            if len(guesses) <= MAX_CANDIDATES:
+                return [guess.node for guess in guesses], len(guesses)
+        return [], 0
+
+    def _invoked(self, written: Values, scope: Declaration) -> Values:
+        """What runs when these are called: a variable's function, an instance's __call__, a base's constructor."""
+        found: list[Declaration | View] = []
+        for value in self.resolver.held(written):
+            if value.kind == "instance" and scope.file.language == "python":
+                found += self.resolver.member(value, "__call__", True) or (value,)
+            elif isinstance(value, View) and value.kind == "super" and value.of:
+                found += self.resolver.lineage(value.of)[1:2]
+            else:
+                found.append(value)
+        return tuple(found)
+
+    def _imported(self, scope: Declaration, expression: str) -> list[int]:
+        """The module that an import names, and the definition that it takes from there."""
+        values = self.resolver.evaluate(expression, scope)
+        owner, _, name = expression.rpartition(".")
+        holders = self.resolver.evaluate(owner, scope) if owner else ()
+        if scope.file.language == "python" and holders and isinstance(holders[0], Declaration):
+            inner = self.modules.submodule(holders[0], name)
+            values, holders = ((inner,), ()) if inner else (values, holders)
+        entities = [value for value in values if isinstance(value, Declaration)]
+        targets = [entity.node for entity in entities if entity.node]
+        packaged = (file for entity in entities for file in self.modules.members.get(entity, ()))
+        targets += (file.module.node for file in packaged if not file.path.endswith("_test.go"))
+        if scope.file.language == "java":
+            targets += (entity.file.module.node for entity in entities if entity.node)
+        elif scope.file.language == "python" or (scope.file.language == "rust" and not _all_modules(entities)):
+            targets += (
+                holder.file.module.node for holder in holders if isinstance(holder, Declaration) and holder.node
+            )
+        own = scope.file.module.node
+        return [node for node in targets if node != own] if targets else self.outside.packages(scope.file, expression)
+
+
+def _all_modules(entities: list[Declaration]) -> bool:
+    return bool(entities) and all(entity.kind == "module" for entity in entities)
+
+
+def _taking(callees: list[Declaration], arguments: int) -> list[Declaration]:
+    """The Java overloads that take this many arguments."""
+    if arguments < 0:
+        return callees
+    exact = [callee for callee in callees if callee.signature == str(arguments)]
+    return exact or [each for each in callees if each.signature.endswith("+") and int(each.signature[:-1]) <= arguments]

@@ -1,0 +1,109 @@
+"""The node that a user means by a name, a path or PATH::Symbol."""
+
+from navkg import limits
+from navkg.codegraph.documents import concept_words
+from navkg.codegraph.results import CodeNode
+from navkg.codegraph.store import CodeGraph
+from navkg.errors import InvalidInputError, NotFoundError
+from navkg.project import Project
+from navkg.text import storable
+
+_MAX_CANDIDATES = 20
+_NOT_CODE = ("config", "concept", "package", "document")
+
+
+def find(project: Project, graph: CodeGraph, reference: str) -> CodeNode:
+    return one_of(reference, candidates(project, graph, reference))
+
+
+def one_of(reference: str, found: list[CodeNode]) -> CodeNode:
+    if len(found) == 1:
+        return found[0]
+    listed = "".join(
+        f"\n  {node.id}  {node.kind}{f', line {node.line}' * bool(node.line)}" for node in found[:_MAX_CANDIDATES]
+    )
+    more = f"\n  and {len(found) - _MAX_CANDIDATES} more" if len(found) > _MAX_CANDIDATES else ""
+    raise NotFoundError(f"{reference!r} is ambiguous; give one of these {len(found)}:{listed}{more}")
+
+
+def candidates(project: Project, graph: CodeGraph, reference: str) -> list[CodeNode]:
+    """All that the most exact reading of `reference` matches: at least one node."""
+    limits.check_length("the symbol", reference, limits.QUERY_CHARACTERS)
+    reference = storable(reference).strip().removesuffix("()")
+    typed, separator, symbol = reference.partition("::")
+    paths = readings(project, typed)
+    for path in paths:
+        if found := graph.among([path + separator + symbol]) or (_named(graph, symbol, path) if symbol else []):
+            return found
+    for search in (_code_named, _in_module, _named, _reexported, _loosely) if reference else ():
+        if found := search(graph, reference):
+            return found
+    if reason := next(filter(None, map(graph.skipped, paths)), None):
+        raise NotFoundError(f"{typed} is not in the code graph: the file is {reason}")
+    raise NotFoundError(f"nothing in the code graph is called {reference!r}{_suggestions(graph, symbol or reference)}")
+
+
+def readings(project: Project, typed: str) -> list[str]:
+    """A path as typed in the current folder, then as from the root, which is how ids have it."""
+    as_stored = typed.replace("\\", "/").strip("/")
+    try:
+        return [project.relative(typed), as_stored] if typed else []
+    except InvalidInputError:
+        return [as_stored]
+
+
+def _named(graph: CodeGraph, name: str, path: str | None = None) -> list[CodeNode]:
+    """By a qualified name or the end of one."""
+    name = name.replace("::", ".")
+    where = "(name = ?1 OR substr(name, -length(?1) - 1) = '.' || ?1) AND id IS NOT path AND (?2 IS NULL OR path = ?2)"
+    found = graph.nodes(where, name, path)
+    types = {node.id for node in found}
+    # A Java class's name doesn't mean its constructors.
+    return [node for node in found if not (".java::" in node.id and node.id.rpartition(".")[0] in types)]
+
+
+def _code_named(graph: CodeGraph, name: str) -> list[CodeNode]:
+    """Code goes before a setting, a package or a concept of the same name."""
+    return [node for node in _named(graph, name) if node.kind not in _NOT_CODE]
+
+
+def _in_module(graph: CodeGraph, reference: str) -> list[CodeNode]:
+    """As an import names it (shop.cart, shop.cart.Cart, cart::Cart), or by the end of its path."""
+    steps = reference.replace("::", ".").replace("/", ".").split(".")
+    files = [(f"/{node.id}", node) for node in graph.nodes("id = path")]
+    if found := [node for path, node in files if path.endswith(f"/{reference}")]:
+        return found
+    stems = [(path.rpartition(".")[0], node) for path, node in files if node.kind == "module"]
+    for length in range(min(len(steps), 20), 0, -1):
+        module, symbol = "/" + "/".join(steps[:length]), ".".join(steps[length:])
+        endings = (module, f"{module}/__init__", f"{module}/index", f"{module}/mod", f"{module}/{steps[-1]}")
+        ids = [
+            node.id + f"::{symbol}" * bool(symbol) for stem, node in stems if stem.endswith(endings[: 4 + bool(symbol)])
+        ]
+        if found := graph.among(ids):
+            return found
+    return []
+
+
+def _reexported(graph: CodeGraph, reference: str) -> list[CodeNode]:
+    return graph.among(origin for origin, name, path in graph.exports() if reference in (name, f"{path}::{name}"))
+
+
+def _loosely(graph: CodeGraph, reference: str) -> list[CodeNode]:
+    concept = concept_words(reference).replace(" ", "-")
+    return graph.nodes("name = ? COLLATE NOCASE OR id = ?", reference, f"concept:{concept}")
+
+
+def _suggestions(graph: CodeGraph, name: str) -> str:
+    from rapidfuzz import fuzz, process
+
+    depth = name.count(".") + 1
+    names = {
+        node.id: ".".join(node.name.split(".")[-depth:]) if node.id != node.path else node.id
+        for node in graph.nodes("1")
+    }
+    near = process.extract(name, names, scorer=fuzz.ratio, processor=str.lower, limit=50, score_cutoff=70)
+    near = sorted(near, key=lambda match: (-match[1], -fuzz.ratio(name, match[0])))[:5]
+    if not near:
+        return "; `navkg code search TEXT` finds symbols"
+    return "; the nearest are:" + "".join(f"\n  {identifier}" for _, _, identifier in near)

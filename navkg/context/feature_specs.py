@@ -1,0 +1,62 @@
+"""The feature specs in docs/features/ that a task or a text names."""
+
+import os
+import re
+
+from navkg.errors import InvalidInputError
+from navkg.model import Entry, Note
+from navkg.project import Project
+
+FEATURES = "docs/features"
+_KEYS = ("feature_id", "feature", "parent_feature", "feature_spec", "spec")
+_MAX_SPECS = 2
+_MAX_FILES = 2_000
+_HEADER_BYTES = 1_024
+
+
+def named_specs(project: Project, text: str, task: Note | None, task_body: str) -> list[tuple[Entry, str]]:
+    """Each with its body. A name is a header key such as `feature_id`, an id such as FEAT-12, or the spec's path."""
+    stated = [value for key in _KEYS if task and isinstance(value := task.fields.get(key), str)]
+    prose = "\n".join([*stated, text, task.summary if task else "", task_body])
+    if not (stated or "FEAT-" in prose or "features/" in prose) or not (files := _spec_files(project)):
+        return []
+    from navkg.notes.parse import parse_note
+
+    mentioned = re.findall(r"(?<=features/)[^\s()<>`'\"]+\.md|\bFEAT(?:-[A-Za-z0-9]+)+", prose)
+    paths = (_spec_of(project, name, files) for name in list(dict.fromkeys([*stated, *mentioned]))[:20])
+    specs = []
+    for path in list(dict.fromkeys(filter(None, paths)))[:_MAX_SPECS]:
+        try:
+            specs.append(parse_note(path, project.read(path) or b""))
+        except (InvalidInputError, OSError) as error:
+            project.warn(f"the feature spec is left out: {error}")
+    return specs
+
+
+def _spec_files(project: Project) -> list[str]:
+    """From FEATURES, the shallowest and shortest first."""
+    top = os.path.join(project.root, FEATURES)
+    found: list[str] = []
+    for folder, _, names in os.walk(top) if project.contains(top) else ():
+        found += (os.path.relpath(os.path.join(folder, name), top) for name in names if name.lower().endswith(".md"))
+        if len(found) > _MAX_FILES:
+            break
+    return sorted((path.replace(os.sep, "/") for path in found), key=lambda path: (path.count("/"), len(path), path))
+
+
+def _spec_of(project: Project, name: str, files: list[str]) -> str | None:
+    """By its file's or folder's name, in which FEAT-1 is not FEAT-12; else by the id in its header or title."""
+    name = re.escape(name.rpartition("features/")[2].removesuffix(".md"))
+    by_name = re.compile(rf"(?i)(?:^|/){name}(?![^\W_])")
+    by_id = re.compile(rf"""(?im)^(?:(?:feature_)?id:[ \t]*["']?|# (?:Feature:? )?){name}(?![\w-])""")
+    found = next((path for path in files if by_name.search(path)), None)
+    found = found or next((path for path in files if by_id.search(_opening(project, path))), None)
+    return f"{FEATURES}/{found}" if found and name else None
+
+
+def _opening(project: Project, path: str) -> str:
+    absolute = os.path.join(project.root, FEATURES, path)
+    if not (project.contains(absolute) and os.path.isfile(absolute) and os.access(absolute, os.R_OK)):
+        return ""
+    with open(absolute, "rb") as file:
+        return file.read(_HEADER_BYTES).decode("utf-8-sig", "replace")

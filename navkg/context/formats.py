@@ -1,0 +1,94 @@
+"""A note in words: the parts that every output shares, and its line and details in an agent's context."""
+
+from navkg.model import Note
+from navkg.text import shortened
+
+FORMATS = ("markdown", "compact")
+_SUMMARY_CHARACTERS = 400
+# What a memory is assumed to be, and so isn't worth a token.
+_USUAL_STATUSES = ("accepted", "active")
+_FOOTER = ("**Captured**", "**Confidence**", "**Concepts**")
+_DETAILED_FIELDS = {
+    "rationale": "Rationale",
+    "rejected": "Rejected alternatives",
+    "mode": "Mode",
+    "action": "Did",
+    "feedback": "Feedback",
+    "blockers": "Blockers",
+    "criteria": "Acceptance criteria",
+    "files": "Files",
+}
+
+
+def line(note: Note, format: str = "markdown") -> str:
+    """`compact` leaves out the path, the confidence and the markup. A constraint is never cut short."""
+    summary = title(note) if note.type == "constraint" else shortened(title(note), _SUMMARY_CHARACTERS)
+    text = summary + contradiction(note) + "".join(f" [{mark}]" for mark in _marks(note))
+    state = note.fields.get("result") if note.type == "outcome" else note.status
+    facts = [note.entity, None if state in _USUAL_STATUSES else state, note.id]
+    if format == "compact":
+        return f"- {label(note)} ({', '.join(str(fact) for fact in facts if fact)}): {text}"
+    if note.confidence is not None:
+        facts.insert(0, percent(note))
+    place = f" — `{note.path}`" if note.path else ""
+    return f"- **{label(note)}** ({', '.join(str(fact) for fact in facts if fact)}): {text}{place}"
+
+
+def details(note: Note, body: str) -> str:
+    """What a note says beyond its one line."""
+    fields = note.fields if note.kind in ("memory", "turn") else {}
+    values = ((name, plain(fields.get(key) or "")) for key, name in _DETAILED_FIELDS.items())
+    said = note.summary[:_SUMMARY_CHARACTERS]
+    stated = [f"{name}: {value}" for name, value in values if value and not said.endswith(" ".join(value.split()))]
+    return "\n".join([*stated, *_new_lines(note, body)])
+
+
+def _new_lines(note: Note, body: str) -> list[str]:
+    """A body without its repeats of the summary, which Navigator's files have three of, or the headings over them."""
+    lines = [line for line in body.splitlines() if line.strip()]
+    if lines and lines[0].startswith("# "):
+        heading = lines[0][2:].strip()
+        start = heading.rstrip(".…").partition(": ")[2] if heading.lower().startswith(f"{note.type}: ") else heading
+        lines = lines[note.summary.startswith(start) or note.summary in heading :]
+    if note.kind != "memory":
+        return lines
+    kept: list[str] = []
+    for line in lines:
+        if line.strip() == note.summary:
+            kept = kept[:-1] if kept and kept[-1].startswith("## ") else kept
+        elif not line.startswith(_FOOTER):
+            kept.append(line)
+    return kept[:-1] if kept[-1:] == ["---"] else kept
+
+
+def plain(value: object) -> str:
+    """A header's value on one line."""
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {plain(item)}" for key, item in value.items())
+    return "; ".join(map(plain, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _marks(note: Note) -> list[str]:
+    marks = {
+        f"from {note.project}": note.project,
+        "file missing": note.broken_link,
+        f"code {note.freshness}": note.freshness in ("changed", "gone"),
+    }
+    return [mark for mark, applies in marks.items() if applies]
+
+
+def percent(note: Note) -> str:
+    return f"{round((note.confidence or 0) * 100)}%"
+
+
+def label(note: Note) -> str:
+    return (note.type or note.kind).upper()
+
+
+def title(note: Note) -> str:
+    """The summary, without the id that a task's heading usually starts with."""
+    return note.summary.removeprefix(f"{note.id}:").strip() or note.summary
+
+
+def contradiction(note: Note) -> str:
+    return f" ↔ {note.fields['contradiction']}" if "contradiction" in note.fields else ""

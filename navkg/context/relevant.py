@@ -1,0 +1,145 @@
+"""The notes that bear on a job: by its files, its task, its words and the entities in it. Nothing else gets in."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Entry, Hit, Note, hit, name_key
+from navkg.recall import constraints, subjects
+from navkg.record import Record
+from navkg.search import floor
+from navkg.search.question import Question
+from navkg.search.rank import relevant
+from navkg.search.scoring import Match, Scored
+from navkg.sources import projects
+from navkg.tasks.read import naming_task
+
+_SEARCHED_DOCUMENTS = ("sop", "system", "spec")
+_TYPES_BY_SECTION = {
+    "outcomes": ("outcome",),
+    "patterns": ("pattern",),
+    "architecture": ("decision",),
+    "pitfalls": ("pitfall",),
+    "facts": ("fact", "learning"),
+}
+# A shared tag is weak evidence: it adds a few notes to a section, and no more.
+_MAX_BY_TAG_ALONE = 3
+_IMPACT_DEPTH = 3
+_USUAL_WORD = 0.2  # the part of all notes that have it
+
+
+class Topic(Record):
+    """`texts` are searched one by one. `concepts` were stated or named."""
+
+    texts: tuple[str, ...]
+    concepts: tuple[str, ...]
+    task: Entry | None
+
+
+def section_of(note: Note) -> str:
+    if note.type == "constraint":
+        return "constraints"
+    if note.kind == "memory":
+        return next(name for name, types in _TYPES_BY_SECTION.items() if note.type in types)
+    return "patterns" if note.kind == "sop" or note.type == "pattern" else "architecture"
+
+
+def on_files(cache: Cache, scope: Scope, files: Sequence[str]) -> list[Hit]:
+    """What is anchored to the files, then to the code that depends on them. Entities can have anchors too."""
+    if not files:
+        return []
+    from navkg.anchors.lookup import anchored_to, stored_targets
+
+    wanted = scope.replace(kinds=("memory", "concept", *_SEARCHED_DOCUMENTS))
+    targets = stored_targets(cache.project, files)
+    direct = with_reason("anchored to the files", projects.ranked(cache, lambda one: anchored_to(one, wanted, targets)))
+    # The code graph costs a parse of the project, which is wasted unless some other note is anchored.
+    if cache.count(scope, "rowid IN (SELECT note FROM anchors)") <= sum(
+        note.kind == "memory" and not note.project for note in direct
+    ):
+        return direct
+    from navkg.codegraph.impact import impact_of
+    from navkg.codegraph.store import with_code
+
+    impact = with_code(cache, lambda graph: impact_of(cache, graph, scope, files, _IMPACT_DEPTH, missing_ok=True))
+    return direct + [note.replace(why=(f"on {note.why[0]}, which the files affect",)) for note in impact.notes]
+
+
+def on_topic(cache: Cache, scope: Scope, topic: Topic, limit: int, *, semantic: bool, explain: bool) -> list[Hit]:
+    """The strongest evidence first: a link to the task, a match by text, a fact of an entity, a shared concept."""
+    anything = scope.replace(kinds=("memory", *_SEARCHED_DOCUMENTS))
+    found = _of_task(cache, anything, topic.task) if topic.task else []
+    for text in topic.texts:
+        match = partial(_by_text, scope=scope, text=text, limit=limit, semantic=semantic, explain=explain)
+        found += projects.ranked(cache, match)
+    if topic.concepts:
+        keys = subjects.keys_of(cache.vocabulary(), topic.concepts)
+        found += projects.gather(cache, lambda one: _by_subject(one, anything, keys, limit))
+    return found
+
+
+def is_relevant(question: Question, scored: Scored) -> bool:
+    """More than chance, as for a prompt. But that goes by rarity, and a job may be about what the whole project is.
+
+    So it is also enough to have all the job's words, or half of them where those are the project's usual ones.
+    """
+    telling = {word.term for word in question.words if not word.everyday}
+    had = [match.word for match in scored.matches if match.word and not match.word.everyday and _stands_out(match)]
+    usual = sum(word.count >= question.notes * _USUAL_WORD for word in had)
+    return (bool(had) and (len(had) == len(telling) or 2 * usual >= len(telling))) or floor.clears(question, scored)
+
+
+def _stands_out(match: Match) -> bool:
+    """In a summary, a tag or a short body, as against somewhere in a long document."""
+    return match.word is not None and match.evidence >= match.word.weight / 2
+
+
+def _of_task(cache: Cache, scope: Scope, task: Entry) -> list[Hit]:
+    named = [*(link.to for link in task.links), *(mention.strip("[]").lstrip("/") for mention in task.mentions)]
+    ends = ((edge.get("from"), edge.get("to")) for edge in cache.graph_only_edges())
+    named += [str(end) for pair in ends if task.id in pair for end in pair]
+    where = "id IN (SELECT value FROM json_each(?)) OR path IN (SELECT value FROM json_each(?))"
+    cited = cache.notes(scope, where, [json.dumps(named)] * 2, "id") if named else []
+    learned = [note for note in naming_task(cache, scope, task) if note.type != "outcome"]
+    return with_reason("the task is linked to it", cited) + with_reason("it links to the task", learned)
+
+
+def _by_text(cache: Cache, scope: Scope, text: str, limit: int, semantic: bool, explain: bool) -> list[Hit]:
+    search = partial(relevant, cache, text, limit=limit, semantic=semantic, explain=explain, clears=is_relevant)
+    found = search(scope)
+    if len(found) == limit:  # one type may have crowded out the others, which have shares of their own
+        counts = Counter(map(section_of, found))
+        for name, types in _TYPES_BY_SECTION.items():
+            if counts[name] < limit // 3:
+                found += search(scope.replace(types=types), limit=limit // 3)
+    documents = scope.replace(kinds=_SEARCHED_DOCUMENTS)
+    if cache.notes(documents, order="1 LIMIT 1"):
+        found += search(documents, limit=limit // 3)
+    return [match.replace(why=("it matches the text", *match.why)) for match in found]
+
+
+def _by_subject(cache: Cache, scope: Scope, keys: set[str], limit: int) -> list[Hit]:
+    keys = keys | subjects.keys_of(cache.vocabulary(), keys)
+    # A common tag may be on thousands of notes, so only the most trusted of each type are read.
+    best = (
+        "rowid IN (SELECT rowid FROM (SELECT notes.rowid, type, row_number() OVER "
+        "(PARTITION BY kind, type ORDER BY count(*) DESC, confidence DESC, created DESC, id) AS place "
+        "FROM tags JOIN notes ON notes.rowid = note WHERE key IN (SELECT value FROM json_each(?)) AND {} "
+        "GROUP BY notes.rowid) WHERE place <= ? OR type = 'fact')"
+    )
+    condition, parameters = scope.sql()
+    notes = cache.notes(scope, best.format(condition), [json.dumps(sorted(keys)), *parameters, _MAX_BY_TAG_ALONE])
+    notes = [note for note in constraints.strongest_first(notes) if note.type != "constraint"]
+    own = [note for note in notes if name_key(note.entity or "") in keys][:limit]
+    tagged = [note for note in notes if name_key(note.entity or "") not in keys and not note.concepts_inferred]
+    few = [note for note in tagged if note.type != "fact"]
+    few += [note for note in tagged if note.type == "fact"][:_MAX_BY_TAG_ALONE]
+    return with_reason("it is about an entity in scope", own) + with_reason("it has a concept of the job", few)
+
+
+def with_reason(reason: str, notes: Iterable[Note]) -> list[Hit]:
+    """The notes as hits, each saying why it is one."""
+    return [hit(note, getattr(note, "score", 0.0), why=(reason,)) for note in notes]

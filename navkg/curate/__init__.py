@@ -1,1 +1,0 @@
-"""Writing and looking after notes."""

@@ -1,0 +1,1 @@
+"""The people, systems and tools that facts and constraints are about."""

@@ -1,0 +1,100 @@
+"""Questions about what a knowledge base still lacks, and the memories that their answers make."""
+
+from itertools import zip_longest
+
+from navkg.entities.describe import list_entities
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.record import Record
+from navkg.text import one_line
+from navkg.write.capture import Draft
+
+AREAS = (
+    "project-overview", "architecture", "domain", "constraints", "decisions", "goals",
+    "role-customization", "quality-gates", "workflow-preferences",
+)  # fmt: skip
+_SUMMARY_CHARACTERS = 400
+
+
+class InterviewQuestion(Record):
+    """The answer becomes a memory of `type`, whose summary starts with `label`."""
+
+    key: str
+    area: str
+    text: str
+    label: str
+    type: str = "fact"
+    entity: str | None = None
+    agent: str | None = None
+
+
+# An area, a key, the type of memory, its label, and the question.
+_QUESTIONS = """
+project-overview|purpose|fact|Project purpose|What is this project for, and who uses it?
+project-overview|stack|fact|Languages and frameworks|Which languages and frameworks is it built with?
+architecture|components|fact|Architecture|What are its main parts, and what does each do?
+architecture|data-flow|fact|Data flow|How does data move through it, and where is it stored?
+domain|terms|fact|Domain terms|Which words mean something special here, and what?
+domain|business-rules|fact|Business rule|Which business rule would a newcomer get wrong?
+constraints|never|constraint||What must never be done in this project? Word it as a rule.
+constraints|limits|constraint|Requirement|Which technical, legal or compatibility requirement must every change meet?
+decisions|choice|decision||Which technical choice should not be reopened, and why was it made?
+decisions|abandoned|pitfall|Tried and abandoned|What was tried and abandoned, and why?
+goals|goals|fact|Project goals|What are the project's goals now?
+goals|non-goals|fact|Out of scope|What is deliberately out of scope?
+role-customization|implementer|constraint|Ask first|What must the implementing agent ask about before it acts?
+role-customization|reviewer|constraint|Escalate to a person|What must the reviewing agent leave to a person?
+quality-gates|checks|constraint|Quality gate|Which checks must pass before work is approved?
+quality-gates|thresholds|constraint|Quality threshold|Which thresholds apply, such as test coverage or speed?
+workflow-preferences|delivery|pattern|Workflow|How does a change get from a branch to a release?
+workflow-preferences|planning|pattern|When to plan first|Which work needs a plan first, and which can just be done?
+"""
+_ROLES = {"implementer": "implementer", "reviewer": "reviewer", "checks": "reviewer", "thresholds": "reviewer"}
+# Notes that answer a question without its having been asked, as a condition on the cache's `notes` table.
+_ANSWERED_BY = {
+    "components": "kind = 'system' AND path LIKE '%architect%'",
+    "never": "type = 'constraint' AND agent = '' AND NOT scoped",
+    "choice": "kind = 'memory' AND type = 'decision'",
+    "implementer": "type = 'constraint' AND agent = 'implementer'",
+    "delivery": "kind = 'sop' AND (path LIKE '%deploy%' OR path LIKE '%release%')",
+}
+
+
+def open_questions(cache: Cache, scope: Scope, areas: tuple[str, ...]) -> list[InterviewQuestion]:
+    """The areas take turns, so that a short session touches them all."""
+    live = scope.replace(live=True)
+    asked = {str(note.fields.get("question")) for note in cache.notes(live, "instr(data, ?)", [b"question"])}
+    rows = (line.split("|") for line in _QUESTIONS.strip().splitlines())
+    questions = [
+        InterviewQuestion(key=key, area=area, type=memory_type, label=label, text=text, agent=_ROLES.get(key))
+        for area, key, memory_type, label, text in rows
+        if key not in asked and not (key in _ANSWERED_BY and cache.count(live, _ANSWERED_BY[key]))
+    ]
+    questions += [
+        InterviewQuestion(
+            key=f"entity:{entity.name}",
+            area="domain",
+            label=entity.name,
+            text=f"What should an agent know about {entity.name}?",
+            entity=entity.name,
+            agent=entity.agent,
+        )
+        for entity in list_entities(cache, scope)
+        if not (entity.facts or entity.constraints or entity.description)
+    ]
+    by_area = ([question for question in questions if question.area == area] for area in areas)
+    return [question for one_of_each in zip_longest(*by_area) for question in one_of_each if question]
+
+
+def answer_draft(question: InterviewQuestion, answer: str, agent: str | None) -> Draft:
+    line = one_line(answer)
+    is_long = len(line) > _SUMMARY_CHARACTERS and question.type != "constraint"  # a rule is never cut short
+    summary = line[:_SUMMARY_CHARACTERS].rstrip() + "…" if is_long else line
+    return Draft(
+        summary=f"{question.label}: {summary}" if question.label and summary else summary,
+        type=question.type,
+        body=answer if is_long else "",
+        entity=question.entity,
+        agent=agent or question.agent,
+        fields={"question": question.key},
+    )

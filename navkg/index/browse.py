@@ -1,0 +1,46 @@
+"""Look at notes by id or by filter, unranked."""
+
+from navkg.dates import day_number, today
+from navkg.index.cache import Cache
+from navkg.index.links import Edge, Network
+from navkg.index.lookup import find
+from navkg.index.scope import Scope
+from navkg.index.walk import neighbours
+from navkg.model import KINDS, FullNote, Neighbour, Note
+
+
+def show(cache: Cache, reference: str, scope: Scope) -> FullNote:
+    note = find(cache, reference, scope)
+    for rival in cache.notes(scope, "substr(id, 1, ?) = ?", [len(note.id) + 1, f"{note.id}~"], "id"):
+        cache.project.warn(f"{rival.path} claims the id {note.id} too; it answers to {rival.id}")
+    network = Network(cache, scope)
+    linked = [_other_end(network, note.id, edge) for edge in network.touching(note.id)]
+    tagged = [other for other in neighbours(network, cache.vocabulary(), note, 1) if other.link == "tagged"]
+    return FullNote(**vars(note), body=cache.body(note), neighbours=(*linked, *tagged))
+
+
+def _other_end(network: Network, here: str, edge: Edge) -> Neighbour:
+    other, direction = (edge.target, "out") if edge.source == here else (edge.source, "in")
+    return Neighbour(**vars(network.notes[other]), link=edge.type, direction=direction, via=here)
+
+
+def related(cache: Cache, reference: str, scope: Scope, depth: int) -> list[Neighbour]:
+    return neighbours(Network(cache, scope), cache.vocabulary(), find(cache, reference, scope), depth)
+
+
+def listing(cache: Cache, scope: Scope, *, concept: str | None, resolved: bool, stale: bool) -> list[Note]:
+    """By kind, newest first; the stale ones by rising confidence. Concepts are listed only when asked for by kind."""
+    notes = cache.notes(scope) if concept is None else cache.tagged(scope, cache.vocabulary().spellings(concept))
+    kept: list[Note] = [note for note in notes if note.resolved == resolved and (scope.kinds or note.kind != "concept")]
+    kept.sort(key=lambda note: note.id)
+    if stale:
+        days = cache.project.config.staleness_threshold_days
+        return sorted((note for note in kept if is_stale(note, days)), key=lambda note: note.confidence or 0)
+    kept.sort(key=lambda note: note.created or "", reverse=True)
+    return sorted(kept, key=lambda note: KINDS.index(note.kind))
+
+
+def is_stale(note: Note, threshold_days: int) -> bool:
+    if note.kind != "memory" or note.resolved:
+        return False
+    return note.last_validated is None or day_number(today()) - day_number(note.last_validated) >= threshold_days

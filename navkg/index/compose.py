@@ -1,0 +1,131 @@
+"""Make the `notes` table, and the indexes over it, from the stored files and nodes. Only what changed is redone."""
+
+import json
+import sqlite3
+
+from navkg.index import rows, text_index
+from navkg.index.cache import Cache
+from navkg.index.join import Origin, origins
+from navkg.index.scope import Scope
+from navkg.model import Entry, name_key
+from navkg.notes import layout, status
+from navkg.notes.markdown import without_code
+from navkg.notes.merge import merge
+from navkg.notes.tagger import Tagger, words_of
+from navkg.notes.vocabulary import Vocabulary
+from navkg.project import with_progress
+
+_FEW_TERMS = 20
+
+
+def compose(cache: Cache) -> None:
+    db = cache.db
+    wanted = origins(db)
+    stored = dict(db.execute("SELECT origin, signature FROM origins"))
+    for key in stored.keys() - {origin.key for origin in wanted}:
+        _remove(db, key)
+    changed = [origin for origin in wanted if stored.get(origin.key) != origin.signature()]
+    for origin in with_progress(
+        cache.project, "Indexing notes", [origin for origin in changed if not origin.needs_concepts()]
+    ):
+        _store(cache, origin, None)
+    in_use = [name for (name,) in db.execute("SELECT DISTINCT name FROM tag_names ORDER BY name")]
+    rows.set_meta(db, "tags_in_use", rows.pack(in_use))
+    # Last, because their concepts come from the vocabulary and the tags of all the others.
+    if untagged := [origin for origin in wanted if origin.needs_concepts()]:
+        terms = Vocabulary(cache.notes(Scope(kinds=("concept",))), in_use).terms()
+        for origin in _touched_by_new_terms(db, untagged, terms):
+            db.execute("UPDATE origins SET signature = '' WHERE origin = ?", (origin.key,))
+            stored.pop(origin.key, None)
+        tagger = Tagger(terms)
+        outdated = [origin for origin in untagged if stored.get(origin.key) != origin.signature()]
+        for origin in with_progress(cache.project, "Indexing documents", outdated):
+            _store(cache, origin, tagger)
+
+
+def _touched_by_new_terms(db: sqlite3.Connection, untagged: list[Origin], terms: dict[str, str]) -> list[Origin]:
+    before = rows.unpack(rows.get_meta(db, "terms") or rows.pack({}))
+    rows.set_meta(db, "terms", rows.pack(terms))
+    phrases = [words_of(term) for term, _ in before.items() ^ terms.items()]
+    if not phrases:
+        return []
+    if len(phrases) > _FEW_TERMS:
+        return untagged
+
+    def may_name_one(origin: Origin) -> bool:
+        data, body = db.execute("SELECT data, body FROM contents WHERE path = ?", (origin.key,)).fetchone()
+        text = f"{rows.unpack_note(data).summary} {body}".casefold()
+        return any(all(word in text for word in words) for words in phrases)
+
+    return list(filter(may_name_one, untagged))
+
+
+def _note(db: sqlite3.Connection, origin: Origin) -> tuple[Entry, str]:
+    file, text = None, ""
+    if origin.file:
+        data, text = db.execute("SELECT data, body FROM contents WHERE path = ?", (origin.key,)).fetchone()
+        file = rows.unpack_note(data)
+    note = file
+    if held := origin.held:
+        (node,) = db.execute("SELECT node FROM held WHERE id = ? AND kind = ?", (held.id, held.kind)).fetchone()
+        note = merge(file, origin.kind, held.id, json.loads(node))
+    assert note is not None
+    if file and file.summary != note.summary and file.summary not in text:
+        text = f"{file.summary}\n{text}"
+    changes = {"resolved": True, "superseded_by": note.superseded_by or origin.successor} if origin.successor else {}
+    if origin.resolution:
+        (data,) = db.execute(
+            "SELECT data FROM contents WHERE path = ?", (layout.resolution_path(origin.key),)
+        ).fetchone()
+        changes |= rows.unpack(data)
+    note = note.replace(**changes, id=origin.id, claimed_id=origin.claimed_id)
+    if note.resolved and note.status in ("proposed", "accepted"):  # resolving moves a decision, and doesn't edit it
+        note = note.replace(status="superseded" if note.superseded_by else "deprecated")
+    return note, text
+
+
+def _store(cache: Cache, origin: Origin, tagger: Tagger | None) -> None:
+    db = cache.db
+    note, text = _note(db, origin)
+    if tagger:
+        note = note.replace(concepts=tagger.concepts(note.summary, without_code(text)), concepts_inferred=True)
+    _remove(db, origin.key)
+    scoped = bool(note.concepts or note.entity or note.anchors)
+    described = (note.id, note.kind, note.type, note.path, _is_live(note), note.confidence, note.created, note.status)
+    rowid = db.execute(
+        "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *described,
+            name_key(note.agent or ""),
+            scoped,
+            any(problem.fatal for problem in note.problems),
+            rows.pack_note(note),
+        ),
+    ).lastrowid
+    assert rowid is not None
+    db.execute("INSERT INTO origins VALUES (?, ?, ?)", (origin.key, origin.signature(), rowid))
+    tags = (*note.concepts, note.entity) if note.entity else note.concepts
+    db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(name_key(tag), rowid) for tag in tags])
+    if not tagger and note.kind != "marker":  # markers are private, and must not shape what graph.json says of others
+        db.executemany("INSERT OR IGNORE INTO tag_names VALUES (?, ?)", [(rowid, name) for name in note.concepts])
+    if note.anchors:
+        db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
+    text_index.add(db, rowid, note, text)
+
+
+def _is_live(note: Entry) -> bool:
+    """Whether automatic recall may use it."""
+    if note.kind != "task":
+        return not note.resolved
+    put_away = status.STATUSES[status.folder_stage(note.path or "")] in ("done", "cancelled")
+    is_index_page = layout.stem_of(note.path or "").lower() == "readme" and not note.own_id
+    return note.status not in ("done", "cancelled") and not put_away and not is_index_page
+
+
+def _remove(db: sqlite3.Connection, key: str) -> None:
+    found = db.execute("SELECT note FROM origins WHERE origin = ?", (key,)).fetchone()
+    if found:
+        text_index.remove(db, found[0])
+        db.execute("DELETE FROM origins WHERE origin = ?", (key,))
+        for table, column in (("notes", "rowid"), ("tags", "note"), ("tag_names", "note"), ("anchors", "note")):
+            db.execute(f"DELETE FROM {table} WHERE {column} = ?", found)

@@ -1,0 +1,94 @@
+"""The one note that a reference means: an id, a unique prefix of one, or a path."""
+
+from navkg import limits
+from navkg.errors import InvalidInputError, NotFoundError
+from navkg.index.cache import Cache
+from navkg.index.scope import EVERYTHING, Scope
+from navkg.model import Entry
+from navkg.notes import layout
+from navkg.text import storable
+
+_MAX_CANDIDATES = 10
+
+
+def find(cache: Cache, reference: str, scope: Scope = EVERYTHING) -> Entry:
+    limits.check_length("the id", reference, limits.QUERY_CHARACTERS)
+    reference = storable(reference).strip()
+    for search in (_by_id, _by_path, _by_concept, _by_prefix) if reference else ():
+        found = search(cache, reference, scope)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            listed = "".join(f"\n  {note.id}  {note.summary[:70]}" for note in found[:_MAX_CANDIDATES])
+            more = f"\n  and {len(found) - _MAX_CANDIDATES} more" if len(found) > _MAX_CANDIDATES else ""
+            raise NotFoundError(f"{reference!r} could mean {len(found)} notes:{listed}{more}")
+    if ":" in reference[2:]:
+        raise NotFoundError(f"{reference!r} is no note of this project, and those of other projects are read-only")
+    raise NotFoundError(f"no note has the id or path {reference!r}; `navkg query TEXT` finds ids")
+
+
+def find_kind(cache: Cache, reference: str, kind: str, scope: Scope = EVERYTHING) -> Entry:
+    try:
+        return find(cache, reference, scope.replace(kinds=(kind,)))
+    except NotFoundError as missing:
+        note = find(cache, reference, scope)
+        if note.kind == kind:
+            raise missing from None
+        raise InvalidInputError(f"{note.id} is a {note.kind}, not a {kind}") from None
+
+
+def _by_id(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
+    found = cache.notes(scope, "id = ? COLLATE NOCASE", [reference], "id")
+    found = [note for note in found if note.id == reference] or found
+    return [note for note in found if note.kind != "concept"] or found
+
+
+def _by_path(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
+    paths = [reference.replace("\\", "/").removeprefix("./")]
+    if "." in reference:
+        paths += [cache.project.relative(reference)] if _is_inside(cache, reference) else []
+        paths += [f"{layout.KNOWLEDGE}/{paths[0]}", *map(layout.toggle_resolved, paths)]
+    for path in paths:
+        if found := cache.notes(scope, "rowid IN (SELECT note FROM origins WHERE origin = ?)", [path]):
+            return found
+    ending = f"/{paths[0].removesuffix('.md')}.md"
+    return cache.notes(scope, "substr(path, ?) = ?", [-len(ending), ending], "id")
+
+
+def _is_inside(cache: Cache, typed: str) -> bool:
+    try:
+        cache.project.relative(typed)
+    except InvalidInputError:
+        return False
+    return True
+
+
+def _by_concept(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
+    return cache.notes(scope, "kind = 'concept' AND id = ?", [cache.vocabulary().registered(reference)])
+
+
+def _by_prefix(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
+    starts = "substr(id, 1, ?) = ? COLLATE NOCASE"
+    found = cache.notes(
+        scope, f"{starts} OR {starts}", [len(reference), reference, len(reference) + 4, f"mem-{reference}"], "id"
+    )
+    # TASK-18 is a whole id of its own, not short for TASK-18.2 or TASK-180.
+    numbered = reference[-1].isdigit()
+    return [
+        note
+        for note in found
+        if not (numbered and note.kind == "task" and note.id.rpartition("-")[2].replace(".", "").isdigit())
+    ]
+
+
+def find_entity(cache: Cache, name: str, scope: Scope) -> Entry:
+    """The concept with this name or alias. A plain concept serves as an entity of unknown type."""
+    vocabulary = cache.vocabulary()
+    concepts = Scope(kinds=("concept",), agent=scope.agent)
+    if found := cache.notes(concepts, "id = ?", [vocabulary.registered(name)]):
+        return found[0]
+    from difflib import get_close_matches
+
+    near = get_close_matches(name.lower()[:100], [note.id for note in cache.notes(concepts)], n=1)
+    way_out = f"did you mean {near[0]!r}?" if near else "`navkg entity add NAME --type TYPE` adds one"
+    raise NotFoundError(f"there is no entity {name[:100]!r}; {way_out}")

@@ -1,0 +1,129 @@
+"""Read the files that changed into the cache."""
+
+import json
+import os
+import sqlite3
+from binascii import crc32
+from hashlib import blake2b
+
+from navkg import limits
+from navkg.index import rows
+from navkg.index.cache import Cache
+from navkg.index.compose import compose
+from navkg.index.database import UNSETTLED, settled_stamp
+from navkg.notes import graphfile, layout, specgraph
+from navkg.notes.parse import parse_note, parse_resolution, unreadable
+from navkg.notes.scan import listing_digest
+from navkg.notes.values import concepts_of
+from navkg.project import with_progress
+from navkg.text import storable
+
+_KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
+
+
+def update(cache: Cache, listing: dict[str, int]) -> None:
+    db = cache.db
+    rows.set_meta(db, "scanned", None)
+    known = dict(db.execute("SELECT path, stamp FROM files WHERE kind != 'spec'"))
+    for path in known.keys() - listing.keys():
+        _forget(db, path)
+    settled = True
+    changed = [path for path, value in listing.items() if known.get(path) != value]
+    for path in with_progress(cache.project, "Reading notes", changed):
+        settled &= _read(cache, path) == listing[path]
+    if rows.get_meta(db, "uncomposed"):
+        compose(cache)
+        rows.set_meta(db, "uncomposed", False)
+    if settled:
+        rows.set_meta(db, "scanned", listing_digest(listing))
+
+
+def _forget(db: sqlite3.Connection, path: str) -> None:
+    db.execute("DELETE FROM files WHERE path = ?", (path,))
+    db.execute("DELETE FROM contents WHERE path = ?", (path,))
+    if layout.kind_of(path) == "spec-graph":
+        _store_spec_notes(db, path, b"")
+    elif path == layout.GRAPH_PATH:
+        _store_graph(db, None)
+    else:
+        rows.set_meta(db, "uncomposed", True)
+
+
+def _read(cache: Cache, path: str) -> int:
+    """Store the file if its content changed. Returns the stamp that it can be recognised by next time."""
+    db, kind = cache.db, layout.kind_of(path)
+    limit = {"graph": limits.GRAPH_BYTES, "spec-graph": specgraph.MAX_BYTES}.get(kind, limits.NOTE_BYTES)
+    failure = ""
+    try:
+        with open(os.path.join(cache.project.root, path), "rb") as file:
+            info = os.fstat(file.fileno())
+            file_stamp = settled_stamp(info)
+            data = file.read(min(info.st_size, limit) + 1)
+    except OSError as error:
+        file_stamp, data, failure = UNSETTLED, b"", f"the file can't be read: {error.strerror}"
+    digest = failure or blake2b(data, digest_size=10).hexdigest()
+    if db.execute("UPDATE files SET stamp = ? WHERE path = ? AND digest = ?", (file_stamp, path, digest)).rowcount:
+        return file_stamp
+    described: tuple[object, ...] = (None, False, False, "")
+    if kind == "graph":
+        _store_graph(db, data)
+    elif kind == "spec-graph":
+        _store_spec_notes(db, path, data)
+    elif kind == "resolution":
+        _store_contents(db, path, rows.pack(parse_resolution(data)), "")
+    else:
+        note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
+        _store_contents(db, path, rows.pack_note(note), body)
+        described = (note.id, note.own_id, bool(note.concepts), "\n".join(note.supersedes))
+    db.execute(
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (path, file_stamp, digest, kind, *described)
+    )
+    return file_stamp
+
+
+def _store_contents(db: sqlite3.Connection, path: str, data: bytes, body: str) -> None:
+    db.execute("INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", (path, data, body))
+    rows.set_meta(db, "uncomposed", True)
+
+
+def _store_spec_notes(db: sqlite3.Connection, path: str, data: bytes) -> None:
+    """Each entry is stored as if it were a file, PATH#ID, so that only the changed ones are indexed again."""
+    for table in ("files", "contents"):
+        db.execute(f"DELETE FROM {table} WHERE path > ? AND path < ?", (f"{path}#", f"{path}$"))
+    for note, body in specgraph.spec_notes(path, data):
+        key, packed = f"{path}#{note.id}", rows.pack_note(note)
+        digest = blake2b(packed + body.encode(), digest_size=10).hexdigest()
+        db.execute("INSERT INTO contents VALUES (?, ?, ?)", (key, packed, body))
+        db.execute("INSERT INTO files VALUES (?, 0, ?, 'spec', ?, 1, 0, '')", (key, digest, note.id))
+    rows.set_meta(db, "uncomposed", True)
+
+
+def _store_graph(db: sqlite3.Connection, data: bytes | None) -> None:
+    """Keep what only graph.json holds. Its derived part is what the files already say."""
+    graph, warning, refusal = graphfile.empty_graph(), None, None
+    try:
+        graph = graphfile.load_graph(data)
+    except graphfile.CorruptGraphError as error:
+        warning = str(error)
+    except graphfile.NewerGraphError as error:
+        refusal = str(error)
+    rows.set_meta(db, "graph_warning", warning)
+    rows.set_meta(db, "graph_refusal", refusal)
+    rows.set_meta(
+        db, "graph_only_edges", json.dumps([edge for edge in graph["edges"] if not graphfile.is_derived(edge)])
+    )
+    held = [
+        _held_row(_KIND_OF_BUCKET[bucket], node_id, node)
+        for bucket, node_id, node in graphfile.all_nodes(graph)
+        if bucket in _KIND_OF_BUCKET and graphfile.has_graph_only_data(node)
+    ]
+    if db.execute("DELETE FROM held").rowcount or held:
+        db.executemany("INSERT INTO held VALUES (?, ?, ?, ?, ?, ?, ?)", held)
+        rows.set_meta(db, "uncomposed", True)
+
+
+def _held_row(kind: str, node_id: str, node: graphfile.Node) -> tuple[object, ...]:
+    text = json.dumps(node)
+    reference, derived = storable(graphfile.referenced_path(node) or ""), graphfile.is_derived(node)
+    tagged = not derived and bool(concepts_of(node.get("concepts")))
+    return kind, storable(node_id), reference, derived, tagged, f"{crc32(text.encode()):x}.{len(text)}", text

@@ -1,0 +1,68 @@
+"""The cache's tables, and notes as the bytes stored in them."""
+
+import marshal
+import sqlite3
+from typing import Any
+
+from navkg.model import Anchor, Entry, Link, Problem
+
+# Raise this when the same files would give other rows: the cache is then made again.
+ROWS_VERSION = 4
+
+SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE files (
+    path TEXT PRIMARY KEY, stamp INTEGER, digest TEXT, kind TEXT, claimed_id TEXT, own_id INTEGER, tagged INTEGER,
+    supersedes TEXT
+) WITHOUT ROWID;
+CREATE TABLE contents (path TEXT PRIMARY KEY, data BLOB, body TEXT);
+CREATE TABLE held (kind TEXT, id TEXT, reference TEXT, derived INTEGER, tagged INTEGER, digest TEXT, node TEXT);
+CREATE INDEX held_by_id ON held (id);
+CREATE TABLE origins (origin TEXT PRIMARY KEY, signature TEXT, note INTEGER) WITHOUT ROWID;
+CREATE TABLE notes (
+    rowid INTEGER PRIMARY KEY, id TEXT, kind TEXT, type TEXT, path TEXT, live INTEGER, confidence REAL, created TEXT,
+    status TEXT, agent TEXT, scoped INTEGER, damaged INTEGER, data BLOB
+);
+CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE);
+CREATE INDEX notes_by_kind ON notes (kind, type, live, agent);
+CREATE TABLE tags (key TEXT, note INTEGER, PRIMARY KEY (key, note)) WITHOUT ROWID;
+CREATE INDEX tags_by_note ON tags (note);
+CREATE TABLE tag_names (note INTEGER, name TEXT, PRIMARY KEY (note, name)) WITHOUT ROWID;
+CREATE TABLE anchors (note INTEGER, path TEXT, PRIMARY KEY (note, path)) WITHOUT ROWID;
+CREATE INDEX anchors_by_path ON anchors (path);
+"""
+_NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}
+
+
+def pack(value: Any) -> bytes:
+    # Version 2 has no back-references, so equal values give equal bytes.
+    return marshal.dumps(value, 2)
+
+
+def unpack(data: bytes) -> Any:
+    try:
+        return marshal.loads(data)
+    except (EOFError, ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("a stored value is damaged") from error
+
+
+def pack_note(note: Entry) -> bytes:
+    fields = vars(note)
+    return pack({**fields, **{name: [vars(item) for item in fields[name]] for name in _NESTED if name in fields}})
+
+
+def unpack_note(data: bytes) -> Entry:
+    fields = unpack(data)
+    for name, record in _NESTED.items():
+        if name in fields:
+            fields[name] = tuple(record(**item) for item in fields[name])
+    return Entry(**fields)
+
+
+def get_meta(db: sqlite3.Connection, key: str) -> Any:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def set_meta(db: sqlite3.Connection, key: str, value: Any) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))

@@ -1,0 +1,121 @@
+"""The notes as git holds them (staged, or at a commit), laid out as a private project that reads like any other."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from navkg import globs
+from navkg.config import CONFIG_PATH, parse_config
+from navkg.errors import BusyError, NavkgError
+from navkg.git import commits
+from navkg.git.staged import read_blobs
+from navkg.index.cache import Cache, with_cache
+from navkg.notes import layout
+from navkg.project import Project
+
+T = TypeVar("T")
+
+_LOCK_TIMEOUT_SECONDS = 300
+
+
+class Snapshot(Project):
+    """`origin` is the real project. `blobs` has the object id of each of its files, and `commit` their history."""
+
+    def __init__(self, origin: Project, name: str, commit: str, blobs: dict[str, str]) -> None:
+        state = origin.state_folder()
+        if state is None:
+            raise NavkgError("there is no writable folder for navkg's cache")
+        self.home = os.path.join(os.path.realpath(state), name)
+        super().__init__(os.path.join(self.home, "files"), warn=origin.warn, progress=origin.progress, state=self.home)
+        self.origin, self.commit, self.blobs = origin, commit, blobs
+
+    def relative(self, typed: str) -> str:
+        return self.origin.relative(typed)
+
+
+def snapshot(project: Project, name: str, blobs: dict[str, str]) -> Snapshot:
+    """Lay the files out and no more, for a caller that has a lock of its own."""
+    copy = Snapshot(project, name, "HEAD", blobs)
+    _lay_out(copy)
+    return copy
+
+
+def read_as_of(project: Project, when: str, action: Callable[[Cache], T]) -> T:
+    """`action`'s result on the notes at a revision or date."""
+    commit = commits.commit_as_of(project.root, when)
+    if commit is None:
+        project.warn(f"this branch has no commit as old as {when}")
+
+    def alone(cache: Cache) -> T:
+        cache.alone = True  # other repositories are not part of this one's past
+        return action(cache)
+
+    return read_commit(project, commit, alone)
+
+
+def read_commit(project: Project, commit: str | None, action: Callable[[Cache], T]) -> T:
+    """With no commit, there are no notes."""
+    blobs = commits.blobs_at(project.root, commit) if commit else {}
+    return read_snapshot(Snapshot(project, "past", commit or "HEAD", blobs), action)
+
+
+def read_snapshot(copy: Snapshot, action: Callable[[Cache], T]) -> T:
+    """The copy stays under its name, so the next costs only its changes. Readers of one name therefore take turns."""
+    os.makedirs(copy.home, exist_ok=True)
+    lock = FileLock(os.path.join(copy.home, "lock"), timeout=_LOCK_TIMEOUT_SECONDS)
+    try:
+        with lock.acquire(poll_interval=0.01):
+            _lay_out(copy)
+            return with_cache(copy, action)
+    except Timeout:
+        raise BusyError("another navkg process is reading from git; try again") from None
+
+
+def _lay_out(copy: Snapshot) -> None:
+    wanted = _knowledge(copy.origin.root, copy.blobs)
+    manifest = os.path.join(copy.home, "manifest.json")
+    present = _take_manifest(manifest)
+    if not present or not os.path.isdir(copy.root):
+        shutil.rmtree(copy.root, ignore_errors=True)
+        present = {}
+    for path in present.keys() - wanted.keys():
+        with suppress(OSError):
+            os.unlink(copy.path(path))
+            os.removedirs(os.path.dirname(copy.path(path)))  # a file may take the folder's name
+    os.makedirs(os.path.join(copy.root, ".agent"), exist_ok=True)
+    changed = [path for path, blob in wanted.items() if present.get(path) != blob]
+    for path, data in zip(changed, read_blobs(copy.origin.root, (wanted[path] for path in changed)), strict=True):
+        target = copy.path(path)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(target, "wb") as file:
+            file.write(data or b"")
+    with open(manifest, "w", encoding="utf-8") as record:
+        record.write(json.dumps(wanted))
+
+
+def _knowledge(root: str, blobs: dict[str, str]) -> dict[str, str]:
+    settings = next(read_blobs(root, [blobs[CONFIG_PATH]])) if CONFIG_PATH in blobs else None
+    include = parse_config(settings or b"").include
+
+    def is_knowledge(path: str) -> bool:
+        if path.startswith(".agent/"):
+            return path.lower().endswith((*layout.MARKDOWN, ".yaml", ".json")) or path == layout.ACTIVE_MARKER
+        return path.lower().endswith(layout.MARKDOWN) and any(globs.matches(pattern, path) for pattern in include)
+
+    return {path: blob for path, blob in blobs.items() if is_knowledge(path)}
+
+
+def _take_manifest(path: str) -> dict[str, str]:
+    """Removed while the copy changes, so that an interrupted one is made afresh."""
+    try:
+        with open(path, encoding="utf-8") as file:
+            present = dict(json.load(file))
+        os.unlink(path)
+    except (OSError, ValueError):
+        return {}
+    return present

@@ -1,0 +1,129 @@
+"""The full-text index: each note's terms, how many notes have a term, and the likeliest notes for a few terms."""
+
+import os
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from navkg.index.scope import Scope
+from navkg.index.words import joined_terms
+from navkg.model import Note
+from navkg.record import Record
+
+# Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.
+MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"
+# Raise this when the same note would give other terms: the cache is then made again.
+VERSION = 3
+SCHEMA = ";".join(
+    f"""CREATE VIRTUAL TABLE {shelf} USING fts5(summary, tags, body, tokenize = "ascii tokenchars '+#.'");"""
+    f"CREATE VIRTUAL TABLE {shelf}_counts USING fts5vocab({shelf}, row)"
+    for shelf in (MEMORY_SHELF, DOCUMENT_SHELF)
+)
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class Fields(Record):
+    """A note as ranking sees it: three runs of terms joined by spaces. A `statement` is a memory, not a document."""
+
+    summary: str
+    tags: str = ""
+    body: str = ""
+    statement: bool = True
+
+
+class Statistics(Record):
+    """How many notes there are, and how many of them have each of some terms. A term that none has is left out."""
+
+    notes: int = 0
+    counts: Mapping[str, int]
+
+    def __add__(self, other: "Statistics") -> "Statistics":
+        counts = {term: self.counts.get(term, 0) + other.counts.get(term, 0) for term in {*self.counts, *other.counts}}
+        return Statistics(notes=self.notes + other.notes, counts=counts)
+
+
+def fields_of(note: Note, text: str) -> Fields:
+    """`text` is the note's body. Of its header, the values count and the keys don't."""
+    statement = note.kind == "memory"
+    tags = [getattr(note, "claimed_id", "") or note.id, *note.concepts, *note.aliases, note.entity or ""]
+    tags += (f"{anchor.path} {anchor.symbol or ''}" for anchor in note.anchors)
+    if note.path and not statement:  # a memory's file is named after its summary
+        tags.append(os.path.splitext(os.path.basename(note.path))[0])
+    return Fields(
+        summary=joined_terms(note.summary),
+        tags=joined_terms(" ".join(tags)),
+        body=joined_terms(" ".join([*_strings(note.fields), text])),
+        statement=statement,
+    )
+
+
+def add(db: sqlite3.Connection, rowid: int, note: Note, text: str) -> None:
+    fields = fields_of(note, text)
+    shelf = MEMORY_SHELF if fields.statement else DOCUMENT_SHELF
+    db.execute(
+        f"INSERT INTO {shelf} (rowid, summary, tags, body) VALUES (?, ?, ?, ?)",
+        (rowid, fields.summary, fields.tags, fields.body),
+    )
+
+
+def remove(db: sqlite3.Connection, rowid: int) -> None:
+    for shelf in (MEMORY_SHELF, DOCUMENT_SHELF):
+        db.execute(f"DELETE FROM {shelf} WHERE rowid = ?", (rowid,))
+
+
+def stored_fields(db: sqlite3.Connection, rowid: int, kind: str) -> Fields:
+    shelf = MEMORY_SHELF if kind == "memory" else DOCUMENT_SHELF
+    summary, tags, body = db.execute(f"SELECT summary, tags, body FROM {shelf} WHERE rowid = ?", (rowid,)).fetchone()
+    return Fields(summary=summary, tags=tags, body=body, statement=shelf == MEMORY_SHELF)
+
+
+def shelves(scope: Scope) -> list[str]:
+    """The shelves that can hold a note in scope."""
+    return sorted(
+        {MEMORY_SHELF if kind == "memory" else DOCUMENT_SHELF for kind in scope.kinds} or {MEMORY_SHELF, DOCUMENT_SHELF}
+    )
+
+
+def statistics(db: sqlite3.Connection, shelf: str, terms: Iterable[str], prefixes: Iterable[str]) -> Statistics:
+    """The counts of `terms`, and of the commonest few that start with each of `prefixes`."""
+    notes = db.execute(f"SELECT count(*) FROM {shelf}_docsize").fetchone()[0]
+    counts: dict[str, int] = {}
+    if notes:
+        commonest = f"SELECT term, doc FROM {shelf}_counts WHERE term BETWEEN ? AND ? ORDER BY doc DESC, term LIMIT 4"
+        for prefix in prefixes:
+            counts.update(db.execute(commonest, (prefix, prefix + _LAST_CHARACTER)))
+        for term in set(terms) - counts.keys():
+            counts.update(db.execute(f"SELECT term, doc FROM {shelf}_counts WHERE term = ?", (term,)))
+    return Statistics(notes=notes, counts=counts)
+
+
+def known(db: sqlite3.Connection, shelf: str, terms: Collection[str]) -> list[str]:
+    """Which of hundreds of `terms` with one first letter some note has. One pass beats that many look-ups."""
+    query = f"SELECT term FROM {shelf}_counts WHERE term BETWEEN ? AND ? AND +term IN ({', '.join('?' * len(terms))})"
+    return [term for (term,) in db.execute(query, (min(terms), max(terms), *terms))]
+
+
+def candidates(
+    db: sqlite3.Connection, shelf: str, terms: Iterable[str], in_summary: Iterable[str], scope: Scope, limit: int
+) -> list[int]:
+    """The rowids in scope that FTS5's own BM25 likes best, for any of `terms` anywhere or `in_summary` there."""
+    # A term has no quotes of its own.
+    phrases = [*(f'"{term}"' for term in sorted(terms)), *(f'summary:"{term}"' for term in sorted(in_summary))]
+    if not phrases:
+        return []
+    condition, parameters = scope.sql()
+    found = db.execute(
+        f"SELECT notes.rowid FROM {shelf} CROSS JOIN notes ON notes.rowid = {shelf}.rowid "
+        f"WHERE {shelf} MATCH ? AND {condition} "
+        f"ORDER BY bm25({shelf}, 6, 3, 1), notes.confidence DESC, notes.id LIMIT ?",
+        (" OR ".join(phrases), *parameters, limit),
+    )
+    return [rowid for (rowid,) in found]
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _strings(item)

@@ -1,0 +1,97 @@
+"""Text to search terms, in the same way for notes and for queries.
+
+A term is a case-folded stem without accents. An identifier gives its joined form and then its parts, so `load_config`,
+`loadConfig` and `config` all meet; so does a version number. Scripts written without spaces give every pair of
+neighbouring characters.
+"""
+
+import re
+from functools import lru_cache
+
+from Stemmer import Stemmer
+
+from navkg.index.english import BASE_FORMS, STOP_WORDS
+
+_MAX_TERM_LENGTH = 64
+# A letter, a digit, or anything beyond ASCII: `_plain` sorts those out. Spelt as a negation, which compiles quickly.
+_LETTER = r"[^\x00-/:-@\[-`{-\x7f]"
+_WORD = re.compile(rf"{_LETTER}+(?:(?:[_']+|(?<=[0-9])\.(?=[0-9])){_LETTER}+)*(?:(?:\+\+|#)(?!\w))?")
+# Left as text: `re` compiles them on first use, which a prompt of plain words never reaches.
+_PART_BOUNDARY = r"[_.]+|(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul
+_UNSPACED_RUN = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
+_CONTRACTIONS = frozenset({"s", "d", "ll", "m", "re", "ve"})
+
+
+def split(text: str) -> list[str]:
+    """The words of `text` as they were typed."""
+    return _WORD.findall(text)
+
+
+def terms(text: str) -> list[str]:
+    """What to index for `text`: its main terms in order, then each minor term once."""
+    return joined_terms(text).split()
+
+
+def joined_terms(text: str) -> str:
+    """`terms(text)` with spaces between."""
+    analysed = list(map(analyse, split(text)))
+    main = [term for term, _ in analysed if term]
+    minor = " ".join(dict.fromkeys([term for _, term in analysed if term]))
+    return " ".join([*main, *dict.fromkeys(minor.split())])
+
+
+@lru_cache(maxsize=1 << 15)
+def analyse(word: str) -> tuple[str, str]:
+    """A word's main terms and its minor ones (grammar words, lone characters of unspaced scripts), joined by spaces."""
+    if word.isascii():
+        return _analyse_spaced(word)
+    analysed: list[tuple[str, str]] = []
+    plain = _plain(word)
+    for index, run in enumerate([plain] if plain.isascii() else re.split(_UNSPACED_RUN, plain)):
+        analysed += [_analyse_unspaced(run)] if index % 2 else map(_analyse_spaced, split(run))
+    return " ".join(main for main, _ in analysed if main), " ".join(minor for _, minor in analysed if minor)
+
+
+def stem(word: str) -> str:
+    """The term for one lower-case word."""
+    # A stemmer keeps state, so threads can't share one; making one costs less than a microsecond.
+    stemmed: str = Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word)[:_MAX_TERM_LENGTH])
+    return stemmed
+
+
+def is_unspaced(term: str) -> bool:
+    """Whether a term is from a script that puts no spaces between words."""
+    return not term.isascii() and re.match(_UNSPACED_RUN, term) is not None
+
+
+def _analyse_spaced(word: str) -> tuple[str, str]:
+    base, apostrophe, ending = word.rpartition("'")
+    if apostrophe and ending.lower() in _CONTRACTIONS:
+        word = base
+    if word.lower() in STOP_WORDS:
+        return "", word.lower().replace("'", "")
+    word = word.replace("'", "_")
+    if "." in word and word[0] in "vV" and word[1].isdigit():
+        word = word[1:]
+    simple = word.isalnum() and (word[1:].islower() or word.isupper() or word.isdigit() or len(word) == 1)
+    parts = [part.casefold() for part in ([word] if simple else re.split(_PART_BOUNDARY, word))]
+    whole = [stem(word.replace("_", "").casefold())] if len(parts) > 1 else []
+    main = [stem(part) for part in parts if part not in STOP_WORDS]
+    return " ".join(whole + main), " ".join(part for part in parts if part in STOP_WORDS)
+
+
+def _analyse_unspaced(run: str) -> tuple[str, str]:
+    return " ".join(run[start : start + 2] for start in range(max(len(run) - 1, 1))), " ".join(run)
+
+
+def _plain(word: str) -> str:
+    """`word` without accents, wide forms and ligatures, and with spaces for its symbols."""
+    import unicodedata
+
+    letters = unicodedata.normalize("NFKD", word.replace("’", "'"))
+    letters = unicodedata.normalize("NFC", "".join(char for char in letters if not "\u0300" <= char <= "\u036f"))
+    return "".join(
+        char if char.isascii() or (unicodedata.category(char)[0] in "LMN" and not "\ufe00" <= char <= "\ufe0f") else " "
+        for char in letters
+    )

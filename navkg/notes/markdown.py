@@ -1,0 +1,68 @@
+"""What a markdown text says about itself: its code, title, sections, labelled lines and the notes that it mentions."""
+
+import posixpath
+import re
+
+_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.M | re.S)
+_TITLE = re.compile(r"^#[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
+_LABELLED = re.compile(r"^(?:[>*-][ \t]+)?\*\*(\w[\w ]{0,30})(?:\*\*[ \t]*:|:\*\*)[ \t]*(.*)", re.M)
+_ID = re.compile(r"(?<![\w-])(?:[A-Z][A-Z0-9]{1,15}|mem|gh)-\w++(?:[-.]\w++)*+")
+_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
+_RELATIVE_LINK = re.compile(r"\]\(<?([^()<>:#\n]{1,300}\.md)(?:#[^()\n]{0,200})?>?(?: \"[^\"\n]{0,200}\")?\)")
+BEGIN = "<!-- navkg:begin -->"
+END = "<!-- navkg:end -->"
+_LINE_START = r"(?<![^\r\n])"  # `^` knows only LF
+BLOCK = re.compile(rf"{_LINE_START}{BEGIN}[ \t]*[\r\n](?:(?!{_LINE_START}{BEGIN}).)*?{_LINE_START}{END}", re.S)
+
+
+def without_code(body: str) -> str:
+    return _FENCED.sub("", body) if "```" in body or "~~~" in body else body
+
+
+def title(prose: str) -> str | None:
+    match = _TITLE.search(prose)
+    return (match[1] or match[2]).strip().removesuffix(" #") if match else None
+
+
+def first_line(prose: str) -> str | None:
+    match = re.search(r"^[^\w\n]*(\w.*)", prose, re.M)
+    return match[1].strip()[:200] if match else None
+
+
+def section(prose: str, heading: str) -> str | None:
+    """The first paragraph under a heading, on one line."""
+    match = re.search(
+        rf"^#{{2,3}}[ \t]+{heading}[ \t]*:?[ \t]*\n\s*+((?:(?!#+ |---)[ \t]*\S.*\n?)+)", prose, re.M | re.I
+    )
+    return " ".join(match[1].split()) if match else None
+
+
+def labelled(prose: str) -> dict[str, str]:
+    """`**Label**: value` lines, by lower-case label. The first of a label counts."""
+    return {label.lower(): value.strip() for label, value in reversed(_LABELLED.findall(prose))}
+
+
+def mentions(prose: str, path: str) -> tuple[str, ...]:
+    """Possible ids as written, wikilinks as `[[name]]`, and linked files as `/path/from/root`."""
+    found = _ID.findall(prose)
+    if "[[" in prose:
+        found += [f"[[{name.strip()}]]" for name in _WIKILINK.findall(prose)]
+    if ".md" in prose:
+        folder = posixpath.dirname(f"/{path}")
+        found += [
+            posixpath.normpath(posixpath.join(folder, link.replace("%20", " ")))
+            for link in _RELATIVE_LINK.findall(prose)
+        ]
+    return tuple(dict.fromkeys(found))
+
+
+def unfenced(text: str) -> str:
+    """`text` without a fence that encloses all of it. Lines keep their numbers."""
+    start, _, rest = text.strip().partition("\n")
+    is_fenced = start.strip().lower() in ("```", "```json", "```jsonl") and rest.lstrip().startswith(("{", "["))
+    return "\n" + rest.removesuffix("```") if is_fenced and rest.endswith("```") else text
+
+
+def without_own_block(text: str) -> str:
+    """`text` with the block blanked, so that every other line keeps its number."""
+    return BLOCK.sub(lambda block: re.sub(r"[^\r\n]", "", block[0]), text)

@@ -1,1 +1,0 @@
-"""Questions about the code graph, and about the notes that anchors tie to it."""

@@ -1,0 +1,1 @@
+"""Ranking notes against a text, by words and optionally by meaning."""

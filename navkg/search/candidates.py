@@ -1,0 +1,76 @@
+"""The notes of one cache that are worth scoring for a text."""
+
+from collections.abc import Iterable, Mapping
+
+from navkg.index import text_index
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.index.text_index import Statistics
+from navkg.search import synonyms
+from navkg.search.question import Question, Word, lookups, read, weigh
+
+_TYPOS_MENDED = 3
+# FTS5 takes about a microsecond for each note that matches, so a first search leaves out the commonest words.
+_MATCHES_AFFORDED = {text_index.MEMORY_SHELF: 2_000, text_index.DOCUMENT_SHELF: 10_000}
+
+
+def find(cache: Cache, text: str, scope: Scope, depth: int, *, mend: bool) -> tuple[Question, list[int]]:
+    """The weighted query, and the rowids of up to `depth` memories and as many documents."""
+    asked = read(text)
+    others = synonyms.aliases(cache.vocabulary(), text)
+    terms, prefixes = lookups(asked)
+    terms.update(term for names in others.values() for term in names)
+    by_shelf = _count(cache, scope, terms, prefixes)
+    question = weigh(asked, _total(by_shelf), others)
+    typos = list(filter(synonyms.may_be_typo, question.words))[:_TYPOS_MENDED] if mend else []
+    if mended := {word.term: meant for word in typos if (meant := _meant(cache, by_shelf, word))}:
+        by_shelf = _count(cache, scope, terms.union(*mended.values()), prefixes)
+        question = weigh(asked, _total(by_shelf), mended | others)
+    return question, [rowid for shelf in by_shelf.items() for rowid in _search(cache, question, *shelf, scope, depth)]
+
+
+def _meant(cache: Cache, shelves: Iterable[str], typo: Word) -> list[str]:
+    near = synonyms.near_terms(typo)
+    return sorted({term for shelf in shelves for term in text_index.known(cache.db, shelf, near)}) if near else []
+
+
+def _count(cache: Cache, scope: Scope, terms: Iterable[str], prefixes: Iterable[str]) -> dict[str, Statistics]:
+    return {shelf: text_index.statistics(cache.db, shelf, terms, prefixes) for shelf in text_index.shelves(scope)}
+
+
+def _total(by_shelf: Mapping[str, Statistics]) -> Statistics:
+    return sum(by_shelf.values(), Statistics(counts={}))
+
+
+def _search(
+    cache: Cache, question: Question, shelf: str, statistics: Statistics, scope: Scope, depth: int
+) -> list[int]:
+    counts = statistics.counts
+    every = {term for word in question.words for term, _ in word.forms if term in counts or " " in term}
+    # FTS5 would take a rare relative of a common word for the most telling term of all.
+    likely = {
+        term
+        for word in question.words
+        for term, _ in word.forms
+        if term in every and (" " in term or 2 * counts[term] >= counts.get(word.term, 0))
+    }
+    in_summary: set[str] = set()
+    if shelf == text_index.DOCUMENT_SHELF:
+        # FTS5 gives no weight to a word that half of the documents have, though few may have it in their title.
+        in_summary, likely = likely, {term for term in likely if 2 * counts.get(term, 0) < statistics.notes}
+    if statistics.notes > _MATCHES_AFFORDED[shelf]:
+        likely = _rarest(likely, counts, max(_MATCHES_AFFORDED[shelf], statistics.notes // 5))
+    found = text_index.candidates(cache.db, shelf, likely, in_summary, scope, depth)
+    if len(found) < depth and every != likely:
+        found += text_index.candidates(cache.db, shelf, every - likely, (), scope, depth)
+    return list(dict.fromkeys(found))
+
+
+def _rarest(terms: set[str], counts: Mapping[str, int], budget: int) -> set[str]:
+    kept = set()
+    for term in sorted(terms, key=lambda term: (counts.get(term, 0), term)):
+        budget -= counts.get(term, 0)
+        if budget < 0:
+            break
+        kept.add(term)
+    return kept

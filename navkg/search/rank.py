@@ -1,0 +1,78 @@
+"""Rank notes against a text: the index offers candidates, and a pure function of their terms orders them."""
+
+from collections.abc import Callable, Iterable
+
+from navkg.index import text_index, vectors
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Hit, hit
+from navkg.search import candidates, floor
+from navkg.search.question import Question, read
+from navkg.search.scoring import Scored, best_first, judge
+
+_DEPTH = 40
+_DEPTH_BEHIND_FLOOR = 15
+
+
+def rank(
+    cache: Cache, text: str, scope: Scope, limit: int, *, semantic: bool = False, explain: bool = False
+) -> list[Hit]:
+    """The best matches, best first. `semantic` mixes in meaning where that is enabled; `explain` fills `Hit.why`."""
+    question, rowids = candidates.find(cache, text, scope, max(_DEPTH, limit), mend=True)
+    scored = _judge(cache, question, rowids)
+    if semantic and question.words:
+        scored = _with_meaning(cache, text, scope, question, scored)
+    return _hits(_named_first(cache, text, scope, question, scored)[:limit], explain)
+
+
+def relevant(
+    cache: Cache,
+    text: str,
+    scope: Scope,
+    limit: int,
+    *,
+    semantic: bool = False,
+    explain: bool = False,
+    clears: Callable[[Question, Scored], bool] = floor.clears,
+) -> list[Hit]:
+    """Like `rank` for a prompt that asked for nothing: only the matches that are more than chance, often none."""
+    text = floor.typed_part(text)
+    if all(word.everyday for word in read(text)):
+        return []
+    question, rowids = candidates.find(cache, text, scope, max(_DEPTH_BEHIND_FLOOR, limit), mend=False)
+    scored = _judge(cache, question, rowids)
+    if semantic:
+        scored = _with_meaning(cache, text, scope, question, scored)
+    return _hits([found for found in scored if clears(question, found)][:limit], explain)
+
+
+def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scored]:
+    notes = ((rowid, cache.by_rowid(rowid)) for rowid in rowids)
+    return best_first(
+        judge(question, note, text_index.stored_fields(cache.db, rowid, note.kind)) for rowid, note in notes
+    )
+
+
+def _with_meaning(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
+    if not (path := vectors.location(cache.project)):
+        return scored
+    from navkg.search.semantic import mix
+
+    return mix(cache, path, text, scope, scored, lambda rowids: _judge(cache, question, rowids))
+
+
+def _named_first(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
+    """A query that is just an id wants that note, however many others cite it."""
+    condition, parameters = scope.sql()
+    query = f"SELECT rowid FROM notes WHERE id = ? COLLATE NOCASE AND {condition}"
+    name = text.strip().encode(errors="replace").decode()
+    named = _judge(cache, question, [rowid for (rowid,) in cache.db.execute(query, (name, *parameters))])
+    if not named:
+        return scored
+    rest = [found for found in scored if found.note.id != named[0].note.id]
+    lift = max((found.score for found in rest), default=0.0)
+    return [named[0].adjusted(named[0].score + lift, "the query is its id"), *rest]
+
+
+def _hits(scored: list[Scored], explain: bool) -> list[Hit]:
+    return [hit(found.note, found.score, why=found.why() if explain else ()) for found in scored]

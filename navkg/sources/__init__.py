@@ -1,0 +1,1 @@
+"""Other repositories whose knowledge this project reads."""

@@ -1,0 +1,91 @@
+"""Which other repositories a project reads. Its config only proposes one: this user's own list decides."""
+
+import json
+import os
+from typing import Any
+
+from navkg.config import CONFIG_PATH
+from navkg.errors import InvalidInputError, NavkgError
+from navkg.identity import checked_project_name, home, user_settings_path
+from navkg.notes.scan import stamp
+from navkg.project import Project
+from navkg.record import Record
+from navkg.sources.cache import SourceProject
+
+# Where cache/snapshot.py lays out a fetched source's notes, below its folder.
+SNAPSHOT = "notes"
+_MAX_SOURCES = 200
+ACCEPTED_FILE = "sources.json"
+
+
+class SourceEntry(Record):
+    """A source. `folder` is None until this user accepts it; a `private` one is in no repository's config."""
+
+    name: str
+    location: str
+    shared: bool = False
+    private: bool = False
+    fetched: bool = False  # `folder` is navkg's own copy of a git URL
+    folder: str | None = None
+
+
+def known_sources(project: Project) -> dict[str, SourceEntry]:
+    """The project's sources by name. An acceptance lapses when the config changes the location or starts sharing."""
+    mine = accepted_here(project)
+    found = {}
+    for name, proposed in configured(project).items():
+        mine_too = mine.get(name)
+        holds = mine_too and mine_too.location == proposed.location and mine_too.shared >= proposed.shared
+        found[name] = mine_too.replace(shared=proposed.shared) if mine_too and holds else proposed
+    return found | {name: source for name, source in mine.items() if source.private}
+
+
+def configured(project: Project) -> dict[str, SourceEntry]:
+    where = f"{CONFIG_PATH}: knowledge_graph.sources"
+    entries = project.config.block.get("sources") or {}
+    if not isinstance(entries, dict) or len(entries) > _MAX_SOURCES:
+        raise InvalidInputError(f"{where} must be an object of at most {_MAX_SOURCES} names")
+    found = {}
+    for typed, entry in entries.items():
+        name = checked_project_name(f"{where}: a name", typed)
+        location, shared = (entry.get("location"), entry.get("shared", False)) if isinstance(entry, dict) else ("", 0)
+        if not (isinstance(location, str) and location and location.isprintable() and isinstance(shared, bool)):
+            raise InvalidInputError(f'{where}.{name} must be like {{"location": "PATH or GIT-URL", "shared": true}}')
+        found[name] = SourceEntry(name=name, location=location, shared=shared)
+    return found
+
+
+def accepted_here(project: Project) -> dict[str, SourceEntry]:
+    return {name: SourceEntry(name=name, **entry) for name, entry in accepted().get(home(project.root), {}).items()}
+
+
+def accepted() -> dict[str, dict[str, dict[str, Any]]]:
+    """What this user has accepted, by project folder and then by name."""
+    path = user_settings_path(ACCEPTED_FILE)
+    try:
+        with open(path, "rb") as file:
+            projects = dict(json.load(file))
+        entries = [entry for sources in projects.values() for entry in sources.values()]
+        if all(isinstance(entry["location"], str) and isinstance(entry["folder"], str) for entry in entries):
+            return projects
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        pass
+    raise InvalidInputError(f"{path} is damaged; delete it, and add or accept the sources again")
+
+
+def source_project(source: SourceEntry, host: Project) -> SourceProject:
+    """The source as a project to read. If it can't be, the error says how to put that right."""
+    if source.folder is None:
+        raise NavkgError("this repository names it, and you haven't accepted it; see `navkg source list`")
+    root = os.path.join(source.folder, SNAPSHOT, "files") if source.fetched else source.folder
+    project = SourceProject(root, progress=host.progress, deadline=host.deadline)
+    if not project.exists():
+        fix = f"it isn't fetched; run `navkg source sync {source.name}`"
+        raise NavkgError(fix if source.fetched else f"{source.folder} is missing, or has no .agent folder")
+    if source.fetched and os.path.exists(manifest := os.path.join(source.folder, SNAPSHOT, "manifest.json")):
+        project.edition = stamp(os.stat(manifest))
+    return project

@@ -1,0 +1,241 @@
+"""Add, accept, fetch and remove sources."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+from filelock import FileLock
+
+from navkg import limits
+from navkg.config import CONFIG_PATH, parse_settings
+from navkg.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.files import locked, replace_file
+from navkg.git import commits, remote
+from navkg.identity import checked_project_name, home, normalise_project_name, project_id, user_settings_path
+from navkg.index.cache import with_cache
+from navkg.index.snapshot import snapshot
+from navkg.project import Project, user_cache_folder
+from navkg.record import Record
+from navkg.secrets import refuse_secrets
+from navkg.sources.cache import SourceCache, SourceProject
+from navkg.sources.entries import (
+    ACCEPTED_FILE,
+    SNAPSHOT,
+    SourceEntry,
+    accepted,
+    configured,
+    known_sources,
+    source_project,
+)
+from navkg.text import decode
+
+_MAX_LOCATION_LENGTH = 2_000
+
+
+class Source(Record):
+    """Another repository's knowledge. `notes` counts it; where it can't be read, `problem` says why."""
+
+    name: str
+    location: str
+    shared: bool
+    private: bool
+    accepted: bool
+    notes: int | None = None
+    problem: str | None = None
+
+
+def describe(project: Project, source: SourceEntry) -> Source:
+    """Counting the notes also indexes them, so that no hook has to."""
+    try:
+        return _plain(source).replace(
+            notes=with_cache(source_project(source, project), lambda cache: cache.count(), SourceCache)
+        )
+    except (NavkgError, OSError) as error:
+        return _plain(source).replace(problem=str(error) if source.folder else _how_to_accept(source))
+
+
+def add(project: Project, name: str, location: str, *, shared: bool, private: bool, dry_run: bool) -> Source:
+    project.require()
+    name = checked_project_name("a source's name", name)
+    if name == project_id(project):
+        raise InvalidInputError(f"{name} is this project's own id; give the source another name")
+    limits.check_length("the location", location, _MAX_LOCATION_LENGTH)
+    refuse_secrets(location, "the location")
+    source = _located(
+        project, SourceEntry(name=name, location=_portable(project, location), shared=shared, private=private)
+    )
+    if before := known_sources(project).get(name):
+        source = _reconciled(project, before, source)
+    if not source.fetched:
+        source_project(source, project)
+    if dry_run:
+        return _plain(source)
+    try:
+        _fetch(project, source)
+    except NavkgError:
+        _discard(source)
+        raise
+    if not source.private:
+        _configure(project, name, {"location": source.location, "shared": shared})
+    _remember(project, name, source)
+    return describe(project, source)
+
+
+def accept(project: Project, name: str) -> Source:
+    source = _named(project, name)
+    if source.folder is None:
+        source = _located(project, source)
+        _remember(project, source.name, source)
+    return describe(project, source)
+
+
+def sync(project: Project, names: Sequence[str]) -> list[Source]:
+    """One that can't be fetched keeps its last copy, and doesn't stop the others."""
+    synced = []
+    for source in [_named(project, name) for name in names] or known_sources(project).values():
+        try:
+            _fetch(project, source)
+        except NavkgError as error:
+            synced.append(describe(project, source).replace(problem=str(error)))
+        else:
+            synced.append(describe(project, source))
+    return synced
+
+
+def remove(project: Project, name: str, *, dry_run: bool) -> Source:
+    source = _named(project, name)
+    if not dry_run:
+        if not source.private:
+            _configure(project, source.name, None)
+        _remember(project, source.name, None)
+        _discard(source)
+    return _plain(source)
+
+
+def _plain(source: SourceEntry) -> Source:
+    stated = {field: getattr(source, field) for field in ("name", "location", "shared", "private")}
+    return Source(**stated, accepted=source.folder is not None)
+
+
+def _how_to_accept(source: SourceEntry) -> str:
+    return f"not accepted; if you trust it, run `navkg source accept {source.name}`"
+
+
+def _named(project: Project, name: str) -> SourceEntry:
+    sources = known_sources(project)
+    if source := sources.get(normalise_project_name(name[:256])):
+        return source
+    raise NotFoundError(f"no source is called {name[:80]!r}; there are: {', '.join(sources) or 'none'}")
+
+
+def _portable(project: Project, typed: str) -> str:
+    """A location as the config keeps it: a URL, or a path from the project's folder."""
+    if not typed.strip() or not typed.isprintable():
+        raise InvalidInputError(f"the location must be a path or a git URL, not {typed!r}")
+    if remote.is_url(typed):
+        return typed
+    folder = os.path.realpath(os.path.expanduser(typed))
+    folder = os.path.dirname(folder) if os.path.basename(folder) == ".agent" else folder
+    try:
+        return Path(os.path.relpath(folder, home(project.root))).as_posix()
+    except ValueError:  # on another drive
+        return folder
+
+
+def _located(project: Project, source: SourceEntry) -> SourceEntry:
+    """With its folder fixed now, so that nothing the repository does later can point it elsewhere."""
+    if not remote.is_url(source.location):
+        folder = os.path.realpath(_url_or_path(project, source))
+        if home(folder) == home(project.root):
+            raise InvalidInputError(f"{folder} is this project itself")
+        is_bare = all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
+        if not is_bare:
+            return source.replace(folder=folder)
+    remote.check_url(url := _url_or_path(project, source))
+    copy = os.path.join(os.path.realpath(user_cache_folder()), "sources", blake2b(os.fsencode(url)).hexdigest()[:24])
+    return source.replace(folder=copy, fetched=True)
+
+
+def _url_or_path(project: Project, source: SourceEntry) -> str:
+    if remote.is_url(source.location):
+        return source.location
+    return os.path.normpath(os.path.join(home(project.root), os.path.expanduser(source.location)))
+
+
+def _reconciled(project: Project, before: SourceEntry, source: SourceEntry) -> SourceEntry:
+    """Adding a name that is taken. A teammate's checkout of the same source may well be somewhere else."""
+    if _url_or_path(project, before) == _url_or_path(project, source):
+        return source.replace(location=before.location)
+    name = source.name
+    if before.folder:
+        raise InvalidInputError(f"{name} is already {before.location}; `navkg source remove {name}` frees the name")
+    if not source.private:
+        project.warn(f"the config has {name} at {before.location}, and stays so; your location is private")
+    return source.replace(private=True)
+
+
+def _fetch(project: Project, source: SourceEntry) -> None:
+    if not (source.fetched and source.folder):
+        return
+    with FileLock(f"{source.folder}.lock"):
+        blobs = commits.blobs_at(source.folder, remote.fetch(source.folder, _url_or_path(project, source)))
+        if not any(path.startswith(".agent/") for path in blobs):
+            raise InvalidInputError(f"{source.location} has no .agent folder on its default branch")
+        snapshot(Project(source.folder, state=source.folder), SNAPSHOT, blobs)
+
+
+def _discard(source: SourceEntry) -> None:
+    """Delete navkg's own copy of a git source and its index, unless another project of this user's reads it."""
+    in_use = {entry["folder"] for sources in accepted().values() for entry in sources.values()}
+    if source.fetched and source.folder and source.folder not in in_use:
+        index = SourceProject(os.path.join(source.folder, SNAPSHOT, "files")).state_folder()
+        for folder in filter(None, (index, source.folder)):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _configure(project: Project, name: str, entry: dict[str, object] | None) -> None:
+    with locked(project):
+        project.forget_config()
+        stated = configured(project).get(name)
+        if entry == (stated and {"location": stated.location, "shared": stated.shared}):
+            return
+        data = project.read(CONFIG_PATH) or b""
+        settings = parse_settings(data)
+        block = settings["knowledge_graph"] = settings.get("knowledge_graph") or {}
+        others = {
+            typed: value
+            for typed, value in (block.get("sources") or {}).items()
+            if normalise_project_name(typed) != name
+        }
+        block["sources"] = others | ({name: entry} if entry else {})
+        if not block["sources"]:
+            del block["sources"]
+        replace_file(project.path(CONFIG_PATH), _in_the_style_of(data, settings))
+        project.forget_config()
+
+
+def _in_the_style_of(data: bytes, settings: object) -> bytes:
+    """With the file's own indentation, line ends and byte order mark."""
+    text = decode(data).text
+    second_line = [*text.splitlines(), "", ""][1]
+    indent = second_line.removesuffix(second_line.lstrip()) or "  "
+    written = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    encoding = "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
+    return (written.replace("\n", "\r\n") if b"\r\n" in data else written).encode(encoding, "backslashreplace")
+
+
+def _remember(project: Project, name: str, source: SourceEntry | None) -> None:
+    path = user_settings_path(ACCEPTED_FILE)
+    with FileLock(f"{path}.lock"):
+        projects = accepted()
+        mine = projects.setdefault(home(project.root), {})
+        mine.pop(name, None)
+        if source:
+            mine[name] = {field: value for field, value in source.to_json().items() if field != "name"}
+        if kept := {folder: sources for folder, sources in projects.items() if sources}:
+            replace_file(path, json.dumps(kept, indent=2).encode(), mode=0o600)
+        else:
+            Path(path).unlink(missing_ok=True)

@@ -1,0 +1,66 @@
+"""The symbols of a source file, each with a fingerprint that only a real change disturbs."""
+
+from navkg.record import Record
+from navkg.symbols.grammars import clean, grammar_of, parse
+
+
+class Symbol(Record):
+    """A named piece of code.
+
+    Names are unique in a file. Definitions that share one (overloads, a property's getter and setter, the two
+    branches of an `if`) are one symbol, whose fingerprint covers them all in any position in the file.
+    """
+
+    name: str  # qualified with dots in every language: Session.refresh
+    kind: str  # class, interface, enum, type, function, method, variable, module or macro
+    line: int  # from 1, decorators and attributes included
+    end_line: int
+    fingerprint: str
+    spans: tuple[tuple[int, int], ...] = ()  # first and last line of each definition
+
+
+def supports(path: str) -> bool:
+    """Whether the file is in a language that has symbols."""
+    return grammar_of(path) is not None
+
+
+def symbols(path: str, source: bytes) -> list[Symbol]:
+    """The file's symbols in source order: none in other languages, and those that parse if it has syntax errors."""
+    grammar = grammar_of(path)
+    if grammar is None:
+        return []
+    from navkg.symbols.fingerprint import digest, speller
+    from navkg.symbols.languages import Definition, definitions
+
+    source = clean(source)
+    by_name: dict[str, list[Definition]] = {}
+    for definition in definitions(grammar, parse(grammar, source)):
+        by_name.setdefault(definition.name, []).append(definition)
+    spelling = speller(grammar, source)
+    found = []
+    for name, group in reversed(by_name.items()):  # members first, so that their class reuses their tokens
+        spans = tuple(definition.span() for definition in group)
+        tokens = [token for definition in group for part in definition.parts for token in spelling.tokens(part)]
+        end_line = max(end for _, end in spans)
+        kind = next((each.kind for each in group if each.kind != "variable"), "variable")
+        found.append(
+            Symbol(name=name, kind=kind, line=spans[0][0], end_line=end_line, fingerprint=digest(tokens), spans=spans)
+        )
+    return found[::-1]
+
+
+def enclosing(found: list[Symbol], line: int) -> Symbol | None:
+    """The innermost of a file's symbols that holds this line."""
+    holders = [(end - start, symbol) for symbol in found for start, end in symbol.spans if start <= line <= end]
+    return min(holders, key=lambda held: (held[0], -held[1].name.count(".")))[1] if holders else None
+
+
+def file_fingerprint(path: str, source: bytes) -> str:
+    """A whole file's fingerprint: of its tokens where it has symbols, else of its bytes but for BOM and line ends."""
+    from navkg.symbols.fingerprint import digest, digest_bytes, speller
+
+    source = clean(source)
+    grammar = grammar_of(path)
+    if grammar is None:
+        return digest_bytes(source.rstrip(b"\n"))
+    return digest(speller(grammar, source).tokens(parse(grammar, source)))

@@ -1,0 +1,1 @@
+"""The health of the knowledge base, and what restores it."""

@@ -1,0 +1,139 @@
+"""The health report with its score, and what the knowledge base holds in numbers."""
+
+from collections import Counter
+
+from navkg.graph import current, defects
+from navkg.index.browse import is_stale
+from navkg.index.cache import Cache
+from navkg.index.links import Network
+from navkg.notes import graphfile
+from navkg.notes.layout import GRAPH_PATH
+from navkg.project import Project
+from navkg.record import Record
+from navkg.upkeep import findings as find
+from navkg.upkeep.findings import DEFECT, SEVERITIES, Finding
+from navkg.write.concepts import list_concepts
+from navkg.write.confidence import HIGH_CONFIDENCE
+
+_ORPHANS_TOLERATED = 10
+# Each group that has a defect costs 15 points, however many it has.
+_SCORED_GROUPS = (
+    {"duplicate-edge"},
+    {"dangling-edge"},
+    {"confidence-out-of-range"},
+    {"broken-link"},
+    {"unindexed-memory", "out-of-step"},
+    {"unreadable", "conflict-markers", "duplicate-id", "secret", "corrupt-graph"},
+)
+
+
+class Health(Record):
+    """`ok` is false when there is an integrity defect."""
+
+    score: int
+    ok: bool
+    total_nodes: int
+    total_edges: int
+    memories: int
+    high_confidence: int
+    low_confidence: int
+    tasks: int
+    concepts: int
+    orphan_nodes: int
+    duplicate_edges: int
+    dangling_edges: int
+    confidence_out_of_range: int
+    broken_file_links: int
+    unindexed_memory_files: int
+    graph_tracked: bool
+    findings: tuple[Finding, ...]
+
+
+def graph_or_finding(project: Project) -> tuple[graphfile.Graph | None, list[Finding]]:
+    """graph.json, or else the finding that it is corrupt."""
+    try:
+        return current.stored_graph(project), []
+    except graphfile.CorruptGraphError as error:
+        mendable = graphfile.has_conflict_markers(graphfile.read_graph_bytes(project) or b"")
+        fix = "navkg build" if mendable else f"$EDITOR {GRAPH_PATH}"
+        return None, [find.about_graph(DEFECT, "corrupt-graph", str(error).replace(GRAPH_PATH, "the file", 1), fix)]
+
+
+def health(cache: Cache) -> Health:
+    project, notes = cache.project, cache.notes(order="path, id")
+    stored, findings = graph_or_finding(project)
+    old = stored or graphfile.empty_graph()
+    tracked = stored is not None and current.is_graph_tracked(project, old)
+    new = current.next_graph(project, old, notes, tracked=tracked)
+    memories = [note for note in notes if note.kind == "memory"]
+    findings += [*find.in_files(notes), *find.secrets_in(cache, memories), *find.in_meaning(cache, notes)]
+    findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache)]
+    if stored is not None:
+        findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
+        findings += find.in_drift(current.drift(old, new, notes), old, notes, tracked=tracked)
+    described = old if tracked else new
+    orphans = defects.orphans(described)
+    if len(orphans) > _ORPHANS_TOLERATED:
+        message = f"{len(orphans)} nodes are under no concept, such as {orphans[0]}"
+        findings.append(
+            find.about_graph(find.WARNING, "orphans", message, "navkg build, then navkg edit ID --concepts NAME")
+        )
+    counts = Counter(finding.code for finding in findings)
+    failing = {finding.code for finding in findings if finding.severity == DEFECT}
+    low = counts["low-confidence"]
+    groups = sum(bool(group & failing) for group in _SCORED_GROUPS) + (low > 0) + counts["orphans"]
+    nodes = described["nodes"]
+    indexed = [note for note in memories if note.id in nodes.get("memories", ())]
+    return Health(
+        score=max(0, 100 - 15 * groups - 5 * low),
+        ok=not failing,
+        total_nodes=sum(map(len, nodes.values())),
+        total_edges=len(described["edges"]),
+        memories=len(nodes.get("memories", ())),
+        high_confidence=sum((note.confidence or 0) >= HIGH_CONFIDENCE for note in indexed),
+        low_confidence=low,
+        tasks=len(nodes.get("tasks", ())),
+        concepts=len(nodes.get("concepts", ())),
+        orphan_nodes=len(orphans),
+        duplicate_edges=counts["duplicate-edge"],
+        dangling_edges=counts["dangling-edge"],
+        confidence_out_of_range=counts["confidence-out-of-range"],
+        broken_file_links=counts["broken-link"],
+        unindexed_memory_files=counts["unindexed-memory"],
+        graph_tracked=tracked,
+        findings=tuple(sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.code))),
+    )
+
+
+class Stats(Record):
+    """`memories` counts the resolved ones too; `types` only the live ones."""
+
+    notes: int
+    edges: int
+    memories: int
+    live: int
+    resolved: int
+    stale: int
+    kinds: dict[str, int]
+    types: dict[str, int]
+    tasks: dict[str, int]
+    top_concepts: dict[str, int]
+
+
+def stats(cache: Cache) -> Stats:
+    notes = cache.notes()
+    memories = [note for note in notes if note.kind == "memory"]
+    live = [note for note in memories if not note.resolved]
+    concepts = Counter({concept.name: concept.notes for concept in list_concepts(cache) if concept.notes})
+    return Stats(
+        notes=len(notes),
+        edges=len(Network(cache).edges),
+        memories=len(memories),
+        live=len(live),
+        resolved=len(memories) - len(live),
+        stale=sum(is_stale(note, cache.project.config.staleness_threshold_days) for note in live),
+        kinds=dict(Counter(note.kind for note in notes).most_common()),
+        types=dict(Counter(str(note.type) for note in live).most_common()),
+        tasks=dict(Counter(str(note.status) for note in notes if note.kind == "task").most_common()),
+        top_concepts=dict(concepts.most_common(10)),
+    )

@@ -1,0 +1,148 @@
+"""Build, repair and reconcile graph.json."""
+
+from collections import defaultdict
+from typing import Any
+
+from navkg.errors import InvalidInputError
+from navkg.files import locked
+from navkg.graph import conflicts, current, defects
+from navkg.graph.current import Drift
+from navkg.model import Entry, Link
+from navkg.notes import graphfile, layout
+from navkg.notes.frontmatter.write import set_values
+from navkg.notes.values import link_values, links_of, number_of
+from navkg.project import Project
+from navkg.record import Record
+from navkg.write.edit import link_items
+from navkg.write.graph_only import move_into_file
+from navkg.write.writer import Writer, write
+
+_LINK_KEYS = frozenset({"from", "to", "type", "weight"})  # an edge with more than a link can say stays in the graph
+
+
+class Built(Record):
+    """`gone` names the memories whose files went; `lost` what starting afresh drops, once `executed`.
+
+    `mended` says that graph.json held conflict markers, and is now the merge of both sides.
+    """
+
+    nodes: dict[str, int]
+    edges: int
+    gone: tuple[str, ...]
+    lost: tuple[str, ...] = ()
+    unreadable: tuple[str, ...] = ()
+    executed: bool = True
+    mended: bool = False
+
+
+class Reconciled(Drift):
+    """The drift that was found. `written` names the files that graph-only data went to, or would go to."""
+
+    written: tuple[str, ...] = ()
+    executed: bool = False
+
+
+def build(project: Project, *, preserve: bool = True, execute: bool = False) -> Built:
+    def rebuild(writer: Writer) -> Built:
+        old = writer.graph
+        lost = () if preserve else _only_in_graph(old)
+        executed = execute or not lost
+        if executed:
+            if not preserve:
+                writer.graph, writer.graph_changed = graphfile.empty_graph(), True
+            writer.finish(build=True)
+        memories = writer.graph["nodes"].get("memories", {})
+        return Built(
+            nodes={bucket: len(nodes) for bucket, nodes in writer.graph["nodes"].items()},
+            edges=len(writer.graph["edges"]),
+            gone=tuple(sorted(old["nodes"].get("memories", {}).keys() - memories.keys())),
+            lost=lost,
+            unreadable=tuple(sorted(note.path or "" for note in writer.cache.notes(where="damaged"))),
+            executed=executed,
+        )
+
+    mended = _mend_conflict(project)
+    return write(project, rebuild, build=False).replace(mended=mended)
+
+
+def _mend_conflict(project: Project) -> bool:
+    project.require()
+    with locked(project):
+        if found := conflicts.is_conflicted(project):
+            conflicts.mend(project)
+    return found
+
+
+def _only_in_graph(graph: graphfile.Graph) -> tuple[str, ...]:
+    nodes = [
+        f"{bucket}/{node_id}: {', '.join(graphfile.graph_only_keys(node))}"
+        for bucket, node_id, node in graphfile.all_nodes(graph)
+        if graphfile.has_graph_only_data(node)
+    ]
+    edges = [
+        "edge {} -> {} ({})".format(*graphfile.edge_key(edge))
+        for edge in graph["edges"]
+        if not graphfile.is_derived(edge)
+    ]
+    return tuple(dict.fromkeys(nodes + edges))
+
+
+def repair(project: Project, *, dry_run: bool = False) -> defects.Repairs:
+    """Mends the graph's own defects and nothing else: how it differs from the files is `reconcile`'s matter."""
+
+    def mend(writer: Writer) -> defects.Repairs:
+        known = defects.node_ids(writer.graph) | {note.id for note in writer.cache.notes()}
+        writer.graph, repairs = defects.repaired(writer.graph, known)
+        writer.graph_changed = any(vars(repairs).values())
+        return repairs
+
+    return write(project, mend, dry_run=dry_run, build=False)
+
+
+def reconcile(project: Project, *, execute: bool = False, write_files: bool = False) -> Reconciled:
+    def compare(writer: Writer) -> Reconciled:
+        notes, old = writer.cache.notes(), writer.graph
+        new = current.next_graph(project, old, notes, tracked=current.is_graph_tracked(project, old))
+        found = current.drift(old, new, notes)
+        written = _write_files(writer, notes) if write_files else ()
+        return Reconciled(**vars(found), written=written, executed=execute)
+
+    return write(project, compare, dry_run=not execute)
+
+
+def _write_files(writer: Writer, notes: list[Entry]) -> tuple[str, ...]:
+    known = {note.id for note in notes}
+    outgoing: dict[str, list[Link]] = defaultdict(list)
+    for edge in writer.graph["edges"]:
+        source, target, link_type = graphfile.edge_key(edge)
+        if not graphfile.is_derived(edge) and source in known and target in known and source != target:
+            weight = number_of(edge.get("weight"))
+            outgoing[source].append(
+                Link(to=target, type=link_type or Link.type, weight=1.0 if weight is None else weight)
+            )
+    written, moved = [], set()
+    for note in sorted(notes, key=lambda note: (note.kind == "concept", note.id)):
+        links = outgoing.pop(note.id, [])
+        if note.node is None and not links:
+            continue
+        try:
+            path = move_into_file(writer, note)
+            _add_links(writer, path, links)
+        except InvalidInputError as error:
+            writer.project.warn(f"{note.id} stays in {layout.GRAPH_PATH}: {error}")
+            continue
+        written.append(path)
+        moved |= {(note.id, link.to) for link in links}
+    writer.drop_edges(lambda edge: (edge["from"], edge["to"]) in moved and _LINK_KEYS.issuperset(edge))
+    return tuple(sorted(written))
+
+
+def _add_links(writer: Writer, path: str, links: list[Link]) -> None:
+    def linked(text: str) -> str:
+        items: list[Any] = link_items(text)
+        for link in links:
+            if not any((link.to, link.type) == (stated.to, stated.type) for stated in links_of(items)):
+                items.append(link_values(link))
+        return set_values(text, {"links": items or None}, path)
+
+    writer.rewrite(path, linked)

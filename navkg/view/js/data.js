@@ -1,0 +1,74 @@
+// The project's data, as navkg/view/payload.py writes it: an index that is read at once, and compressed blocks
+// with each note's text and history, which are unpacked after the first paint.
+
+const project = JSON.parse(byId("index").textContent);
+const nodes = project.nodes;
+
+for (const [position, node] of nodes.entries()) {
+  const isMemory = node.kind === "memory";
+  node.position = position;
+  node.family = isMemory ? node.type : node.kind;
+  node.title = node.kind === "concept" ? node.id : withoutOwnId(node);
+  node.concepts = (node.concepts ?? []).map((concept) => nodes[concept]);
+  node.anchors ??= [];
+  node.links = [];
+  node.backlinks = [];
+  node.tagged = [];
+}
+for (const node of nodes) for (const concept of node.concepts) concept.tagged.push(node);
+for (const [source, target, type] of project.links) {
+  nodes[source].links.push({ node: nodes[target], type });
+  nodes[target].backlinks.push({ node: nodes[source], type });
+}
+
+const concepts = nodes.filter((node) => node.kind === "concept");
+const notes = nodes.filter((node) => node.kind !== "concept");
+const liveMemories = notes.filter((note) => note.kind === "memory" && !note.resolved);
+const named = {
+  note: new Map(notes.map((note) => [note.id, note])),
+  concept: new Map(concepts.map((concept) => [concept.id, concept])),
+};
+
+const codeChanged = (note) => !note.resolved && (note.freshness === "changed" || note.freshness === "gone");
+const anchorName = (anchor) => (anchor.symbol ? `${anchor.path}::${anchor.symbol}` : anchor.path);
+const newestFirst = (a, b) => compare(b.created ?? "", a.created ?? "") || compare(a.id, b.id);
+const weightiestFirst = (a, b) =>
+  !!a.resolved - !!b.resolved ||
+  (b.type === "constraint") - (a.type === "constraint") ||
+  (b.importance ?? 0.5) - (a.importance ?? 0.5) ||
+  newestFirst(a, b);
+
+function withoutOwnId({ id, summary = "" }) {
+  return (summary.startsWith(`${id}:`) && summary.slice(id.length + 1).trim()) || summary || id;
+}
+
+const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+const blocks = [];
+
+function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes;
+}
+
+/** Gives each node of one block its `details`, and returns those nodes. */
+function unpackBlock(index) {
+  return (blocks[index] ??= parsed.then(async () => {
+    const element = byId(`details-${index}`);
+    const bytes = fromBase64(element.textContent);
+    element.remove();
+    const stream = new DecompressionStream("deflate");
+    const writer = stream.writable.getWriter();
+    writer.write(bytes);
+    writer.close();
+    const details = await new Response(stream.readable).json();
+    return details.map((found, offset) => Object.assign(nodes[project.blocks[index] + offset], { details: found }));
+  }));
+}
+
+async function detailsOf(node) {
+  await unpackBlock(project.blocks.findLastIndex((start) => start <= node.position));
+  return node.details;
+}

@@ -1,0 +1,100 @@
+// A note's markdown as elements. markdown-it only parses; its HTML renderer is never used.
+
+const EXTERNAL = /^(?:https?:\/\/|mailto:)/i;
+const parser = markdownit({ html: false, linkify: true });
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false }); // or `setup.py` would be a site in Paraguay
+parser.validateLink = (url) => EXTERNAL.test(url) || !/^[^/?#]*:/.test(url);
+
+/** `mentions` maps what the text calls a note (see navkg/notes/markdown.py) to that note's position. */
+function renderedMarkdown(note, body, mentions = {}) {
+  const targets = new Map(Object.entries(mentions).map(([name, position]) => [name, nodes[position]]));
+  const ids = [...targets.keys()].filter((name) => !/^[[/]/.test(name)).sort((a, b) => b.length - a.length);
+  const idPattern = ids.length ? `|(?<![\\w-])(?:${ids.map(escapedPattern).join("|")})(?![-.]?\\w)` : "";
+  const mentionPattern = new RegExp(`\\[\\[([^[\\]|#\\n]+)[^[\\]|\\n]*(?:\\|([^[\\]\\n]+))?\\]\\]${idPattern}`, "g");
+  const root = el(".prose", { dir: "auto" });
+  const open = [root];
+
+  function withMentions(text) {
+    if (open.at(-1).closest("a")) return text;
+    const pieces = [];
+    let end = 0;
+    for (const { 0: whole, 1: name, 2: label, index } of text.matchAll(mentionPattern)) {
+      const target = targets.get(name ? `[[${name.trim()}]]` : whole);
+      if (!target || target === note) continue;
+      pieces.push(
+        text.slice(end, index),
+        el("a", { href: nodeAddress(target), title: target.title }, label ?? name ?? whole),
+      );
+      end = index + whole.length;
+    }
+    return [pieces, text.slice(end)];
+  }
+
+  function link(href, ...content) {
+    if (EXTERNAL.test(href)) return el("a.external", { href, rel: "noopener noreferrer", target: "_blank" }, content);
+    if (href.startsWith("#"))
+      return el("a", { href: address(nodePath(note), { at: decoded(href.slice(1)) }) }, content);
+    const [path, heading = ""] = href.split("#").map(decoded);
+    const target = targets.get(pathFromRoot(note.path ?? "", path));
+    if (target) return el("a", { href: address(nodePath(target), { at: heading }), title: target.title }, content);
+    return el("span.unlinked", { title: path }, content);
+  }
+
+  function opening(token) {
+    if (token.type === "link_open") return link(token.attrGet("href"));
+    if (token.hidden) return el("span");
+    const align = token.attrGet("style")?.split(":")[1];
+    // The page has its own h1.
+    const tag = token.tag.replace(/^h(\d)$/, (_, level) => `h${Math.min(6, Math.max(2, level))}`);
+    return el(tag, { start: token.attrGet("start"), style: align && { "text-align": align } });
+  }
+
+  function leaf(token) {
+    if (token.type === "code_inline") return el("code", withMentions(token.content));
+    if (token.type === "fence" || token.type === "code_block") return el("pre", el("code", token.content));
+    if (token.type === "softbreak") return "\n";
+    if (token.type === "hardbreak" || token.type === "hr") return el(token.tag);
+    if (token.type === "image") return link(token.attrGet("src"), `[image: ${token.content || token.attrGet("src")}]`);
+    const box = !open.at(-1).firstChild && open.at(-2)?.tagName === "LI" && token.content.match(/^\[([ xX])\] (.*)/s);
+    if (!box) return withMentions(token.content);
+    return [el("input", { type: "checkbox", disabled: true, checked: box[1] !== " " }), withMentions(box[2])];
+  }
+
+  const tokens = parser.parse(body, {});
+  const heading = tokens[0]?.tag === "h1" && withoutOwnId({ id: note.id, summary: tokens[1].content });
+  const repeatsTitle = heading && heading.toLowerCase() === note.title.toLowerCase();
+  for (const token of tokens
+    .slice(repeatsTitle ? 3 : 0)
+    .flatMap((token) => (token.type === "inline" ? token.children : token))) {
+    if (token.nesting > 0) open.push(open.at(-1).appendChild(opening(token)));
+    else if (token.nesting < 0) open.pop();
+    else {
+      // `**Label**: value` lines are how task files state their facts, one to a line.
+      if (token.type === "softbreak" && startsWithLabel(open.at(-1))) fill(open.at(-1), el("br"));
+      fill(open.at(-1), leaf(token));
+    }
+  }
+  for (const section of root.querySelectorAll("h2, h3, h4, h5, h6")) {
+    section.dataset.slug = section.textContent
+      .trim()
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-");
+  }
+  return root;
+}
+
+function startsWithLabel({ firstChild: first }) {
+  return (
+    first?.tagName === "STRONG" && (first.textContent.endsWith(":") || first.nextSibling?.textContent.startsWith(":"))
+  );
+}
+
+function pathFromRoot(from, relative) {
+  const parts = relative.startsWith("/") ? [] : from.split("/").slice(0, -1);
+  for (const part of relative.split("/")) {
+    if (part === "..") parts.pop();
+    else if (part && part !== ".") parts.push(part);
+  }
+  return `/${parts.join("/")}`;
+}

@@ -1,5 +1,0 @@
-"""The view: one self-contained HTML page of a project's knowledge."""
-
-from navkg.web.page import view_html
-
-__all__ = ["view_html"]

@@ -1,0 +1,1 @@
+"""Every change to a note, through one lock and one undo log."""

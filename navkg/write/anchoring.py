@@ -1,0 +1,88 @@
+"""Write anchors into a note's header. The anchors that don't change keep their own lines."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from navkg.anchors.check import MOVED, Checker
+from navkg.anchors.lookup import stored_targets
+from navkg.anchors.pin import Pinner
+from navkg.anchors.tree import WorkingTree
+from navkg.errors import NavkgError, NotFoundError
+from navkg.model import Anchor, Entry, anchor_text
+from navkg.notes.frontmatter import read_header
+from navkg.notes.frontmatter.write import set_values
+from navkg.notes.values import anchor_values, anchors_of
+from navkg.write.graph_only import move_into_file
+from navkg.write.writer import Writer
+
+
+def add_anchors(writer: Writer, note: Entry, anchors: Sequence[Anchor]) -> str:
+    """One that the note has already is pinned again. Like the rest here, returns the note's path."""
+    by_target = {anchor_text(anchor): anchor for anchor in anchors}
+    return _rewrite(writer, move_into_file(writer, note), lambda old: by_target.get(anchor_text(old), old), anchors)
+
+
+def remove_anchors(writer: Writer, note: Entry, typed: Sequence[str]) -> str:
+    """A bare path removes the anchor on it or, if there is none, those on its symbols."""
+    unwanted = {anchor_text(anchor) for target in typed for anchor in _meant(writer, note, target)}
+    return _rewrite(writer, move_into_file(writer, note), lambda old: None if anchor_text(old) in unwanted else old)
+
+
+def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
+    def followed(anchor: Anchor) -> Anchor | None:
+        freshness, now = checker.check(anchor)
+        return now if freshness == MOVED else anchor
+
+    return _rewrite(writer, move_into_file(writer, note), followed)
+
+
+def pin_again(writer: Writer, note: Entry, path: str) -> str:
+    """Take the code as it is now for what the memory is about. What is gone can't be, and stays marked."""
+    checker = Checker(WorkingTree(writer.project))
+
+    def pinned(anchor: Anchor) -> Anchor:
+        now = checker.check(anchor)[1]
+        if now is None:
+            writer.project.warn(
+                f"{anchor_text(anchor)} is gone; `navkg anchor remove {note.id} ANCHOR` drops an anchor"
+            )
+            return anchor
+        return now if now.fingerprint else now.replace(fingerprint=checker.tree.fingerprint(now.path, None))
+
+    return _rewrite(writer, path, pinned)
+
+
+def _meant(writer: Writer, note: Entry, typed: str) -> list[Anchor]:
+    spellings = [typed]  # as `show` prints it, from the root
+    try:
+        spellings[:0] = stored_targets(writer.project, [typed])
+        spellings.append(anchor_text(Pinner(writer.project).pin(typed)))
+    except NavkgError:  # the target may well be gone
+        pass
+    for spelling in spellings:
+        exact = [anchor for anchor in note.anchors if anchor_text(anchor).rstrip("/") == spelling]
+        if found := exact or [anchor for anchor in note.anchors if anchor.path == spelling]:
+            return found
+    present = "".join(f"\n  {anchor_text(anchor)}" for anchor in note.anchors)
+    raise NotFoundError(f"{note.id} has no anchor {typed}" + (f"; it has:{present}" if present else ""))
+
+
+def _rewrite(writer: Writer, path: str, change: Callable[[Anchor], Anchor | None], added: Sequence[Anchor] = ()) -> str:
+    def rewritten(text: str) -> str:
+        stated = read_header(text).values.get("anchors") or []
+        before = stated if isinstance(stated, list) else [stated]
+        items: dict[object, Any] = {}
+        for position, item in enumerate(before):
+            old = next(iter(anchors_of([item])), None)
+            if old is None:
+                items[position] = item
+            elif new := change(old):
+                own_keys = item if isinstance(item, dict) else {}
+                items.setdefault(anchor_text(new), item if new == old else {**own_keys, **anchor_values(new)})
+        for anchor in added:
+            items.setdefault(anchor_text(anchor), anchor_values(anchor))
+        after = list(items.values())
+        return text if after == before else set_values(text, {"anchors": after or None}, path)
+
+    writer.rewrite(path, rewritten)
+    return path

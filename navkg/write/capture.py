@@ -1,0 +1,215 @@
+"""Write a new memory."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from navkg import checks
+from navkg.dates import today
+from navkg.errors import InvalidInputError
+from navkg.index.lookup import find_entity, find_kind
+from navkg.index.scope import EVERYTHING, Scope
+from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key
+from navkg.notes import layout
+from navkg.notes.frontmatter.write import as_read, render_note
+from navkg.notes.values import anchor_values, link_values
+from navkg.record import Record, as_json
+from navkg.text import one_line
+from navkg.write.concepts import checked_concepts, register
+from navkg.write.graph_only import move_into_file
+from navkg.write.retire import resolve
+from navkg.write.writer import Writer
+
+DEFAULT_CONFIDENCE = 0.9
+DECISION_STATUSES = ("proposed", "accepted", "deprecated", "superseded")
+_SIMILAR_FROM = 80
+_MAX_SIMILAR = 3
+
+
+class Draft(Record):
+    """A memory to be. `fields` are further keys for its header."""
+
+    summary: str
+    type: str
+    concepts: tuple[str, ...] = ()
+    confidence: float = DEFAULT_CONFIDENCE
+    body: str = ""
+    links: tuple[Link, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    entity: str | None = None
+    aspect: str | None = None
+    importance: float | None = None
+    agent: str | None = None
+    fields: Mapping[str, Any] = MappingProxyType({})
+
+
+class Captured(Note):
+    """The memory, which is an existing one unless `is_new`, and the live memories that resemble it."""
+
+    is_new: bool = True
+    similar: tuple[Note, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "is_new": self.is_new, "similar": as_json(self.similar)}
+
+
+def checked(draft: Draft) -> Draft:
+    return draft.replace(
+        summary=checks.checked_line("the summary", draft.summary),
+        type=checks.checked_choice("the type", draft.type, MEMORY_TYPES),
+        confidence=checks.checked_fraction("the confidence", draft.confidence),
+        body=checks.checked_body(draft.body),
+        importance=None if draft.importance is None else checks.checked_fraction("the importance", draft.importance),
+        agent=checks.checked_name("the agent", draft.agent) if draft.agent else None,
+    )
+
+
+def identity(memory: Draft | Note) -> tuple[str | None, ...]:
+    """Equal for a memory and its exact repeat."""
+    return memory.type, memory.summary.casefold(), name_key(memory.entity or ""), name_key(memory.agent or "")
+
+
+def decision_fields(
+    memory_type: str, status: str | None, rationale: str | None, rejected: Sequence[str]
+) -> dict[str, Any]:
+    """The header keys for what is given of a decision's status, rationale and rejected alternatives."""
+    fields = {
+        "status": status and checks.checked_choice("the status", status, DECISION_STATUSES),
+        "rationale": rationale and checks.checked_line("the rationale", rationale),
+        "rejected": [
+            checks.checked_line("a rejected alternative", alternative)
+            for alternative in ([rejected] if isinstance(rejected, str) else rejected)
+        ],
+    }
+    given = {key: value for key, value in fields.items() if value}
+    if given and memory_type.strip().lower() != "decision":
+        raise InvalidInputError("only a decision has a status, a rationale and rejected alternatives")
+    return given
+
+
+def capture(
+    writer: Writer,
+    draft: Draft,
+    scope: Scope = EVERYTHING,
+    *,
+    task: str | None = None,
+    supersedes: str | None = None,
+    allow_new_concept: bool = False,
+    accepted: Sequence[str] = (),
+) -> Captured:
+    """`scope` is what the writer may see. The `accepted` concepts pass, whether or not the vocabulary has them."""
+    cache, draft = writer.cache, checked(draft)
+    scope = Scope(agent=draft.agent) if draft.agent else scope
+    old = find_kind(cache, supersedes, "memory", scope) if supersedes else None
+    if task:
+        draft = draft.replace(
+            links=(*draft.links, Link(to=find_kind(cache, task, "task", scope).id, type="learned-from"))
+        )
+    draft = _placed(writer, draft if old is None else _in_place_of(old, draft), scope, allow_new_concept)
+    concepts = checked_concepts(writer, draft.concepts, allow_new=allow_new_concept, accepted=accepted)
+    draft = draft.replace(concepts=concepts)
+    live = cache.notes(scope.replace(kinds=("memory",), live=True))
+    others = [note for note in live if not (old and note.id == old.id)]
+    repeated = _repeated(writer, draft, others)
+    memory_id, path = (repeated.id, "") if repeated else create_memory(writer, draft)
+    if old:
+        resolve(writer, old, superseded_by=memory_id)
+    if repeated:
+        return Captured(**vars(_topped_up(writer, repeated, draft)), is_new=False)
+    return Captured(**vars(writer.note_at(path)), similar=_similar(draft, others))
+
+
+def _in_place_of(old: Entry, draft: Draft) -> Draft:
+    """The successor of an entity's fact or constraint stays on that entity and agent, unless told otherwise."""
+    if draft.type != old.type or draft.type not in ("fact", "constraint") or draft.entity or not old.entity:
+        return draft
+    return draft.replace(
+        entity=old.entity,
+        aspect=draft.aspect or old.aspect,
+        importance=old.importance if draft.importance is None else draft.importance,
+        agent=draft.agent or old.agent,
+    )
+
+
+def _placed(writer: Writer, draft: Draft, scope: Scope, allow_new: bool) -> Draft:
+    """With its entity in the vocabulary's spelling. The entity's file stays as it is, so branches can't conflict."""
+    if not draft.entity:
+        if draft.aspect:
+            raise InvalidInputError("an aspect belongs to an entity: give the entity too")
+        return draft
+    name = checks.checked_name("the entity", draft.entity)
+    if allow_new and not writer.cache.vocabulary().registered(name):
+        name = register(writer, [name], {"entity_type": "unknown"})[name]
+        writer.sync()
+    else:
+        name = find_entity(writer.cache, name, scope).id
+    return draft.replace(entity=name, aspect=draft.aspect and checks.checked_name("the aspect", draft.aspect).lower())
+
+
+def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
+    """A repeat may still bring anchors, an importance or a status, which returning the old memory would lose."""
+    stated = {"importance": draft.importance, "status": draft.fields.get("status")}
+    if changes := {key: value for key, value in stated.items() if value not in (None, getattr(note, key))}:
+        writer.set_values(path := move_into_file(writer, note), changes)
+        note = writer.note_at(path)
+    if draft.anchors:
+        from navkg.write.anchoring import add_anchors
+
+        note = writer.note_at(add_anchors(writer, note, draft.anchors))
+    return note
+
+
+def create_memory(writer: Writer, draft: Draft) -> tuple[str, str]:
+    """Write a checked draft, with no look for repeats. Returns its id and path."""
+    suffix = layout.random_suffix()
+    values = {
+        "id": f"mem-{suffix}",
+        "summary": draft.summary,
+        "concepts": draft.concepts,
+        "entity": draft.entity,
+        "aspect": draft.aspect,
+        "importance": draft.importance,
+        "agent": draft.agent,
+        "status": "accepted" if draft.type == "decision" else None,
+        # Confidence stands between two lines that don't change, so git merges a confirmation with any other edit.
+        "type": draft.type,
+        "confidence": draft.confidence,
+        "created": today(),
+        **draft.fields,
+        "links": [link_values(link) for link in draft.links],
+        "anchors": [anchor_values(anchor) for anchor in draft.anchors],
+    }
+    path = layout.memory_path(draft.type, draft.summary, suffix)
+    writer.create(path, render_note(values, draft.body))
+    return f"mem-{suffix}", path
+
+
+def _repeated(writer: Writer, draft: Draft, others: list[Entry]) -> Entry | None:
+    """A different body, aspect or field is new knowledge, which returning the old memory would lose."""
+    wanted, body = identity(draft), one_line(draft.body)
+    same = (note for note in others if note.type == draft.type and identity(note) == wanted)
+    fields = {key: as_read(value) for key, value in draft.fields.items() if key not in ("status", "recorded_at")}
+
+    def says_it_all(note: Entry) -> bool:
+        same_aspect = not draft.aspect or name_key(draft.aspect) == name_key(note.aspect or "")
+        same_fields = all(note.fields.get(key) == value for key, value in fields.items())
+        return same_aspect and same_fields and body in one_line(writer.cache.body(note))
+
+    return next(filter(says_it_all, same), None)
+
+
+def _similar(draft: Draft, others: list[Entry]) -> tuple[Note, ...]:
+    from rapidfuzz import fuzz, process, utils
+
+    summaries = [note.summary for note in others]
+    near = process.extract(
+        draft.summary,
+        summaries,
+        scorer=fuzz.token_ratio,
+        processor=utils.default_process,
+        score_cutoff=_SIMILAR_FROM,
+        limit=20,
+    )
+    # Any short text is wholly contained in some long one, which makes them no more alike.
+    comparable = [others[at] for text, _, at in near if 0.4 < len(text) / len(draft.summary) < 2.5]
+    return tuple(comparable[:_MAX_SIMILAR])

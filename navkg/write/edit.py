@@ -1,0 +1,218 @@
+"""Change a note in place: its text, its concepts, its confidence and its links."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from navkg import checks, limits
+from navkg.errors import InvalidInputError, NotFoundError
+from navkg.index.cache import Cache
+from navkg.index.links import Targets
+from navkg.index.lookup import find
+from navkg.index.scope import Scope
+from navkg.model import DEFAULT_WEIGHT, LINK_TYPES, Entry, Link, name_key
+from navkg.notes import markdown
+from navkg.notes.frontmatter import read_header
+from navkg.notes.frontmatter.write import set_body, set_values
+from navkg.notes.layout import in_resolved
+from navkg.notes.parse import parse_note
+from navkg.notes.values import link_values, links_of
+from navkg.text import with_lf
+from navkg.write.concepts import checked_concepts, concepts_key
+from navkg.write.graph_only import move_into_file
+from navkg.write.writer import Writer
+
+
+def edit(
+    writer: Writer,
+    note: Entry,
+    *,
+    summary: str | None = None,
+    body: str | None = None,
+    concepts: Sequence[str] | None = None,
+    add_concepts: Sequence[str] = (),
+    remove_concepts: Sequence[str] = (),
+    confidence: float | None = None,
+    values: Mapping[str, Any] = MappingProxyType({}),
+    allow_new_concept: bool = False,
+) -> str:
+    """`values` are further header keys, already checked, of which None removes one. Returns the note's path."""
+    if confidence is not None and note.kind != "memory":
+        raise InvalidInputError(f"{note.id} is a {note.kind}; only a memory has a confidence")
+    title = None if summary is None else checks.checked_line("the summary", summary)
+    new_body = None if body is None else checks.checked_body(body)
+    trust = None if confidence is None else checks.checked_fraction("the confidence", confidence)
+    tags = None
+    if concepts is not None or add_concepts or remove_concepts:
+        vocabulary = writer.cache.vocabulary()
+        unwanted = {vocabulary.resolve(tag) or tag for tag in remove_concepts}
+        kept = [
+            tag
+            for tag in (note.concepts if concepts is None else concepts)
+            if (vocabulary.resolve(tag) or tag) not in unwanted
+        ]
+        tags = checked_concepts(writer, [*kept, *add_concepts], allow_new=allow_new_concept, accepted=note.concepts)
+    if (
+        new_body is None
+        and title in (None, note.summary)
+        and trust in (None, note.confidence)
+        and tags in (None, note.concepts)
+        and not values
+        and note.path
+    ):
+        return note.path
+    path = move_into_file(writer, note)
+
+    def edited(text: str) -> str:
+        text = text if new_body is None else _with_body(text, new_body, path)
+        text = text if title is None else _with_summary(text, title, note, path)
+        changes = {concepts_key(text): None if tags is None else list(tags), "confidence": trust}
+        return set_values(
+            text, {key: value for key, value in changes.items() if value is not None} | dict(values), path
+        )
+
+    writer.rewrite(path, edited)
+    return path
+
+
+def header_changes(
+    note: Entry, agent: str | None, importance: float | None, decision: Mapping[str, Any]
+) -> dict[str, Any]:
+    """What is given of these, as `edit`'s `values`. An empty `agent` gives the note to every agent."""
+    values = dict(decision)
+    if agent is not None:
+        values["agent"] = checks.checked_name("the agent", agent) if agent else None
+    if importance is not None:
+        if note.kind != "memory":
+            raise InvalidInputError(f"{note.id} is a {note.kind}; only a memory has an importance")
+        values["importance"] = checks.checked_fraction("the importance", importance)
+    if values.get("status") in ("proposed", "accepted") and (note.superseded_by or in_resolved(note.path or "")):
+        raise InvalidInputError(f"{note.id} is resolved; `navkg reopen {note.id}` brings it back")
+    return values
+
+
+def _with_body(text: str, body: str, path: str) -> str:
+    """What the old body stated (a heading, a footer, a status line) moves to the header, not away."""
+    changed = set_body(text, body, path)
+    before, after = (parse_note(path, version.encode())[0] for version in (text, changed))
+    summary_key = "summary" if before.kind == "memory" else "title"
+    keys = {
+        "type": "type",
+        "summary": summary_key,
+        "concepts": "concepts",
+        "confidence": "confidence",
+        "created": "created",
+    }
+    lost = {key: getattr(before, name) for name, key in keys.items() if getattr(before, name) != getattr(after, name)}
+    if after.stage == "unknown" != before.stage:
+        lost["status"] = before.stage
+    return set_values(changed, lost, path)
+
+
+def _with_summary(text: str, summary: str, note: Entry, path: str) -> str:
+    header = read_header(text)
+    keys = {"memory": ("summary", "description", "title"), "concept": ("description", "summary")}.get(
+        note.kind, ("title", "summary")
+    )
+    stated = next((key for key in keys if key in header.values), None)
+    head, body = text[: header.body_start], text[header.body_start :]
+    heading = markdown.title(markdown.without_code(with_lf(body)))
+    if heading == note.summary and f"# {heading}" in body:
+        text = head + body.replace(f"# {heading}", f"# {summary}", 1)
+        if stated is None and parse_note(path, text.encode())[0].summary == summary:
+            return text
+    return set_values(text, {stated or keys[0]: summary}, path)
+
+
+def link_ends(cache: Cache, source: str, target: str, link_type: str | None, scope: Scope) -> tuple[Entry, Entry]:
+    """For a type that joins entities, an entity's name means the entity, though a document may have that name too."""
+
+    def end(reference: str) -> Entry:
+        name = cache.vocabulary().registered(reference) if dependency_type(link_type) else None
+        entities = cache.notes(scope, "kind = 'concept' AND type IS NOT NULL AND id = ?", [name]) if name else []
+        return entities[0] if entities else find(cache, reference, scope)
+
+    return end(source), end(target)
+
+
+def dependency_type(typed: str | None) -> str | None:
+    """Which of the types of link between entities this is, if any, however it is spelled."""
+    return next((name for name in LINK_TYPES if name_key(name) == name_key(typed or "")), None)
+
+
+def next_link(
+    cache: Cache, source: Entry, target: Entry, link_type: str, weight: float | None, aspect: str | None
+) -> Link:
+    """What isn't given stays as the link has it. A new one weighs 1, or 0.5 between entities."""
+    if aspect and source.kind != "concept":
+        raise InvalidInputError(f"{source.id} is a {source.kind}; only an entity has aspects")
+    between_entities = source.kind == target.kind == "concept"
+    link_type = (between_entities and dependency_type(link_type)) or link_type
+    same = (
+        old
+        for old in source.links
+        if name_key(old.type) == name_key(link_type) and target.id in (old.to, cache.vocabulary().registered(old.to))
+    )
+    old = next(same, None) or Link(to=target.id, type=link_type, weight=DEFAULT_WEIGHT if between_entities else 1.0)
+    return old.replace(
+        to=target.id,
+        weight=old.weight if weight is None else weight,
+        aspect=old.aspect if aspect is None else checks.checked_name("the aspect", aspect).lower() if aspect else None,
+    )
+
+
+def link(writer: Writer, source: Entry, new: Link) -> str:
+    """Add a link to `source`'s header, or update the one with the same target and type. Returns `source`'s path."""
+    if new.to == source.id:
+        raise InvalidInputError(f"{source.id} can't link to itself")
+    link_type = checks.checked_line("the link type", new.type, limits.NAME_CHARACTERS)
+    values = link_values(new.replace(type=link_type, weight=checks.checked_fraction("the weight", new.weight)))
+    path = move_into_file(writer, source)
+    targets = Targets(writer.cache.notes())
+
+    def linked(text: str) -> str:
+        items = link_items(text)
+        same = (at for at, item in enumerate(items) if _points_at(item, new.to, link_type, targets))
+        if (at := next(same, None)) is None:
+            items.append(values)
+        else:
+            items[at] = {**items[at], "strength": None, **values} if isinstance(items[at], dict) else values
+        return set_values(text, {"links": items}, path)
+
+    writer.rewrite(path, linked)
+    return path
+
+
+def unlink(writer: Writer, source: Entry, target: str, link_type: str | None) -> int:
+    """Remove the links from `source` to `target`, of one type or of all. Returns how many."""
+    removed = writer.drop_edges(
+        lambda edge: (edge["from"], edge["to"]) == (source.id, target) and link_type in (None, edge.get("type"))
+    )
+    targets = Targets(writer.cache.notes())
+    in_file = sum(_points_at(link_values(found), target, link_type, targets) for found in source.links)
+    if in_file and (path := source.path):
+
+        def unlinked(text: str) -> str:
+            kept = [item for item in link_items(text) if not _points_at(item, target, link_type, targets)]
+            return set_values(text, {"links": kept or None}, path)
+
+        writer.rewrite(path, unlinked)
+    if not removed + in_file:
+        mentioned = target in map(targets.mentioned, source.mentions)
+        hint = ", but its body mentions it: edit the body" if mentioned else ""
+        raise NotFoundError(f"{source.id} has no {link_type + ' ' if link_type else ''}link to {target}{hint}")
+    return removed + in_file
+
+
+def link_items(text: str) -> list[Any]:
+    """The `links` list as the header has it, unknown keys included."""
+    stated = read_header(text).values.get("links", [])
+    return list(stated) if isinstance(stated, list) else [link_values(found) for found in links_of(stated)]
+
+
+def _points_at(item: Any, target: str, link_type: str | None, targets: Targets) -> bool:
+    return any(
+        (targets.loose(found.to) or found.to) == target
+        and (not link_type or name_key(link_type) == name_key(found.type))
+        for found in links_of([item])
+    )

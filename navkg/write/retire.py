@@ -1,0 +1,109 @@
+"""Resolve, reopen and remove memories."""
+
+from navkg import checks
+from navkg.dates import today
+from navkg.errors import InvalidInputError
+from navkg.index.links import Network
+from navkg.index.scope import Scope
+from navkg.index.walk import neighbours
+from navkg.model import Entry, Neighbour, Note, name_key
+from navkg.notes import layout
+from navkg.notes.frontmatter.write import render_values
+from navkg.notes.parse import RETIRED_STATUSES
+from navkg.record import as_json
+from navkg.write.graph_only import move_into_file
+from navkg.write.writer import Writer
+
+
+class Removed(Note):
+    """A deleted note, and the notes that linked to it."""
+
+    linked_from: tuple[Neighbour, ...] = ()
+
+    def to_json(self) -> dict[str, object]:
+        return {**super().to_json(), "linked_from": as_json(self.linked_from)}
+
+
+def resolve(writer: Writer, note: Entry, *, superseded_by: str | None = None, reason: str | None = None) -> str:
+    """A pure move, with the details in a file beside it: were the note edited too, git could lose track of it.
+
+    Returns the note's new path.
+    """
+    if superseded_by == note.id:
+        raise InvalidInputError(f"{note.id} can't supersede itself")
+    details = {
+        "resolved": note.resolved_date or today(),
+        "reason": checks.checked_line("the reason", reason) if reason else note.resolved_reason,
+        "superseded_by": superseded_by or note.superseded_by,
+    }
+    path = note.path or move_into_file(writer, note)
+    if layout.in_resolved(path) and not (reason or superseded_by):
+        return path
+    destination = path if layout.in_resolved(path) else layout.toggle_resolved(path)
+    if destination != path and writer.exists(destination):
+        raise InvalidInputError(f"{path} can't be resolved: {destination} exists already; rename one of them")
+    _keep_folder(writer, destination)
+    writer.put(layout.resolution_path(destination), render_values(details).encode())
+    if destination != path:
+        writer.move(path, destination)
+    return destination
+
+
+def reopen(writer: Writer, note: Entry) -> str:
+    """Undo whatever says that the memory is resolved. Returns its new path."""
+    path = move_into_file(writer, note)
+    retired = (note.status or "").startswith(RETIRED_STATUSES)
+    writer.set_values(path, {"resolved": None, "superseded_by": None, **({"status": None} if retired else {})})
+    for successor in writer.cache.notes(Scope(kinds=("memory",))) if note.superseded_by else ():
+        if note.id in successor.supersedes and successor.path:
+            writer.set_values(
+                successor.path, {"supersedes": [old for old in successor.supersedes if old != note.id] or None}
+            )
+    writer.drop_edges(lambda edge: edge["to"] == note.id and edge.get("type") == "supersedes")
+    if not layout.in_resolved(path):
+        return path
+    _keep_folder(writer, path)
+    writer.move(path, layout.toggle_resolved(path))
+    writer.delete(layout.resolution_path(path))
+    return layout.toggle_resolved(path)
+
+
+def _keep_folder(writer: Writer, resolved_path: str) -> None:
+    """To git, an emptied resolved/ looks renamed, and another branch's resolved notes would follow it out."""
+    keep = f"{resolved_path.rpartition('/')[0]}/.gitkeep"
+    if not writer.exists(keep):
+        writer.put(keep, b"")
+
+
+def remove(writer: Writer, note: Entry) -> Removed:
+    if note.kind == "spec":
+        raise InvalidInputError(f"{note.id} is an entry of {note.path}; take it out of that file")
+    if note.path and layout.folder_of(note.path) is None:
+        raise InvalidInputError(f"{note.path} is an included document, not navkg's to delete; take it out of `include`")
+    linked = neighbours(Network(writer.cache), writer.cache.vocabulary(), note, 1, direction="in")
+    if note.kind == "concept":
+        _refuse_if_in_use(writer, note)
+    delete(writer, note)
+    return Removed(**vars(note), linked_from=tuple(linked))
+
+
+def _refuse_if_in_use(writer: Writer, concept: Entry) -> None:
+    keys = writer.cache.vocabulary().spellings(concept.id)
+    live = writer.cache.tagged(Scope(kinds=("memory",), live=True), keys)
+    if hanging := [note.id for note in live if name_key(note.entity or "") in keys]:
+        raise InvalidInputError(
+            f"{concept.id} has facts or constraints ({', '.join(hanging[:5])}{', …' * (len(hanging) > 5)}); "
+            "`navkg entity remove` lists them, and retires them with it"
+        )
+
+
+def delete(writer: Writer, note: Entry) -> None:
+    """Delete a note's file, and whatever graph.json holds on it."""
+    if note.path:
+        writer.delete(note.path)
+        if note.kind == "memory":
+            writer.delete(layout.resolution_path(note.path))
+    writer.drop_node(note)
+    writer.drop_edges(lambda edge: note.id in (edge["from"], edge["to"]))
+    for ids in writer.graph["concept_index"].values():
+        ids[:] = [node_id for node_id in ids if node_id != note.id]

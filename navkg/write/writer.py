@@ -1,0 +1,192 @@
+"""Every write: one lock, whole files, the notes before their nodes, and everything undone if a step fails."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from navkg import files, limits
+from navkg.errors import InvalidInputError, NavkgError
+from navkg.files import locked
+from navkg.graph import current
+from navkg.index.cache import Cache, with_cache
+from navkg.model import Entry
+from navkg.notes import graphfile, layout
+from navkg.notes.frontmatter.write import set_values
+from navkg.notes.parse import parse_note
+from navkg.project import Project
+from navkg.secrets import refuse_secrets
+from navkg.text import decode, storable
+
+T = TypeVar("T")
+
+GRAPH_IGNORE_PATH = f"{layout.KNOWLEDGE}/.gitignore"
+GRAPH_IGNORE = "# Each checkout builds its own, so that it never conflicts in a merge.\n/graph.json\n"
+
+
+class _WritersCache(Cache):
+    warns_of_graph = False  # the write is refused with the same words
+
+
+def write(project: Project, action: Callable[["Writer"], T], *, dry_run: bool = False, build: bool = True) -> T:
+    """Run `action`, then bring graph.json up to date. With `dry_run`, nothing reaches the disk."""
+    project.require()
+
+    def transact(cache: Cache) -> T:
+        writer = Writer(cache, dry_run)
+        try:
+            result = action(writer)
+            writer.finish(build)
+        except BaseException as error:
+            writer.roll_back()
+            if isinstance(error, OSError):
+                cause = f"{writer.busy_with} can't be written: {error.strerror or error}"
+                raise NavkgError(f"{cause}; nothing was changed") from error
+            raise
+        return result
+
+    if dry_run:
+        return with_cache(project, transact, _WritersCache)
+    with locked(project):
+        return with_cache(project, transact, _WritersCache)
+
+
+class Writer:
+    """Changes files at once, remembering how to undo each. `graph` may be changed in place, and is saved after them."""
+
+    def __init__(self, cache: Cache, dry_run: bool) -> None:
+        self.cache, self.project, self.dry_run = cache, cache.project, dry_run
+        self.busy_with = layout.GRAPH_PATH
+        self._saved_graph = graphfile.read_graph_bytes(self.project)
+        self.graph = graphfile.load_graph(self._saved_graph)  # a corrupt one stops the write before it starts
+        self.graph_changed = False
+        self._scratch = self.project.path(".agent")
+        self._undo: list[tuple[str, str | None]] = []
+        self._pending: dict[str, bytes | None] = {}
+        self._cache_is_behind = False
+
+    def read(self, path: str) -> bytes | None:
+        return self._pending[path] if path in self._pending else self.project.read(path)
+
+    def exists(self, path: str) -> bool:
+        return self._pending[path] is not None if path in self._pending else os.path.lexists(self.project.path(path))
+
+    def create(self, path: str, text: str) -> None:
+        if self.exists(path):
+            raise NavkgError(f"{path} exists already")
+        refuse_secrets(text, "the note")
+        self.put(path, storable(text).encode())
+
+    def rewrite(self, path: str, change: Callable[[str], str]) -> None:
+        """Apply `change` to a file's text, keeping its encoding. An unchanged text leaves the file alone."""
+        data = self.read(path) or b""
+        if blocker := next(
+            (found for found in parse_note(path, data)[0].problems if found.code == "conflict-markers"), None
+        ):
+            raise InvalidInputError(f"{path}:{blocker.line}: {blocker.message}; resolve them first")
+        saved = decode(data)
+        if "\0" in saved.text:
+            raise InvalidInputError(f"{path} is not a text file")
+        text = storable(change(saved.text))
+        if text != saved.text:
+            refuse_secrets(text, "the new text", already_there=saved.text)
+            self.put(path, saved.encode(text, path))
+
+    def set_values(self, path: str, changes: Mapping[str, Any]) -> None:
+        self.rewrite(path, lambda text: set_values(text, changes, path))
+
+    def put(self, path: str, data: bytes) -> None:
+        if path != layout.GRAPH_PATH and len(data) > limits.NOTE_BYTES:
+            raise InvalidInputError(
+                f"the note is too large: {len(data):,} bytes, and the limit is {limits.NOTE_BYTES:,}"
+            )
+        if target := self._prepare(path, data):
+            files.replace_file(target, data, scratch=self._scratch)
+
+    def delete(self, path: str) -> None:
+        if self.exists(path) and (target := self._prepare(path, None)):
+            os.unlink(target)
+
+    def move(self, source: str, destination: str) -> None:
+        """A pure rename, so that git follows it whatever another branch did to the file."""
+        if self.exists(destination):
+            raise NavkgError(f"{source} can't move: {destination} exists already")
+        data = self.read(source) if self.dry_run else b""
+        origin, target = self._prepare(source, None), self._prepare(destination, data)
+        if origin and target:
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            os.replace(origin, target)
+
+    def drop_node(self, note: Entry) -> None:
+        if note.node is not None:
+            self.graph["nodes"][graphfile.BUCKETS[note.kind]].pop(note.node, None)
+            self.graph_changed = True
+
+    def drop_edges(self, unwanted: Callable[[graphfile.Node], bool]) -> int:
+        """Remove edges that only the graph holds. Returns how many."""
+        kept = [edge for edge in self.graph["edges"] if graphfile.is_derived(edge) or not unwanted(edge)]
+        dropped = len(self.graph["edges"]) - len(kept)
+        self.graph["edges"] = kept
+        self.graph_changed |= dropped > 0
+        return dropped
+
+    def note_at(self, path: str) -> Entry:
+        """The note at `path` as it reads now."""
+        if self.dry_run and path in self._pending:
+            return parse_note(path, self._pending[path] or b"")[0]
+        self.sync()
+        return self.cache.notes(where="rowid IN (SELECT note FROM origins WHERE origin = ?)", parameters=[path])[0]
+
+    def sync(self) -> None:
+        """Let the cache see what has been written so far."""
+        if self.dry_run:
+            return
+        if self.graph_changed:
+            self._save_graph()
+        if self._cache_is_behind:
+            self.cache.refresh()
+            self._cache_is_behind = False
+
+    def finish(self, build: bool) -> None:
+        if self.dry_run:
+            return
+        self.sync()
+        if build:
+            tracked = current.is_graph_tracked(self.project, self.graph)
+            if self._saved_graph is None and not tracked and not self.exists(GRAPH_IGNORE_PATH):
+                self.put(GRAPH_IGNORE_PATH, GRAPH_IGNORE.encode())
+            self.graph = current.next_graph(self.project, self.graph, self.cache.notes(), tracked=tracked)
+            self._save_graph()
+
+    def roll_back(self) -> None:
+        for target, backup in reversed(self._undo):
+            with suppress(OSError):
+                os.replace(backup, target) if backup else os.unlink(target)
+
+    def _save_graph(self) -> None:
+        data = graphfile.dump_graph(self.graph)
+        # A checkout with CRLF line ends is not a reason to rewrite it.
+        if data != (self._saved_graph or b"").replace(b"\r\n", b"\n"):
+            self.put(layout.GRAPH_PATH, data)
+            self._saved_graph = data
+        self.graph_changed = False
+
+    def _prepare(self, path: str, data: bytes | None) -> str | None:
+        """The file to change, once its present state is safe; None in a dry run."""
+        target = self.project.path(path)
+        self.busy_with, self._cache_is_behind = path, True
+        if self.dry_run:
+            self._pending[path] = data
+            return None
+        if data is not None:
+            target = os.path.realpath(target)
+        backup = None
+        if os.path.lexists(target):
+            backup = os.path.join(self._scratch, files.TEMPORARY_PREFIX + os.urandom(6).hex())
+            try:
+                os.link(target, backup, follow_symlinks=False)  # takes no space, so undoing works on a full disk
+            except (OSError, NotImplementedError):
+                shutil.copy2(target, backup, follow_symlinks=False)
+        self._undo.append((target, backup))
+        return target

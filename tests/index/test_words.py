@@ -1,0 +1,62 @@
+import sqlite3
+import unicodedata
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from navkg.index import text_index
+from navkg.index.words import terms
+from navkg.model import Note
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Migrations were running", "migrat run were"),
+        ("the cache broke", "cach break the"),
+        ("load_config", "loadconfig load config"),
+        ("getUserById", "getuserbyid get user id by"),
+        ("HTTPServer URLs", "httpserver http server url"),
+        ("__init__", "init"),
+        ("C++ and C# and C", "c++ c# c and"),
+        ("Use v2.4.1. Then 3.", "use 2.4.1 2 4 1 3 then"),
+        ("issue#12", "issu 12"),
+        ("Ana's don't", "ana dont"),
+        ("数据库", "数据 据库 数 据 库"),
+        ("用Redis缓存", "用 redi 缓存 用 缓 存"),
+        ("pool→timeout—again ✅\ufe0f", "pool timeout again"),
+        ("Привет हिन्दी", "привет हिन्दी"),
+    ],
+)
+def test_terms(text, expected):
+    assert terms(text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("café", "CAFE"),
+        (unicodedata.normalize("NFD", "naïve"), "naïve"),
+        (unicodedata.normalize("NFD", "데이터"), "데이터"),
+        ("\uff21\uff30\uff29", "api"),
+        ("\ufb01le", "file"),
+        ("don’t", "don't"),
+        ("Straße", "STRASSE"),
+        ("loadConfig", "LOAD_CONFIG"),
+        ("\ufeffpool\u00a0size", "pool size"),
+    ],
+)
+def test_spellings_of_one_word_meet(one, other):
+    assert terms(one) == terms(other) != []
+
+
+@given(st.text(st.characters(exclude_categories=())) | st.text("avB_.'+#\"1é连 \0\u2033\uff02\u0301"))
+@example("x" * 100_000)
+def test_sqlite_reads_the_terms_exactly_as_they_are(text):
+    db = sqlite3.connect(":memory:")
+    db.executescript(text_index.SCHEMA)
+    text_index.add(db, 1, Note(id="", summary=text), "")
+    indexed = {term for (term,) in db.execute(f"SELECT term FROM {text_index.MEMORY_SHELF}_counts")}
+    db.close()
+    assert indexed == set(terms(text))

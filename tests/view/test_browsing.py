@@ -1,0 +1,230 @@
+"""The page as a reader uses it, in Chromium."""
+
+import re
+
+import pytest
+
+from navkg import KnowledgeBase
+from tests.support import Repo
+from tests.view.pages import anchor, card, expect, expect_rows, shop
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+
+
+def test_the_overview_tells_a_lead_what_needs_attention(repo, open_view):
+    page = open_view(shop(repo))
+    expect(page.locator(".ring")).to_have_text(str(repo.kb.upkeep.health().score))
+    expect_rows(card(page, "Constraints"), ["Never log a password"])
+    expect_rows(card(page, "whose code changed"), ["The pool times out"])
+    lately = ["Release before retrying", "The pool times out", "Café menus get feedback", "Never log a password"]
+    expect_rows(card(page, "Learned lately"), lately)
+    expect(card(page, "Busy folders").locator(".folder")).to_have_text([re.compile(r"src/mail/\s*3 commits")])
+    expect_rows(card(page, "Open tasks"), ["Size the pool"])
+
+
+def test_a_note_has_its_text_links_backlinks_anchors_and_history(repo, open_view):
+    page = open_view(shop(repo), "#/note/mem-pool")
+    expect(page).to_have_title("The pool times out · project")
+    expect(page.locator(".prose td strong")).to_have_text("long")
+    expect(page.locator(".prose input")).to_be_checked()
+    expect(page.locator(".prose a")).to_have_text(["TASK-7", "the rule", "the guide"])
+    links = card(page, re.compile("^Links")).locator(".title").all_inner_texts()
+    assert sorted(links) == ["Deploy", "Never log a password", "Size the pool"]
+    expect_rows(card(page, "Backlinks"), ["Release before retrying"])
+    expect(card(page, "Anchors")).to_contain_text(re.compile("pool.py::acquire.*code changed.*Wait longer", re.S))
+    expect(page.locator(".diff .added")).to_contain_text("wait(30)")
+    expect(card(page, "History")).to_contain_text(re.compile("Captured on .* by Test.*Start"))
+
+    page.get_by_role("link", name="the guide").click()
+    expect(page.get_by_role("heading", name="Roll back")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("The pool times out")
+
+    page.evaluate("location.hash = '#/note/mem-old'")
+    expect(page.locator(".callout").first).to_contain_text("Superseded by Release before retrying")
+    expect(card(page, "History").locator("b")).to_have_text(["Resolved", "Captured"])
+
+
+def test_search_finds_what_people_type(repo, open_view):
+    page = open_view(shop(repo))
+    for typed, titles in {
+        "why does the pool time out?": ["The pool times out"],
+        "retries": ["Release before retrying"],
+        "CAFE": ["Café menus get feedback"],
+        "连接": ["Café menus get feedback"],
+        "userby": ["The pool times out"],
+        "TASK-7": ["Size the pool", "The pool times out"],
+        "pool.py::release": ["Release before retrying"],
+        '"a password"': ["Never log a password"],
+        '"password a"': [],
+        "password zebra": ["Never log a password"],
+        "(c++[\\": [],
+    }.items():
+        page.fill("#query", typed)
+        expect_rows(page, titles)
+    page.fill("#query", "under load")
+    expect(page.locator(".excerpt mark")).to_have_text(["under", "load"])
+    page.go_back()
+    expect(page.locator(".tiles")).to_be_visible()
+
+
+def test_filters_narrow_count_and_survive_a_reload(repo, open_view):
+    page = open_view(shop(repo), "#/search")
+    page.get_by_role("link", name="database 3").click()
+    page.get_by_role("link", name="Live 2").click()
+    expect_rows(page, ["Release before retrying", "The pool times out"])
+    page.fill("#query", "release")
+    page.reload()
+    expect_rows(page, ["Release before retrying"])
+    expect(page.locator("#query")).to_have_value("release")
+    page.evaluate("location.hash = '#/search?type=task&state=changed'")
+    expect(page.locator(".empty")).to_contain_text("No note passes")
+
+
+def test_the_keyboard_alone_reaches_a_note_and_its_graph(repo, open_view):
+    page = open_view(shop(repo))
+    page.keyboard.type("/pool")
+    expect(page.locator(".results .row").first).to_contain_text("Size the pool")
+    for key in ("ArrowDown", "j", "j", "k", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("h1")).to_have_text("The pool times out")
+    page.keyboard.press("g")
+    expect(page).to_have_url(re.compile("#/graph/note/mem-pool$"))
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.keyboard.press("h")
+    expect(page.locator("h1")).to_have_text("Health")
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(repo, open_view):
+    def is_dark():
+        colour = page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+        return int(re.findall(r"\d+", colour)[0]) < 128
+
+    page = open_view(repo.kb, color_scheme="dark")
+    assert is_dark()
+    page.keyboard.press("t")
+    assert not is_dark()
+    page.reload()
+    assert not is_dark()
+
+
+def test_nothing_is_wider_than_a_phone(repo, open_view):
+    wide = "w" * 150
+    table = "|a" * 30 + "|\n" + "|-" * 30 + "|\n"
+    repo.memory("wide", f"id: mem-{wide}\nsummary: {wide}\nconcepts: [{wide[:70]}]", f"{table}\n    {wide}\n\n{wide}")
+    page = open_view(shop(repo), **PHONE)
+    for address, part in {
+        "search": ".results",
+        f"note/mem-{wide}": ".note canvas",
+        "health": ".finding",
+        "graph/note/mem-pool?depth=2": ".explorer canvas",
+        "": ".cards canvas",
+    }.items():
+        page.evaluate("(to) => { location.hash = to }", f"#/{address}")
+        page.wait_for_selector(part)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+
+
+def test_any_id_can_be_linked_to_and_a_wrong_address_says_so(repo, open_view):
+    repo.memory("odd", 'id: "a/b?c#d%é"\nsummary: Odd one')
+    repo.memory("same", "id: auth\nsummary: A note named like a concept\nconcepts: [auth, constructor]")
+    page = open_view(repo.kb, "#" + repo.json("view", "a/b?c#d%é", "-o", "x.html")["url"].partition("#")[2])
+    expect(page.locator("h1")).to_have_text("Odd one")
+    for address, title in {
+        "note/auth": "A note named like a concept",
+        "note/%E0%A4": "Not in this page",
+        "concept/auth": "auth",
+        "constructor": "Not in this page",
+        "concept/constructor": "constructor",
+        "search?state=__proto__&type=toString&sort=valueOf": "0 notes",
+    }.items():
+        page.evaluate("(to) => { location.hash = to }", f"#/{address}")
+        expect(page.locator("h1")).to_have_text(title)
+
+
+def test_a_notes_markup_stays_text(repo, open_view):
+    markup = "</script><!--<script>alert(1)</script><img src=x onerror=alert(2)>"
+    body = (
+        f"{markup}\n\n[a](javascript:alert(3)) [b](JaVa&#x53;cript:alert(4)) <javascript:alert(5)> "
+        "[c](data:text/html,x) [d](//example.invalid/x) [e](https://example.invalid/ok)\n\n"
+        "![pixel](https://example.invalid/pixel.png) \u202ereversed\n\n<style>body{display:none}</style>"
+    )
+    header = f"id: mem-x\nsummary: '{markup}'\nconcepts: ['<b>x</b>', b]\nextra: '{markup}'"
+    repo.memory("x", header, body)
+    repo.commit_all(markup)
+    page = open_view(repo.kb, "#/note/mem-x")
+    expect(page.locator("h1")).to_have_text(markup)
+    for text in (markup, "[a](javascript:alert(3))", "<style>", "\ufffdreversed"):
+        expect(page.locator(".prose")).to_contain_text(text)
+    links = page.eval_on_selector_all(".prose a", "(links) => links.map((link) => link.href)")
+    assert links == ["https://example.invalid/ok", "https://example.invalid/pixel.png"]
+    expect(page.locator("main :is(img, script, style)")).to_have_count(0)
+    page.fill("#query", "<img")
+    expect_rows(page, [markup])
+
+
+def test_the_policy_would_stop_a_request_or_a_script(repo, open_view):
+    page = open_view(repo.kb)
+    refused = page.evaluate(
+        """async () => [
+          await fetch("data:,x").then(() => false, () => true),
+          await Promise.resolve().then(() => { document.body.innerHTML = "<b>x</b>" }).then(() => false, () => true),
+        ]"""
+    )
+    assert refused == [True, True]
+    page.wait_for_timeout(200)
+    assert any("Content Security Policy" in str(problem) for problem in page.problems)
+    page.problems.clear()
+
+
+def test_secrets_are_withheld(repo, open_view):
+    token = "ghp_" + "a1B2" * 9
+    repo.write("settings.py", "KEY = None\n")
+    repo.write("local.env", "MODE=plain\n")
+    repo.memory("key", f"id: mem-key\nsummary: The key\n{anchor(repo, 'settings.py')}")
+    repo.memory("env", f"id: mem-env\nsummary: The mode\n{anchor(repo, 'local.env')}")
+    repo.memory("leak", f"id: mem-leak\nsummary: Use {token}\nhow: {token}", f"Really, {token}")
+    repo.commit_all()
+    repo.git("rm", "--cached", "local.env")
+    repo.write(".gitignore", "local.env\n")
+    repo.write("local.env", "MODE=private\n")
+    repo.write("settings.py", f"KEY = '{token}'\n")
+    page = open_view(repo.kb, "#/note/mem-leak")
+    expect(page.locator("h1")).to_contain_text("Withheld")
+    assert token not in page.content()
+    for name, title in (("key", "The key"), ("env", "The mode")):
+        page.evaluate("(to) => { location.hash = to }", f"#/note/mem-{name}")
+        expect(page.locator("h1")).to_have_text(title)
+        expect(card(page, "Anchors")).to_contain_text("code changed")
+        expect(page.locator(".diff")).to_have_count(0)
+
+
+def test_text_in_later_blocks_opens_and_is_found(repo, open_view):
+    for number in range(4):
+        repo.write(f".agent/system/part{number}.md", f"# Part {number}\n\nword{number}x\n\n```\n{'y ' * 300_000}\n```")
+    page = open_view(repo.kb, "#/search?q=word3x")
+    page.locator(".row").click()
+    expect(page.locator(".prose p")).to_have_text("word3x")
+
+
+def test_an_empty_project_says_how_to_start(repo, open_view):
+    page = open_view(repo.kb)
+    for key, words in zip("ongh", ("navkg capture", "no notes yet", "Nothing to draw", "No defects"), strict=True):
+        page.keyboard.press(key)
+        expect(page.locator("main")).to_contain_text(words)
+
+
+@pytest.mark.parametrize("state", ["not in a git repository", "no commit yet", "clone is shallow"])
+def test_history_says_why_it_is_missing(state, tmp_path, open_view):
+    repo = Repo(tmp_path / "plain") if state.startswith("not") else Repo.create(tmp_path / "origin")
+    repo.memory("a", "id: mem-a\nsummary: One")
+    if "shallow" in state:
+        repo.commit_all()
+        repo.commit_all()
+        repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
+        repo = Repo(tmp_path / "clone")
+    page = open_view(KnowledgeBase(repo.root), "#/note/mem-a")
+    expect(card(page, "History")).to_contain_text(state)
+    expect(card(page, "History")).not_to_contain_text("Captured")
