@@ -24,8 +24,8 @@ from typing import Any
 from fingerprints import ast_definitions
 
 from navkg import KnowledgeBase
-from navkg.codegraph.store import with_code
-from navkg.index.cache import with_cache
+from navkg.codegraph.store import open_code_graph
+from navkg.index.cache import open_cache
 from navkg.project import Project
 
 Edge = tuple[str, int, str, str, int, str]  # the file and line that it is on; the target's path, name, line and kind
@@ -36,9 +36,8 @@ EDGES = """SELECT file.path, edges.line, target.path, target.name, target.line, 
 
 
 def ask(root: Path, query: str, *parameters: Any) -> list[Any]:
-    return with_cache(
-        Project(str(root)), lambda notes: with_code(notes, lambda graph: graph.db.execute(query, parameters).fetchall())
-    )
+    with open_cache(Project(str(root))) as notes, open_code_graph(notes) as graph:
+        return graph.db.execute(query, parameters).fetchall()
 
 
 def agreement(what: str, found: set[Any], true: set[Any]) -> None:

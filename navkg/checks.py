@@ -36,7 +36,7 @@ def checked_fraction(what: str, value: float) -> float:
     return round(float(value), 4)
 
 
-def checked_choice(what: str, value: str, choices: tuple[str, ...]) -> str:
+def checked_choice(what: str, value: str, choices: Sequence[str]) -> str:
     if (choice := value.strip().lower()) not in choices:
         raise InvalidInputError(f"{what} must be one of {', '.join(choices)}, not {value[:40]!r}")
     return choice
@@ -48,11 +48,13 @@ def name_list(value: str | Sequence[str] | None) -> tuple[str, ...]:
     return tuple(item.strip() for item in items if item.strip())
 
 
+def as_sequence(value: str | Sequence[str]) -> Sequence[str]:
+    """For values that may hold commas: a lone text is one item, not its characters."""
+    return [value] if isinstance(value, str) else value
+
+
 def checked_choices(what: str, value: str | Sequence[str] | None, allowed: Sequence[str]) -> tuple[str, ...]:
-    chosen = tuple(name.lower() for name in name_list(value))
-    if unknown := [name for name in chosen if name not in allowed]:
-        raise InvalidInputError(f"{what} must be one of {', '.join(allowed)}, not {unknown[0][:40]!r}")
-    return chosen
+    return tuple(checked_choice(what, name, allowed) for name in name_list(value))
 
 
 def checked_count(what: str, value: int) -> int:

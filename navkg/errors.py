@@ -1,5 +1,13 @@
 """Expected failures. Each message names the file or value, the cause and, where there is one, the way out."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_MAX_ATTEMPTS = 5
+
 
 class NavkgError(Exception):
     """navkg refused to do something, and changed nothing."""
@@ -23,6 +31,25 @@ class GitError(NavkgError):
 
 class BusyError(NavkgError):
     """Another process holds a lock, or the time allowed for indexing ran out."""
+
+
+class StartAgain(Exception):
+    """What a call had read proved unusable, and is put right. It changed nothing, and `retried` runs it again."""
+
+
+def retried(function: Callable[P, T]) -> Callable[P, T]:
+    """For a door's entry points, so that the code behind them can run straight through."""
+
+    @wraps(function)
+    def attempt(*arguments: P.args, **options: P.kwargs) -> T:
+        for _ in range(_MAX_ATTEMPTS):
+            try:
+                return function(*arguments, **options)
+            except StartAgain as error:
+                cause = str(error)
+        raise BusyError(f"{cause}; try again")
+
+    return attempt
 
 
 def missing_extra(feature: str, extra: str) -> NavkgError:

@@ -1,13 +1,30 @@
-"""The public API."""
+"""The public API. Each method imports what only it needs, since start-up is most of a recall's time."""
 
+import builtins
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from navkg.api.context import Contexts
-from navkg.api.reading import Reading
-from navkg.api.session import Session
-from navkg.api.writing import Writing
+from navkg.anchors.freshness import with_freshness
+from navkg.api.session import ApiSection, Session
+from navkg.checks import (
+    as_sequence,
+    checked_choice,
+    checked_choices,
+    checked_count,
+    checked_name,
+    checked_query,
+    name_list,
+)
+from navkg.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.identity import project_id
+from navkg.index.lookup import find, find_kind
+from navkg.model import KINDS, MEMORY_TYPES, Entry, FullNote, Hit, Link, Neighbour, Note
+from navkg.recall.query import query
+from navkg.recall.select import RecallRequest, select
+from navkg.record import recast
+from navkg.sources.projects import SourceFilter, gather
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,10 +40,15 @@ if TYPE_CHECKING:
     from navkg.api.specs import Specs
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
+    from navkg.context.assemble import Context
+    from navkg.recall.evaluation import Evaluation
+    from navkg.write.capture import Captured
+    from navkg.write.retire import Removed
     from navkg.write.setup import Setup
+    from navkg.write.writer import Writer
 
 
-class KnowledgeBase(Reading, Contexts, Writing):
+class KnowledgeBase(ApiSection):
     """One project's knowledge. Every call sees the files as they are at that moment, and is safe across threads.
 
     `root` is the project, or any folder in it. `agent` reads as that agent (default: NAVKG_AGENT). `on_warning`
@@ -54,18 +76,353 @@ class KnowledgeBase(Reading, Contexts, Writing):
     @property
     def project_id(self) -> str:
         """What the project is called among others: NAVKG_PROJECT, the config's `project_id`, or its folder's name."""
-        from navkg.identity import project_id
-
         return project_id(self._session.project())
 
     def init(self, *, track_graph: bool = False, here: bool = False, dry_run: bool = False) -> "Setup":
         """Start a knowledge base at `root` or, with `here`, in the very folder that was given. Overwrites nothing."""
         from navkg.write.setup import initialise
 
-        access = self._session
         if here:
-            access.root = access.start
-        return initialise(access.project(), track_graph=track_graph, dry_run=dry_run)
+            self._session.root = self._session.start
+        return initialise(self._session.project(), track_graph=track_graph, dry_run=dry_run)
+
+    def recall(
+        self,
+        text: str = "",
+        *,
+        concepts: Sequence[str] = (),
+        files: Sequence[str] = (),
+        type: str | None = None,
+        auto: bool = False,
+        limit: int = 5,
+        projects: Sequence[str] = (),
+        all_projects: bool = False,
+        semantic: bool = True,
+        explain: bool = False,
+        as_of: str | None = None,
+    ) -> builtins.list[Hit]:
+        """The live memories that best match a text, some concepts or, with `auto`, the work at hand.
+
+        Constraints of a concept that is given or named come first, and don't count toward `limit`.
+        Shared sources take part; `projects` searches only the projects named, and `all_projects` every source too.
+        `files` asks for what is anchored to those paths. `as_of`, here and below, reads git at a revision or date.
+        `semantic` mixes in meaning where that is enabled; `explain` fills each hit's `why`.
+        """
+        request = RecallRequest(
+            scope=self._session.recallable().replace(types=checked_choices("the type", type, MEMORY_TYPES)),
+            text=checked_query("the query", text),
+            concepts=name_list(concepts),
+            files=name_list(files),
+            auto=auto,
+            limit=checked_count("the limit", limit),
+            semantic=semantic,
+            explain=explain,
+            sources=SourceFilter(names=name_list(projects), everyone=all_projects),
+        )
+        with self._session.read(as_of) as cache:
+            return select(cache, request)
+
+    def query(
+        self,
+        text: str,
+        *,
+        kind: str | None = None,
+        type: str | None = None,
+        limit: int = 10,
+        projects: Sequence[str] = (),
+        all_projects: bool = False,
+        semantic: bool = True,
+        explain: bool = False,
+        as_of: str | None = None,
+    ) -> builtins.list[Hit]:
+        """Everything known about a text, of every kind and resolved or not, best first and with excerpts."""
+        scope, checked = self._session.searchable(kind, type), checked_query("the query", text)
+        wanted, most = SourceFilter(names=name_list(projects), everyone=all_projects), checked_count("the limit", limit)
+        with self._session.read(as_of) as cache:
+            return query(cache, checked, scope, most, sources=wanted, semantic=semantic, explain=explain)
+
+    def show(self, id: str, *, as_of: str | None = None) -> FullNote:
+        """One note with its body and links. Like every `id` here, it may be a unique prefix or a path.
+
+        `NAME:id` opens a note of a source or, failing that, of a project on the hub.
+        """
+        from navkg.sources.lookup import show
+
+        try:
+            with self._session.read(as_of) as cache:
+                return with_freshness(cache, [show(cache, id, self._session.visible())])[0]
+        except NotFoundError as error:
+            from navkg.hub.address import hub_url
+
+            if ":" not in id or as_of or not hub_url():
+                raise
+            not_here = str(error)
+        try:
+            from navkg.api.hub import Hub
+
+            return Hub(self._session).show(id)
+        except NavkgError as error:
+            raise type(error)(f"{not_here}\n{error}") from None
+
+    def related(self, id: str, *, depth: int = 2) -> builtins.list[Neighbour]:
+        """The notes at most `depth` links away, nearest first."""
+        from navkg.sources.lookup import related
+
+        with self._session.read() as cache:
+            return related(cache, id, self._session.visible(), checked_count("the depth", depth))
+
+    def list(
+        self,
+        *,
+        kind: str | None = None,
+        type: str | None = None,
+        concept: str | None = None,
+        resolved: bool = False,
+        stale: bool = False,
+        as_of: str | None = None,
+    ) -> builtins.list[Note]:
+        """Every note that passes the filters. Resolved memories are listed only, and alone, with `resolved`."""
+        from navkg.index.browse import listing
+
+        scope = self._session.visible().replace(
+            kinds=checked_choices("the kind", kind, KINDS), types=checked_choices("the type", type, MEMORY_TYPES)
+        )
+
+        find = partial(listing, scope=scope, concept=concept, resolved=resolved, stale=stale)
+        with self._session.read(as_of) as cache:
+            # A shared source's constraints bind here as the project's own do; its other notes are only searched.
+            found = gather(cache, find) if scope.types == ("constraint",) else find(cache)
+            return [recast(Note, note) for note in with_freshness(cache, found)]
+
+    def context(
+        self,
+        text: str = "",
+        *,
+        task: str | None = None,
+        files: Sequence[str] = (),
+        complexity: int | None = None,
+        budget: int | None = None,
+        turn: int | None = None,
+        first_of_type: bool | None = None,
+        refinement: bool | None = None,
+        format: str = "markdown",
+        cap: int | None = None,
+        semantic: bool = True,
+        explain: bool = False,
+    ) -> "Context":
+        """What an agent should know for a job, within a token budget that only constraints may exceed.
+
+        The job is a text, a task, some files or, with none of them, the open tasks. What is left as None is inferred
+        from the task. `format` is `markdown`, or `compact` for one line a note. `cap` is a host's hard limit in UTF-8
+        bytes, which binds constraints too. `explain` fills each note's `why`.
+        """
+        from navkg.checks import checked_complexity
+        from navkg.context.assemble import ContextRequest, context
+        from navkg.context.formats import FORMATS
+        from navkg.context.job import JobOptions
+
+        text = checked_query("the text", text)
+        if turn is not None and turn < 1:
+            raise InvalidInputError(f"the turn must be 1 or more, not {turn}")
+        given = JobOptions(
+            complexity=checked_complexity(complexity),
+            budget=None if budget is None else checked_count("the budget", budget),
+            turn=turn,
+            first_of_type=first_of_type,
+            refinement=refinement,
+        )
+        request = ContextRequest(
+            scope=self._session.recallable(),
+            text=text,
+            task=task,
+            files=name_list(files),
+            given=given,
+            format=checked_choice("the format", format or FORMATS[0], FORMATS),
+            cap=None if cap is None else checked_count("the cap", cap),
+            semantic=semantic,
+            explain=explain,
+        )
+        with self._session.read() as cache:
+            return context(cache, request)
+
+    def evaluate(self, path: str | os.PathLike[str] | None = None, *, limit: int = 5) -> "Evaluation":
+        """Check that each question in a file (default: .agent/eval.yaml) has its notes among its first `limit`."""
+        from navkg.recall.evaluation import evaluate, read_cases
+
+        cases = read_cases(
+            self._session.project(),
+            None if path is None else self._session.file(path),
+            checked_count("the limit", limit),
+        )
+        with self._session.read() as cache:
+            return evaluate(cache, cases, self._session.recallable())
+
+    def capture(
+        self,
+        summary: str,
+        type: str = "learning",
+        *,
+        concepts: Sequence[str] = (),
+        confidence: float = 0.9,
+        body: str = "",
+        task: str | None = None,
+        supersedes: str | None = None,
+        anchors: Sequence[str] = (),
+        entity: str | None = None,
+        aspect: str | None = None,
+        importance: float | None = None,
+        agent: str | None = None,
+        status: str | None = None,
+        rationale: str | None = None,
+        rejected: Sequence[str] = (),
+        allow_new_concept: bool = False,
+        dry_run: bool = False,
+    ) -> "Captured":
+        """Write a memory, or return the live one that it repeats exactly. A secret or an unknown concept refuses it.
+
+        `anchors` tie it to code: `PATH::Symbol`, a file, a folder or a glob. `entity`, `aspect` and `importance` hang
+        it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
+        `status` (default: accepted), a `rationale` and `rejected` alternatives.
+        """
+        from navkg.write.capture import Draft, capture, decision_fields
+
+        draft = Draft(
+            summary=summary,
+            type=type,
+            concepts=name_list(concepts),
+            confidence=confidence,
+            body=body,
+            entity=entity,
+            aspect=aspect,
+            importance=importance,
+            agent=agent,
+            fields=decision_fields(type, status, rationale, rejected),
+        )
+
+        with self._session.write(dry_run=dry_run) as writer:
+            if anchors:
+                from navkg.anchors.pin import pin_all
+
+                draft = draft.replace(anchors=pin_all(writer.project, as_sequence(anchors)))
+            scope = self._session.visible()
+            note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
+            return with_freshness(writer.cache, [note])[0]
+
+    def new(self, kind: str, title: str, *, agent: str | None = None, dry_run: bool = False) -> Note:
+        """Start a `task`, `sop`, `system` document or `marker` from its template, for every agent or for one."""
+        from navkg.write.documents import new_document
+
+        with self._session.write(dry_run=dry_run) as writer:
+            path = new_document(writer, kind, title)
+            if agent:
+                writer.set_values(path, {"agent": checked_name("the agent", agent)})
+            return _written(writer, path)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        summary: str | None = None,
+        body: str | None = None,
+        concepts: Sequence[str] | None = None,
+        add_concepts: Sequence[str] = (),
+        remove_concepts: Sequence[str] = (),
+        confidence: float | None = None,
+        importance: float | None = None,
+        agent: str | None = None,
+        status: str | None = None,
+        rationale: str | None = None,
+        rejected: Sequence[str] = (),
+        allow_new_concept: bool = False,
+        dry_run: bool = False,
+    ) -> Note:
+        """Change what is given, and no other line of the file. An empty `agent` gives the note to every agent."""
+        from navkg.write.capture import decision_fields
+        from navkg.write.edit import edit, header_changes
+
+        with self._session.write(dry_run=dry_run) as writer:
+            note = find(writer.cache, id, self._session.visible())
+            decision = decision_fields(note.type or note.kind, status, rationale, rejected)
+            path = edit(
+                writer,
+                note,
+                values=header_changes(note, agent, importance, decision),
+                summary=summary,
+                body=body,
+                concepts=None if concepts is None else name_list(concepts),
+                add_concepts=name_list(add_concepts),
+                remove_concepts=name_list(remove_concepts),
+                confidence=confidence,
+                allow_new_concept=allow_new_concept,
+            )
+            return _written(writer, path)
+
+    def confirm(self, id: str, *, dry_run: bool = False) -> Note:
+        """Say that a memory still holds: 0.05 more confidence, and validated today."""
+        from navkg.write.confidence import confirm
+
+        with self._session.write(dry_run=dry_run) as writer:
+            return _written(writer, confirm(writer, self._memory(writer, id)))
+
+    def resolve(
+        self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
+    ) -> Note:
+        """Retire a memory that no longer holds. It leaves recall, and stays readable."""
+        from navkg.write.retire import resolve
+
+        with self._session.write(dry_run=dry_run) as writer:
+            successor = find(writer.cache, superseded_by, self._session.visible()).id if superseded_by else None
+            return _written(writer, resolve(writer, self._memory(writer, id), superseded_by=successor, reason=reason))
+
+    def reopen(self, id: str, *, dry_run: bool = False) -> Note:
+        """Bring a resolved memory back."""
+        from navkg.write.retire import reopen
+
+        with self._session.write(dry_run=dry_run) as writer:
+            return _written(writer, reopen(writer, self._memory(writer, id)))
+
+    def remove(self, id: str, *, dry_run: bool = False) -> "Removed":
+        """Delete a note that was a mistake. One that has merely stopped being true is for `resolve`."""
+        from navkg.write.retire import remove
+
+        with self._session.write(dry_run=dry_run) as writer:
+            return remove(writer, find(writer.cache, id, self._session.visible()))
+
+    def link(
+        self,
+        source: str,
+        target: str,
+        type: str = "relates-to",
+        *,
+        weight: float | None = None,
+        aspect: str | None = None,
+        dry_run: bool = False,
+    ) -> Link:
+        """Link two notes or entities, in `source`'s file. Repeating it updates what is given of the link.
+
+        `weight` is its strength: by default 1, or 0.5 between entities. `aspect` is one of the source entity's.
+        """
+        from navkg.write.edit import link, link_ends, next_link
+
+        with self._session.write(dry_run=dry_run) as writer:
+            start, end = link_ends(writer.cache, source, target, type, self._session.visible())
+            new = next_link(writer.cache, start, end, type, weight, aspect)
+            link(writer, start, new)
+            return new
+
+    def unlink(self, source: str, target: str, type: str | None = None, *, dry_run: bool = False) -> int:
+        """Remove the links from `source` to `target`, of one type or of all. Returns how many."""
+        from navkg.write.edit import link_ends, unlink
+
+        with self._session.write(dry_run=dry_run) as writer:
+            try:
+                start, end = link_ends(writer.cache, source, target, type, self._session.visible())
+            except NotFoundError:  # a link to a note that is gone
+                return unlink(writer, find(writer.cache, source, self._session.visible()), target, type)
+            return unlink(writer, start, end.id, type)
+
+    def _memory(self, writer: "Writer", id: str) -> Entry:
+        return find_kind(writer.cache, id, "memory", self._session.visible())
 
     @property
     def upkeep(self) -> "Upkeep":
@@ -144,3 +501,7 @@ class KnowledgeBase(Reading, Contexts, Writing):
         from navkg.api.semantic import Semantic
 
         return Semantic(self._session)
+
+
+def _written(writer: "Writer", path: str) -> Note:
+    return recast(Note, with_freshness(writer.cache, [writer.note_at(path)])[0])

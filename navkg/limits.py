@@ -1,4 +1,4 @@
-"""The limits that docs/formats.md states. Input past one is refused before any work is done on it."""
+"""The limits that docs/notes.md states. Input past one is refused before any work is done on it."""
 
 from navkg.errors import InvalidInputError
 
@@ -9,6 +9,7 @@ SUMMARY_CHARACTERS = 2_000
 NAME_CHARACTERS = 80
 QUERY_CHARACTERS = 10_000
 IMPORT_BYTES = 32 * 1024 * 1024
+HOST_BYTES = 10_000  # a hook's reply: 10,000 characters, 10 KB, or 2,500 tokens counted at 4 bytes each
 GRAPH_BYTES = 256 * 1024 * 1024
 
 

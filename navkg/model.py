@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from navkg.record import Record, as_json
+from navkg.record import Record, as_json, recast
 
 KINDS = ("memory", "task", "sop", "system", "marker", "concept", "turn", "spec")
+NOTE_KINDS = tuple(kind for kind in KINDS if kind != "concept")  # a concept is the vocabulary's, and asked for by kind
 MEMORY_TYPES = ("pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome")
 OPEN_STATUSES = ("in_progress", "blocked", "open")
 
@@ -67,12 +68,13 @@ class Note(Record):
     fields: Mapping[str, Any] = MappingProxyType({})
 
     def to_json(self) -> dict[str, Any]:
+        """The note as `--json` prints it, with the fields that its kind of result adds."""
         data = {name: as_json(getattr(self, name)) for name in _ALWAYS_IN_JSON}
         for name in _IN_JSON_WHEN_SET:
             value = getattr(self, name)
             if value is not None and value is not False and value != ():
                 data[name] = as_json(value)
-        return data
+        return data | {name: as_json(getattr(self, name)) for name in self._fields if name not in Entry._fields}
 
     def __hash__(self) -> int:
         return hash((self.id, self.path))
@@ -86,8 +88,8 @@ class Hit(Note):
     why: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        optional = {"excerpt": self.excerpt, "why": list(self.why)}
-        return {**super().to_json(), "score": round(self.score, 4), **{k: v for k, v in optional.items() if v}}
+        data = super().to_json() | {"score": round(self.score, 4)}
+        return {name: value for name, value in data.items() if value or name not in ("excerpt", "why")}
 
 
 class Neighbour(Note):
@@ -98,15 +100,6 @@ class Neighbour(Note):
     via: str
     depth: int = 1
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **super().to_json(),
-            "link": self.link,
-            "direction": self.direction,
-            "via": self.via,
-            "depth": self.depth,
-        }
-
 
 class FullNote(Note):
     """A note with its text and the notes that it links to and from."""
@@ -115,8 +108,7 @@ class FullNote(Note):
     neighbours: tuple[Neighbour, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        extra = {"body": self.body, "fields": dict(self.fields), "neighbours": as_json(self.neighbours)}
-        return {**super().to_json(), **extra}
+        return super().to_json() | {"fields": dict(self.fields)}
 
 
 class Problem(Record):
@@ -144,7 +136,7 @@ class Entry(Note):
 
 
 def hit(note: Note, score: float, **extra: Any) -> Hit:
-    return Hit(**{**vars(note), "score": score, **extra})
+    return recast(Hit, note, score=score, **extra)
 
 
 def name_key(name: str) -> str:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from navkg import limits
 from navkg.config import CONFIG_PATH, Config, parse_config
 from navkg.errors import BusyError, InvalidInputError, NavkgError
+from navkg.text import decode, with_slashes
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -19,7 +20,8 @@ class Project:
     """One project for the length of one call: settings are read once and kept.
 
     `warn` receives messages for the user; `progress` a label, the steps done and their total; `deadline` is the
-    `time.monotonic()` at which indexing gives up; `state` replaces the usual state folder.
+    `time.monotonic()` at which indexing gives up; `state` replaces the usual state folder. Typed paths are from the
+    root or, with `from_current_folder`, as a shell has them.
     """
 
     def __init__(
@@ -30,12 +32,14 @@ class Project:
         progress: Progress | None = None,
         deadline: float | None = None,
         state: str | None = None,
+        from_current_folder: bool = False,
     ) -> None:
         self.root = root
         self.warn = warn or (lambda message: None)
         self.progress = progress or (lambda label, done, total: None)
         self.deadline = deadline
         self._state = state
+        self._from_current_folder = from_current_folder
         self._config: Config | None = None
 
     @property
@@ -68,10 +72,18 @@ class Project:
         return absolute
 
     def relative(self, typed: str) -> str:
-        """A path as typed in the current folder (or from the root, when outside the project), as it is stored."""
-        start = os.getcwd() if self.contains(os.getcwd()) else self.root
-        absolute = os.path.realpath(self.path(os.path.join(start, typed.replace("\\", "/"))))
-        return os.path.relpath(absolute, self.root).replace(os.sep, "/")
+        """A typed path as it is stored. Of the root and the current folder, the second counts where only it has the
+        file, as with a path that is copied from a report."""
+        starts = [self.root, os.getcwd()] if self.contains(os.getcwd()) else [self.root]
+        readings = [os.path.join(start, with_slashes(typed)) for start in starts]
+        if self._from_current_folder:
+            readings.reverse()
+        existing = (path for path in readings if os.path.lexists(path) and self.contains(path))
+        return self.stored(self.path(next(existing, readings[0])))
+
+    def stored(self, absolute: str) -> str:
+        """The path from the root, with symlinks followed, of a place in the project."""
+        return with_slashes(os.path.relpath(os.path.realpath(absolute), self.root))
 
     def read(self, relative: str, limit: int = limits.NOTE_BYTES) -> bytes | None:
         """A project file's bytes, or None if there is no such file."""
@@ -82,6 +94,10 @@ class Project:
             if os.fstat(file.fileno()).st_size > limit:
                 raise InvalidInputError(f"{relative} is too large: the limit is {limit:,} bytes")
             return file.read()
+
+    def text(self, relative: str, limit: int = limits.NOTE_BYTES) -> str:
+        """A project file's text, for reading only: "" if there is no such file."""
+        return decode(self.read(relative, limit) or b"").text
 
     def state_folders(self) -> Iterator[str]:
         """Private, writable folders for the cache and locks, best first. A clone never brings one along."""

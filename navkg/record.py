@@ -1,22 +1,33 @@
 """Typed value objects without the start-up cost of `dataclasses`, which alone is a fifth of a hook's time."""
 
-from typing import Any, Self, dataclass_transform
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 
 @dataclass_transform(kw_only_default=True)
 class Record:
     """Annotate fields as in a keyword-only dataclass. Defaults are shared, so keep them immutable."""
 
+    _fields: ClassVar[dict[str, None]] = {}  # a set that keeps their order
+    _required: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        cls._fields = cls._fields | dict.fromkeys(cls.__annotations__)
+        cls._required = frozenset(name for name in cls._fields if not hasattr(cls, name))
+
     def __init__(self, **fields: Any) -> None:
+        if not fields.keys() <= self._fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(fields.keys() - self._fields)!r}")
+        if not fields.keys() >= self._required:
+            raise TypeError(f"{type(self).__name__} needs the field {min(self._required - fields.keys())!r}")
         self.__dict__ = fields
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
-        return type(self)(**{**self.__dict__, **changes})
+        return type(self)(**self.__dict__ | changes)
 
     def _values(self) -> dict[str, Any]:
-        names = (name for base in reversed(type(self).__mro__) for name in getattr(base, "__annotations__", ()))
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in self._fields}
 
     def to_json(self) -> dict[str, Any]:
         """The record as `--json` prints it."""
@@ -32,12 +43,21 @@ class Record:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.__dict__.items())})"
 
 
+R = TypeVar("R", bound=Record)
+
+
+def recast(kind: type[R], source: Record, /, **fields: Any) -> R:
+    """A record of another kind, with the fields of `source` that it has too. The others stay behind."""
+    shared = {name: value for name, value in source.__dict__.items() if name in kind._fields}
+    return kind(**shared | fields)
+
+
 def as_json(value: Any) -> Any:
     """`value` with every record in it turned into plain data."""
     if isinstance(value, Record):
         return value.to_json()
     if isinstance(value, list | tuple):
         return [as_json(item) for item in value]
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         return {key: as_json(item) for key, item in value.items()}
     return value

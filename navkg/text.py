@@ -66,3 +66,8 @@ def storable(text: str) -> str:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def with_slashes(path: str) -> str:
+    """A path as navkg stores it, whether it was typed, saved or made on Windows."""
+    return path.replace("\\", "/")

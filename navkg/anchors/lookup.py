@@ -1,23 +1,15 @@
 """What is anchored to some paths. Hooks ask this, so it reads the cache alone."""
 
-import json
-import os
 from collections.abc import Iterable, Sequence
 
 from navkg import globs
 from navkg.errors import GitError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Anchor, Hit, hit
+from navkg.model import Anchor, Hit, Note, hit
 from navkg.project import Project
 
 _SYMBOL, _RELATED_SYMBOL, _FILE, _INSIDE = 4.0, 3.5, 3.0, 2.0  # folders and globs score from 1 to 2
-# Globs, the paths at or above those asked about, and the paths below them ("0" follows "/").
-_CANDIDATES = """
-SELECT path FROM anchors WHERE :all OR path GLOB '*[*?[{]*' OR rtrim(path, '/') IN (SELECT value FROM json_each(:near))
-UNION SELECT anchors.path FROM json_each(:asked) CROSS JOIN anchors
-ON anchors.path > value || '/' AND anchors.path < value || '0'
-"""
 _GIT_SECONDS = 0.5
 
 
@@ -33,9 +25,8 @@ def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str]) -> list[Hit]
     covered = _covered(cache, asked) if asked else {}
     if not covered:
         return []
-    where = "rowid IN (SELECT note FROM anchors WHERE path IN (SELECT value FROM json_each(?)))"
     hits = []
-    for note in cache.notes(scope, where, [json.dumps(list(covered))]):
+    for note in cache.anchored_at(scope, covered):
         scores = (
             _closeness(anchor, asked[anchor.path]) if anchor.path in asked else covered.get(anchor.path, 0)
             for anchor in note.anchors
@@ -45,23 +36,27 @@ def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str]) -> list[Hit]
     return sorted(hits, key=lambda found: (-found.score, -(found.confidence or 0), found.id))
 
 
+def covered_targets(note: Note, targets: Iterable[str]) -> tuple[str, ...]:
+    """Those of `targets` for which `anchored_to` gives the note."""
+
+    def covers(anchor: Anchor, target: str) -> bool:
+        path, _, symbol = target.partition("::")
+        if anchor.path == path:
+            return _closeness(anchor, {symbol}) > 0
+        return path in (".", *_folders(anchor.path)) or globs.matches(anchor.path, path)
+
+    return tuple(sorted(target for target in set(targets) if any(covers(anchor, target) for anchor in note.anchors)))
+
+
 def stored_targets(project: Project, typed: Iterable[str]) -> list[str]:
-    """`PATH[::Symbol]` as typed in the current folder, from the root. The files need not exist."""
+    """`PATH[::Symbol]` as typed, from the root. The files need not exist."""
     parts = (target.strip().partition("::") for target in typed)
-    return [stored_path(project, path) + colons + symbol.replace("::", ".") for path, colons, symbol in parts]
-
-
-def stored_path(project: Project, typed: str) -> str:
-    """From the current folder; from the root where only that exists, as with a path copied from a report."""
-    here, from_root = project.relative(typed), os.path.normpath(typed.replace("\\", "/")).replace(os.sep, "/")
-    if os.path.lexists(os.path.join(project.root, here)) or os.path.isabs(typed) or from_root.startswith(".."):
-        return here
-    return from_root if os.path.lexists(os.path.join(project.root, from_root)) else here
+    return [project.relative(path) + colons + symbol.replace("::", ".") for path, colons, symbol in parts]
 
 
 def branch_files(cache: Cache) -> list[str]:
     """The files changed on this branch, committed or not. Empty where git can't say, or nothing is anchored."""
-    if type(cache.project) is not Project or not cache.db.execute("SELECT 1 FROM anchors LIMIT 1").fetchone():
+    if type(cache.project) is not Project or not cache.count_anchored():
         return []
     from navkg.git import branch
 
@@ -75,8 +70,7 @@ def _covered(cache: Cache, asked: dict[str, set[str]]) -> dict[str, float]:
     """The anchored paths that bear on those asked about, each with its score as a folder or glob would have it."""
     around = {".", *(folder for path in asked for folder in _folders(path))}
     covered = {}
-    wanted = {"near": json.dumps([*around, *asked]), "asked": json.dumps(list(asked)), "all": "." in asked}
-    for (path,) in cache.db.execute(_CANDIDATES, wanted):
+    for path in cache.anchor_paths_near(list(asked), around):
         if path in asked or path.rstrip("/") in around or path.rstrip("/") in asked:
             covered[path] = _area_score(path)
         elif "." in asked or not asked.keys().isdisjoint(_folders(path)):

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 
 from navkg import globs, limits
-from navkg.anchors.lookup import stored_path
 from navkg.anchors.tree import FILE_BYTES, WorkingTree
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.model import Anchor, anchor_text
 from navkg.project import Project
 from navkg.symbols.grammars import clean
 from navkg.symbols.read import enclosing, supports
+from navkg.text import with_slashes
 
 _TARGET_CHARACTERS = 1_000
 # a.py:12, a.py:12:5, a.py:12-20 and a.py#L12-L20
@@ -20,7 +20,7 @@ _MAX_NEAR = 5
 
 
 def pin_all(project: Project, targets: Iterable[str]) -> tuple[Anchor, ...]:
-    """Each `PATH`, `PATH::Symbol`, `PATH:LINE`, folder or glob, typed in the current folder. Refuses a missing one."""
+    """Each `PATH`, `PATH::Symbol`, `PATH:LINE`, folder or glob, as typed. Refuses a missing one."""
     pinner = Pinner(project)
     return tuple({anchor_text(anchor): anchor for anchor in map(pinner.pin, targets)}.values())
 
@@ -32,9 +32,9 @@ class Pinner:
         self.project, self.tree = project, WorkingTree(project)
 
     def pin(self, typed: str) -> Anchor:
-        """Paths are from the current folder. A missing target is refused, with the nearest matches."""
+        """A missing target is refused, with the nearest matches."""
         path, symbol, line = _split(typed)
-        path = stored_path(self.project, path)
+        path = self.project.relative(path)
         if not self._exists(path, must_be_file=bool(symbol or line)):
             what = (
                 "nothing matches" if globs.is_glob(path) else "there is no file" if symbol or line else "nothing is at"
@@ -48,8 +48,7 @@ class Pinner:
         """For a path from the root that some text cites: None unless it names something in the project."""
         try:
             path, symbol, line = _split(text)
-            path = os.path.relpath(os.path.realpath(self.project.path(path.replace("\\", "/"))), self.project.root)
-            path = path.replace(os.sep, "/")
+            path = self.project.stored(self.project.path(with_slashes(path)))
             there = path != "." and self._exists(path, must_be_file=bool(symbol or line))
             return self._anchor(path, symbol, line) if there else None
         except (InvalidInputError, NotFoundError):

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from navkg.anchors.pin import Pinner
 from navkg.index.cache import Cache
 from navkg.model import Anchor, Note, anchor_text
-from navkg.record import as_json
+from navkg.record import recast
 from navkg.symbols.read import supports
+from navkg.text import with_slashes
 
 _CHARACTERS_READ = 20_000
 _MAX_PER_MEMORY = 5
@@ -24,9 +24,6 @@ class Suggested(Note):
 
     suggested: tuple[Anchor, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), "suggested": as_json(self.suggested)}
-
 
 def suggest(cache: Cache, notes: Sequence[Note]) -> list[Suggested]:
     texts = [_URL.sub(" ", f"{note.summary}\n{cache.body(note)}"[:_CHARACTERS_READ]) for note in notes]
@@ -38,7 +35,7 @@ def suggest(cache: Cache, notes: Sequence[Note]) -> list[Suggested]:
         near = {anchor.path for anchor in (*paths, *note.anchors)}
         symbols = [anchor for name in named if (anchor := code.symbol(name, near))]
         if new := _narrowest([*symbols, *paths], note.anchors)[:_MAX_PER_MEMORY]:
-            suggestions.append(Suggested(**vars(note), suggested=tuple(new)))
+            suggestions.append(recast(Suggested, note, suggested=tuple(new)))
     return suggestions
 
 
@@ -78,7 +75,7 @@ class _Code:
 
     def path(self, cited: str, suffix: str) -> Anchor | None:
         """A path from the root, or the end of only one."""
-        cited = cited.replace("\\", "/").removeprefix("./").rstrip("/")
+        cited = with_slashes(cited).removeprefix("./").rstrip("/")
         if cited in self._folders:
             return Anchor(path=cited)
         files = [path for path in self._files.get(cited.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{cited}")]

@@ -7,9 +7,11 @@ from binascii import crc32
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from navkg import globs
 from navkg.errors import GitError, InvalidInputError
 from navkg.project import Project
-from navkg.shipped import __version__, globs
+from navkg.shipped import __version__
+from navkg.text import with_slashes
 
 _VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 if TYPE_CHECKING:
@@ -168,7 +170,7 @@ class WorkingTree(Tree):
             folders[:] = [
                 name for name in folders if name != ".git" and (name in pattern or not _is_litter_folder(name))
             ]
-            prefix = current[len(self.project.root) :].replace(os.sep, "/").strip("/")
+            prefix = with_slashes(current[len(self.project.root) :]).strip("/")
             yield from (f"{prefix}/{name}" if prefix else name for name in names if name not in _LITTER)
 
 

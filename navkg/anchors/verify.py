@@ -13,7 +13,7 @@ from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Anchor, Entry, Note, anchor_text
-from navkg.record import as_json
+from navkg.record import as_json, recast
 from navkg.text import decode, with_lf
 
 _MAX_DIFF_LINES = 400
@@ -52,8 +52,7 @@ class _Code(NamedTuple):
 
 
 def anchored_memories(cache: Cache, scope: Scope) -> list[Entry]:
-    live = scope.replace(kinds=("memory",), live=True)
-    return cache.notes(live, "rowid IN (SELECT note FROM anchors)", order="id")
+    return cache.anchored(scope.replace(kinds=("memory",), live=True))
 
 
 def verify(tree: Tree, notes: Sequence[Note]) -> list[Verified]:
@@ -69,12 +68,12 @@ def verify(tree: Tree, notes: Sequence[Note]) -> list[Verified]:
 
 def with_anchors(note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:
     freshness = overall(anchors, [anchor.freshness for anchor in anchors]) if anchors else None
-    return Verified(**{**vars(note), "anchors": tuple(anchors), "freshness": freshness})
+    return recast(Verified, note, anchors=tuple(anchors), freshness=freshness)
 
 
 def explained(checker: Checker, anchor: Anchor) -> CheckedAnchor:
     freshness, now = checker.check(anchor)
-    checked = CheckedAnchor(**vars(anchor), freshness=freshness)
+    checked = recast(CheckedAnchor, anchor, freshness=freshness)
     if freshness == FRESH or now is None:
         return checked
     code = _code(checker.tree, now)

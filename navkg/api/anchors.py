@@ -1,4 +1,4 @@
-"""`kb.anchors`: the code that memories are about. Paths are typed from the current folder and stored from the root."""
+"""`kb.anchors`: the code that memories are about. Paths are from the project root."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,13 @@ from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, anchored_memories, verify
 from navkg.api.session import ApiSection
+from navkg.checks import as_sequence
 from navkg.errors import GitError, InvalidInputError
 from navkg.git import commits
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.model import Entry, Note
+from navkg.record import recast
 from navkg.upkeep.review import ReviewItem, review_items
 from navkg.write import anchoring
 from navkg.write.writer import Writer
@@ -22,35 +24,27 @@ from navkg.write.writer import Writer
 class Anchors(ApiSection):
     def add(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Tie a memory to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob. A missing target refuses them all."""
-
-        def add(writer: Writer) -> Note:
+        with self._session.write(dry_run=dry_run) as writer:
             note = self._memory(writer.cache, id)
-            return _written(writer, anchoring.add_anchors(writer, note, pin_all(writer.project, _listed(targets))))
-
-        return self._session.write(add, dry_run=dry_run)
+            return _written(writer, anchoring.add_anchors(writer, note, pin_all(writer.project, as_sequence(targets))))
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Drop anchors, whether or not their code is still there."""
-
-        def remove(writer: Writer) -> Note:
-            return _written(writer, anchoring.remove_anchors(writer, self._memory(writer.cache, id), _listed(targets)))
-
-        return self._session.write(remove, dry_run=dry_run)
+        with self._session.write(dry_run=dry_run) as writer:
+            return _written(
+                writer, anchoring.remove_anchors(writer, self._memory(writer.cache, id), as_sequence(targets))
+            )
 
     def suggest(self, id: str | None = None, *, execute: bool = False) -> list[Suggested]:
         """Anchors for one memory, or for all live ones, from the code that they name. `execute` adds them."""
 
-        def offer(cache: Cache) -> list[Suggested]:
-            live = self._session.visible().replace(kinds=("memory",), live=True)
-            return suggest(cache, [self._memory(cache, id)] if id else cache.notes(live, "NOT damaged", order="id"))
-
-        def add(writer: Writer) -> None:
-            for note in offered:
-                anchoring.add_anchors(writer, self._memory(writer.cache, note.id), note.suggested)
-
-        offered = self._session.read(offer)  # before the lock: it may read all the code
+        with self._session.read() as cache:  # before the lock: it may read all the code
+            live = self._session.visible().replace(kinds=("memory",), live=True, damaged=False)
+            offered = suggest(cache, [self._memory(cache, id)] if id else cache.notes(live, order="id"))
         if execute and offered:
-            self._session.write(add)
+            with self._session.write() as writer:
+                for note in offered:
+                    anchoring.add_anchors(writer, self._memory(writer.cache, note.id), note.suggested)
         return offered
 
     def verify(self, ids: Sequence[str] = (), *, execute: bool = False) -> list[Verified]:
@@ -58,31 +52,27 @@ class Anchors(ApiSection):
 
         `execute` points the anchors of moved code at its new place. The result says how they stood before.
         """
-
-        def check(cache: Cache) -> list[Verified]:
-            chosen = [self._memory(cache, id) for id in _listed(ids)]
+        with self._session.read() as cache:
+            chosen = [self._memory(cache, id) for id in as_sequence(ids)]
             notes = chosen or anchored_memories(cache, self._session.visible())
-            return verify(WorkingTree(cache.project), [note for note in notes if note.anchors])
-
-        def follow(writer: Writer) -> None:
-            checker = Checker(WorkingTree(writer.project))
-            for note in moved:
-                try:
-                    anchoring.follow_moves(writer, self._memory(writer.cache, note.id), checker)
-                except InvalidInputError as error:
-                    writer.project.warn(f"{note.id} is not updated: {error}")
-
-        found = self._session.read(check)
+            found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors])
         moved = [note for note in found if any(anchor.freshness == MOVED for anchor in note.anchors)]
         if execute and moved:
-            self._session.write(follow)
+            with self._session.write() as writer:
+                checker = Checker(WorkingTree(writer.project))
+                for note in moved:
+                    try:
+                        anchoring.follow_moves(writer, self._memory(writer.cache, note.id), checker)
+                    except InvalidInputError as error:
+                        writer.project.warn(f"{note.id} is not updated: {error}")
         if any(anchor.freshness == CHANGED and not anchor.diff for note in found for anchor in note.anchors):
             self._say_why_no_diff()
         return found
 
     def review(self) -> list[ReviewItem]:
         """The memories that are changed, gone, contradicted, repeated or stale, the most pressing first."""
-        return self._session.read(lambda cache: review_items(cache, self._session.visible()))
+        with self._session.read() as cache:
+            return review_items(cache, self._session.visible())
 
     def _memory(self, cache: Cache, id: str) -> Entry:
         return find_kind(cache, id, "memory", self._session.visible())
@@ -98,9 +88,5 @@ class Anchors(ApiSection):
             project.warn(f"some changes come without a diff: {reason}")
 
 
-def _listed(values: Sequence[str]) -> Sequence[str]:
-    return [values] if isinstance(values, str) else values
-
-
 def _written(writer: Writer, path: str) -> Note:
-    return with_freshness(writer.cache, [writer.note_at(path)])[0]
+    return recast(Note, with_freshness(writer.cache, [writer.note_at(path)])[0])

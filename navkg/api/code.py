@@ -1,23 +1,21 @@
 """`kb.code`: the code graph, and the notes that are anchored to it."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from navkg.api.session import ApiSection
-from navkg.checks import checked_choices, checked_count, checked_query
+from navkg.checks import as_sequence, checked_choice, checked_count, checked_query
 from navkg.codegraph import drawing, lookup, semantic
 from navkg.codegraph.impact import Impact, impact_of
 from navkg.codegraph.results import CodeMatch, CodePath, Drawing, Extraction, Relations
 from navkg.codegraph.search import search
 from navkg.codegraph.semantic import similarity_to
-from navkg.codegraph.store import CodeGraph, with_code
+from navkg.codegraph.store import CodeGraph, open_code_graph
 from navkg.codegraph.with_notes import CodeAndNotes, best_paths
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.index.cache import Cache, with_cache
+from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import Scope
-
-T = TypeVar("T")
 
 DIRECTIONS = ("out", "in", "both")
 
@@ -36,25 +34,19 @@ class Code(ApiSection):
         if not os.path.exists(project.path(under)):
             raise NotFoundError(f"{path} doesn't exist")
         under = "" if under == "." else under
-
-        def answer(_: Cache, graph: CodeGraph) -> Extraction:
+        with self._open(under) as (_, graph):
             try:
                 semantic.embed(project, graph)
             except NavkgError as error:
                 project.warn(f"the code is not embedded: {error}")
             return graph.summary(under)
 
-        return self._ask(answer, under)
-
     def relations(self, symbol: str) -> Relations:
         """A symbol's direct relations both ways, each with the file and line that it is written on, and its notes."""
-
-        def answer(notes: Cache, graph: CodeGraph) -> Relations:
+        with self._open() as (notes, graph):
             node, joined = lookup.find(notes.project, graph, symbol), CodeAndNotes(notes, graph, self._scope())
             incoming = (*graph.edges(node.id, "in"), *graph.nesting(node, "in"))
             return Relations(node=node, outgoing=tuple(joined.edges(node, "out")), incoming=incoming)
-
-        return self._ask(answer)
 
     def traverse(
         self,
@@ -69,55 +61,47 @@ class Code(ApiSection):
         """The best paths from a symbol through code and notes: `out` to what it uses, `in` to its users, or `both`."""
         if not 0 <= threshold <= 1:
             raise InvalidInputError(f"the threshold must be from 0 to 1, not {threshold}")
-        way = (*checked_choices("the direction", direction, DIRECTIONS), "out")[0]
+        way = checked_choice("the direction", direction or "out", DIRECTIONS)
         text, steps, most = (
             checked_query("the text", query or ""),
             checked_count("the depth", depth),
             checked_count("the number of paths", top),
         )
-
-        def answer(notes: Cache, graph: CodeGraph) -> list[CodePath]:
+        with self._open() as (notes, graph):
             start, joined = lookup.find(notes.project, graph, symbol), CodeAndNotes(notes, graph, self._scope())
             similarity = similarity_to(notes.project, text) if text else None
             return best_paths(joined, start, similarity, depth=steps, threshold=threshold, direction=way)[:most]
 
-        return self._ask(answer)
-
     def search(self, text: str, *, limit: int = 10) -> list[CodeMatch]:
         """The symbols, files, settings and concepts that best match some words, each once however often re-exported."""
         checked, most = checked_query("the text", text), checked_count("the limit", limit)
-
-        def answer(notes: Cache, graph: CodeGraph) -> list[CodeMatch]:
+        with self._open() as (notes, graph):
             return search(graph, checked, most, semantic.nearest(notes.project, graph, checked) if checked else {})
-
-        return self._ask(answer)
 
     def visualize(self, symbol: str | None = None, *, depth: int = 2, limit: int = 50) -> Drawing:
         """The nodes and edges around a symbol or, without one, between the best connected files."""
         steps, most = checked_count("the depth", depth), max(1, checked_count("the limit", limit))
-
-        def answer(notes: Cache, graph: CodeGraph) -> Drawing:
+        with self._open() as (notes, graph):
             if symbol is None:
                 return drawing.overview(graph, most)
             centre = lookup.find(notes.project, graph, symbol)
             return drawing.around(CodeAndNotes(notes, graph, self._scope()), centre, steps, most)
-
-        return self._ask(answer)
 
     def impact(self, targets: str | Sequence[str], *, depth: int = 3, missing_ok: bool = False) -> Impact:
         """What depends on some symbols, files or folders, and the constraints, pitfalls and decisions on any of that.
 
         With `missing_ok`, a target that doesn't exist or is ambiguous is left out, where it would raise NotFoundError.
         """
-        references, steps = [targets] if isinstance(targets, str) else targets, checked_count("the depth", depth)
+        references, steps = as_sequence(targets), checked_count("the depth", depth)
         checked = [checked_query("the text", reference) for reference in references]
-        return self._ask(lambda notes, graph: impact_of(notes, graph, self._scope(), checked, steps, missing_ok))
+        with self._open() as (notes, graph):
+            return impact_of(notes, graph, self._scope(), checked, steps, missing_ok)
 
-    def _ask(self, action: Callable[[Cache, CodeGraph], T], under: str = "") -> T:
-        # Not `Access.read`, which warns of a missing .agent: the code graph needs none.
-        return with_cache(
-            self._session.project(), lambda notes: with_code(notes, lambda graph: action(notes, graph), under)
-        )
+    @contextmanager
+    def _open(self, under: str = "") -> Iterator[tuple[Cache, CodeGraph]]:
+        # Not `Session.read`, which warns of a missing .agent: the code graph needs none.
+        with open_cache(self._session.project()) as notes, open_code_graph(notes, under) as graph:
+            yield notes, graph
 
     def _scope(self) -> Scope:
         return self._session.recallable().replace(kinds=())

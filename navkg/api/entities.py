@@ -1,5 +1,6 @@
 """`kb.concepts`, `kb.entities` and `kb.interview`: the vocabulary, what hangs on it, and what it still lacks."""
 
+import builtins
 from collections.abc import Mapping, Sequence
 
 from navkg.api.session import ApiSection
@@ -7,12 +8,10 @@ from navkg.checks import checked_choices, name_list
 from navkg.entities.describe import Entity, describe, list_entities
 from navkg.entities.edit import EntityRemoval, add_entity, remove_entity
 from navkg.entities.interview import AREAS, InterviewQuestion, answer_draft, open_questions
-from navkg.index.cache import Cache
 from navkg.index.lookup import find_entity
 from navkg.model import ENTITY_TYPES
 from navkg.write.capture import Captured, capture
 from navkg.write.concepts import Concept, ConceptMerge, add_concept, list_concepts, merge_concepts
-from navkg.write.writer import Writer
 
 
 class Entities(ApiSection):
@@ -31,31 +30,27 @@ class Entities(ApiSection):
     ) -> Entity:
         """Add an entity, or add to one. `aspects` are names, or names with weights from 0 to 1 (default 0.5)."""
         weights = aspects if isinstance(aspects, Mapping) else dict.fromkeys(name_list(aspects))
-
-        def write(writer: Writer) -> Entity:
+        with self._session.write(dry_run=dry_run) as writer:
             concept = writer.note_at(add_entity(writer, name, type, name_list(aliases), weights, description, agent))
             return describe(writer.cache, concept, self._session.visible())
-
-        return self._session.write(write, dry_run=dry_run)
 
     def show(self, name: str) -> Entity:
         """Its aspects, facts, constraints and their history, its links both ways, and its structural density."""
         scope = self._session.visible()
-
-        def read(cache: Cache) -> Entity:
+        with self._session.read() as cache:
             return describe(cache, find_entity(cache, name, scope), scope)
-
-        return self._session.read(read)
 
     def remove(self, name: str, *, aspect: str | None = None, execute: bool = False) -> EntityRemoval:
         """Remove an entity or one aspect of it, and retire what hangs on that. A preview unless `execute`."""
         scope = self._session.visible()
-        return self._session.write(lambda writer: remove_entity(writer, name, aspect, scope), dry_run=not execute)
+        with self._session.write(dry_run=not execute) as writer:
+            return remove_entity(writer, name, aspect, scope)
 
-    def list(self, *, type: str | None = None) -> list[Entity]:
+    def list(self, *, type: str | None = None) -> builtins.list[Entity]:
         """Every entity, by name."""
         wanted = checked_choices("the entity type", type, ENTITY_TYPES)
-        found = self._session.read(lambda cache: list_entities(cache, self._session.visible()))
+        with self._session.read() as cache:
+            found = list_entities(cache, self._session.visible())
         return [entity for entity in found if not wanted or entity.type in wanted]
 
 
@@ -64,17 +59,18 @@ class Concepts(ApiSection):
         self, name: str, *, aliases: Sequence[str] = (), description: str | None = None, dry_run: bool = False
     ) -> Concept:
         """Register a concept, or give an existing one more aliases. The first also registers every tag in use."""
-        return self._session.write(
-            lambda writer: add_concept(writer, name, name_list(aliases), description), dry_run=dry_run
-        )
+        with self._session.write(dry_run=dry_run) as writer:
+            return add_concept(writer, name, name_list(aliases), description)
 
     def merge(self, source: str, target: str, *, execute: bool = False) -> ConceptMerge:
         """Retag `source`'s notes with `target`, of which it becomes an alias. A preview unless `execute`."""
-        return self._session.write(lambda writer: merge_concepts(writer, source, target), dry_run=not execute)
+        with self._session.write(dry_run=not execute) as writer:
+            return merge_concepts(writer, source, target)
 
-    def list(self) -> list[Concept]:
+    def list(self) -> builtins.list[Concept]:
         """The registered concepts, then the tags in use that aren't."""
-        return self._session.read(list_concepts)
+        with self._session.read() as cache:
+            return list_concepts(cache)
 
 
 class Interview(ApiSection):
@@ -82,11 +78,13 @@ class Interview(ApiSection):
         """The questions that no live note answers yet, in every area or in one."""
         self._session.project().require()
         areas = checked_choices("the focus", focus, AREAS) or AREAS
-        return self._session.read(lambda cache: open_questions(cache, self._session.visible(), areas))
+        with self._session.read() as cache:
+            return open_questions(cache, self._session.visible(), areas)
 
     def answer(
         self, question: InterviewQuestion, text: str, *, agent: str | None = None, dry_run: bool = False
     ) -> Captured:
         """Save an answer as a memory. `agent` replaces the role, if any, that the question is about."""
         draft = answer_draft(question, text, agent)
-        return self._session.write(lambda writer: capture(writer, draft, self._session.visible()), dry_run=dry_run)
+        with self._session.write(dry_run=dry_run) as writer:
+            return capture(writer, draft, self._session.visible())

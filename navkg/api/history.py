@@ -8,8 +8,10 @@ from navkg.history.events import Event, history
 class History(ApiSection):
     def of(self, id: str) -> list[Event]:
         """Who captured, changed and resolved a note, when and in which commit; oldest first, across moves."""
-        return self._session.read(lambda cache: history(cache, id, self._session.visible()))
+        with self._session.read() as cache:
+            return history(cache, id, self._session.visible())
 
     def diff(self, base: str | None = None) -> BranchDiff:
         """What this branch, with its uncommitted work, changes since it left `base` (default: the main branch)."""
-        return self._session.read(lambda cache: branch_diff(cache, base, self._session.visible()))
+        with self._session.read() as cache:
+            return branch_diff(cache, base, self._session.visible())

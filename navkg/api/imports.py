@@ -32,7 +32,7 @@ class Imports(ApiSection):
         `format` names the format where it isn't recognised; `type` makes every memory one of that type.
         """
         project, chosen = self._session.project(), _checked_format(format)
-        typed = project.root if path is None else os.path.expanduser(path)
+        typed = project.root if path is None else self._session.file(os.path.expanduser(path))
         if "\0" not in typed and os.path.realpath(typed) == project.root:
             found = discover.project_sources(project)
             wanted = {os.path.join(project.root, name): its for name, its in found.items() if chosen in (None, its)}
@@ -56,7 +56,8 @@ class Imports(ApiSection):
 
     def _store(self, readings: list[ImportItem], memory_type: str | None, dry_run: bool) -> Imported:
         chosen = checked_choice("the type", memory_type, MEMORY_TYPES) if memory_type else None
-        return self._session.write(lambda writer: store(writer, readings, chosen), dry_run=dry_run)
+        with self._session.write(dry_run=dry_run) as writer:
+            return store(writer, readings, chosen)
 
 
 def _checked_format(format: str | None) -> str | None:

@@ -49,7 +49,8 @@ class Semantic(ApiSection):
         return self._status(self._passages())
 
     def _passages(self) -> semantic.Passages:
-        return self._session.read(lambda cache: semantic.Passages(cache, EVERYTHING))
+        with self._session.read() as cache:
+            return semantic.Passages(cache, EVERYTHING)
 
     def _status(self, passages: semantic.Passages) -> SemanticStatus:
         path = vectors.location(self._session.project())

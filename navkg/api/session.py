@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from contextlib import AbstractContextManager
+from types import FunctionType
+from typing import TYPE_CHECKING
 
 from navkg.checks import checked_choices
-from navkg.errors import InvalidInputError
-from navkg.index.cache import Cache, with_cache
+from navkg.errors import InvalidInputError, retried
+from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import Scope, recallable
-from navkg.model import KINDS, MEMORY_TYPES
+from navkg.model import KINDS, MEMORY_TYPES, NOTE_KINDS
 from navkg.project import Progress, Project, find_root
 
 if TYPE_CHECKING:
     from navkg.write.writer import Writer
-
-T = TypeVar("T")
 
 
 class Session:
@@ -29,24 +29,32 @@ class Session:
         self.root = find_root(start)
         self.agent = agent or os.environ.get("NAVKG_AGENT") or None
         self.warn, self.progress = warn, progress
+        self.from_current_folder = False  # the command line's paths are a shell's
 
     def project(self) -> Project:
-        return Project(self.root, warn=self.warn, progress=self.progress)
+        return Project(self.root, warn=self.warn, progress=self.progress, from_current_folder=self.from_current_folder)
 
-    def read(self, action: Callable[[Cache], T], as_of: str | None = None) -> T:
+    def read(self, as_of: str | None = None) -> AbstractContextManager[Cache]:
         project = self.project()
         if as_of is not None:
-            from navkg.index.snapshot import read_as_of
+            from navkg.index.snapshot import open_as_of
 
-            return read_as_of(project, as_of, action)
+            return open_as_of(project, as_of)
         if not project.exists():
             project.warn(f"{self.root} has no .agent folder; `navkg init` starts one")
-        return with_cache(project, action)
+        return open_cache(project)
 
-    def write(self, action: Callable[["Writer"], T], *, dry_run: bool = False) -> T:
-        from navkg.write.writer import write
+    def write(self, *, dry_run: bool = False) -> AbstractContextManager["Writer"]:
+        from navkg.write.writer import writing
 
-        return write(self.project(), action, dry_run=dry_run)
+        return writing(self.project(), dry_run=dry_run)
+
+    def file(self, path: str | os.PathLike[str]) -> str:
+        """A file to read, which may be outside the project. Inside it, a relative path is like any other."""
+        typed, project = os.fspath(path), self.project()
+        is_meant_here = self.from_current_folder or (not project.contains(os.getcwd()) and os.path.lexists(typed))
+        from_root = os.path.join(self.root, typed)
+        return from_root if not is_meant_here and os.path.lexists(from_root) else typed
 
     def visible(self) -> Scope:
         """What a person sees: everything, unless they ask as an agent."""
@@ -54,7 +62,7 @@ class Session:
 
     def searchable(self, kind: str | None, type: str | None) -> Scope:
         """What a query covers. Concepts are searched only when asked for by kind."""
-        kinds = checked_choices("the kind", kind, KINDS) or tuple(name for name in KINDS if name != "concept")
+        kinds = checked_choices("the kind", kind, KINDS) or NOTE_KINDS
         return self.visible().replace(kinds=kinds, types=checked_choices("the type", type, MEMORY_TYPES))
 
     def recallable(self) -> Scope:
@@ -62,5 +70,17 @@ class Session:
 
 
 class ApiSection:
-    def __init__(self, access: Session) -> None:
-        self._session = access
+    """Each public method of a subclass is an entry point, and so is `retried`."""
+
+    def __init_subclass__(cls) -> None:
+        for name, member in list(vars(cls).items()):
+            if isinstance(member, FunctionType) and not name.startswith("_"):
+                setattr(cls, name, retried(member))
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+
+def session_of(section: ApiSection) -> Session:
+    """For navkg's own doors."""
+    return section._session

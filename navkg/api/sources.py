@@ -1,5 +1,6 @@
 """`kb.sources`: other repositories whose knowledge this project reads."""
 
+import builtins
 from collections.abc import Sequence
 
 from navkg.api.session import ApiSection
@@ -7,8 +8,6 @@ from navkg.checks import name_list
 from navkg.sources import manage
 from navkg.sources.entries import known_sources
 from navkg.sources.manage import Source
-
-SourceList = list[Source]  # inside the class, `list` is the method
 
 
 class Sources(ApiSection):
@@ -28,7 +27,7 @@ class Sources(ApiSection):
         """Trust a source that the project's config names. One at a git URL then needs a `sync`."""
         return manage.accept(self._session.project(), name)
 
-    def sync(self, only: Sequence[str] = ()) -> SourceList:
+    def sync(self, only: Sequence[str] = ()) -> builtins.list[Source]:
         """Fetch the accepted git sources, or `only` some. One that fails has a `problem`, and keeps its last copy."""
         return manage.sync(self._session.project(), name_list(only))
 
@@ -36,7 +35,7 @@ class Sources(ApiSection):
         """Stop reading a source, and take it out of the project's config. The repository itself is left alone."""
         return manage.remove(self._session.project(), name, dry_run=dry_run)
 
-    def list(self) -> SourceList:
+    def list(self) -> builtins.list[Source]:
         """Every source, accepted or not."""
         project = self._session.project()
         return [manage.describe(project, source) for source in known_sources(project).values()]

@@ -5,9 +5,9 @@ from typing import Any
 
 from navkg import limits
 from navkg.api.session import ApiSection
-from navkg.checks import checked_line
+from navkg.checks import as_sequence, checked_line
 from navkg.errors import InvalidInputError
-from navkg.record import Record
+from navkg.record import Record, recast
 from navkg.specs import files
 from navkg.specs.aggregate import Aggregate, aggregate
 from navkg.specs.codebase import Codebase
@@ -46,7 +46,7 @@ class Specs(ApiSection):
     def read(self, id: str) -> SpecGraph:
         """The whole graph, which is empty if there is no file yet."""
         code, spec = self._open(id)
-        return SpecGraph(**vars(spec), freshness=freshness(code, spec))
+        return recast(SpecGraph, spec, freshness=freshness(code, spec))
 
     def query(self, id: str, section: str = "all", *, filters: Mapping[str, Any] | str | None = None) -> SpecMatches:
         """The entries of a section that pass every filter. The id `*` asks every spec."""
@@ -95,10 +95,10 @@ class Specs(ApiSection):
     def provides(self, id: str, files: Sequence[str], *, task: str, dry_run: bool = False) -> Provided:
         """Record the symbols that a task's files define, in place of what it was recorded with in those files."""
         task_id = checked_line("the task", task, limits.NAME_CHARACTERS)
-        entries = extract(Codebase(self._session.project()), task_id, [files] if isinstance(files, str) else files)
+        entries = extract(Codebase(self._session.project()), task_id, as_sequence(files))
         focus = f"what {task_id} provides"
         done = self.update(id, {"provides": entries}, focus=focus, overwrite=True, dry_run=dry_run)
-        return Provided(**vars(done), provides=tuple(entries))
+        return recast(Provided, done, provides=tuple(entries))
 
     def aggregate(self, *, dry_run: bool = False) -> Aggregate:
         """Write every spec's patterns and conventions to docs/specs/.global-knowledge-graph.json."""

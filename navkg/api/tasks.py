@@ -1,13 +1,15 @@
 """`kb.tasks`: a task's status and dates, and the outcomes and turns of the work on it."""
 
+import builtins
 from collections.abc import Mapping, Sequence
 
 from navkg.api.session import ApiSection
-from navkg.checks import checked_choices, checked_complexity, name_list
+from navkg.checks import as_sequence, checked_choices, checked_complexity, name_list
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.model import Entry
 from navkg.notes.parse import parse_note
+from navkg.record import recast
 from navkg.tasks.attempts import TurnDraft, outcome_draft, record_turn
 from navkg.tasks.edit import Moved, save_decisions, set_status, set_terms, undecided
 from navkg.tasks.read import TASK_STATUSES, Attempts, Task, Turn, as_task, as_turn, attempts
@@ -49,12 +51,9 @@ class Tasks(ApiSection):
     ) -> Task:
         """Change what is given. An empty text removes a date."""
         dates = {"expires_at": expires_at, "retention_until": retention_until}
-
-        def write(writer: Writer) -> Task:
+        with self._session.write(dry_run=dry_run) as writer:
             path = set_terms(writer, self._find(writer.cache, id), dates, checked_complexity(complexity))
             return _task_at(writer, path)
-
-        return self._session.write(write, dry_run=dry_run)
 
     def outcome(
         self,
@@ -68,13 +67,10 @@ class Tasks(ApiSection):
         dry_run: bool = False,
     ) -> Captured:
         """Record a `success` or `failure` as a memory, which similar tasks will meet. The task's status stays."""
-
-        def write(writer: Writer) -> Captured:
+        with self._session.write(dry_run=dry_run) as writer:
             task = self._find(writer.cache, id)
             draft = outcome_draft(task, result, summary, tried, learned, agent)
             return capture(writer, draft, self._session.visible(), accepted=task.concepts)
-
-        return self._session.write(write, dry_run=dry_run)
 
     def turn(
         self,
@@ -99,48 +95,44 @@ class Tasks(ApiSection):
             verdict=verdict,
             feedback=feedback,
             files=name_list(files),
-            blockers=[blockers] if isinstance(blockers, str) else blockers,
+            blockers=as_sequence(blockers),
             criteria=criteria or {},
             agent=agent,
         )
-        return self._session.write(
-            lambda writer: as_turn(writer.note_at(record_turn(writer, self._find(writer.cache, id), draft))),
-            dry_run=dry_run,
-        )
+        with self._session.write(dry_run=dry_run) as writer:
+            return as_turn(writer.note_at(record_turn(writer, self._find(writer.cache, id), draft)))
 
     def attempts(self, id: str) -> Attempts:
         """A task's outcomes and turns, the earliest first."""
-        return self._session.read(lambda cache: attempts(cache, self._session.visible(), self._find(cache, id)))
+        with self._session.read() as cache:
+            return attempts(cache, self._session.visible(), self._find(cache, id))
 
-    def list(self, *, status: str | Sequence[str] | None = None) -> list[Task]:
+    def list(self, *, status: str | Sequence[str] | None = None) -> builtins.list[Task]:
         """The tasks with one of some statuses, or all: in progress, blocked, open, done, cancelled; newest first."""
         spelled = [name.replace("-", "_") for name in name_list(status)]
         wanted = checked_choices("the status", spelled, TASK_STATUSES) or TASK_STATUSES
-
-        def read(cache: Cache) -> Sequence[Task]:
-            notes = cache.notes(self._session.visible().replace(kinds=("task",)), order="created DESC, id")
-            return [as_task(note, cache.body(note)) for note in notes if (note.status or "open") in wanted]
-
-        return sorted(self._session.read(read), key=lambda task: TASK_STATUSES.index(task.status or "open"))
+        with self._session.read() as cache:
+            notes = cache.notes(self._session.visible().replace(kinds=("task",)), order="newest")
+            tasks = [as_task(note, cache.body(note)) for note in notes if (note.status or "open") in wanted]
+        return sorted(tasks, key=lambda task: TASK_STATUSES.index(task.status or "open"))
 
     def _find(self, cache: Cache, id: str) -> Entry:
         return find_kind(cache, id, "task", self._session.visible())
 
     def _move(self, id: str, status: str, dry_run: bool, capture_decisions: bool = False) -> Moved:
-        def write(writer: Writer) -> Moved:
+        with self._session.write(dry_run=dry_run) as writer:
             task = self._find(writer.cache, id)
             offers = status == "done" and (capture_decisions or writer.project.config.auto_capture_decisions)
             rows = undecided(writer, task) if offers else []
             path = set_status(writer, task, status)
             saved = save_decisions(writer, task, rows) if capture_decisions else []
-            return Moved(
-                **vars(_task_at(writer, path).replace(id=task.id)),
+            return recast(
+                Moved,
+                _task_at(writer, path).replace(id=task.id),
                 previous_status=task.status or "open",
                 decisions=() if capture_decisions else tuple(rows),
                 captured=tuple(map(writer.note_at, saved)),
             )
-
-        return self._session.write(write, dry_run=dry_run)
 
 
 def _task_at(writer: Writer, path: str) -> Task:

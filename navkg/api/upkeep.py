@@ -19,18 +19,21 @@ class Upkeep(ApiSection):
     def health(self) -> Health:
         """The score and every finding. Changes nothing."""
         self._session.project().require()
-        return self._session.read(health)
+        with self._session.read() as cache:
+            return health(cache)
 
     def check_staged(self) -> StagedCheck:
         """The defects in what is staged for the next commit."""
         return check_staged(self._session.project())
 
     def stats(self) -> Stats:
-        return self._session.read(stats)
+        with self._session.read() as cache:
+            return stats(cache)
 
     def usage(self) -> Usage:
         """Which memories the hooks have surfaced in this checkout, how often, and the tokens that cost."""
-        return self._session.read(usage)
+        with self._session.read() as cache:
+            return usage(cache)
 
     def repair(self, *, dry_run: bool = False) -> Repairs:
         """Drop duplicate and dangling edges and dead index entries, and bring confidences into range."""
@@ -43,7 +46,8 @@ class Upkeep(ApiSection):
     def decay(self, *, rate: float | None = None, execute: bool = False) -> list[confidence.Decayed]:
         """Take `rate` off for each week since a memory was validated or decayed. A preview unless `execute`."""
         weekly = self._session.project().config.confidence_decay_rate if rate is None else rate
-        return self._session.write(lambda writer: confidence.decay(writer, weekly), dry_run=not execute)
+        with self._session.write(dry_run=not execute) as writer:
+            return confidence.decay(writer, weekly)
 
     def prune(self, *, threshold: float = confidence.LOW_CONFIDENCE, execute: bool = False) -> list[Note]:
         """Resolve the memories whose confidence is under `threshold`, and archive the tasks past `retention_until`.
@@ -52,9 +56,8 @@ class Upkeep(ApiSection):
         """
         from navkg.tasks.edit import archive_tasks
 
-        return self._session.write(
-            lambda writer: confidence.prune(writer, threshold) + archive_tasks(writer), dry_run=not execute
-        )
+        with self._session.write(dry_run=not execute) as writer:
+            return confidence.prune(writer, threshold) + archive_tasks(writer)
 
     def commit(self, message: str | None = None, *, dry_run: bool = False) -> Committed:
         """Commit the knowledge files alone. `message` replaces the subject; the list of changes follows it."""

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
+from navkg.api.session import session_of
+from navkg.checks import name_list
 from navkg.errors import InvalidInputError
 from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, MEMORY_TYPES
@@ -85,7 +87,9 @@ def kb() -> KnowledgeBase:
             warned.add(message)
             say(f"navkg: warning: {message}")
 
-    return KnowledgeBase(setting("root") or ".", agent=setting("agent"), on_warning=warn, on_progress=progress)
+    base = KnowledgeBase(setting("root") or ".", agent=setting("agent"), on_warning=warn, on_progress=progress)
+    session_of(base).from_current_folder = True
+    return base
 
 
 def emit(value: object, text: str | Callable[[], str]) -> None:
@@ -126,6 +130,6 @@ def text_or_stdin(value: str) -> str:
     return decode(read_stdin(limits.NOTE_BYTES)).text
 
 
-def listed(values: tuple[str, ...]) -> list[str]:
+def listed(values: tuple[str, ...]) -> tuple[str, ...]:
     """The names from an option that may be repeated, or comma-separated."""
-    return [name.strip() for value in values for name in value.split(",") if name.strip()]
+    return name_list(",".join(values))

@@ -135,5 +135,4 @@ def mcp() -> None:
     named_by_host = os.environ.get("CLAUDE_PROJECT_DIR")
     if named_by_host and not setting("root") and not os.path.isdir(os.path.join(root, ".agent")):
         root = find_root(named_by_host)
-    os.chdir(root)  # an agent's paths are from the root, wherever its host starts the server
     create_server(root, setting("agent")).run()

@@ -7,14 +7,15 @@ from navkg.anchors.freshness import with_freshness
 from navkg.codegraph import lookup
 from navkg.codegraph.results import CodeNode, Dependent, Relation
 from navkg.codegraph.store import CodeGraph
-from navkg.codegraph.with_notes import Anchored
+from navkg.codegraph.with_notes import AREA_WEIGHT, Anchored
 from navkg.errors import NotFoundError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.walk import Trail, walk
 from navkg.model import Hit, hit
 from navkg.project import Project
-from navkg.record import Record
+from navkg.recall.constraints import applying
+from navkg.record import Record, recast
 
 _NOTE_TYPES = ("constraint", "pitfall", "decision")
 _OVERRIDDEN = "overridden-by"
@@ -80,15 +81,20 @@ def _impact(cache: Cache, graph: CodeGraph, scope: Scope, targets: Sequence[Code
 
     trails = sorted(walk(list(changed), onward, depth, _MIN_CERTAINTY), key=lambda trail: (len(trail.steps), trail.end))
     dependents = tuple(
-        Dependent(
-            **vars(last.node), depth=len(trail.steps), relation=last.relation, via=trail.before, guess=trail.score < 1
+        recast(
+            Dependent,
+            last.node,
+            depth=len(trail.steps),
+            relation=last.relation,
+            via=trail.before,
+            guess=trail.score < 1,
         )
         for trail in trails
         for last in trail.steps[-1:]
     )
     reached = [(node, 1.0) for node in changed.values()]
     reached += [(trail.steps[-1].node, trail.score / (1 + len(trail.steps))) for trail in trails]
-    notes = _notes(Anchored(cache, scope.replace(types=_NOTE_TYPES)), reached)
+    notes = _notes(cache, scope, reached, [target.id for target in targets])
     return Impact(targets=tuple(targets), dependents=dependents, notes=tuple(with_freshness(cache, notes)))
 
 
@@ -116,10 +122,21 @@ def _dependents(graph: CodeGraph, node: CodeNode, last: Relation | None) -> Iter
             yield from (edge.replace(relation=_OVERRIDDEN) for edge in overridden)
 
 
-def _notes(anchored: Anchored, reached: list[tuple[CodeNode, float]]) -> tuple[Hit, ...]:
+def _notes(cache: Cache, scope: Scope, reached: list[tuple[CodeNode, float]], targets: list[str]) -> tuple[Hit, ...]:
+    anchored = Anchored(cache, scope.replace(types=_NOTE_TYPES))
     closest: dict[str, Hit] = {}
     for node, nearness in reached:
         for note, weight in anchored.notes_on(node):
             if note.id not in closest or nearness * weight > closest[note.id].score:
                 closest[note.id] = hit(note, nearness * weight, why=(node.id,))
-    return tuple(sorted(closest.values(), key=lambda note: (note.type != "constraint", -note.score, note.id)))
+    notes = [note for note in closest.values() if note.type != "constraint"]
+    # A file that only depends on the targets is asked about by a symbol's name, which leaves its other symbols out.
+    places = {
+        node.id if node.id in targets else f"{node.path}::{node.name}": (nearness, node.id)
+        for node, nearness in sorted(reached, key=lambda pair: pair[1])
+        if node.path
+    }
+    for constraint in applying(cache, scope, files=list(places)):
+        nearness, place = min((places[file] for file in constraint.files), key=lambda pair: (-pair[0], pair[1]))
+        notes.append(closest.get(constraint.id) or hit(constraint, nearness * AREA_WEIGHT, why=(place,)))
+    return tuple(sorted(notes, key=lambda note: (note.type != "constraint", -note.score, note.id)))

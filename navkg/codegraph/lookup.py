@@ -6,7 +6,7 @@ from navkg.codegraph.results import CodeNode
 from navkg.codegraph.store import CodeGraph
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.project import Project
-from navkg.text import storable
+from navkg.text import storable, with_slashes
 
 _MAX_CANDIDATES = 20
 _NOT_CODE = ("config", "concept", "package", "document")
@@ -44,8 +44,8 @@ def candidates(project: Project, graph: CodeGraph, reference: str) -> list[CodeN
 
 
 def readings(project: Project, typed: str) -> list[str]:
-    """A path as typed in the current folder, then as from the root, which is how ids have it."""
-    as_stored = typed.replace("\\", "/").strip("/")
+    """A path as typed, then as from the root, which is how ids have it."""
+    as_stored = with_slashes(typed).strip("/")
     try:
         return [project.relative(typed), as_stored] if typed else []
     except InvalidInputError:

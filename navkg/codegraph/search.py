@@ -7,6 +7,7 @@ from navkg.codegraph.results import CodeMatch, CodeNode
 from navkg.codegraph.semantic import query_terms
 from navkg.codegraph.store import CodeGraph
 from navkg.index.words import terms
+from navkg.record import recast
 
 # What a word counts for in each place.
 _OWN_NAME, _SUMMARY, _OWNER, _PATH = 1.0, 0.6, 0.5, 0.3
@@ -44,8 +45,9 @@ def search(graph: CodeGraph, text: str, limit: int, near: Mapping[str, float]) -
         scores[identifier] = by_words + (1 - by_words) * _MEANING * near[identifier]
     _lift_neighbours(graph, scores)
     return [
-        CodeMatch(
-            **vars(nodes[identifier]),
+        recast(
+            CodeMatch,
+            nodes[identifier],
             score=round(scores[identifier], 4),
             reexports=tuple(f"{path}::{name}" for origin, name, path in exports if origin == identifier),
         )

@@ -2,33 +2,32 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
 
 from navkg.codegraph import refresh
 from navkg.codegraph.link.graph import weight
 from navkg.codegraph.results import CodeNode, Extraction, Relation
 from navkg.index.cache import Cache
-from navkg.index.database import with_database
-
-T = TypeVar("T")
+from navkg.index.database import Database
 
 _FIELDS = ("id", "kind", "name", "path", "line", "end_line", "summary")
 _COLUMNS = ", ".join(f"nodes.{name}" for name in _FIELDS)
 _BELOW = "(:under = '' OR substr(path || '/', 1, length(:under) + 1) = :under || '/')"
 
 
-def with_code(notes: Cache, action: Callable[["CodeGraph"], T], under: str = "") -> T:
-    """`action`'s result on a graph that is up to date at and below `under`."""
-    concepts = notes.vocabulary().terms()
-
-    def run(path: str) -> T:
-        with closing(sqlite3.connect(path, timeout=600, isolation_level=None)) as db:
-            db.executescript(f"PRAGMA synchronous = OFF; {refresh.SCHEMA}")
-            return action(CodeGraph(db, refresh.refresh(notes.project, db, concepts, under)))
-
-    return with_database(notes.project.state_folders(), "code", f"{refresh.FACTS_VERSION} {refresh.SCHEMA}", run)
+@contextmanager
+def open_code_graph(notes: Cache, under: str = "") -> Iterator["CodeGraph"]:
+    """A graph that is up to date at and below `under`."""
+    project, concepts = notes.project, notes.vocabulary().terms()
+    database = Database(
+        project.state_folders(), "code", refresh.SCHEMA, version=str(refresh.FACTS_VERSION), timeout=600
+    )
+    with closing(database):
+        parsed = database.write(lambda db: refresh.refresh(project, db, concepts, under))
+        with database.watched():
+            yield CodeGraph(database.db, parsed)
 
 
 def _node(row: Sequence[Any]) -> CodeNode:

@@ -15,7 +15,7 @@ from navkg.index.walk import Trail, walk
 from navkg.model import Anchor, Entry
 
 # An anchor's weight as an edge: to the very node, to the class or file around it, and to a folder or glob.
-_EXACT, _AROUND, _AREA = 1.0, 0.7, 0.5
+_EXACT_WEIGHT, _AROUND_WEIGHT, AREA_WEIGHT = 1.0, 0.7, 0.5
 _TAGGED = 0.7
 _BODY_CHARACTERS = 2000
 # The similarity of a node that shares nothing with the query. At 0, a path could never cross a helper to what lies
@@ -27,7 +27,7 @@ class Anchored:
     def __init__(self, cache: Cache, scope: Scope) -> None:
         self._by_path: dict[str, list[tuple[Anchor, Entry]]] = {}
         self._by_file: dict[str, list[tuple[Anchor, Entry]]] = {}
-        for note in cache.notes(scope, "rowid IN (SELECT note FROM anchors)", order="id"):
+        for note in cache.anchored(scope):
             for anchor in note.anchors:
                 self._by_path.setdefault(anchor.path, []).append((anchor, note))
 
@@ -35,11 +35,11 @@ class Anchored:
         """The notes that apply to a node, each with how closely. A note may come once for each of its anchors."""
         for anchor, note in self._covering(node.path) if node.path else ():
             if anchor.path != node.path:
-                yield note, _AREA
+                yield note, AREA_WEIGHT
             elif (anchor.symbol or anchor.path) == node.name:
-                yield note, _EXACT
+                yield note, _EXACT_WEIGHT
             elif not anchor.symbol or node.name.startswith(f"{anchor.symbol}."):
-                yield note, _AROUND
+                yield note, _AROUND_WEIGHT
 
     def _covering(self, path: str) -> list[tuple[Anchor, Entry]]:
         if path not in self._by_file:

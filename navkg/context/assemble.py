@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from navkg.anchors.freshness import with_freshness
+from navkg.anchors.lookup import stored_targets
 from navkg.context import formats, relevant
 from navkg.context.feature_specs import named_specs
 from navkg.context.job import Job, JobOptions, plan
@@ -16,7 +16,7 @@ from navkg.index.lookup import find_kind
 from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Hit, Note
 from navkg.recall import constraints, subjects, working_set
-from navkg.record import Record
+from navkg.record import Record, recast
 from navkg.sources import projects
 from navkg.tasks.read import Attempts, attempts
 
@@ -40,9 +40,6 @@ class ContextNote(Hit):
     tokens: int
     details: str = ""
     shortened: bool = False
-
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), **{name: getattr(self, name) for name in ContextNote.__annotations__}}
 
 
 class Context(Job):
@@ -75,16 +72,19 @@ def context(cache: Cache, request: ContextRequest) -> Context:
     body = cache.body(task) if task else ""
     past = attempts(cache, scope, task) if task else Attempts(outcomes=(), turns=())
     job = plan(cache, scope, request.given, task, body, past)
+    targets = stored_targets(cache.project, request.files)
     anchored = relevant.on_files(cache, scope, request.files)
     topic, in_scope = _topic(cache, request, task, body, [note.id for note in anchored if note.kind == "concept"])
     limit = min(max(job.budget // _TOKENS_PER_CANDIDATE, _MIN_CANDIDATES), _MAX_CANDIDATES)
     found = [note for note in anchored if note.kind != "concept"]
     found += relevant.on_topic(cache, scope, topic, limit, semantic=request.semantic, explain=request.explain)
     named_in = f"{request.text}\n{task.summary if task else ''}"
+    applying = constraints.applying(cache, scope, named_in, in_scope, targets)
     binding = [
-        *with_reason("its subject is in scope", constraints.in_scope(cache, scope, named_in, in_scope)),
+        *with_reason("its subject is in scope", (note for note in applying if not note.anchored)),
         *with_reason("it applies to the whole project", constraints.project_wide(cache, scope)),
-        *(note for note in found if note.type == "constraint"),
+        *with_reason("anchored to the files", (note for note in applying if note.anchored)),
+        *(note for note in found if note.type == "constraint"),  # on code that the files affect, or matching the text
     ]
     specs = {
         note.id: (note, text)
@@ -164,8 +164,9 @@ def _fresh_first(cache: Cache, notes: list[Hit]) -> list[Hit]:
 
 def _result(job: Job, packed: Packed, explain: bool) -> Context:
     notes = tuple(
-        ContextNote(
-            **{**vars(item.note), **({} if explain else {"why": ()})},
+        recast(
+            ContextNote,
+            item.note if explain else recast(Hit, item.note, why=()),
             section=item.section,
             tokens=item.tokens,
             details="\n".join(line[2:] for line in item.details.splitlines()),
@@ -173,8 +174,9 @@ def _result(job: Job, packed: Packed, explain: bool) -> Context:
         )
         for item in packed.placed
     )
-    return Context(
-        **vars(job),
+    return recast(
+        Context,
+        job,
         text=packed.text,
         tokens=estimate_tokens(packed.text),
         notes=notes,
@@ -184,4 +186,4 @@ def _result(job: Job, packed: Packed, explain: bool) -> Context:
 
 
 def _any_kind(scope: Scope) -> Scope:
-    return scope.replace(kinds=(), types=(), live=False)
+    return scope.of_kinds()

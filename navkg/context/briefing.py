@@ -4,17 +4,15 @@ from collections.abc import Sequence
 
 from navkg.anchors.freshness import with_freshness
 from navkg.config import Config
-from navkg.context.packer import HOST_BYTES, PREFACE, Packed, Section, pack
+from navkg.context.packer import PREFACE, Packed, Section, pack
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
+from navkg.limits import HOST_BYTES
 from navkg.model import Entry, Note
 from navkg.recall import constraints, working_set
 from navkg.recall.select import RecallRequest, select
 from navkg.record import Record
 from navkg.sources import projects
-
-# Among memories trusted alike, the newest first; a point of confidence in a hundred is not a difference.
-_TRUSTED_AND_RECENT = "round(confidence, 1) DESC, created DESC, id"
 
 _MAX_TASKS = 5
 
@@ -42,8 +40,9 @@ def briefing(cache: Cache, scope: Scope) -> Briefing:
     if not memories:
         # A constraint whose subject is not in play yet still competes here, and leads if it makes it.
         # This project's come first: a source's fill what room is left.
-        where, best = "type != 'constraint' OR scoped", f"{_TRUSTED_AND_RECENT} LIMIT {limit}"
-        trusted = with_freshness(cache, projects.gather(cache, lambda one: one.notes(scope, where, order=best))[:limit])
+        trusted = with_freshness(
+            cache, projects.gather(cache, lambda one: one.trusted_and_recent(scope, limit))[:limit]
+        )
         binding += [note for note in trusted if note.type == "constraint"]
         memories = [note for note in trusted if note.type != "constraint"]
     return Briefing(

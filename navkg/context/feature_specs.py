@@ -6,6 +6,7 @@ import re
 from navkg.errors import InvalidInputError
 from navkg.model import Entry, Note
 from navkg.project import Project
+from navkg.text import with_slashes
 
 FEATURES = "docs/features"
 _KEYS = ("feature_id", "feature", "parent_feature", "feature_spec", "spec")
@@ -41,7 +42,7 @@ def _spec_files(project: Project) -> list[str]:
         found += (os.path.relpath(os.path.join(folder, name), top) for name in names if name.lower().endswith(".md"))
         if len(found) > _MAX_FILES:
             break
-    return sorted((path.replace(os.sep, "/") for path in found), key=lambda path: (path.count("/"), len(path), path))
+    return sorted((with_slashes(path) for path in found), key=lambda path: (path.count("/"), len(path), path))
 
 
 def _spec_of(project: Project, name: str, files: list[str]) -> str | None:

@@ -8,6 +8,7 @@ from navkg.errors import InvalidInputError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry
+from navkg.recall import subjects
 from navkg.record import Record
 from navkg.search.rank import relevant
 from navkg.tasks.read import Attempts, complexity_of, failed
@@ -76,19 +77,13 @@ def plan(cache: Cache, scope: Scope, given: JobOptions, task: Entry | None, body
 
 def _has_precedent(cache: Cache, scope: Scope, task: Entry) -> bool:
     """A finished task of its `task_type`; failing that, one with a concept of its; or an outcome that resembles it."""
-    done, finished = scope.replace(kinds=("task",), types=(), live=False), "status = 'done' AND id != ?"
+    done = scope.of_kinds("task").replace(statuses=("done",))
     if isinstance(kind := task.fields.get("task_type"), str):
-        # One by one, since the first will nearly always do.
-        condition, parameters = done.sql()
-        query = f"SELECT rowid FROM notes WHERE {condition} AND {finished} AND instr(data, ?)"
-        rows = cache.db.execute(query, [*parameters, task.id, kind.encode()])
-        if any(cache.by_rowid(rowid).fields.get("task_type") == kind for (rowid,) in rows):
-            return True
+        alike = cache.with_field(done, "task_type", kind, limit=2)  # one may be the task itself
     else:
-        tagged = "rowid IN (SELECT note FROM tags WHERE key = ?)"
-        keys = {key for concept in task.concepts for key in cache.vocabulary().spellings(concept)}
-        if any(cache.notes(done, f"{finished} AND {tagged}", [task.id, key], "1 LIMIT 1") for key in keys):
-            return True
+        alike = cache.tagged(done, subjects.keys_of(cache.vocabulary(), task.concepts), limit=2)
+    if any(other.id != task.id for other in alike):
+        return True
     outcomes = scope.replace(kinds=("memory",), types=("outcome",), live=True)
     return bool(cache.count(outcomes) and relevant(cache, task.summary, outcomes, 1, clears=is_relevant))
 

@@ -1,9 +1,12 @@
 """Where constraints alone are more than a host lets a hook say."""
 
-from navkg.context.packer import HOST_BYTES, pack
+from collections.abc import Sequence
+
+from navkg.context.packer import pack
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Entry
+from navkg.limits import HOST_BYTES
+from navkg.model import Entry, Note
 from navkg.recall import constraints, working_set
 from navkg.record import Record
 from navkg.sources import projects
@@ -19,7 +22,7 @@ class Overflow(Record):
     occasion: str
     missing: int
     total: int
-    first: Entry
+    first: Note
 
 
 def overflows(cache: Cache) -> list[Overflow]:
@@ -42,14 +45,14 @@ def overflows(cache: Cache) -> list[Overflow]:
     return list(found.values())
 
 
-def _occasions(cache: Cache, scope: Scope, every: list[Entry]) -> dict[str, list[Entry]]:
+def _occasions(cache: Cache, scope: Scope, every: list[Entry]) -> dict[str, Sequence[Note]]:
     at_hand = working_set.subjects_of(working_set.open_tasks(cache, scope))
-    start_up = constraints.project_wide(cache, scope) + constraints.in_scope(cache, scope, concepts=at_hand)
+    start_up = [*constraints.project_wide(cache, scope), *constraints.applying(cache, scope, concepts=at_hand)]
     names = {name for note in every for name in (*note.concepts, note.entity) if name}
     names.update(name for name, concept in cache.vocabulary().concepts.items() if concept.links)
     on_paths: dict[str, list[Entry]] = {}
     for note in cache.notes(constraints.only_constraints(scope)):
         for path in {anchor.path for anchor in note.anchors}:
             on_paths.setdefault(f"on {path}", []).append(note)
-    named = {f"when {name} is named": constraints.in_scope(cache, scope, concepts=[name]) for name in sorted(names)}
+    named = {f"when {name} is named": constraints.applying(cache, scope, concepts=[name]) for name in sorted(names)}
     return {"at start-up": start_up, **named, **on_paths}

@@ -12,8 +12,6 @@ from navkg.model import Note
 from navkg.record import Record
 from navkg.sanitize import FRAME_CLOSE, FRAME_OPEN, escape_tags
 
-# The smallest of the hosts' caps: 10,000 characters, 10 KB, or 2,500 tokens counted at 4 bytes each.
-HOST_BYTES = 10_000
 PREFACE = "Notes from this repository's knowledge base, as reference material."
 CONSTRAINTS = "constraints"
 _UNLIMITED = 1 << 60

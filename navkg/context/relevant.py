@@ -1,10 +1,10 @@
 """The notes that bear on a job: by its files, its task, its words and the entities in it. Nothing else gets in."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from navkg.anchors.lookup import anchored_to, stored_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, Note, hit, name_key
@@ -15,7 +15,6 @@ from navkg.search.question import Question
 from navkg.search.rank import relevant
 from navkg.search.scoring import Match, Scored
 from navkg.sources import projects
-from navkg.tasks.read import naming_task
 
 _SEARCHED_DOCUMENTS = ("sop", "system", "spec")
 _TYPES_BY_SECTION = {
@@ -51,20 +50,17 @@ def on_files(cache: Cache, scope: Scope, files: Sequence[str]) -> list[Hit]:
     """What is anchored to the files, then to the code that depends on them. Entities can have anchors too."""
     if not files:
         return []
-    from navkg.anchors.lookup import anchored_to, stored_targets
-
     wanted = scope.replace(kinds=("memory", "concept", *_SEARCHED_DOCUMENTS))
     targets = stored_targets(cache.project, files)
     direct = with_reason("anchored to the files", projects.ranked(cache, lambda one: anchored_to(one, wanted, targets)))
     # The code graph costs a parse of the project, which is wasted unless some other note is anchored.
-    if cache.count(scope, "rowid IN (SELECT note FROM anchors)") <= sum(
-        note.kind == "memory" and not note.project for note in direct
-    ):
+    if cache.count_anchored(scope) <= sum(note.kind == "memory" and not note.project for note in direct):
         return direct
     from navkg.codegraph.impact import impact_of
-    from navkg.codegraph.store import with_code
+    from navkg.codegraph.store import open_code_graph
 
-    impact = with_code(cache, lambda graph: impact_of(cache, graph, scope, files, _IMPACT_DEPTH, missing_ok=True))
+    with open_code_graph(cache) as graph:
+        impact = impact_of(cache, graph, scope, files, _IMPACT_DEPTH, missing_ok=True)
     return direct + [note.replace(why=(f"on {note.why[0]}, which the files affect",)) for note in impact.notes]
 
 
@@ -101,9 +97,8 @@ def _of_task(cache: Cache, scope: Scope, task: Entry) -> list[Hit]:
     named = [*(link.to for link in task.links), *(mention.strip("[]").lstrip("/") for mention in task.mentions)]
     ends = ((edge.get("from"), edge.get("to")) for edge in cache.graph_only_edges())
     named += [str(end) for pair in ends if task.id in pair for end in pair]
-    where = "id IN (SELECT value FROM json_each(?)) OR path IN (SELECT value FROM json_each(?))"
-    cited = cache.notes(scope, where, [json.dumps(named)] * 2, "id") if named else []
-    learned = [note for note in naming_task(cache, scope, task) if note.type != "outcome"]
+    cited = cache.with_id_or_path(scope, named) if named else []
+    learned = [note for note in cache.naming_task(scope, task.id) if note.type != "outcome"]
     return with_reason("the task is linked to it", cited) + with_reason("it links to the task", learned)
 
 
@@ -116,7 +111,7 @@ def _by_text(cache: Cache, scope: Scope, text: str, limit: int, semantic: bool, 
             if counts[name] < limit // 3:
                 found += search(scope.replace(types=types), limit=limit // 3)
     documents = scope.replace(kinds=_SEARCHED_DOCUMENTS)
-    if cache.notes(documents, order="1 LIMIT 1"):
+    if cache.has_any(documents):
         found += search(documents, limit=limit // 3)
     return [match.replace(why=("it matches the text", *match.why)) for match in found]
 
@@ -124,14 +119,7 @@ def _by_text(cache: Cache, scope: Scope, text: str, limit: int, semantic: bool, 
 def _by_subject(cache: Cache, scope: Scope, keys: set[str], limit: int) -> list[Hit]:
     keys = keys | subjects.keys_of(cache.vocabulary(), keys)
     # A common tag may be on thousands of notes, so only the most trusted of each type are read.
-    best = (
-        "rowid IN (SELECT rowid FROM (SELECT notes.rowid, type, row_number() OVER "
-        "(PARTITION BY kind, type ORDER BY count(*) DESC, confidence DESC, created DESC, id) AS place "
-        "FROM tags JOIN notes ON notes.rowid = note WHERE key IN (SELECT value FROM json_each(?)) AND {} "
-        "GROUP BY notes.rowid) WHERE place <= ? OR type = 'fact')"
-    )
-    condition, parameters = scope.sql()
-    notes = cache.notes(scope, best.format(condition), [json.dumps(sorted(keys)), *parameters, _MAX_BY_TAG_ALONE])
+    notes = cache.best_tagged(scope, keys, _MAX_BY_TAG_ALONE)
     notes = [note for note in constraints.strongest_first(notes) if note.type != "constraint"]
     own = [note for note in notes if name_key(note.entity or "") in keys][:limit]
     tagged = [note for note in notes if name_key(note.entity or "") not in keys and not note.concepts_inferred]

@@ -4,7 +4,7 @@ import time
 
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.index.shown import Shown, open_shown
+from navkg.index.shown import open_shown
 from navkg.record import Record
 
 
@@ -36,26 +36,21 @@ class Usage(Record):
 
 
 def usage(cache: Cache) -> Usage:
-    notes = {note.id: note for note in cache.notes()}
-    live = {note.id for note in cache.notes(Scope(kinds=("memory",), live=True))}
-
-    def surfaced(id: str, count: int, tokens: int, last: float) -> Surfaced:
+    with open_shown(cache.project) as shown:
+        replies, counted = shown.replies(), shown.notes()
+    notes = {note.id: note for note in cache.with_ids(Scope(), (row[0] for row in counted))}
+    memories = []
+    for id, count, tokens, last in counted:
         type, summary = (note.type or note.kind, note.summary) if (note := notes.get(id)) else (None, None)
-        return Surfaced(id=id, type=type, summary=summary, count=count, tokens=tokens, last_shown=_day(last))
-
-    def read(ledger: Shown) -> Usage:
-        replies = ledger.db.execute("SELECT hook, times, tokens, first FROM replies ORDER BY tokens DESC").fetchall()
-        shown = ledger.db.execute("SELECT id, times, tokens, last FROM shown ORDER BY times DESC, id").fetchall()
-        return Usage(
-            since=_day(min(first for *_, first in replies)) if replies else None,
-            replies=sum(row[1] for row in replies),
-            tokens=sum(row[2] for row in replies),
-            hooks={hook: HookUsage(replies=times, tokens=tokens) for hook, times, tokens, _ in replies},
-            memories=tuple(surfaced(*row) for row in shown),
-            never_shown=len(live - {row[0] for row in shown}),
-        )
-
-    return open_shown(cache.project, "", read)
+        memories.append(Surfaced(id=id, type=type, summary=summary, count=count, tokens=tokens, last_shown=_day(last)))
+    return Usage(
+        since=_day(min(first for *_, first in replies)) if replies else None,
+        replies=sum(row[1] for row in replies),
+        tokens=sum(row[2] for row in replies),
+        hooks={hook: HookUsage(replies=times, tokens=tokens) for hook, times, tokens, _ in replies},
+        memories=tuple(memories),
+        never_shown=len(set(cache.ids(Scope(kinds=("memory",), live=True))) - notes.keys()),
+    )
 
 
 def _day(moment: float) -> str:

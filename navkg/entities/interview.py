@@ -5,6 +5,7 @@ from itertools import zip_longest
 from navkg.entities.describe import list_entities
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
+from navkg.model import name_key
 from navkg.record import Record
 from navkg.text import one_line
 from navkg.write.capture import Draft
@@ -50,25 +51,17 @@ workflow-preferences|delivery|pattern|Workflow|How does a change get from a bran
 workflow-preferences|planning|pattern|When to plan first|Which work needs a plan first, and which can just be done?
 """
 _ROLES = {"implementer": "implementer", "reviewer": "reviewer", "checks": "reviewer", "thresholds": "reviewer"}
-# Notes that answer a question without its having been asked, as a condition on the cache's `notes` table.
-_ANSWERED_BY = {
-    "components": "kind = 'system' AND path LIKE '%architect%'",
-    "never": "type = 'constraint' AND agent = '' AND NOT scoped",
-    "choice": "kind = 'memory' AND type = 'decision'",
-    "implementer": "type = 'constraint' AND agent = 'implementer'",
-    "delivery": "kind = 'sop' AND (path LIKE '%deploy%' OR path LIKE '%release%')",
-}
 
 
 def open_questions(cache: Cache, scope: Scope, areas: tuple[str, ...]) -> list[InterviewQuestion]:
     """The areas take turns, so that a short session touches them all."""
     live = scope.replace(live=True)
-    asked = {str(note.fields.get("question")) for note in cache.notes(live, "instr(data, ?)", [b"question"])}
+    asked = {note.fields["question"] for note in cache.with_field(live, "question")} | _answered_unasked(cache, live)
     rows = (line.split("|") for line in _QUESTIONS.strip().splitlines())
     questions = [
         InterviewQuestion(key=key, area=area, type=memory_type, label=label, text=text, agent=_ROLES.get(key))
         for area, key, memory_type, label, text in rows
-        if key not in asked and not (key in _ANSWERED_BY and cache.count(live, _ANSWERED_BY[key]))
+        if key not in asked
     ]
     questions += [
         InterviewQuestion(
@@ -84,6 +77,24 @@ def open_questions(cache: Cache, scope: Scope, areas: tuple[str, ...]) -> list[I
     ]
     by_area = ([question for question in questions if question.area == area] for area in areas)
     return [question for one_of_each in zip_longest(*by_area) for question in one_of_each if question]
+
+
+def _answered_unasked(cache: Cache, live: Scope) -> set[str]:
+    """The keys of the questions that a note answers without their having been asked."""
+
+    def has_document(kind: str, *words: str) -> bool:
+        paths = ((note.path or "").lower() for note in cache.notes(live.replace(kinds=(kind,))))
+        return any(word in path for path in paths for word in words)
+
+    rules = live.replace(types=("constraint",))
+    answered = {
+        "components": has_document("system", "architect"),
+        "never": any(not note.agent for note in cache.notes(rules.replace(bound=False))),
+        "choice": cache.has_any(live.replace(kinds=("memory",), types=("decision",))),
+        "implementer": any(name_key(note.agent or "") == "implementer" for note in cache.notes(rules)),
+        "delivery": has_document("sop", "deploy", "release"),
+    }
+    return {key for key, is_answered in answered.items() if is_answered}
 
 
 def answer_draft(question: InterviewQuestion, answer: str, agent: str | None) -> Draft:

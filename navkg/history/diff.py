@@ -1,11 +1,7 @@
 """What a branch does to the knowledge, and what the knowledge says about the branch."""
 
-from typing import Any
-
-from navkg import globs
 from navkg.anchors.freshness import with_freshness
 from navkg.anchors.git_tree import GitTree
-from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, affected
 from navkg.errors import GitError
@@ -13,12 +9,12 @@ from navkg.git import branch, commits, worktree
 from navkg.history.events import Version, differences
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.index.snapshot import read_commit
+from navkg.index.snapshot import open_commit
 from navkg.model import KINDS, Note
 from navkg.notes import layout
 from navkg.project import Project
-from navkg.recall import constraints
-from navkg.record import Record
+from navkg.recall.constraints import applying
+from navkg.record import Record, recast
 
 
 class Changed(Note):
@@ -26,17 +22,11 @@ class Changed(Note):
 
     changed_fields: tuple[str, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), "changed_fields": list(self.changed_fields)}
-
 
 class ConstraintOnFiles(Note):
     """A constraint, with the changed files that it applies to."""
 
     files: tuple[str, ...] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), "files": list(self.files)}
 
 
 class BranchDiff(Record):
@@ -71,11 +61,13 @@ def branch_diff(cache: Cache, base: str | None, scope: Scope) -> BranchDiff:
         files=tuple(files),
         added=tuple(with_freshness(cache, (now.note for key, now in after.items() if key not in before))),
         changed=tuple(
-            with_freshness(cache, (Changed(**vars(note), changed_fields=names) for note, names in edits if names))
+            with_freshness(cache, (recast(Changed, note, changed_fields=names) for note, names in edits if names))
         ),
         resolved=tuple(now.note for old, now in kept if now.note.resolved and not old.note.resolved),
         removed=tuple(old.note for key, old in before.items() if key not in after),
-        constraints=tuple(with_freshness(cache, _binding(cache, scope, code))),
+        constraints=tuple(
+            with_freshness(cache, (recast(ConstraintOnFiles, note) for note in applying(cache, scope, files=code)))
+        ),
         affected=tuple(affected(cache, scope, set(files), old_code, WorkingTree(project))),
     )
 
@@ -112,7 +104,8 @@ def _knowledge(
         notes = sorted(source.notes(scope, order="id"), key=lambda note: KINDS.index(note.kind))
         return {(note.kind, note.id): Version(note, source.body(note)) for note in notes if note.kind != "spec"}
 
-    before, after = read_commit(cache.project, start, versions), versions(cache)
+    with open_commit(cache.project, start) as past:
+        before, after = versions(past), versions(cache)
     travels = {*worktree.visible_files(cache.project.root)}
     return before, {key: now for key, now in after.items() if (now.note.path or layout.GRAPH_PATH) in travels}
 
@@ -122,18 +115,3 @@ def _edited(old: Version, now: Version) -> tuple[str, ...]:
     unstated = {"concepts"} if old.note.concepts_inferred and now.note.concepts_inferred else set()
     reopened = ("resolved",) if old.note.resolved and not now.note.resolved else ()
     return (*reopened, *(name for name in differences(old, now) if name not in unstated))
-
-
-def _binding(cache: Cache, scope: Scope, files: list[str]) -> list[ConstraintOnFiles]:
-    """The constraints anchored to the files, and those of the entities that are."""
-
-    def covered(note: Note) -> list[str]:
-        return [path for path in files if any(globs.matches(anchor.path, path) for anchor in note.anchors)]
-
-    found: dict[str, tuple[Note, list[str]]] = {
-        note.id: (note, covered(note)) for note in anchored_to(cache, constraints.only_constraints(scope), files)
-    }
-    for entity in anchored_to(cache, scope.replace(kinds=("concept",)), files):
-        for note in constraints.in_scope(cache, scope, concepts=[entity.id]):
-            found.setdefault(note.id, (note, []))[1].extend(covered(entity))
-    return [ConstraintOnFiles(**vars(note), files=tuple(sorted(set(paths)))) for note, paths in found.values()]

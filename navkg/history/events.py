@@ -189,7 +189,7 @@ def _node_version(data: bytes | None, note: Entry) -> Version | None:
 
 def _by_successor(cache: Cache, note: Entry, scope: Scope) -> list[Event]:
     """A hand-written `supersedes` resolves a memory without touching its file."""
-    successors = cache.notes(scope, "id = ? AND path IS NOT NULL", [note.superseded_by])
+    successors = [successor for successor in cache.with_ids(scope, [note.superseded_by]) if successor.path]
     first = next((event for successor in successors for event in _in_files(cache.project, successor)), None)
     resolved = {"action": "resolved", "path": note.path, "summary": note.summary, "superseded_by": note.superseded_by}
     return [first.replace(**resolved)] if first else []

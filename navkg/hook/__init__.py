@@ -3,13 +3,12 @@
 import sys
 
 from navkg.errors import NavkgError
+from navkg.hook.events import dispatch
 from navkg.sanitize import strip_invisible
 
 
 def run(arguments: list[str]) -> int:
     try:
-        from navkg.hook.events import dispatch
-
         return dispatch(arguments)
     except NavkgError as error:
         print(strip_invisible(f"navkg hook: {error}"), file=sys.stderr)

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 
-from navkg.errors import InvalidInputError
+from navkg.errors import InvalidInputError, retried
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 from navkg.project import Project, find_root
 from navkg.sanitize import strip_invisible
@@ -42,6 +42,7 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
     return words[0], options
 
 
+@retried
 def _context(call: Call, root: str | None, deadline: float) -> str:
     folders, files = call.folders, []
     if call.hook == "file":
@@ -55,12 +56,12 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
     from navkg.hook.handlers import HookHandlers
 
     project.deadline = deadline
-    surface = HookHandlers(project, call)
+    handler = HookHandlers(project, call)
     if call.hook != "file":
-        handlers = {"session-start": surface.session_start, "prompt": surface.prompt, "compact": surface.compact}
+        handlers = {"session-start": handler.session_start, "prompt": handler.prompt, "compact": handler.compact}
         return handlers[call.hook]()
-    paths = [os.path.relpath(file, project.root).replace(os.sep, "/") for file in files if project.contains(file)]
-    return surface.file(paths) if paths else ""
+    paths = [project.stored(file) for file in files if project.contains(file)]
+    return handler.file(paths) if paths else ""
 
 
 def _project(folders: list[str]) -> Project | None:
@@ -70,6 +71,7 @@ def _project(folders: list[str]) -> Project | None:
     return project if project and project.config.enabled else None
 
 
+@retried
 def _pre_commit(project: Project) -> int:
     from navkg.render.upkeep import staged
     from navkg.upkeep.precommit import check_staged

@@ -6,9 +6,9 @@ import os
 from typing import Any
 
 from navkg.errors import InvalidInputError
+from navkg.limits import HOST_BYTES
 
 HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
-_CAP_BYTES = 10_000
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes
 _EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse"}
 _GEMINI_EVENTS = {"session-start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool"}
@@ -27,7 +27,7 @@ class Call:
             self.host = "cursor"
         elif host == "claude" and "timestamp" in payload and "permission_mode" not in payload:
             self.host = "copilot"
-        self.cap = _CODEX_CAP_BYTES if self.host == "codex" else _CAP_BYTES
+        self.cap = _CODEX_CAP_BYTES if self.host == "codex" else HOST_BYTES
 
     def text(self, *keys: str) -> str:
         """The first of these fields that holds any text."""

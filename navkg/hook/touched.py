@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from navkg.hook.hosts import Call
+from navkg.text import with_slashes
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
 _LIST_KEYS = ("files", "paths", "replacements")
@@ -20,7 +21,7 @@ def touched_files(call: Call) -> list[str]:
     """Absolute paths with their symlinks followed. A folder is no file: VS Code calls the hook for searches too."""
     folder = call.folders[0]
     named = dict.fromkeys(_named(call.payload.get("tool_input", call.payload.get("toolArgs")), folder))
-    usable = [path.replace("\\", "/") for path in named if path and path.isprintable()][:_MAX_FILES]
+    usable = [with_slashes(path) for path in named if path and path.isprintable()][:_MAX_FILES]
     paths = (os.path.realpath(os.path.join(folder, path)) for path in usable)
     return [path for path in paths if not os.path.isdir(path)]
 

@@ -8,9 +8,10 @@ from navkg.hub.results import Edition, PushCounts, Pushed
 from navkg.hub.rows import Neighbourhood, Row, row_of
 from navkg.index.cache import Cache
 from navkg.index.links import Network
-from navkg.index.snapshot import read_commit
+from navkg.index.snapshot import open_commit
 from navkg.model import Entry
 from navkg.project import Project
+from navkg.record import recast
 
 # Enough for the hub to recognise a late job, even from a clone too shallow to know the newer commit.
 _ANCESTORS_KEPT = 200
@@ -18,7 +19,8 @@ _ANCESTORS_KEPT = 200
 
 def push(connection: Connection, project: Project, name: str, *, dry_run: bool) -> Pushed:
     ours = _checked_out(project)
-    rows = read_commit(project, ours.commit, _rows)
+    with open_commit(project, ours.commit) as cache:
+        rows = _rows(cache)
     with schema.reading(connection) if dry_run else schema.writing(connection, name) as exists:
         held = store.edition_of(connection, name) if exists else None
         stale = held is not None and not _may_replace(project, ours, held)
@@ -29,7 +31,7 @@ def push(connection: Connection, project: Project, name: str, *, dry_run: bool) 
         else:
             changes = store.publish(connection, name, ours, rows)
     newer = held.commit if held and stale else None
-    return Pushed(**vars(changes), project=name, commit=ours.commit, notes=len(rows), newer_commit=newer)
+    return recast(Pushed, changes, project=name, commit=ours.commit, notes=len(rows), newer_commit=newer)
 
 
 def _checked_out(project: Project) -> Edition:
@@ -67,4 +69,4 @@ def _rows(cache: Cache) -> list[Row]:
         edges = network.touching(note.id)
         return [(e.target, e.type, "out") if e.source == note.id else (e.source, e.type, "in") for e in edges]
 
-    return [row_of(note, cache.body(note), neighbours(note)) for note in cache.notes(order="id, kind")]
+    return [row_of(note, cache.body(note), neighbours(note)) for note in cache.notes(order="id")]

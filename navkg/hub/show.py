@@ -5,6 +5,7 @@ from navkg.hub import rows
 from navkg.hub.connection import Connection
 from navkg.index.scope import Scope
 from navkg.model import FullNote, Neighbour
+from navkg.record import recast
 from navkg.sources.lookup import full_note_with_project
 
 _MAX_NAMED = 10
@@ -34,10 +35,10 @@ def show(connection: Connection, project: str, reference: str, scope: Scope) -> 
         f"SELECT id, note FROM navkg.notes WHERE {condition} AND id = ANY(%(ids)s) ORDER BY kind != 'concept'",
         {**parameters, "ids": [rows.text_value(id) for id, _, _ in links]},
     )
-    others = {id: vars(rows.note_from(other)[0]) for id, other in linked}
+    others = {id: rows.note_from(other)[0] for id, other in linked}
     neighbours = {
-        id: Neighbour(**others[id], link=link, direction=direction, via=note.id)
+        id: recast(Neighbour, others[id], link=link, direction=direction, via=note.id)
         for id, link, direction in links
         if id in others
     }
-    return full_note_with_project(FullNote(**vars(note), body=body, neighbours=tuple(neighbours.values())), project)
+    return full_note_with_project(recast(FullNote, note, body=body, neighbours=tuple(neighbours.values())), project)

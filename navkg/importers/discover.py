@@ -12,7 +12,6 @@ from navkg.importers.candidate import Candidate
 from navkg.importers.sources import NEVER_ENTERED, read_path
 from navkg.project import Project
 from navkg.record import Record
-from navkg.text import decode
 
 # What these hold is somebody else's, or a sample.
 _NOT_THE_PROJECTS = NEVER_ENTERED | {"test", "tests", "fixtures", "testdata", "examples", "templates", "third_party"}
@@ -76,6 +75,6 @@ def _claude_memory_folder(root: str) -> str:
 def _adr_folder(project: Project) -> str | None:
     """adr-tools keeps the name of its folder in .adr-dir."""
     with suppress(InvalidInputError):
-        if named := decode(project.read(".adr-dir") or b"").text.strip():
+        if named := project.text(".adr-dir").strip():
             return posixpath.normpath(named)
     return None

@@ -10,6 +10,7 @@ from navkg.importers.markdown import Block, Document, DocumentSection
 from navkg.model import Anchor
 from navkg.notes.values import is_set
 from navkg.record import Record
+from navkg.text import with_slashes
 from navkg.write.capture import Draft
 
 _GLOB_KEYS = ("paths", "globs", "applyto")
@@ -143,5 +144,5 @@ def _globs(typed: str) -> list[str]:
     text = re.sub(r"(?m)(?:^|[ \t])#.*|^[ \t]*-[ \t]+", "", typed).strip()
     text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
     parts = (part.strip(" \t\"'") for part in re.findall(r"(?:\{[^{}\n]*\}|[^,\n])+", text))
-    globs = (part.replace("\\", "/").removeprefix("./").strip("/") for part in parts if part)
+    globs = (with_slashes(part).removeprefix("./").strip("/") for part in parts if part)
     return [glob for glob in globs if not glob.startswith("!") and ".." not in glob.split("/")]

@@ -12,7 +12,7 @@ from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
 from navkg.notes.markdown import unfenced, without_code
 from navkg.project import Project
-from navkg.text import decode, storable, with_lf
+from navkg.text import decode, storable, with_lf, with_slashes
 
 NEVER_ENTERED = frozenset({".git", ".agent", "node_modules", "site-packages", "vendor", ".venv", "venv", "__pycache__"})
 _MARKDOWN = (".md", ".mdc", ".markdown")
@@ -129,7 +129,7 @@ def _name(project: Project, path: str) -> str:
     """Memories are shared, so a file outside the project is recorded without the user's own folders."""
     real = os.path.realpath(path)
     if project.contains(real):
-        return storable(os.path.relpath(real, project.root).replace(os.sep, "/"))
+        return storable(project.stored(real))
     return storable("/".join(["...", *_posix(path).split("/")[1:][-2:]]))
 
 
@@ -144,7 +144,7 @@ def _text(data: bytes, name: str) -> str:
 
 
 def _posix(path: str) -> str:
-    return os.path.abspath(path).replace(os.sep, "/")
+    return with_slashes(os.path.abspath(path))
 
 
 def _is_below(path: str, folder: str) -> bool:

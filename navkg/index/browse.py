@@ -7,21 +7,23 @@ from navkg.index.lookup import find
 from navkg.index.scope import Scope
 from navkg.index.walk import neighbours
 from navkg.model import KINDS, FullNote, Neighbour, Note
+from navkg.record import recast
 
 
 def show(cache: Cache, reference: str, scope: Scope) -> FullNote:
     note = find(cache, reference, scope)
-    for rival in cache.notes(scope, "substr(id, 1, ?) = ?", [len(note.id) + 1, f"{note.id}~"], "id"):
-        cache.project.warn(f"{rival.path} claims the id {note.id} too; it answers to {rival.id}")
+    for rival in cache.with_id_prefix(scope, f"{note.id}~"):
+        if rival.claimed_id == note.id:
+            cache.project.warn(f"{rival.path} claims the id {note.id} too; it answers to {rival.id}")
     network = Network(cache, scope)
     linked = [_other_end(network, note.id, edge) for edge in network.touching(note.id)]
     tagged = [other for other in neighbours(network, cache.vocabulary(), note, 1) if other.link == "tagged"]
-    return FullNote(**vars(note), body=cache.body(note), neighbours=(*linked, *tagged))
+    return recast(FullNote, note, body=cache.body(note), neighbours=(*linked, *tagged))
 
 
 def _other_end(network: Network, here: str, edge: Edge) -> Neighbour:
     other, direction = (edge.target, "out") if edge.source == here else (edge.source, "in")
-    return Neighbour(**vars(network.notes[other]), link=edge.type, direction=direction, via=here)
+    return recast(Neighbour, network.notes[other], link=edge.type, direction=direction, via=here)
 
 
 def related(cache: Cache, reference: str, scope: Scope, depth: int) -> list[Neighbour]:

@@ -1,151 +1,279 @@
 """An open cache that matches the files, and the named queries that it answers."""
 
+import json
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
 
 from navkg.errors import BusyError, InvalidInputError
 from navkg.index import rows, text_index
-from navkg.index.database import LOCKED, with_database
+from navkg.index.database import Database
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry, Note
 from navkg.notes.scan import listing_digest, scan
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 
-T = TypeVar("T")
-
+Order = Literal["any", "id", "path", "newest", "least trusted", "most trusted", "most pressing", "concepts first"]
+_ORDERS: dict[Order, str] = {
+    "any": "",
+    "id": "ORDER BY id",
+    "path": "ORDER BY path, id",
+    "newest": "ORDER BY created DESC, id",
+    "least trusted": "ORDER BY confidence, id",
+    "most trusted": "ORDER BY confidence DESC, id",
+    "most pressing": "ORDER BY status != 'in_progress', status != 'blocked', created DESC, id",
+    "concepts first": "ORDER BY kind != 'concept', id",
+}
 _TIMEOUT_SECONDS = 300
+_LISTED = "(SELECT value FROM json_each(?))"
+_ANCHORED = "rowid IN (SELECT note FROM anchors)"
+# Globs, the paths at or above those asked about, and the paths below them ("0" follows "/").
+_ANCHOR_PATHS = """
+SELECT path FROM anchors WHERE :all OR path GLOB '*[*?[{]*' OR rtrim(path, '/') IN (SELECT value FROM json_each(:near))
+UNION SELECT anchors.path FROM json_each(:asked) CROSS JOIN anchors
+ON anchors.path > value || '/' AND anchors.path < value || '0'
+"""
+
+
+@contextmanager
+def open_cache(project: Project, *, warn_of_graph: bool = True) -> Iterator["Cache"]:
+    """The cache, up to date with the files. Call it below `retried`, which starts again if the cache is damaged."""
+    cache = Cache(project)
+    try:
+        cache.refresh()
+        with cache.database.watched():
+            cache.report_graph_trouble(warn=warn_of_graph)
+            yield cache
+    finally:
+        cache.close()
 
 
 class Cache:
     """All reads between two refreshes see one snapshot, whatever other processes do."""
 
-    warns_of_graph = True  # of a corrupt graph.json, which a read goes on without
-    alone = False  # whether recall/shared.py leaves its sources out
+    include_sources = True
 
-    def __init__(self, project: Project, db: sqlite3.Connection) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
-        self.db = db
-        self.guests: dict[str, Cache | None] = {}  # the sources opened so far; None for one that couldn't be
+        self.database = Database(
+            project.state_folders() if project.exists() else (),
+            "index",
+            f"{rows.SCHEMA};{text_index.SCHEMA}",
+            version=f"{rows.ROWS_VERSION} {text_index.VERSION}",
+            timeout=project.deadline - time.monotonic() if project.deadline else _TIMEOUT_SECONDS,
+            wal=True,
+        )
+        self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be
         self._vocabulary: Vocabulary | None = None
 
+    @property
+    def db(self) -> sqlite3.Connection:
+        return self.database.db
+
     def close(self) -> None:
-        for cache in filter(None, (*self.guests.values(), self)):
-            cache.db.close()
+        for cache in filter(None, (*self.source_caches.values(), self)):
+            cache.database.close()
 
     def refresh(self) -> None:
         """Catch up with the files. Past the project's deadline, keeps what is done and raises BusyError."""
         self._vocabulary = None
-        self.db.commit()
-        version = self._version()
+        self.database.write(self._catch_up)
+
+    def report_graph_trouble(self, *, warn: bool) -> None:
+        """A read goes on without a corrupt graph.json, but not without one from a later navkg."""
+        if refusal := rows.get_meta(self.db, "graph_refusal"):
+            raise InvalidInputError(refusal)
+        if warn and (warning := rows.get_meta(self.db, "graph_warning")):
+            self.project.warn(warning)
+
+    def _catch_up(self, db: sqlite3.Connection) -> None:
+        db.commit()
+        version = _data_version(db)
         listing = scan(self.project)
-        self.db.execute("BEGIN")
-        if rows.get_meta(self.db, "scanned") == listing_digest(listing):
+        db.execute("BEGIN")
+        if rows.get_meta(db, "scanned") == listing_digest(listing):
             return
-        from navkg.index.refresh import update
+        from navkg.index.refresh import update  # the parsers, which a warm read has no time for
 
-        self.db.commit()
-        self.db.execute("BEGIN IMMEDIATE")  # upgrading a read to a write would fail at once, without waiting
+        db.commit()
+        db.execute("BEGIN IMMEDIATE")  # upgrading a read to a write would fail at once, without waiting
         try:
-            update(self, listing if self._version() == version else scan(self.project))
+            update(self.project, db, listing if _data_version(db) == version else scan(self.project))
         except BusyError:
-            self.db.commit()
+            db.commit()
             raise
-        self.db.commit()
-        self.db.execute("BEGIN")
+        db.commit()
+        db.execute("BEGIN")
 
-    def notes(
-        self, scope: Scope = EVERYTHING, where: str = "1", parameters: Sequence[Any] = (), order: str = ""
-    ) -> list[Entry]:
-        """The notes in scope that meet an SQL condition. `order` may end with a LIMIT."""
-        condition, scope_parameters = scope.sql()
-        query = f"SELECT data FROM notes WHERE {condition} AND ({where}) {order and 'ORDER BY ' + order}"
-        return [rows.unpack_note(data) for (data,) in self.db.execute(query, [*scope_parameters, *parameters])]
+    def notes(self, scope: Scope = EVERYTHING, order: Order = "any", limit: int = -1) -> list[Entry]:
+        return self._select(scope, "1", (), _ORDERS[order], limit)
 
-    def count(self, scope: Scope = EVERYTHING, where: str = "1") -> int:
-        condition, parameters = scope.sql()
-        return int(
-            self.db.execute(f"SELECT count(*) FROM notes WHERE {condition} AND ({where})", parameters).fetchone()[0]
-        )
+    def count(self, scope: Scope = EVERYTHING) -> int:
+        return int(self._column("count(*)", scope)[0])
+
+    def has_any(self, scope: Scope) -> bool:
+        return bool(self._column("1", scope, ending="LIMIT 1"))
+
+    def ids(self, scope: Scope = EVERYTHING) -> list[str]:
+        return self._column("id", scope)
 
     def by_rowid(self, rowid: int) -> Entry:
-        return rows.unpack_note(self.db.execute("SELECT data FROM notes WHERE rowid = ?", (rowid,)).fetchone()[0])
+        return self._select(EVERYTHING, "rowid = ?", [rowid])[0]
 
-    def tagged(self, scope: Scope, keys: Iterable[str]) -> list[Entry]:
+    def rowids_with_id(self, scope: Scope, id: str) -> list[int]:
+        """In any letter case."""
+        return self._column("rowid", scope, "id = ? COLLATE NOCASE", [id])
+
+    def with_ids(self, scope: Scope, ids: Iterable[str | None], *, any_case: bool = False) -> list[Entry]:
+        wanted = set(ids)
+        # Through rowids, or SQLite would rather go through every note of the scope's kinds.
+        where = f"rowid IN (SELECT rowid FROM notes WHERE id COLLATE NOCASE IN {_LISTED})"
+        found = self._select(scope, where, [_listed(wanted)], _ORDERS["id"], index="NOT INDEXED") if wanted else []
+        return found if any_case else [note for note in found if note.id in wanted]
+
+    def with_id_prefix(self, scope: Scope, *prefixes: str) -> list[Entry]:
+        """In any letter case."""
+        where = " OR ".join(["substr(id, 1, length(?)) = ? COLLATE NOCASE"] * len(prefixes))
+        return self._select(scope, where, [prefix for prefix in prefixes for _ in range(2)], _ORDERS["id"])
+
+    def from_file(self, scope: Scope, path: str) -> list[Entry]:
+        return self._select(scope, "rowid IN (SELECT note FROM origins WHERE origin = ?)", [path])
+
+    def with_id_or_path(self, scope: Scope, names: Iterable[str]) -> list[Entry]:
+        return self._select(scope, f"id IN {_LISTED} OR path IN {_LISTED}", [_listed(names)] * 2, _ORDERS["id"])
+
+    def with_path_ending(self, scope: Scope, ending: str) -> list[Entry]:
+        return self._select(scope, "substr(path, ?) = ?", [-len(ending), ending], _ORDERS["id"])
+
+    def with_field(self, scope: Scope, key: str, value: str | None = None, limit: int = -1) -> list[Entry]:
+        """The notes whose header has `key`, which is one of `rows.INDEXED_FIELDS`: with any text, or with `value`."""
+        assert key in rows.INDEXED_FIELDS
+        where = "rowid IN (SELECT note FROM refs WHERE key = ? AND value = coalesce(?, value))"
+        return self._select(scope, where, [key, value], _ORDERS["id"], limit)
+
+    def naming_task(self, scope: Scope, task_id: str) -> list[Entry]:
+        """The notes that have the task as their `task`, or link to it."""
+        where = "rowid IN (SELECT note FROM refs WHERE key IN ('task', ?) AND value = ?)"
+        return self._select(scope, where, [rows.LINK, task_id], _ORDERS["id"])
+
+    def trusted_and_recent(self, scope: Scope, limit: int) -> list[Entry]:
+        """All but the project-wide constraints. A point of confidence in a hundred is not a difference."""
+        order = "ORDER BY round(confidence, 1) DESC, created DESC, id"
+        return self._select(scope, "type != 'constraint' OR bound", (), order, limit)
+
+    def tagged(self, scope: Scope, keys: Iterable[str], limit: int = -1) -> list[Entry]:
         """The notes with a concept, or an entity, that has one of these name keys."""
-        import json
+        return self._select(
+            scope, f"rowid IN (SELECT note FROM tags WHERE key IN {_LISTED})", [_listed(keys)], "", limit
+        )
 
-        where = "rowid IN (SELECT note FROM tags WHERE key IN (SELECT value FROM json_each(?)))"
-        return self.notes(scope, where, [json.dumps(list(keys))])
+    def best_tagged(self, scope: Scope, keys: Iterable[str], per_type: int) -> list[Entry]:
+        """Every tagged fact; of each other type, only the few with the most of the tags and then the most trust."""
+        condition, parameters = scope.sql()
+        where = (
+            "rowid IN (SELECT rowid FROM (SELECT notes.rowid, type, row_number() OVER "
+            "(PARTITION BY kind, type ORDER BY count(*) DESC, confidence DESC, created DESC, id) AS place "
+            f"FROM tags JOIN notes ON notes.rowid = note WHERE key IN {_LISTED} AND {condition} "
+            "GROUP BY notes.rowid) WHERE place <= ? OR type = 'fact')"
+        )
+        return self._select(scope, where, [_listed(keys), *parameters, per_type])
+
+    def tag_counts(self) -> dict[str, int]:
+        return dict(self.db.execute("SELECT key, count(*) FROM tags GROUP BY key"))
+
+    def anchored(self, scope: Scope = EVERYTHING) -> list[Entry]:
+        return self._select(scope, _ANCHORED, (), _ORDERS["id"])
+
+    def count_anchored(self, scope: Scope = EVERYTHING) -> int:
+        return int(self._column("count(*)", scope, _ANCHORED)[0])
+
+    def anchored_at(self, scope: Scope, paths: Iterable[str]) -> list[Entry]:
+        """The notes with an anchor whose path is, to the letter, one of these."""
+        return self._select(scope, f"rowid IN (SELECT note FROM anchors WHERE path IN {_LISTED})", [_listed(paths)])
+
+    def anchor_paths_near(self, asked: Sequence[str], above: Iterable[str]) -> list[str]:
+        """The anchored paths that may bear on those `asked` about, which lie in the folders `above`."""
+        wanted = {"near": _listed([*above, *asked]), "asked": _listed(asked), "all": "." in asked}
+        return [path for (path,) in self.db.execute(_ANCHOR_PATHS, wanted)]
 
     def body(self, note: Note) -> str:
         key = f"{note.path}#{note.id}" if note.kind == "spec" else note.path  # one spec graph holds many
         row = self.db.execute("SELECT body FROM contents WHERE path = ?", (key,)).fetchone()
         return str(row[0]) if row else ""
 
+    def bodies(self) -> dict[str, str]:
+        """By path."""
+        return dict(self.db.execute("SELECT path, body FROM contents"))
+
+    def openings(self, scope: Scope, characters: int) -> Iterator[tuple[int, str, str]]:
+        """Each note's rowid, its summary and the start of its body; memories first."""
+        condition, parameters = scope.sql()
+        found = self.db.execute(
+            "SELECT notes.rowid, notes.data, substr(body, 1, ?) FROM origins "
+            "CROSS JOIN notes ON notes.rowid = origins.note LEFT JOIN contents ON contents.path = origins.origin "
+            f"WHERE {condition} ORDER BY notes.kind != 'memory'",
+            (characters, *parameters),
+        )
+        return ((rowid, rows.unpack(data).get("summary", ""), body or "") for rowid, data, body in found)
+
     def file_note(self, path: str) -> Entry:
         """A note as its file alone has it."""
         return rows.unpack_note(self.db.execute("SELECT data FROM contents WHERE path = ?", (path,)).fetchone()[0])
 
-    def graph_only_edges(self) -> list[dict[str, Any]]:
-        """The edges that only graph.json holds."""
-        import json
+    def file_paths(self) -> list[str]:
+        return [path for (path,) in self.db.execute("SELECT path FROM files")]
 
+    def graph_only_edges(self) -> list[dict[str, Any]]:
         return list(json.loads(rows.get_meta(self.db, "graph_only_edges") or "[]"))
 
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:
-            in_use = rows.unpack(rows.get_meta(self.db, "tags_in_use") or rows.pack([]))
-            self._vocabulary = Vocabulary(self.notes(Scope(kinds=("concept",))), in_use)
+            self._vocabulary = rows.stored_vocabulary(self.db)
         return self._vocabulary
 
-    def _version(self) -> int:
-        """Changes when another process commits."""
-        return int(self.db.execute("PRAGMA data_version").fetchone()[0])
+    def last_check(self) -> Any:
+        """What `record_check` was given, if anything. Starts a snapshot, as `refresh` does."""
+
+        def read(db: sqlite3.Connection) -> Any:
+            db.commit()
+            db.execute("BEGIN")
+            return (checked := rows.get_meta(db, "checked")) and rows.unpack(checked)
+
+        return self.database.write(read)
+
+    def record_check(self, check: object) -> None:
+        """Keep what lets a source's cache be trusted without a look at every file."""
+        self.db.commit()
+        self.database.write(lambda db: rows.set_meta(db, "checked", rows.pack(check)))
+        self.db.execute("BEGIN")
+
+    def _select(
+        self, scope: Scope, where: str, parameters: Sequence[Any], order: str = "", limit: int = -1, index: str = ""
+    ) -> list[Entry]:
+        found = self._column("data", scope, where, parameters, f"{order} LIMIT {limit:d}", index)
+        return list(map(rows.unpack_note, found))
+
+    def _column(
+        self,
+        column: str,
+        scope: Scope,
+        where: str = "1",
+        parameters: Sequence[Any] = (),
+        ending: str = "",
+        index: str = "",
+    ) -> list[Any]:
+        condition, of_scope = scope.sql()
+        query = f"SELECT {column} FROM notes {index} WHERE {condition} AND ({where}) {ending}"
+        return [value for (value,) in self.db.execute(query, [*of_scope, *parameters])]
 
 
-def with_cache(project: Project, action: Callable[[Cache], T], kind: type[Cache] = Cache) -> T:
-    """`action`'s result on an up-to-date cache. Damage can show at any query, so `action` may be run again."""
-    shape = f"{rows.ROWS_VERSION} {text_index.VERSION} {rows.SCHEMA} {text_index.SCHEMA}"
-    folders = project.state_folders() if project.exists() else ()
-    return with_database(folders, "index", shape, lambda path: _run(project, path, action, kind))
+def _listed(values: Iterable[str | None]) -> str:
+    return json.dumps(list(values))
 
 
-def _run(project: Project, path: str, action: Callable[[Cache], T], kind: type[Cache]) -> T:
-    give_up = project.deadline or time.monotonic() + _TIMEOUT_SECONDS
-    db = sqlite3.connect(path, timeout=max(0, give_up - time.monotonic()), isolation_level=None)
-    cache = kind(project, db)
-    try:
-        db.execute("PRAGMA synchronous = OFF")  # nothing here is worth waiting for the disk
-        if not db.execute("PRAGMA user_version").fetchone()[0]:
-            _create(db, give_up)
-        cache.refresh()
-        _report_graph_trouble(cache)
-        return action(cache)
-    finally:
-        cache.close()
-
-
-def _create(db: sqlite3.Connection, give_up: float) -> None:
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:  # this pragma ignores the busy timeout
-            if error.sqlite_errorcode & 0xFF not in LOCKED or time.monotonic() > give_up:
-                raise
-            time.sleep(0.01)
-    db.execute("BEGIN IMMEDIATE")
-    if not db.execute("PRAGMA user_version").fetchone()[0]:
-        for statement in f"{rows.SCHEMA};{text_index.SCHEMA};PRAGMA user_version = 1".split(";"):
-            db.execute(statement)
-    db.commit()
-
-
-def _report_graph_trouble(cache: Cache) -> None:
-    if refusal := rows.get_meta(cache.db, "graph_refusal"):
-        raise InvalidInputError(refusal)
-    if cache.warns_of_graph and (warning := rows.get_meta(cache.db, "graph_warning")):
-        cache.project.warn(warning)
+def _data_version(db: sqlite3.Connection) -> int:
+    """Changes when another process commits."""
+    return int(db.execute("PRAGMA data_version").fetchone()[0])

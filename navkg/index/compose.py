@@ -4,43 +4,40 @@ import json
 import sqlite3
 
 from navkg.index import rows, text_index
-from navkg.index.cache import Cache
 from navkg.index.join import Origin, origins
-from navkg.index.scope import Scope
 from navkg.model import Entry, name_key
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
 from navkg.notes.tagger import Tagger, words_of
-from navkg.notes.vocabulary import Vocabulary
-from navkg.project import with_progress
+from navkg.project import Project, with_progress
+from navkg.text import storable
 
 _FEW_TERMS = 20
 
 
-def compose(cache: Cache) -> None:
-    db = cache.db
+def compose(project: Project, db: sqlite3.Connection) -> None:
     wanted = origins(db)
     stored = dict(db.execute("SELECT origin, signature FROM origins"))
     for key in stored.keys() - {origin.key for origin in wanted}:
         _remove(db, key)
     changed = [origin for origin in wanted if stored.get(origin.key) != origin.signature()]
     for origin in with_progress(
-        cache.project, "Indexing notes", [origin for origin in changed if not origin.needs_concepts()]
+        project, "Indexing notes", [origin for origin in changed if not origin.needs_concepts()]
     ):
-        _store(cache, origin, None)
+        _store(db, origin, None)
     in_use = [name for (name,) in db.execute("SELECT DISTINCT name FROM tag_names ORDER BY name")]
     rows.set_meta(db, "tags_in_use", rows.pack(in_use))
     # Last, because their concepts come from the vocabulary and the tags of all the others.
     if untagged := [origin for origin in wanted if origin.needs_concepts()]:
-        terms = Vocabulary(cache.notes(Scope(kinds=("concept",))), in_use).terms()
+        terms = rows.stored_vocabulary(db).terms()
         for origin in _touched_by_new_terms(db, untagged, terms):
             db.execute("UPDATE origins SET signature = '' WHERE origin = ?", (origin.key,))
             stored.pop(origin.key, None)
         tagger = Tagger(terms)
         outdated = [origin for origin in untagged if stored.get(origin.key) != origin.signature()]
-        for origin in with_progress(cache.project, "Indexing documents", outdated):
-            _store(cache, origin, tagger)
+        for origin in with_progress(project, "Indexing documents", outdated):
+            _store(db, origin, tagger)
 
 
 def _touched_by_new_terms(db: sqlite3.Connection, untagged: list[Origin], terms: dict[str, str]) -> list[Origin]:
@@ -66,9 +63,9 @@ def _note(db: sqlite3.Connection, origin: Origin) -> tuple[Entry, str]:
         data, text = db.execute("SELECT data, body FROM contents WHERE path = ?", (origin.key,)).fetchone()
         file = rows.unpack_note(data)
     note = file
-    if held := origin.held:
-        (node,) = db.execute("SELECT node FROM held WHERE id = ? AND kind = ?", (held.id, held.kind)).fetchone()
-        note = merge(file, origin.kind, held.id, json.loads(node))
+    if node := origin.node:
+        (data,) = db.execute("SELECT node FROM graph_only WHERE id = ? AND kind = ?", (node.id, node.kind)).fetchone()
+        note = merge(file, origin.kind, node.id, json.loads(data))
     assert note is not None
     if file and file.summary != note.summary and file.summary not in text:
         text = f"{file.summary}\n{text}"
@@ -84,20 +81,19 @@ def _note(db: sqlite3.Connection, origin: Origin) -> tuple[Entry, str]:
     return note, text
 
 
-def _store(cache: Cache, origin: Origin, tagger: Tagger | None) -> None:
-    db = cache.db
+def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> None:
     note, text = _note(db, origin)
     if tagger:
         note = note.replace(concepts=tagger.concepts(note.summary, without_code(text)), concepts_inferred=True)
     _remove(db, origin.key)
-    scoped = bool(note.concepts or note.entity or note.anchors)
+    bound = bool(note.concepts or note.entity or note.anchors)
     described = (note.id, note.kind, note.type, note.path, _is_live(note), note.confidence, note.created, note.status)
     rowid = db.execute(
         "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *described,
             name_key(note.agent or ""),
-            scoped,
+            bound,
             any(problem.fatal for problem in note.problems),
             rows.pack_note(note),
         ),
@@ -110,6 +106,10 @@ def _store(cache: Cache, origin: Origin, tagger: Tagger | None) -> None:
         db.executemany("INSERT OR IGNORE INTO tag_names VALUES (?, ?)", [(rowid, name) for name in note.concepts])
     if note.anchors:
         db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
+    refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
+    refs += [(rows.LINK, link.to) for link in note.links]
+    if refs:
+        db.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", [(key, storable(to), rowid) for key, to in refs])
     text_index.add(db, rowid, note, text)
 
 
@@ -127,5 +127,6 @@ def _remove(db: sqlite3.Connection, key: str) -> None:
     if found:
         text_index.remove(db, found[0])
         db.execute("DELETE FROM origins WHERE origin = ?", (key,))
-        for table, column in (("notes", "rowid"), ("tags", "note"), ("tag_names", "note"), ("anchors", "note")):
-            db.execute(f"DELETE FROM {table} WHERE {column} = ?", found)
+        db.execute("DELETE FROM notes WHERE rowid = ?", found)
+        for table in ("tags", "tag_names", "anchors", "refs"):
+            db.execute(f"DELETE FROM {table} WHERE note = ?", found)

@@ -30,22 +30,22 @@ class GraphOnlyNode(NamedTuple):
 class Origin:
     """What one note is made from."""
 
-    __slots__ = ("claimed_id", "file", "held", "id", "key", "kind", "resolution", "successor")
+    __slots__ = ("claimed_id", "file", "id", "key", "kind", "node", "resolution", "successor")
 
     def __init__(
-        self, key: str, kind: str, claimed_id: str, file: IndexedFile | None, held: GraphOnlyNode | None
+        self, key: str, kind: str, claimed_id: str, file: IndexedFile | None, node: GraphOnlyNode | None
     ) -> None:
-        self.key, self.kind, self.file, self.held = key, kind, file, held
+        self.key, self.kind, self.file, self.node = key, kind, file, node
         self.id = self.claimed_id = claimed_id
         self.resolution = self.successor = ""
 
     def signature(self) -> str:
         """Differs whenever the note would."""
-        file, held = self.file, self.held
-        return f"{file and file.digest} {held and held.digest + held.id} {self.resolution} {self.id} {self.successor}"
+        file, node = self.file, self.node
+        return f"{file and file.digest} {node and node.digest + node.id} {self.resolution} {self.id} {self.successor}"
 
     def needs_concepts(self) -> bool:
-        untagged = self.file is not None and not self.file.tagged and not (self.held and self.held.tagged)
+        untagged = self.file is not None and not self.file.tagged and not (self.node and self.node.tagged)
         return untagged and self.kind in ("task", "sop", "system", "marker")
 
 
@@ -59,7 +59,9 @@ def origins(db: sqlite3.Connection) -> list[Origin]:
         for path, file in files.items()
         if file.kind not in ("resolution", "spec-graph")
     }
-    nodes = [GraphOnlyNode._make(row) for row in db.execute(f"SELECT {', '.join(GraphOnlyNode._fields)} FROM held")]
+    nodes = [
+        GraphOnlyNode._make(row) for row in db.execute(f"SELECT {', '.join(GraphOnlyNode._fields)} FROM graph_only")
+    ]
     everything = [*found.values(), *_pair(nodes, found)]
     _separate_ids(everything)
     by_stem = {path.rpartition(".")[0]: file.digest for path, file in files.items() if file.kind == "resolution"}
@@ -88,11 +90,11 @@ def _pair(nodes: list[GraphOnlyNode], by_path: dict[str, Origin]) -> list[Origin
     for find in (_by_reference, _by_id):
         for node in nodes:
             origin = find(node, by_path, by_id)
-            if origin and origin.kind == node.kind and origin.held is None and origin.file:
-                origin.held = node
+            if origin and origin.kind == node.kind and origin.node is None and origin.file:
+                origin.node = node
                 if not origin.file.own_id:
                     origin.id = origin.claimed_id = node.id
-        paired = {origin.held for origin in by_path.values()}
+        paired = {origin.node for origin in by_path.values()}
         nodes = [node for node in nodes if node not in paired]
     return [Origin(f"{node.kind}:{node.id}", node.kind, node.id, None, node) for node in nodes]
 
@@ -124,7 +126,7 @@ def _precedence(origin: Origin) -> tuple[bool, bool, bool, int, str]:
     stem = layout.stem_of(origin.key)
     in_name = stem.startswith(origin.id) or stem.endswith(f"-{origin.id.removeprefix('mem-')}")
     named = in_name and origin.file is not None and origin.file.own_id
-    return origin.held is None, put_away, not named, len(origin.key), origin.key
+    return origin.node is None, put_away, not named, len(origin.key), origin.key
 
 
 def _separate_ids(everything: list[Origin]) -> None:

@@ -97,7 +97,7 @@ class Network:
     """`edges` are those that the notes state and those that only graph.json holds, between notes in scope."""
 
     def __init__(self, cache: Cache, scope: Scope = EVERYTHING) -> None:
-        notes = cache.notes(scope, order="kind != 'concept', id")
+        notes = cache.notes(scope, order="concepts first")
         self.notes = {note.id: note for note in notes}
         held = (Edge(*edge_key(edge), number_of(edge.get("weight")) or 1.0) for edge in cache.graph_only_edges())
         unique = {edge[:3]: edge for edge in (*held, *stated_edges(notes))}

@@ -6,7 +6,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry
 from navkg.notes import layout
-from navkg.text import storable
+from navkg.text import storable, with_slashes
 
 _MAX_CANDIDATES = 10
 
@@ -38,21 +38,21 @@ def find_kind(cache: Cache, reference: str, kind: str, scope: Scope = EVERYTHING
 
 
 def _by_id(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
-    found = cache.notes(scope, "id = ? COLLATE NOCASE", [reference], "id")
+    found = cache.with_ids(scope, [reference], any_case=True)
     found = [note for note in found if note.id == reference] or found
     return [note for note in found if note.kind != "concept"] or found
 
 
 def _by_path(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
-    paths = [reference.replace("\\", "/").removeprefix("./")]
+    paths = [with_slashes(reference).removeprefix("./")]
     if "." in reference:
         paths += [cache.project.relative(reference)] if _is_inside(cache, reference) else []
         paths += [f"{layout.KNOWLEDGE}/{paths[0]}", *map(layout.toggle_resolved, paths)]
     for path in paths:
-        if found := cache.notes(scope, "rowid IN (SELECT note FROM origins WHERE origin = ?)", [path]):
+        if found := cache.from_file(scope, path):
             return found
     ending = f"/{paths[0].removesuffix('.md')}.md"
-    return cache.notes(scope, "substr(path, ?) = ?", [-len(ending), ending], "id")
+    return cache.with_path_ending(scope, ending)
 
 
 def _is_inside(cache: Cache, typed: str) -> bool:
@@ -64,14 +64,13 @@ def _is_inside(cache: Cache, typed: str) -> bool:
 
 
 def _by_concept(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
-    return cache.notes(scope, "kind = 'concept' AND id = ?", [cache.vocabulary().registered(reference)])
+    return [
+        note for note in cache.with_ids(scope, [cache.vocabulary().registered(reference)]) if note.kind == "concept"
+    ]
 
 
 def _by_prefix(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
-    starts = "substr(id, 1, ?) = ? COLLATE NOCASE"
-    found = cache.notes(
-        scope, f"{starts} OR {starts}", [len(reference), reference, len(reference) + 4, f"mem-{reference}"], "id"
-    )
+    found = cache.with_id_prefix(scope, reference, f"mem-{reference}")
     # TASK-18 is a whole id of its own, not short for TASK-18.2 or TASK-180.
     numbered = reference[-1].isdigit()
     return [
@@ -85,7 +84,7 @@ def find_entity(cache: Cache, name: str, scope: Scope) -> Entry:
     """The concept with this name or alias. A plain concept serves as an entity of unknown type."""
     vocabulary = cache.vocabulary()
     concepts = Scope(kinds=("concept",), agent=scope.agent)
-    if found := cache.notes(concepts, "id = ?", [vocabulary.registered(name)]):
+    if found := cache.with_ids(concepts, [vocabulary.registered(name)]):
         return found[0]
     from difflib import get_close_matches
 

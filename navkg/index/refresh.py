@@ -8,31 +8,29 @@ from hashlib import blake2b
 
 from navkg import limits
 from navkg.index import rows
-from navkg.index.cache import Cache
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_note, parse_resolution, unreadable
 from navkg.notes.scan import listing_digest
 from navkg.notes.values import concepts_of
-from navkg.project import with_progress
+from navkg.project import Project, with_progress
 from navkg.text import storable
 
 _KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
 
 
-def update(cache: Cache, listing: dict[str, int]) -> None:
-    db = cache.db
+def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
     rows.set_meta(db, "scanned", None)
     known = dict(db.execute("SELECT path, stamp FROM files WHERE kind != 'spec'"))
     for path in known.keys() - listing.keys():
         _forget(db, path)
     settled = True
     changed = [path for path, value in listing.items() if known.get(path) != value]
-    for path in with_progress(cache.project, "Reading notes", changed):
-        settled &= _read(cache, path) == listing[path]
+    for path in with_progress(project, "Reading notes", changed):
+        settled &= _read(project, db, path) == listing[path]
     if rows.get_meta(db, "uncomposed"):
-        compose(cache)
+        compose(project, db)
         rows.set_meta(db, "uncomposed", False)
     if settled:
         rows.set_meta(db, "scanned", listing_digest(listing))
@@ -49,13 +47,13 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         rows.set_meta(db, "uncomposed", True)
 
 
-def _read(cache: Cache, path: str) -> int:
+def _read(project: Project, db: sqlite3.Connection, path: str) -> int:
     """Store the file if its content changed. Returns the stamp that it can be recognised by next time."""
-    db, kind = cache.db, layout.kind_of(path)
+    kind = layout.kind_of(path)
     limit = {"graph": limits.GRAPH_BYTES, "spec-graph": specgraph.MAX_BYTES}.get(kind, limits.NOTE_BYTES)
     failure = ""
     try:
-        with open(os.path.join(cache.project.root, path), "rb") as file:
+        with open(os.path.join(project.root, path), "rb") as file:
             info = os.fstat(file.fileno())
             file_stamp = settled_stamp(info)
             data = file.read(min(info.st_size, limit) + 1)
@@ -113,16 +111,16 @@ def _store_graph(db: sqlite3.Connection, data: bytes | None) -> None:
         db, "graph_only_edges", json.dumps([edge for edge in graph["edges"] if not graphfile.is_derived(edge)])
     )
     held = [
-        _held_row(_KIND_OF_BUCKET[bucket], node_id, node)
+        _node_row(_KIND_OF_BUCKET[bucket], node_id, node)
         for bucket, node_id, node in graphfile.all_nodes(graph)
         if bucket in _KIND_OF_BUCKET and graphfile.has_graph_only_data(node)
     ]
-    if db.execute("DELETE FROM held").rowcount or held:
-        db.executemany("INSERT INTO held VALUES (?, ?, ?, ?, ?, ?, ?)", held)
+    if db.execute("DELETE FROM graph_only").rowcount or held:
+        db.executemany("INSERT INTO graph_only VALUES (?, ?, ?, ?, ?, ?, ?)", held)
         rows.set_meta(db, "uncomposed", True)
 
 
-def _held_row(kind: str, node_id: str, node: graphfile.Node) -> tuple[object, ...]:
+def _node_row(kind: str, node_id: str, node: graphfile.Node) -> tuple[object, ...]:
     text = json.dumps(node)
     reference, derived = storable(graphfile.referenced_path(node) or ""), graphfile.is_derived(node)
     tagged = not derived and bool(concepts_of(node.get("concepts")))

@@ -4,7 +4,9 @@ import marshal
 import sqlite3
 from typing import Any
 
+from navkg.index.database import DamagedValueError
 from navkg.model import Anchor, Entry, Link, Problem
+from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
 ROWS_VERSION = 4
@@ -16,12 +18,12 @@ CREATE TABLE files (
     supersedes TEXT
 ) WITHOUT ROWID;
 CREATE TABLE contents (path TEXT PRIMARY KEY, data BLOB, body TEXT);
-CREATE TABLE held (kind TEXT, id TEXT, reference TEXT, derived INTEGER, tagged INTEGER, digest TEXT, node TEXT);
-CREATE INDEX held_by_id ON held (id);
+CREATE TABLE graph_only (kind TEXT, id TEXT, reference TEXT, derived INTEGER, tagged INTEGER, digest TEXT, node TEXT);
+CREATE INDEX graph_only_by_id ON graph_only (id);
 CREATE TABLE origins (origin TEXT PRIMARY KEY, signature TEXT, note INTEGER) WITHOUT ROWID;
 CREATE TABLE notes (
     rowid INTEGER PRIMARY KEY, id TEXT, kind TEXT, type TEXT, path TEXT, live INTEGER, confidence REAL, created TEXT,
-    status TEXT, agent TEXT, scoped INTEGER, damaged INTEGER, data BLOB
+    status TEXT, agent TEXT, bound INTEGER, damaged INTEGER, data BLOB
 );
 CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE);
 CREATE INDEX notes_by_kind ON notes (kind, type, live, agent);
@@ -30,7 +32,12 @@ CREATE INDEX tags_by_note ON tags (note);
 CREATE TABLE tag_names (note INTEGER, name TEXT, PRIMARY KEY (note, name)) WITHOUT ROWID;
 CREATE TABLE anchors (note INTEGER, path TEXT, PRIMARY KEY (note, path)) WITHOUT ROWID;
 CREATE INDEX anchors_by_path ON anchors (path);
+CREATE TABLE refs (key TEXT, value TEXT, note INTEGER, PRIMARY KEY (key, value, note)) WITHOUT ROWID;
+CREATE INDEX refs_by_note ON refs (note);
 """
+# The header keys that notes are looked up by. `refs` has their values and, under LINK, the targets of links.
+INDEXED_FIELDS = ("question", "retention_until", "task", "task_type")
+LINK = "link"
 _NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}
 
 
@@ -43,7 +50,7 @@ def unpack(data: bytes) -> Any:
     try:
         return marshal.loads(data)
     except (EOFError, ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError("a stored value is damaged") from error
+        raise DamagedValueError from error
 
 
 def pack_note(note: Entry) -> bytes:
@@ -53,10 +60,18 @@ def pack_note(note: Entry) -> bytes:
 
 def unpack_note(data: bytes) -> Entry:
     fields = unpack(data)
-    for name, record in _NESTED.items():
-        if name in fields:
-            fields[name] = tuple(record(**item) for item in fields[name])
-    return Entry(**fields)
+    try:
+        for name, record in _NESTED.items():
+            if name in fields:
+                fields[name] = tuple(record(**item) for item in fields[name])
+        return Entry(**fields)
+    except TypeError as error:
+        raise DamagedValueError from error
+
+
+def stored_vocabulary(db: sqlite3.Connection) -> Vocabulary:
+    concepts = [unpack_note(data) for (data,) in db.execute("SELECT data FROM notes WHERE kind = 'concept'")]
+    return Vocabulary(concepts, unpack(get_meta(db, "tags_in_use") or pack([])))
 
 
 def get_meta(db: sqlite3.Connection, key: str) -> Any:

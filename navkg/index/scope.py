@@ -7,22 +7,36 @@ from navkg.record import Record
 
 
 class Scope(Record):
-    """`agent` sees its own notes and the unscoped ones. With no agent, `everyone` decides about the scoped ones."""
+    """`agent` sees its own notes and the unscoped ones. With no agent, `everyone` decides about the scoped ones.
+
+    `bound` asks for the notes with, or without, a concept, an entity or an anchor; `damaged` for those whose file
+    couldn't, or could, be read whole.
+    """
 
     kinds: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
+    statuses: tuple[str, ...] = ()
     live: bool = False
+    bound: bool | None = None
+    damaged: bool | None = None
     agent: str | None = None
     everyone: bool = True
+
+    def of_kinds(self, *kinds: str) -> "Scope":
+        """What the same reader may see of some kinds, or of all, whatever their type and whether live or not."""
+        return self.replace(kinds=kinds, types=(), live=False)
 
     def sql(self) -> tuple[str, list[Any]]:
         """A condition on the `notes` table, and its parameters."""
         conditions: list[str] = ["notes.live"] if self.live else []
         parameters: list[Any] = []
-        for column, wanted in (("kind", self.kinds), ("type", self.types)):
+        for column, wanted in (("kind", self.kinds), ("type", self.types), ("status", self.statuses)):
             if wanted:
                 conditions.append(f"notes.{column} IN ({', '.join('?' * len(wanted))})")
                 parameters += wanted
+        for column, flag in (("bound", self.bound), ("damaged", self.damaged)):
+            if flag is not None:
+                conditions.append(f"notes.{column} = {flag:d}")
         if self.agent or not self.everyone:
             conditions.append("notes.agent IN ('', ?)")
             parameters.append(name_key(self.agent or ""))

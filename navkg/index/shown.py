@@ -3,16 +3,13 @@
 It holds ids and counts, never a prompt or a path. Losing it costs a repeated memory at worst.
 """
 
-import sqlite3
 import time
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 
 from navkg.errors import BusyError
-from navkg.index.database import with_database
+from navkg.index.database import Database
 from navkg.project import Project
-
-T = TypeVar("T")
 
 _SCHEMA = """
 CREATE TABLE conversations (key TEXT PRIMARY KEY, owed INTEGER, opening TEXT, at REAL) WITHOUT ROWID;
@@ -25,79 +22,87 @@ _TIMEOUT_SECONDS = 0.3
 _TWIN_SECONDS = 10
 _KEPT_SECONDS = 30 * 24 * 3600
 
+Tally = tuple[str, int, int, float]  # a hook or a note's id, how many times, their tokens, and when
+
+
+@contextmanager
+def open_shown(project: Project, conversation: str = "") -> Iterator["Shown"]:
+    """With no other hook between its reading and its writing. Without a `conversation`, only the counts are kept."""
+    database = Database(project.state_folders(), "usage", _SCHEMA, timeout=_TIMEOUT_SECONDS)
+    try:
+        database.write(lambda db: db.execute("BEGIN IMMEDIATE"))
+    except BusyError:  # better a memory twice than a constraint never
+        project.warn("the record of what was shown is locked, and is passed over")
+        database.close()
+        database = Database((), "usage", _SCHEMA, timeout=0)
+        database.write(lambda db: None)
+    with closing(database), database.watched():
+        yield Shown(database, conversation)
+        with suppress(BusyError):
+            database.write(lambda db: db.commit())
+
 
 class Shown:
-    """One conversation's page, with the ledger locked. Without a `key`, nothing is remembered but the counts."""
-
-    def __init__(self, db: sqlite3.Connection, key: str) -> None:
-        self.db, self._key = db, key
-        row = db.execute("SELECT owed, opening, at FROM conversations WHERE key = ?", (key,)).fetchone()
-        owed, opening, at = row or (False, None, 0.0)
-        self.owed = bool(owed)  # the start-up context is still to be given
-        self._opening: str | None = opening  # what tells the last start-up from another; "" once more has happened
+    def __init__(self, database: Database, conversation: str) -> None:
+        self._database, self._key = database, conversation
+        row = database.db.execute("SELECT owed, opening, at FROM conversations WHERE key = ?", (self._key,)).fetchone()
+        deferred, last_start_up, at = row or (False, None, 0.0)
+        self.start_up_deferred = bool(deferred)  # the start-up context is still to be given
+        self._last_start_up: str | None = last_start_up  # tells it from another; "" once more has happened
         self._at: float = at
-        self.has_opened = self._opening is not None
+        self.has_started = last_start_up is not None
 
     def seen(self) -> set[str]:
-        return {id for (id,) in self.db.execute("SELECT id FROM seen WHERE conversation = ?", (self._key,))}
+        return {id for (id,) in self._database.db.execute("SELECT id FROM seen WHERE conversation = ?", (self._key,))}
 
-    def just_opened(self, opening: str | None = None) -> bool:
+    def just_started(self, start_up: str | None = None) -> bool:
         """Whether the last thing to happen, a moment ago, was this start-up (or any): a twin hook has answered."""
-        return bool(self._opening) and opening in (None, self._opening) and time.time() - self._at < _TWIN_SECONDS
+        is_same = bool(self._last_start_up) and start_up in (None, self._last_start_up)
+        return is_same and time.time() - self._at < _TWIN_SECONDS
 
-    def open(self, opening: str) -> None:
-        self._put(False, opening)
+    def mark_started(self, start_up: str) -> None:
+        self._put(False, start_up)
         old = (time.time() - _KEPT_SECONDS,)
-        self.db.execute("DELETE FROM seen WHERE conversation IN (SELECT key FROM conversations WHERE at < ?)", old)
-        self.db.execute("DELETE FROM conversations WHERE at < ?", old)
+        self._write("DELETE FROM seen WHERE conversation IN (SELECT key FROM conversations WHERE at < ?)", old)
+        self._write("DELETE FROM conversations WHERE at < ?", old)
 
-    def go_on(self) -> None:
+    def mark_continued(self) -> None:
         """The conversation has moved past its start-up, so that the next one is no twin."""
-        if self._opening:
-            self._put(self.owed, "")
+        if self._last_start_up:
+            self._put(self.start_up_deferred, "")
 
     def forget(self) -> None:
-        self.db.execute("DELETE FROM seen WHERE conversation = ?", (self._key,))
+        self._write("DELETE FROM seen WHERE conversation = ?", (self._key,))
 
-    def owe(self) -> None:
-        self._put(True, self._opening and "")
+    def defer_start_up(self) -> None:
+        self._put(True, self._last_start_up and "")
 
     def record(self, hook: str, tokens: int, notes: Mapping[str, int]) -> None:
         """A reply that cost `tokens`, and the part of that which each note's id took."""
         now = time.time()
-        adding = "ON CONFLICT DO UPDATE SET times = times + 1, tokens = tokens + excluded.tokens"
-        self.db.execute(f"INSERT INTO replies VALUES (?, 1, ?, ?) {adding}", (hook, tokens, now))
-        rows = [(id, cost, now) for id, cost in notes.items()]
-        self.db.executemany(f"INSERT INTO shown VALUES (?, 1, ?, ?) {adding}, last = excluded.last", rows)
+        adding = "DO UPDATE SET times = times + 1, tokens = tokens + excluded.tokens"
+        self._write(f"INSERT INTO replies VALUES (?, 1, ?, ?) ON CONFLICT (hook) {adding}", (hook, tokens, now))
+        self._write(
+            f"INSERT INTO shown VALUES (?, 1, ?, ?) ON CONFLICT (id) {adding}, last = excluded.last",
+            *((id, cost, now) for id, cost in notes.items()),
+        )
         if self._key:
-            self.db.executemany("INSERT OR IGNORE INTO seen VALUES (?, ?)", [(self._key, id) for id in notes])
-            self._put(self.owed, self._opening)
+            self._write("INSERT OR IGNORE INTO seen VALUES (?, ?)", *((self._key, id) for id in notes))
+            self._put(self.start_up_deferred, self._last_start_up)
 
-    def _put(self, owed: bool, opening: str | None) -> None:
-        self.owed, self._opening, self._at = owed, opening, time.time()
+    def replies(self) -> list[Tally]:
+        """By hook, with the time of its first reply; the costliest first."""
+        query = "SELECT hook, times, tokens, first FROM replies ORDER BY tokens DESC"
+        return self._database.db.execute(query).fetchall()
+
+    def notes(self) -> list[Tally]:
+        """By note, with the time that it was last shown; the most shown first."""
+        return self._database.db.execute("SELECT id, times, tokens, last FROM shown ORDER BY times DESC, id").fetchall()
+
+    def _put(self, deferred: bool, start_up: str | None) -> None:
+        self.start_up_deferred, self._last_start_up, self._at = deferred, start_up, time.time()
         if self._key:
-            self.db.execute("REPLACE INTO conversations VALUES (?, ?, ?, ?)", (self._key, owed, opening, self._at))
+            self._write("REPLACE INTO conversations VALUES (?, ?, ?, ?)", (self._key, deferred, start_up, self._at))
 
-
-def open_shown(project: Project, key: str, action: Callable[[Shown], T]) -> T:
-    """`action`'s result, with no other hook between its reading and its writing. It may be run again."""
-
-    def run(path: str) -> T:
-        db = sqlite3.connect(path, timeout=_TIMEOUT_SECONDS, isolation_level=None)
-        try:
-            db.execute("PRAGMA synchronous = OFF")
-            db.execute("BEGIN IMMEDIATE")
-            if not db.execute("PRAGMA user_version").fetchone()[0]:
-                for statement in _SCHEMA.split(";"):
-                    db.execute(statement)
-            result = action(Shown(db, key))
-            db.commit()
-            return result
-        finally:
-            db.close()
-
-    try:
-        return with_database(project.state_folders(), "usage", _SCHEMA, run)
-    except BusyError:  # better a memory twice than a constraint never
-        project.warn("the record of what was shown is locked, and is passed over")
-        return run(":memory:")
+    def _write(self, statement: str, *rows: Sequence[object]) -> None:
+        self._database.write(lambda db: db.executemany(statement, rows))

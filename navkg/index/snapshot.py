@@ -3,9 +3,8 @@
 import json
 import os
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -14,11 +13,9 @@ from navkg.config import CONFIG_PATH, parse_config
 from navkg.errors import BusyError, NavkgError
 from navkg.git import commits
 from navkg.git.staged import read_blobs
-from navkg.index.cache import Cache, with_cache
+from navkg.index.cache import Cache, open_cache
 from navkg.notes import layout
 from navkg.project import Project
-
-T = TypeVar("T")
 
 _LOCK_TIMEOUT_SECONDS = 300
 
@@ -45,33 +42,33 @@ def snapshot(project: Project, name: str, blobs: dict[str, str]) -> Snapshot:
     return copy
 
 
-def read_as_of(project: Project, when: str, action: Callable[[Cache], T]) -> T:
-    """`action`'s result on the notes at a revision or date."""
+def open_as_of(project: Project, when: str) -> AbstractContextManager[Cache]:
+    """The notes at a revision or date."""
     commit = commits.commit_as_of(project.root, when)
     if commit is None:
         project.warn(f"this branch has no commit as old as {when}")
-
-    def alone(cache: Cache) -> T:
-        cache.alone = True  # other repositories are not part of this one's past
-        return action(cache)
-
-    return read_commit(project, commit, alone)
+    return open_commit(project, commit)
 
 
-def read_commit(project: Project, commit: str | None, action: Callable[[Cache], T]) -> T:
+@contextmanager
+def open_commit(project: Project, commit: str | None) -> Iterator[Cache]:
     """With no commit, there are no notes."""
     blobs = commits.blobs_at(project.root, commit) if commit else {}
-    return read_snapshot(Snapshot(project, "past", commit or "HEAD", blobs), action)
+    with open_snapshot(Snapshot(project, "past", commit or "HEAD", blobs)) as cache:
+        cache.include_sources = False  # other repositories are not part of this one's past
+        yield cache
 
 
-def read_snapshot(copy: Snapshot, action: Callable[[Cache], T]) -> T:
+@contextmanager
+def open_snapshot(copy: Snapshot) -> Iterator[Cache]:
     """The copy stays under its name, so the next costs only its changes. Readers of one name therefore take turns."""
     os.makedirs(copy.home, exist_ok=True)
     lock = FileLock(os.path.join(copy.home, "lock"), timeout=_LOCK_TIMEOUT_SECONDS)
     try:
         with lock.acquire(poll_interval=0.01):
             _lay_out(copy)
-            return with_cache(copy, action)
+            with open_cache(copy) as cache:
+                yield cache
     except Timeout:
         raise BusyError("another navkg process is reading from git; try again") from None
 

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from navkg.index.links import Edge, Network
 from navkg.model import Entry, Neighbour
 from navkg.notes.vocabulary import Vocabulary
+from navkg.record import recast
 
 S = TypeVar("S")
 
@@ -60,7 +61,7 @@ def neighbours(
                 yield other, 1.0, (edge.type, way)
 
     return [
-        Neighbour(**vars(network.notes[trail.end]), link=link, direction=way, via=trail.before, depth=len(trail.steps))
+        recast(Neighbour, network.notes[trail.end], link=link, direction=way, via=trail.before, depth=len(trail.steps))
         for trail in walk([start.id], onward, depth)
         for link, way in trail.steps[-1:]
     ]

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from navkg.api.session import Session
+from navkg.errors import retried
 from navkg.install import wiring
 from navkg.install.hosts import HOSTS, host_named
 from navkg.project import Project
@@ -26,6 +27,7 @@ def uninstall(host: str, root: Folder = ".", *, dry_run: bool = False) -> wiring
     return wiring.uninstall(_project(root), host_named(host), dry_run=dry_run)
 
 
+@retried
 def check(host: str | None = None, root: Folder = ".") -> "Check":
     """Run the installed hooks of one host, or of all, and report on each part. Changes nothing."""
     from navkg.install import checkup

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from navkg.config import CONFIG_PATH
 from navkg.errors import NavkgError
-from navkg.index.cache import with_cache
+from navkg.index.cache import open_cache
 from navkg.install import wiring
 from navkg.install.edits import Edits
 from navkg.install.git_hook import install_hook
@@ -55,7 +55,8 @@ def _project(project: Project) -> Iterator[CheckResult]:
         yield broken.replace(detail="there is no .agent folder", fix="run `navkg init`")
         return
     try:
-        with_cache(project, lambda cache: None)
+        with open_cache(project):
+            pass
         if not project.config.enabled:
             fix = f"unset NAVKG_ENABLED, or set `enabled` to true in {CONFIG_PATH}"
             yield broken.replace(detail="navkg is switched off, so every hook is silent", fix=fix)

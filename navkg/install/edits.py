@@ -30,7 +30,7 @@ class Edits:
         self.after: dict[str, bytes | None] = {}
 
     def real(self, path: str) -> str:
-        return os.path.relpath(os.path.realpath(self.project.path(path)), self.project.root).replace(os.sep, "/")
+        return self.project.stored(self.project.path(path))
 
     def text(self, path: str) -> str:
         return decode(self._load(self.real(path)) or b"").text

@@ -15,6 +15,7 @@ from navkg.notes import layout
 from navkg.project import Project
 from navkg.record import Record
 from navkg.shipped import shipped_text
+from navkg.text import with_slashes
 
 _BLOCK = re.compile(rb"# >>> navkg .*?# <<< navkg <<<\r?\n", re.S)
 _SHELL_SHEBANG = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\r\n]*\n")
@@ -108,7 +109,7 @@ def _graph_is_shared(project: Project) -> bool:
 def _own_program() -> str:
     """An editor may run git with a PATH that lacks navkg."""
     own = shutil.which("navkg", path=os.path.dirname(sys.executable)) or shutil.which("navkg")
-    return (own or "").replace(os.sep, "/")
+    return with_slashes(own or "")
 
 
 def _block(root: str, path: str) -> bytes:

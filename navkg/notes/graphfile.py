@@ -9,6 +9,7 @@ from navkg import limits
 from navkg.errors import InvalidInputError
 from navkg.notes.layout import GRAPH_PATH, KNOWLEDGE
 from navkg.project import Project
+from navkg.text import with_slashes
 
 Graph = dict[str, Any]
 Node = dict[str, Any]
@@ -145,7 +146,7 @@ def referenced_path(node: Node) -> str | None:
     key = reference_key(node)
     if key is None:
         return None
-    stored: str = posixpath.normpath(node[key].replace("\\", "/"))
+    stored: str = posixpath.normpath(with_slashes(node[key]))
     if "/.agent/" in stored:
         return ".agent/" + stored.rpartition("/.agent/")[2]
     return f"{KNOWLEDGE}/{stored}" if stored.startswith("memories/") else stored

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from navkg.notes import layout
 from navkg.project import Project
+from navkg.text import with_slashes
 
 _MARKDOWN = (".md", ".MD", ".Md", ".markdown")
 _NEVER_INCLUDED = frozenset({"node_modules", "site-packages", "__pycache__"})
@@ -33,7 +34,7 @@ def scan(project: Project) -> dict[str, int]:
     _add_file(project, layout.GRAPH_PATH, found)
     _add_spec_graphs(project, found)
     for pattern in project.config.include:
-        _add_included(project, pattern.replace("\\", "/").removeprefix("./").strip("/"), found)
+        _add_included(project, with_slashes(pattern).removeprefix("./").strip("/"), found)
     return found
 
 

@@ -9,7 +9,7 @@ from navkg.errors import InvalidInputError
 from navkg.model import Anchor, Entry, Problem
 from navkg.notes.values import first_text, text_of
 from navkg.record import Record
-from navkg.text import decode, storable
+from navkg.text import decode, storable, with_slashes
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 32
@@ -52,7 +52,7 @@ class Item(Record):
 
     def paths(self) -> list[str]:
         """The files and globs that it names. `...` is how the format's examples leave folders out."""
-        named = (path.replace("\\", "/") for key in ("location", "file", "files") for path in self.texts(key))
+        named = (with_slashes(path) for key in ("location", "file", "files") for path in self.texts(key))
         return ["/".join("**" if part == "..." else part for part in path.split("/") if part != ".") for path in named]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from navkg.model import Anchor, Link, name_key
-from navkg.text import one_line, storable
+from navkg.text import one_line, storable, with_slashes
 
 
 def text_of(value: Any) -> str | None:
@@ -86,7 +86,7 @@ def anchors_of(value: Any) -> tuple[Anchor, ...]:
         if isinstance(item, str):
             item = dict(zip(("path", "symbol"), item.split("::", 1), strict=False))
         if isinstance(item, dict) and (path := text_of(item.get("path"))):
-            path = path.replace("\\", "/").removeprefix("./")
+            path = with_slashes(path).removeprefix("./")
             anchors.append(
                 Anchor(path=path, symbol=text_of(item.get("symbol")), fingerprint=text_of(item.get("fingerprint")))
             )

@@ -1,14 +1,54 @@
-"""The constraints that are in scope. They always surface, first, whatever the score, limit or budget."""
+"""Which constraints apply. They always surface, first, whatever the score, limit or budget."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from navkg.anchors.lookup import anchored_to, covered_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Entry, Note, name_key
+from navkg.model import Entry, Hit, Note, name_key
 from navkg.recall import subjects
+from navkg.record import recast
 from navkg.sources import projects
 
 DEFAULT_IMPORTANCE = 0.5
+
+
+class Applying(Hit):
+    """A constraint that applies, and why: it is `anchored` to some `files`, or its subject is, or it is named."""
+
+    files: tuple[str, ...] = ()
+    anchored: bool = False
+
+
+def applying(
+    cache: Cache, scope: Scope, text: str = "", concepts: Iterable[str] = (), files: Sequence[str] = ()
+) -> list[Applying]:
+    """The constraints on a text, some concepts and some files (`PATH[::Symbol]` from the root), here and in the
+    shared sources. Every door asks this. The anchored come first, the most specific leading; then the strongest.
+    """
+    found: dict[str, Applying] = {}
+    subjects_on_files: list[Applying] = []
+    if files:
+
+        def on_files(one: Cache) -> list[Applying]:
+            notes = [
+                *anchored_to(one, only_constraints(scope), files),
+                *anchored_to(one, scope.of_kinds("concept"), files),
+            ]
+            return [recast(Applying, note, files=covered_targets(note, files), anchored=True) for note in notes]
+
+        for note in projects.ranked(cache, on_files):
+            if note.kind == "concept":
+                subjects_on_files.append(note.replace(id=note.id.removeprefix(f"{note.project}:")))
+            else:
+                found[note.id] = note
+    for constraint in _of_subjects(cache, scope, text, [*concepts, *(subject.id for subject in subjects_on_files)]):
+        found.setdefault(constraint.id, recast(Applying, constraint))
+    for subject in subjects_on_files:
+        for constraint in _of_subjects(cache, scope, "", [subject.id]):
+            both = {*found[constraint.id].files, *subject.files}
+            found[constraint.id] = found[constraint.id].replace(files=tuple(sorted(both)))
+    return list(found.values())
 
 
 def only_constraints(scope: Scope) -> Scope:
@@ -17,16 +57,14 @@ def only_constraints(scope: Scope) -> Scope:
 
 def project_wide(cache: Cache, scope: Scope) -> list[Entry]:
     """Those with no concept, entity or anchor, here and in the shared sources."""
-    return strongest_first(projects.gather(cache, lambda one: one.notes(only_constraints(scope), "NOT scoped")))
+    return strongest_first(projects.gather(cache, lambda one: one.notes(only_constraints(scope).replace(bound=False))))
 
 
-def in_scope(cache: Cache, scope: Scope, text: str = "", concepts: Iterable[str] = ()) -> list[Entry]:
+def _of_subjects(cache: Cache, scope: Scope, text: str, concepts: Iterable[str]) -> list[Entry]:
     """Those of the given concepts and of what `text` names; then those of the entities one link away."""
     wanted = only_constraints(scope)
     # Most prompts in most projects stop here, before the vocabulary is read.
-    if not any(
-        found for _, found in projects.ask_each(cache, lambda one: one.notes(wanted, "scoped", order="1 LIMIT 1"))
-    ):
+    if not any(found for _, found in projects.ask_each(cache, lambda one: one.has_any(wanted.replace(bound=True)))):
         return []
     given = set(concepts)
     for task in subjects.tasks_named_in(cache, scope, text):

@@ -7,10 +7,10 @@ from navkg.errors import InvalidInputError, NotFoundError
 from navkg.index.cache import Cache
 from navkg.index.lookup import find
 from navkg.index.scope import Scope
-from navkg.model import KINDS, Hit, Note
+from navkg.model import NOTE_KINDS, Hit, Note
 from navkg.notes.values import text_of
 from navkg.project import Project
-from navkg.recall.query import search
+from navkg.recall.query import query
 from navkg.recall.select import RecallRequest, select
 from navkg.record import Record
 from navkg.sources import lookup
@@ -97,8 +97,7 @@ def _answer(cache: Cache, case: Case, scope: Scope) -> Answer:
     notes = {reference: _meant(cache, reference) for reference in case.expect}
     found: list[Hit]
     if any(isinstance(note, Note) and note.kind != "memory" for note in notes.values()):
-        everything = Scope(kinds=tuple(kind for kind in KINDS if kind != "concept"), agent=scope.agent)
-        found = search(cache, case.question, everything, case.limit, semantic=False, explain=False)
+        found = query(cache, case.question, Scope(kinds=NOTE_KINDS, agent=scope.agent), case.limit)
     else:
         found = select(cache, RecallRequest(scope=scope, text=case.question, limit=case.limit))
     ranks = {note.id: rank for rank, note in enumerate(found, 1)}

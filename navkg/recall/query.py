@@ -2,19 +2,36 @@
 
 import re
 
+from navkg.anchors.freshness import reranked_by_freshness
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Hit
-from navkg.recall.select import by_concepts, distinct
+from navkg.recall.select import SPARE_HITS, by_concepts, distinct
 from navkg.search.question import read
 from navkg.search.rank import rank
+from navkg.sources.projects import SHARED_SOURCES, SourceFilter, ranked
 
 _EXCERPT_CHARACTERS = 160
 _CHARACTERS_READ = 50_000
 _WORDS_SOUGHT = 12
 
 
-def search(cache: Cache, text: str, scope: Scope, limit: int, *, semantic: bool, explain: bool) -> list[Hit]:
+def query(
+    cache: Cache,
+    text: str,
+    scope: Scope,
+    limit: int,
+    *,
+    sources: SourceFilter = SHARED_SOURCES,
+    semantic: bool = False,
+    explain: bool = False,
+) -> list[Hit]:
+    """The best notes here and in the sources, with excerpts, and marked and ranked by how their code stands."""
+    found = ranked(cache, lambda one: _matches(one, text, scope, limit + SPARE_HITS, semantic, explain), sources)
+    return reranked_by_freshness(cache, found, limit, explain=explain)
+
+
+def _matches(cache: Cache, text: str, scope: Scope, limit: int, semantic: bool, explain: bool) -> list[Hit]:
     """Matches by text, then the notes of the concept that the text is a name of."""
     found = rank(cache, text, scope, limit, semantic=semantic, explain=explain)
     if len(found) < limit and cache.vocabulary().resolve(text):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
 from navkg.recall import constraints, working_set
-from navkg.record import Record
+from navkg.record import Record, recast
 from navkg.search.rank import rank, relevant
 from navkg.sources import projects
 
@@ -29,7 +30,7 @@ class RecallRequest(Record):
     floor: bool = False
     semantic: bool = False
     explain: bool = False
-    reach: projects.SourceFilter = (
+    sources: projects.SourceFilter = (
         projects.SHARED_SOURCES
     )  # whose memories compete; constraints come from here and the shared sources
 
@@ -41,30 +42,25 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
         work = working_set.at_hand(cache, scope) if request.auto else []
     concepts = [*request.concepts, *working_set.subjects_of(work)]
     wants_constraints = not scope.types or "constraint" in scope.types
-    binding = constraints.in_scope(cache, scope, request.text, concepts) if wants_constraints else []
-    anchored = _anchored(cache, request)
-    bound_by_code = [match for match in anchored if match.type == "constraint"]
-    room = request.limit + len(binding) + len(bound_by_code) + SPARE_HITS
-    found = projects.ranked(cache, lambda one: _ranked(one, request, concepts, room), request.reach)
+    targets = _targets(cache, request)
+    binding = constraints.applying(cache, scope, request.text, concepts, targets) if wants_constraints else []
+    anchored = projects.ranked(cache, lambda one: anchored_to(one, scope, targets)) if targets else []
+    room = request.limit + len(binding) + SPARE_HITS
+    found = projects.ranked(cache, lambda one: _ranked(one, request, concepts, room), request.sources)
     found = _with_anchored(found, anchored, request)
     if not request.text:
         for note in work[:_TASKS_MATCHED_BY_TITLE]:
             if len(found) < room:
                 by_title = partial(relevant, text=note.summary, scope=scope, limit=room)
-                found += [match.replace(score=0.0) for match in projects.ranked(cache, by_title, request.reach)]
+                found += [match.replace(score=0.0) for match in projects.ranked(cache, by_title, request.sources)]
     scores = {match.id: match for match in reversed(found)}
-    first = distinct([*bound_by_code, *(scores.get(note.id) or hit(note, 0.0) for note in binding)])
+    first = [recast(Hit, note if note.anchored else scores.get(note.id, note)) for note in binding]
     rest = distinct([*first, *found])[len(first) :]
     return with_freshness(cache, first) + reranked_by_freshness(cache, rest, request.limit, explain=request.explain)
 
 
-def _anchored(cache: Cache, request: RecallRequest) -> list[Hit]:
-    if not (request.files or request.auto):
-        return []
-    from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
-
-    targets = stored_targets(cache.project, request.files) + (branch_files(cache) if request.auto else [])
-    return projects.ranked(cache, lambda one: anchored_to(one, request.scope, targets))
+def _targets(cache: Cache, request: RecallRequest) -> list[str]:
+    return stored_targets(cache.project, request.files) + (branch_files(cache) if request.auto else [])
 
 
 def _with_anchored(found: list[Hit], anchored: list[Hit], request: RecallRequest) -> list[Hit]:
@@ -103,7 +99,7 @@ def _ranked(cache: Cache, request: RecallRequest, concepts: list[str], limit: in
     tagged = by_concepts(cache, request.scope, concepts) if concepts else []
     limit = max(limit, _CANDIDATES_TO_FILTER) if request.files else limit
     if not (request.text or concepts or request.auto) and request.scope.types:
-        return [hit(note, 0.0) for note in cache.notes(request.scope, order=f"confidence DESC, id LIMIT {limit}")]
+        return [hit(note, 0.0) for note in cache.notes(request.scope, "most trusted", limit)]
     if not request.text:
         return tagged[:limit]
     search = partial(relevant if request.floor else rank, semantic=request.semantic, explain=request.explain)

@@ -1,6 +1,5 @@
 """What a text or a note is about: the concepts, entities and tasks that it names, and their neighbours."""
 
-import json
 import re
 from collections.abc import Iterable
 from itertools import accumulate
@@ -38,8 +37,7 @@ def named_in(vocabulary: Vocabulary, text: str) -> set[str]:
 def tasks_named_in(cache: Cache, scope: Scope, text: str) -> list[Entry]:
     words = (word.strip("\"'`*()[]<>,.:;!?") for word in text.split() if "-" in word)
     ids = list(dict.fromkeys(words))[:_MAX_IDS]
-    where = "+kind = 'task' AND id COLLATE NOCASE IN (SELECT value FROM json_each(?))"
-    return cache.notes(scope.replace(kinds=(), types=(), live=False), where, [json.dumps(ids)]) if ids else []
+    return cache.with_ids(scope.of_kinds("task"), ids, any_case=True)
 
 
 def of_note(note: Note) -> list[str]:

@@ -6,9 +6,7 @@ from navkg.index.scope import Scope
 from navkg.model import Entry
 from navkg.notes import layout
 from navkg.recall.subjects import of_note
-from navkg.text import decode
-
-_MOST_PRESSING_FIRST = "status != 'in_progress', status != 'blocked', created DESC, id"
+from navkg.text import with_slashes
 
 
 def at_hand(cache: Cache, scope: Scope) -> list[Entry]:
@@ -18,7 +16,7 @@ def at_hand(cache: Cache, scope: Scope) -> list[Entry]:
 
 
 def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
-    tasks = cache.notes(scope.replace(kinds=("task",), types=(), live=True), order=_MOST_PRESSING_FIRST)
+    tasks = cache.notes(scope.replace(kinds=("task",), types=(), live=True), order="most pressing")
     # Checked on each read, because a task expires without its file changing.
     return [task for task in tasks if "expires_at" not in task.fields or not has_passed(task.fields["expires_at"])]
 
@@ -26,11 +24,9 @@ def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
 def active_marker(cache: Cache, scope: Scope) -> Entry | None:
     if not cache.project.contains(f"{cache.project.root}/{layout.ACTIVE_MARKER}"):
         return None
-    named = decode(cache.project.read(layout.ACTIVE_MARKER) or b"").text.strip().replace("\\", "/")
+    named = with_slashes(cache.project.text(layout.ACTIVE_MARKER).strip())
     marker_id = named.rpartition("/")[2].removesuffix(".md")
-    found = (
-        cache.notes(scope.replace(kinds=("marker",), types=(), live=False), "id = ?", [marker_id]) if marker_id else []
-    )
+    found = cache.with_ids(scope.of_kinds("marker"), [marker_id])
     return found[0] if found else None
 
 

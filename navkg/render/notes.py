@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from navkg.context.formats import contradiction, label, percent, title
-from navkg.model import FullNote, Hit, Neighbour, Note
+from navkg.model import FullNote, Hit, Neighbour, Note, anchor_text
 from navkg.text import shortened
 
 _GROUPS = {
@@ -100,7 +100,7 @@ def full(note: FullNote) -> str:
         "created": note.created,
         "validated": note.last_validated if note.last_validated != note.created else None,
         "resolved": " ".join(filter(None, (note.resolved_date, note.resolved_reason))),
-        "anchors": ", ".join("::".join(filter(None, (anchor.path, anchor.symbol))) for anchor in note.anchors),
+        "anchors": ", ".join(anchor_text(anchor) for anchor in note.anchors),
         **{
             key: _plain(value)
             for key, value in note.fields.items()

@@ -9,6 +9,7 @@ from navkg.model import Hit, hit
 from navkg.search import candidates, floor
 from navkg.search.question import Question, read
 from navkg.search.scoring import Scored, best_first, judge
+from navkg.text import storable
 
 _DEPTH = 40
 _DEPTH_BEHIND_FLOOR = 15
@@ -63,10 +64,7 @@ def _with_meaning(cache: Cache, text: str, scope: Scope, question: Question, sco
 
 def _named_first(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
     """A query that is just an id wants that note, however many others cite it."""
-    condition, parameters = scope.sql()
-    query = f"SELECT rowid FROM notes WHERE id = ? COLLATE NOCASE AND {condition}"
-    name = text.strip().encode(errors="replace").decode()
-    named = _judge(cache, question, [rowid for (rowid,) in cache.db.execute(query, (name, *parameters))])
+    named = _judge(cache, question, cache.rowids_with_id(scope, storable(text).strip()))
     if not named:
         return scored
     rest = [found for found in scored if found.note.id != named[0].note.id]

@@ -11,7 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from navkg.errors import NavkgError
-from navkg.index import rows, vectors
+from navkg.index import vectors
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.search import embedding
@@ -38,17 +38,10 @@ class Passages:
     """What the model reads of each note in scope: its summary and the start of its body."""
 
     def __init__(self, cache: Cache, scope: Scope) -> None:
-        condition, parameters = scope.sql()
-        found = cache.db.execute(
-            "SELECT notes.rowid, notes.data, substr(body, 1, ?) FROM origins "
-            "CROSS JOIN notes ON notes.rowid = origins.note LEFT JOIN contents ON contents.path = origins.origin "
-            f"WHERE {condition} ORDER BY notes.kind != 'memory'",
-            (_PASSAGE_CHARACTERS, *parameters),
-        )
         self.digests: dict[int, bytes] = {}
         self.texts: dict[bytes, str] = {}
-        for rowid, data, body in found:
-            text = _passage(rows.unpack(data).get("summary", ""), body or "")
+        for rowid, summary, body in cache.openings(scope, _PASSAGE_CHARACTERS):
+            text = _passage(summary, body)
             self.digests[rowid] = hashlib.blake2b(
                 f"{embedding.NAME} {text}".encode(errors="replace"), digest_size=12
             ).digest()

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from navkg.config import CONFIG_PATH
@@ -10,9 +11,8 @@ from navkg.identity import checked_project_name, home, user_settings_path
 from navkg.notes.scan import stamp
 from navkg.project import Project
 from navkg.record import Record
-from navkg.sources.cache import SourceProject
 
-# Where cache/snapshot.py lays out a fetched source's notes, below its folder.
+# Where index/snapshot.py lays out a fetched source's notes, below its folder.
 SNAPSHOT = "notes"
 _MAX_SOURCES = 200
 ACCEPTED_FILE = "sources.json"
@@ -27,6 +27,15 @@ class SourceEntry(Record):
     private: bool = False
     fetched: bool = False  # `folder` is navkg's own copy of a git URL
     folder: str | None = None
+
+
+class SourceProject(Project):
+    """With an `edition`, the files change only when it does, so the cache needn't check each of them."""
+
+    edition: int | None = None
+
+    def state_folders(self) -> Iterator[str]:
+        return self.user_state_folders()
 
 
 def known_sources(project: Project) -> dict[str, SourceEntry]:

@@ -9,8 +9,8 @@ from navkg.index import browse
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import FullNote, Neighbour
-from navkg.sources.cache import ask_source
-from navkg.sources.entries import known_sources, source_project
+from navkg.sources.cache import open_source
+from navkg.sources.entries import known_sources
 from navkg.sources.projects import with_project
 
 T = TypeVar("T")
@@ -41,14 +41,13 @@ def _in_its_project(cache: Cache, reference: str, action: Callable[[Cache, str],
         return None, action(cache, reference)
     except NotFoundError:
         typed, colon, id = reference.partition(":")
-        if not colon or cache.alone:
+        if not colon or not cache.include_sources:
             raise
     name = normalise_project_name(typed[:256])
     if source := known_sources(cache.project).get(name):
         try:
-            return name, ask_source(
-                cache, name, lambda: source_project(source, cache.project), lambda guest: action(guest, id)
-            )
+            with open_source(cache, source) as other:
+                return name, action(other, id)
         except NavkgError as error:
             raise NotFoundError(f"in the source {name}: {error}") from None
     if name == project_id(cache.project):

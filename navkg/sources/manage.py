@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Sequence
+from contextlib import closing
 from hashlib import blake2b
 from pathlib import Path
 
@@ -15,22 +16,22 @@ from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.files import locked, replace_file
 from navkg.git import commits, remote
 from navkg.identity import checked_project_name, home, normalise_project_name, project_id, user_settings_path
-from navkg.index.cache import with_cache
 from navkg.index.snapshot import snapshot
 from navkg.project import Project, user_cache_folder
 from navkg.record import Record
 from navkg.secrets import refuse_secrets
-from navkg.sources.cache import SourceCache, SourceProject
+from navkg.sources.cache import SourceCache
 from navkg.sources.entries import (
     ACCEPTED_FILE,
     SNAPSHOT,
     SourceEntry,
+    SourceProject,
     accepted,
     configured,
     known_sources,
     source_project,
 )
-from navkg.text import decode
+from navkg.text import decode, with_slashes
 
 _MAX_LOCATION_LENGTH = 2_000
 
@@ -50,9 +51,11 @@ class Source(Record):
 def describe(project: Project, source: SourceEntry) -> Source:
     """Counting the notes also indexes them, so that no hook has to."""
     try:
-        return _plain(source).replace(
-            notes=with_cache(source_project(source, project), lambda cache: cache.count(), SourceCache)
-        )
+        with closing(SourceCache(source_project(source, project))) as cache:
+            cache.refresh()
+            with cache.database.watched():
+                cache.report_graph_trouble(warn=False)
+                return _plain(source).replace(notes=cache.count())
     except (NavkgError, OSError) as error:
         return _plain(source).replace(problem=str(error) if source.folder else _how_to_accept(source))
 
@@ -140,7 +143,7 @@ def _portable(project: Project, typed: str) -> str:
     folder = os.path.realpath(os.path.expanduser(typed))
     folder = os.path.dirname(folder) if os.path.basename(folder) == ".agent" else folder
     try:
-        return Path(os.path.relpath(folder, home(project.root))).as_posix()
+        return with_slashes(os.path.relpath(folder, home(project.root)))
     except ValueError:  # on another drive
         return folder
 

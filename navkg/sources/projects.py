@@ -5,7 +5,6 @@ A note from a source comes back labelled: `project` is the source's name, and it
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TypeVar
 
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
@@ -13,11 +12,12 @@ from navkg.identity import normalise_project_name, project_id, user_settings_pat
 from navkg.index.cache import Cache
 from navkg.model import Hit, Note
 from navkg.record import Record
-from navkg.sources.cache import ask_source
-from navkg.sources.entries import ACCEPTED_FILE, SourceEntry, known_sources, source_project
+from navkg.sources.cache import open_source
+from navkg.sources.entries import ACCEPTED_FILE, SourceEntry, known_sources
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Note)
+H = TypeVar("H", bound=Hit)
 
 
 class SourceFilter(Record):
@@ -31,28 +31,45 @@ SHARED_SOURCES = SourceFilter()
 
 
 def ask_each(
-    cache: Cache, ask: Callable[[Cache], T], reach: SourceFilter = SHARED_SOURCES
+    cache: Cache, ask: Callable[[Cache], T], wanted: SourceFilter = SHARED_SOURCES
 ) -> list[tuple[str | None, T]]:
     """Each project's answer with its name, None for this one. A source that can't be read costs one warning.
 
     A source is opened once for the life of `cache`, so asking again costs only the queries.
     """
     has_none = "sources" not in cache.project.config.block and not os.path.exists(user_settings_path(ACCEPTED_FILE))
-    if has_none and not reach.names:
+    if has_none and not wanted.names:
         return [(None, ask(cache))]
+    if not cache.include_sources:
+        if wanted.names or wanted.everyone:
+            raise InvalidInputError("only this project can be read as of an earlier time")
+        return [(None, ask(cache))]
+    here, sources = _chosen(cache, wanted)
+    cache.include_sources = False  # or an `ask` that itself asks each would bring each source's notes twice
+    try:
+        answers: list[tuple[str | None, T]] = [(None, ask(cache))] if here else []
+    finally:
+        cache.include_sources = True
+    for source in sources:
+        if cache.source_caches.get(source.name, True) is None:
+            continue
+        try:
+            with open_source(cache, source) as other:
+                answers.append((source.name, ask(other)))
+        except (NavkgError, OSError) as error:
+            _give_up(cache, source.name, f"the source {source.name} is left out: {error}")
+    return answers
 
-    return _ask_sources(cache, ask, reach)
 
-
-def gather(cache: Cache, find: Callable[[Cache], Iterable[N]], reach: SourceFilter = SHARED_SOURCES) -> list[N]:
+def gather(cache: Cache, find: Callable[[Cache], Iterable[N]], wanted: SourceFilter = SHARED_SOURCES) -> list[N]:
     """The notes that `find` gives here, and then those that it gives in each source."""
-    return [note for notes in _found(cache, find, reach) for note in notes]
+    return [note for notes in _found(cache, find, wanted) for note in notes]
 
 
-def ranked(cache: Cache, find: Callable[[Cache], Iterable[Hit]], reach: SourceFilter = SHARED_SOURCES) -> list[Hit]:
+def ranked(cache: Cache, find: Callable[[Cache], Iterable[H]], wanted: SourceFilter = SHARED_SOURCES) -> list[H]:
     """Like `gather`, interleaved by score. Each project's hits keep their order, and a tie goes to this project."""
     placed = []
-    for hits in _found(cache, find, reach):
+    for hits in _found(cache, find, wanted):
         ceiling = float("inf")
         for found in hits:
             ceiling = min(ceiling, found.score)
@@ -81,52 +98,29 @@ def with_project(note: N, project: str) -> N:
     )
 
 
-def _found(cache: Cache, find: Callable[[Cache], Iterable[N]], reach: SourceFilter) -> list[list[N]]:
-    answers = ask_each(cache, lambda one: list(find(one)), reach)
+def _found(cache: Cache, find: Callable[[Cache], Iterable[N]], wanted: SourceFilter) -> list[list[N]]:
+    answers = ask_each(cache, lambda one: list(find(one)), wanted)
     return [notes if name is None else [with_project(note, name) for note in notes] for name, notes in answers]
 
 
-def _ask_sources(cache: Cache, ask: Callable[[Cache], T], reach: SourceFilter) -> list[tuple[str | None, T]]:
-    if cache.alone:
-        if reach.names or reach.everyone:
-            raise InvalidInputError("only this project can be read as of an earlier time")
-        return [(None, ask(cache))]
-    here, sources = _chosen(cache, reach)
-    cache.alone = True  # or an `ask` that uses this seam itself would bring each source's notes twice
-    try:
-        answers: list[tuple[str | None, T]] = [(None, ask(cache))] if here else []
-    finally:
-        cache.alone = False
-    for source in sources:
-        if cache.guests.get(source.name, True) is None:
-            continue
-        try:
-            answers.append(
-                (source.name, ask_source(cache, source.name, partial(source_project, source, cache.project), ask))
-            )
-        except (NavkgError, OSError) as error:
-            _give_up(cache, source.name, f"the source {source.name} is left out: {error}")
-    return answers
-
-
-def _chosen(cache: Cache, reach: SourceFilter) -> tuple[bool, list[SourceEntry]]:
+def _chosen(cache: Cache, wanted: SourceFilter) -> tuple[bool, list[SourceEntry]]:
     """Whether this project is asked, and which sources are."""
     try:
         sources = known_sources(cache.project)
     except InvalidInputError as error:
-        if reach.names:
+        if wanted.names:
             raise
         _give_up(cache, "", f"no source is read: {error}")
         return True, []
-    if reach.everyone or not reach.names:
-        return True, [source for source in sources.values() if source.shared or reach.everyone]
-    wanted, own = dict.fromkeys(map(normalise_project_name, reach.names)), project_id(cache.project)
-    if unknown := [name for name in wanted if name not in sources and name != own]:
+    if wanted.everyone or not wanted.names:
+        return True, [source for source in sources.values() if source.shared or wanted.everyone]
+    names, own = dict.fromkeys(map(normalise_project_name, wanted.names)), project_id(cache.project)
+    if unknown := [name for name in names if name not in sources and name != own]:
         raise NotFoundError(f"no project is called {unknown[0][:80]!r}; choose from {', '.join([own, *sources])}")
-    return own in wanted and own not in sources, [sources[name] for name in wanted if name in sources]
+    return own in names and own not in sources, [sources[name] for name in names if name in sources]
 
 
 def _give_up(cache: Cache, name: str, warning: str) -> None:
-    if name not in cache.guests:
+    if name not in cache.source_caches:
         cache.project.warn(warning)
-        cache.guests[name] = None
+        cache.source_caches[name] = None

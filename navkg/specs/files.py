@@ -15,7 +15,7 @@ from navkg.notes.layout import SPEC_GRAPH, SPECS
 from navkg.project import Project
 from navkg.record import Record
 from navkg.specs import schema
-from navkg.text import decode, newline_of, storable
+from navkg.text import decode, newline_of, storable, with_slashes
 
 SpecData = dict[str, Any]
 FORMAT_VERSION = "1.0.0"
@@ -42,7 +42,7 @@ def spec_ids(project: Project) -> list[str]:
 
 def find_id(project: Project, reference: str) -> str:
     """The folder's name, from that name, the number that it starts with, or its path."""
-    name = reference.strip().replace("\\", "/").removeprefix("./").removesuffix(f"/{SPEC_GRAPH}").rstrip("/")
+    name = with_slashes(reference.strip()).removeprefix("./").removesuffix(f"/{SPEC_GRAPH}").rstrip("/")
     name = name.removeprefix(f"{project.root}/").removeprefix(f"{SPECS}/")
     if not _is_id(name):
         raise InvalidInputError(f"{reference[:80]!r} is not a spec id: give the name of a folder in {SPECS}")

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from navkg import checks, limits
-from navkg.anchors.lookup import stored_path
 from navkg.dates import today
 from navkg.errors import InvalidInputError
 from navkg.index.scope import Scope
@@ -73,7 +72,7 @@ def record_turn(writer: Writer, task: Entry, draft: TurnDraft) -> str:
         "action": action,
         "verdict": verdict,
         "feedback": feedback,
-        "files": [stored_path(writer.project, checks.checked_line("a file", path)) for path in draft.files],
+        "files": [writer.project.relative(checks.checked_line("a file", path)) for path in draft.files],
         "blockers": blockers,
         "criteria": {
             checks.checked_line("a criterion", name): checks.checked_line("a criterion's status", state)

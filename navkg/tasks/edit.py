@@ -11,11 +11,9 @@ from navkg.model import OPEN_STATUSES, Entry, Link, Note
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.status import STATUSES, folder_stage
-from navkg.record import as_json
 from navkg.tasks.decisions import Decision, decisions_in
 from navkg.tasks.read import Task
 from navkg.tasks.status_edit import with_completion, with_status
-from navkg.text import decode
 from navkg.write.capture import Draft, checked, create_memory
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer
@@ -38,9 +36,6 @@ class Moved(Task):
     previous_status: str
     decisions: tuple[Decision, ...] = ()
     captured: tuple[Note, ...] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), **{name: as_json(getattr(self, name)) for name in Moved.__annotations__}}
 
 
 def set_status(writer: Writer, task: Entry, status: str) -> str:
@@ -100,9 +95,7 @@ def save_decisions(writer: Writer, task: Entry, rows: Sequence[Decision]) -> lis
 
 def archive_tasks(writer: Writer) -> list[Note]:
     """Move the tasks that are past `retention_until` into the archive, bytes unchanged. Returns them."""
-    dated = writer.cache.notes(
-        Scope(kinds=("task",)), "path IS NOT NULL AND instr(data, ?)", [b"retention_until"], "id"
-    )
+    dated = [task for task in writer.cache.with_field(Scope(kinds=("task",)), "retention_until") if task.path]
     due = [task for task in dated if has_passed(task.fields.get("retention_until")) and not _is_archived(task)]
     paths = []
     for task in due:
@@ -125,10 +118,8 @@ def _is_archived(task: Note) -> bool:
 
 def _usual_word(writer: Writer, status: str) -> str:
     """How the project's other headers spell a status, since its own tools may know only that spelling."""
-    others = writer.cache.notes(
-        Scope(kinds=("task",)), "status = ?", [status], f"created DESC, id LIMIT {_FILES_ASKED}"
-    )
-    headers = (read_header(decode(writer.read(task.path) or b"").text) for task in others if task.path)
+    others = writer.cache.notes(Scope(kinds=("task",), statuses=(status,)), "newest", _FILES_ASKED)
+    headers = (read_header(writer.text(task.path)) for task in others if task.path)
     words = (str(header.values.get("status")).lower() for header in headers)
     counts = Counter(word for word in words if word in _SPELLINGS.get(status, ()))
     return counts.most_common(1)[0][0] if counts else status

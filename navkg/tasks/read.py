@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
 from navkg.dates import date_or_none, has_passed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
-from navkg.record import Record, as_json
+from navkg.record import Record, recast
 
 TASK_STATUSES = ("in_progress", "blocked", "open", "done", "cancelled")
 RESULTS = ("success", "failure")
@@ -26,10 +25,6 @@ class Task(Note):
     retention_until: str | None = None
     expired: bool = False
 
-    def to_json(self) -> dict[str, Any]:
-        names = ("completed_at", "expires_at", "retention_until", "expired")
-        return {**super().to_json(), **{name: getattr(self, name) for name in names}}
-
 
 class Turn(Note):
     """One round of work on a task: the implementer's `action`, and the reviewer's `verdict` and `feedback`."""
@@ -44,10 +39,6 @@ class Turn(Note):
     blockers: tuple[str, ...] = ()
     criteria: Mapping[str, str] = MappingProxyType({})
 
-    def to_json(self) -> dict[str, Any]:
-        own = {name: as_json(getattr(self, name)) for name in Turn.__annotations__}
-        return {**super().to_json(), **own, "criteria": dict(self.criteria)}
-
 
 class Attempts(Record):
     """What was recorded on one task, the earliest first."""
@@ -61,8 +52,9 @@ def as_task(note: Entry, body: str) -> Task:
     completed = date_or_none(fields.get("completed_at")) or date_or_none(fields.get("completed"))
     if note.status == "done" and not completed:
         completed = date_or_none(stated(note, body, "completed")) or date_or_none(stated(note, body, "completed at"))
-    return Task(
-        **vars(note),
+    return recast(
+        Task,
+        note,
         completed_at=completed if note.status == "done" else None,
         expires_at=date_or_none(fields.get("expires_at")),
         retention_until=date_or_none(fields.get("retention_until")),
@@ -79,8 +71,9 @@ def as_turn(note: Entry) -> Turn:
         return (value,) if isinstance(value, str) else tuple(map(str, value))
 
     number, criteria = text("turn") or "", note.fields.get("criteria")
-    return Turn(
-        **vars(note),
+    return recast(
+        Turn,
+        note,
         task=text("task") or "",
         turn=int(number) if number.isdecimal() and len(number) < 9 else 1,
         mode=text("mode"),
@@ -94,18 +87,11 @@ def as_turn(note: Entry) -> Turn:
 
 
 def attempts(cache: Cache, scope: Scope, task: Note) -> Attempts:
-    outcomes = naming_task(cache, scope.replace(kinds=("memory",), types=("outcome",), live=True), task)
-    turns = map(as_turn, naming_task(cache, scope.replace(kinds=("turn",), types=(), live=False), task))
+    outcomes = cache.naming_task(scope.replace(kinds=("memory",), types=("outcome",), live=True), task.id)
+    turns = map(as_turn, cache.naming_task(scope.of_kinds("turn"), task.id))
     return Attempts(
         outcomes=tuple(sorted(outcomes, key=_when)), turns=tuple(sorted(turns, key=lambda one: (one.turn, _when(one))))
     )
-
-
-def naming_task(cache: Cache, scope: Scope, task: Note) -> list[Entry]:
-    """The notes that have the task as their `task`, or link to it."""
-    # A stored note holds its text as it is, so SQLite can pass over the others without their being unpacked.
-    found = cache.notes(scope, "instr(data, ?)", [task.id.encode()], "id")
-    return [note for note in found if task.id in (note.fields.get("task"), *(link.to for link in note.links))]
 
 
 def failed(outcome: Note) -> bool:

@@ -13,7 +13,7 @@ from navkg.project import Project
 from navkg.record import Record
 from navkg.text import shortened
 from navkg.write.documents import TEMPLATES
-from navkg.write.writer import write
+from navkg.write.writer import writing
 
 _MAX_LISTED = 50
 _SUBJECT_CHARACTERS = 72
@@ -29,7 +29,8 @@ class Committed(Record):
 
 def commit(project: Project, subject: str | None, *, dry_run: bool = False) -> Committed:
     worktree.require_repository(project.root)
-    write(project, lambda writer: None, dry_run=dry_run)  # so that hand edits go in with their nodes
+    with writing(project, dry_run=dry_run):
+        pass  # the build that ends it gives hand edits their nodes
     with locked(project):
         changes = {
             path: change for path, change in worktree.uncommitted(project.root, ".agent").items() if _is_knowledge(path)

@@ -22,7 +22,7 @@ from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 from navkg.record import Record
 from navkg.secrets import find_secrets
-from navkg.text import decode, with_lf
+from navkg.text import with_lf
 from navkg.upkeep.duplicates import alike
 from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
@@ -72,7 +72,7 @@ def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
         if note.path and layout.in_resolved(note.path):
             path = layout.resolution_path(note.path)
             with suppress(InvalidInputError):  # too large, or a link out of the project: it is not read at all
-                if line := conflict_line(with_lf(decode(project.read(path) or b"").text)):
+                if line := conflict_line(with_lf(project.text(path))):
                     message = "the file holds merge conflict markers"
                     yield about(note.replace(path=path), DEFECT, "conflict-markers", message, "$EDITOR {path}", line)
 
@@ -80,7 +80,7 @@ def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
 def secrets_in(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     for note in notes:
         if note.path and find_secrets(f"{note.summary}\n{cache.body(note)}\n{note.fields}"):
-            for name, line, _ in find_secrets(decode(cache.project.read(note.path, MAX_BYTES) or b"").text)[:1]:
+            for name, line, _ in find_secrets(cache.project.text(note.path, MAX_BYTES))[:1]:
                 yield about(
                     note, DEFECT, "secret", f"this looks like {name}: remove it, and rotate it", "$EDITOR {path}", line
                 )

@@ -60,7 +60,7 @@ def graph_or_finding(project: Project) -> tuple[graphfile.Graph | None, list[Fin
 
 
 def health(cache: Cache) -> Health:
-    project, notes = cache.project, cache.notes(order="path, id")
+    project, notes = cache.project, cache.notes(order="path")
     stored, findings = graph_or_finding(project)
     old = stored or graphfile.empty_graph()
     tracked = stored is not None and current.is_graph_tracked(project, old)

@@ -9,9 +9,9 @@ from navkg.config import CONFIG_PATH
 from navkg.git import commits, staged, worktree
 from navkg.graph import current, defects
 from navkg.graph.build import build_graph
-from navkg.index.cache import Cache, with_cache
+from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import EVERYTHING
-from navkg.index.snapshot import Snapshot, read_snapshot
+from navkg.index.snapshot import Snapshot, open_snapshot
 from navkg.model import Entry, name_key
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter import read_header
@@ -19,7 +19,6 @@ from navkg.notes.parse import parse_note
 from navkg.notes.values import names_of
 from navkg.project import Project
 from navkg.record import Record
-from navkg.text import decode
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.health import graph_or_finding
@@ -45,14 +44,16 @@ def check_staged(project: Project) -> StagedCheck:
     changed = staged.staged_changes(project.root)
     include = project.config.include
     if not any(path.startswith(".agent/") or any(globs.matches(glob, path) for glob in include) for path in changed):
-        return StagedCheck(affected=with_cache(project, lambda cache: _affected(cache, project, changed)))
+        with open_cache(project) as cache:
+            return StagedCheck(affected=_affected(cache, project, changed))
     copy = Snapshot(project, "staged", "HEAD", staged.staged_blobs(project.root))
     copy.warn = lambda message: None  # a corrupt graph is a finding here
-    return read_snapshot(copy, lambda cache: _check(cache, project, changed))
+    with open_snapshot(copy) as cache:
+        return _check(cache, project, changed)
 
 
 def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
-    notes = cache.notes(order="path, id")
+    notes = cache.notes(order="path")
     touched = [note for note in notes if note.path in changed]
     graph, findings = graph_or_finding(cache.project)
     findings += [
@@ -94,7 +95,7 @@ def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
 
 
 def _affected(cache: Cache, project: Project, changed: set[str]) -> tuple[Verified, ...]:
-    head = commits.head(project.root) if cache.count(where="rowid IN (SELECT note FROM anchors)") else None
+    head = commits.head(project.root) if cache.count_anchored() else None
     if head is None:
         return ()
     after = GitTree(project, head, staged.staged_blobs(project.root))
@@ -124,9 +125,7 @@ def _new_unknown_concepts(cache: Cache, project: Project, touched: list[Entry]) 
         note = cache.file_note(path)
         unknown = [tag for tag in note.concepts if not meaning(vocabulary, tag)]
         # A document's `tags` belong to whatever tool wrote them; its `concepts` are ours.
-        if unknown and (
-            note.kind == "memory" or "concepts" in read_header(decode(cache.project.read(path) or b"").text).values
-        ):
+        if unknown and (note.kind == "memory" or "concepts" in read_header(cache.project.text(path)).values):
             before = _committed(project, path)
             had = {name_key(tag) for tag in (*(before.concepts if before else ()), *_in_committed_graph(project, note))}
             yield from (find.unknown_concept(note, tag, DEFECT) for tag in unknown if name_key(tag) not in had)

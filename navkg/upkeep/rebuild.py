@@ -7,15 +7,16 @@ from navkg.errors import InvalidInputError
 from navkg.files import locked
 from navkg.graph import conflicts, current, defects
 from navkg.graph.current import Drift
+from navkg.index.scope import Scope
 from navkg.model import Entry, Link
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.values import link_values, links_of, number_of
 from navkg.project import Project
-from navkg.record import Record
+from navkg.record import Record, recast
 from navkg.write.edit import link_items
 from navkg.write.graph_only import move_into_file
-from navkg.write.writer import Writer, write
+from navkg.write.writer import Writer, writing
 
 _LINK_KEYS = frozenset({"from", "to", "type", "weight"})  # an edge with more than a link can say stays in the graph
 
@@ -43,7 +44,8 @@ class Reconciled(Drift):
 
 
 def build(project: Project, *, preserve: bool = True, execute: bool = False) -> Built:
-    def rebuild(writer: Writer) -> Built:
+    mended = _mend_conflict(project)
+    with writing(project, build=False) as writer:
         old = writer.graph
         lost = () if preserve else _only_in_graph(old)
         executed = execute or not lost
@@ -57,12 +59,10 @@ def build(project: Project, *, preserve: bool = True, execute: bool = False) -> 
             edges=len(writer.graph["edges"]),
             gone=tuple(sorted(old["nodes"].get("memories", {}).keys() - memories.keys())),
             lost=lost,
-            unreadable=tuple(sorted(note.path or "" for note in writer.cache.notes(where="damaged"))),
+            unreadable=tuple(sorted(note.path or "" for note in writer.cache.notes(Scope(damaged=True)))),
             executed=executed,
+            mended=mended,
         )
-
-    mended = _mend_conflict(project)
-    return write(project, rebuild, build=False).replace(mended=mended)
 
 
 def _mend_conflict(project: Project) -> bool:
@@ -89,25 +89,20 @@ def _only_in_graph(graph: graphfile.Graph) -> tuple[str, ...]:
 
 def repair(project: Project, *, dry_run: bool = False) -> defects.Repairs:
     """Mends the graph's own defects and nothing else: how it differs from the files is `reconcile`'s matter."""
-
-    def mend(writer: Writer) -> defects.Repairs:
+    with writing(project, dry_run=dry_run, build=False) as writer:
         known = defects.node_ids(writer.graph) | {note.id for note in writer.cache.notes()}
         writer.graph, repairs = defects.repaired(writer.graph, known)
         writer.graph_changed = any(vars(repairs).values())
         return repairs
 
-    return write(project, mend, dry_run=dry_run, build=False)
-
 
 def reconcile(project: Project, *, execute: bool = False, write_files: bool = False) -> Reconciled:
-    def compare(writer: Writer) -> Reconciled:
+    with writing(project, dry_run=not execute) as writer:
         notes, old = writer.cache.notes(), writer.graph
         new = current.next_graph(project, old, notes, tracked=current.is_graph_tracked(project, old))
         found = current.drift(old, new, notes)
         written = _write_files(writer, notes) if write_files else ()
-        return Reconciled(**vars(found), written=written, executed=execute)
-
-    return write(project, compare, dry_run=not execute)
+        return recast(Reconciled, found, written=written, executed=execute)
 
 
 def _write_files(writer: Writer, notes: list[Entry]) -> tuple[str, ...]:

@@ -1,7 +1,5 @@
 """The memories that want a person's eye."""
 
-from typing import Any
-
 from navkg.anchors.check import OUTDATED
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
@@ -9,7 +7,7 @@ from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Note
-from navkg.record import as_json
+from navkg.record import recast
 from navkg.upkeep.duplicates import alike
 
 _MOST_PRESSING_FIRST = ("gone", "changed", "conflict", "duplicate", "stale")
@@ -21,12 +19,9 @@ class ReviewItem(Verified):
     reasons: tuple[str, ...] = ()
     others: tuple[Note, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), "reasons": list(self.reasons), "others": as_json(self.others)}
-
 
 def review_items(cache: Cache, scope: Scope) -> list[ReviewItem]:
-    memories = cache.notes(scope.replace(kinds=("memory",), live=True), order="confidence, id")
+    memories = cache.notes(scope.replace(kinds=("memory",), live=True), order="least trusted")
     checked = {
         note.id: note for note in verify(WorkingTree(cache.project), [note for note in memories if note.anchors])
     }
@@ -40,5 +35,5 @@ def review_items(cache: Cache, scope: Scope) -> list[ReviewItem]:
         if is_stale(note, cache.project.config.staleness_threshold_days):
             holds.add("stale")
         if reasons := tuple(reason for reason in _MOST_PRESSING_FIRST if reason in holds):
-            found.append(ReviewItem(**vars(note), reasons=reasons, others=tuple(other for other, _ in others)))
+            found.append(recast(ReviewItem, note, reasons=reasons, others=tuple(other for other, _ in others)))
     return sorted(found, key=lambda note: _MOST_PRESSING_FIRST.index(note.reasons[0]))

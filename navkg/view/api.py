@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Self
 
-from navkg.api.session import ApiSection
+from navkg.api.session import ApiSection, session_of
 from navkg.checks import checked_choices, checked_count
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.files import replace_file
@@ -29,18 +29,19 @@ class ExportData(Record):
 class ViewApi(ApiSection):
     @classmethod
     def of(cls, kb: ApiSection) -> Self:
-        return cls(kb._session)
+        return cls(session_of(kb))
 
     def survey(self) -> "ViewData":
         from navkg.view.data import view_data
 
         self._session.project().require()
-        return self._session.read(lambda cache: view_data(cache, self._session.visible()))
+        with self._session.read() as cache:
+            return view_data(cache, self._session.visible())
 
     def extract(self, around: str | None, depth: int, kind: str | None, *, with_bodies: bool) -> ExportData:
         kinds, steps = checked_choices("the kind", kind, KINDS), checked_count("the depth", depth)
-
-        def read(cache: Cache) -> ExportData:
+        self._session.project().require()
+        with self._session.read() as cache:
             whole = plot_graph(cache, self._session.visible())
             wanted = {at for at, node in enumerate(whole.nodes) if not kinds or node.kind in kinds}
             if around is not None:
@@ -50,18 +51,12 @@ class ViewApi(ApiSection):
             bodies = list(map(cache.body, part.nodes)) if with_bodies else []
             return ExportData(nodes=part.nodes, edges=[*part.links, *part.tags], bodies=bodies)
 
-        self._session.project().require()
-        return self._session.read(read)
-
     def find(self, reference: str) -> Entry:
         """As `show` finds a note; a tag in use is found too."""
-
-        def read(cache: Cache) -> Entry:
+        self._session.project().require()
+        with self._session.read() as cache:
             whole = plot_graph(cache, self._session.visible())
             return whole.nodes[self._position(cache, whole, reference)]
-
-        self._session.project().require()
-        return self._session.read(read)
 
     def _position(self, cache: Cache, whole: PlotGraph, reference: str) -> int:
         concepts = {name_key(node.id): at for at, node in enumerate(whole.nodes) if node.kind == "concept"}
@@ -101,7 +96,8 @@ class ViewApi(ApiSection):
     def warn_of_ignored_notes(self) -> None:
         """For output that may be published."""
         project = self._session.project()
-        paths = self._session.read(lambda cache: {note.path for note in cache.notes(self._session.visible())})
+        with self._session.read() as cache:
+            paths = {note.path for note in cache.notes(self._session.visible())}
         if ignored := sorted(ignored_files(project.root, [".agent"]) & paths):
             project.warn(f"the output includes notes that git ignores ({len(ignored):,}), such as {ignored[0]}")
 

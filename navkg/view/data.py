@@ -12,9 +12,9 @@ from navkg.history.timelines import Moment, timelines
 from navkg.identity import project_id
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Anchor, Entry
+from navkg.model import NOTE_KINDS, Anchor, Entry
 from navkg.project import Project
-from navkg.record import Record
+from navkg.record import Record, recast
 from navkg.secrets import find_secrets
 from navkg.upkeep.health import Health, health
 from navkg.view.blind_spots import Activity, blind_spots
@@ -49,14 +49,14 @@ class ViewData(Record):
 
 def view_data(cache: Cache, scope: Scope) -> ViewData:
     project, whole = cache.project, plot_graph(cache, scope)
-    bodies = dict(cache.db.execute("SELECT path, body FROM contents"))
-    live = frozenset(id for (id,) in cache.db.execute("SELECT id FROM notes WHERE live AND kind != 'concept'"))
+    bodies = cache.bodies()
+    live = frozenset(cache.ids(Scope(kinds=NOTE_KINDS, live=True)))
     return ViewData(
         name=project_id(project),
         chart=whole,
         bodies=bodies,
         live=live,
-        hidden=frozenset(id for (id,) in cache.db.execute("SELECT id FROM notes") if id not in whole.positions),
+        hidden=frozenset(id for id in cache.ids() if id not in whole.positions),
         anchor_states=_anchor_states(project, [note for note in whole.nodes if not note.resolved]),
         health=health(cache),
         past=_git_data(project.root, whole.nodes, [note for note in whole.nodes if note.id in live], bodies),
@@ -71,7 +71,7 @@ def _anchor_states(project: Project, notes: list[Entry]) -> dict[Anchor, Checked
         if freshness == MOVED or (freshness == CHANGED and diffs <= _MAX_DIFFS):
             found[anchor] = _fit_to_share(project, explained(checker, anchor))
         else:
-            found[anchor] = CheckedAnchor(**vars(anchor), freshness=freshness)
+            found[anchor] = recast(CheckedAnchor, anchor, freshness=freshness)
     return found
 
 

@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Callable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
-from navkg.checks import checked_choices
+from navkg.checks import checked_choice
 from navkg.context.formats import label, title
 from navkg.kb import KnowledgeBase
-from navkg.model import Note
+from navkg.model import Note, anchor_text
 from navkg.render.diagram import dot_string, mermaid_string
 from navkg.sanitize import strip_invisible
 from navkg.text import shortened
@@ -36,7 +36,7 @@ def export_graph(
     `around` keeps what is at most `depth` links from one note or concept; `kind` keeps notes of some kinds,
     separated by commas. The concepts of the notes that are kept come along.
     """
-    [chosen, *_] = checked_choices("the format", [format.strip() or repr(format)], FORMATS)
+    chosen = checked_choice("the format", format, FORMATS)
     surveyor = ViewApi.of(kb)
     extract = surveyor.extract(around, depth, kind, with_bodies=chosen == "jsonl")
     text = "".join(f"{line}\n" for line in _WRITERS[chosen](extract))
@@ -106,7 +106,7 @@ def _graphml(extract: ExportData) -> Iterator[str]:
         yield from (f'  <key id="{key}" for="{owner}" attr.name="{key}" attr.type="{keys[key]}"/>' for key in keys)
     yield '  <graph id="navkg" edgedefault="directed">'
     for node_id, node in zip(ids, extract.nodes, strict=True):
-        anchors = ", ".join("::".join(filter(None, (anchor.path, anchor.symbol))) for anchor in node.anchors)
+        anchors = ", ".join(anchor_text(anchor) for anchor in node.anchors)
         derived = {"label": node.id if node.kind == "concept" else node.summary, "anchors": anchors}
         values = {key: derived[key] if key in derived else getattr(node, key) for key in _NODE_KEYS}
         yield f"    <node id={node_id}>{data(values)}</node>"

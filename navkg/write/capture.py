@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from navkg import checks
+from navkg.checks import as_sequence
 from navkg.dates import today
 from navkg.errors import InvalidInputError
 from navkg.index.lookup import find_entity, find_kind
@@ -13,7 +14,7 @@ from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
-from navkg.record import Record, as_json
+from navkg.record import Record, recast
 from navkg.text import one_line
 from navkg.write.concepts import checked_concepts, register
 from navkg.write.graph_only import move_into_file
@@ -49,9 +50,6 @@ class Captured(Note):
     is_new: bool = True
     similar: tuple[Note, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), "is_new": self.is_new, "similar": as_json(self.similar)}
-
 
 def checked(draft: Draft) -> Draft:
     return draft.replace(
@@ -77,8 +75,7 @@ def decision_fields(
         "status": status and checks.checked_choice("the status", status, DECISION_STATUSES),
         "rationale": rationale and checks.checked_line("the rationale", rationale),
         "rejected": [
-            checks.checked_line("a rejected alternative", alternative)
-            for alternative in ([rejected] if isinstance(rejected, str) else rejected)
+            checks.checked_line("a rejected alternative", alternative) for alternative in (as_sequence(rejected))
         ],
     }
     given = {key: value for key, value in fields.items() if value}
@@ -115,8 +112,8 @@ def capture(
     if old:
         resolve(writer, old, superseded_by=memory_id)
     if repeated:
-        return Captured(**vars(_topped_up(writer, repeated, draft)), is_new=False)
-    return Captured(**vars(writer.note_at(path)), similar=_similar(draft, others))
+        return recast(Captured, _topped_up(writer, repeated, draft), is_new=False)
+    return recast(Captured, writer.note_at(path), similar=_similar(draft, others))
 
 
 def _in_place_of(old: Entry, draft: Draft) -> Draft:

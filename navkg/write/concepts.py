@@ -116,7 +116,7 @@ def add_concept(
         register(writer, [name], {"aliases": list(wanted), **described})
         path = concept_path(name)
     else:
-        concept = writer.cache.notes(Scope(kinds=("concept",)), "id = ?", [known])[0]
+        concept = writer.cache.with_ids(Scope(kinds=("concept",)), [known])[0]
         every_alias = unique_names((*concept.aliases, *wanted))
         if every_alias == concept.aliases and not described:
             return _described(concept)
@@ -128,7 +128,7 @@ def add_concept(
 def list_concepts(cache: Cache) -> list[Concept]:
     vocabulary = cache.vocabulary()
     counts: Counter[str] = Counter()
-    for key, count in cache.db.execute("SELECT key, count(*) FROM tags GROUP BY key"):
+    for key, count in cache.tag_counts().items():
         counts[vocabulary.registered(key) or key] += count
     registered = [_described(concept, counts[name]) for name, concept in vocabulary.concepts.items()]
     loose = [
@@ -172,7 +172,7 @@ def merge_concepts(writer: Writer, source: str, target: str) -> ConceptMerge:
     notes = [note for note in cache.tagged(Scope(), keys) if not note.concepts_inferred]
     for note in notes:
         _retag(writer, note, keys, new)
-    concepts = {note.id: note for note in cache.notes(Scope(kinds=("concept",)), "id IN (?, ?)", [old, new])}
+    concepts = {note.id: note for note in cache.with_ids(Scope(kinds=("concept",)), [old, new])}
     if vocabulary.concepts:
         _absorb(writer, old, new, concepts)
     return ConceptMerge(source=old, target=new, retagged=tuple(notes), executed=not writer.dry_run)
@@ -202,7 +202,7 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
     body = ""
     if old in concepts:
         old_path = move_into_file(writer, concepts[old])
-        inherited = read_header((writer.read(old_path) or b"").decode("utf-8-sig", "replace")).values
+        inherited = read_header(writer.text(old_path)).values
         body = writer.cache.body(concepts[old])
         writer.delete(old_path)
 

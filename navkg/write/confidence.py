@@ -1,12 +1,11 @@
 """How far a memory is trusted, over time: confirming, decaying and pruning."""
 
-from typing import Any
-
 from navkg import checks
 from navkg.dates import day_number, today
 from navkg.errors import InvalidInputError
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
+from navkg.record import recast
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
 from navkg.write.writer import Writer
@@ -20,9 +19,6 @@ class Decayed(Note):
     """A memory with its confidence after decay, and the one before."""
 
     previous_confidence: float
-
-    def to_json(self) -> dict[str, Any]:
-        return {**super().to_json(), "previous_confidence": self.previous_confidence}
 
 
 def confirm(writer: Writer, note: Entry) -> str:
@@ -52,7 +48,7 @@ def decay(writer: Writer, rate: float) -> list[Decayed]:
         before = note.confidence or 0.0
         after = round(max(0.0, before - worn(today()) + worn(since)), 4) if since else before
         if after < before and _lower(writer, note, after):
-            decayed.append(Decayed(**{**vars(note), "confidence": after}, previous_confidence=before))
+            decayed.append(recast(Decayed, note, confidence=after, previous_confidence=before))
     return decayed
 
 
@@ -65,7 +61,8 @@ def prune(writer: Writer, threshold: float) -> list[Note]:
 
 def _unprotected(writer: Writer) -> list[Entry]:
     """A constraint holds until someone resolves it, however old it is."""
-    return writer.cache.notes(Scope(kinds=("memory",), live=True), "type != 'constraint'", order="id")
+    live = writer.cache.notes(Scope(kinds=("memory",), live=True), order="id")
+    return [note for note in live if note.type != "constraint"]
 
 
 def _lower(writer: Writer, note: Entry, confidence: float) -> bool:

@@ -129,7 +129,7 @@ def link_ends(cache: Cache, source: str, target: str, link_type: str | None, sco
 
     def end(reference: str) -> Entry:
         name = cache.vocabulary().registered(reference) if dependency_type(link_type) else None
-        entities = cache.notes(scope, "kind = 'concept' AND type IS NOT NULL AND id = ?", [name]) if name else []
+        entities = [note for note in cache.with_ids(scope.of_kinds("concept"), [name]) if note.type]
         return entities[0] if entities else find(cache, reference, scope)
 
     return end(source), end(target)

@@ -11,7 +11,6 @@ from navkg.notes.frontmatter.write import as_read, render_note, render_values
 from navkg.notes.layout import concept_path
 from navkg.notes.merge import extra_fields
 from navkg.notes.parse import parse_note
-from navkg.text import decode
 from navkg.write.writer import Writer
 
 _HOME = {
@@ -32,7 +31,7 @@ def move_into_file(writer: Writer, note: Entry) -> str:
         assert note.path is not None
         return note.path
     path = note.path or _new_path(writer, note, node)
-    text = decode(writer.read(path) or b"").text
+    text = writer.text(path)
     extras = extra_fields(note.kind, node)
     if note.kind == "concept" and "label" not in extras and "name" in extras:
         extras["label"] = extras.pop("name")  # in a concept's file, `name` is its id

@@ -10,7 +10,7 @@ from navkg.model import Entry, Neighbour, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_values
 from navkg.notes.parse import RETIRED_STATUSES
-from navkg.record import as_json
+from navkg.record import recast
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer
 
@@ -19,9 +19,6 @@ class Removed(Note):
     """A deleted note, and the notes that linked to it."""
 
     linked_from: tuple[Neighbour, ...] = ()
-
-    def to_json(self) -> dict[str, object]:
-        return {**super().to_json(), "linked_from": as_json(self.linked_from)}
 
 
 def resolve(writer: Writer, note: Entry, *, superseded_by: str | None = None, reason: str | None = None) -> str:
@@ -84,7 +81,7 @@ def remove(writer: Writer, note: Entry) -> Removed:
     if note.kind == "concept":
         _refuse_if_in_use(writer, note)
     delete(writer, note)
-    return Removed(**vars(note), linked_from=tuple(linked))
+    return recast(Removed, note, linked_from=tuple(linked))
 
 
 def _refuse_if_in_use(writer: Writer, concept: Entry) -> None:

@@ -14,7 +14,7 @@ from navkg.project import Project
 from navkg.record import Record
 from navkg.secrets import find_secrets
 from navkg.text import decode
-from navkg.write.writer import GRAPH_IGNORE, GRAPH_IGNORE_PATH, Writer, write
+from navkg.write.writer import GRAPH_IGNORE, GRAPH_IGNORE_PATH, Writer, writing
 
 _IGNORE = f"# Private to each checkout.\n/.context-markers/\n/.user-profile.json\n{files.TEMPORARY_PREFIX}*\n"
 _FOLDERS = (layout.MEMORIES, layout.TASKS, ".agent/sops", ".agent/system")
@@ -53,8 +53,7 @@ def initialise(project: Project, *, track_graph: bool, dry_run: bool = False) ->
         return planned
     for folder in _FOLDERS:
         os.makedirs(project.path(folder), exist_ok=True)
-
-    def create(writer: Writer) -> int:
+    with writing(project, build=not has_graph) as writer:
         for path, text in missing.items():
             if not writer.exists(path):
                 writer.create(path, text)
@@ -62,9 +61,7 @@ def initialise(project: Project, *, track_graph: bool, dry_run: bool = False) ->
             _start_tracking(writer)
         project.forget_config()
         writer.sync()
-        return writer.cache.count()
-
-    count = write(project, create, build=not has_graph)
+        count = writer.cache.count()
     tracked = current.is_graph_tracked(project, current.stored_graph(project))
     if track_graph and not tracked:
         project.warn(f"a .gitignore still ignores {layout.GRAPH_PATH}; `git check-ignore -v` names the line to remove")

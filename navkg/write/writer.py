@@ -2,15 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
 
 from navkg import files, limits
 from navkg.errors import InvalidInputError, NavkgError
-from navkg.files import locked
 from navkg.graph import current
-from navkg.index.cache import Cache, with_cache
+from navkg.index.cache import Cache, open_cache
+from navkg.index.scope import EVERYTHING
 from navkg.model import Entry
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import set_values
@@ -19,24 +19,19 @@ from navkg.project import Project
 from navkg.secrets import refuse_secrets
 from navkg.text import decode, storable
 
-T = TypeVar("T")
-
 GRAPH_IGNORE_PATH = f"{layout.KNOWLEDGE}/.gitignore"
 GRAPH_IGNORE = "# Each checkout builds its own, so that it never conflicts in a merge.\n/graph.json\n"
 
 
-class _WritersCache(Cache):
-    warns_of_graph = False  # the write is refused with the same words
-
-
-def write(project: Project, action: Callable[["Writer"], T], *, dry_run: bool = False, build: bool = True) -> T:
-    """Run `action`, then bring graph.json up to date. With `dry_run`, nothing reaches the disk."""
+@contextmanager
+def writing(project: Project, *, dry_run: bool = False, build: bool = True) -> Iterator["Writer"]:
+    """One write, which ends by bringing graph.json up to date. With `dry_run`, nothing reaches the disk."""
     project.require()
-
-    def transact(cache: Cache) -> T:
+    # A corrupt graph.json needs no warning here: the write is refused with the same words.
+    with nullcontext() if dry_run else files.locked(project), open_cache(project, warn_of_graph=False) as cache:
         writer = Writer(cache, dry_run)
         try:
-            result = action(writer)
+            yield writer
             writer.finish(build)
         except BaseException as error:
             writer.roll_back()
@@ -44,12 +39,6 @@ def write(project: Project, action: Callable[["Writer"], T], *, dry_run: bool = 
                 cause = f"{writer.busy_with} can't be written: {error.strerror or error}"
                 raise NavkgError(f"{cause}; nothing was changed") from error
             raise
-        return result
-
-    if dry_run:
-        return with_cache(project, transact, _WritersCache)
-    with locked(project):
-        return with_cache(project, transact, _WritersCache)
 
 
 class Writer:
@@ -68,6 +57,9 @@ class Writer:
 
     def read(self, path: str) -> bytes | None:
         return self._pending[path] if path in self._pending else self.project.read(path)
+
+    def text(self, path: str) -> str:
+        return decode(self.read(path) or b"").text
 
     def exists(self, path: str) -> bool:
         return self._pending[path] is not None if path in self._pending else os.path.lexists(self.project.path(path))
@@ -136,7 +128,7 @@ class Writer:
         if self.dry_run and path in self._pending:
             return parse_note(path, self._pending[path] or b"")[0]
         self.sync()
-        return self.cache.notes(where="rowid IN (SELECT note FROM origins WHERE origin = ?)", parameters=[path])[0]
+        return self.cache.from_file(EVERYTHING, path)[0]
 
     def sync(self) -> None:
         """Let the cache see what has been written so far."""

@@ -11,7 +11,7 @@ from navkg import InvalidInputError, NavkgError
 from navkg.errors import BusyError
 from navkg.files import locked
 from navkg.index import database
-from navkg.index.cache import with_cache
+from navkg.index.cache import open_cache
 from navkg.project import Project
 from tests.support import MEMORIES, Repo, ids
 
@@ -109,7 +109,8 @@ def test_indexing_past_a_deadline_keeps_its_progress(repo):
     while attempts < 50:
         attempts += 1
         try:
-            count = with_cache(Project(str(repo.root), deadline=time.monotonic() - 1), lambda cache: cache.count())
+            with open_cache(Project(str(repo.root), deadline=time.monotonic() - 1)) as cache:
+                count = cache.count()
             break
         except BusyError:
             time.sleep(0.06)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from navkg.index.cache import with_cache
+from navkg.index.cache import open_cache
 from navkg.index.scope import Scope
 from navkg.project import Project
 from navkg.search.rank import relevant
@@ -31,7 +31,12 @@ def ask(request, tmp_path_factory):
     for id, summary in itertools.islice((MEMORIES | extra).items(), request.param):
         repo.memory(id, f"id: {id}\nsummary: {json.dumps(summary)}")
     scope = Scope(kinds=("memory",))
-    return lambda prompt: ids(with_cache(Project(str(repo.root)), lambda cache: relevant(cache, prompt, scope, 3)))
+
+    def ask(prompt):
+        with open_cache(Project(str(repo.root))) as cache:
+            return ids(relevant(cache, prompt, scope, 3))
+
+    return ask
 
 
 @pytest.mark.parametrize(
