@@ -12,7 +12,8 @@ class Record:
     _required: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls) -> None:
-        cls._fields = cls._fields | dict.fromkeys(cls.__annotations__)
+        inherited = (name for base in reversed(cls.__bases__) for name in getattr(base, "_fields", ()))
+        cls._fields = dict.fromkeys((*inherited, *cls.__annotations__))
         cls._required = frozenset(name for name in cls._fields if not hasattr(cls, name))
 
     def __init__(self, **fields: Any) -> None:

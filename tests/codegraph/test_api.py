@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from tests.api.test_semantic import model  # noqa: F401 - a fixture
 
 from navkg import InvalidInputError, KnowledgeBase, NotFoundError
+from tests.search.test_semantic import model  # noqa: F401 - a fixture
 from tests.support import ids
 
 FILES = {
