@@ -2,7 +2,7 @@
 
 import re
 import time
-from datetime import date
+from datetime import UTC, date, datetime
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_FIRST = r"(\d{4})([-/.]?)(\d{1,2})\2(\d{1,2})(?!\d)"
@@ -53,8 +53,6 @@ def _parts(text: str) -> tuple[int, int, int]:
 
 def has_passed(stated: object) -> bool:
     """Whether a header's moment is over. A date lasts to the end of its day, and no time zone means UTC."""
-    from datetime import UTC, datetime
-
     if not (day := date_or_none(stated)):
         return False
     try:

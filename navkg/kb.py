@@ -12,11 +12,13 @@ from navkg.checks import (
     as_sequence,
     checked_choice,
     checked_choices,
+    checked_complexity,
     checked_count,
     checked_name,
     checked_query,
     name_list,
 )
+from navkg.context.formats import FORMATS
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.identity import project_id
 from navkg.index.lookup import find, find_kind
@@ -216,9 +218,7 @@ class KnowledgeBase(ApiSection):
         from the task. `format` is `markdown`, or `compact` for one line a note. `cap` is a host's hard limit in UTF-8
         bytes, which binds constraints too. `explain` fills each note's `why`.
         """
-        from navkg.checks import checked_complexity
         from navkg.context.assemble import ContextRequest, context
-        from navkg.context.formats import FORMATS
         from navkg.context.job import JobOptions
 
         text = checked_query("the text", text)
@@ -284,6 +284,7 @@ class KnowledgeBase(ApiSection):
         it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
         `status` (default: accepted), a `rationale` and `rejected` alternatives.
         """
+        from navkg.anchors.pin import pin_all
         from navkg.write.capture import Draft, capture, decision_fields
 
         draft = Draft(
@@ -300,10 +301,7 @@ class KnowledgeBase(ApiSection):
         )
 
         with self._session.write(dry_run=dry_run) as writer:
-            if anchors:
-                from navkg.anchors.pin import pin_all
-
-                draft = draft.replace(anchors=pin_all(writer.project, as_sequence(anchors)))
+            draft = draft.replace(anchors=pin_all(writer.project, as_sequence(anchors or ())))
             scope = self._session.visible()
             note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
             return with_freshness(writer.cache, [note])[0]

@@ -4,6 +4,7 @@ from navkg.api.session import ApiSection
 from navkg.context.usage import Usage, usage
 from navkg.graph.defects import Repairs
 from navkg.model import Note
+from navkg.tasks.edit import archive_tasks
 from navkg.upkeep import rebuild
 from navkg.upkeep.commit import Committed, commit
 from navkg.upkeep.health import Health, Stats, health, stats
@@ -54,8 +55,6 @@ class Upkeep(ApiSection):
 
         A preview unless `execute`.
         """
-        from navkg.tasks.edit import archive_tasks
-
         with self._session.write(dry_run=not execute) as writer:
             return confidence.prune(writer, threshold) + archive_tasks(writer)
 

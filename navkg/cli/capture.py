@@ -16,6 +16,8 @@ from navkg.cli.common import (
     say,
     text_or_stdin,
 )
+from navkg.cli.editor import with_edited
+from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
 from navkg.render.notes import compact
@@ -79,8 +81,6 @@ def capture(summary: str | None, interactive: bool, focus: str | None, max_quest
 
 
 def _ask(focus: str | None, most: int | None, given: dict[str, Any]) -> None:
-    from navkg.cli.interview import interview
-
     base = kb()
     saved = interview(base, focus, most, agent=given["agent"], dry_run=given["dry_run"])
     if saved and given["commit"] and not given["dry_run"]:
@@ -95,8 +95,6 @@ def _capture(summary: str, concepts: tuple[str, ...], body: str, edit: bool, com
         return base.capture(summary, concepts=listed(concepts), body=text, **given)
 
     if edit:
-        from navkg.cli.editor import with_edited
-
         note = with_edited(text_or_stdin(body), save)
     else:
         note = save(text_or_stdin(body))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from navkg import limits
 from navkg.api.session import session_of
 from navkg.checks import name_list
 from navkg.errors import InvalidInputError
@@ -14,6 +15,7 @@ from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.record import as_json
 from navkg.sanitize import strip_invisible
+from navkg.text import decode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MEMORY_TYPE = click.Choice(MEMORY_TYPES, case_sensitive=False)
@@ -124,9 +126,6 @@ def read_stdin(limit: int) -> bytes:
 def text_or_stdin(value: str) -> str:
     if value != "-":
         return value
-    from navkg import limits
-    from navkg.text import decode
-
     return decode(read_stdin(limits.NOTE_BYTES)).text
 
 

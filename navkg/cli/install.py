@@ -2,7 +2,6 @@
 
 import os
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,14 +9,13 @@ import navkg.install as hosts
 from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, kb, say, setting
 from navkg.errors import missing_extra
 from navkg.graph.conflicts import merge_files
+from navkg.hook import run
 from navkg.hook.events import HOOKS
+from navkg.install.checkup import Check
+from navkg.install.git_hook import HookChange, install_hook, uninstall_hook
 from navkg.install.hosts import HOSTS
 from navkg.install.wiring import Wiring
 from navkg.project import find_root
-
-if TYPE_CHECKING:
-    from navkg.install.checkup import Check
-    from navkg.install.git_hook import HookChange
 
 _TARGET = click.Choice([*HOSTS, "git"], case_sensitive=False)
 _WOULD = {"created": "Would create", "changed": "Would change", "removed": "Would remove"}
@@ -44,8 +42,6 @@ def install(target: str | None, check: bool, dry_run: bool) -> None:
         hint = f" In use here: {', '.join(found)}." if found else ""
         raise click.UsageError(f"Name one of {', '.join(_TARGET.choices)}, or pass --check.{hint}")
     elif target == "git":
-        from navkg.install.git_hook import install_hook
-
         change = install_hook(str(root), dry_run=dry_run)
         verb = "Already in" if not change.changed else "Would add to" if dry_run else "Added to"
         emit(change, _git_change(change, verb))
@@ -60,8 +56,6 @@ def install(target: str | None, check: bool, dry_run: bool) -> None:
 def uninstall(target: str, dry_run: bool) -> None:
     """Take out exactly what `install` added."""
     if target == "git":
-        from navkg.install.git_hook import uninstall_hook
-
         change = uninstall_hook(str(kb().root), dry_run=dry_run)
         verb = "Not in" if not change.changed else "Would remove from" if dry_run else "Removed from"
         emit(change, _git_change(change, verb))
@@ -75,8 +69,6 @@ def uninstall(target: str, dry_run: bool) -> None:
 @click.option("--host", type=click.Choice(list(HOSTS)), help="Whose format to reply in (default: Claude Code's).")
 def hook(event: str, host: str | None) -> None:
     """Run by an agent's host, with its JSON on standard input, or by git. Only pre-commit ever exits non-zero."""
-    from navkg.hook import run
-
     click.get_current_context().exit(run([event, *(["--host", host] if host else [])]))
 
 

@@ -6,6 +6,7 @@ import click
 
 from navkg.cli.capture import decision_options, importance_option, scope_option
 from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
+from navkg.cli.editor import with_edited
 from navkg.context.formats import percent
 from navkg.model import Note
 from navkg.render.notes import neighbour, plural
@@ -50,8 +51,6 @@ def edit(id: str, body: str | None, in_editor: bool, allow_new_concept: bool, dr
         return base.edit(id, body=text, allow_new_concept=allow_new_concept, dry_run=dry_run, **changes)
 
     if in_editor:
-        from navkg.cli.editor import with_edited
-
         note = with_edited(base.show(id).body if body is None else text_or_stdin(body), save)
     else:
         note = save(None if body is None else text_or_stdin(body))

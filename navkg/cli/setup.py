@@ -4,20 +4,18 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 import navkg.install as hosts
 from navkg.cli.common import command, dry_run_option, emit, kb, say, setting
 from navkg.cli.install import installed
+from navkg.cli.interview import interview
 from navkg.errors import NavkgError
 from navkg.install.hosts import HOSTS
 from navkg.kb import KnowledgeBase
 from navkg.render.notes import plural
-
-if TYPE_CHECKING:
-    from navkg.write.setup import Setup
+from navkg.write.setup import Setup
 
 
 @command()
@@ -39,8 +37,6 @@ def init(track_graph: bool, interactive: bool, dry_run: bool) -> None:
             detected = [name for name in detected if not _offer(base, name)]
         emit(None, _next_steps(setup, detected, [source.path for source in importable]))
     if interactive:
-        from navkg.cli.interview import interview
-
         interview(base)
 
 

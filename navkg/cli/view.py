@@ -6,8 +6,10 @@ import sys
 import click
 
 from navkg.cli.common import agent_option, command, emit, kb, say, setting
+from navkg.view import view_html
 from navkg.view.api import ViewApi
 from navkg.view.export import FORMATS, export_graph
+from navkg.view.page import address
 
 _SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".graphml": "graphml"}
 _FILE = click.Path(dir_okay=False, allow_dash=True)
@@ -22,9 +24,6 @@ def view(id: str | None, output: str | None) -> None:
 
     With ID, it opens at that note or concept.
     """
-    from navkg.view import view_html
-    from navkg.view.page import address
-
     knowledge = kb()
     surveyor = ViewApi.of(knowledge)
     opened_at = surveyor.find(id) if id else None

@@ -6,6 +6,7 @@ import time
 
 from navkg.errors import InvalidInputError, retried
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
+from navkg.hook.touched import touched_files
 from navkg.project import Project, find_root
 from navkg.sanitize import strip_invisible
 
@@ -46,8 +47,6 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
 def _context(call: Call, root: str | None, deadline: float) -> str:
     folders, files = call.folders, []
     if call.hook == "file":
-        from navkg.hook.touched import touched_files
-
         if not (files := touched_files(call)):
             return ""
         folders = [os.path.dirname(files[0]), *folders]  # the file may be in another worktree than the session

@@ -16,6 +16,7 @@ from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
 from navkg.record import Record, recast
 from navkg.text import one_line
+from navkg.write.anchoring import add_anchors
 from navkg.write.concepts import checked_concepts, register
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
@@ -150,8 +151,6 @@ def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
         writer.set_values(path := move_into_file(writer, note), changes)
         note = writer.note_at(path)
     if draft.anchors:
-        from navkg.write.anchoring import add_anchors
-
         note = writer.note_at(add_anchors(writer, note, draft.anchors))
     return note
 

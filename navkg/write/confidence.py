@@ -6,6 +6,7 @@ from navkg.errors import InvalidInputError
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
 from navkg.record import recast
+from navkg.write.anchoring import pin_again
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
 from navkg.write.writer import Writer
@@ -29,8 +30,6 @@ def confirm(writer: Writer, note: Entry) -> str:
         path, {"confidence": round(min(1.0, (note.confidence or 0) + _BOOST), 4), "last_validated": today()}
     )
     if note.anchors:
-        from navkg.write.anchoring import pin_again
-
         pin_again(writer, note, path)
     return path
 
