@@ -94,10 +94,7 @@ def _capture(summary: str, concepts: tuple[str, ...], body: str, edit: bool, com
     def save(text: str) -> Captured:
         return base.capture(summary, concepts=listed(concepts), body=text, **given)
 
-    if edit:
-        note = with_edited(text_or_stdin(body), save)
-    else:
-        note = save(text_or_stdin(body))
+    note = with_edited(text_or_stdin(body), save) if edit else save(text_or_stdin(body))
     verb = "Already captured as" if not note.is_new else "Would capture" if given["dry_run"] else "Captured"
     report = f"{verb} {note.type} {note.id}\n  {note.path or 'in graph.json'}"
     if note.similar:
