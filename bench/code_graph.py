@@ -24,20 +24,28 @@ from typing import Any
 from fingerprints import ast_definitions
 
 from navkg import KnowledgeBase
+from navkg.codegraph.results import CodeNode
 from navkg.codegraph.store import open_code_graph
 from navkg.index.cache import open_cache
 from navkg.project import Project
 
 Edge = tuple[str, int, str, str, int, str]  # the file and line that it is on; the target's path, name, line and kind
-EDGES = """SELECT file.path, edges.line, target.path, target.name, target.line, target.kind FROM edges
-    JOIN nodes AS file ON file.number = file JOIN nodes AS target ON target.number = target
-    WHERE relation = ? AND (candidates > 0) = ? AND target.path LIKE '%.py' AND file.path LIKE '%.py'
-    ORDER BY 1, 2, 3, 4"""
 
 
-def ask(root: Path, query: str, *parameters: Any) -> list[Any]:
+def python_nodes(root: Path) -> list[CodeNode]:
     with open_cache(Project(str(root))) as notes, open_code_graph(notes) as graph:
-        return graph.db.execute(query, parameters).fetchall()
+        return [node for node in graph.nodes() if (node.path or "").endswith(".py")]
+
+
+def python_edges(root: Path, relation: str, guess: bool) -> list[Edge]:
+    targets = python_nodes(root)
+    with open_cache(Project(str(root))) as notes, open_code_graph(notes) as graph:
+        return sorted(
+            (edge.path, edge.line, target.path, target.name, target.line, target.kind)
+            for target in targets
+            for edge in graph.edges(target.id, "in")
+            if (edge.relation, edge.guess) == (relation, guess) and edge.path.endswith(".py")
+        )
 
 
 def agreement(what: str, found: set[Any], true: set[Any]) -> None:
@@ -53,8 +61,8 @@ def definitions(root: Path) -> None:
         for file in root.rglob("*.py")
         for name, node in ast_definitions(ast.parse(file.read_bytes()))
     }
-    query = "SELECT path, name, line FROM nodes WHERE kind IN ('class', 'function', 'method') AND path LIKE '%.py'"
-    agreement("definitions against ast", set(ask(root, query)), true)
+    found = {(n.path, n.name, n.line) for n in python_nodes(root) if n.kind in ("class", "function", "method")}
+    agreement("definitions against ast", found, true)
 
 
 def imports(root: Path, package: str) -> None:
@@ -66,7 +74,7 @@ def imports(root: Path, package: str) -> None:
     sys.path.insert(0, str(root))
     graph = grimp.build_graph(package, cache_dir=None)
     true = {(a, b) for a in graph.modules for b in graph.find_modules_directly_imported_by(a) if a != b}
-    found = {(dotted(edge[0]), dotted(edge[2])) for edge in ask(root, EDGES, "imports", False) if edge[5] == "module"}
+    found = {(dotted(edge[0]), dotted(edge[2])) for edge in python_edges(root, "imports", False) if edge[5] == "module"}
     agreement("imports against grimp", found, true)
 
 
@@ -95,7 +103,7 @@ def jedi_verdict(root: Path, edge: Edge) -> str:
 
 def calls(root: Path, size: int) -> None:
     for guess, what in ((False, "calls"), (True, "guessed calls")):
-        edges = ask(root, EDGES, "calls", guess)
+        edges = python_edges(root, "calls", guess)
         sample = random.Random(7).sample(edges, min(len(edges), size // 4 if guess else size))
         with Pool(1, maxtasksperchild=1) as pool:  # jedi fails once its parser's cache overflows
             verdicts = pool.starmap(jedi_verdict, [(root, edge) for edge in sample], chunksize=100)

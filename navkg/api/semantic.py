@@ -1,14 +1,13 @@
 """`kb.semantic`: search by meaning as well as by words."""
 
-import glob
 import os
 
 from navkg.api.session import ApiSection
 from navkg.index import vectors
 from navkg.index.scope import EVERYTHING
-from navkg.project import with_progress
 from navkg.record import Record
 from navkg.search import embedding, semantic
+from navkg.search.vector_store import VectorStore
 
 
 class SemanticStatus(Record):
@@ -31,34 +30,28 @@ class Semantic(ApiSection):
         project.require()
         embedding.install(None if source is None else os.fspath(source))
         path, passages = vectors.create(project), self._passages()
-        missing = passages.missing(vectors.load(path))
-        semantic.embed(embedding.load(), path, passages, with_progress(project, "Embedding notes", missing))
+        VectorStore(path, passages).catch_up(project, progress="Embedding notes")
         return self._status(passages)
 
     def disable(self) -> SemanticStatus:
         """Turn it off and delete this working tree's vectors. The model stays, for other projects."""
-        if path := vectors.location(self._session.project()):
-            for file in glob.glob(
-                os.path.join(glob.escape(os.path.dirname(path)), "vectors*.sqlite")
-            ):  # the code's too
-                os.unlink(file)
+        vectors.delete(self._session.project())
         return self.status()
 
     def status(self) -> SemanticStatus:
         """Whether it is on, and how far embedding has got."""
         return self._status(self._passages())
 
-    def _passages(self) -> semantic.Passages:
+    def _passages(self) -> dict[int, str]:
         with self._session.read() as cache:
-            return semantic.Passages(cache, EVERYTHING)
+            return semantic.passages(cache, EVERYTHING)
 
-    def _status(self, passages: semantic.Passages) -> SemanticStatus:
+    def _status(self, passages: dict[int, str]) -> SemanticStatus:
         path = vectors.location(self._session.project())
-        stored = vectors.load(path) if path else {}
         return SemanticStatus(
             enabled=path is not None,
             model=embedding.NAME,
             model_path=embedding.folder() if embedding.is_installed() else None,
-            notes=len(passages.digests),
-            embedded=sum(digest in stored for digest in passages.digests.values()),
+            notes=len(passages),
+            embedded=len(passages) - VectorStore(path, passages).count_missing() if path else 0,
         )

@@ -38,7 +38,8 @@ def overview(code: CodeGraph, limit: int) -> Drawing:
         for source, target, relation in sorted(code.file_edges(), key=lambda e: e[2] == "imports")
     }
     degree = Counter(end for pair in relations for end in pair)
-    nodes = {node.id: node for node in (*code.nodes("id = path AND kind = 'module'"), *code.among(degree))}
+    modules = [file for file in code.files() if file.kind == "module"]
+    nodes = {node.id: node for node in (*modules, *code.among(degree))}
     edges = (
         DrawnEdge(source=source, target=target, relation=relation, weight=weight(relation, 0), guess=False)
         for (source, target), relation in sorted(relations.items())

@@ -54,9 +54,7 @@ def readings(project: Project, typed: str) -> list[str]:
 
 def _named(graph: CodeGraph, name: str, path: str | None = None) -> list[CodeNode]:
     """By a qualified name or the end of one."""
-    name = name.replace("::", ".")
-    where = "(name = ?1 OR substr(name, -length(?1) - 1) = '.' || ?1) AND id IS NOT path AND (?2 IS NULL OR path = ?2)"
-    found = graph.nodes(where, name, path)
+    found = graph.named(name.replace("::", "."), path)
     types = {node.id for node in found}
     # A Java class's name doesn't mean its constructors.
     return [node for node in found if not (".java::" in node.id and node.id.rpartition(".")[0] in types)]
@@ -70,7 +68,7 @@ def _code_named(graph: CodeGraph, name: str) -> list[CodeNode]:
 def _in_module(graph: CodeGraph, reference: str) -> list[CodeNode]:
     """As an import names it (shop.cart, shop.cart.Cart, cart::Cart), or by the end of its path."""
     steps = reference.replace("::", ".").replace("/", ".").split(".")
-    files = [(f"/{node.id}", node) for node in graph.nodes("id = path")]
+    files = [(f"/{node.id}", node) for node in graph.files()]
     if found := [node for path, node in files if path.endswith(f"/{reference}")]:
         return found
     stems = [(path.rpartition(".")[0], node) for path, node in files if node.kind == "module"]
@@ -91,7 +89,7 @@ def _reexported(graph: CodeGraph, reference: str) -> list[CodeNode]:
 
 def _loosely(graph: CodeGraph, reference: str) -> list[CodeNode]:
     concept = concept_words(reference).replace(" ", "-")
-    return graph.nodes("name = ? COLLATE NOCASE OR id = ?", reference, f"concept:{concept}")
+    return graph.with_name_or_id(reference, f"concept:{concept}")
 
 
 def _suggestions(graph: CodeGraph, name: str) -> str:
@@ -99,8 +97,7 @@ def _suggestions(graph: CodeGraph, name: str) -> str:
 
     depth = name.count(".") + 1
     names = {
-        node.id: ".".join(node.name.split(".")[-depth:]) if node.id != node.path else node.id
-        for node in graph.nodes("1")
+        node.id: ".".join(node.name.split(".")[-depth:]) if node.id != node.path else node.id for node in graph.nodes()
     }
     near = process.extract(name, names, scorer=fuzz.ratio, processor=str.lower, limit=50, score_cutoff=70)
     near = sorted(near, key=lambda match: (-match[1], -fuzz.ratio(name, match[0])))[:5]

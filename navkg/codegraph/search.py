@@ -58,7 +58,7 @@ def search(graph: CodeGraph, text: str, limit: int, near: Mapping[str, float]) -
 def _containing(graph: CodeGraph, term: str) -> list[CodeNode]:
     """A quick first cut. A stem's last letter may not be the word's: `queri`, of `query`."""
     start = term[:-1] if len(term) > 3 else term
-    return graph.nodes("instr(replace(lower(id || ' ' || summary), '_', ''), ?)", start if start.isascii() else "")
+    return graph.containing(start if start.isascii() else "")
 
 
 def _own_name(node: CodeNode) -> str:

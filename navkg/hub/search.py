@@ -8,8 +8,8 @@ from navkg.hub.connection import Connection
 from navkg.index.scope import Scope
 from navkg.index.text_index import Statistics
 from navkg.model import Hit, hit
-from navkg.recall.query import excerpt, spellings
 from navkg.search import synonyms
+from navkg.search.excerpts import excerpt, word_starts
 from navkg.search.question import Question, lookups, read, weigh
 from navkg.search.scoring import best_first, judge
 from navkg.sources.projects import with_project
@@ -21,7 +21,6 @@ _NOTES_JUDGED = 100
 _SMALL_HUB = 4_000
 _MAX_MATCHES = 1_500
 _ENOUGH_MATCHES = 150
-_TYPOS_MENDED = 3
 _COUNTS = """
 SELECT term, sum({notes}) FROM (
     SELECT * FROM navkg.terms WHERE project = ANY(%(projects)s) AND term = ANY(string_to_array(%(terms)s, ' '))
@@ -63,12 +62,12 @@ class Search:
             for (project, _, kind), (note, terms) in self._fetch("note, fields", keys).items()
         )[:limit]
         keys = [(found.note.project or "", rows.text_value(found.note.id), found.note.kind) for found in scored]
-        bodies, sought = self._fetch("body", keys), spellings(text)
+        bodies, starts = self._fetch("body", keys), word_starts(text)
         return [
             hit(
                 with_project(found.note, key[0]),
                 found.score,
-                excerpt=excerpt(bodies[key][0], sought, found.note.summary),
+                excerpt=excerpt(bodies[key][0], starts, found.note.summary),
                 why=found.why() if explain else (),
             )
             for key, found in zip(keys, scored, strict=True)
@@ -76,13 +75,12 @@ class Search:
 
     def _question(self, text: str) -> tuple[Question, Statistics]:
         asked = read(text)
-        statistics = self._statistics(*lookups(asked))
+        terms, prefixes = lookups(asked)
+        statistics = self._statistics(terms, prefixes)
         question = weigh(asked, statistics)
-        if typos := list(filter(synonyms.may_be_typo, question.words))[:_TYPOS_MENDED]:
-            slips = {word.term: synonyms.near_terms(word) for word in typos}
-            near = self._statistics(set().union(*slips.values()), ()).counts
-            statistics = statistics.replace(counts={**statistics.counts, **near})
-            question = weigh(asked, statistics, {typo: sorted(terms & near.keys()) for typo, terms in slips.items()})
+        if mended := synonyms.mend_typos(question, lambda near: self._statistics(near, ()).counts):
+            statistics = self._statistics(terms.union(*mended.values()), prefixes)
+            question = weigh(asked, statistics, mended)
         return question, statistics
 
     def _statistics(self, terms: Iterable[str], prefixes: Iterable[str]) -> Statistics:

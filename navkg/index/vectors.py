@@ -3,20 +3,22 @@
 import os
 import sqlite3
 from collections.abc import Mapping
+from contextlib import closing, suppress
 
 from navkg.errors import NavkgError
 from navkg.project import Project
 
-_FILE = "vectors.sqlite"
+OF_NOTES = "vectors.sqlite"
+OF_CODE = "vectors-code.sqlite"  # apart, because every recall loads the notes' vectors whole
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)"
 _TIMEOUT_SECONDS = 0.5
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def location(project: Project) -> str | None:
-    """The file, if semantic search is enabled for this working tree."""
+def location(project: Project, file: str = OF_NOTES) -> str | None:
+    """The file's path, if semantic search is enabled for this working tree."""
     folder = project.state_folder() if project.exists() else None
-    return path if folder and os.path.exists(path := os.path.join(folder, _FILE)) else None
+    return os.path.join(folder, file) if folder and os.path.exists(os.path.join(folder, OF_NOTES)) else None
 
 
 def create(project: Project) -> str:
@@ -24,8 +26,14 @@ def create(project: Project) -> str:
         raise NavkgError(
             "there is no folder that navkg can keep vectors in: make the git folder or the user's cache writable"
         )
-    with open(path := os.path.join(folder, _FILE), "ab"):
+    with open(path := os.path.join(folder, OF_NOTES), "ab"):
         return path
+
+
+def delete(project: Project) -> None:
+    for path in filter(None, [location(project, OF_CODE), location(project)]):
+        with suppress(FileNotFoundError):
+            os.unlink(path)
 
 
 def load(path: str) -> dict[bytes, bytes]:
@@ -37,17 +45,18 @@ def save(path: str, vectors: Mapping[bytes, bytes]) -> None:
 
 
 def _run(path: str, statement: str, rows: list[tuple[bytes, ...]]) -> list[tuple[bytes, bytes]]:
-    """Errors leave as NavkgError, because an sqlite3 error would be taken for damage to the index."""
+    """A damaged file is emptied. Other trouble with it leaves as NavkgError, and so isn't blamed on the index."""
     try:
-        db = sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)
-        try:
-            with db:
-                db.execute(_SCHEMA)
-                return [found for row in rows for found in db.execute(statement, row)]
-        finally:
-            db.close()
+        return _execute(path, statement, rows)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in _DAMAGED and os.path.getsize(path):
+        _execute(":memory:", statement, rows)  # what fails on a new database too is a bug, and leaves as one
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED and os.path.getsize(path):
             os.truncate(path, 0)
             return _run(path, statement, rows)
         raise NavkgError(f"{path} can't be used: {error}") from None
+
+
+def _execute(path: str, statement: str, rows: list[tuple[bytes, ...]]) -> list[tuple[bytes, bytes]]:
+    with closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as db, db:
+        db.execute(_SCHEMA)
+        return [found for row in rows for found in db.execute(statement, row)]

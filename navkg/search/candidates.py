@@ -7,9 +7,8 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.text_index import Statistics
 from navkg.search import synonyms
-from navkg.search.question import Question, Word, lookups, read, weigh
+from navkg.search.question import Question, lookups, read, weigh
 
-_TYPOS_MENDED = 3
 # FTS5 takes about a microsecond for each note that matches, so a first search leaves out the commonest words.
 _MATCHES_AFFORDED = {text_index.MEMORY_SHELF: 2_000, text_index.DOCUMENT_SHELF: 10_000}
 
@@ -22,16 +21,14 @@ def find(cache: Cache, text: str, scope: Scope, depth: int, *, mend: bool) -> tu
     terms.update(term for names in others.values() for term in names)
     by_shelf = _count(cache, scope, terms, prefixes)
     question = weigh(asked, _total(by_shelf), others)
-    typos = list(filter(synonyms.may_be_typo, question.words))[:_TYPOS_MENDED] if mend else []
-    if mended := {word.term: meant for word in typos if (meant := _meant(cache, by_shelf, word))}:
+    if mend and (mended := synonyms.mend_typos(question, lambda near: _known(cache, scope, near))):
         by_shelf = _count(cache, scope, terms.union(*mended.values()), prefixes)
         question = weigh(asked, _total(by_shelf), mended | others)
     return question, [rowid for shelf in by_shelf.items() for rowid in _search(cache, question, *shelf, scope, depth)]
 
 
-def _meant(cache: Cache, shelves: Iterable[str], typo: Word) -> list[str]:
-    near = synonyms.near_terms(typo)
-    return sorted({term for shelf in shelves for term in text_index.known(cache.db, shelf, near)}) if near else []
+def _known(cache: Cache, scope: Scope, terms: set[str]) -> list[str]:
+    return [term for shelf in text_index.shelves(scope) for term in text_index.known(cache.db, shelf, terms)]
 
 
 def _count(cache: Cache, scope: Scope, terms: Iterable[str], prefixes: Iterable[str]) -> dict[str, Statistics]:

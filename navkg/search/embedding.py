@@ -3,6 +3,7 @@
 import hashlib
 import os
 from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from navkg.errors import InvalidInputError, NavkgError, missing_extra
@@ -55,6 +56,16 @@ class Model:
         return vectors
 
 
+def pooled(tokens: "Vectors") -> "Vectors":
+    """One vector for a whole text."""
+    return unit(tokens.mean(axis=0))
+
+
+def unit(values: "Vectors") -> "Vectors":
+    scaled: Vectors = values / (values * values).sum(axis=-1, keepdims=True) ** 0.5
+    return scaled
+
+
 def folder() -> str:
     """Shared by all of a user's projects."""
     return os.path.join(user_cache_folder(), "models", NAME)
@@ -70,8 +81,6 @@ def load() -> Model:
 
 
 def require_extra() -> None:
-    from importlib.util import find_spec
-
     if not all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers"))):
         raise missing_extra("semantic search", "semantic")
 

@@ -4,28 +4,26 @@ A stored vector for each note finds the near ones. The few best are then compare
 which tells them apart better than one cosine does.
 """
 
-import hashlib
 import time
-from collections.abc import Callable, Iterable, Mapping
-from itertools import takewhile
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from navkg.errors import NavkgError
-from navkg.index import vectors
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.search import embedding
+from navkg.search.embedding import pooled, unit
 from navkg.search.scoring import Scored, best_first
+from navkg.search.vector_store import VectorStore
 
 if TYPE_CHECKING:
-    from navkg.search.embedding import Model, Vectors
+    from navkg.search.embedding import Vectors
 
 _PASSAGE_CHARACTERS = 600  # about what the model reads
 _COMPARED_BY_WORDS = 15
 _COMPARED_BY_VECTOR = 10
 _MIN_SIMILARITY = 0.25  # for a note that shares no word with the query
 _SECONDS_TO_CATCH_UP = 1.0
-_SAVE_EVERY = 50
 # Meaning's share of the score. It has less say on a long note, of which the model reads only the start, unless no
 # note comes near a good match by words.
 _FULL_SHARE, _MIN_SHARE = 0.55, 0.05
@@ -34,37 +32,9 @@ _GOOD_BY_WORDS = 0.5
 _UNRELATED, _SAME = 0.3, 0.85
 
 
-class Passages:
-    """What the model reads of each note in scope: its summary and the start of its body."""
-
-    def __init__(self, cache: Cache, scope: Scope) -> None:
-        self.digests: dict[int, bytes] = {}
-        self.texts: dict[bytes, str] = {}
-        for rowid, summary, body in cache.openings(scope, _PASSAGE_CHARACTERS):
-            text = _passage(summary, body)
-            self.digests[rowid] = hashlib.blake2b(
-                f"{embedding.NAME} {text}".encode(errors="replace"), digest_size=12
-            ).digest()
-            self.texts[self.digests[rowid]] = text
-
-    def missing(self, stored: Mapping[bytes, bytes]) -> list[bytes]:
-        return [digest for digest in self.texts if digest not in stored]
-
-
-def embed(model: "Model", path: str, passages: Passages, digests: Iterable[bytes]) -> dict[bytes, bytes]:
-    """Embed and store some passages. What is done is kept, even on Ctrl-C."""
-    done: dict[bytes, bytes] = {}
-    unsaved: dict[bytes, bytes] = {}
-    try:
-        for digest in digests:
-            done[digest] = unsaved[digest] = _pooled(model.tokens(passages.texts[digest])).astype("<f2").tobytes()
-            if len(unsaved) == _SAVE_EVERY:
-                vectors.save(path, unsaved)
-                unsaved = {}
-    finally:
-        if unsaved:
-            vectors.save(path, unsaved)
-    return done
+def passages(cache: Cache, scope: Scope) -> dict[int, str]:
+    """What the model reads of each note in scope, by rowid: its summary and the start of its body."""
+    return {rowid: _passage(summary, body) for rowid, summary, body in cache.openings(scope, _PASSAGE_CHARACTERS)}
 
 
 def mix(
@@ -74,7 +44,7 @@ def mix(
     try:
         model = embedding.load()
         query = model.tokens(text)
-        nearest = _nearest(cache, path, model, _pooled(query), scope)
+        nearest = _nearest(cache, path, pooled(query), scope)
     except NavkgError as error:
         cache.project.warn(f"searching by words alone: {error}. `navkg semantic enable` mends it, `disable` ends this")
         return scored
@@ -88,7 +58,7 @@ def mix(
             tokens = model.tokens(_passage(found.note.summary, body))
             meaning = _closeness(query, tokens)
             found, reason = (
-                found.replace(similarity=float(_pooled(query) @ _pooled(tokens))),
+                found.replace(similarity=float(pooled(query) @ pooled(tokens))),
                 f"meaning is {meaning:.2f}",
             )
         share = max(_MIN_SHARE, _FULL_SHARE * max(doubt, min(1.0, _PASSAGE_CHARACTERS / (len(body) + 1))))
@@ -98,36 +68,20 @@ def mix(
     return best_first(mixed)
 
 
-def _nearest(cache: Cache, path: str, model: "Model", query: "Vectors", scope: Scope) -> list[int]:
-    import numpy as np
-
-    passages, stored = Passages(cache, scope), vectors.load(path)
-    give_up = min(time.monotonic() + _SECONDS_TO_CATCH_UP, cache.project.deadline or float("inf"))
-    stored |= embed(model, path, passages, takewhile(lambda _: time.monotonic() < give_up, passages.missing(stored)))
-    if waiting := len(passages.missing(stored)):
-        cache.project.warn(f"{waiting:,} notes can't be found by meaning yet; `navkg semantic enable` embeds them")
-    rowids = [rowid for rowid, digest in passages.digests.items() if digest in stored]
-    matrix = np.frombuffer(b"".join(stored[passages.digests[rowid]] for rowid in rowids), dtype="<f2")
-    cosines = matrix.reshape(len(rowids), len(query)).astype(np.float32) @ query
-    best = np.argsort(-cosines, kind="stable")[:_COMPARED_BY_VECTOR]
-    return [rowids[index] for index in best if cosines[index] >= _MIN_SIMILARITY]
+def _nearest(cache: Cache, path: str, query: "Vectors", scope: Scope) -> list[int]:
+    project, store = cache.project, VectorStore(path, passages(cache, scope))
+    store.catch_up(project, min(_SECONDS_TO_CATCH_UP, (project.deadline or float("inf")) - time.monotonic()))
+    if waiting := store.count_missing():
+        project.warn(f"{waiting:,} notes can't be found by meaning yet; `navkg semantic enable` embeds them")
+    return [rowid for rowid, cosine in store.nearest(query, _COMPARED_BY_VECTOR).items() if cosine >= _MIN_SIMILARITY]
 
 
 def _closeness(query: "Vectors", note: "Vectors") -> float:
     """From 0 to about 1: how near each of the query's tokens is to the nearest token of the note."""
-    nearest = (_unit(query[1:-1]) @ _unit(note).T).max(axis=1)
+    nearest = (unit(query[1:-1]) @ unit(note).T).max(axis=1)
     return max(0.0, (float(nearest.mean()) - _UNRELATED) / (_SAME - _UNRELATED)) if len(nearest) else 0.0
 
 
 def _passage(summary: str, body: str) -> str:
     body = body[:_PASSAGE_CHARACTERS].strip()
     return body if summary in body else f"{summary}\n{body}".strip()
-
-
-def _pooled(tokens: "Vectors") -> "Vectors":
-    return _unit(tokens.mean(axis=0))
-
-
-def _unit(values: "Vectors") -> "Vectors":
-    scaled: Vectors = values / (values * values).sum(axis=-1, keepdims=True) ** 0.5
-    return scaled

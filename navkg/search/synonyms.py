@@ -1,12 +1,13 @@
 """Other terms that a query's word may stand for: a concept's other names, or the word that a typo missed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from navkg.index import words
 from navkg.notes.vocabulary import Vocabulary
-from navkg.search.question import Word
+from navkg.search.question import Question, Word
 
 _MAX_NAME_IN_WORDS_LENGTH = 3
+_TYPOS_MENDED = 3
 _TYPO_LENGTHS = range(5, 25)
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
@@ -23,13 +24,20 @@ def aliases(vocabulary: Vocabulary, text: str) -> dict[str, list[str]]:
     return found
 
 
-def may_be_typo(word: Word) -> bool:
+def mend_typos(question: Question, counted: Callable[[set[str]], Iterable[str]]) -> dict[str, list[str]]:
+    """For the first few typos, the terms that may be meant. `counted` says which of some terms the notes have."""
+    typos = list(filter(_may_be_typo, question.words))[:_TYPOS_MENDED]
+    near = {word.term: _near_terms(word) for word in typos}
+    return {typo: meant for typo, terms in near.items() if terms and (meant := sorted(set(counted(terms))))}
+
+
+def _may_be_typo(word: Word) -> bool:
     """A plain word that no note has in any form. In a short word, one letter's change is more often another word."""
     plain = word.typed.isascii() and word.typed.isalpha() and word.share == 1
     return plain and not word.count and len(word.term) in _TYPO_LENGTHS
 
 
-def near_terms(word: Word) -> set[str]:
+def _near_terms(word: Word) -> set[str]:
     """The terms of every spelling that is one slip of the keyboard away from `word`."""
     return {term for slip in set(_slips(word.typed.lower())) if (term := words.stem(slip))[0] == word.term[0]}
 
