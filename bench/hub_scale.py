@@ -25,7 +25,7 @@ from projects import CONCEPTS, empty_project, generated_project, sentences, tabl
 from navkg import KnowledgeBase, Note
 from navkg.hub import schema, store
 from navkg.hub.connection import connected
-from navkg.hub.results import Edition
+from navkg.hub.results import PushedCommit
 from navkg.hub.rows import row_of
 
 PUSHERS = 8
@@ -59,7 +59,7 @@ def load(projects: int, notes: int) -> None:
             print(f"loading project {project + 1} of {projects}", file=sys.stderr)
             rows = [row_of(*memory(project, number)) for number in range(notes)]
             with schema.writing(connection, f"project-{project}"):
-                store.publish(connection, f"project-{project}", Edition(commit="0" * 40, time=0), rows)
+                store.publish(connection, f"project-{project}", PushedCommit(commit="0" * 40, time=0), rows)
         connection.execute(schema.WORDS_INDEX.replace("INDEX", "INDEX IF NOT EXISTS"))
         if missing:
             connection.execute("VACUUM ANALYZE")

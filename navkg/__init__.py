@@ -11,8 +11,8 @@ from navkg.shipped import __version__ as __version__
 
 if TYPE_CHECKING:
     from navkg.kb import KnowledgeBase
-    from navkg.view import view_html
     from navkg.view.export import export_graph
+    from navkg.view.page import view_html
 
 __all__ = [
     "Anchor",
@@ -28,7 +28,7 @@ __all__ = [
     "export_graph",
     "view_html",
 ]
-_LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.view.export", "view_html": "navkg.view"}
+_LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.view.export", "view_html": "navkg.view.page"}
 
 
 def __getattr__(name: str) -> object:

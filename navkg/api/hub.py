@@ -7,7 +7,9 @@ from navkg.api.session import ApiSection
 from navkg.checks import checked_count, name_list
 from navkg.hub import schema, store
 from navkg.hub.connection import Address, connected
+from navkg.hub.push import push
 from navkg.hub.results import HubProject, HubStatus, Pushed
+from navkg.hub.search import Search
 from navkg.identity import checked_project_name, project_id
 from navkg.model import FullNote, Hit
 
@@ -20,8 +22,6 @@ class Hub(ApiSection):
 
         `project` is the id to publish under, if not the project's own.
         """
-        from navkg.hub.push import push
-
         here = self._session.project()
         name = project_id(here, project)
         with connected() as connection:
@@ -38,11 +38,11 @@ class Hub(ApiSection):
         name = checked_project_name("the project id", project)
         with connected() as connection:
             with schema.reading(connection) as exists:
-                (held,) = store.projects(connection, [name], exists=exists)
+                (stored,) = store.projects(connection, [name], exists=exists)
             if execute:
                 with schema.writing(connection, name):
                     store.remove(connection, name)
-        return held
+        return stored
 
     def query(
         self,
@@ -55,8 +55,6 @@ class Hub(ApiSection):
         explain: bool = False,
     ) -> list[Hit]:
         """Like `KnowledgeBase.query`, by words alone, over all the hub's projects or some. Ids are `PROJECT:id`."""
-        from navkg.hub.search import Search
-
         limits.check_length("the query", text, limits.QUERY_CHARACTERS)
         scope = self._session.searchable(kind, type)
         wanted = sorted({checked_project_name("a project id", name) for name in name_list(projects)})
@@ -68,11 +66,9 @@ class Hub(ApiSection):
 
     def show(self, id: str) -> FullNote:
         """The note `PROJECT:id` as the hub has it."""
-        from navkg.hub.show import show
-
         limits.check_length("the id", id, limits.QUERY_CHARACTERS)
         typed, _, reference = id.strip().partition(":")
         name = checked_project_name("the project id", typed)
         with connected() as connection, schema.reading(connection) as exists:
             store.projects(connection, [name], exists=exists)
-            return show(connection, name, reference, self._session.visible())
+            return store.show(connection, name, reference, self._session.visible())

@@ -6,10 +6,9 @@ import sys
 import click
 
 from navkg.cli.common import agent_option, command, emit, kb, say, setting
-from navkg.view import view_html
-from navkg.view.api import ViewApi
 from navkg.view.export import FORMATS, export_graph
-from navkg.view.page import address
+from navkg.view.output import save, save_privately, warn_of_ignored_notes
+from navkg.view.page import address, find_node, view_html
 
 _SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".graphml": "graphml"}
 _FILE = click.Path(dir_okay=False, allow_dash=True)
@@ -25,15 +24,14 @@ def view(id: str | None, output: str | None) -> None:
     With ID, it opens at that note or concept.
     """
     knowledge = kb()
-    surveyor = ViewApi.of(knowledge)
-    opened_at = surveyor.find(id) if id else None
+    opened_at = find_node(knowledge, id) if id else None
     page = view_html(knowledge)
     if output:
-        surveyor.warn_of_ignored_notes()
+        warn_of_ignored_notes(knowledge)
     if output == "-":
         _print(page, {})
         return
-    path = surveyor.save(output, page) if output else surveyor.save_privately("view.html", page)
+    path = save(knowledge, output, page) if output else save_privately(knowledge, "view.html", page)
     url = address(path, opened_at)
     opened = not output and _open(url)
     emit({"path": path, "url": url, "opened": opened}, f"Opened {url}" if opened else f"Wrote {output or url}")
@@ -79,7 +77,7 @@ def export(id: str | None, format: str | None, depth: int, kind: str | None, out
     if output in (None, "-"):
         _print(text, {"format": format})
     else:
-        emit({"format": format, "path": ViewApi.of(knowledge).save(str(output), text)}, f"Wrote {output}")
+        emit({"format": format, "path": save(knowledge, str(output), text)}, f"Wrote {output}")
 
 
 def _print(text: str, described: dict[str, str]) -> None:

@@ -99,7 +99,7 @@ def _is_generated(path: str, source: bytes) -> bool:
 def read_facts(path: str, source: bytes) -> Facts:
     suffix = path.rpartition(".")[2].lower()
     if grammar := grammar_of(path):
-        from navkg.codegraph.readers import read_source
+        from navkg.codegraph.readers.source import read_source
 
         facts = read_source(grammar, source)
     elif suffix in documents.SUFFIXES:

@@ -68,7 +68,7 @@ def commit_as_of(root: str, when: str) -> str | None:
     if current is None:
         raise GitError("the repository has no commit yet, so it has no past to read")
     try:
-        moment = _moment(when.strip())
+        moment = _checked_time(when.strip())
     except ValueError as error:
         advice = f"; {SHALLOW_ADVICE}" if is_shallow(root) else ""
         raise InvalidInputError(f"{when[:80]!r} is no revision here, and {error}{advice}") from None
@@ -79,7 +79,7 @@ def commit_as_of(root: str, when: str) -> str | None:
     return found or None
 
 
-def _moment(when: str) -> str | None:
+def _checked_time(when: str) -> str | None:
     """In a form that git can't misread, as it takes any nonsense for "now". None if before git's calendar starts."""
     if re.fullmatch(_RELATIVE_DATE, when):
         return when
@@ -131,3 +131,20 @@ def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[BlobChange]]]:
             changes.append(BlobChange(os.fsdecode(path), before, after))
         commit = Commit(id=id, author=author, email=email, date=date, subject=subject, parents=tuple(parents.split()))
         yield commit, changes
+
+
+def commit_time(folder: str, commit: str) -> int:
+    """In seconds since 1970."""
+    return int(line(folder, "log", "-1", "--no-show-signature", "--format=%ct", commit))
+
+
+def lineage(folder: str, commit: str, most: int) -> list[str]:
+    """`commit` and its nearest ancestors, with the parents that a shallow clone knows only by name."""
+    header = git(folder, "cat-file", "commit", commit).partition(b"\n\n")[0].decode(errors="replace")
+    parents = re.findall(r"^parent (\w+)$", header, re.MULTILINE)
+    return list(dict.fromkeys([*line(folder, "rev-list", f"--max-count={most}", commit).split(), *parents]))
+
+
+def is_ancestor(folder: str, older: str, newer: str) -> bool:
+    """False too where this clone lacks either commit."""
+    return line(folder, "merge-base", "--end-of-options", older, newer, ok=(0, 1, 128)) == older

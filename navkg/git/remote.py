@@ -1,4 +1,4 @@
-"""Fetch another repository without checking it out, so that no hook or filter runs; and put commits in order."""
+"""Fetch another repository without checking it out, so that no hook or filter runs."""
 
 import os
 import re
@@ -37,20 +37,3 @@ def fetch(folder: str, url: str) -> str:
     allowed = {"GIT_ALLOW_PROTOCOL": ":".join(_PROTOCOLS)}
     git(folder, "fetch", *options, "--", url, f"+HEAD:{_FETCHED}", env=allowed, timeout=_FETCH_SECONDS)
     return line(folder, "rev-parse", _FETCHED)
-
-
-def commit_time(folder: str, commit: str) -> int:
-    """In seconds since 1970."""
-    return int(line(folder, "log", "-1", "--no-show-signature", "--format=%ct", commit))
-
-
-def lineage(folder: str, commit: str, most: int) -> list[str]:
-    """`commit` and its nearest ancestors, with the parents that a shallow clone knows only by name."""
-    header = git(folder, "cat-file", "commit", commit).partition(b"\n\n")[0].decode(errors="replace")
-    parents = re.findall(r"^parent (\w+)$", header, re.MULTILINE)
-    return list(dict.fromkeys([*line(folder, "rev-list", f"--max-count={most}", commit).split(), *parents]))
-
-
-def is_ancestor(folder: str, older: str, newer: str) -> bool:
-    """False too where this clone lacks either commit."""
-    return line(folder, "merge-base", "--end-of-options", older, newer, ok=(0, 1, 128)) == older

@@ -58,11 +58,11 @@ def _merged_node(base: Node, ours: Node, theirs: Node) -> Node:
         later, earlier = sorted((ours, theirs), key=lambda side: str(side.get("last_validated", "")), reverse=True)
         return _merged_fields(base, later, earlier, unkept=graphfile.DERIVED_KEYS)
     if graphfile.is_derived(ours) or graphfile.is_derived(theirs):
-        return _adopted(base, *sorted((ours, theirs), key=graphfile.is_derived))
+        return _merged_into_file(base, *sorted((ours, theirs), key=graphfile.is_derived))
     return _merged_fields(base, ours, theirs)
 
 
-def _adopted(base: Node, held: Node, from_file: Node) -> Node:
+def _merged_into_file(base: Node, held: Node, from_file: Node) -> Node:
     """One side moved the node into its file, so every build would undo what the other side did to the node."""
     edits = {key: value for key, value in held.items() if value not in (base.get(key), from_file.get(key))}
     moved = {}

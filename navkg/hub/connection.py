@@ -83,11 +83,11 @@ def _connect(address: Address) -> Connection:
             outcome.put(error)
 
     threading.Thread(target=attempt, daemon=True).start()
-    patience = float(address.parameters.get("connect_timeout", 0)) or _TIMEOUT_SECONDS
+    timeout = float(address.parameters.get("connect_timeout", 0)) or _TIMEOUT_SECONDS
     try:
-        result = outcome.get(timeout=patience)
+        result = outcome.get(timeout=timeout)
     except Empty:
-        result = psycopg.OperationalError(f"no answer in {patience:g} seconds")
+        result = psycopg.OperationalError(f"no answer in {timeout:g} seconds")
     if isinstance(result, psycopg.Error):
         raise result
     return result

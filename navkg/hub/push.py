@@ -1,10 +1,10 @@
 """Publish the notes of the commit that is checked out."""
 
 from navkg.errors import GitError
-from navkg.git import commits, remote, worktree
+from navkg.git import commits, worktree
 from navkg.hub import schema, store
 from navkg.hub.connection import Connection
-from navkg.hub.results import Edition, PushCounts, Pushed
+from navkg.hub.results import PushCounts, Pushed, PushedCommit
 from navkg.hub.rows import Neighbourhood, Row, row_of
 from navkg.index.cache import Cache
 from navkg.index.links import Network
@@ -22,44 +22,44 @@ def push(connection: Connection, project: Project, name: str, *, dry_run: bool) 
     with open_commit(project, ours.commit) as cache:
         rows = _rows(cache)
     with schema.reading(connection) if dry_run else schema.writing(connection, name) as exists:
-        held = store.edition_of(connection, name) if exists else None
-        stale = held is not None and not _may_replace(project, ours, held)
+        stored = store.pushed_commit(connection, name) if exists else None
+        stale = stored is not None and not _may_replace(project, ours, stored)
         if stale:
             changes = PushCounts()
         elif dry_run:
-            changes = store.compare(store.digests(connection, name) if held else {}, rows)[0]
+            changes = store.compare(store.digests(connection, name) if stored else {}, rows)[0]
         else:
             changes = store.publish(connection, name, ours, rows)
-    newer = held.commit if held and stale else None
+    newer = stored.commit if stored and stale else None
     return recast(Pushed, changes, project=name, commit=ours.commit, notes=len(rows), newer_commit=newer)
 
 
-def _checked_out(project: Project) -> Edition:
+def _checked_out(project: Project) -> PushedCommit:
     project.require()
     root = project.root
     if not (commit := commits.head(root)):
         raise GitError("there is nothing to push: the hub takes committed notes, and this repository has no commit")
     if worktree.uncommitted(root, ".agent"):
         project.warn("changes in .agent that aren't committed are left out")
-    lineage = tuple(remote.lineage(root, commit, _ANCESTORS_KEPT))
-    return Edition(commit=commit, time=remote.commit_time(root, commit), lineage=lineage)
+    lineage = tuple(commits.lineage(root, commit, _ANCESTORS_KEPT))
+    return PushedCommit(commit=commit, time=commits.commit_time(root, commit), lineage=lineage)
 
 
-def _may_replace(project: Project, ours: Edition, held: Edition) -> bool:
+def _may_replace(project: Project, ours: PushedCommit, stored: PushedCommit) -> bool:
     """Ancestry decides, since clocks can be wrong. Only where it is unknown, or history was rewritten, do the times."""
     root = project.root
-    if held.commit in ours.lineage or remote.is_ancestor(root, held.commit, ours.commit):
+    if stored.commit in ours.lineage or commits.is_ancestor(root, stored.commit, ours.commit):
         return True
-    if ours.commit in held.lineage or remote.is_ancestor(root, ours.commit, held.commit):
+    if ours.commit in stored.lineage or commits.is_ancestor(root, ours.commit, stored.commit):
         return False
     whole_history = not commits.is_shallow(root)
-    knows_it = commits.find_commit(root, held.commit) is not None
-    if whole_history and not knows_it and set(ours.lineage).isdisjoint(held.lineage):
+    knows_it = commits.find_commit(root, stored.commit) is not None
+    if whole_history and not knows_it and set(ours.lineage).isdisjoint(stored.lineage):
         project.warn(
-            f"the hub's commit {held.commit[:12]} is unknown here; if another repository has the same project id, "
+            f"the hub's commit {stored.commit[:12]} is unknown here; if another repository has the same project id, "
             "set `project_id` in one of them"
         )
-    return ours.time > held.time or (ours.time == held.time and whole_history and knows_it)
+    return ours.time > stored.time or (ours.time == stored.time and whole_history and knows_it)
 
 
 def _rows(cache: Cache) -> list[Row]:

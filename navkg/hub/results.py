@@ -3,7 +3,7 @@
 from navkg.record import Record
 
 
-class Edition(Record):
+class PushedCommit(Record):
     """A commit, its time in seconds since 1970, and its nearest ancestors."""
 
     commit: str

@@ -1,4 +1,4 @@
-"""What the hub holds of each project, and the statements that change it. Call these inside a transaction."""
+"""What the hub holds of each project, and the statements that read and change it. Call these inside a transaction."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,12 @@ from operator import attrgetter
 from navkg.errors import NotFoundError
 from navkg.hub import schema
 from navkg.hub.connection import Connection
-from navkg.hub.results import Edition, HubProject, PushCounts
-from navkg.hub.rows import COLUMNS, Row
+from navkg.hub.results import HubProject, PushCounts, PushedCommit
+from navkg.hub.rows import COLUMNS, Row, condition, note_from, text_value
+from navkg.index.scope import Scope
+from navkg.model import FullNote, Neighbour
+from navkg.record import recast
+from navkg.sources.lookup import full_note_with_project
 
 _Key = tuple[str, str]  # a note's id and kind
 _ISO = """to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')"""
@@ -20,18 +24,24 @@ WITH gone AS (
 SELECT term, kind = 'memory', count(*) FROM gone, unnest(tsvector_to_array(words)) AS term GROUP BY 1, 2
 """
 _ADD_TO_COUNTS = """
-INSERT INTO navkg.terms AS held
+INSERT INTO navkg.terms AS stored
 SELECT %(project)s, * FROM unnest(
     string_to_array(%(terms)s, ' '),
     string_to_array(%(memories)s, ' ')::int[],
     string_to_array(%(documents)s, ' ')::int[]
 )
 ON CONFLICT (project, term) DO UPDATE
-SET memories = held.memories + excluded.memories, documents = held.documents + excluded.documents
+SET memories = stored.memories + excluded.memories, documents = stored.documents + excluded.documents
 """
 _DROP_UNUSED = """
 DELETE FROM navkg.terms WHERE project = %s AND term = ANY(string_to_array(%s, ' ')) AND memories + documents <= 0
 """
+_MAX_NAMED = 10
+# As in a local lookup: the exact id, the id in another case, the path, and then the start of an id.
+_CLOSENESS = """CASE
+    WHEN id = %(id)s THEN 1 WHEN lower(id) = lower(%(id)s COLLATE "C") THEN 2 WHEN path = %(id)s THEN 3
+    WHEN starts_with(id, %(id)s) OR starts_with(id, 'mem-' || %(id)s) THEN 4
+END"""
 
 
 def projects(connection: Connection, names: Sequence[str] = (), *, exists: bool) -> list[HubProject]:
@@ -45,10 +55,10 @@ def projects(connection: Connection, names: Sequence[str] = (), *, exists: bool)
     return [HubProject(**dict(zip(fields, row, strict=True))) for row in rows]
 
 
-def edition_of(connection: Connection, project: str) -> Edition | None:
+def pushed_commit(connection: Connection, project: str) -> PushedCommit | None:
     query = "SELECT commit, extract(epoch FROM committed_at)::bigint, lineage FROM navkg.projects WHERE project = %s"
     row = connection.execute(query, [project]).fetchone()
-    return Edition(commit=row[0], time=row[1], lineage=tuple(row[2])) if row else None
+    return PushedCommit(commit=row[0], time=row[1], lineage=tuple(row[2])) if row else None
 
 
 def digests(connection: Connection, project: str) -> dict[_Key, str]:
@@ -56,23 +66,23 @@ def digests(connection: Connection, project: str) -> dict[_Key, str]:
     return {(id, kind): digest for id, kind, digest in rows}
 
 
-def compare(held: dict[_Key, str], rows: Sequence[Row]) -> tuple[PushCounts, list[Row], list[_Key]]:
+def compare(stored: dict[_Key, str], rows: Sequence[Row]) -> tuple[PushCounts, list[Row], list[_Key]]:
     """The counts, the rows to send, and the keys to delete first."""
-    to_send = [row for row in rows if held.get((row.id, row.kind)) != row.digest]
-    replaced = held.keys() & {(row.id, row.kind) for row in to_send}
-    removed = held.keys() - {(row.id, row.kind) for row in rows}
+    to_send = [row for row in rows if stored.get((row.id, row.kind)) != row.digest]
+    replaced = stored.keys() & {(row.id, row.kind) for row in to_send}
+    removed = stored.keys() - {(row.id, row.kind) for row in rows}
     changes = PushCounts(added=len(to_send) - len(replaced), changed=len(replaced), removed=len(removed))
     return changes, to_send, [*replaced, *removed]
 
 
-def publish(connection: Connection, project: str, edition: Edition, rows: Sequence[Row]) -> PushCounts:
+def publish(connection: Connection, project: str, pushed: PushedCommit, rows: Sequence[Row]) -> PushCounts:
     """Make `rows` the project's notes, sending only those that differ."""
     changes, to_send, to_delete = compare(digests(connection, project), rows)
     memories = sum(row.kind == "memory" for row in rows)
     connection.execute("DELETE FROM navkg.projects WHERE project = %s", [project])
     connection.execute(
         "INSERT INTO navkg.projects VALUES (%s, %s, to_timestamp(%s), %s, now(), %s, %s)",
-        [project, edition.commit, edition.time, list(edition.lineage), memories, len(rows) - memories],
+        [project, pushed.commit, pushed.time, list(pushed.lineage), memories, len(rows) - memories],
     )
     _replace(connection, project, to_delete, to_send)
     return changes
@@ -111,3 +121,31 @@ def _count(
     )
     if fewer := [term for term in terms if in_memories[term] + in_documents[term] < 0]:
         connection.execute(_DROP_UNUSED, [project, " ".join(fewer)])
+
+
+def show(connection: Connection, project: str, reference: str, scope: Scope) -> FullNote:
+    where, parameters = condition(scope, [project])
+    found = connection.execute(
+        f"SELECT {_CLOSENESS}, kind = 'concept', id, note, body FROM navkg.notes "
+        f"WHERE {where} AND {_CLOSENESS} IS NOT NULL ORDER BY 1, 2, 3 LIMIT {_MAX_NAMED}",
+        {**parameters, "id": text_value(reference)},
+    ).fetchall()
+    closest = [row[2:] for row in found if row[:2] == found[0][:2]]
+    if not closest or not reference:
+        raise NotFoundError(f"on the hub, {project} has no note with the id or path {reference!r}")
+    if len(closest) > 1:
+        named = ", ".join(f"{project}:{id}" for id, _, _ in closest)
+        raise NotFoundError(f"{reference!r} could mean several notes: {named}")
+    ((_, described, body),) = closest
+    note, links = note_from(described)
+    linked = connection.execute(
+        f"SELECT id, note FROM navkg.notes WHERE {where} AND id = ANY(%(ids)s) ORDER BY kind != 'concept'",
+        {**parameters, "ids": [text_value(id) for id, _, _ in links]},
+    )
+    others = {id: note_from(other)[0] for id, other in linked}
+    neighbours = {
+        id: recast(Neighbour, others[id], link=link, direction=direction, via=note.id)
+        for id, link, direction in links
+        if id in others
+    }
+    return full_note_with_project(recast(FullNote, note, body=body, neighbours=tuple(neighbours.values())), project)

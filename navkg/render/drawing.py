@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from navkg.codegraph.results import CodeNode, Drawing, DrawnEdge
 from navkg.render.code import named, verb
-from navkg.render.diagram import dot_string, mermaid_string
+from navkg.render.diagram import Arrow, dot, mermaid
 
 FORMATS = ("ascii", "mermaid", "dot")
 
@@ -48,22 +48,14 @@ def _ascii(drawing: Drawing) -> Iterator[str]:
 
 
 def _mermaid(drawing: Drawing) -> Iterator[str]:
-    numbers = {node.id: f"n{number}" for number, node in enumerate(drawing.nodes)}
-    yield "flowchart LR"
-    for node in drawing.nodes:
-        yield f"  {numbers[node.id]}[{mermaid_string(_caption(node))}]"
-    for edge in drawing.edges:
-        arrow = "-.->" if edge.guess else "-->"
-        yield f"  {numbers[edge.source]} {arrow}|{mermaid_string(_label(edge))}| {numbers[edge.target]}"
+    return mermaid([(_caption(node), False, "") for node in drawing.nodes], _arrows(drawing))
 
 
 def _dot(drawing: Drawing) -> Iterator[str]:
-    numbers = {node.id: f"n{number}" for number, node in enumerate(drawing.nodes)}
-    yield from ("digraph code {", "  rankdir=LR;", "  node [shape=box];")
-    for node in drawing.nodes:
-        style = ", style=bold" * (node.id == drawing.centre)
-        yield f"  {numbers[node.id]} [label={dot_string(_caption(node))}{style}];"
-    for edge in drawing.edges:
-        style = ", style=dashed" * edge.guess
-        yield f"  {numbers[edge.source]} -> {numbers[edge.target]} [label={dot_string(_label(edge))}{style}];"
-    yield "}"
+    nodes = [([_caption(node)], "style=bold" * (node.id == drawing.centre)) for node in drawing.nodes]
+    return dot("code", ["node [shape=box]"], nodes, _arrows(drawing))
+
+
+def _arrows(drawing: Drawing) -> list[Arrow]:
+    positions = {node.id: position for position, node in enumerate(drawing.nodes)}
+    return [Arrow(positions[edge.source], positions[edge.target], _label(edge), edge.guess) for edge in drawing.edges]

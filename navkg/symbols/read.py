@@ -1,7 +1,13 @@
 """The symbols of a source file, each with a fingerprint that only a real change disturbs."""
 
+from typing import TYPE_CHECKING
+
 from navkg.record import Record
+from navkg.symbols.fingerprint.digest import digest, digest_bytes, speller
 from navkg.symbols.grammars import clean, grammar_of, parse
+
+if TYPE_CHECKING:
+    from navkg.symbols.languages.definition import Definition
 
 
 class Symbol(Record):
@@ -29,8 +35,7 @@ def symbols(path: str, source: bytes) -> list[Symbol]:
     grammar = grammar_of(path)
     if grammar is None:
         return []
-    from navkg.symbols.fingerprint import digest, speller
-    from navkg.symbols.languages import Definition, definitions
+    from navkg.symbols.definitions import definitions  # loads tree-sitter
 
     source = clean(source)
     by_name: dict[str, list[Definition]] = {}
@@ -57,7 +62,6 @@ def enclosing(found: list[Symbol], line: int) -> Symbol | None:
 
 def file_fingerprint(path: str, source: bytes) -> str:
     """A whole file's fingerprint: of its tokens where it has symbols, else of its bytes but for BOM and line ends."""
-    from navkg.symbols.fingerprint import digest, digest_bytes, speller
 
     source = clean(source)
     grammar = grammar_of(path)

@@ -3,17 +3,18 @@
 import json
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
-from navkg.checks import checked_choice
+from navkg.api.session import session_of
+from navkg.checks import checked_choice, checked_choices, checked_count
 from navkg.context.formats import label, title
 from navkg.kb import KnowledgeBase
-from navkg.model import Note, anchor_text
-from navkg.render.diagram import dot_string, mermaid_string
+from navkg.model import KINDS, Note, anchor_text
+from navkg.render.diagram import Arrow, dot, dot_string, mermaid
 from navkg.sanitize import strip_invisible
 from navkg.text import shortened
-from navkg.view.api import ExportData, ViewApi
+from navkg.view.plot_graph import TAGGED, PlotGraph, plot_graph, position_of
 
 _LABEL_LENGTH = 90
 _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000  # its defaults, past which it draws an error instead
@@ -21,6 +22,10 @@ _FILLS = {
     "constraint": "#fde2e4", "pitfall": "#ffedd5", "decision": "#ede9fe", "pattern": "#d1fae5", "learning": "#dbeafe",
     "fact": "#cffafe", "outcome": "#fce7f3", "concept": "#ffffff", "document": "#e5e7eb",
 }  # fmt: skip
+_DOT_DEFAULTS = (
+    'edge [fontname="Helvetica", fontsize=10, color="#6b7280"]',
+    'node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", color="#6b7280"]',
+)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NODE_KEYS = {
     "label": "string", "kind": "string", "type": "string", "path": "string", "confidence": "double",
@@ -37,13 +42,22 @@ def export_graph(
     separated by commas. The concepts of the notes that are kept come along.
     """
     chosen = checked_choice("the format", format, FORMATS)
-    surveyor = ViewApi.of(kb)
-    extract = surveyor.extract(around, depth, kind, with_bodies=chosen == "jsonl")
-    text = "".join(f"{line}\n" for line in _WRITERS[chosen](extract))
-    if chosen == "mermaid" and (len(extract.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
-        surveyor.warn(
+    kinds, steps = checked_choices("the kind", kind, KINDS), checked_count("the depth", depth)
+    session = session_of(kb)
+    session.project().require()
+    with session.read() as cache:
+        whole = plot_graph(cache, session.visible())
+        wanted = {at for at, node in enumerate(whole.nodes) if not kinds or node.kind in kinds}
+        if around is not None:
+            centre = position_of(cache, session.visible(), whole, around)
+            wanted = (wanted & whole.around(centre, steps)) | {centre}
+        graph = whole.part(wanted)
+        lines = _jsonl(graph, list(map(cache.body, graph.nodes))) if chosen == "jsonl" else _WRITERS[chosen](graph)
+    text = "".join(f"{line}\n" for line in lines)
+    if chosen == "mermaid" and (len(graph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
+        session.project().warn(
             f"Mermaid draws at most {_MERMAID_EDGES} edges and {_MERMAID_CHARACTERS:,} characters by default, and "
-            f"this chart has {len(extract.edges):,} and {len(text):,}; export what is around one note or concept"
+            f"this chart has {len(graph.edges):,} and {len(text):,}; export what is around one note or concept"
         )
     return text
 
@@ -64,76 +78,64 @@ def _caption(node: Note) -> str:
     return strip_invisible(f"{heading}{' (resolved)' * node.resolved}: {shortened(title(node), _LABEL_LENGTH)}")
 
 
-def _mermaid(extract: ExportData) -> Iterator[str]:
-    yield "flowchart LR"
-    for number, node in enumerate(extract.nodes):
-        caption = mermaid_string(_caption(node))
-        shape = f"([{caption}])" if node.kind == "concept" else f"[{caption}]"
-        yield f"  n{number}{shape}:::{_family(node)}"
-    for edge in extract.edges:
-        arrow = "-.-" if edge.type == "tagged" else f"-->|{mermaid_string(strip_invisible(edge.type))}|"
-        yield f"  n{edge.source} {arrow} n{edge.target}"
-    for family in sorted(set(map(_family, extract.nodes))):
+def _arrows(graph: PlotGraph) -> list[Arrow]:
+    return [
+        Arrow(source, target, None if type == TAGGED else strip_invisible(type))
+        for source, target, type, _ in graph.edges
+    ]
+
+
+def _mermaid(graph: PlotGraph) -> Iterator[str]:
+    yield from mermaid(
+        [(_caption(node), node.kind == "concept", _family(node)) for node in graph.nodes], _arrows(graph)
+    )
+    for family in sorted(set(map(_family, graph.nodes))):
         yield f"  classDef {family} fill:{_FILLS[family]},stroke:#6b7280,color:#111827"
 
 
-def _dot(extract: ExportData) -> Iterator[str]:
-    yield from ("digraph navkg {", "  rankdir=LR;", '  edge [fontname="Helvetica", fontsize=10, color="#6b7280"];')
-    yield '  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", color="#6b7280"];'
-    for number, node in enumerate(extract.nodes):
-        caption, tooltip = dot_string(*textwrap.wrap(_caption(node), 36)), dot_string(strip_invisible(_node_id(node)))
-        shape = ", shape=ellipse" * (node.kind == "concept")
-        yield f'  n{number} [label={caption}, tooltip={tooltip}, fillcolor="{_FILLS[_family(node)]}"{shape}];'
-    for edge in extract.edges:
-        look = (
-            "style=dotted, arrowhead=none"
-            if edge.type == "tagged"
-            else f"label={dot_string(strip_invisible(edge.type))}"
-        )
-        yield f"  n{edge.source} -> n{edge.target} [{look}];"
-    yield "}"
+def _dot(graph: PlotGraph) -> Iterator[str]:
+    nodes = []
+    for node in graph.nodes:
+        look = f'tooltip={dot_string(strip_invisible(_node_id(node)))}, fillcolor="{_FILLS[_family(node)]}"'
+        nodes.append((textwrap.wrap(_caption(node), 36), look + ", shape=ellipse" * (node.kind == "concept")))
+    return dot("navkg", _DOT_DEFAULTS, nodes, _arrows(graph))
 
 
-def _graphml(extract: ExportData) -> Iterator[str]:
+def _graphml(graph: PlotGraph) -> Iterator[str]:
     def data(values: dict[str, object]) -> str:
         texts = {key: value if isinstance(value, str) else json.dumps(value) for key, value in values.items()}
         given = (key for key, value in values.items() if value not in (None, ""))
         return "".join(f'<data key="{key}">{escape(_NOT_IN_XML.sub("", texts[key]))}</data>' for key in given)
 
-    ids = [quoteattr(_NOT_IN_XML.sub("", _node_id(node))) for node in extract.nodes]
+    ids = [quoteattr(_NOT_IN_XML.sub("", _node_id(node))) for node in graph.nodes]
     yield from ('<?xml version="1.0" encoding="UTF-8"?>', '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">')
     for owner, keys in (("node", _NODE_KEYS), ("edge", {"relation": "string", "weight": "double"})):
         yield from (f'  <key id="{key}" for="{owner}" attr.name="{key}" attr.type="{keys[key]}"/>' for key in keys)
     yield '  <graph id="navkg" edgedefault="directed">'
-    for node_id, node in zip(ids, extract.nodes, strict=True):
+    for node_id, node in zip(ids, graph.nodes, strict=True):
         anchors = ", ".join(anchor_text(anchor) for anchor in node.anchors)
         derived = {"label": node.id if node.kind == "concept" else node.summary, "anchors": anchors}
         values = {key: derived[key] if key in derived else getattr(node, key) for key in _NODE_KEYS}
         yield f"    <node id={node_id}>{data(values)}</node>"
-    for edge in extract.edges:
+    for edge in graph.edges:
         described = data({"relation": edge.type, "weight": edge.weight})
         yield f"    <edge source={ids[edge.source]} target={ids[edge.target]}>{described}</edge>"
     yield from ("  </graph>", "</graphml>")
 
 
-def _jsonl(extract: ExportData) -> Iterator[str]:
+def _jsonl(graph: PlotGraph, bodies: Sequence[str]) -> Iterator[str]:
     def line(record: dict[str, object]) -> str:
         # Many readers also split lines at these, and a terminal obeys the C1 controls.
         text = json.dumps(record, ensure_ascii=False)
         return text if text.isascii() else re.sub("[\x7f-\x9f\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04x}", text)
 
-    ids = list(map(_node_id, extract.nodes))
-    for node_id, node, body in zip(ids, extract.nodes, extract.bodies, strict=True):
+    ids = list(map(_node_id, graph.nodes))
+    for node_id, node, body in zip(ids, graph.nodes, bodies, strict=True):
         fields = json.loads(json.dumps(dict(node.fields)), parse_constant=str)  # a graph.json may hold NaN; JSON can't
         yield line({"record": "node", **node.to_json(), "id": node_id, "fields": fields, "body": body})
-    for source, target, link_type, weight in extract.edges:
+    for source, target, link_type, weight in graph.edges:
         yield line({"record": "edge", "from": ids[source], "to": ids[target], "type": link_type, "weight": weight})
 
 
-_WRITERS: dict[str, Callable[[ExportData], Iterator[str]]] = {
-    "mermaid": _mermaid,
-    "dot": _dot,
-    "graphml": _graphml,
-    "jsonl": _jsonl,
-}
-FORMATS = tuple(_WRITERS)
+_WRITERS = {"mermaid": _mermaid, "dot": _dot, "graphml": _graphml}
+FORMATS = (*_WRITERS, "jsonl")

@@ -9,10 +9,12 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from navkg.api.session import session_of
 from navkg.kb import KnowledgeBase
 from navkg.model import Note
-from navkg.view.api import ViewApi
+from navkg.view.data import view_data
 from navkg.view.payload import data_blocks
+from navkg.view.plot_graph import plot_graph, position_of
 
 _STYLES = "theme shell parts overview results note graph"
 # One scope, in this order: a file's top level may use only what the files before it define.
@@ -25,7 +27,10 @@ _LIBRARIES = {"cytoscape": "cytoscape.min.js", "markdown-it": "markdown-it.umd.m
 
 def view_html(kb: KnowledgeBase) -> str:
     """The project's knowledge as one HTML document, which needs no server and makes no request. Save it as UTF-8."""
-    survey = ViewApi.of(kb).survey()
+    session = session_of(kb)
+    session.project().require()
+    with session.read() as cache:
+        data = view_data(cache, session.visible())
     style = "\n".join(_part(f"css/{name}.css") for name in _STYLES.split())
     own = "\n".join(_part(f"js/{name}.js") for name in _SCRIPTS.split())
     # Cytoscape is slow to start, so it comes last and the first paint needn't wait for it.
@@ -36,15 +41,24 @@ def view_html(kb: KnowledgeBase) -> str:
         f"default-src 'none'; script-src {' '.join(map(_hash, scripts))}; style-src {_hash(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-    index, details = data_blocks(survey)
+    index, details = data_blocks(data)
     return Template(_part("page.html")).substitute(
         policy=policy,
-        title=html.escape(survey.name),
+        title=html.escape(data.name),
         style=style,
         index=index,
         scripts="\n".join(f"<script>{script}</script>" for script in scripts),
         details=details,
     )
+
+
+def find_node(kb: KnowledgeBase, reference: str) -> Note:
+    """The note or concept that the page is to open at."""
+    session = session_of(kb)
+    session.project().require()
+    with session.read() as cache:
+        graph = plot_graph(cache, session.visible())
+        return graph.nodes[position_of(cache, session.visible(), graph, reference)]
 
 
 def address(path: str, note: Note | None) -> str:

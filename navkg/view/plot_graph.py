@@ -3,8 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from navkg.errors import NotFoundError
 from navkg.index.cache import Cache
 from navkg.index.links import Network
+from navkg.index.lookup import find
 from navkg.index.scope import Scope
 from navkg.model import Entry, name_key
 
@@ -25,6 +27,10 @@ class PlotGraph:
     def __init__(self, nodes: list[Entry], links: list[PlotEdge], tags: list[PlotEdge]) -> None:
         self.nodes, self.links, self.tags = nodes, links, tags
         self.positions = {node.id: position for position, node in enumerate(nodes)}
+
+    @property
+    def edges(self) -> list[PlotEdge]:
+        return [*self.links, *self.tags]
 
     def around(self, centre: int, depth: int) -> set[int]:
         """The nodes at most `depth` links away, and their concepts. Only the centre leads from a concept to its
@@ -75,6 +81,18 @@ def plot_graph(cache: Cache, scope: Scope) -> PlotGraph:
     tagged = {tag[:2] for tag in tags}
     whole.links = [line for line in whole.links if not (line.type == "implements" and line[:2] in tagged)]
     return whole
+
+
+def position_of(cache: Cache, scope: Scope, graph: PlotGraph, reference: str) -> int:
+    """As `show` finds a note; a tag in use is found too."""
+    concepts = {name_key(node.id): at for at, node in enumerate(graph.nodes) if node.kind == "concept"}
+    found = graph.positions.get(reference, concepts.get(name_key(reference.removeprefix("concept:"))))
+    if found is None:
+        note = find(cache, reference, scope)
+        found = concepts.get(name_key(note.id)) if note.kind == "concept" else graph.positions.get(note.id)
+    if found is None:
+        raise NotFoundError(f"{reference!r} is not in this project's graph")
+    return found
 
 
 def _tags(note: Entry) -> tuple[str, ...]:

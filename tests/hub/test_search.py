@@ -74,7 +74,7 @@ def test_text_stays_text(hub, repo):
 
 def test_a_large_hub_finds_the_best_among_too_many_matches(hub, kb):
     from navkg.hub import schema, store
-    from navkg.hub.results import Edition
+    from navkg.hub.results import PushedCommit
     from navkg.hub.rows import row_of
 
     common = ["cache", "queue", "token", "worker", "socket", "schema", "buffer", "cursor"]
@@ -86,7 +86,7 @@ def test_a_large_hub_finds_the_best_among_too_many_matches(hub, kb):
     wanted = {"cache queue token worker": "mem-all", "ledger": "mem-title", "zanzibar socket kumquat": "mem-rare"}
     rows += [row_of(Note(id=id, summary=text.removesuffix(" kumquat")), "") for text, id in wanted.items()]
     with schema.writing(hub, "big"):
-        store.publish(hub, "big", Edition(commit="0" * 40, time=0), rows)
+        store.publish(hub, "big", PushedCommit(commit="0" * 40, time=0), rows)
     for text, id in wanted.items():
         found = kb.hub.query(text)
         assert (found[0].id, len(found)) == (f"big:{id}", 10)

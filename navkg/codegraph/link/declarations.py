@@ -30,8 +30,12 @@ class SourceUnit:
 
     def overload_stubs(self) -> dict[Declaration, Declaration]:
         """The signatures in Python and TypeScript that only describe another definition, each with that one."""
-        stubs = [entity for entity in self.scopes if entity.signature == "overload"]
-        real = {entity.name: entity for entity in self.scopes if entity.signature != "overload"} if stubs else {}
+        stubs = [declaration for declaration in self.scopes if declaration.signature == "overload"]
+        real = (
+            {declaration.name: declaration for declaration in self.scopes if declaration.signature != "overload"}
+            if stubs
+            else {}
+        )
         return {stub: real[stub.name] for stub in stubs if stub.name in real}
 
 

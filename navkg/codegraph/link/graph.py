@@ -38,20 +38,22 @@ class GraphRows:
         nodes, path = self.nodes, file.path
         seen: dict[str, int] = {}
         stubs = file.overload_stubs()
-        for entity, (name, kind, line, end_line, _, _, summary) in zip(file.scopes, file.facts.scopes, strict=True):
-            above = entity.parent.node if entity.parent else None
+        for declaration, (name, kind, line, end_line, _, _, summary) in zip(
+            file.scopes, file.facts.scopes, strict=True
+        ):
+            above = declaration.parent.node if declaration.parent else None
             if kind in (ANONYMOUS, "impl"):
-                entity.node = above or 0
-            elif entity in stubs:
+                declaration.node = above or 0
+            elif declaration in stubs:
                 continue
             elif kind == "concept":
-                entity.node = self.shared("concept", name, kind)
-                self.connect(file.module, entity.node, "mentions", line)
+                declaration.node = self.shared("concept", name, kind)
+                self.connect(file.module, declaration.node, "mentions", line)
             else:
                 seen[name] = count = seen.get(name, 0) + 1
                 identifier = (f"{path}::{name}" if count == 1 else f"{path}::{name}#{count}") if name else path
-                entity.node = len(nodes) + 1
-                nodes.append((entity.node, identifier, name or path, kind, path, line, end_line, summary, above))
+                declaration.node = len(nodes) + 1
+                nodes.append((declaration.node, identifier, name or path, kind, path, line, end_line, summary, above))
         for stub, implementation in stubs.items():
             stub.node = implementation.node
 
@@ -63,7 +65,7 @@ class GraphRows:
             self.nodes.append((number, identifier, name, kind, None, None, None, "", None))
         return self._shared[identifier]
 
-    def adopt(self, owner: Declaration, member: Declaration) -> None:
+    def set_parent(self, owner: Declaration, member: Declaration) -> None:
         """Files a method that is written outside its type under that type."""
         self.nodes[member.node - 1] = (*self.nodes[member.node - 1][:8], owner.node)
 

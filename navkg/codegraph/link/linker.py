@@ -7,7 +7,6 @@ from navkg.codegraph import facts
 from navkg.codegraph.facts import Facts
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.graph import GraphRows
-from navkg.codegraph.link.inheritance import link_inheritance
 from navkg.codegraph.link.modules import Modules
 from navkg.codegraph.link.outside import Outside
 from navkg.codegraph.link.resolver import Resolver
@@ -56,7 +55,7 @@ class _Linker:
         for file in sources:
             self._link_references(file)
             self._note_exports(file)
-        link_inheritance(sources, self.resolver, self.graph)
+        _link_inheritance(sources, self.resolver, self.graph)
         self.outside.link_documents()
         return self.graph
 
@@ -64,19 +63,21 @@ class _Linker:
         """Binds each definition's name, and returns those that are written outside the type that they belong to."""
         strays = []
         stubs = file.overload_stubs()
-        for entity in file.scopes[1:]:
-            if entity.kind == facts.ANONYMOUS or entity in stubs:
+        for declaration in file.scopes[1:]:
+            if declaration.kind == facts.ANONYMOUS or declaration in stubs:
                 continue
-            assert entity.parent
-            name, parent = entity.short_name, entity.parent
-            if entity.kind == "method" or (entity.kind == "function" and "." in entity.name and not parent.name):
-                self._methods.setdefault((file.language, name), []).append(entity)
-            if entity.kind == "impl" or (parent.parent is None and "." in entity.name):
-                strays.append(entity)
+            assert declaration.parent
+            name, parent = declaration.short_name, declaration.parent
+            if declaration.kind == "method" or (
+                declaration.kind == "function" and "." in declaration.name and not parent.name
+            ):
+                self._methods.setdefault((file.language, name), []).append(declaration)
+            if declaration.kind == "impl" or (parent.parent is None and "." in declaration.name):
+                strays.append(declaration)
             elif not (file.language == "java" and name == parent.short_name):  # a constructor is called as its class
-                parent.names.setdefault(name, []).append(entity)
+                parent.names.setdefault(name, []).append(declaration)
                 if file.package and parent.parent is None:
-                    file.package.names.setdefault(name, []).append(entity)
+                    file.package.names.setdefault(name, []).append(declaration)
         return strays
 
     def _attach(self, stray: Declaration) -> None:
@@ -92,15 +93,15 @@ class _Linker:
                 stray.node = owner.node
             for member in members:
                 owner.names.setdefault(member.short_name, []).append(member)
-                self.graph.adopt(owner, member)
+                self.graph.set_parent(owner, member)
 
     def _note_bases(self, file: SourceUnit) -> None:
         for scope, relation, expression, _, _ in file.facts.references:
             if relation in ("extends", "implements"):
-                entity = file.scopes[scope]
-                for owner in self.resolver.held((entity,)) if entity.kind == "impl" else (entity,):
+                declaration = file.scopes[scope]
+                for owner in self.resolver.held((declaration,)) if declaration.kind == "impl" else (declaration,):
                     if isinstance(owner, Declaration):
-                        owner.bases += (Bound(expression, entity.parent or entity),)
+                        owner.bases += (Bound(expression, declaration.parent or declaration),)
                         owner.lineage = None
 
     def _note_exports(self, file: SourceUnit) -> None:
@@ -186,13 +187,13 @@ class _Linker:
         if scope.file.language == "python" and holders and isinstance(holders[0], Declaration):
             inner = self.modules.submodule(holders[0], name)
             values, holders = ((inner,), ()) if inner else (values, holders)
-        entities = [value for value in values if isinstance(value, Declaration)]
-        targets = [entity.node for entity in entities if entity.node]
-        packaged = (file for entity in entities for file in self.modules.members.get(entity, ()))
+        declarations = [value for value in values if isinstance(value, Declaration)]
+        targets = [declaration.node for declaration in declarations if declaration.node]
+        packaged = (file for declaration in declarations for file in self.modules.members.get(declaration, ()))
         targets += (file.module.node for file in packaged if not file.path.endswith("_test.go"))
         if scope.file.language == "java":
-            targets += (entity.file.module.node for entity in entities if entity.node)
-        elif scope.file.language == "python" or (scope.file.language == "rust" and not _all_modules(entities)):
+            targets += (declaration.file.module.node for declaration in declarations if declaration.node)
+        elif scope.file.language == "python" or (scope.file.language == "rust" and not _all_modules(declarations)):
             targets += (
                 holder.file.module.node for holder in holders if isinstance(holder, Declaration) and holder.node
             )
@@ -200,8 +201,8 @@ class _Linker:
         return [node for node in targets if node != own] if targets else self.outside.packages(scope.file, expression)
 
 
-def _all_modules(entities: list[Declaration]) -> bool:
-    return bool(entities) and all(entity.kind == "module" for entity in entities)
+def _all_modules(declarations: list[Declaration]) -> bool:
+    return bool(declarations) and all(declaration.kind == "module" for declaration in declarations)
 
 
 def _taking(callees: list[Declaration], arguments: int) -> list[Declaration]:
@@ -210,3 +211,55 @@ def _taking(callees: list[Declaration], arguments: int) -> list[Declaration]:
         return callees
     exact = [callee for callee in callees if callee.signature == str(arguments)]
     return exact or [each for each in callees if each.signature.endswith("+") and int(each.signature[:-1]) <= arguments]
+
+
+def _link_inheritance(files: list[SourceUnit], resolver: Resolver, graph: GraphRows) -> None:
+    """The edges that no line states: a method overrides another, and a Go type implements an interface."""
+    types = [declaration for file in files for declaration in file.scopes if declaration.kind in TYPES]
+    for declaration in types:
+        if declaration.bases:
+            _link_overrides(declaration, resolver.lineage(declaration)[1:], graph)
+    _link_go_interfaces([declaration for declaration in types if declaration.file.language == "go"], resolver, graph)
+
+
+def _methods(owner: Declaration, name: str | None = None) -> list[Declaration]:
+    entries = owner.names.values() if name is None else [owner.names.get(name, [])]
+    return [entry for each in entries for entry in each if isinstance(entry, Declaration) and entry.kind == "method"]
+
+
+def _link_overrides(declaration: Declaration, bases: list[Declaration], graph: GraphRows) -> None:
+    for method in _methods(declaration) if bases else ():
+        name = method.short_name
+        for base in bases:
+            same = (
+                [each for each in _methods(base, name) if each.signature == method.signature]
+                if name in base.names
+                else []
+            )
+            for overridden in same:
+                graph.connect(method, overridden.node, "overrides", method.line, len(same) if len(same) > 1 else 0)
+            if same:
+                break
+
+
+def _link_go_interfaces(types: list[Declaration], resolver: Resolver, graph: GraphRows) -> None:
+    offers = {
+        declaration: {
+            (method.short_name, method.signature) for base in resolver.lineage(declaration) for method in _methods(base)
+        }
+        for declaration in types
+    }
+    offered_by: dict[tuple[str, str], list[Declaration]] = {}
+    for declaration in types:
+        for method in offers[declaration] if declaration.kind != "interface" else ():
+            offered_by.setdefault(method, []).append(declaration)
+    for interface in types:
+        if interface.kind != "interface" or not offers[interface]:
+            continue
+        # An embedded interface from outside the project asks for methods that can't be seen.
+        lineage = resolver.lineage(interface)
+        is_partial = sum(len(each.bases) for each in lineage) >= len(lineage)
+        for declaration in offered_by.get(min(offers[interface]), ()):
+            if offers[interface] <= offers[declaration]:
+                graph.connect(declaration, interface.node, "implements", declaration.line, int(is_partial))
+                _link_overrides(declaration, lineage, graph)

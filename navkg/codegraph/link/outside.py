@@ -78,14 +78,18 @@ class Outside:
     def _code_names(self) -> dict[str, list[Declaration]]:
         names: dict[str, list[Declaration]] = {}
         for file in self.modules.files.values():
-            for entity in file.scopes[1:]:
-                is_key = entity.kind == "config"
-                if entity.name and entity.kind not in ("impl", "concept") and (not is_key or "." in entity.name):
+            for declaration in file.scopes[1:]:
+                is_key = declaration.kind == "config"
+                if (
+                    declaration.name
+                    and declaration.kind not in ("impl", "concept")
+                    and (not is_key or "." in declaration.name)
+                ):
                     spellings = {
-                        entity.name,
-                        f"{file.path}::{entity.name}",
-                        entity.name if is_key else entity.short_name,
+                        declaration.name,
+                        f"{file.path}::{declaration.name}",
+                        declaration.name if is_key else declaration.short_name,
                     }
                     for spelling in spellings:
-                        names.setdefault(spelling, []).append(entity)
+                        names.setdefault(spelling, []).append(declaration)
         return names

@@ -14,7 +14,7 @@ from navkg.codegraph.link.declarations import (
 )
 from navkg.codegraph.link.modules import Modules, nearest
 
-_DEEPEST = 40  # aliases of aliases, or bases of bases
+_MAX_DEPTH = 40  # aliases of aliases, or bases of bases
 _MAX_VALUES = 8
 _CLASS_SCOPES = TYPES | {"impl"}
 _NAMESPACES = frozenset({"module", "package", "folder"})
@@ -80,7 +80,7 @@ class Resolver:
             if isinstance(entry, Declaration):
                 found.append(entry)
                 continue
-            if entry.values is None and self._depth < _DEEPEST:
+            if entry.values is None and self._depth < _MAX_DEPTH:
                 entry.values = ()  # what `x = x.next()` finds for its own x
                 self._depth += 1
                 values = self.evaluate(entry.expression, entry.scope)
@@ -199,7 +199,7 @@ class Resolver:
             return self._undeclared(name, module.file)
         if language == "javascript" and name == "default":
             return self._bound_in(module, facts.EXPORTS) or (module,)
-        return self._starred(module, name, called, seen) if len(seen) < _DEEPEST * 5 else ()
+        return self._starred(module, name, called, seen) if len(seen) < _MAX_DEPTH * 5 else ()
 
     def _inherited(self, lineage: list[Declaration], name: str) -> Values:
         found: Values = ()
@@ -212,20 +212,20 @@ class Resolver:
                 found += tuple(v for v in values if not isinstance(v, Declaration) or v.signature not in known)
         return found
 
-    def lineage(self, entity: Declaration) -> list[Declaration]:
+    def lineage(self, declaration: Declaration) -> list[Declaration]:
         """A type and its bases in the project, in the order that members are looked up: a shared base comes last."""
-        if entity.lineage is None:
-            entity.lineage = [entity]
-            if entity.bases and self._depth < _DEEPEST:
-                bases = self._values(list(entity.bases), look_inside=True)
+        if declaration.lineage is None:
+            declaration.lineage = [declaration]
+            if declaration.bases and self._depth < _MAX_DEPTH:
+                bases = self._values(list(declaration.bases), look_inside=True)
                 self._depth += 1
                 above = [each for base in bases if isinstance(base, Declaration) for each in self.lineage(base)]
                 self._depth -= 1
-                entity.lineage = [
-                    entity,
-                    *(each for each in reversed(dict.fromkeys(reversed(above))) if each is not entity),
+                declaration.lineage = [
+                    declaration,
+                    *(each for each in reversed(dict.fromkeys(reversed(above))) if each is not declaration),
                 ]
-        return entity.lineage
+        return declaration.lineage
 
     def _step(self, value: Declaration | View, step: str, called: bool) -> Values:
         if value is ANYTHING or value is OUTSIDE:
@@ -238,15 +238,15 @@ class Resolver:
             return (value,)
         return self.member(value, step, called) or (_FOREIGN if value.kind == "container" else _UNKNOWN)
 
-    def _operate(self, entity: Declaration, operation: str) -> Values:
+    def _operate(self, declaration: Declaration, operation: str) -> Values:
         if operation == facts.REQUIRED:
-            return self._bound_in(entity, facts.EXPORTS) or (entity,)
+            return self._bound_in(declaration, facts.EXPORTS) or (declaration,)
         if operation == facts.SUPER:
-            return (View("super", entity),)
-        if operation == facts.CALL and entity.kind not in TYPES:
-            return self._bound_in(entity, facts.RESULT) or _UNKNOWN
-        entity.instance = entity.instance or View("instance", entity)
-        return (entity.instance,)
+            return (View("super", declaration),)
+        if operation == facts.CALL and declaration.kind not in TYPES:
+            return self._bound_in(declaration, facts.RESULT) or _UNKNOWN
+        declaration.instance = declaration.instance or View("instance", declaration)
+        return (declaration.instance,)
 
 
 def _unique(values: list[Declaration | View]) -> Values:

@@ -6,9 +6,9 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, UNKNOWN, UNWRAP, VALUE
-from navkg.codegraph.readers import Reader
+from navkg.codegraph.readers.reader import Reader
 from navkg.symbols.grammars import named
-from navkg.symbols.languages import Definition
+from navkg.symbols.languages.definition import Definition
 
 
 class GoReader(Reader):

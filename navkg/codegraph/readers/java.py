@@ -6,9 +6,9 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
-from navkg.codegraph.readers import Reader
+from navkg.codegraph.readers.reader import Reader
 from navkg.symbols.grammars import named
-from navkg.symbols.languages import Definition
+from navkg.symbols.languages.definition import Definition
 
 _MAX_CHAIN_LENGTH = 600  # bytes; a longer chain of calls could nest deeper than Python recurses
 

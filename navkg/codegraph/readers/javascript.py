@@ -18,9 +18,9 @@ from navkg.codegraph.facts import (
     UNWRAP,
     VALUE,
 )
-from navkg.codegraph.readers import Reader
+from navkg.codegraph.readers.reader import Reader
 from navkg.symbols.grammars import named
-from navkg.symbols.languages import Definition
+from navkg.symbols.languages.definition import Definition
 from navkg.symbols.languages.javascript import FUNCTIONS, unwrapped
 
 _BODY_OWNERS = ("function", "method_definition", "module")  # in the type of a node whose block is its own scope

@@ -6,7 +6,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, UNKNOWN, UNWRAP, VALUE
-from navkg.codegraph.readers import Reader
+from navkg.codegraph.readers.reader import Reader
 from navkg.symbols.grammars import named
 
 _THIS_MODULE = "mod"  # stands for the `self` of `self::f`, which isn't the `self` of `self.f`

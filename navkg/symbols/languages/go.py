@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from navkg.symbols.grammars import field, named, text
-from navkg.symbols.languages import Definer, Definition, simple
+from navkg.symbols.languages.definition import Definer, Definition, simple
 
 _KINDS = {"struct_type": "class", "interface_type": "interface"}
 

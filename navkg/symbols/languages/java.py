@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from navkg.symbols.grammars import field, named
-from navkg.symbols.languages import Definer, Definition, simple
+from navkg.symbols.languages.definition import Definer, Definition, simple
 
 
 def _fields(node: Node, outer: Definition | None) -> Iterable[Definition]:

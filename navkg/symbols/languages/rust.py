@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from navkg.symbols.grammars import field, text
-from navkg.symbols.languages import SCOPE_ONLY, Definer, Definition, with_leading
+from navkg.symbols.languages.definition import SCOPE_ONLY, Definer, Definition, with_leading
 
 _KINDS = {
     "function_item": "function",
