@@ -98,6 +98,6 @@ def test_other_files_have_no_symbols():
 
 def test_asking_for_support_loads_no_parser():
     code = (
-        "import sys, navkg.code.symbols as s; s.supports('a.py'); s.file_fingerprint('a.md', b''); print(*sys.modules)"
+        "import sys, navkg.symbols.read as s; s.supports('a.py'); s.file_fingerprint('a.md', b''); print(*sys.modules)"
     )
     assert "tree_sitter" not in subprocess.check_output([sys.executable, "-c", code], text=True)
