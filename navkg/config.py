@@ -8,6 +8,7 @@ from typing import Any
 
 from navkg.errors import InvalidInputError
 from navkg.record import Record
+from navkg.text import SavedText, decode
 
 CONFIG_PATH = ".agent/.nav-config.json"
 _SWITCHES = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
@@ -54,6 +55,15 @@ def parse_settings(data: bytes) -> dict[str, Any]:
     if not isinstance(document, dict) or not isinstance(document.get("knowledge_graph") or {}, dict):
         raise InvalidInputError(f"{CONFIG_PATH} must be a JSON object, and so must its `knowledge_graph`")
     return document
+
+
+def settings_text(data: bytes) -> SavedText:
+    """The settings file as text to edit."""
+    parse_settings(data)
+    saved = decode(data)
+    if "\0" in saved.text:
+        raise InvalidInputError(f"{CONFIG_PATH} is UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
+    return saved
 
 
 def _convert(name: str, value: Any, where: str) -> Any:

@@ -1,4 +1,4 @@
-"""Add to and remove from a JSON document by splicing its text, so that layout and comments stay as they were."""
+"""Change a JSON document by splicing its text, so that layout and comments stay as they were."""
 
 import json
 import re
@@ -38,24 +38,38 @@ def parse(text: str, *, comments: bool = False, trailing_commas: bool = False) -
         raise ValueError("it is nested too deeply") from None
 
 
-def add(text: str, route: Route, key: str | None, value: Any) -> str:
+def add(text: str, route: Route, key: str | None, value: Any, *, ensure_ascii: bool = True) -> str:
     """`text` with a last member added to the object at `route` or, without a `key`, to the array."""
     opener = _locate(text, route)
     members, closer = _members(text, opener)
-    name = "" if key is None else f"{json.dumps(key)}: "
+    name = "" if key is None else f"{json.dumps(key, ensure_ascii=ensure_ascii)}: "
     newline, step = newline_of(text), _indent_step(text)
     tail = len(text[:closer].rstrip())  # past any comment, which stays with the member that it follows
     if members and not _has_line_break(text[opener:closer]):
-        written = f" {name}{json.dumps(value)}"
+        written = f" {name}{json.dumps(value, ensure_ascii=ensure_ascii)}"
     else:
         indent = _indent_at(text, members[-1].start) if members else _indent_at(text, opener) + step
-        written = f"\n{name}{json.dumps(value, indent=step)}".replace("\n", newline + indent)
+        dumped = json.dumps(value, indent=step, ensure_ascii=ensure_ascii)
+        written = f"\n{name}{dumped}".replace("\n", newline + indent)
     if not members:
         return text[:tail] + written + newline + _indent_at(text, opener) + text[closer:]
     last = members[-1]
     if last.comma is not None:
         return f"{text[:tail]}{written},{text[tail:]}"
     return f"{text[: last.end]},{text[last.end : tail]}{written}{text[tail:]}"
+
+
+def put(text: str, keys: Sequence[str], value: Any) -> str:
+    """`text` with `value` at `keys`. The objects on the way are made where they are missing."""
+    text = text if text.strip() else "{}\n"
+    for depth, key in enumerate(keys):
+        is_last = depth == len(keys) - 1
+        members, _ = _members(text, _locate(text, keys[:depth]))
+        if all(member.key != key for member in members):
+            text = add(text, keys[:depth], key, value if is_last else {}, ensure_ascii=False)
+        elif text[(old := _named(members, key)).value] != "{" or is_last:
+            text = text[: old.value] + json.dumps(value if is_last else {}, ensure_ascii=False) + text[old.end :]
+    return text
 
 
 def remove(text: str, route: Route) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from navkg import limits
-from navkg.config import CONFIG_PATH, parse_settings
+from navkg import json_edit, limits
+from navkg.config import CONFIG_PATH, settings_text
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.files import locked, replace_file
 from navkg.git import commits, remote
@@ -31,9 +31,10 @@ from navkg.sources.entries import (
     known_sources,
     source_project,
 )
-from navkg.text import decode, with_slashes
+from navkg.text import with_slashes
 
 _MAX_LOCATION_LENGTH = 2_000
+_SOURCES = ("knowledge_graph", "sources")
 
 
 class Source(Record):
@@ -205,29 +206,19 @@ def _configure(project: Project, name: str, entry: dict[str, object] | None) -> 
         stated = configured(project).get(name)
         if entry == (stated and {"location": stated.location, "shared": stated.shared}):
             return
-        data = project.read(CONFIG_PATH) or b""
-        settings = parse_settings(data)
-        block = settings["knowledge_graph"] = settings.get("knowledge_graph") or {}
-        others = {
-            typed: value
-            for typed, value in (block.get("sources") or {}).items()
-            if normalise_project_name(typed) != name
-        }
-        block["sources"] = others | ({name: entry} if entry else {})
-        if not block["sources"]:
-            del block["sources"]
-        replace_file(project.path(CONFIG_PATH), _in_the_style_of(data, settings))
+        saved = settings_text(project.read(CONFIG_PATH) or b"")
+        text, listed = saved.text, project.config.block.get("sources") or {}
+        spellings = [typed for typed in listed if normalise_project_name(typed) == name]
+        for typed in spellings:
+            text = json_edit.remove(text, (*_SOURCES, typed))
+        if entry:
+            text = json_edit.put(text, (*_SOURCES, name), entry)
+        elif len(spellings) == len(listed):
+            text = json_edit.remove(text, _SOURCES)
+        # A folder's name may hold bytes that aren't UTF-8, which JSON can only keep as escapes.
+        text = text.encode(errors="backslashreplace").decode()
+        replace_file(project.path(CONFIG_PATH), saved.encode(text, CONFIG_PATH))
         project.forget_config()
-
-
-def _in_the_style_of(data: bytes, settings: object) -> bytes:
-    """With the file's own indentation, line ends and byte order mark."""
-    text = decode(data).text
-    second_line = [*text.splitlines(), "", ""][1]
-    indent = second_line.removesuffix(second_line.lstrip()) or "  "
-    written = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
-    encoding = "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
-    return (written.replace("\n", "\r\n") if b"\r\n" in data else written).encode(encoding, "backslashreplace")
 
 
 def _remember(project: Project, name: str, source: SourceEntry | None) -> None:

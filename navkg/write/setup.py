@@ -1,10 +1,9 @@
 """Start a knowledge base, overwriting nothing."""
 
-import json
 import os
 
-from navkg import files, globs
-from navkg.config import CONFIG_PATH, parse_settings
+from navkg import files, globs, json_edit
+from navkg.config import CONFIG_PATH, settings_text
 from navkg.errors import InvalidInputError
 from navkg.git import worktree
 from navkg.graph import current
@@ -35,7 +34,7 @@ def initialise(project: Project, *, track_graph: bool, dry_run: bool = False) ->
     is_new = not project.exists()
     overview = _overview(project)
     included = {"include": [overview]} if overview else {}
-    wanted = {CONFIG_PATH: _settings({"knowledge_graph": {"git_tracked": track_graph, **included}})}
+    wanted = {CONFIG_PATH: json_edit.put("", ["knowledge_graph"], {"git_tracked": track_graph, **included})}
     if is_new:
         wanted[".agent/.gitignore"] = _IGNORE
     has_graph = os.path.lexists(project.path(layout.GRAPH_PATH))
@@ -92,13 +91,9 @@ def _overview(project: Project) -> str | None:
 
 
 def _start_tracking(writer: Writer) -> None:
-    settings = parse_settings(writer.read(CONFIG_PATH) or b"")
-    block = settings.get("knowledge_graph") or {}
-    if block.get("git_tracked") is not True:
-        writer.put(CONFIG_PATH, _settings({**settings, "knowledge_graph": {**block, "git_tracked": True}}).encode())
+    saved = settings_text(writer.read(CONFIG_PATH) or b"")
+    text = json_edit.put(saved.text, ("knowledge_graph", "git_tracked"), True)
+    if text != saved.text:
+        writer.put(CONFIG_PATH, saved.encode(text, CONFIG_PATH))
     if (writer.read(GRAPH_IGNORE_PATH) or b"").replace(b"\r\n", b"\n") == GRAPH_IGNORE.encode():
         writer.delete(GRAPH_IGNORE_PATH)
-
-
-def _settings(document: object) -> str:
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
