@@ -11,8 +11,8 @@ from navkg.text import newline_of
 Route = Sequence[str | int]
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
-_COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
-_GAP = re.compile(rf"(?:\s+|{_COMMENT})*+", re.S)
+COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
+_GAP = re.compile(rf"(?:\s+|{COMMENT})*+", re.S)
 _DECODER = json.JSONDecoder()
 
 
@@ -29,7 +29,7 @@ class _Member(Record):
 def parse(text: str, *, comments: bool = False, trailing_commas: bool = False) -> Any:
     """Raises ValueError, with the line and column."""
     if comments:
-        text = _blanked(text, _COMMENT)
+        text = _blanked(text, COMMENT)
     if trailing_commas:
         text = _blanked(text, r",(?=\s*[\]}])")
     try:
@@ -129,7 +129,7 @@ def _end_of_value(text: str, at: int) -> int:
     if text[at] not in "[{":
         return _DECODER.raw_decode(text, at)[1]
     depth = 0
-    for token in re.compile(rf"{_STRING}|{_COMMENT}|[\[\]{{}}]", re.S).finditer(text, at):
+    for token in re.compile(rf"{_STRING}|{COMMENT}|[\[\]{{}}]", re.S).finditer(text, at):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
         if not depth:
             break

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from navkg import json_edit
 from navkg.codegraph.facts import Facts
-from navkg.codegraph.settings import load_json
 
 ENTRY = "."  # among a manifest's aliases: the files that an import of the package may mean
 EXTENDS = "extends"  # among a tsconfig's aliases: the tsconfig that it builds on
@@ -81,7 +81,7 @@ def _setup_cfg(text: str, facts: Facts) -> Iterator[str]:
 
 
 def _package_json(text: str, facts: Facts) -> Iterator[str]:
-    data = load_json(text)
+    data = json_edit.parse(text, comments=True, trailing_commas=True)
     facts.package = _at(data, "name", kind=str)
     entries = (_at(data, key, kind=str) for key in ("source", "module", "main", "exports"))
     facts.aliases[ENTRY] = [*filter(None, entries), "src/index", "index"]
@@ -90,7 +90,7 @@ def _package_json(text: str, facts: Facts) -> Iterator[str]:
 
 
 def _tsconfig(text: str, facts: Facts) -> Iterator[str]:
-    data = load_json(text)
+    data = json_edit.parse(text, comments=True, trailing_commas=True)
     base = _at(data, "compilerOptions", "baseUrl", kind=str)
     paths = _at(data, "compilerOptions", "paths")
     for pattern in paths:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from navkg import json_edit
 from navkg.codegraph.facts import Facts
 
 LANGUAGE_OF_SUFFIX = {"toml": "toml", "yaml": "yaml", "yml": "yaml", "json": "json", "jsonc": "json"}
@@ -12,8 +13,7 @@ MAX_KEYS = 500  # a file with more is data, not settings
 DEEPEST = 6
 _MAX_KEY_LENGTH = 100
 _JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"?'  # left open, it still matches: trying again from each quote in it is slow
-_JSON_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-_JSON_TOKEN = re.compile(rf"({_JSON_STRING})(\s*:)?|{_JSON_COMMENT}|[{{}}\n]", re.S)
+_JSON_TOKEN = re.compile(rf"({_JSON_STRING})(\s*:)?|{json_edit.COMMENT}|[{{}}\n]", re.S)
 
 Keys = Iterator[tuple[tuple[str, ...], int]]
 
@@ -34,13 +34,6 @@ def read_settings(language: str, text: str) -> Facts:
     return facts
 
 
-def load_json(text: str) -> Any:
-    """JSON that may have comments and trailing commas, as tsconfig.json does."""
-    for noise in (_JSON_COMMENT, r",(?=\s*[}\]])"):
-        text = re.sub(rf"({_JSON_STRING})|{noise}", lambda match: match[1] or "", text, flags=re.S)
-    return json.loads(text)
-
-
 def _json_keys(text: str) -> Keys:
     path: list[str] = []
     line = 1
@@ -59,9 +52,11 @@ def _yaml_keys(text: str) -> Keys:
     """From the parser's events, so aliases are never expanded and what precedes an error still counts."""
     import yaml
 
+    from navkg import yamlfile
+
     around: list[list[Any]] = []  # for each open collection: its last key (None in a list), and whether a key is next
     try:
-        for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        for event in yamlfile.events(text):
             if isinstance(event, yaml.NodeEvent) and around and around[-1][0] is not None:
                 is_key, around[-1][1] = around[-1][1], not around[-1][1]
                 if is_key:

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -10,13 +9,13 @@ from navkg import limits
 from navkg.errors import InvalidInputError
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
-from navkg.notes.markdown import unfenced, without_code
+from navkg.notes.markdown import unfenced
+from navkg.notes.parse import conflict_line
 from navkg.project import Project
-from navkg.text import decode, storable, with_lf, with_slashes
+from navkg.text import decode, storable, with_lf, with_slashes, without_debris
 
 NEVER_ENTERED = frozenset({".git", ".agent", "node_modules", "site-packages", "vendor", ".venv", "venv", "__pycache__"})
 _MARKDOWN = (".md", ".mdc", ".markdown")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MAX_FILES = 10_000
 _FOLDER_FORMATS = ("adr", "basic-memory", "claude-memory")
 _NAME_THE_FORMAT = f"name its format with --from ({', '.join(formats.READERS)})"
@@ -91,7 +90,7 @@ def _open(project: Project, path: str) -> SourceFile:
 def _read(source: SourceFile, format: str) -> list[ImportItem]:
     if format not in formats.JSON_FORMATS:
         limits.check_length(source.name, source.text, limits.NOTE_BYTES)
-        if re.search(r"(?m)^<{7} ", without_code(source.text)):
+        if conflict_line(source.text):
             raise InvalidInputError(f"{source.name} holds merge conflict markers; resolve them first")
         if source.stem.lower() in ("navkg", "navkg.instructions"):
             return [Skipped(where=source.name, reason="navkg wrote it")]
@@ -140,7 +139,7 @@ def _text(data: bytes, name: str) -> str:
     if "\0" in text:
         raise InvalidInputError(f"{name} is binary, or UTF-16 with no byte order mark")
     # Left by pasting from a web page or a terminal. After a bullet or a `#`, either would hide the markup.
-    return _COLOUR_CODE.sub("", with_lf(unfenced(text)).replace("\xa0", " "))
+    return without_debris(with_lf(unfenced(text)).replace("\xa0", " "))
 
 
 def _posix(path: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from navkg import limits
 from navkg.model import Problem
 from navkg.record import Record
+from navkg.text import one_line
 
 # Prose, where ` #` and `[` are part of the sentence.
 PROSE_KEYS = frozenset({"summary", "title", "description", "name", "label", "reason", "rationale"})
@@ -18,6 +19,7 @@ _LINE = re.compile(rf"([^\r\n]*){_EOL}")
 _KEY = re.compile(r"""(["']?)(\w[\w .-]{0,80}?)\1[ \t]*:(?=\s|\Z|(?<=[a-z]:)[^/\d:])[ \t]*""")
 _SIMPLE_LIST = re.compile(r"\[([\w ,./+-]*)\]")
 _SIMPLE_QUOTED = re.compile(r""""([^"\\]*)"|'([^']*)'""")
+_WINDOWS_PATH = r'"[^"]*\b[A-Za-z]:\\[^\\"][^"]*"'
 COMMENT = re.compile(r"(?<![ \t])[ \t]++#.*")
 
 
@@ -118,15 +120,46 @@ def _value(field: Field, raw: str, problems: list[Problem]) -> Any:
     structured = "\"'|>" if prose else "\"'|>[{&*"
     if first_line.strip() and typed[0] not in structured and (prose or not more):
         return _plain(field, " ".join(line.strip() for line in (first_line, *more)), problems)
-    from navkg.notes.frontmatter.structured import read_structured  # PyYAML is slow to import, and seldom needed
+    return _structured(field, raw, problems)
 
-    return read_structured(field, raw, problems)
+
+def _structured(field: Field, raw: str, problems: list[Problem]) -> Any:
+    """A list, a mapping, block text or a text with escapes."""
+    from navkg import yamlfile  # PyYAML is slow to import, and seldom needed
+
+    typed = raw.strip()
+    if len(typed) <= limits.SUMMARY_CHARACTERS and re.fullmatch(_WINDOWS_PATH, typed):
+        # YAML would read the \n of "C:\new" as a line break.
+        problems.append(_needs_quotes(field))
+        return typed[1:-1]
+    try:
+        value = yamlfile.read_value(raw)
+    except yamlfile.RefusedError as error:
+        problems.append(Problem(code="unreadable", message=f"`{field.key}` {error}", line=field.line, fatal=True))
+        return None
+    except yamlfile.YAMLError:
+        return _by_line(field, typed, problems)
+    return one_line(typed) if field.key in PROSE_KEYS and not isinstance(value, str) else value
+
+
+def _by_line(field: Field, typed: str, problems: list[Problem]) -> Any:
+    if field.key in PROSE_KEYS or typed[0] not in "[{-":
+        problems.append(_needs_quotes(field))
+        return one_line(typed)
+    unclosed = typed[0] in "[{" and typed.count("[") + typed.count("{") > typed.count("]") + typed.count("}")
+    cause = "has a bracket that is never closed" if unclosed else "is not valid YAML"
+    code = "unreadable" if unclosed else "frontmatter"
+    problems.append(
+        Problem(code=code, message=f"`{field.key}` {cause}; it reads by line", line=field.line, fatal=unclosed)
+    )
+    items = re.split(r"(?m)^\s*- ", typed) if typed[0] == "-" else typed.strip("[]{}").split(",")
+    return [one_line(item).strip("\"'") for item in items if item.strip()]
 
 
 def _plain(field: Field, typed: str, problems: list[Problem]) -> str | None:
     if field.key in PROSE_KEYS:
         if ": " in typed or " #" in typed or typed[0] in "#[{*&!%@`":
-            problems.append(needs_quotes(field))
+            problems.append(_needs_quotes(field))
         return typed
     if typed.startswith("# "):
         return None
@@ -135,6 +168,6 @@ def _plain(field: Field, typed: str, problems: list[Problem]) -> str | None:
     return None if typed in ("~", "null") else typed
 
 
-def needs_quotes(field: Field) -> Problem:
+def _needs_quotes(field: Field) -> Problem:
     message = f"`{field.key}` reads as typed, but other YAML tools will fail on it or cut it: quote the value"
     return Problem(code="unquoted", message=message, line=field.line)
