@@ -4,6 +4,7 @@ import os
 
 from navkg.errors import InvalidInputError
 from navkg.project import Project, find_git_folder
+from navkg.text import without_accents
 
 _MAX_ID_LENGTH = 64
 
@@ -18,12 +19,7 @@ def project_id(project: Project, given: str | None = None) -> str:
 
 def normalise_project_name(name: str) -> str:
     """Lower case, no accents, and one hyphen for each run of anything but letters and digits."""
-    if not name.isascii():
-        import unicodedata
-
-        letters = unicodedata.normalize("NFKD", name)
-        name = unicodedata.normalize("NFC", "".join(char for char in letters if not "\u0300" <= char <= "\u036f"))
-    words = "".join(char if char.isalnum() else " " for char in name.lower()).split()
+    words = "".join(char if char.isalnum() else " " for char in without_accents(name).lower()).split()
     return "-".join(words)
 
 

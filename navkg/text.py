@@ -55,6 +55,15 @@ def without_debris(text: str) -> str:
     return re.sub(r"\x1b\[[\d;]*m|\0", "", text)
 
 
+def without_accents(text: str) -> str:
+    """Only the accents of Latin, Greek and Cyrillic go: in other scripts a mark makes another letter."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", "".join(char for char in normalize("NFKD", text) if not "\u0300" <= char <= "\u036f"))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

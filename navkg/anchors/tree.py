@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from navkg import globs
 from navkg.errors import GitError, InvalidInputError
+from navkg.notes.layout import TOOL_FOLDERS
 from navkg.project import Project
 from navkg.shipped import __version__
 from navkg.text import with_slashes
@@ -21,7 +22,7 @@ T = TypeVar("T")
 
 FILE_BYTES = 64 * 1024 * 1024
 PARSED_BYTES = 2 * 1024 * 1024  # a larger file is generated, and has no symbols
-_LITTER = frozenset({"node_modules", "__pycache__", "site-packages", ".DS_Store"})
+_LITTER = TOOL_FOLDERS | {".DS_Store"}
 
 
 class Memo:

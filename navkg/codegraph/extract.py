@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from navkg.codegraph import documents, manifests, settings
 from navkg.codegraph.facts import Facts
+from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.symbols.grammars import clean, grammar_of
 
 LARGEST_FILE = 1024 * 1024
-_FOREIGN_FOLDERS = frozenset({".git", ".agent", "node_modules", "site-packages", "__pycache__", ".venv", "vendor"})
 _GENERATED_NAME = re.compile(
     r"(?:[.-]min\.js|\.bundle\.js|_pb2(?:_grpc)?\.pyi?|\.pb\.go|[.-]lock\.(?:json|yaml)|shrinkwrap\.json"
     r"|knowledge-graph\.json)$"
@@ -28,7 +28,9 @@ def is_candidate(path: str) -> bool:
     suffix = path.rpartition(".")[2].lower()
     known = grammar_of(path) or suffix in settings.LANGUAGE_OF_SUFFIX or suffix in documents.SUFFIXES
     return (
-        bool(known or manifests.reader_of(path)) and _FOREIGN_FOLDERS.isdisjoint(path.split("/")) and path.isprintable()
+        bool(known or manifests.reader_of(path))
+        and NOT_SOURCE_FOLDERS.isdisjoint(path.split("/"))
+        and path.isprintable()
     )
 
 
@@ -49,7 +51,7 @@ def walk(root: str) -> Iterator[str]:
         for entry in entries:
             path = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
             verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules)
-            if entry.name in _FOREIGN_FOLDERS or next((said for said in verdicts if said is not None), False):
+            if entry.name in NOT_SOURCE_FOLDERS or next((said for said in verdicts if said is not None), False):
                 continue
             if path.endswith("/"):
                 pending.append((path, rules))

@@ -61,11 +61,11 @@ def _new_lines(note: Note, body: str) -> list[str]:
     return kept[:-1] if kept[-1:] == ["---"] else kept
 
 
-def plain(value: object) -> str:
+def plain(value: object, between_keys: str = "; ") -> str:
     """A header's value on one line."""
     if isinstance(value, dict):
-        return "; ".join(f"{key}: {plain(item)}" for key, item in value.items())
-    return "; ".join(map(plain, value)) if isinstance(value, list | tuple) else str(value)
+        return between_keys.join(f"{key}: {plain(item, between_keys)}" for key, item in value.items())
+    return "; ".join(plain(item, between_keys) for item in value) if isinstance(value, list | tuple) else str(value)
 
 
 def _marks(note: Note) -> list[str]:

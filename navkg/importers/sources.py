@@ -9,12 +9,13 @@ from navkg import limits
 from navkg.errors import InvalidInputError
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
+from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.notes.markdown import unfenced
 from navkg.notes.parse import conflict_line
 from navkg.project import Project
 from navkg.text import decode, storable, with_lf, with_slashes, without_debris
 
-NEVER_ENTERED = frozenset({".git", ".agent", "node_modules", "site-packages", "vendor", ".venv", "venv", "__pycache__"})
+NEVER_ENTERED = NOT_SOURCE_FOLDERS | {"venv"}
 _MARKDOWN = (".md", ".mdc", ".markdown")
 _MAX_FILES = 10_000
 _FOLDER_FORMATS = ("adr", "basic-memory", "claude-memory")

@@ -6,6 +6,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry
 from navkg.notes import layout
+from navkg.notes.vocabulary import Vocabulary
 from navkg.text import storable, with_slashes
 
 _MAX_CANDIDATES = 10
@@ -86,8 +87,6 @@ def find_entity(cache: Cache, name: str, scope: Scope) -> Entry:
     concepts = Scope(kinds=("concept",), agent=scope.agent)
     if found := cache.with_ids(concepts, [vocabulary.registered(name)]):
         return found[0]
-    from difflib import get_close_matches
-
-    near = get_close_matches(name.lower()[:100], [note.id for note in cache.notes(concepts)], n=1)
-    way_out = f"did you mean {near[0]!r}?" if near else "`navkg entity add NAME --type TYPE` adds one"
+    near = Vocabulary(cache.notes(concepts)).nearest(name[:100])
+    way_out = f"did you mean {near!r}?" if near else "`navkg entity add NAME --type TYPE` adds one"
     raise NotFoundError(f"there is no entity {name[:100]!r}; {way_out}")

@@ -11,6 +11,7 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 from navkg.index.english import BASE_FORMS, STOP_WORDS
+from navkg.text import without_accents
 
 _MAX_TERM_LENGTH = 64
 # A letter, a digit, or anything beyond ASCII: `_plain` sorts those out. Spelt as a negation, which compiles quickly.
@@ -89,8 +90,7 @@ def _plain(word: str) -> str:
     """`word` without accents, wide forms and ligatures, and with spaces for its symbols."""
     import unicodedata
 
-    letters = unicodedata.normalize("NFKD", word.replace("’", "'"))
-    letters = unicodedata.normalize("NFC", "".join(char for char in letters if not "\u0300" <= char <= "\u036f"))
+    letters = without_accents(word.replace("’", "'"))
     return "".join(
         char if char.isascii() or (unicodedata.category(char)[0] in "LMN" and not "\ufe00" <= char <= "\ufe0f") else " "
         for char in letters

@@ -6,6 +6,7 @@ from binascii import crc32
 
 from navkg import limits
 from navkg.model import name_key
+from navkg.text import without_accents
 
 KNOWLEDGE = ".agent/knowledge"
 MEMORIES = f"{KNOWLEDGE}/memories"
@@ -17,6 +18,9 @@ MARKERS = ".agent/.context-markers"
 ACTIVE_MARKER = f"{MARKERS}/.active"
 SPECS = "docs/specs"
 SPEC_GRAPH = "knowledge-graph.json"
+# What tools put in a project. No walk enters them.
+TOOL_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__"})
+NOT_SOURCE_FOLDERS = TOOL_FOLDERS | {".git", ".agent", ".venv", "vendor"}
 MARKDOWN = (".md", ".markdown")  # to match against a lower-cased path
 FOLDERS = {
     MEMORIES: "memory",
@@ -72,11 +76,7 @@ def random_suffix(length: int = 8) -> str:
 
 def slug(text: str, length: int = 48) -> str:
     """A file name part that is legal everywhere. Letters of any script are kept."""
-    import unicodedata
-
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", re.sub("['’]", "", unaccented)))
-    name = "-".join(words)
+    name = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", without_accents(text.lower()))))
     if len(name) > length:
         name = name[: length + 1].rpartition("-")[0] or name[:length]
     if name.startswith("readme"):  # such a file is not a memory

@@ -5,12 +5,12 @@ import stat
 from binascii import crc32
 from collections.abc import Callable
 
+from navkg import globs
 from navkg.notes import layout
 from navkg.project import Project
 from navkg.text import with_slashes
 
 _MARKDOWN = (".md", ".MD", ".Md", ".markdown")
-_NEVER_INCLUDED = frozenset({"node_modules", "site-packages", "__pycache__"})
 # With a descriptor, each stat resolves one name and not the whole path.
 _BY_DESCRIPTOR = os.scandir in os.supports_fd
 
@@ -113,8 +113,6 @@ def _add_spec_graphs(project: Project, found: dict[str, int]) -> None:
 
 
 def _add_included(project: Project, pattern: str, found: dict[str, int]) -> None:
-    from navkg import globs
-
     if ".." in pattern.split("/"):
         return
     if not globs.is_glob(pattern) and pattern.endswith(_MARKDOWN):
@@ -127,7 +125,7 @@ def _add_included(project: Project, pattern: str, found: dict[str, int]) -> None
     below: dict[str, int] = {}
 
     def enter(folder: str) -> bool:
-        return folder.count("/") < depth and folder.rpartition("/")[2] not in _NEVER_INCLUDED
+        return folder.count("/") < depth and folder.rpartition("/")[2] not in layout.TOOL_FOLDERS
 
     _walk(project, start, below, enter=enter)
     found.update((path, value) for path, value in below.items() if globs.matches(pattern, path))

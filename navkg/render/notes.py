@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from navkg.context.formats import contradiction, label, percent, title
+from navkg.context.formats import contradiction, label, percent, plain, title
 from navkg.model import FullNote, Hit, Neighbour, Note, anchor_text
 from navkg.text import shortened
 
@@ -102,7 +102,7 @@ def full(note: FullNote) -> str:
         "resolved": " ".join(filter(None, (note.resolved_date, note.resolved_reason))),
         "anchors": ", ".join(anchor_text(anchor) for anchor in note.anchors),
         **{
-            key: _plain(value)
+            key: plain(value, ", ")
             for key, value in note.fields.items()
             if note.kind == "memory" and key not in ("name", "description")
         },
@@ -115,12 +115,6 @@ def full(note: FullNote) -> str:
     ]
     links = "\n".join(map(neighbour, note.neighbours))
     return "\n\n".join(filter(None, ("\n".join(head), note.body, links and f"Links:\n{links}")))
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {_plain(item)}" for key, item in value.items())
-    return "; ".join(map(_plain, value)) if isinstance(value, list) else str(value)
 
 
 def some(items: Sequence[str], most: int) -> str:

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from navkg.index.words import stem
 from navkg.model import Note, name_key
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
@@ -104,11 +104,6 @@ def _gist(note: Note) -> _Gist:
     text = re.sub("['’]", "", note.summary.casefold())
     words = set(re.findall(r"\d+(?:\.\d+)*|[\u3040-\u9fff]|[^\W\d]+", text))
     numbers = {word for word in words if word[0].isdigit()}
-    stems = frozenset(map(_stem, words - numbers - _NEGATIONS - _FILLER))
+    stems = frozenset(map(stem, words - numbers - _NEGATIONS - _FILLER))
     choice = _CHOICE.search(text)
-    return _Gist(note, stems, frozenset(numbers), bool(words & _NEGATIONS), _stem(choice[1]) if choice else None)
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)
+    return _Gist(note, stems, frozenset(numbers), bool(words & _NEGATIONS), stem(choice[1]) if choice else None)
