@@ -16,7 +16,7 @@ from navkg.search import embedding
 from navkg.search.vector_store import VectorStore
 
 if TYPE_CHECKING:
-    from navkg.search.embedding import Model, Vectors
+    from navkg.search.embedding import Vectors
 
 Similarity = Callable[[str], float]
 
@@ -35,33 +35,28 @@ def query_terms(text: str) -> list[str]:
 
 
 def similarity_to(project: Project, query: str) -> Similarity:
-    wanted = set(query_terms(query))
-    by_meaning = _meaning(project, query) if vectors.location(project) else None
+    wanted, embedded = set(query_terms(query)), count()
+    try:
+        meant = _vector(query) if vectors.location(project) else None
+    except NavkgError as error:
+        project.warn(f"comparing by words alone: {error}")
+        meant = None
 
     @cache
     def similarity(text: str) -> float:
         by_words = len(wanted.intersection(terms(text))) / (len(wanted) or 1)
-        return max(by_words, by_meaning(text)) if by_meaning and by_words < 1 else by_words
+        if meant is None or by_words == 1 or next(embedded) >= _MAX_EMBEDDED:
+            return by_words
+        return max(by_words, _closeness(float(meant @ _vector(text))))
 
     return similarity
 
 
-def _meaning(project: Project, query: str) -> Similarity | None:
-    try:
-        model = embedding.load()
-    except NavkgError as error:
-        project.warn(f"comparing by words alone: {error}")
-        return None
-
-    wanted, embedded = vector_of(model, query), count()
-    return lambda text: closeness(float(wanted @ vector_of(model, text))) if next(embedded) < _MAX_EMBEDDED else 0.0
+def _vector(text: str) -> "Vectors":
+    return embedding.pooled(embedding.load().tokens(_as_words(text)))
 
 
-def vector_of(model: "Model", text: str) -> "Vectors":
-    return embedding.pooled(model.tokens(_as_words(text)))
-
-
-def closeness(cosine: float) -> float:
+def _closeness(cosine: float) -> float:
     return min(1.0, max(0.0, (cosine - _UNRELATED) / (_SAME - _UNRELATED)))
 
 
@@ -72,8 +67,8 @@ def nearest(project: Project, graph: CodeGraph, text: str) -> dict[str, float]:
     except NavkgError as error:
         project.warn(f"searching by words alone: {error}")
         return {}
-    cosines = store.nearest(vector_of(embedding.load(), text), _MAX_NEAR) if store else {}
-    return {node: value for node, cosine in cosines.items() if (value := closeness(cosine)) >= _MIN_CLOSENESS}
+    cosines = store.nearest(_vector(text), _MAX_NEAR) if store else {}
+    return {node: value for node, cosine in cosines.items() if (value := _closeness(cosine)) >= _MIN_CLOSENESS}
 
 
 def embed(project: Project, graph: CodeGraph, seconds: float = float("inf")) -> VectorStore[str] | None:

@@ -109,7 +109,7 @@ def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Com
     return list(_parse_log(git(root, *_LOG, *options, *raw, *filters, "HEAD", "--", *paths)))
 
 
-def departures(root: str, commit: Commit) -> dict[str, str | None]:
+def deleted_by(root: str, commit: Commit) -> dict[str, str | None]:
     """The files that a commit deleted, each with the path that git thinks it moved to."""
     options = ("-r", "-z", "-M", "--diff-filter=DR", "--name-status", "--relative")
     listed = iter(fields(git(root, "diff-tree", *options, commit.parents[0], commit.id)) if commit.parents else ())
@@ -119,6 +119,23 @@ def departures(root: str, commit: Commit) -> dict[str, str | None]:
 def first_commits(root: str) -> set[str]:
     """Those with no parent here, which is where a shallow clone is cut."""
     return set(line(root, "rev-list", "--max-parents=0", "HEAD").split())
+
+
+def commit_time(root: str, commit: str) -> int:
+    """In seconds since 1970."""
+    return int(line(root, "log", "-1", "--no-show-signature", "--format=%ct", commit))
+
+
+def lineage(root: str, commit: str, most: int) -> list[str]:
+    """`commit` and its nearest ancestors, with the parents that a shallow clone knows only by name."""
+    header = git(root, "cat-file", "commit", commit).partition(b"\n\n")[0].decode(errors="replace")
+    parents = re.findall(r"^parent (\w+)$", header, re.MULTILINE)
+    return list(dict.fromkeys([*line(root, "rev-list", f"--max-count={most}", commit).split(), *parents]))
+
+
+def is_ancestor(root: str, older: str, newer: str) -> bool:
+    """False too where this clone lacks either commit."""
+    return line(root, "merge-base", "--end-of-options", older, newer, ok=(0, 1, 128)) == older
 
 
 def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[BlobChange]]]:
@@ -131,20 +148,3 @@ def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[BlobChange]]]:
             changes.append(BlobChange(os.fsdecode(path), before, after))
         commit = Commit(id=id, author=author, email=email, date=date, subject=subject, parents=tuple(parents.split()))
         yield commit, changes
-
-
-def commit_time(folder: str, commit: str) -> int:
-    """In seconds since 1970."""
-    return int(line(folder, "log", "-1", "--no-show-signature", "--format=%ct", commit))
-
-
-def lineage(folder: str, commit: str, most: int) -> list[str]:
-    """`commit` and its nearest ancestors, with the parents that a shallow clone knows only by name."""
-    header = git(folder, "cat-file", "commit", commit).partition(b"\n\n")[0].decode(errors="replace")
-    parents = re.findall(r"^parent (\w+)$", header, re.MULTILINE)
-    return list(dict.fromkeys([*line(folder, "rev-list", f"--max-count={most}", commit).split(), *parents]))
-
-
-def is_ancestor(folder: str, older: str, newer: str) -> bool:
-    """False too where this clone lacks either commit."""
-    return line(folder, "merge-base", "--end-of-options", older, newer, ok=(0, 1, 128)) == older

@@ -129,7 +129,7 @@ def _is_arrival(changes: list[BlobChange]) -> bool:
 
 def _earlier_paths(root: str, note: Entry, commit: Commit, changes: list[BlobChange]) -> list[str]:
     """By id where the note states one; else git's guess at a rename has to do."""
-    moves = commits.departures(root, commit)
+    moves = commits.deleted_by(root, commit)
     gone = _files_at(root, f"{commit.id}^", [path for path in moves if path.lower().endswith(layout.MARKDOWN)])
     arrived = {change.path for change in changes}
     guessed = [path for path in gone if moves[path] in arrived and not parse_note(path, gone[path] or b"")[0].own_id]

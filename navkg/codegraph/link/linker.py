@@ -8,14 +8,14 @@ from navkg.codegraph.facts import Facts
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.graph import GraphRows
 from navkg.codegraph.link.modules import Modules
-from navkg.codegraph.link.outside import Outside
+from navkg.codegraph.link.non_code import NonCodeLinker
 from navkg.codegraph.link.resolver import Resolver
 
 MAX_CANDIDATES = 3  # with more methods of that name, a guess says nothing
 _CALLABLE = FUNCTIONS | TYPES
-_FACADES = ("__init__.py", "lib.rs", "mod.rs")  # what they import, they offer
+_REEXPORTING_FILES = ("__init__.py", "lib.rs", "mod.rs")  # what they import, they offer
 # On an unknown value these are far more often the language's own methods than the project's.
-_EVERYDAY = frozenset(
+_BUILT_IN_METHODS = frozenset(
     re.findall(
         r"\w+",
         """add append apply as_ref as_str bind call catch clear clone close cmp collect concat contains copy count
@@ -38,59 +38,58 @@ class _Linker:
         self.graph = GraphRows()
         self.modules = Modules(files, root_name)
         self.resolver = Resolver(self.modules)
-        self.outside = Outside(self.graph, self.modules, concepts)
+        self.non_code = NonCodeLinker(self.graph, self.modules, concepts)
         self._methods: dict[tuple[str, str], list[Declaration]] = {}
 
     def run(self) -> GraphRows:
         sources = [file for file in self.files.values() if file.module.kind == "module"]
         for file in self.files.values():
             self.graph.add_file(file)
-        strays = [stray for file in sources for stray in self._declare(file)]
-        for stray in strays:
-            self._attach(stray)
+        detached = [part for file in sources for part in self._declare(file)]
+        for part in detached:
+            self._attach(part)
         for file in sources:
             self._note_bases(file)
         for file in self.files.values():
-            self.outside.link_manifest(file)
+            self.non_code.link_manifest(file)
         for file in sources:
             self._link_references(file)
             self._note_exports(file)
         _link_inheritance(sources, self.resolver, self.graph)
-        self.outside.link_documents()
+        self.non_code.link_documents()
         return self.graph
 
     def _declare(self, file: SourceUnit) -> list[Declaration]:
         """Binds each definition's name, and returns those that are written outside the type that they belong to."""
-        strays = []
+        detached = []
         stubs = file.overload_stubs()
         for declaration in file.scopes[1:]:
             if declaration.kind == facts.ANONYMOUS or declaration in stubs:
                 continue
             assert declaration.parent
             name, parent = declaration.short_name, declaration.parent
-            if declaration.kind == "method" or (
-                declaration.kind == "function" and "." in declaration.name and not parent.name
-            ):
+            is_assigned_method = declaration.kind == "function" and "." in declaration.name and not parent.name
+            if declaration.kind == "method" or is_assigned_method:
                 self._methods.setdefault((file.language, name), []).append(declaration)
             if declaration.kind == "impl" or (parent.parent is None and "." in declaration.name):
-                strays.append(declaration)
+                detached.append(declaration)
             elif not (file.language == "java" and name == parent.short_name):  # a constructor is called as its class
                 parent.names.setdefault(name, []).append(declaration)
                 if file.package and parent.parent is None:
                     file.package.names.setdefault(name, []).append(declaration)
-        return strays
+        return detached
 
-    def _attach(self, stray: Declaration) -> None:
+    def _attach(self, part: Declaration) -> None:
         """A Rust `impl` block, a Go method, or JavaScript's `A.prototype.f = …`."""
-        if stray.kind == "impl":
-            owners = self.resolver.held((stray,))
-            members = [each for entries in stray.names.values() for each in entries if isinstance(each, Declaration)]
+        if part.kind == "impl":
+            owners = self.resolver.held((part,))
+            members = [each for entries in part.names.values() for each in entries if isinstance(each, Declaration)]
         else:
-            owners, members = self.resolver.evaluate(stray.name.rpartition(".")[0], stray.file.module), [stray]
+            owners, members = self.resolver.evaluate(part.name.rpartition(".")[0], part.file.module), [part]
         owner = owners[0] if len(owners) == 1 else None
-        if isinstance(owner, Declaration) and owner is not stray and owner.node:
-            if stray.kind == "impl":
-                stray.node = owner.node
+        if isinstance(owner, Declaration) and owner is not part and owner.node:
+            if part.kind == "impl":
+                part.node = owner.node
             for member in members:
                 owner.names.setdefault(member.short_name, []).append(member)
                 self.graph.set_parent(owner, member)
@@ -106,7 +105,7 @@ class _Linker:
 
     def _note_exports(self, file: SourceUnit) -> None:
         """The definitions of other files that this one offers as its own."""
-        is_facade = file.path.rpartition("/")[2] in _FACADES
+        is_facade = file.path.rpartition("/")[2] in _REEXPORTING_FILES
         for name, (entry, *_) in file.module.names.items():
             is_alias = isinstance(entry, Declaration) and entry.kind == "variable"
             if is_alias or name.startswith(facts.EXPORTED) or (is_facade and name.isidentifier()):
@@ -154,15 +153,15 @@ class _Linker:
         if len(written) == 1 and first.kind in ("function", "method", "class") and isinstance(first, Declaration):
             return [first.node], 0
         values = written if first is ANYTHING and len(written) == 1 else self._invoked(written, scope)
-        callees = _taking([v for v in values if isinstance(v, Declaration) and v.kind in _CALLABLE], arguments)
+        callees = _overloads([v for v in values if isinstance(v, Declaration) and v.kind in _CALLABLE], arguments)
         if callees:
             is_sure = len(callees) == 1 and all(value.kind in _CALLABLE for value in values)
             return [callee.node for callee in callees], 0 if is_sure else len(callees)
         if len(written) == 1 and isinstance(first, Declaration) and first.kind == "variable":
             return [first.node], 0  # made by a call, as a decorator or a factory makes it
         owner, _, name = expression.rpartition(".")
-        if owner and ANYTHING in written and name.lower() not in _EVERYDAY:
-            guesses = _taking(self._methods.get((scope.file.language, name), []), arguments)
+        if owner and ANYTHING in written and name.lower() not in _BUILT_IN_METHODS:
+            guesses = _overloads(self._methods.get((scope.file.language, name), []), arguments)
             if len(guesses) <= MAX_CANDIDATES:
                 return [guess.node for guess in guesses], len(guesses)
         return [], 0
@@ -198,14 +197,14 @@ class _Linker:
                 holder.file.module.node for holder in holders if isinstance(holder, Declaration) and holder.node
             )
         own = scope.file.module.node
-        return [node for node in targets if node != own] if targets else self.outside.packages(scope.file, expression)
+        return [node for node in targets if node != own] if targets else self.non_code.packages(scope.file, expression)
 
 
 def _all_modules(declarations: list[Declaration]) -> bool:
     return bool(declarations) and all(declaration.kind == "module" for declaration in declarations)
 
 
-def _taking(callees: list[Declaration], arguments: int) -> list[Declaration]:
+def _overloads(callees: list[Declaration], arguments: int) -> list[Declaration]:
     """The Java overloads that take this many arguments."""
     if arguments < 0:
         return callees
@@ -227,27 +226,20 @@ def _methods(owner: Declaration, name: str | None = None) -> list[Declaration]:
     return [entry for each in entries for entry in each if isinstance(entry, Declaration) and entry.kind == "method"]
 
 
-def _link_overrides(declaration: Declaration, bases: list[Declaration], graph: GraphRows) -> None:
-    for method in _methods(declaration) if bases else ():
+def _link_overrides(owner: Declaration, bases: list[Declaration], graph: GraphRows) -> None:
+    for method in _methods(owner) if bases else ():
         name = method.short_name
-        for base in bases:
-            same = (
-                [each for each in _methods(base, name) if each.signature == method.signature]
-                if name in base.names
-                else []
-            )
-            for overridden in same:
-                graph.connect(method, overridden.node, "overrides", method.line, len(same) if len(same) > 1 else 0)
-            if same:
+        for base in (base for base in bases if name in base.names):
+            if same := [each for each in _methods(base, name) if each.signature == method.signature]:
+                for overridden in same:
+                    graph.connect(method, overridden.node, "overrides", method.line, len(same) if len(same) > 1 else 0)
                 break
 
 
 def _link_go_interfaces(types: list[Declaration], resolver: Resolver, graph: GraphRows) -> None:
     offers = {
-        declaration: {
-            (method.short_name, method.signature) for base in resolver.lineage(declaration) for method in _methods(base)
-        }
-        for declaration in types
+        each: {(method.short_name, method.signature) for base in resolver.lineage(each) for method in _methods(base)}
+        for each in types
     }
     offered_by: dict[tuple[str, str], list[Declaration]] = {}
     for declaration in types:

@@ -11,11 +11,11 @@ from navkg.codegraph.link.modules import Modules, join
 _MAX_MENTIONED = 3
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-class Outside:
+class NonCodeLinker:
     def __init__(self, graph: GraphRows, modules: Modules, concepts: Mapping[str, str]) -> None:
         self.graph = graph
         self.modules = modules
@@ -29,20 +29,18 @@ class Outside:
             if own := self.modules.manifest(file.language, name, file):
                 self.graph.connect(file.module, own.module.node, relation, line)
                 continue
-            node = self.graph.shared("package", _plain(name) if file.language == "python" else name, "package")
+            node = self.graph.shared("package", _normalised(name) if file.language == "python" else name, "package")
             self.graph.connect(file.module, node, relation, line)
-            imported = _plain(name).partition(":")[0]  # Java's imports mostly start with the group
-            for spelling in {
-                imported,
-                re.sub(r"^(?:python-|py)|-python$", "", imported) if file.language == "python" else imported,
-            }:
+            imported = _normalised(name).partition(":")[0]  # Java's imports mostly start with the group
+            bare = re.sub(r"^(?:python-|py)|-python$", "", imported) if file.language == "python" else imported
+            for spelling in {imported, bare}:
                 known = self._declared.setdefault((file.language, spelling), [])
                 known += [] if node in known else [node]
 
     def packages(self, file: SourceUnit, expression: str) -> list[int]:
         """The package that an import from outside the project comes from, if a manifest lists just one such."""
         head = expression.partition(".")[0]
-        name = _plain(file.facts.specifiers[int(head[1:])] if head.startswith("@") else head)
+        name = _normalised(file.facts.specifiers[int(head[1:])] if head.startswith("@") else head)
         separator = "/" if file.language in ("javascript", "go") else "."
         while name and (file.language, name) not in self._declared:
             name = name.rpartition(separator)[0]
@@ -78,18 +76,9 @@ class Outside:
     def _code_names(self) -> dict[str, list[Declaration]]:
         names: dict[str, list[Declaration]] = {}
         for file in self.modules.files.values():
-            for declaration in file.scopes[1:]:
-                is_key = declaration.kind == "config"
-                if (
-                    declaration.name
-                    and declaration.kind not in ("impl", "concept")
-                    and (not is_key or "." in declaration.name)
-                ):
-                    spellings = {
-                        declaration.name,
-                        f"{file.path}::{declaration.name}",
-                        declaration.name if is_key else declaration.short_name,
-                    }
-                    for spelling in spellings:
-                        names.setdefault(spelling, []).append(declaration)
+            for each in file.scopes[1:]:
+                is_key = each.kind == "config"
+                if each.name and each.kind not in ("impl", "concept") and (not is_key or "." in each.name):
+                    for spelling in {each.name, f"{file.path}::{each.name}", each.name if is_key else each.short_name}:
+                        names.setdefault(spelling, []).append(each)
         return names
