@@ -3,13 +3,12 @@
 import re
 
 from navkg.codegraph.facts import Facts
+from navkg.notes import markdown
+from navkg.notes.frontmatter import read_header
 
 SUFFIXES = frozenset({"md", "markdown", "mdx", "rst"})
 _MAX_WORDS = 4
-_HEADING = re.compile(r"#{1,6}[ \t]+(.+)")
-_UNDERLINE = re.compile(r"([=~^-])\1{2,}[ \t]*")
 _CODE = re.compile(r"`~?([\w$][\w$./:-]{2,200})(?:\(\))?`")
-_WIKILINK = re.compile(r"\[\[([^\[\]|#]{1,80})")
 _FURNITURE = re.compile(
     r"(?:table of )?contents|overview|introduction|summary|install(?:ation)?|usage|examples?|licen[sc]e|notes?|faq"
     r"|see also|references?|getting started|quick ?start|contributing|change ?log"
@@ -22,24 +21,26 @@ def concept_words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
-def read_document(text: str) -> Facts:
-    lines = re.sub(r"\A---\n.*?\n---\n", lambda header: "\n" * header[0].count("\n"), text, flags=re.S).split("\n")
+def read_document(text: str, suffix: str) -> Facts:
+    header = read_header(text)
+    text = (
+        text[: header.opening] + "\n" * text.count("\n", header.opening, header.body_start) + text[header.body_start :]
+    )
+    lines = text.split("\n")
+    if suffix != "rst" and re.search(markdown.FENCE, text):  # in reStructuredText, these underline a heading
+        from navkg.notes.markdown.document import fenced_lines  # markdown-it is slow to import
+
+        for index in fenced_lines(text):
+            lines[index] = ""
     facts = Facts("document", "document", len(lines))
-    section, fenced, prose = 0, False, []
+    section = 0
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
-        if line.lstrip().startswith("```"):
-            fenced = not fenced
-        if fenced:
-            prose.append("")
-            continue
-        prose.append(concept_words(line))
-        heading = _HEADING.match(line)
-        if title := heading[1] if heading else line if _UNDERLINE.fullmatch(below) else "":
+        if title := markdown.line_heading(line, below):
             section = _add_concept(facts, title, number)
-        for name in _WIKILINK.findall(line):
-            _add_concept(facts, name, number)
+        for name in markdown.wikilinks(line):
+            _add_concept(facts, name[:80], number)
         facts.references += ((section, "mentions", name, number, -1) for name in _CODE.findall(line))
-    facts.words = " \n ".join(prose)
+    facts.words = " \n ".join(map(concept_words, lines))
     return facts
 
 

@@ -8,6 +8,7 @@ from navkg.codegraph import documents, manifests, settings
 from navkg.codegraph.facts import Facts
 from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.symbols.grammars import clean, grammar_of
+from navkg.text import decode, with_lf
 
 LARGEST_FILE = 1024 * 1024
 _GENERATED_NAME = re.compile(
@@ -44,8 +45,9 @@ def walk(root: str) -> Iterator[str]:
         try:
             entries = list(os.scandir(os.path.join(root, folder)))
             if any(entry.name == ".gitignore" and entry.is_file(follow_symlinks=False) for entry in entries):
-                with open(os.path.join(root, folder, ".gitignore"), encoding="utf-8-sig", errors="replace") as file:
-                    rules = [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, file))), *rules]
+                with open(os.path.join(root, folder, ".gitignore"), "rb") as file:
+                    lines = with_lf(decode(file.read()).text).split("\n")
+                rules = [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines))), *rules]
         except OSError:
             continue
         for entry in entries:
@@ -105,11 +107,11 @@ def read_facts(path: str, source: bytes) -> Facts:
 
         facts = read_source(grammar, source)
     elif suffix in documents.SUFFIXES:
-        facts = documents.read_document(source.decode(errors="replace"))
+        facts = documents.read_document(decode(source).text, suffix)
     elif language := settings.LANGUAGE_OF_SUFFIX.get(suffix):
-        facts = settings.read_settings(language, source.decode(errors="replace"))
+        facts = settings.read_settings(language, decode(source).text)
     else:
         facts = Facts("", "config", source.count(b"\n") + 1)
     if manifests.reader_of(path):
-        manifests.read_manifest(path, source.decode(errors="replace"), facts)
+        manifests.read_manifest(path, decode(source).text, facts)
     return facts

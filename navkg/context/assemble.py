@@ -1,6 +1,5 @@
 """The context for one job: its constraints, its task, and what else bears on it, packed into a budget."""
 
-import re
 from collections.abc import Mapping
 
 from navkg.anchors.freshness import with_freshness
@@ -15,6 +14,7 @@ from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Hit, Note
+from navkg.notes.markdown import first_paragraph
 from navkg.recall import constraints, subjects, working_set
 from navkg.record import Record, recast
 from navkg.sources import projects
@@ -125,18 +125,11 @@ def _topic(
         # A long description names many a tag in passing, but naming an entity puts it in scope.
         named = (vocabulary.concepts.get(name) for name in subjects.named_in(vocabulary, body))
         concepts.update(concept.id for concept in named if concept and concept.type)
-    searched = tuple(filter(None, (*(text[:_SEARCHED_CHARACTERS] for text in texts), _description(body))))
+    searched = tuple(
+        filter(None, (*(text[:_SEARCHED_CHARACTERS] for text in texts), first_paragraph(body)[:_SEARCHED_CHARACTERS]))
+    )
     topic = relevant.Topic(texts=searched, concepts=tuple(sorted(concepts)), task=task)
     return topic, [*topic.concepts, *working_set.subjects_of(tasks)]
-
-
-def _description(body: str) -> str:
-    """A task's first paragraph of prose, which may say much more than its title."""
-    paragraphs = (
-        re.sub(r"(?m)^ {0,3}(?:#|\||[>* -]{0,4}\*\*[\w ]{1,30}(?:\*\*:|:\*\*)).*", "", part)
-        for part in body.split("\n\n", 12)[:12]
-    )
-    return next((part.strip()[:_SEARCHED_CHARACTERS] for part in paragraphs if len(part.split()) > 3), "")
 
 
 def _sections(cache: Cache, job: Job, subject: list[Hit], past: Attempts, found: list[Hit]) -> list[Section]:

@@ -5,14 +5,16 @@ import re
 
 from navkg.errors import InvalidInputError
 from navkg.model import Entry, Note
+from navkg.notes import markdown
+from navkg.notes.frontmatter import read_header
+from navkg.notes.parse import parse_note
 from navkg.project import Project
-from navkg.text import with_slashes
+from navkg.text import with_lf, with_slashes
 
 FEATURES = "docs/features"
 _KEYS = ("feature_id", "feature", "parent_feature", "feature_spec", "spec")
 _MAX_SPECS = 2
 _MAX_FILES = 2_000
-_HEADER_BYTES = 1_024
 
 
 def named_specs(project: Project, text: str, task: Note | None, task_body: str) -> list[tuple[Entry, str]]:
@@ -21,8 +23,6 @@ def named_specs(project: Project, text: str, task: Note | None, task_body: str) 
     prose = "\n".join([*stated, text, task.summary if task else "", task_body])
     if not (stated or "FEAT-" in prose or "features/" in prose) or not (files := _spec_files(project)):
         return []
-    from navkg.notes.parse import parse_note
-
     mentioned = re.findall(r"(?<=features/)[^\s()<>`'\"]+\.md|\bFEAT(?:-[A-Za-z0-9]+)+", prose)
     paths = (_spec_of(project, name, files) for name in list(dict.fromkeys([*stated, *mentioned]))[:20])
     specs = []
@@ -49,15 +49,18 @@ def _spec_of(project: Project, name: str, files: list[str]) -> str | None:
     """By its file's or folder's name, in which FEAT-1 is not FEAT-12; else by the id in its header or title."""
     name = re.escape(name.rpartition("features/")[2].removesuffix(".md"))
     by_name = re.compile(rf"(?i)(?:^|/){name}(?![^\W_])")
-    by_id = re.compile(rf"""(?im)^(?:(?:feature_)?id:[ \t]*["']?|# (?:Feature:? )?){name}(?![\w-])""")
+    by_id = re.compile(rf"(?im)^(?:Feature:? )?{name}(?![\w-])")
     found = next((path for path in files if by_name.search(path)), None)
-    found = found or next((path for path in files if by_id.search(_opening(project, path))), None)
+    found = found or next((path for path in files if by_id.search(_stated_ids(project, path))), None)
     return f"{FEATURES}/{found}" if found and name else None
 
 
-def _opening(project: Project, path: str) -> str:
-    absolute = os.path.join(project.root, FEATURES, path)
-    if not (project.contains(absolute) and os.path.isfile(absolute) and os.access(absolute, os.R_OK)):
+def _stated_ids(project: Project, path: str) -> str:
+    """The ids in a spec's header, and its title, one on each line."""
+    try:
+        text = with_lf(project.text(f"{FEATURES}/{path}"))
+    except (InvalidInputError, OSError):
         return ""
-    with open(absolute, "rb") as file:
-        return file.read(_HEADER_BYTES).decode("utf-8-sig", "replace")
+    header = read_header(text)
+    names = header.values.get("id"), header.values.get("feature_id"), markdown.title(text[header.body_start :])
+    return "\n".join(name for name in names if isinstance(name, str))

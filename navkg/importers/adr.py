@@ -6,10 +6,18 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from navkg.dates import date_or_none, today
-from navkg.importers import markdown
-from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, ImportItem, Skipped, SourceFile, lasting_candidate
-from navkg.importers.markdown import Document
+from navkg.importers.candidate import (
+    SUPERSEDED_BY,
+    SUPERSEDES,
+    ImportItem,
+    Skipped,
+    SourceFile,
+    lasting_candidate,
+    name_from,
+    summarised,
+)
 from navkg.model import Link
+from navkg.notes.markdown.document import Document, DocumentSection, parse
 from navkg.notes.values import concepts_of, names_of, text_of
 from navkg.write.capture import Draft
 
@@ -52,7 +60,7 @@ def read_adr(source: SourceFile) -> Iterator[ImportItem]:
     ):
         yield Skipped(where=source.name, reason="it is an index or a template, not a decision")
         return
-    document = markdown.parse(source.text)
+    document = parse(source.text)
     title = _TITLE_NUMBER.sub("", document.title or text_of(document.header.get("title")) or "")
     stated = _stated(document, "status")
     links = tuple(dict.fromkeys(_links(source, document, stated)))
@@ -61,7 +69,7 @@ def read_adr(source: SourceFile) -> Iterator[ImportItem]:
         links = tuple(link.replace(type="relates-to") if link.type == SUPERSEDES else link for link in links)
     decided = date_or_none(_stated(document, "date"))
     draft = Draft(
-        summary=markdown.summarised(title or markdown.name_from(source.stem), _decision(document)),
+        summary=summarised(title or name_from(source.stem), _decision(document)),
         type="decision",
         body=document.body,
         concepts=concepts_of(document.header.get("tags")),
@@ -71,7 +79,7 @@ def read_adr(source: SourceFile) -> Iterator[ImportItem]:
     yield lasting_candidate(source, "", draft, names=names_of_record(source.name))
 
 
-def _section(document: Document, *names: str) -> markdown.DocumentSection | None:
+def _section(document: Document, *names: str) -> DocumentSection | None:
     headed = (section for section in document.sections if section.trail)
     return next((section for section in headed if section.trail[-1].lower().lstrip("0123456789. ") in names), None)
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from navkg.importers import markdown
-from navkg.importers.candidate import ImportItem, Skipped, SourceFile, lasting_candidate
+from navkg.importers.candidate import ImportItem, Skipped, SourceFile, lasting_candidate, summarised
 from navkg.importers.sections import type_named_by
 from navkg.model import Link
 from navkg.notes.markdown import without_code
+from navkg.notes.markdown.document import header_of, parse
 from navkg.notes.values import concepts_of, text_of
 from navkg.write.capture import Draft
 
@@ -21,19 +21,19 @@ _OWN_LINE = re.compile(r"^[-*] (?:\[[a-z][a-z_ -]{1,40}\] \w|\w{1,40} \[\[[^\]\n
 
 
 def looks_like_basic_memory(source: SourceFile) -> bool:
-    if "permalink" in (header := markdown.header_of(source.text)) and "layout" not in header:  # Jekyll has both
+    if "permalink" in (header := header_of(source.text)) and "layout" not in header:  # Jekyll has both
         return True
     return bool(re.search(r"(?im)^## (?:observations\s+[-*] \[[^\]\n]{2,}\] |relations\s+[-*] \S+ \[\[)", source.text))
 
 
 def has_basic_memory_lines(source: SourceFile) -> bool:
     """Weaker signs: frontmatter is optional, and observations and relations need no heading."""
-    kind = text_of(markdown.header_of(source.text).get("type"))
+    kind = text_of(header_of(source.text).get("type"))
     return kind in ("note", "schema") or bool(_OWN_LINE.search(without_code(source.text)))
 
 
 def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
-    document = markdown.parse(source.text)
+    document = parse(source.text)
     kind = text_of(document.header.get("type")) or "note"
     if kind.lower() == "schema":
         yield Skipped(where=source.name, reason="it is a schema, not knowledge")
@@ -43,7 +43,7 @@ def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
     relations = (match for item in items if (match := _RELATION.fullmatch(item.text)))
     opening = next((block.text for block in document.blocks() if block.kind == "paragraph"), "")
     note = Draft(
-        summary=markdown.summarised(title, opening),
+        summary=summarised(title, opening),
         type=type_named_by(kind) or "learning",
         body=document.body,
         concepts=concepts_of(document.header.get("tags")),
@@ -58,7 +58,7 @@ def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
             text = _TAGS_AT_THE_END.sub("", item.text[category.end() if category else 0 :])
             context = f"{title} ({category[1]})" if category else title
             observation = Draft(
-                summary=markdown.summarised(context, text),
+                summary=summarised(context, text),
                 type=type_named_by(category[1] if category else "") or "fact",
                 concepts=concepts_of([*_TAG.findall(item.text), *note.concepts]),
                 links=(Link(to=source.name, type="part-of"),),

@@ -1,11 +1,15 @@
-"""What a reader is given, and what it gives back."""
+"""What a reader is given, and what it gives back, and how it words a summary."""
 
+import re
 from typing import Any
 
+from navkg.notes.markdown.document import plain
 from navkg.record import Record
+from navkg.text import one_line
 from navkg.write.capture import Draft
 
 IMPORTED_CONFIDENCE = 0.8
+MAX_IMPORTED_SUMMARY = 300
 # Two link types that a memory's header has keys for.
 SUPERSEDES, SUPERSEDED_BY = "supersedes", "superseded-by"
 
@@ -63,3 +67,25 @@ def lasting_candidate(
         key=key if source.lasting else None,
         **fields,
     )
+
+
+def summarised(context: str, markdown: str) -> str:
+    """`context: text`, cut at the end of a sentence, or else of a word, when it is too long."""
+    text = ": ".join(filter(None, (context, plain(markdown))))
+    if len(text) <= MAX_IMPORTED_SUMMARY:
+        return text
+    start = text[:MAX_IMPORTED_SUMMARY]
+    sentence_end = max(start.rfind(". "), start.rfind("。"))
+    if sentence_end > max(len(context), MAX_IMPORTED_SUMMARY // 3):
+        return start[: sentence_end + 1]
+    word_end = start.rfind(" ")
+    return start[: word_end if word_end > MAX_IMPORTED_SUMMARY // 2 else -1].rstrip(";,:") + "…"
+
+
+def context_of(*parts: str) -> str:
+    return " / ".join(part[:80] for part in dict.fromkeys(parts) if part)
+
+
+def name_from(stem: str) -> str:
+    """`systemPatterns` and `system_patterns` as `System patterns`."""
+    return one_line(re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", stem)).capitalize()

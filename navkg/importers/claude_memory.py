@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from navkg.importers import markdown
-from navkg.importers.candidate import ImportItem, Skipped, SourceFile, lasting_candidate
+from navkg.importers.candidate import ImportItem, Skipped, SourceFile, lasting_candidate, summarised
 from navkg.importers.rules import rule_entry, rules_of
 from navkg.model import MEMORY_TYPES
+from navkg.notes.markdown.document import Document, parse
 from navkg.notes.values import first_text, text_of
 from navkg.write.capture import Draft
 
@@ -17,7 +17,7 @@ _ABOUT_THE_USER = re.compile(r"(?i)(?:about (?:the )?)?user(?: (?:preferences|pr
 
 
 def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
-    document = markdown.parse(source.text)
+    document = parse(source.text)
     if source.file_name.lower() == "memory.md":
         yield from _index(source, document)
         return
@@ -28,7 +28,7 @@ def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
     description = first_text(document.header, "description") or ""
     name = first_text(document.header, "name")
     opening = "".join(block.text for block in document.blocks()[:1])
-    summary = markdown.summarised("", description) or markdown.summarised(document.title or name or "", opening)
+    summary = summarised("", description) or summarised(document.title or name or "", opening)
     draft = Draft(
         summary=summary,
         type=kind if kind in MEMORY_TYPES else TYPES.get(kind) or "learning",
@@ -38,7 +38,7 @@ def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
     yield lasting_candidate(source, "", draft)
 
 
-def _index(source: SourceFile, document: markdown.Document) -> Iterator[ImportItem]:
+def _index(source: SourceFile, document: Document) -> Iterator[ImportItem]:
     """MEMORY.md lists the other files, but may hold notes of its own too."""
     for section, rule in rules_of(document):
         if _INDEX_LINE.match(rule.text):

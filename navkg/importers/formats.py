@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from navkg.importers import adr, basic_memory, claude_memory, mcp_memory, navigator, rules, sections
 from navkg.importers.candidate import ImportItem, SourceFile
-from navkg.importers.markdown import header_of
+from navkg.notes.markdown.document import header_of
 from navkg.notes.values import text_of
 
 READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {

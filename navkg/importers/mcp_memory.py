@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from navkg.errors import InvalidInputError
-from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
-from navkg.importers.markdown import summarised
+from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate, summarised
 from navkg.model import Link
 from navkg.notes.values import text_of
 from navkg.write.capture import Draft

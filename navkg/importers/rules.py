@@ -4,10 +4,17 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from navkg.importers import markdown
-from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
-from navkg.importers.markdown import Block, Document, DocumentSection
+from navkg.importers.candidate import (
+    Candidate,
+    ImportItem,
+    Skipped,
+    SourceFile,
+    context_of,
+    lasting_candidate,
+    summarised,
+)
 from navkg.model import Anchor
+from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
 from navkg.notes.values import is_set
 from navkg.record import Record
 from navkg.text import with_slashes
@@ -46,7 +53,7 @@ def _read(source: SourceFile, *, bare_globs_float: bool) -> Iterator[ImportItem]
     if source.name.lower().endswith(".clinerules/memory-bank.md"):
         yield Skipped(where=source.name, reason="it tells Cline how to keep its memory bank")
         return
-    document = markdown.parse(source.text)
+    document = parse(source.text)
     anchors = _anchors(source, document, bare_globs_float)
     for section, rule in rules_of(document):
         if _INCLUSIONS.fullmatch(rule.text):
@@ -68,15 +75,15 @@ def rules_of(document: Document) -> Iterator[tuple[DocumentSection, Rule]]:
 def rule_entry(source: SourceFile, document: Document, section: DocumentSection, rule: Rule, draft: Draft) -> Candidate:
     """The heading goes into the summary, all that an agent may see: under "Don't", a rule means its opposite."""
     title = "" if document.title.lower().endswith(".md") else document.title
-    lead_in = markdown.plain(rule.lead_in).rstrip(":\uff1a ")
+    lead_in = plain(rule.lead_in).rstrip(":\uff1a ")
     is_needed = len(lead_in) <= _SHORT_LEAD_IN or _NEGATION.search(lead_in)
-    headings = markdown.context_of(*(section.trail[-2:] or [title]))
+    headings = context_of(*(section.trail[-2:] or [title]))
     context = ": ".join(filter(None, (headings, lead_in[-150:] if is_needed else "")))
-    summary = markdown.summarised(context, rule.text)
+    summary = summarised(context, rule.text)
     says_it_all = lead_in in context and " ".join(rule.text.replace("**", "").split()) in summary.replace("**", "")
     body = "" if says_it_all else "\n\n".join(filter(None, (rule.lead_in, rule.text)))
     draft = draft.replace(summary=summary, body=body)
-    return lasting_candidate(source, markdown.plain(rule.text), draft, line=rule.line, section=context)
+    return lasting_candidate(source, plain(rule.text), draft, line=rule.line, section=context)
 
 
 def _rules(section: DocumentSection) -> list[Rule]:

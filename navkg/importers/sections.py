@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from navkg.importers import markdown
-from navkg.importers.candidate import ImportItem, SourceFile, lasting_candidate
+from navkg.importers.candidate import ImportItem, SourceFile, context_of, lasting_candidate, name_from, summarised
 from navkg.model import Link
+from navkg.notes.markdown.document import parse
 from navkg.write.capture import Draft
 
 _TYPE_WORDS = {
@@ -26,15 +26,15 @@ def type_named_by(*labels: str) -> str | None:
 
 
 def read_sections(source: SourceFile) -> Iterator[ImportItem]:
-    document = markdown.parse(source.text)
-    file_title = markdown.name_from(source.stem)
+    document = parse(source.text)
+    file_title = name_from(source.stem)
     is_titled = document.title and not any(document.title in section.trail for section in document.sections)
     names: tuple[str, ...] = (f"mem:{source.name.rpartition('memories/')[2].removesuffix('.md')}",)
     for section in document.sections:
         text = section.text()
-        context = markdown.context_of(document.title if is_titled else file_title, *section.trail[-2:])
+        context = context_of(document.title if is_titled else file_title, *section.trail[-2:])
         draft = Draft(
-            summary=markdown.summarised(context, text),
+            summary=summarised(context, text),
             type=type_named_by(*reversed(section.trail), file_title) or "learning",
             body=text,
             links=tuple(Link(to=f"mem:{name}", type="references") for name in _SERENA_REFERENCE.findall(text)),

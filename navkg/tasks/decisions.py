@@ -1,9 +1,9 @@
 """The rows of a task's decisions table."""
 
 import re
-from itertools import pairwise
 
 from navkg.record import Record
+from navkg.text import one_line
 
 _COLUMNS = {
     "reasoning": r"reason|rationale|why|justif",
@@ -26,23 +26,14 @@ def decisions_in(body: str) -> list[Decision]:
     """From each table, under a heading about decisions, whose columns say what was chosen or why."""
     if "|" not in body:
         return []
-    from markdown_it import MarkdownIt
+    from navkg.notes.markdown.document import tables  # markdown-it is slow to import
 
-    tables: list[list[list[str]]] = []
-    headings: dict[str, str] = {}
-    tokens = MarkdownIt("commonmark").enable("table").parse(body)
-    for previous, token in pairwise(tokens):
-        if previous.type == "heading_open" and previous.tag != "h1":
-            headings = {tag: text for tag, text in headings.items() if tag < previous.tag}
-            headings[previous.tag] = token.content.lower()
-        elif any("decision" in heading for heading in headings.values()):
-            if token.type == "table_open":
-                tables.append([])
-            elif token.type == "tr_open":
-                tables[-1].append([])
-            elif previous.type in ("th_open", "td_open"):
-                tables[-1][-1].append(" ".join(token.content.replace("**", "").split()))
-    found = (_decision(names, row) for names, *rows in tables for row in rows)
+    found = [
+        _decision(names, [one_line(cell.replace("**", "")) for cell in row])
+        for headings, (names, *rows) in tables(body)
+        if any("decision" in heading.lower() for heading in headings)
+        for row in rows
+    ]
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -8,6 +8,7 @@ from navkg.errors import InvalidInputError
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
+from navkg.notes.markdown import FENCE
 from navkg.notes.parse import parse_note
 from navkg.notes.status import STATUS_LINE, STATUSES, stage_of
 from navkg.text import newline_of
@@ -135,7 +136,7 @@ def _with_label(text: str, label: str, value: str) -> str:
 
 def _preamble_end(text: str) -> int:
     """Where the first section starts."""
-    found = re.compile(r"^#{2,6}[ \t]+(?!status[ \t]*:[ \t]*\S)|^```", re.M | re.I).search(
+    found = re.compile(rf"^(?:#{{2,6}}[ \t]+(?!status[ \t]*:[ \t]*\S)|{FENCE})", re.M | re.I).search(
         _with_plain_ends(text), read_header(text).body_start
     )
     return found.start() if found else len(text)

@@ -1,7 +1,8 @@
-"""A markdown source as its header and its sections of blocks, each with its line."""
+"""Markdown as markdown-it reads it: sections of blocks, tables and fences. No warm read or capture imports this."""
 
 import re
 import textwrap
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -14,7 +15,7 @@ from navkg.notes.markdown import without_own_block
 from navkg.record import Record
 from navkg.text import one_line
 
-MAX_IMPORTED_SUMMARY = 300
+_MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.
 _KEY_MATERIAL = re.compile(r"(?<=PRIVATE KEY)(?: BLOCK)?-----\n(?:(?!-----|#)[^\n]*\n){1,200}-----END [^\n]*")
 _MARKER = re.compile(r"^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
@@ -57,8 +58,8 @@ class Document(Record):
 
 
 @cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable("table").disable("inline")
+def _parser(*without: str) -> MarkdownIt:
+    return MarkdownIt("commonmark").enable("table").disable(["inline", *without])
 
 
 def header_of(text: str) -> dict[str, Any]:
@@ -93,6 +94,23 @@ def parse(text: str) -> Document:
     )
 
 
+def tables(body: str) -> Iterator[tuple[list[str], list[list[str]]]]:
+    """For each table, the headings above it, without the title, and its rows of cells."""
+    above: dict[str, str] = {}
+    for node in SyntaxTreeNode(_parser().parse(body)).walk():
+        if node.type == "heading" and node.tag != "h1":
+            above = {tag: name for tag, name in above.items() if tag < node.tag} | {node.tag: node.children[0].content}
+        elif node.type == "table":
+            rows = [row for part in node.children for row in part.children]
+            yield list(above.values()), [[cell.children[0].content for cell in row.children] for row in rows]
+
+
+def fenced_lines(text: str) -> set[int]:
+    """The lines, counted from 0, of fenced code. MDX and MkDocs indent fences and put them in tags: those count."""
+    tokens = _parser("code", "html_block").parse(text)
+    return {line for token in tokens if token.type == "fence" and token.map for line in range(*token.map)}
+
+
 def _heading(node: SyntaxTreeNode) -> str:
     return re.sub(r"^[^\w`.@\"'(\[]+", "", plain(node.children[0].content)).rstrip(": ")
 
@@ -114,7 +132,7 @@ def _block(node: SyntaxTreeNode, lines: list[str]) -> Block:
 
 def plain(markdown: str) -> str:
     """The start of some markdown as one line: no bold, links, fences or bullets, and a semicolon between items."""
-    start = _FENCED.sub(_as_inline_code, markdown[: 10 * MAX_IMPORTED_SUMMARY])
+    start = _FENCED.sub(_as_inline_code, markdown[:_MAX_PLAIN_CHARACTERS])
     lines = [line for line in _NOT_PROSE.sub("", _LINK.sub(r"\1", start)).split("\n") if line.strip()]
     joined = []
     for before, line in pairwise([":", *lines]):
@@ -126,25 +144,3 @@ def plain(markdown: str) -> str:
 
 def _as_inline_code(fenced: re.Match[str]) -> str:
     return " ".join(f"`{line.strip()}`" for line in fenced[2].split("\n") if line.strip())
-
-
-def summarised(context: str, markdown: str) -> str:
-    """`context: text`, cut at the end of a sentence, or else of a word, when it is too long."""
-    text = ": ".join(filter(None, (context, plain(markdown))))
-    if len(text) <= MAX_IMPORTED_SUMMARY:
-        return text
-    start = text[:MAX_IMPORTED_SUMMARY]
-    sentence_end = max(start.rfind(". "), start.rfind("。"))
-    if sentence_end > max(len(context), MAX_IMPORTED_SUMMARY // 3):
-        return start[: sentence_end + 1]
-    word_end = start.rfind(" ")
-    return start[: word_end if word_end > MAX_IMPORTED_SUMMARY // 2 else -1].rstrip(";,:") + "…"
-
-
-def context_of(*parts: str) -> str:
-    return " / ".join(part[:80] for part in dict.fromkeys(parts) if part)
-
-
-def name_from(stem: str) -> str:
-    """`systemPatterns` and `system_patterns` as `System patterns`."""
-    return one_line(re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", stem)).capitalize()

@@ -1,9 +1,15 @@
-"""What a markdown text says about itself: its code, title, sections, labelled lines and the notes that it mentions."""
+"""What a markdown text says about itself: its code, title, sections, labelled lines and the notes that it mentions.
+
+Every note that is indexed passes through here, so these are patterns: markdown-it would slow a first build, and a hook
+that follows an edit would pay for its import. What they find also goes into graph.json, whose bytes must not change.
+Tests hold them to markdown-it's reading. Whatever can afford a parser uses `document`.
+"""
 
 import posixpath
 import re
 
-_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.M | re.S)
+FENCE = "```|~~~"
+_FENCED = re.compile(rf"^[ \t]*({FENCE}).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.M | re.S)
 _TITLE = re.compile(r"^#[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
 _LABELLED = re.compile(r"^(?:[>*-][ \t]+)?\*\*(\w[\w ]{0,30})(?:\*\*[ \t]*:|:\*\*)[ \t]*(.*)", re.M)
 _ID = re.compile(r"(?<![\w-])(?:[A-Z][A-Z0-9]{1,15}|mem|gh)-\w++(?:[-.]\w++)*+")
@@ -29,6 +35,26 @@ def first_line(prose: str) -> str | None:
     return match[1].strip()[:200] if match else None
 
 
+def first_paragraph(body: str) -> str:
+    """The first few words or more that are not a heading, a table or a labelled line."""
+    paragraphs = (
+        re.sub(r"(?m)^ {0,3}(?:#|\||[>* -]{0,4}\*\*[\w ]{1,30}(?:\*\*:|:\*\*)).*", "", part)
+        for part in body.split("\n\n", 12)[:12]
+    )
+    return next((part.strip() for part in paragraphs if len(part.split()) > 3), "")
+
+
+def line_heading(line: str, below: str) -> str:
+    """The heading that a line is, by its `#` or by an underline of markdown's or reStructuredText's; else ""."""
+    if line[:1] == "#" and (match := re.match(r"#{1,6}[ \t]+(.+)", line)):
+        return match[1]
+    return line if below[:1] in ("=", "~", "^", "-") and re.fullmatch(r"(.)\1{2,}[ \t]*", below) else ""
+
+
+def wikilinks(prose: str) -> list[str]:
+    return [name.strip() for name in _WIKILINK.findall(prose)] if "[[" in prose else []
+
+
 def section(prose: str, heading: str) -> str | None:
     """The first paragraph under a heading, on one line."""
     match = re.search(
@@ -44,9 +70,7 @@ def labelled(prose: str) -> dict[str, str]:
 
 def mentions(prose: str, path: str) -> tuple[str, ...]:
     """Possible ids as written, wikilinks as `[[name]]`, and linked files as `/path/from/root`."""
-    found = _ID.findall(prose)
-    if "[[" in prose:
-        found += [f"[[{name.strip()}]]" for name in _WIKILINK.findall(prose)]
+    found = _ID.findall(prose) + [f"[[{name}]]" for name in wikilinks(prose)]
     if ".md" in prose:
         folder = posixpath.dirname(f"/{path}")
         found += [
