@@ -15,6 +15,7 @@ from navkg.index.lookup import find_kind
 from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Hit, Note
 from navkg.notes.markdown import first_paragraph
+from navkg.notes.vocabulary import concepts_named_in
 from navkg.recall import constraints, subjects, working_set
 from navkg.record import Record, recast
 from navkg.sources import projects
@@ -119,11 +120,11 @@ def _topic(
         tasks = working_set.open_tasks(cache, request.scope)[:_OPEN_TASKS_USED]
     texts = tuple(filter(None, [request.text, *(each.summary.removeprefix(f"{each.id}:") for each in tasks)]))
     vocabulary = cache.vocabulary()
-    concepts = {*entities, *subjects.named_in(vocabulary, " ".join(texts))}
+    concepts = {*entities, *concepts_named_in(vocabulary, " ".join(texts))}
     concepts.update(name for each in tasks if not each.concepts_inferred for name in subjects.of_note(each))
     if body and any(concept.type for concept in vocabulary.concepts.values()):
         # A long description names many a tag in passing, but naming an entity puts it in scope.
-        named = (vocabulary.concepts.get(name) for name in subjects.named_in(vocabulary, body))
+        named = (vocabulary.concepts.get(name) for name in concepts_named_in(vocabulary, body))
         concepts.update(concept.id for concept in named if concept and concept.type)
     searched = tuple(
         filter(None, (*(text[:_SEARCHED_CHARACTERS] for text in texts), first_paragraph(body)[:_SEARCHED_CHARACTERS]))

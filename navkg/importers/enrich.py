@@ -8,8 +8,7 @@ from navkg.importers.candidate import Candidate
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.model import Anchor, Link
-from navkg.notes.tagger import Tagger
-from navkg.notes.vocabulary import Vocabulary
+from navkg.notes.vocabulary import Tagger, Vocabulary
 from navkg.write.capture import Draft
 
 _MAX_CITED = 5

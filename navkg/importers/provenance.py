@@ -7,16 +7,21 @@ its digest in the source was changed there; one that differs in the memory was e
 from hashlib import sha256
 from typing import Any
 
-from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES
+from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, Candidate
 from navkg.model import Entry, Note, name_key
+from navkg.notes.frontmatter.write import set_body, set_values
+from navkg.notes.parse import parse_note
+from navkg.notes.values import anchor_values, link_values
 from navkg.text import one_line
 from navkg.write.capture import Draft
+from navkg.write.writer import Writer
 
 HEADER_KEY = "source_digest"
 _PARTS = ("key", "summary", "body", "concepts", "anchors", "links", "status", "supersedes", "superseded_by")
 _WIDTHS = (12, 8, 6, 4, 4, 4, 4, 4, 4)
 Parts = dict[str, Any]
 Digests = dict[str, str]
+_LISTS = ("concepts", "anchors", "links", "supersedes")
 
 
 def parts_of_draft(draft: Draft) -> Parts:
@@ -61,3 +66,47 @@ def recorded(note: Note) -> Digests:
     """Empty for a memory that wasn't imported."""
     found = str(note.fields.get(HEADER_KEY, "")).split("-")
     return dict(zip(_PARTS, found, strict=True)) if len(found) == len(_PARTS) else {}
+
+
+def digests_of(candidate: Candidate) -> Digests:
+    return digests({"key": candidate.key, **parts_of_draft(candidate.draft)})
+
+
+def origin_values(candidate: Candidate) -> dict[str, Any]:
+    digest = written(digests_of(candidate))
+    return {"source": candidate.source, "section": candidate.section or None, HEADER_KEY: digest}
+
+
+def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | None) -> tuple[bool, bool]:
+    """Whether the memory changed, and whether an edit made here stood in the way of one from the source."""
+    note, body = parse_note(path, writer.read(path) or b"")
+    before, theirs = recorded(note), parts_of_draft(candidate.draft)
+    ours = parts_of_note(note, body)
+    at_source, here = digests(theirs), digests(ours)
+    changes: dict[str, Any] = {"type": memory_type} if memory_type not in (None, note.type) else {}
+    kept = False
+    for name, value in theirs.items():
+        if at_source[name] in (before.get(name), here[name]):
+            continue
+        if here[name] == before.get(name):
+            changes[name] = value
+        elif name in _LISTS:
+            changes[name] = tuple(dict.fromkeys((*ours[name], *value)))
+        else:
+            kept = True
+    values = {name: _header_value(name, value) for name, value in changes.items() if name != "body"}
+
+    def updated(text: str) -> str:
+        text = set_body(text, changes["body"], path) if "body" in changes else text
+        return set_values(text, values | origin_values(candidate), path)
+
+    writer.rewrite(path, updated)
+    return bool(changes), kept
+
+
+def _header_value(name: str, value: Any) -> Any:
+    if name == "links":
+        value = [link_values(link) for link in value]
+    elif name == "anchors":
+        value = [anchor_values(anchor) for anchor in value]
+    return value or None

@@ -10,7 +10,7 @@ from navkg.importers.adr import names_of_record
 from navkg.importers.candidate import Candidate, ImportItem, Skipped
 from navkg.importers.enrich import Enricher
 from navkg.importers.matching import Repeats, match, with_unique_keys
-from navkg.importers.update import digests_of, origin_values, update
+from navkg.importers.provenance import digests_of, origin_values, update
 from navkg.index.scope import Scope
 from navkg.model import Entry, Link, Note, name_key
 from navkg.notes.values import unique_names

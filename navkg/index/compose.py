@@ -9,7 +9,7 @@ from navkg.model import Entry, name_key
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
-from navkg.notes.tagger import Tagger, words_of
+from navkg.notes.vocabulary import Tagger, words_of
 from navkg.project import Project, with_progress
 from navkg.text import storable
 

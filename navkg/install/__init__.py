@@ -1,16 +1,12 @@
 """Wiring navkg into agent hosts, reversibly. The functions here are public; `root` is any folder of the project."""
 
 import os
-from typing import TYPE_CHECKING
 
 from navkg.api.session import Session
 from navkg.errors import retried
-from navkg.install import wiring
+from navkg.install import checkup, wiring
 from navkg.install.hosts import HOSTS, host_named
 from navkg.project import Project
-
-if TYPE_CHECKING:
-    from navkg.install.checkup import Check
 
 __all__ = ["check", "detect", "install", "uninstall"]
 
@@ -28,10 +24,8 @@ def uninstall(host: str, root: Folder = ".", *, dry_run: bool = False) -> wiring
 
 
 @retried
-def check(host: str | None = None, root: Folder = ".") -> "Check":
+def check(host: str | None = None, root: Folder = ".") -> checkup.Check:
     """Run the installed hooks of one host, or of all, and report on each part. Changes nothing."""
-    from navkg.install import checkup
-
     return checkup.check(_project(root), host if host in (None, "git") else host_named(str(host)).name)
 
 

@@ -1,6 +1,10 @@
-"""The project's concepts, and what each spelling of one means."""
+"""The project's concepts, what each spelling of one means, and which of them a text names."""
 
-from collections.abc import Iterable
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
 
 from navkg.model import Note, name_key
 
@@ -24,6 +28,13 @@ _SHORT_FORMS = {
 _NEAR_FROM = 60
 _SHORTEST_PART = 3  # one or two letters are inside almost any word
 _PART_WEIGHT = 0.74  # just under a four-letter word with two letters swapped
+_SHORTEST_WITH_PLURAL = 4
+_MAX_CONCEPTS = 3
+_TITLE_WEIGHT = 5
+# Left as text, so that a hook compiles only what it uses.
+_NAME_WORD = r"[^\W_]+(?:[+#]+(?!\w))?"
+_TAG_WORD = r"\w[\w+#]*"
+_UNSPACED_SCRIPT = "[\u3040-\u30ff\u3400-\u9fff]"
 
 
 class Vocabulary:
@@ -82,3 +93,76 @@ class Vocabulary:
 
     def _known(self, key: str) -> str | None:
         return self._registered.get(key) or self.in_use.get(key)
+
+
+def concepts_named_in(vocabulary: Vocabulary, text: str) -> set[str]:
+    """The concepts and tags that `text` names as whole words, in any case, spacing and punctuation, or as a plural."""
+    words = _name_words(text)
+    run, ends = "".join(words), {0, *accumulate(map(len, words))}
+
+    def is_named(name: str) -> bool:
+        key = name.lower() if name.isascii() and name.isalnum() else "".join(_name_words(name))
+        at = run.find(key) if key else -1
+        while at >= 0:
+            end = at + len(key)
+            plural = len(key) >= _SHORTEST_WITH_PLURAL and run[end : end + 1] == "s" and end + 1 in ends
+            if at in ends and (end in ends or plural):
+                return True
+            at = run.find(key, at + 1)
+        return False
+
+    names = {**{name: name for name in vocabulary.in_use.values()}, **vocabulary.terms()} if words else {}
+    return {meant for name, meant in names.items() if is_named(name)}
+
+
+def _name_words(text: str) -> list[str]:
+    if not text.isascii():
+        from unicodedata import normalize
+
+        # Chinese, Japanese and Korean join a word to its neighbours, so any of their characters may end a name.
+        text = "".join(f" {char} " if char >= "\u2e80" else char for char in normalize("NFKC", text))
+    return re.findall(_NAME_WORD, text.casefold())
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(_TAG_WORD, text.casefold())
+
+
+class Tagger:
+    """The concepts that an untagged text is about. They depend on no other text, so one edit retags one document.
+
+    Unlike `concepts_named_in`, it takes no plurals or other spacing: that would change committed graph.json files.
+    """
+
+    def __init__(self, terms: Mapping[str, str]) -> None:
+        self._by_first_word: dict[str, list[tuple[list[str], str]]] = {}
+        self._unspaced = {
+            term.casefold(): concept for term, concept in terms.items() if re.search(_UNSPACED_SCRIPT, term)
+        }
+        for term, concept in terms.items():
+            words = words_of(term)
+            if words and len(term) > 1 and not term.isdigit() and term.casefold() not in self._unspaced:
+                self._by_first_word.setdefault(words[0], []).append((words, concept))
+
+    def concepts(self, title: str, text: str) -> tuple[str, ...]:
+        in_title, in_text = self._count(title), self._count(text)
+        scores = {
+            name: _TITLE_WEIGHT * (name in in_title) + math.log2(1 + in_text[name]) for name in in_title | in_text
+        }
+        return tuple(sorted(scores, key=lambda name: (-scores[name], name))[:_MAX_CONCEPTS])
+
+    def _count(self, text: str) -> Counter[str]:
+        found: Counter[str] = Counter()
+        if not self._by_first_word and not self._unspaced:
+            return found
+        words = words_of(text)
+        counts, joined = Counter(words), f" {' '.join(words)} "
+        for first in counts.keys() & self._by_first_word.keys():
+            for phrase, concept in self._by_first_word[first]:
+                if len(phrase) == 1:
+                    found[concept] += counts[first]
+                elif all(word in counts for word in phrase):  # a phrase says more than a word
+                    found[concept] += len(phrase) * joined.count(f" {' '.join(phrase)} ")
+        for term, concept in self._unspaced.items():
+            found[concept] += joined.count(term)
+        return +found

@@ -6,6 +6,7 @@ from navkg.anchors.lookup import anchored_to, covered_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, Note, name_key
+from navkg.notes.vocabulary import concepts_named_in
 from navkg.recall import subjects
 from navkg.record import recast
 from navkg.sources import projects
@@ -88,7 +89,7 @@ def _of_subjects(cache: Cache, scope: Scope, text: str, concepts: Iterable[str])
 def _rings(cache: Cache, scope: Scope, text: str, given: set[str]) -> tuple[set[str], set[str]]:
     """The tag keys of what is given or named, and of what is one link from that."""
     vocabulary = cache.vocabulary()
-    names = given | subjects.named_in(vocabulary, text)
+    names = given | concepts_named_in(vocabulary, text)
     linked = subjects.one_link_away(vocabulary, scope, names) if names else ()
     return subjects.keys_of(vocabulary, names), subjects.keys_of(vocabulary, linked)
 

@@ -1,8 +1,7 @@
 import pytest
 
 from navkg import Note
-from navkg.notes.vocabulary import Vocabulary
-from navkg.recall.subjects import named_in
+from navkg.notes.vocabulary import Vocabulary, concepts_named_in
 
 NAMES = [
     "payment-service",
@@ -38,4 +37,4 @@ VOCABULARY = Vocabulary(
     ],
 )
 def test_a_name_is_found_as_whole_words_however_it_is_spelled(text, named):
-    assert named_in(VOCABULARY, text) == named
+    assert concepts_named_in(VOCABULARY, text) == named

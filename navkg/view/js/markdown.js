@@ -5,7 +5,7 @@ const parser = markdownit({ html: false, linkify: true });
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false }); // or `setup.py` would be a site in Paraguay
 parser.validateLink = (url) => EXTERNAL.test(url) || !/^[^/?#]*:/.test(url);
 
-/** `mentions` maps what the text calls a note (see navkg/notes/markdown.py) to that note's position. */
+/** `mentions` maps what the text calls a note (see navkg/notes/markdown) to that note's position. */
 function renderedMarkdown(note, body, mentions = {}) {
   const targets = new Map(Object.entries(mentions).map(([name, position]) => [name, nodes[position]]));
   const ids = [...targets.keys()].filter((name) => !/^[[/]/.test(name)).sort((a, b) => b.length - a.length);
