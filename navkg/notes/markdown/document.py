@@ -107,7 +107,7 @@ def tables(body: str) -> Iterator[tuple[list[str], list[list[str]]]]:
 
 def fenced_lines(text: str) -> set[int]:
     """The lines, counted from 0, of fenced code. MDX and MkDocs indent fences and put them in tags: those count."""
-    tokens = _parser("code", "html_block").parse(text)
+    tokens = _parser("html_block").parse(re.sub(r"(?m)^[ \t]+", "", text))
     return {line for token in tokens if token.type == "fence" and token.map for line in range(*token.map)}
 
 
