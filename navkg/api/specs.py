@@ -9,7 +9,6 @@ from navkg.checks import as_sequence, checked_line
 from navkg.errors import InvalidInputError
 from navkg.record import Record, recast
 from navkg.specs import files
-from navkg.specs.aggregate import Aggregate, aggregate
 from navkg.specs.codebase import Codebase
 from navkg.specs.contract import Contract, check_contract
 from navkg.specs.files import Spec
@@ -17,7 +16,7 @@ from navkg.specs.freshness import Freshness, freshness
 from navkg.specs.inputs import as_data, as_task_claims
 from navkg.specs.provides import extract
 from navkg.specs.query import query
-from navkg.specs.update import SpecUpdate, update
+from navkg.specs.update import Aggregate, SpecUpdate, aggregate, update
 from navkg.specs.validate import Validation, validate
 
 Input = Mapping[str, Any] | Sequence[Any] | str | bytes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from navkg.importers import adr, basic_memory, claude_memory, mcp_memory, navigator, rules, sections
+from navkg.importers import adr, basic_memory, mcp_memory, navigator, rules, sections
 from navkg.importers.candidate import ImportItem, SourceFile
 from navkg.notes.markdown.document import header_of
 from navkg.notes.values import text_of
@@ -12,7 +12,7 @@ READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
     "rules": rules.read_rules,
     "cursor": rules.read_cursor_rules,
     "copilot": rules.read_rules,
-    "claude-memory": claude_memory.read_claude_memory,
+    "claude-memory": sections.read_claude_memory,
     "adr": adr.read_adr,
     "mcp-memory": mcp_memory.read_mcp_memory,
     "basic-memory": basic_memory.read_basic_memory,
@@ -51,7 +51,7 @@ def by_content(source: SourceFile) -> str | None:
         "copilot": "applyto" in header,
         "rules": "paths" in header,
         "basic-memory": basic_memory.looks_like_basic_memory(source),
-        "claude-memory": (text_of(header.get("type")) or "").lower() in claude_memory.TYPES,
+        "claude-memory": (text_of(header.get("type")) or "").lower() in sections.CLAUDE_TYPES,
         "adr": adr.looks_like_adr(source),
     }
     found = next((name for name, applies in tests.items() if applies), None)

@@ -1,11 +1,21 @@
-"""Free markdown, as in Cline's memory bank and Serena's memories: a memory a section."""
+"""Agents' memory folders: a memory a section from Cline's and Serena's, and a memory a file from Claude Code's."""
 
 import re
 from collections.abc import Iterator
 
-from navkg.importers.candidate import ImportItem, SourceFile, context_of, lasting_candidate, name_from, summarised
-from navkg.model import Link
-from navkg.notes.markdown.document import parse
+from navkg.importers.candidate import (
+    ImportItem,
+    Skipped,
+    SourceFile,
+    context_of,
+    lasting_candidate,
+    name_from,
+    summarised,
+)
+from navkg.importers.rules import rule_entry, rules_of
+from navkg.model import MEMORY_TYPES, Link
+from navkg.notes.markdown.document import Document, parse
+from navkg.notes.values import first_text, text_of
 from navkg.write.capture import Draft
 
 _TYPE_WORDS = {
@@ -15,6 +25,10 @@ _TYPE_WORDS = {
     "learning": r"learnings?|lessons?|insights?|ideas?",
 }
 _SERENA_REFERENCE = re.compile(r"\bmem:(\w[\w/-]*)")
+CLAUDE_TYPES = {"feedback": "pattern", "project": "learning", "reference": "fact", "user": None}
+_PERSONAL = "it is a personal `user` note, and memories are shared"
+_INDEX_LINE = re.compile(r"[^\[\n]{0,40}\[[^\]\n]*\]\([^)\n]*\.md\)|\W{0,3}[\w/-]+\.md\b")
+_ABOUT_THE_USER = re.compile(r"(?i)(?:about (?:the )?)?user(?: (?:preferences|profile|notes|info|context))?|personal")
 
 
 def type_named_by(*labels: str) -> str | None:
@@ -43,3 +57,36 @@ def read_sections(source: SourceFile) -> Iterator[ImportItem]:
             source, "\n".join(section.trail), draft, line=section.blocks[0].line, section=context, names=names
         )
         names = ()  # a reference to the file leads to its first section
+
+
+def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
+    document = parse(source.text)
+    if source.file_name.lower() == "memory.md":
+        yield from _index(source, document)
+        return
+    kind = (text_of(document.header.get("type")) or re.split("[-_]", source.stem)[0]).lower()
+    if kind == "user":
+        yield Skipped(where=source.name, reason=_PERSONAL)
+        return
+    description = first_text(document.header, "description") or ""
+    name = first_text(document.header, "name")
+    opening = "".join(block.text for block in document.blocks()[:1])
+    summary = summarised("", description) or summarised(document.title or name or "", opening)
+    draft = Draft(
+        summary=summary,
+        type=kind if kind in MEMORY_TYPES else CLAUDE_TYPES.get(kind) or "learning",
+        body=document.body if description in summary else f"{description}\n\n{document.body}",
+        fields={"name": name or source.stem},  # what other notes' wikilinks call it
+    )
+    yield lasting_candidate(source, "", draft)
+
+
+def _index(source: SourceFile, document: Document) -> Iterator[ImportItem]:
+    """MEMORY.md lists the other files, but may hold notes of its own too."""
+    for section, rule in rules_of(document):
+        if _INDEX_LINE.match(rule.text):
+            continue
+        if any(map(_ABOUT_THE_USER.fullmatch, section.trail)):
+            yield Skipped(where=f"{source.name}:{rule.line}", reason=_PERSONAL)
+        else:
+            yield rule_entry(source, document, section, rule, Draft(summary="", type="learning"))

@@ -7,10 +7,9 @@ from typing import Any
 from navkg.api.specs import Provided, SpecGraph, SpecMatches
 from navkg.notes.specgraph import Item, flat, items
 from navkg.render.notes import plural, some
-from navkg.specs.aggregate import Aggregate
 from navkg.specs.contract import Contract, Expectation
 from navkg.specs.freshness import Freshness
-from navkg.specs.update import SpecUpdate
+from navkg.specs.update import Aggregate, SpecUpdate
 from navkg.specs.validate import Validation
 from navkg.text import shortened
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from navkg.errors import InvalidInputError
-from navkg.notes.frontmatter.read import COMMENT, PROSE_KEYS, Field, Header, read_header
+from navkg.notes.frontmatter import COMMENT, PROSE_KEYS, Field, Header, read_header
 from navkg.text import newline_of, with_lf
 
 _DATE_KEYS = frozenset(
