@@ -17,7 +17,7 @@ def main() -> int:
     while at < len(arguments) and arguments[at].startswith(("--root", "--json")):
         at += 2 if arguments[at] == "--root" else 1
     if arguments[at : at + 1] == ["hook"] and "--help" not in arguments:
-        from navkg.hook import run
+        from navkg.hook.events import run
 
         return run(arguments[at + 1 :] + arguments[:at])
     from navkg.cli import run as run_cli

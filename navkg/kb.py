@@ -31,10 +31,9 @@ from navkg.sources.projects import SourceFilter, gather
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from navkg.api.anchors import Anchors
+    from navkg.api.anchors import Anchors, History
     from navkg.api.code import Code
     from navkg.api.entities import Concepts, Entities, Interview
-    from navkg.api.history import History
     from navkg.api.hub import Hub
     from navkg.api.imports import Imports
     from navkg.api.semantic import Semantic
@@ -314,7 +313,7 @@ class KnowledgeBase(ApiSection):
             path = new_document(writer, kind, title)
             if agent:
                 writer.set_values(path, {"agent": checked_name("the agent", agent)})
-            return _written(writer, path)
+            return writer.result(path)
 
     def edit(
         self,
@@ -353,14 +352,14 @@ class KnowledgeBase(ApiSection):
                 confidence=confidence,
                 allow_new_concept=allow_new_concept,
             )
-            return _written(writer, path)
+            return writer.result(path)
 
     def confirm(self, id: str, *, dry_run: bool = False) -> Note:
         """Say that a memory still holds: 0.05 more confidence, and validated today."""
         from navkg.write.confidence import confirm
 
         with self._session.write(dry_run=dry_run) as writer:
-            return _written(writer, confirm(writer, self._memory(writer, id)))
+            return writer.result(confirm(writer, self._memory(writer, id)))
 
     def resolve(
         self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
@@ -370,14 +369,14 @@ class KnowledgeBase(ApiSection):
 
         with self._session.write(dry_run=dry_run) as writer:
             successor = find(writer.cache, superseded_by, self._session.visible()).id if superseded_by else None
-            return _written(writer, resolve(writer, self._memory(writer, id), superseded_by=successor, reason=reason))
+            return writer.result(resolve(writer, self._memory(writer, id), superseded_by=successor, reason=reason))
 
     def reopen(self, id: str, *, dry_run: bool = False) -> Note:
         """Bring a resolved memory back."""
         from navkg.write.retire import reopen
 
         with self._session.write(dry_run=dry_run) as writer:
-            return _written(writer, reopen(writer, self._memory(writer, id)))
+            return writer.result(reopen(writer, self._memory(writer, id)))
 
     def remove(self, id: str, *, dry_run: bool = False) -> "Removed":
         """Delete a note that was a mistake. One that has merely stopped being true is for `resolve`."""
@@ -484,7 +483,7 @@ class KnowledgeBase(ApiSection):
 
     @property
     def history(self) -> "History":
-        from navkg.api.history import History
+        from navkg.api.anchors import History
 
         return History(self._session)
 
@@ -499,7 +498,3 @@ class KnowledgeBase(ApiSection):
         from navkg.api.semantic import Semantic
 
         return Semantic(self._session)
-
-
-def _written(writer: "Writer", path: str) -> Note:
-    return recast(Note, with_freshness(writer.cache, [writer.note_at(path)])[0])

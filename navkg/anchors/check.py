@@ -102,7 +102,7 @@ def worst(states: Iterable[str]) -> str:
 def tree_of(project: Project) -> Tree:
     """The code that goes with a project's notes: for a snapshot, what git holds beside them."""
     if type(project) is not Project:
-        from navkg.anchors.git_tree import GitTree
+        from navkg.anchors.past import GitTree
         from navkg.index.snapshot import Snapshot
 
         if isinstance(project, Snapshot):

@@ -1,7 +1,7 @@
 """Mark the notes that a read is about to show. While their files are unchanged, this parses nothing and runs no git."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from navkg.index.cache import Cache
@@ -15,7 +15,7 @@ _SEARCH_SECONDS = 1.0  # for code that has left its place; `verify` searches wit
 
 def with_freshness(cache: Cache, notes: Iterable[N]) -> list[N]:
     """`notes` in the same order, those with anchors having their `freshness`."""
-    return list(map(_marker(cache), notes))
+    return list(_checked(cache, notes))
 
 
 def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, explain: bool = False) -> list[Hit]:
@@ -23,7 +23,7 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
 
     Pass more than `limit`, so that others can move up. Only the hits that could be shown are checked.
     """
-    mark = _marker(cache)
+    checked = _checked(cache, hits)
     shown: list[Hit] = []
     sinking: list[Hit] = []
     for found in hits:
@@ -31,7 +31,7 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
             shown.append(sinking.pop(0))
         if len(shown) >= limit:
             break
-        found = mark(found)
+        found = next(checked)
         if found.freshness in ("changed", "gone"):
             reasons = (f"code {found.freshness}: score × {_OUTDATED_WEIGHT}",) if explain else ()
             sinking.append(found.replace(score=found.score * _OUTDATED_WEIGHT, why=(*found.why, *reasons)))
@@ -40,17 +40,13 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
     return (shown + sinking)[:limit]
 
 
-def _marker(cache: Cache) -> Callable[[N], N]:
+def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
     project, checker = cache.project, None
-
-    def mark(note: N) -> N:
-        nonlocal checker
+    for note in notes:
         # Another project's note is about that project's code.
-        if not note.anchors or note.project or (project.deadline and time.monotonic() > project.deadline):
-            return note
-        from navkg.anchors.check import Checker, overall, tree_of
+        if note.anchors and not note.project and not (project.deadline and time.monotonic() > project.deadline):
+            from navkg.anchors.check import Checker, overall, tree_of
 
-        checker = checker or Checker(tree_of(project), _SEARCH_SECONDS)
-        return note.replace(freshness=overall(note.anchors, [checker.check(anchor)[0] for anchor in note.anchors]))
-
-    return mark
+            checker = checker or Checker(tree_of(project), _SEARCH_SECONDS)
+            note = note.replace(freshness=overall(note.anchors, [checker.check(anchor)[0] for anchor in note.anchors]))
+        yield note

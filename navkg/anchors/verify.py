@@ -12,7 +12,7 @@ from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Anchor, Entry, Note, anchor_text
+from navkg.model import Anchor, Note, anchor_text
 from navkg.record import as_json, recast
 from navkg.text import decode, with_lf
 
@@ -49,10 +49,6 @@ class _Code(NamedTuple):
     anchor: Anchor
     line: int | None
     lines: list[str] | None
-
-
-def anchored_memories(cache: Cache, scope: Scope) -> list[Entry]:
-    return cache.anchored(scope.replace(kinds=("memory",), live=True))
 
 
 def verify(tree: Tree, notes: Sequence[Note]) -> list[Verified]:

@@ -1,24 +1,23 @@
-"""`kb.anchors`: the code that memories are about. Paths are from the project root."""
+"""`kb.anchors` and `kb.history`: what has become of the code under a memory, and of the memory itself."""
 
 from collections.abc import Sequence
 
 from navkg.anchors.check import CHANGED, MOVED, Checker
-from navkg.anchors.freshness import with_freshness
 from navkg.anchors.pin import pin_all
 from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
-from navkg.anchors.verify import Verified, anchored_memories, verify
+from navkg.anchors.verify import Verified, verify
 from navkg.api.session import ApiSection
 from navkg.checks import as_sequence
 from navkg.errors import GitError, InvalidInputError
 from navkg.git import commits
+from navkg.history.diff import BranchDiff, branch_diff
+from navkg.history.events import Event, history
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.model import Entry, Note
-from navkg.record import recast
 from navkg.upkeep.review import ReviewItem, review_items
 from navkg.write import anchoring
-from navkg.write.writer import Writer
 
 
 class Anchors(ApiSection):
@@ -26,14 +25,12 @@ class Anchors(ApiSection):
         """Tie a memory to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob. A missing target refuses them all."""
         with self._session.write(dry_run=dry_run) as writer:
             note = self._memory(writer.cache, id)
-            return _written(writer, anchoring.add_anchors(writer, note, pin_all(writer.project, as_sequence(targets))))
+            return writer.result(anchoring.add_anchors(writer, note, pin_all(writer.project, as_sequence(targets))))
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Drop anchors, whether or not their code is still there."""
         with self._session.write(dry_run=dry_run) as writer:
-            return _written(
-                writer, anchoring.remove_anchors(writer, self._memory(writer.cache, id), as_sequence(targets))
-            )
+            return writer.result(anchoring.remove_anchors(writer, self._memory(writer.cache, id), as_sequence(targets)))
 
     def suggest(self, id: str | None = None, *, execute: bool = False) -> list[Suggested]:
         """Anchors for one memory, or for all live ones, from the code that they name. `execute` adds them."""
@@ -54,7 +51,7 @@ class Anchors(ApiSection):
         """
         with self._session.read() as cache:
             chosen = [self._memory(cache, id) for id in as_sequence(ids)]
-            notes = chosen or anchored_memories(cache, self._session.visible())
+            notes = chosen or cache.anchored(self._session.visible().replace(kinds=("memory",), live=True))
             found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors])
         moved = [note for note in found if any(anchor.freshness == MOVED for anchor in note.anchors)]
         if execute and moved:
@@ -88,5 +85,13 @@ class Anchors(ApiSection):
             project.warn(f"some changes come without a diff: {reason}")
 
 
-def _written(writer: Writer, path: str) -> Note:
-    return recast(Note, with_freshness(writer.cache, [writer.note_at(path)])[0])
+class History(ApiSection):
+    def of(self, id: str) -> list[Event]:
+        """Who captured, changed and resolved a note, when and in which commit; oldest first, across moves."""
+        with self._session.read() as cache:
+            return history(cache, id, self._session.visible())
+
+    def diff(self, base: str | None = None) -> BranchDiff:
+        """What this branch, with its uncommitted work, changes since it left `base` (default: the main branch)."""
+        with self._session.read() as cache:
+            return branch_diff(cache, base, self._session.visible())

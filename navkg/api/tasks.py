@@ -10,7 +10,7 @@ from navkg.index.lookup import find_kind
 from navkg.model import Entry
 from navkg.notes.parse import parse_note
 from navkg.record import recast
-from navkg.tasks.attempts import TurnDraft, outcome_draft, record_turn
+from navkg.tasks.attempts import outcome_draft, record_turn
 from navkg.tasks.edit import Moved, save_decisions, set_status, set_terms, undecided
 from navkg.tasks.read import TASK_STATUSES, Attempts, Task, Turn, as_task, as_turn, attempts
 from navkg.write.capture import Captured, capture
@@ -88,19 +88,21 @@ class Tasks(ApiSection):
         dry_run: bool = False,
     ) -> Turn:
         """Record a turn, by default the next. `criteria` maps each acceptance criterion to how it stands."""
-        draft = TurnDraft(
-            number=turn,
-            mode=mode,
-            action=action,
-            verdict=verdict,
-            feedback=feedback,
-            files=name_list(files),
-            blockers=as_sequence(blockers),
-            criteria=criteria or {},
-            agent=agent,
-        )
         with self._session.write(dry_run=dry_run) as writer:
-            return as_turn(writer.note_at(record_turn(writer, self._find(writer.cache, id), draft)))
+            path = record_turn(
+                writer,
+                self._find(writer.cache, id),
+                number=turn,
+                mode=mode,
+                action=action,
+                verdict=verdict,
+                feedback=feedback,
+                files=name_list(files),
+                blockers=as_sequence(blockers),
+                criteria=criteria or {},
+                agent=agent,
+            )
+            return as_turn(writer.note_at(path))
 
     def attempts(self, id: str) -> Attempts:
         """A task's outcomes and turns, the earliest first."""

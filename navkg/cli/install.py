@@ -9,8 +9,7 @@ import navkg.install as hosts
 from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, kb, say, setting
 from navkg.errors import missing_extra
 from navkg.graph.conflicts import merge_files
-from navkg.hook import run
-from navkg.hook.events import HOOKS
+from navkg.hook.events import HOOKS, run
 from navkg.install.checkup import Check
 from navkg.install.git_hook import HookChange, install_hook, uninstall_hook
 from navkg.install.hosts import HOSTS

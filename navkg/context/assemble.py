@@ -16,7 +16,7 @@ from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Hit, Note
 from navkg.notes.markdown import first_paragraph
 from navkg.notes.vocabulary import concepts_named_in
-from navkg.recall import constraints, subjects, working_set
+from navkg.recall import constraints, subjects
 from navkg.record import Record, recast
 from navkg.sources import projects
 from navkg.tasks.read import Attempts, attempts
@@ -117,7 +117,7 @@ def _topic(
     """What to look for, and the wider set of names whose constraints apply."""
     tasks = [task] if task else subjects.tasks_named_in(cache, request.scope, request.text)
     if not (task or request.text or request.files):
-        tasks = working_set.open_tasks(cache, request.scope)[:_OPEN_TASKS_USED]
+        tasks = subjects.open_tasks(cache, request.scope)[:_OPEN_TASKS_USED]
     texts = tuple(filter(None, [request.text, *(each.summary.removeprefix(f"{each.id}:") for each in tasks)]))
     vocabulary = cache.vocabulary()
     concepts = {*entities, *concepts_named_in(vocabulary, " ".join(texts))}
@@ -130,7 +130,7 @@ def _topic(
         filter(None, (*(text[:_SEARCHED_CHARACTERS] for text in texts), first_paragraph(body)[:_SEARCHED_CHARACTERS]))
     )
     topic = relevant.Topic(texts=searched, concepts=tuple(sorted(concepts)), task=task)
-    return topic, [*topic.concepts, *working_set.subjects_of(tasks)]
+    return topic, [*topic.concepts, *subjects.subjects_of(tasks)]
 
 
 def _sections(cache: Cache, job: Job, subject: list[Hit], past: Attempts, found: list[Hit]) -> list[Section]:

@@ -9,7 +9,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.limits import HOST_BYTES
 from navkg.model import Entry, Note
-from navkg.recall import constraints, working_set
+from navkg.recall import constraints, subjects
 from navkg.recall.select import RecallRequest, select
 from navkg.record import Record
 from navkg.sources import projects
@@ -30,7 +30,7 @@ class Briefing(Record):
 def briefing(cache: Cache, scope: Scope) -> Briefing:
     config = cache.project.config
     limit = config.max_session_memories if config.auto_surface_relevant else 0
-    work = working_set.at_hand(cache, scope)
+    work = subjects.at_hand(cache, scope)
     bearing = select(cache, RecallRequest(scope=scope, limit=limit, auto=True), work)
     binding: list[Note] = [
         *constraints.project_wide(cache, scope),

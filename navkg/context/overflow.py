@@ -7,7 +7,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.limits import HOST_BYTES
 from navkg.model import Entry, Note
-from navkg.recall import constraints, working_set
+from navkg.recall import constraints, subjects
 from navkg.record import Record
 from navkg.sources import projects
 
@@ -46,7 +46,7 @@ def overflows(cache: Cache) -> list[Overflow]:
 
 
 def _occasions(cache: Cache, scope: Scope, every: list[Entry]) -> dict[str, Sequence[Note]]:
-    at_hand = working_set.subjects_of(working_set.open_tasks(cache, scope))
+    at_hand = subjects.subjects_of(subjects.open_tasks(cache, scope))
     start_up = [*constraints.project_wide(cache, scope), *constraints.applying(cache, scope, concepts=at_hand)]
     names = {name for note in every for name in (*note.concepts, note.entity) if name}
     names.update(name for name, concept in cache.vocabulary().concepts.items() if concept.links)

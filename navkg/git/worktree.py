@@ -82,14 +82,6 @@ def commit_only(root: str, paths: list[str], message: str) -> str:
     present = [path for path in paths if os.path.lexists(os.path.join(root, path))]
     git(root, "update-index", "--add", "-z", "--stdin", stdin=b"".join(os.fsencode(path) + b"\0" for path in present))
     specs = b"".join(os.fsencode(f":(literal){path}") + b"\0" for path in paths)
-    git(
-        root,
-        "commit",
-        "--quiet",
-        "--only",
-        f"--message={message}",
-        "--pathspec-from-file=-",
-        "--pathspec-file-nul",
-        stdin=specs,
-    )
+    from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    git(root, "commit", "--quiet", "--only", f"--message={message}", *from_input, stdin=specs)
     return line(root, "rev-parse", "--short", "HEAD")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from navkg.errors import GitError
 from navkg.files import replace_file
@@ -23,22 +24,21 @@ def merged(base: bytes | None, ours: bytes, theirs: bytes, warn: Callable[[str],
 
 def merge_files(base: str, ours: str, theirs: str, warn: Callable[[str], None]) -> None:
     """The merge driver: the result replaces `ours`, which a refusal leaves as it was."""
-    old, mine, other = map(_read, (base, ours, theirs))
+    old, mine, other = (Path(path).read_bytes() for path in (base, ours, theirs))
     replace_file(ours, merged(old, mine, other, warn))
 
 
-def is_conflicted(project: Project) -> bool:
-    return graphfile.has_conflict_markers(graphfile.read_graph_bytes(project) or b"")
-
-
-def mend(project: Project) -> None:
+def mend(project: Project) -> bool:
     """Replace a graph.json that holds conflict markers by the merge of its sides. Call it with the writers' lock."""
+    stored = graphfile.read_graph_bytes(project) or b""
+    if not graphfile.has_conflict_markers(stored):
+        return False
     try:
         base, ours, theirs = staged.conflict_stages(project.root, layout.GRAPH_PATH)
     except GitError:
         base = ours = theirs = None
     if ours is None or theirs is None:  # staged or committed with its markers
-        base, ours, theirs = _sides(graphfile.read_graph_bytes(project) or b"")
+        base, ours, theirs = _sides(stored)
     try:
         data = merged(base, ours, theirs, project.warn)
     except graphfile.CorruptGraphError:
@@ -47,6 +47,7 @@ def mend(project: Project) -> None:
             f"Mend it by hand, or take one side with `git checkout --ours {layout.GRAPH_PATH}`"
         ) from None
     replace_file(project.path(layout.GRAPH_PATH), data, scratch=project.path(".agent"))
+    return True
 
 
 def _sides(data: bytes) -> tuple[bytes | None, bytes, bytes]:
@@ -61,8 +62,3 @@ def _sides(data: bytes) -> tuple[bytes | None, bytes, bytes]:
                 sides[owner].append(line)
     base, ours, theirs = (b"".join(lines) for lines in sides)
     return base if has_base else None, ours, theirs
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()

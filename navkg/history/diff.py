@@ -1,7 +1,7 @@
 """What a branch does to the knowledge, and what the knowledge says about the branch."""
 
 from navkg.anchors.freshness import with_freshness
-from navkg.anchors.git_tree import GitTree
+from navkg.anchors.past import GitTree
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, affected
 from navkg.errors import GitError

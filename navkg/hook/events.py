@@ -4,7 +4,7 @@ import os
 import sys
 import time
 
-from navkg.errors import InvalidInputError, retried
+from navkg.errors import InvalidInputError, NavkgError, retried
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 from navkg.hook.touched import touched_files
 from navkg.project import Project, find_root
@@ -15,7 +15,17 @@ HOOKS = ("session-start", "prompt", "file", "compact", "pre-commit")
 _INDEXING_SECONDS = 1.3
 
 
-def dispatch(arguments: list[str]) -> int:
+def run(arguments: list[str]) -> int:
+    try:
+        return _dispatch(arguments)
+    except NavkgError as error:
+        _warn(str(error))
+    except Exception as error:  # noqa: BLE001 - the outer edge: a bug must not cost the user their prompt or commit
+        _warn(f"{type(error).__name__}: {error}")
+    return 0
+
+
+def _dispatch(arguments: list[str]) -> int:
     deadline = time.monotonic() + _INDEXING_SECONDS
     hook, options = _parse(arguments)
     root = options.get("--root")

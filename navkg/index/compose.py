@@ -88,16 +88,9 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     _remove(db, origin.key)
     bound = bool(note.concepts or note.entity or note.anchors)
     described = (note.id, note.kind, note.type, note.path, _is_live(note), note.confidence, note.created, note.status)
-    rowid = db.execute(
-        "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *described,
-            name_key(note.agent or ""),
-            bound,
-            any(problem.fatal for problem in note.problems),
-            rows.pack_note(note),
-        ),
-    ).lastrowid
+    damaged = any(problem.fatal for problem in note.problems)
+    row = (*described, name_key(note.agent or ""), bound, damaged, rows.pack_note(note))
+    rowid = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
     assert rowid is not None
     db.execute("INSERT INTO origins VALUES (?, ?, ?)", (origin.key, origin.signature(), rowid))
     tags = (*note.concepts, note.entity) if note.entity else note.concepts

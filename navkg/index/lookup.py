@@ -1,5 +1,7 @@
 """The one note that a reference means: an id, a unique prefix of one, or a path."""
 
+from contextlib import suppress
+
 from navkg import limits
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.index.cache import Cache
@@ -47,21 +49,14 @@ def _by_id(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
 def _by_path(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
     paths = [with_slashes(reference).removeprefix("./")]
     if "." in reference:
-        paths += [cache.project.relative(reference)] if _is_inside(cache, reference) else []
+        with suppress(InvalidInputError):  # outside the project
+            paths.append(cache.project.relative(reference))
         paths += [f"{layout.KNOWLEDGE}/{paths[0]}", *map(layout.toggle_resolved, paths)]
     for path in paths:
         if found := cache.from_file(scope, path):
             return found
     ending = f"/{paths[0].removesuffix('.md')}.md"
     return cache.with_path_ending(scope, ending)
-
-
-def _is_inside(cache: Cache, typed: str) -> bool:
-    try:
-        cache.project.relative(typed)
-    except InvalidInputError:
-        return False
-    return True
 
 
 def _by_concept(cache: Cache, reference: str, scope: Scope) -> list[Entry]:

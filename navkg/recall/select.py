@@ -8,7 +8,7 @@ from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
-from navkg.recall import constraints, working_set
+from navkg.recall import constraints, subjects
 from navkg.record import Record, recast
 from navkg.search.rank import rank, relevant
 from navkg.sources import projects
@@ -39,8 +39,8 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
     """`work` is the work at hand, from a caller that has read it already."""
     scope = request.scope
     if work is None:
-        work = working_set.at_hand(cache, scope) if request.auto else []
-    concepts = [*request.concepts, *working_set.subjects_of(work)]
+        work = subjects.at_hand(cache, scope) if request.auto else []
+    concepts = [*request.concepts, *subjects.subjects_of(work)]
     wants_constraints = not scope.types or "constraint" in scope.types
     targets = _targets(cache, request)
     binding = constraints.applying(cache, scope, request.text, concepts, targets) if wants_constraints else []

@@ -1,11 +1,14 @@
-"""What a text or a note is about: the tasks that it names, its concepts, and their neighbours."""
+"""What a text, a note or the work at hand is about: concepts, entities and tasks, and their neighbours."""
 
 from collections.abc import Iterable
 
+from navkg.dates import has_passed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Note, name_key
+from navkg.notes import layout
 from navkg.notes.vocabulary import Vocabulary
+from navkg.text import with_slashes
 
 _MAX_IDS = 200
 
@@ -40,3 +43,28 @@ def one_link_away(vocabulary: Vocabulary, scope: Scope, names: Iterable[str]) ->
             elif not here.isdisjoint(map(name_key, targets)):
                 near.add(concept.id)
     return {name for name in near if name_key(name) not in here}
+
+
+def at_hand(cache: Cache, scope: Scope) -> list[Entry]:
+    """The active marker, if there is one, and then the open tasks."""
+    marker = active_marker(cache, scope)
+    return ([marker] if marker else []) + open_tasks(cache, scope)
+
+
+def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
+    tasks = cache.notes(scope.replace(kinds=("task",), types=(), live=True), order="most pressing")
+    # Checked on each read, because a task expires without its file changing.
+    return [task for task in tasks if "expires_at" not in task.fields or not has_passed(task.fields["expires_at"])]
+
+
+def active_marker(cache: Cache, scope: Scope) -> Entry | None:
+    if not cache.project.contains(f"{cache.project.root}/{layout.ACTIVE_MARKER}"):
+        return None
+    named = with_slashes(cache.project.text(layout.ACTIVE_MARKER).strip())
+    marker_id = named.rpartition("/")[2].removesuffix(".md")
+    found = cache.with_ids(scope.of_kinds("marker"), [marker_id])
+    return found[0] if found else None
+
+
+def subjects_of(notes: list[Entry]) -> list[str]:
+    return list(dict.fromkeys(concept for note in notes for concept in of_note(note)))

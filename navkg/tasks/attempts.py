@@ -11,7 +11,6 @@ from navkg.model import Entry, Link
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_note
 from navkg.notes.values import link_values
-from navkg.record import Record
 from navkg.tasks.read import MODES, RESULTS, VERDICTS, attempts
 from navkg.text import one_line, with_lf
 from navkg.write.capture import Draft
@@ -19,18 +18,6 @@ from navkg.write.writer import Writer
 
 MAX_TURNS = 10_000
 _HEADLINE_CHARACTERS = 300
-
-
-class TurnDraft(Record):
-    number: int | None
-    mode: str | None
-    action: str
-    verdict: str | None
-    feedback: str
-    files: Sequence[str]
-    blockers: Sequence[str]
-    criteria: Mapping[str, str]
-    agent: str | None
 
 
 def outcome_draft(task: Entry, result: str, summary: str, tried: str, learned: str, agent: str | None) -> Draft:
@@ -48,21 +35,34 @@ def outcome_draft(task: Entry, result: str, summary: str, tried: str, learned: s
     )
 
 
-def record_turn(writer: Writer, task: Entry, draft: TurnDraft) -> str:
+def record_turn(
+    writer: Writer,
+    task: Entry,
+    *,
+    number: int | None,
+    mode: str | None,
+    action: str,
+    verdict: str | None,
+    feedback: str,
+    files: Sequence[str],
+    blockers: Sequence[str],
+    criteria: Mapping[str, str],
+    agent: str | None,
+) -> str:
     """Returns the new note's path."""
     earlier = attempts(writer.cache, Scope(), task).turns
-    number = max((turn.turn for turn in earlier), default=0) + 1 if draft.number is None else draft.number
+    number = max((turn.turn for turn in earlier), default=0) + 1 if number is None else number
     if not 1 <= number <= MAX_TURNS:
         raise InvalidInputError(f"the turn must be from 1 to {MAX_TURNS:,}, not {number}")
-    mode = (draft.mode or ("continuing_work" if number > 1 else "fresh_start")).replace("-", "_")
-    verdict = draft.verdict and checks.checked_choice("the verdict", draft.verdict, VERDICTS)
-    action, feedback = (with_lf(checks.checked_body(text)).strip() for text in (draft.action, draft.feedback))
-    blockers = [checks.checked_line("a blocker", blocker) for blocker in draft.blockers]
-    if not (action or verdict or feedback or blockers or draft.files or draft.criteria):
+    mode = (mode or ("continuing_work" if number > 1 else "fresh_start")).replace("-", "_")
+    verdict = verdict and checks.checked_choice("the verdict", verdict, VERDICTS)
+    action, feedback = (with_lf(checks.checked_body(text)).strip() for text in (action, feedback))
+    blockers = [checks.checked_line("a blocker", blocker) for blocker in blockers]
+    if not (action or verdict or feedback or blockers or files or criteria):
         raise InvalidInputError("the turn is empty: say what was done, or what the reviewer made of it")
     gist = one_line((action or feedback) if verdict == "approved" else (feedback or action)) or "; ".join(blockers)
     gist = gist if len(gist) <= _HEADLINE_CHARACTERS else gist[:_HEADLINE_CHARACTERS].rstrip() + "…"
-    suffix, agent = layout.random_suffix(), draft.agent or task.agent
+    suffix, agent = layout.random_suffix(), agent or task.agent
     values = {
         "id": f"turn-{suffix}",
         "summary": f"Turn {number} of {task.id}" + (f", {verdict}" if verdict else "") + (f": {gist}" if gist else ""),
@@ -72,11 +72,11 @@ def record_turn(writer: Writer, task: Entry, draft: TurnDraft) -> str:
         "action": action,
         "verdict": verdict,
         "feedback": feedback,
-        "files": [writer.project.relative(checks.checked_line("a file", path)) for path in draft.files],
+        "files": [writer.project.relative(checks.checked_line("a file", path)) for path in files],
         "blockers": blockers,
         "criteria": {
             checks.checked_line("a criterion", name): checks.checked_line("a criterion's status", state)
-            for name, state in draft.criteria.items()
+            for name, state in criteria.items()
         },
         "agent": agent and checks.checked_name("the agent", agent),
         "created": today(),

@@ -104,9 +104,8 @@ def archive_tasks(writer: Writer) -> list[Note]:
         if writer.exists(destination):
             destination = f"{destination.rpartition('.')[0]}-{layout.random_suffix(4)}.md"
         folder = task.path.rpartition("/")[0]
-        # To git an emptied folder looks renamed, and another branch's new tasks would follow it into the archive.
-        if folder != layout.TASKS and not writer.exists(f"{folder}/.gitkeep"):
-            writer.put(f"{folder}/.gitkeep", b"")
+        if folder != layout.TASKS:
+            writer.keep_folder(folder)
         writer.move(task.path, destination)
         paths.append(destination)
     return [*due] if writer.dry_run else [writer.note_at(path) for path in paths]

@@ -28,6 +28,7 @@ from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
 
 DEFECT, WARNING, ADVISORY, NOTICE = SEVERITIES = ("defect", "warning", "advisory", "notice")
+_EDIT, _BUILD = "$EDITOR {path}", "navkg build"
 
 
 class Finding(Record):
@@ -42,7 +43,7 @@ class Finding(Record):
     fix: str
 
 
-def about(note: Note, severity: str, code: str, message: str, fix: str, line: int | None = None) -> Finding:
+def about(note: Note, severity: str, code: str, message: str, fix: str = _EDIT, line: int | None = None) -> Finding:
     """`{id}` and `{path}` in `fix` stand for the note's, quoted for a shell."""
     path = note.path or GRAPH_PATH
     command = fix.replace("{id}", shlex.quote(note.id)).replace("{path}", shlex.quote(path))
@@ -58,12 +59,12 @@ def in_files(notes: list[Entry]) -> Iterator[Finding]:
     for note in notes:
         for problem in note.problems:
             severity = DEFECT if problem.fatal else ADVISORY if problem.code == "unquoted" else WARNING
-            yield about(note, severity, problem.code, problem.message, "$EDITOR {path}", problem.line)
+            yield about(note, severity, problem.code, problem.message, line=problem.line)
         if note.id != note.claimed_id:
             holder = holders.get(note.claimed_id, note).path or GRAPH_PATH
             message = f"{holder} has the id {note.claimed_id} too; this one answers to {note.id}"
             # Task numbers do get reused, in an archive above all, and each file stays findable.
-            yield about(note, DEFECT if note.kind == "memory" else WARNING, "duplicate-id", message, "$EDITOR {path}")
+            yield about(note, DEFECT if note.kind == "memory" else WARNING, "duplicate-id", message)
 
 
 def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
@@ -74,16 +75,14 @@ def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
             with suppress(InvalidInputError):  # too large, or a link out of the project: it is not read at all
                 if line := conflict_line(with_lf(project.text(path))):
                     message = "the file holds merge conflict markers"
-                    yield about(note.replace(path=path), DEFECT, "conflict-markers", message, "$EDITOR {path}", line)
+                    yield about(note.replace(path=path), DEFECT, "conflict-markers", message, line=line)
 
 
 def secrets_in(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     for note in notes:
         if note.path and find_secrets(f"{note.summary}\n{cache.body(note)}\n{note.fields}"):
             for name, line, _ in find_secrets(cache.project.text(note.path, MAX_BYTES))[:1]:
-                yield about(
-                    note, DEFECT, "secret", f"this looks like {name}: remove it, and rotate it", "$EDITOR {path}", line
-                )
+                yield about(note, DEFECT, "secret", f"this looks like {name}: remove it, and rotate it", line=line)
 
 
 def in_graph(graph: Graph, known: set[str]) -> Iterator[Finding]:
@@ -96,9 +95,8 @@ def in_graph(graph: Graph, known: set[str]) -> Iterator[Finding]:
     for node_id, value in defects.out_of_range(graph).items():
         yield about_graph(DEFECT, "confidence-out-of-range", f"{node_id} has confidence {value}", "navkg repair")
     for node_id in defects.dead_index_entries(graph, known):
-        yield about_graph(
-            ADVISORY, "dead-index-entry", f"the concept index lists {node_id}, which doesn't exist", "navkg repair"
-        )
+        message = f"the concept index lists {node_id}, which doesn't exist"
+        yield about_graph(ADVISORY, "dead-index-entry", message, "navkg repair")
     if graphfile.FORMAT_KEY in graph and re.search(r":\d\d\.\d{6}", str(graph.get("last_updated"))):
         message = "Navigator has written to the graph since navkg took it over; only one of them may"
         yield about_graph(WARNING, "two-writers", message, "turn off Navigator's knowledge graph, then navkg build")
@@ -107,67 +105,39 @@ def in_graph(graph: Graph, known: set[str]) -> Iterator[Finding]:
 def in_drift(drift: Drift, old: Graph, notes: list[Entry], *, tracked: bool) -> Iterator[Finding]:
     lag = DEFECT if tracked else NOTICE
     by_path, by_id = {note.path: note for note in notes}, {note.id: note for note in notes}
+    references = {node_id: graphfile.referenced_path(node) for _, node_id, node in graphfile.all_nodes(old)}
+    behind = []
     for severity, code, paths in (
         (lag, "unindexed-memory", drift.unindexed_memories),
         (ADVISORY if tracked else NOTICE, "unindexed-resolved", drift.unindexed_resolved),
         (lag, "out-of-step", drift.unindexed_documents),
     ):
-        yield from (
-            about(by_path[path], severity, code, "graph.json has no node for this file", "navkg build")
-            for path in paths
-        )
+        behind += [
+            about(by_path[path], severity, code, "graph.json has no node for this file", _BUILD) for path in paths
+        ]
     for node_id in drift.outdated:
-        yield about(
-            by_id.get(node_id) or Note(id=node_id),
-            lag,
-            "out-of-step",
-            "graph.json has an older reading of this file",
-            "navkg build",
-        )
-    references = {node_id: graphfile.referenced_path(node) for _, node_id, node in graphfile.all_nodes(old)}
+        note = by_id.get(node_id) or Note(id=node_id)
+        behind.append(about(note, lag, "out-of-step", "graph.json has an older reading of this file", _BUILD))
     for code, ids in (("out-of-step", drift.gone), ("broken-link", drift.gone_memories)):
         for node_id in ids:
-            yield about(
-                Note(id=node_id, path=references[node_id]),
-                lag,
-                code,
-                f"graph.json still has {node_id}, whose file is gone",
-                "navkg build",
-            )
-    if drift.edges_differ and not any(
-        (
-            drift.unindexed_memories,
-            drift.unindexed_resolved,
-            drift.unindexed_documents,
-            drift.outdated,
-            drift.gone,
-            drift.gone_memories,
-        )
-    ):
-        yield about_graph(lag, "out-of-step", "its edges differ from the links in the notes", "navkg build")
+            message = f"graph.json still has {node_id}, whose file is gone"
+            behind.append(about(Note(id=node_id, path=references[node_id]), lag, code, message, _BUILD))
+    yield from behind
+    if drift.edges_differ and not behind:
+        yield about_graph(lag, "out-of-step", "its edges differ from the links in the notes", _BUILD)
     for node_id in drift.broken_links:
+        note = Note(id=node_id, path=references.get(node_id))
         message = f"this file is missing, so only graph.json has {node_id}"
-        yield about(
-            Note(id=node_id, path=references.get(node_id)),
-            DEFECT,
-            "broken-link",
-            message,
-            "navkg reconcile --write-files --execute",
-        )
+        yield about(note, DEFECT, "broken-link", message, "navkg reconcile --write-files --execute")
 
 
 def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     memories = [note for note in notes if note.kind == "memory" and not note.resolved]
     days, vocabulary = cache.project.config.staleness_threshold_days, cache.vocabulary()
     for note in memories:
-        if is_low(note):
-            yield about(
-                note,
-                WARNING,
-                "low-confidence",
-                f"{note.id} has confidence {note.confidence:g}",
-                "navkg confirm {id}, or navkg prune --execute",
-            )
+        if note.type != "constraint" and (note.confidence or 0) < LOW_CONFIDENCE:
+            message = f"{note.id} has confidence {note.confidence:g}"
+            yield about(note, WARNING, "low-confidence", message, "navkg confirm {id}, or navkg prune --execute")
         if is_stale(note, days):
             age = f"was last validated on {note.last_validated}" if note.last_validated else "was never validated"
             yield about(note, ADVISORY, "stale", f"{note.id} {age}", "navkg confirm {id}, or navkg resolve {id}")
@@ -177,36 +147,21 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     yield from _respelled_concepts(vocabulary)
     for first, second, conflicting in alike(memories):
         code, verb = ("conflict", "may contradict") if conflicting else ("duplicate", "may repeat")
-        yield about(
-            second,
-            ADVISORY,
-            code,
-            f"{second.id} {verb} {first.id}",
-            f"navkg resolve {shlex.quote(first.id)} --superseded-by {{id}}",
-        )
+        message = f"{second.id} {verb} {first.id}"
+        yield about(second, ADVISORY, code, message, f"navkg resolve {shlex.quote(first.id)} --superseded-by {{id}}")
     targets = Targets(notes)
     for note in notes:
         for link in note.links:
             if not targets.loose(link.to):
-                yield about(
-                    note,
-                    WARNING,
-                    "dead-link",
-                    f"it links to {link.to}, which doesn't exist",
-                    f"navkg unlink {{id}} {shlex.quote(link.to)}",
-                )
+                message = f"it links to {link.to}, which doesn't exist"
+                yield about(note, WARNING, "dead-link", message, f"navkg unlink {{id}} {shlex.quote(link.to)}")
 
 
 def in_constraints(cache: Cache) -> Iterator[Finding]:
     for over in overflows(cache):
         message = f"{over.missing} of the {over.total} constraints that apply {over.occasion} don't fit a hook's reply"
-        yield about(
-            over.first,
-            WARNING,
-            "constraint-overflow",
-            message,
-            "navkg list --type constraint, then resolve or narrow some",
-        )
+        fix = "navkg list --type constraint, then resolve or narrow some"
+        yield about(over.first, WARNING, "constraint-overflow", message, fix)
 
 
 def _respelled_concepts(vocabulary: Vocabulary) -> Iterator[Finding]:
@@ -217,20 +172,6 @@ def _respelled_concepts(vocabulary: Vocabulary) -> Iterator[Finding]:
             yield about(concept, ADVISORY, "duplicate", f"the concept {name} is also registered as {same}", fix)
 
 
-def is_low(note: Note) -> bool:
-    return (
-        note.kind == "memory"
-        and not note.resolved
-        and note.type != "constraint"
-        and (note.confidence or 0) < LOW_CONFIDENCE
-    )
-
-
 def unknown_concept(note: Note, tag: str, severity: str) -> Finding:
-    return about(
-        note,
-        severity,
-        "unknown-concept",
-        f"the concept {tag!r} is not in the vocabulary",
-        f"navkg concept add {shlex.quote(tag)}",
-    )
+    message = f"the concept {tag!r} is not in the vocabulary"
+    return about(note, severity, "unknown-concept", message, f"navkg concept add {shlex.quote(tag)}")

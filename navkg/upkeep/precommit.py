@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from navkg import globs
-from navkg.anchors.git_tree import GitTree
+from navkg.anchors.past import GitTree
 from navkg.anchors.verify import Verified, affected
 from navkg.config import CONFIG_PATH
 from navkg.git import commits, staged, worktree

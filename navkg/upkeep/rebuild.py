@@ -44,7 +44,9 @@ class Reconciled(Drift):
 
 
 def build(project: Project, *, preserve: bool = True, execute: bool = False) -> Built:
-    mended = _mend_conflict(project)
+    project.require()
+    with locked(project):
+        mended = conflicts.mend(project)
     with writing(project, build=False) as writer:
         old = writer.graph
         lost = () if preserve else _only_in_graph(old)
@@ -63,14 +65,6 @@ def build(project: Project, *, preserve: bool = True, execute: bool = False) -> 
             executed=executed,
             mended=mended,
         )
-
-
-def _mend_conflict(project: Project) -> bool:
-    project.require()
-    with locked(project):
-        if found := conflicts.is_conflicted(project):
-            conflicts.mend(project)
-    return found
 
 
 def _only_in_graph(graph: graphfile.Graph) -> tuple[str, ...]:

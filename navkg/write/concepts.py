@@ -88,13 +88,8 @@ def _refusal(vocabulary: Vocabulary, unknown: list[str]) -> str:
         lines.append(f"unknown concept {name!r}" + (f"; did you mean {nearest!r}?" if nearest else ""))
     names = list(vocabulary.concepts)
     more = f" and {len(names) - _MAX_LISTED} more (`navkg concept list`)" if len(names) > _MAX_LISTED else ""
-    return "\n".join(
-        [
-            *lines,
-            f"The vocabulary: {', '.join(names[:_MAX_LISTED])}{more}",
-            "Pass --allow-new-concept to register a new one",
-        ]
-    )
+    listed = f"The vocabulary: {', '.join(names[:_MAX_LISTED])}{more}"
+    return "\n".join([*lines, listed, "Pass --allow-new-concept to register a new one"])
 
 
 def add_concept(

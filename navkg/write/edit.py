@@ -52,14 +52,8 @@ def edit(
             if (vocabulary.resolve(tag) or tag) not in unwanted
         ]
         tags = checked_concepts(writer, [*kept, *add_concepts], allow_new=allow_new_concept, accepted=note.concepts)
-    if (
-        new_body is None
-        and title in (None, note.summary)
-        and trust in (None, note.confidence)
-        and tags in (None, note.concepts)
-        and not values
-        and note.path
-    ):
+    is_same = title in (None, note.summary) and trust in (None, note.confidence) and tags in (None, note.concepts)
+    if is_same and new_body is None and not values and note.path:
         return note.path
     path = move_into_file(writer, note)
 
@@ -96,13 +90,7 @@ def _with_body(text: str, body: str, path: str) -> str:
     changed = set_body(text, body, path)
     before, after = (parse_note(path, version.encode())[0] for version in (text, changed))
     summary_key = "summary" if before.kind == "memory" else "title"
-    keys = {
-        "type": "type",
-        "summary": summary_key,
-        "concepts": "concepts",
-        "confidence": "confidence",
-        "created": "created",
-    }
+    keys = {name: name for name in ("type", "summary", "concepts", "confidence", "created")} | {"summary": summary_key}
     lost = {key: getattr(before, name) for name, key in keys.items() if getattr(before, name) != getattr(after, name)}
     if after.stage == "unknown" != before.stage:
         lost["status"] = before.stage

@@ -1,5 +1,7 @@
 """Resolve, reopen and remove memories."""
 
+from posixpath import dirname
+
 from navkg import checks
 from navkg.dates import today
 from navkg.errors import InvalidInputError
@@ -39,7 +41,7 @@ def resolve(writer: Writer, note: Entry, *, superseded_by: str | None = None, re
     destination = path if layout.in_resolved(path) else layout.toggle_resolved(path)
     if destination != path and writer.exists(destination):
         raise InvalidInputError(f"{path} can't be resolved: {destination} exists already; rename one of them")
-    _keep_folder(writer, destination)
+    writer.keep_folder(dirname(destination))
     writer.put(layout.resolution_path(destination), render_values(details).encode())
     if destination != path:
         writer.move(path, destination)
@@ -59,17 +61,10 @@ def reopen(writer: Writer, note: Entry) -> str:
     writer.drop_edges(lambda edge: edge["to"] == note.id and edge.get("type") == "supersedes")
     if not layout.in_resolved(path):
         return path
-    _keep_folder(writer, path)
+    writer.keep_folder(dirname(path))
     writer.move(path, layout.toggle_resolved(path))
     writer.delete(layout.resolution_path(path))
     return layout.toggle_resolved(path)
-
-
-def _keep_folder(writer: Writer, resolved_path: str) -> None:
-    """To git, an emptied resolved/ looks renamed, and another branch's resolved notes would follow it out."""
-    keep = f"{resolved_path.rpartition('/')[0]}/.gitkeep"
-    if not writer.exists(keep):
-        writer.put(keep, b"")
 
 
 def remove(writer: Writer, note: Entry) -> Removed:

@@ -7,15 +7,17 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from navkg import files, limits
+from navkg.anchors.freshness import with_freshness
 from navkg.errors import InvalidInputError, NavkgError
 from navkg.graph import current
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import EVERYTHING
-from navkg.model import Entry
+from navkg.model import Entry, Note
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.parse import parse_note
 from navkg.project import Project
+from navkg.record import recast
 from navkg.secrets import refuse_secrets
 from navkg.text import decode, storable
 
@@ -129,6 +131,15 @@ class Writer:
             return parse_note(path, self._pending[path] or b"")[0]
         self.sync()
         return self.cache.from_file(EVERYTHING, path)[0]
+
+    def result(self, path: str) -> Note:
+        """The same for a caller of the API: with its freshness, and without what only the index knows."""
+        return recast(Note, with_freshness(self.cache, [self.note_at(path)])[0])
+
+    def keep_folder(self, folder: str) -> None:
+        """To git, an emptied folder looks renamed, and another branch's new files would follow it."""
+        if not self.exists(f"{folder}/.gitkeep"):
+            self.put(f"{folder}/.gitkeep", b"")
 
     def sync(self) -> None:
         """Let the cache see what has been written so far."""
