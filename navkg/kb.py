@@ -23,7 +23,6 @@ from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.identity import project_id
 from navkg.index.lookup import find, find_kind
 from navkg.model import KINDS, MEMORY_TYPES, Entry, FullNote, Hit, Link, Neighbour, Note
-from navkg.recall.query import query
 from navkg.recall.select import RecallRequest, select
 from navkg.record import recast
 from navkg.sources.projects import SourceFilter, gather
@@ -137,6 +136,8 @@ class KnowledgeBase(ApiSection):
         as_of: str | None = None,
     ) -> builtins.list[Hit]:
         """Everything known about a text, of every kind and resolved or not, best first and with excerpts."""
+        from navkg.recall.query import query
+
         scope, checked = self._session.searchable(kind, type), checked_query("the query", text)
         wanted, most = SourceFilter(names=name_list(projects), everyone=all_projects), checked_count("the limit", limit)
         with self._session.read(as_of) as cache:

@@ -10,7 +10,6 @@ from navkg.index.scope import Scope
 from navkg.limits import HOST_BYTES
 from navkg.model import Entry, Note
 from navkg.recall import constraints, subjects
-from navkg.recall.select import RecallRequest, select
 from navkg.record import Record
 from navkg.sources import projects
 
@@ -28,6 +27,8 @@ class Briefing(Record):
 
 
 def briefing(cache: Cache, scope: Scope) -> Briefing:
+    from navkg.recall.select import RecallRequest, select
+
     config = cache.project.config
     limit = config.max_session_memories if config.auto_surface_relevant else 0
     work = subjects.at_hand(cache, scope)

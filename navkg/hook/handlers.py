@@ -17,7 +17,6 @@ from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
 from navkg.recall.constraints import applying
-from navkg.recall.select import RecallRequest, select
 from navkg.sources.projects import gather
 from navkg.text import storable
 
@@ -66,6 +65,8 @@ class HookHandlers:
         return ""
 
     def prompt(self) -> str:
+        from navkg.recall.select import RecallRequest, select  # ranking would add a twentieth to the file hook
+
         request = RecallRequest(
             scope=self._scope,
             text=storable(self._call.text("prompt")).strip(),

@@ -133,4 +133,5 @@ def test_a_project_template_overrides_the_shipped_one(repo):
     repo.write(".agent/templates/task.md", "---\ntitle: {{title}}\nowner: team\n---\n# {{id}}: {{ title }}\n")
     repo.write(".agent/.nav-config.json", '{"task_prefix": "GH"}')
     task = repo.kb.new("task", "Fix: {{date}} #2")
-    assert (task.id[:3], task.summary, task.fields["owner"], task.problems) == ("GH-", "Fix: {{date}} #2", "team", ())
+    assert (task.id[:3], task.summary, task.fields["owner"]) == ("GH-", "Fix: {{date}} #2", "team")
+    assert [finding for finding in repo.kb.upkeep.health().findings if finding.id == task.id] == []
