@@ -275,6 +275,7 @@ class KnowledgeBase(ApiSection):
         status: str | None = None,
         rationale: str | None = None,
         rejected: Sequence[str] = (),
+        symptoms: Sequence[str] = (),
         allow_new_concept: bool = False,
         dry_run: bool = False,
     ) -> "Captured":
@@ -282,7 +283,8 @@ class KnowledgeBase(ApiSection):
 
         `anchors` tie it to code: `PATH::Symbol`, a file, a folder or a glob. `entity`, `aspect` and `importance` hang
         it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
-        `status` (default: accepted), a `rationale` and `rejected` alternatives.
+        `status` (default: accepted), a `rationale` and `rejected` alternatives. `symptoms` are the errors that a
+        pitfall shows itself by: when a command fails with one, the agent gets the pitfall.
         """
         from navkg.anchors.pin import pin_all
         from navkg.write.capture import Draft, capture, decision_fields
@@ -297,6 +299,7 @@ class KnowledgeBase(ApiSection):
             aspect=aspect,
             importance=importance,
             agent=agent,
+            symptoms=tuple(as_sequence(symptoms)),
             fields=decision_fields(type, status, rationale, rejected),
         )
 

@@ -139,6 +139,12 @@ def hit(note: Note, score: float, **extra: Any) -> Hit:
     return recast(Hit, note, score=score, **extra)
 
 
+def symptoms_of(note: Note) -> list[str]:
+    """How a note says that its trouble shows itself."""
+    stated = note.fields.get("symptoms") or ()
+    return [symptom for symptom in ([stated] if isinstance(stated, str) else stated) if isinstance(symptom, str)]
+
+
 def name_key(name: str) -> str:
     """What makes two concept, entity or agent names the same: case and spacing don't count."""
     return "".join(name.casefold().replace("-", " ").replace("_", " ").split())

@@ -46,6 +46,9 @@ def decision_options(function: Function) -> Function:
 @click.option("--confidence", type=float, default=0.9, show_default=True, help="From 0 to 1.")
 @click.option("--body", default="", metavar="TEXT|-", help="Details in markdown; - reads standard input.")
 @click.option("--anchor", "anchors", multiple=True, metavar="PATH[::Symbol]", help="The code that it is about.")
+@click.option(
+    "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error that it shows itself by. May repeat."
+)
 @click.option("--task", metavar="ID", help="The task that it was learned from.")
 @click.option("--supersedes", metavar="ID", help="Resolve this memory in favour of the new one.")
 @click.option("--entity", metavar="NAME", help="The entity that it is about.")

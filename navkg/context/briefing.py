@@ -26,7 +26,7 @@ class Briefing(Record):
     memory_count: int
 
 
-def briefing(cache: Cache, scope: Scope) -> Briefing:
+def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
     from navkg.recall.select import RecallRequest, select
 
     config = cache.project.config

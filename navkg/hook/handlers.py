@@ -4,9 +4,9 @@ import os
 from binascii import crc32
 from collections.abc import Sequence
 
-from navkg.anchors.freshness import with_freshness
-from navkg.anchors.lookup import anchored_to
-from navkg.context.briefing import Briefing, briefing, reminder, start_up
+from navkg.context import moments
+from navkg.context.briefing import Briefing, briefing, start_up
+from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
 from navkg.errors import BusyError
@@ -16,13 +16,8 @@ from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
-from navkg.recall.constraints import applying
-from navkg.sources.projects import gather
 from navkg.text import storable
 
-_PROMPT_MEMORIES = 3
-_FILE_MEMORIES = 5
-_REMINDER_TOKENS = 700
 _MIN_ROOM_BYTES = 1_000
 _FRESH_CONTEXT = ("compact", "clear")
 
@@ -65,36 +60,22 @@ class HookHandlers:
         return ""
 
     def prompt(self) -> str:
-        from navkg.recall.select import RecallRequest, select  # ranking would add a twentieth to the file hook
-
-        request = RecallRequest(
-            scope=self._scope,
-            text=storable(self._call.text("prompt")).strip(),
-            limit=self._limit(_PROMPT_MEMORIES),
-            floor=True,
-            semantic=self._project.config.semantic_hooks,
-        )
         with open_cache(self._project) as cache:
-            notes = select(cache, request)
-        return self._remind(notes)
+            offer = moments.on_prompt(cache, self._scope, storable(self._call.text("prompt")).strip(), self._call.host)
+        return self._remind(offer)
 
     def file(self, paths: Sequence[str]) -> str:
-        limit, scope = self._limit(_FILE_MEMORIES), self._scope.replace(types=("pitfall",))
         with open_cache(self._project) as cache:
-            pitfalls = gather(cache, lambda one: anchored_to(one, scope, paths))
-            notes = with_freshness(cache, [*applying(cache, self._scope, files=paths), *pitfalls[:limit]])
-        more = len(pitfalls[limit:]) if limit else 0
-        names = ", ".join(paths[:3]) + (", …" if paths[3:] else "")
-        footer = f"Left out: {more:,} more, which `navkg recall --files PATH --limit {more + len(notes)}` lists."
-        return self._remind(notes, f"They are anchored to {names}.", footer if more else "")
+            offer = moments.on_files(cache, self._scope, [Touch(path=path) for path in paths], self._call.host)
+        return self._remind(offer)
 
-    def _remind(self, notes: Sequence[Note], heading: str = "", footer: str = "") -> str:
+    def _remind(self, offer: Offer) -> str:
         with open_shown(self._project, self._call.conversation) as shown:
             if not shown.start_up_deferred:
-                return self._reminder(shown, "", notes, heading, footer)
+                return self._reminder(shown, "", offer)
         known = self._briefing()  # with the record unlocked, since this may have to index
         with open_shown(self._project, self._call.conversation) as shown:
-            return self._reminder(shown, self._send_deferred(shown, known), notes, heading, footer)
+            return self._reminder(shown, self._send_deferred(shown, known), offer)
 
     def _send_deferred(self, shown: Shown, known: Briefing) -> str:
         if not shown.start_up_deferred:  # a twin hook has sent it meanwhile
@@ -103,18 +84,18 @@ class HookHandlers:
         shown.mark_started("")
         return _recorded(shown, "session-start", packed)
 
-    def _reminder(self, shown: Shown, before: str, notes: Sequence[Note], heading: str, footer: str) -> str:
+    def _reminder(self, shown: Shown, before: str, offer: Offer) -> str:
         """What was seen is dropped, not replaced by the next best: a twin hook would double the limit."""
         shown.mark_continued()
         room = self._call.cap - len(before.encode(errors="replace")) - 1
-        if not notes or room < _MIN_ROOM_BYTES or not (unseen := _unseen(notes, shown.seen())):
+        if not offer.notes or room < _MIN_ROOM_BYTES or not (unseen := _unseen(offer.notes, shown.seen())):
             return before
-        packed = reminder(unseen, cap=room, budget=_REMINDER_TOKENS, heading=heading, footer=footer)
+        packed = moments.packed(offer.replace(notes=unseen), room)
         return f"{before}\n{_recorded(shown, self._call.hook, packed)}".strip()
 
     def _briefing(self) -> Briefing:
         with open_cache(self._project) as cache:
-            return briefing(cache, self._scope)
+            return briefing(cache, self._scope, self._call.host)
 
     def _start_up(self, known: Briefing, seen: set[str]) -> Packed:
         constraints, memories = _unseen(known.constraints, seen), _unseen(known.memories, seen)
@@ -127,9 +108,6 @@ class HookHandlers:
             memory_count=known.memory_count - dropped,
         )
         return start_up(rest, self._project.config, self._call.cap)
-
-    def _limit(self, usual: int) -> int:
-        return usual if self._project.config.auto_surface_relevant else 0
 
 
 def _defer_start_up(shown: Shown, *, forget: bool) -> None:

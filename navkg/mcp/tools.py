@@ -108,6 +108,7 @@ class WritingTools:
         body: str = "",
         concepts: list[str] | None = None,
         anchors: list[str] | None = None,
+        symptoms: list[str] | None = None,
         confidence: float | None = None,
         supersedes: str | None = None,
         entity: str | None = None,
@@ -119,13 +120,14 @@ class WritingTools:
         agent: str | None = None,
         allow_new_concept: bool = False,
     ) -> str:
-        """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. An outcome takes task and result
-        success|failure; a turn, task and result approved|rejected, feedback as body, blockers and criteria
-        {text: status}. agent hides it from others."""
+        """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. symptoms: error text that a
+        pitfall shows itself by. An outcome takes task and result success|failure; a turn, task and result
+        approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others."""
         kb = self._kb(agent)
         given: dict[str, Any] = _given(
             concepts=concepts,
             anchors=anchors,
+            symptoms=symptoms,
             confidence=confidence,
             supersedes=supersedes,
             entity=entity,

@@ -10,12 +10,12 @@ from navkg.dates import today
 from navkg.errors import InvalidInputError
 from navkg.index.lookup import find_entity, find_kind
 from navkg.index.scope import EVERYTHING, Scope
-from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key
+from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
 from navkg.record import Record, recast
-from navkg.text import one_line
+from navkg.text import one_line, storable, with_lf, without_debris
 from navkg.write.anchoring import add_anchors
 from navkg.write.concepts import checked_concepts, register
 from navkg.write.graph_only import move_into_file
@@ -42,6 +42,7 @@ class Draft(Record):
     aspect: str | None = None
     importance: float | None = None
     agent: str | None = None
+    symptoms: tuple[str, ...] = ()
     fields: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -58,9 +59,17 @@ def checked(draft: Draft) -> Draft:
         type=checks.checked_choice("the type", draft.type, MEMORY_TYPES),
         confidence=checks.checked_fraction("the confidence", draft.confidence),
         body=checks.checked_body(draft.body),
+        symptoms=tuple(dict.fromkeys(map(_checked_symptom, draft.symptoms))),
         importance=None if draft.importance is None else checks.checked_fraction("the importance", draft.importance),
         agent=checks.checked_name("the agent", draft.agent) if draft.agent else None,
     )
+
+
+def _checked_symptom(text: str) -> str:
+    """An error keeps its lines, but not the colours of the terminal that it was copied from."""
+    text = without_debris(text)
+    checks.checked_line("a symptom", text)
+    return with_lf(storable(text)).strip()
 
 
 def identity(memory: Draft | Note) -> tuple[str | None, ...]:
@@ -145,9 +154,12 @@ def _placed(writer: Writer, draft: Draft, scope: Scope, allow_new: bool) -> Draf
 
 
 def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
-    """A repeat may still bring anchors, an importance or a status, which returning the old memory would lose."""
+    """A repeat may still bring anchors, symptoms, an importance or a status, which returning the old memory would lose."""
     stated = {"importance": draft.importance, "status": draft.fields.get("status")}
-    if changes := {key: value for key, value in stated.items() if value not in (None, getattr(note, key))}:
+    changes: dict[str, Any] = {key: value for key, value in stated.items() if value not in (None, getattr(note, key))}
+    if new := [symptom for symptom in draft.symptoms if symptom not in symptoms_of(note)]:
+        changes["symptoms"] = [*symptoms_of(note), *new]
+    if changes:
         writer.set_values(path := move_into_file(writer, note), changes)
         note = writer.note_at(path)
     if draft.anchors:
@@ -172,6 +184,7 @@ def create_memory(writer: Writer, draft: Draft) -> tuple[str, str]:
         "confidence": draft.confidence,
         "created": today(),
         **draft.fields,
+        "symptoms": draft.symptoms,
         "links": [link_values(link) for link in draft.links],
         "anchors": [anchor_values(anchor) for anchor in draft.anchors],
     }
