@@ -3,9 +3,10 @@
 import json
 import sqlite3
 
-from navkg.index import rows, text_index
+from navkg.failures.cues import cues_of
+from navkg.index import rows, symptoms, text_index
 from navkg.index.join import Origin, origins
-from navkg.model import Entry, name_key
+from navkg.model import Entry, name_key, symptoms_of
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
@@ -103,6 +104,7 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     refs += [(rows.LINK, link.to) for link in note.links]
     if refs:
         db.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", [(key, storable(to), rowid) for key, to in refs])
+    symptoms.add(db, rowid, [(cue.key, tuple(cue)) for cue in cues_of(symptoms_of(note), note.summary, text)])
     text_index.add(db, rowid, note, text)
 
 
@@ -121,5 +123,5 @@ def _remove(db: sqlite3.Connection, key: str) -> None:
         text_index.remove(db, found[0])
         db.execute("DELETE FROM origins WHERE origin = ?", (key,))
         db.execute("DELETE FROM notes WHERE rowid = ?", found)
-        for table in ("tags", "tag_names", "anchors", "refs"):
+        for table in ("tags", "tag_names", "anchors", "refs", "cues"):
             db.execute(f"DELETE FROM {table} WHERE note = ?", found)

@@ -9,7 +9,7 @@ from navkg.model import Anchor, Entry, Link, Problem
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 4
+ROWS_VERSION = 5
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -34,6 +34,9 @@ CREATE TABLE anchors (note INTEGER, path TEXT, PRIMARY KEY (note, path)) WITHOUT
 CREATE INDEX anchors_by_path ON anchors (path);
 CREATE TABLE refs (key TEXT, value TEXT, note INTEGER, PRIMARY KEY (key, value, note)) WITHOUT ROWID;
 CREATE INDEX refs_by_note ON refs (note);
+CREATE TABLE cues (key TEXT, note INTEGER, cue BLOB);
+CREATE INDEX cues_by_key ON cues (key);
+CREATE INDEX cues_by_note ON cues (note);
 """
 # The header keys that notes are looked up by. `refs` has their values and, under LINK, the targets of links.
 INDEXED_FIELDS = ("question", "retention_until", "task", "task_type")

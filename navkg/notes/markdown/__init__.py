@@ -25,6 +25,11 @@ def without_code(body: str) -> str:
     return _FENCED.sub("", body) if "```" in body or "~~~" in body else body
 
 
+def fenced_blocks(body: str) -> list[str]:
+    """What stands between each pair of fences."""
+    return [block[0].partition("\n")[2].rstrip("`~ \t") for block in _FENCED.finditer(body)]
+
+
 def title(prose: str) -> str | None:
     match = _TITLE.search(prose)
     return (match[1] or match[2]).strip().removesuffix(" #") if match else None

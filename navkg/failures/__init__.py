@@ -1,0 +1,1 @@
+"""What a failed command printed: the lines that matter, and how to know them again. Nothing here reads a file."""

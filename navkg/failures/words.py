@@ -1,0 +1,77 @@
+"""An error's words, without what differs from one run to the next."""
+
+import re
+from functools import lru_cache
+
+GAP = "*"  # where a number, an id, a time or a place stood
+_CHUNK = re.compile(r"[\w@./\\~+-]+")
+_PART = re.compile(r"[^\W_]+")
+_DIGITS = re.compile(r"\d+")
+_BEFORE_A_CODE = frozenset(("code", "status", "http", "errno", "error", "signal", "returned"))
+_WITH_A_NUMBER = frozenset(
+    "line column col pid port ms s sec secs second seconds milliseconds minute minutes byte bytes kb mb gb kib mib gib "  # noqa: SIM905
+    "am pm utc gmt mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec localhost".split()
+)
+
+
+def words(text: str, *, paths: int | None = None) -> list[str]:
+    """In lower case. A path counts by its last name; past the first `paths` of them, it is a gap."""
+    found: list[str] = []
+    for chunk in _CHUNK.findall(text):
+        if chunk.isalpha() and not chunk.startswith("tmp"):
+            word = chunk.lower()
+            found.append(GAP if word in _WITH_A_NUMBER else word)
+        elif chunk.isdigit():
+            is_code = len(chunk) <= 3 and found and found[-1] in _BEFORE_A_CODE and chunk not in ("1", "2")
+            found.append(chunk if is_code else GAP)
+        elif paths is not None and _is_path(chunk) and (paths := paths - 1) < 0:
+            found.append(GAP)
+        else:
+            found += _compound(chunk)
+    return found
+
+
+def steady(text: str) -> list[str]:
+    return [word for word in words(text) if word != GAP]
+
+
+def _is_path(chunk: str) -> bool:
+    slashes = chunk.count("/") + chunk.count("\\")
+    return bool(slashes) and chunk[0] != "@" and (chunk[0] in "/\\.~" or slashes > 1 or "." in chunk.rstrip("."))
+
+
+@lru_cache(maxsize=4096)
+def _compound(chunk: str) -> tuple[str, ...]:
+    """A name stays whole, so that `user` is not found in `user_id`."""
+    if "..." in chunk:
+        return tuple(word for piece in chunk.split("...") for word in (GAP, *words(piece)))[1:]
+    if _is_path(chunk):
+        chunk = chunk.replace("\\", "/").rstrip("/.").rpartition("/")[2]
+    if chunk.endswith(("Error", "Exception")):
+        chunk = chunk.rpartition(".")[2]
+    if chunk.startswith("tmp") and len(chunk.partition(".")[0]) == 11:  # Python's temporary files
+        chunk = "0" + chunk[11:]
+    elif chunk.startswith("tmp.") and len(chunk) == 14:  # mktemp's
+        return (GAP,)
+    parts = _PART.findall(chunk)
+    if len(chunk) >= 36 and chunk.count("-") >= 4:  # one group of a UUID may be all letters
+        parts = [part if part.strip("0123456789abcdefABCDEF") else "0" for part in parts]
+    kept = [part for part in parts if not _varies(part)]
+    name = ("_".join(kept).lower(),) if kept else ()
+    if name and name[0] in _WITH_A_NUMBER:
+        return (GAP,)
+    return name if len(kept) == len(parts) else (*name, GAP)
+
+
+def _varies(part: str) -> bool:
+    """`8080`, `12ms` and `3fa9c1d` do. `utf8`, `sha256` and `TS2304` are names."""
+    if part.isalpha():
+        return len(part) >= 7 and not part.strip("abcdef")
+    if part[0].isdigit():
+        return True
+    letters, *rest = _DIGITS.split(part)
+    if rest == [""]:
+        digits = len(part) - len(letters)
+        is_hash = len(part) >= 7 and not letters.strip("abcdef")
+        return is_hash or digits > (5 if letters.isupper() else 3)
+    return len(part) >= 6 and (len(rest) > 1 or not part.strip("0123456789abcdef"))

@@ -1,0 +1,29 @@
+"""The notes that record or quote the error that a command has just printed."""
+
+from navkg.failures.reading import Cue, Reading
+from navkg.index import symptoms
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Hit, hit
+
+_SPARE = 20  # read beyond the limit, so that confidence can decide between equals
+
+
+def matching(cache: Cache, scope: Scope, command: str, output: str, limit: int) -> list[Hit]:
+    """Best first: a recorded symptom, then a quote, then a description. Scores compare across caches."""
+    if not symptoms.has_any(cache.db):
+        return []
+    reading = Reading(command, output)
+    scores: dict[int, float] = {}
+    for rowid, stored in symptoms.filed_under(cache.db, scope, reading.keys):
+        if reading.holds(cue := Cue(*stored)):
+            scores[rowid] = max(scores.get(rowid, 0.0), _score(cue))
+    best = sorted(scores, key=lambda rowid: -scores[rowid])[: limit + _SPARE]
+    hits = [hit(cache.by_rowid(rowid), scores[rowid]) for rowid in best]
+    return sorted(hits, key=lambda one: (-one.score, one.kind != "memory", -(one.confidence or 0), one.id))[:limit]
+
+
+def _score(cue: Cue) -> float:
+    """The more of the error it spells out, the surer."""
+    length = sum(map(len, cue.phrases))
+    return cue.trust * (0.75 + 0.25 * length / (length + 5))
