@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 
+from navkg import globs
 from navkg.git import worktree
 from navkg.graph.build import build_graph
 from navkg.model import Entry
@@ -75,9 +76,17 @@ def is_graph_tracked(project: Project, graph: Graph) -> bool:
 
 def left_out(project: Project, notes: list[Entry]) -> frozenset[str]:
     """The files that a tracked graph must not describe: those that git ignores, and the included documents."""
-    return included_documents(notes) | worktree.ignored_files(project.root, [".agent"])
+    return included_documents(project, notes) | worktree.ignored_files(project.root, [".agent"])
 
 
-def included_documents(notes: list[Entry]) -> frozenset[str]:
-    """A README is edited and committed without navkg, which would put a graph that described it out of step."""
-    return frozenset(note.path for note in notes if note.path and not note.path.startswith(".agent/"))
+def included_documents(project: Project, notes: list[Entry]) -> frozenset[str]:
+    """A README is edited and committed without navkg, which would put a graph that described it out of step.
+
+    The same goes for a loose document under .agent, unless `include` names it: graphs have always described those.
+    """
+
+    def is_described(path: str) -> bool:
+        named = (globs.matches(pattern, path) for pattern in project.config.include)
+        return path.startswith(".agent/") and (layout.folder_of(path) is not None or any(named))
+
+    return frozenset(note.path for note in notes if note.path and not is_described(note.path))

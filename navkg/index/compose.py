@@ -96,7 +96,8 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     db.execute("INSERT INTO origins VALUES (?, ?, ?)", (origin.key, origin.signature(), rowid))
     tags = (*note.concepts, note.entity) if note.entity else note.concepts
     db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(name_key(tag), rowid) for tag in tags])
-    if not tagger and note.kind != "marker":  # markers are private, and must not shape what graph.json says of others
+    # A tracked graph.json leaves out markers and loose documents, so they must not shape what it says of others.
+    if not tagger and note.kind != "marker" and not layout.is_loose_document(note.path or ""):
         db.executemany("INSERT OR IGNORE INTO tag_names VALUES (?, ?)", [(rowid, name) for name in note.concepts])
     if note.anchors:
         db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
@@ -112,7 +113,9 @@ def _is_live(note: Entry) -> bool:
     """Whether automatic recall may use it."""
     if note.kind != "task":
         return not note.resolved
-    put_away = status.STATUSES[status.folder_stage(note.path or "")] in ("done", "cancelled")
+    put_away = (
+        status.STATUSES[status.folder_stage(note.path or "")] in ("done", "cancelled") or note.stage == "postponed"
+    )
     is_index_page = layout.stem_of(note.path or "").lower() == "readme" and not note.own_id
     return note.status not in ("done", "cancelled") and not put_away and not is_index_page
 

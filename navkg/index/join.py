@@ -120,13 +120,14 @@ def _by_id(node: GraphOnlyNode, by_path: dict[str, Origin], by_id: dict[tuple[st
     return by_id.get((node.kind, name_key(node.id)))
 
 
-def _precedence(origin: Origin) -> tuple[bool, bool, bool, int, str]:
-    """Of several claims on one id: the graph's, then one that is not put away, then the file named for it."""
+def _precedence(origin: Origin) -> tuple[bool, bool, bool, bool, int, str]:
+    """Of several claims on one id: the graph's, then one in its kind's folder, not put away, named for it."""
     put_away = "/archive" in origin.key or "/resolved/" in origin.key
+    loose = layout.is_loose_document(origin.key)
     stem = layout.stem_of(origin.key)
     in_name = stem.startswith(origin.id) or stem.endswith(f"-{origin.id.removeprefix('mem-')}")
     named = in_name and origin.file is not None and origin.file.own_id
-    return origin.node is None, put_away, not named, len(origin.key), origin.key
+    return origin.node is None, loose, put_away, not named, len(origin.key), origin.key
 
 
 def _separate_ids(everything: list[Origin]) -> None:

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from navkg import globs
+from navkg import globs, limits
 from navkg.config import CONFIG_PATH, parse_config
 from navkg.errors import BusyError, NavkgError
 from navkg.git import commits
@@ -104,7 +104,7 @@ def _knowledge(root: str, blobs: dict[str, str]) -> dict[str, str]:
             return path.lower().endswith((*layout.MARKDOWN, ".yaml", ".json")) or path == layout.ACTIVE_MARKER
         return path.lower().endswith(layout.MARKDOWN) and any(globs.matches(pattern, path) for pattern in include)
 
-    return {path: blob for path, blob in blobs.items() if is_knowledge(path)}
+    return {path: blob for path, blob in blobs.items() if is_knowledge(path) and path.count("/") <= limits.FOLDER_DEPTH}
 
 
 def _take_manifest(path: str) -> dict[str, str]:

@@ -8,12 +8,15 @@ from navkg import limits
 from navkg.model import name_key
 from navkg.text import without_accents
 
+AGENT = ".agent"
 KNOWLEDGE = ".agent/knowledge"
 MEMORIES = f"{KNOWLEDGE}/memories"
 CONCEPTS = f"{KNOWLEDGE}/concepts"
 TURNS = f"{KNOWLEDGE}/turns"
 GRAPH_PATH = f"{KNOWLEDGE}/graph.json"
+KNOWLEDGE_FOLDERS = (f"{MEMORIES}/", f"{CONCEPTS}/", f"{TURNS}/")
 TASKS = ".agent/tasks"
+TEMPLATES = ".agent/templates"
 MARKERS = ".agent/.context-markers"
 ACTIVE_MARKER = f"{MARKERS}/.active"
 SPECS = "docs/specs"
@@ -38,11 +41,31 @@ _WINDOWS_DEVICE = r"con|prn|aux|nul|com\d|lpt\d"
 
 
 def folder_of(path: str) -> str | None:
+    """The folder that gives a file its kind. A README among memories, concepts or turns is about them, and has none."""
+    if path.startswith(KNOWLEDGE_FOLDERS) and path.rpartition("/")[2].lower().startswith("readme."):
+        return None
     return next((folder for folder in FOLDERS if path.startswith(f"{folder}/")), None)
 
 
+def holds_notes(folder: str) -> bool:
+    """Whether the scan enters a folder under .agent, given that it has entered the one above."""
+    return folder != TEMPLATES and (folder.rpartition("/")[2] not in TOOL_FOLDERS or folder_of(folder) is not None)
+
+
+def is_loose_document(path: str) -> bool:
+    """Whether a path is a document under .agent that is in no kind's folder, such as DEVELOPMENT-README.md."""
+    return (
+        path.startswith(f"{AGENT}/")
+        and folder_of(path) is None
+        and path.lower().endswith(MARKDOWN)
+        and not path.startswith(f"{TEMPLATES}/")
+        and "/." not in path
+        and TOOL_FOLDERS.isdisjoint(path.split("/"))
+    )
+
+
 def kind_of(path: str) -> str:
-    """A note's kind, `resolution` beside a resolved memory, `graph` or `spec-graph`. Included files are `system`."""
+    """A note's kind, `resolution` beside a resolved memory, `graph` or `spec-graph`. Other documents are `system`."""
     if path == GRAPH_PATH:
         return "graph"
     if path.endswith(SPEC_GRAPH):
@@ -79,7 +102,7 @@ def slug(text: str, length: int = 48) -> str:
     name = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", without_accents(text.lower()))))
     if len(name) > length:
         name = name[: length + 1].rpartition("-")[0] or name[:length]
-    if name.startswith("readme"):  # such a file is not a memory
+    if name.startswith("readme"):  # Navigator skips such a file
         return f"note-{name}"
     return f"{name}-note" if re.fullmatch(_WINDOWS_DEVICE, name) else name or "note"
 

@@ -5,14 +5,18 @@ import stat
 from binascii import crc32
 from collections.abc import Callable
 
-from navkg import globs
+from navkg import globs, limits
 from navkg.notes import layout
 from navkg.project import Project
 from navkg.text import with_slashes
 
-_MARKDOWN = (".md", ".MD", ".Md", ".markdown")
+_MARKDOWN = (".md", ".MD", ".Md", ".mD", ".markdown", ".Markdown", ".MARKDOWN")
 # With a descriptor, each stat resolves one name and not the whole path.
 _BY_DESCRIPTOR = os.scandir in os.supports_fd
+# These are entered even where they are links, as long as they stay in the project.
+_OWN_FOLDERS = frozenset({*layout.FOLDERS, layout.KNOWLEDGE})
+# What macOS, editors and navkg itself leave beside a note.
+_LITTER = ("._", ".#", ".navkg-")
 
 
 def stamp(info: os.stat_result) -> int:
@@ -27,105 +31,148 @@ def listing_digest(listing: dict[str, int]) -> str:
 
 def scan(project: Project) -> dict[str, int]:
     """The stamp of every note, resolution and graph.json, by path from the root."""
-    found: dict[str, int] = {}
-    for folder, kind in layout.FOLDERS.items():
-        if project.contains(os.path.join(project.root, folder)):
-            _walk(project, folder, found, readme_is_note=kind not in ("memory", "concept", "turn"))
-    _add_file(project, layout.GRAPH_PATH, found)
-    _add_spec_graphs(project, found)
-    for pattern in project.config.include:
-        _add_included(project, with_slashes(pattern).removeprefix("./").strip("/"), found)
-    return found
+    listing = _Listing(project)
+    for path, reason in listing.failed.items():
+        project.warn(f"{path} is skipped: {reason}")
+    return listing.found
 
 
-def _walk(
-    project: Project,
-    folder: str,
-    found: dict[str, int],
-    *,
-    readme_is_note: bool = True,
-    enter: Callable[[str], bool] | None = None,
-    parent: int | None = None,
-) -> None:
-    prefix = f"{folder}/" if folder else ""
-    suffixes = (*_MARKDOWN, ".yaml") if not readme_is_note and prefix.lower().endswith("/resolved/") else _MARKDOWN
-    place = os.path.join(project.root, folder) if parent is None else folder.rpartition("/")[2]
-    try:
-        handle = os.open(place, os.O_RDONLY | os.O_DIRECTORY, dir_fd=parent) if _BY_DESCRIPTOR else None
-    except OSError:
-        return
-    try:
-        with os.scandir(place if handle is None else handle) as entries:
-            for entry in entries:
-                name = entry.name
-                if name[0] in ".Rr" and (name[0] == "." or (not readme_is_note and name[:6].lower() == "readme")):
-                    continue
-                path = prefix + name
-                if (
-                    name.endswith(suffixes)
-                    and entry.is_file(follow_symlinks=False)
-                    and (path.isascii() or _is_utf8(project, path))
-                ):
-                    try:
-                        found[path] = stamp(entry.stat())
-                    except OSError:  # removed since the listing
-                        continue
-                elif entry.is_dir(follow_symlinks=False) and (enter is None or enter(path)):
-                    _walk(project, path, found, readme_is_note=readme_is_note, enter=enter, parent=handle)
-                elif entry.is_symlink() and name.endswith(suffixes) and _is_utf8(project, path):
-                    _add_file(project, path, found)
-    except OSError as error:
-        project.warn(f"{folder}: can't be listed: {error.strerror}")
-    finally:
-        if handle is not None:
-            os.close(handle)
+def passed_over(project: Project) -> dict[str, str]:
+    """Each file or folder that may hold notes and is not read, with the reason."""
+    listing = _Listing(project)
+    return listing.failed | listing.declined
 
 
-def _is_utf8(project: Project, path: str) -> bool:
-    if undecoded := any("\ud800" <= character <= "\udfff" for character in path):
-        project.warn(f"{path!a} is skipped: its name is not UTF-8")
-    return not undecoded
+class _Listing:
+    """`failed` has what can't be read, which every read warns of. `declined` has what is left out by rule."""
 
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.found: dict[str, int] = {}
+        self.failed: dict[str, str] = {}
+        self.declined: dict[str, str] = {}
+        if self._is_inside(layout.AGENT):
+            self._walk(layout.AGENT, layout.holds_notes)
+        self._add_file(layout.GRAPH_PATH)
+        self._add_spec_graphs()
+        for pattern in project.config.include:
+            self._add_included(with_slashes(pattern).removeprefix("./").strip("/"))
 
-def _add_file(project: Project, path: str, found: dict[str, int]) -> None:
-    absolute = os.path.join(project.root, path)
-    if os.path.isfile(absolute) and project.contains(absolute):
+    def _walk(self, folder: str, enter: Callable[[str], bool], parent: int | None = None) -> None:
+        if folder.count("/") >= limits.FOLDER_DEPTH:
+            self.failed[folder] = f"it is more than {limits.FOLDER_DEPTH} folders deep"
+            return
+        prefix, found = f"{folder}/" if folder else "", self.found
+        has_resolutions = prefix.lower().endswith("/resolved/") and folder.startswith(layout.KNOWLEDGE_FOLDERS)
+        suffixes = (*_MARKDOWN, ".yaml") if has_resolutions else _MARKDOWN
+        place = os.path.join(self.project.root, folder) if parent is None else folder.rpartition("/")[2]
+        handle = None
         try:
-            found[path] = stamp(os.stat(absolute))
+            handle = os.open(place, os.O_RDONLY | os.O_DIRECTORY, dir_fd=parent) if _BY_DESCRIPTOR else None
+            with os.scandir(place if handle is None else handle) as entries:
+                for entry in entries:
+                    name = entry.name
+                    path = prefix + name
+                    if not path.isascii() and not self._is_utf8(path, entry):
+                        continue
+                    if name[0] == "." and path != layout.MARKERS:
+                        self._skip_hidden(name, path)
+                    elif name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
+                        try:
+                            found[path] = stamp(entry.stat())
+                        except FileNotFoundError:  # removed since the listing
+                            continue
+                    elif entry.is_dir(follow_symlinks=False) and enter(path):
+                        self._walk(self._spelled(path), enter, handle)
+                    elif entry.is_symlink():
+                        self._follow(path, suffixes, enter)
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            self.failed[folder or "."] = f"it can't be listed: {error.strerror}"
+        finally:
+            if handle is not None:
+                os.close(handle)
+
+    def _skip_hidden(self, name: str, path: str) -> None:
+        if name.endswith(_MARKDOWN) and not name.startswith(_LITTER):
+            self.declined[path] = "its name starts with a dot"
+
+    def _spelled(self, folder: str) -> str:
+        """Where the file system ignores case, `Tasks` is the folder `tasks`."""
+        lower = folder.lower()
+        if lower == folder or lower not in _OWN_FOLDERS:
+            return folder
+        typed, own = (os.path.join(self.project.root, path) for path in (folder, lower))
+        return lower if os.path.exists(own) and os.path.samefile(typed, own) else folder
+
+    def _follow(self, link: str, suffixes: tuple[str, ...], enter: Callable[[str], bool]) -> None:
+        absolute = os.path.join(self.project.root, link)
+        if not os.path.isdir(absolute):
+            if link.endswith(suffixes) and not os.path.exists(absolute):
+                self.declined[link] = "it is a link to nothing"
+            elif link.endswith(suffixes):
+                self._add_file(link)
+        elif link in _OWN_FOLDERS:
+            if self._is_inside(link):
+                self._walk(link, enter)
+        elif enter(link):
+            self.declined[link] = "it is a link to a folder"
+
+    def _is_inside(self, path: str) -> bool:
+        if not (inside := self.project.contains(os.path.join(self.project.root, path))):
+            self.declined[path] = "it leads outside the project"
+        return inside
+
+    def _is_utf8(self, path: str, entry: os.DirEntry[str]) -> bool:
+        undecoded = not entry.name.isprintable() and any("\ud800" <= char <= "\udfff" for char in entry.name)
+        if undecoded and (path.endswith(_MARKDOWN) or entry.is_dir(follow_symlinks=False)):
+            self.failed[ascii(path)[1:-1]] = "its name is not UTF-8"
+        return not undecoded
+
+    def _add_file(self, path: str) -> None:
+        absolute = os.path.join(self.project.root, path)
+        if os.path.isfile(absolute) and self._is_inside(path):
+            try:
+                self.found[path] = stamp(os.stat(absolute))
+            except OSError:
+                return
+
+    def _add_spec_graphs(self) -> None:
+        folder = os.path.join(self.project.root, layout.SPECS)
+        try:
+            with os.scandir(folder) as entries:
+                specs = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
         except OSError:
             return
+        for name in specs if self.project.contains(folder) else ():
+            try:
+                info = os.lstat(f"{folder}/{name}/{layout.SPEC_GRAPH}")
+            except OSError:
+                continue
+            if stat.S_ISREG(info.st_mode) and name[0] != "." and name.isprintable():
+                self.found[f"{layout.SPECS}/{name}/{layout.SPEC_GRAPH}"] = stamp(info)
 
+    def _add_included(self, pattern: str) -> None:
+        if ".." in pattern.split("/"):
+            return
+        if not globs.is_glob(pattern) and pattern.endswith(_MARKDOWN):
+            self._add_file(pattern)
+            return
+        start = globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern
+        if not self._is_inside(start):
+            return
+        bounded = "**" not in pattern and pattern.endswith(_MARKDOWN)
 
-def _add_spec_graphs(project: Project, found: dict[str, int]) -> None:
-    folder = os.path.join(project.root, layout.SPECS)
-    try:
-        with os.scandir(folder) as entries:
-            specs = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
-    except OSError:
-        return
-    for name in specs if project.contains(folder) else ():
-        try:
-            info = os.lstat(f"{folder}/{name}/{layout.SPEC_GRAPH}")
-        except OSError:
-            continue
-        if stat.S_ISREG(info.st_mode) and name[0] != "." and name.isprintable():
-            found[f"{layout.SPECS}/{name}/{layout.SPEC_GRAPH}"] = stamp(info)
+        def enter(folder: str) -> bool:
+            in_reach = not bounded or folder.count("/") < pattern.count("/")
+            return in_reach and folder.rpartition("/")[2] not in layout.TOOL_FOLDERS
 
-
-def _add_included(project: Project, pattern: str, found: dict[str, int]) -> None:
-    if ".." in pattern.split("/"):
-        return
-    if not globs.is_glob(pattern) and pattern.endswith(_MARKDOWN):
-        _add_file(project, pattern, found)
-        return
-    start = globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern
-    if not project.contains(os.path.join(project.root, start)):
-        return
-    depth = pattern.count("/") if "**" not in pattern and pattern.endswith(_MARKDOWN) else 100
-    below: dict[str, int] = {}
-
-    def enter(folder: str) -> bool:
-        return folder.count("/") < depth and folder.rpartition("/")[2] not in layout.TOOL_FOLDERS
-
-    _walk(project, start, below, enter=enter)
-    found.update((path, value) for path, value in below.items() if globs.matches(pattern, path))
+        found, declined, self.found, self.declined = self.found, self.declined, {}, {}
+        self._walk(start, enter)
+        self.found = found | {path: value for path, value in self.found.items() if globs.matches(pattern, path)}
+        self.declined = declined | {
+            path: reason
+            for path, reason in self.declined.items()
+            if globs.matches(pattern, path) or globs.matches(pattern, f"{path}/note.md")
+        }

@@ -3,6 +3,7 @@
 import re
 
 from navkg.notes import markdown
+from navkg.text import one_line
 
 STATUS_LINE = re.compile(r"^(?:[>*-][ \t]+|#{2,3}[ \t]+)?\*{0,2}status\*{0,2}[ \t]*:\*{0,2}[ \t]*(\S.*)", re.M | re.I)
 
@@ -13,6 +14,7 @@ STATUSES = {
     "completed": "done",
     "deprecated": "cancelled",
     "blocked": "blocked",
+    "postponed": "blocked",  # not Navigator's: put off by choice, and so never offered as open work
     "backlog": "open",
     "research": "open",
     "design": "open",
@@ -20,31 +22,51 @@ STATUSES = {
 }
 _WORDS = {
     "backlog": r"not (?:yet )?(?:started|done|completed?|implemented)"
-    r"|planned|planning|backlog|to ?do|pending|ready|open|stub|deferred|draft",
-    "in-progress": r"in ?progress|in review|wip|doing|started|partially \w+",
-    "completed": r"completed?|implemented|done|shipped|published|released|closed|finished|merged|resolved|fixed",
-    "deprecated": r"deprecated|cancell?ed|obsolete|superseded|abandoned|won'?t ?(?:do|fix)|rejected",
+    r"|planned|planning|backlog|to ?do|pending|ready|open|stub|draft|(?<=\w )deferred",
+    "in-progress": r"in ?progress|in review|wip|doing|started|partially \w+|partly \w+|incomplete",
+    "completed": r"completed?|implemented|done|shipped|published|released|closed|finished|merged|resolved|fixed"
+    r"|^archived",
+    "deprecated": r"deprecated|cancell?ed|obsolete|superseded|abandoned|won'?t ?(?:do|fix)|rejected"
+    r"|dropped|withdrawn|not planned|^deleted$",
     "dispatched": r"dispatched",
     "blocked": r"blocked|on hold",
+    "postponed": r"postponed|deferred|paused|parked|shelved|suspended|ice ?box(?:ed)?|some ?day|on ice|back ?burner"
+    r"|^later$|^not now",
     "research": r"research",
     "design": r"design",
 }
 _STAGE_WORD = re.compile("|".join(rf"\b({words})\b" for words in _WORDS.values()))
 _EMOJI = {
     "✅": "completed", "🚧": "in-progress", "📋": "backlog", "🔬": "research", "📐": "design", "❌": "deprecated",
-    "🚫": "blocked", "📨": "dispatched",
+    "🚫": "blocked", "📨": "dispatched", "⏸": "postponed",
 }  # fmt: skip
-_CLOSED_FOLDERS = {"archive": "completed", "archived": "completed"}
+_CLOSED_FOLDERS = {"archive": "completed"}
+_STRUCK_OUT = re.compile(r"~~[^~]{1,200}~~")
+_PART = r"(?:phase|stage|step|part|wave|milestone)s? \d"
+_TO_COME = r"not (?:yet )?(?:started|done|begun|complete)|pending|to ?do|planned|remain|outstanding|blocked|next\b"
+_NAMES_A_PART = re.compile(rf"\b(?:{_PART}|analysis|specification|backend|frontend)")
+_REST_IS_OPEN = re.compile(rf"\b(?:{_TO_COME}|ready for (?:implementation|{_PART})|implementation required)")
+_LATER_PART_IS_OPEN = re.compile(rf"\b{_PART}[\d\W]{{0,12}}(?:is |are |still )?(?:{_TO_COME})")
+_COUNT = re.compile(r"\b(\d{1,4})(?:(?:/| of )(\d{1,4})\b|%)")
 
 
 def stage_of(text: str) -> str:
     """The first status word decides, as in `Blocked until the API is complete`; else an emoji."""
-    plain = re.sub(r"[_-]", " ", text.lower())
+    plain = one_line(re.sub(r"[_*-]", " ", _STRUCK_OUT.sub("", text).lower()))
     if "in progress" in plain:
         return "in-progress"
     if word := _STAGE_WORD.search(plain):
-        return list(_WORDS)[(word.lastindex or 1) - 1]
+        stage = list(_WORDS)[(word.lastindex or 1) - 1]
+        partly = stage == "completed" and _is_partial(plain[: word.start()], plain[word.end() :])
+        return "in-progress" if partly else stage
     return next((stage for emoji, stage in _EMOJI.items() if emoji in text), "unknown")
+
+
+def _is_partial(before: str, after: str) -> bool:
+    """Whether the words around `complete` say that only some of the work is."""
+    if (count := _COUNT.search(before)) and int(count[1]) < int(count[2] or 100):
+        return True
+    return bool(_LATER_PART_IS_OPEN.search(after) or (_NAMES_A_PART.search(before) and _REST_IS_OPEN.search(after)))
 
 
 def task_stage(stated: str | None, prose: str, path: str) -> str:

@@ -57,7 +57,7 @@ def _is_knowledge(path: str) -> bool:
         f"{layout.KNOWLEDGE}/.gitattributes",
         layout.GRAPH_PATH,
     )
-    return in_note_folder or path in own or path.startswith(f"{TEMPLATES}/")
+    return in_note_folder or layout.is_loose_document(path) or path in own or path.startswith(f"{TEMPLATES}/")
 
 
 def _message(project: Project, changes: dict[str, str], subject: str | None) -> str:
@@ -77,7 +77,7 @@ def _verbs(changes: dict[str, str]) -> dict[str, str]:
     """What happened to each note. A move into or out of resolved/ is one change, not two."""
     verbs = {}
     for path, change in sorted(changes.items()):
-        if layout.folder_of(path) is None or not path.lower().endswith(layout.MARKDOWN):
+        if not (layout.folder_of(path) or layout.is_loose_document(path)) or not path.lower().endswith(layout.MARKDOWN):
             continue
         moved = {change, changes.get(layout.toggle_resolved(path))} == {"added", "removed"}
         if not moved:

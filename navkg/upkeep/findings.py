@@ -17,6 +17,7 @@ from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph
 from navkg.notes.layout import GRAPH_PATH
 from navkg.notes.parse import conflict_line
+from navkg.notes.scan import passed_over
 from navkg.notes.specgraph import MAX_BYTES
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
@@ -65,6 +66,11 @@ def in_files(notes: list[Entry]) -> Iterator[Finding]:
             message = f"{holder} has the id {note.claimed_id} too; this one answers to {note.id}"
             # Task numbers do get reused, in an archive above all, and each file stays findable.
             yield about(note, DEFECT if note.kind == "memory" else WARNING, "duplicate-id", message)
+
+
+def in_scan(project: Project) -> Iterator[Finding]:
+    for path, reason in sorted(passed_over(project).items()):
+        yield about(Entry(id=path, path=path), WARNING, "passed-over", f"this is not read: {reason}").replace(id=None)
 
 
 def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:

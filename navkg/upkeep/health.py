@@ -67,7 +67,7 @@ def health(cache: Cache) -> Health:
     new = current.next_graph(project, old, notes, tracked=tracked)
     memories = [note for note in notes if note.kind == "memory"]
     findings += [*find.in_files(notes), *find.secrets_in(cache, memories), *find.in_meaning(cache, notes)]
-    findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache)]
+    findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
     if stored is not None:
         findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
         findings += find.in_drift(current.drift(old, new, notes), old, notes, tracked=tracked)

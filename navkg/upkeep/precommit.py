@@ -63,7 +63,7 @@ def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
         *_new_unknown_concepts(cache, project, touched),
     ]
     if graph is not None and graphfile.read_graph_bytes(cache.project) is not None:
-        new = build_graph(graph, notes, current.included_documents(notes))
+        new = build_graph(graph, notes, current.included_documents(cache.project, notes))
         findings += find.in_graph(graph, defects.node_ids(graph) | defects.node_ids(new))
         findings += find.in_drift(current.drift(graph, new, notes), graph, notes, tracked=True)
     stems = {path.rpartition(".")[0] for path in changed}  # a resolution file counts as its note

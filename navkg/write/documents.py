@@ -14,7 +14,7 @@ from navkg.text import decode
 from navkg.write.writer import Writer
 
 DOCUMENT_KINDS = ("task", "sop", "system", "marker")
-TEMPLATES = ".agent/templates"
+TEMPLATES = layout.TEMPLATES
 _PLACEHOLDER = r"\{\{\s*(id|title|date)\s*\}\}"
 
 
