@@ -8,6 +8,8 @@ from navkg.record import Record, as_json, recast
 
 KINDS = ("memory", "task", "sop", "system", "marker", "concept", "turn", "spec")
 NOTE_KINDS = tuple(kind for kind in KINDS if kind != "concept")  # a concept is the vocabulary's, and asked for by kind
+GUIDE_KINDS = ("sop", "system", "spec")  # the documents that, like memories, reach an agent unasked
+ANCHORED_KINDS = ("memory", "sop", "system")  # those whose anchors are pinned, and checked against the code
 MEMORY_TYPES = ("pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome")
 OPEN_STATUSES = ("in_progress", "blocked", "open")
 

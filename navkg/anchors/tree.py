@@ -105,6 +105,10 @@ class Tree(ABC):
             self._symbols[path] = self._remembered("symbols", path, _symbol_fingerprints) or {}
         return self._symbols[path]
 
+    def spans(self, path: str) -> dict[str, tuple[tuple[int, int], ...]]:
+        """The first and last line of each definition of each symbol."""
+        return self._remembered("spans", path, lambda *file: {one.name: one.spans for one in _parsed(*file)}) or {}
+
     def symbols(self, path: str) -> list["Symbol"]:
         return _parsed(path, self.read(path) or b"")
 

@@ -12,7 +12,7 @@ from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Anchor, Note, anchor_text
+from navkg.model import ANCHORED_KINDS, Anchor, Note, anchor_text
 from navkg.record import as_json, recast
 from navkg.text import decode, with_lf
 
@@ -126,6 +126,6 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         checked = explained(checker, anchor)
         return None if checked.freshness == FRESH else checked
 
-    notes = anchored_to(cache, scope.replace(kinds=("memory",), live=True), sorted(changed))
+    notes = anchored_to(cache, scope.replace(kinds=ANCHORED_KINDS, live=True), sorted(changed))
     found = (with_anchors(note, list(filter(None, map(disturbed, note.anchors)))) for note in notes)
     return [note for note in found if note.anchors]

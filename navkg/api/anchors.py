@@ -1,6 +1,7 @@
 """`kb.anchors` and `kb.history`: what has become of the code under a memory, and of the memory itself."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from navkg.anchors.check import CHANGED, MOVED, Checker
 from navkg.anchors.pin import pin_all
@@ -9,28 +10,30 @@ from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
 from navkg.api.session import ApiSection
 from navkg.checks import as_sequence
-from navkg.errors import GitError, InvalidInputError
+from navkg.errors import GitError, InvalidInputError, NavkgError
 from navkg.git import commits
 from navkg.history.diff import BranchDiff, branch_diff
 from navkg.history.events import Event, history
 from navkg.index.cache import Cache
-from navkg.index.lookup import find_kind
-from navkg.model import Entry, Note
+from navkg.index.lookup import find, find_kind
+from navkg.model import ANCHORED_KINDS, Entry, Note
 from navkg.upkeep.review import ReviewItem, review_items
 from navkg.write import anchoring
 
 
 class Anchors(ApiSection):
     def add(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
-        """Tie a memory to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob. A missing target refuses them all."""
+        """Tie a memory or a document to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob; all or none."""
         with self._session.write(dry_run=dry_run) as writer:
-            note = self._memory(writer.cache, id)
+            note = self._anchorable(writer.cache, id)
             return writer.result(anchoring.add_anchors(writer, note, pin_all(writer.project, as_sequence(targets))))
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Drop anchors, whether or not their code is still there."""
         with self._session.write(dry_run=dry_run) as writer:
-            return writer.result(anchoring.remove_anchors(writer, self._memory(writer.cache, id), as_sequence(targets)))
+            return writer.result(
+                anchoring.remove_anchors(writer, self._anchorable(writer.cache, id), as_sequence(targets))
+            )
 
     def suggest(self, id: str | None = None, *, execute: bool = False) -> list[Suggested]:
         """Anchors for one memory, or for all live ones, from the code that they name. `execute` adds them."""
@@ -50,8 +53,8 @@ class Anchors(ApiSection):
         `execute` points the anchors of moved code at its new place. The result says how they stood before.
         """
         with self._session.read() as cache:
-            chosen = [self._memory(cache, id) for id in as_sequence(ids)]
-            notes = chosen or cache.anchored(self._session.visible().replace(kinds=("memory",), live=True))
+            chosen = [self._anchorable(cache, id) for id in as_sequence(ids)]
+            notes = chosen or cache.anchored(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True))
             found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors])
         moved = [note for note in found if any(anchor.freshness == MOVED for anchor in note.anchors)]
         if execute and moved:
@@ -59,7 +62,7 @@ class Anchors(ApiSection):
                 checker = Checker(WorkingTree(writer.project))
                 for note in moved:
                     try:
-                        anchoring.follow_moves(writer, self._memory(writer.cache, note.id), checker)
+                        anchoring.follow_moves(writer, self._anchorable(writer.cache, note.id), checker)
                     except InvalidInputError as error:
                         writer.project.warn(f"{note.id} is not updated: {error}")
         if any(anchor.freshness == CHANGED and not anchor.diff for note in found for anchor in note.anchors):
@@ -73,6 +76,17 @@ class Anchors(ApiSection):
 
     def _memory(self, cache: Cache, id: str) -> Entry:
         return find_kind(cache, id, "memory", self._session.visible())
+
+    def _anchorable(self, cache: Cache, id: str) -> Entry:
+        """A memory goes before a document that answers to the same reference."""
+        with suppress(NavkgError):
+            return self._memory(cache, id)
+        note = find(cache, id, self._session.visible())
+        if note.kind not in ANCHORED_KINDS:
+            raise InvalidInputError(
+                f"{note.id} is a {note.kind}; only a memory, an SOP or a system document is anchored"
+            )
+        return note
 
     def _say_why_no_diff(self) -> None:
         project = self._session.project()

@@ -6,14 +6,17 @@ from navkg.anchors.freshness import with_freshness
 from navkg.anchors.lookup import stored_targets
 from navkg.context import formats, relevant
 from navkg.context.feature_specs import named_specs
+from navkg.context.formats import Passage
 from navkg.context.job import Job, JobOptions, plan
+from navkg.context.moments import named_work
 from navkg.context.packer import CONSTRAINTS, Packed, Section, pack
+from navkg.context.passages import passage
 from navkg.context.relevant import with_reason
 from navkg.context.tokens import estimate_tokens
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.index.scope import Scope, is_visible
-from navkg.model import Entry, Hit, Note
+from navkg.model import GUIDE_KINDS, Entry, Hit, Note
 from navkg.notes.markdown import first_paragraph
 from navkg.notes.vocabulary import concepts_named_in
 from navkg.recall import constraints, subjects
@@ -30,6 +33,7 @@ _HEADINGS = {
 }
 _TOKENS_PER_CANDIDATE = 100
 _MIN_CANDIDATES, _MAX_CANDIDATES = 21, 600
+_GUIDE_CHARACTERS = 2_000  # of a longer document, only the section that matches
 _OPEN_TASKS_USED = 3
 _SEARCHED_CHARACTERS = 1_500  # the relevance floor takes a longer text for a pasted log
 
@@ -94,10 +98,16 @@ def context(cache: Cache, request: ContextRequest) -> Context:
     }
     subject = with_reason("it is the task", [task] if task else [])
     subject += with_reason("it is the feature's spec", [note.replace(type="feature") for note, _ in specs.values()])
-    sections = _sections(cache, job, subject, past, found)
+    named = [] if task else named_work(cache, scope, request.text)
+    subject += with_reason("the text names it", (note for note in named if note.kind == "task"))
+    rejected = with_reason("it is a named task's last rejection", (note for note in named if note.kind == "turn"))
+    sections = _sections(cache, job, subject, rejected, past, found)
 
-    def details(note: Note) -> str:
-        return formats.details(note, specs[note.id][1] if note.id in specs else projects.body_of(cache, note))
+    def details(note: Note) -> Passage:
+        text = specs[note.id][1] if note.id in specs else projects.body_of(cache, note)
+        if note.kind in GUIDE_KINDS and note.id not in specs:
+            return passage(note, text, "\n".join(topic.texts), _GUIDE_CHARACTERS)
+        return Passage(text=formats.details(note, text))
 
     packed = pack(
         with_freshness(cache, binding),
@@ -133,10 +143,12 @@ def _topic(
     return topic, [*topic.concepts, *subjects.subjects_of(tasks)]
 
 
-def _sections(cache: Cache, job: Job, subject: list[Hit], past: Attempts, found: list[Hit]) -> list[Section]:
+def _sections(
+    cache: Cache, job: Job, subject: list[Hit], rejected: list[Hit], past: Attempts, found: list[Hit]
+) -> list[Section]:
     turns = [turn for turn in reversed(past.turns) if turn.turn < job.turn]
     earlier = with_reason("it is an earlier turn", sorted(turns, key=lambda turn: turn.verdict != "rejected"))
-    rejection = earlier[:1] if any(turn.verdict == "rejected" for turn in turns) else []
+    rejection = earlier[:1] if any(turn.verdict == "rejected" for turn in turns) else rejected
     notes: Mapping[str, list[Hit]] = {name: [] for name in _HEADINGS}
     notes["outcomes"].extend([*earlier, *with_reason("it is the task's own", past.outcomes[::-1])])
     for note in found:

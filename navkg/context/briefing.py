@@ -1,10 +1,13 @@
-"""What the hooks hand to an agent: the briefing as a session starts, and reminders later."""
+"""What an agent is told as a session starts: the constraints, the open work, and a map of what it can ask about."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from navkg.anchors.freshness import with_freshness
 from navkg.config import Config
-from navkg.context.packer import PREFACE, Packed, Section, pack
+from navkg.context import formats
+from navkg.context.formats import Passage
+from navkg.context.host_instructions import HostInstructions
+from navkg.context.moments import passages
+from navkg.context.packer import Packed, Section, pack
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.limits import HOST_BYTES
@@ -12,8 +15,14 @@ from navkg.model import Entry, Note
 from navkg.recall import constraints, subjects
 from navkg.record import Record
 from navkg.sources import projects
+from navkg.text import shortened
 
 _MAX_TASKS = 5
+_MAX_TOPICS = 12
+_MAX_SOPS = 10
+_TITLE_CHARACTERS = 70
+_MAP_CHARACTERS_PER_TOKEN = 1.2  # of the session's budget, so that the map takes about a third of it at most
+_MAIN_GUIDE = ".agent/DEVELOPMENT-README.md"
 
 
 class Briefing(Record):
@@ -23,49 +32,67 @@ class Briefing(Record):
     marker: Entry | None
     tasks: list[Entry]
     memories: list[Note]
+    passages: Mapping[str, Passage]
     memory_count: int
+    map: list[str]
 
 
 def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
     from navkg.recall.select import RecallRequest, select
 
-    config = cache.project.config
+    config, instructions = cache.project.config, HostInstructions(cache.project, host)
     limit = config.max_session_memories if config.auto_surface_relevant else 0
     work = subjects.at_hand(cache, scope)
-    bearing = select(cache, RecallRequest(scope=scope, limit=limit, auto=True), work)
-    binding: list[Note] = [
+    tasks = _really_open(cache, scope, [note for note in work if note.kind == "task"])
+    # A long backlog says nothing of today's work.
+    under_way = [note for note in work if note.status != "open" or (len(tasks) <= _MAX_TASKS and note in tasks)]
+    bearing = instructions.unknown(select(cache, RecallRequest(scope=scope, limit=limit, auto=True), under_way))
+    found: list[Note] = [
         *constraints.project_wide(cache, scope),
         *(note for note in bearing if note.type == "constraint"),
+        *constraints.applying(cache, scope, concepts=subjects.subjects_of(work)),
     ]
+    binding = instructions.unknown({note.id: note for note in found}.values())
     memories: list[Note] = [note for note in bearing if note.type != "constraint"]
-    if not memories:
-        # A constraint whose subject is not in play yet still competes here, and leads if it makes it.
-        # This project's come first: a source's fill what room is left.
-        trusted = with_freshness(
-            cache, projects.gather(cache, lambda one: one.trusted_and_recent(scope, limit))[:limit]
-        )
-        binding += [note for note in trusted if note.type == "constraint"]
-        memories = [note for note in trusted if note.type != "constraint"]
     return Briefing(
-        constraints=list({note.id: note for note in binding}.values()),
+        constraints=binding,
         marker=next((note for note in work if note.kind == "marker"), None),
-        tasks=[note for note in work if note.kind == "task"],
+        tasks=tasks,
         memories=memories,
+        passages=passages(cache, [*binding, *memories], ""),
         memory_count=sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope))),
+        map=_map(cache, scope) if config.auto_surface_relevant else [],
     )
 
 
-def reminder(
-    notes: Sequence[Note], *, cap: int = HOST_BYTES, budget: int | None = None, heading: str = "", footer: str = ""
-) -> Packed:
-    """For a prompt or a file: the constraints among `notes`, then the others in order. No notes, no text."""
-    binding = [note for note in notes if note.type == "constraint"]
-    others = Section(name="memories", heading="Memories" if binding else "", notes=notes)
-    preface = f"{PREFACE}\n{heading}".strip()
-    return pack(binding, [others], budget=budget, cap=cap, preface=preface, footer=lambda left_out: footer)
+def _really_open(cache: Cache, scope: Scope, tasks: list[Entry]) -> list[Entry]:
+    """Where tasks state their status, a file that states none is a report or a plan."""
+    stated = [task for task in tasks if task.stage != "unknown"]
+    return stated if stated or cache.has_any(scope.of_kinds("task").replace(statuses=("done",))) else tasks
 
 
-def start_up(briefing: "Briefing", config: Config, cap: int = HOST_BYTES) -> Packed:
+def _map(cache: Cache, scope: Scope) -> list[str]:
+    room = int(cache.project.config.session_token_budget * _MAP_CHARACTERS_PER_TOKEN)
+    topics = [f"{name} ({count:,})" for name, count in cache.topics(scope)]
+    sops = projects.gather(cache, lambda one: one.notes(scope.replace(kinds=("sop",)), "newest"))
+    titles = [shortened(formats.title(sop), _TITLE_CHARACTERS) for sop in sops]
+    lines = [
+        f"Main guide: `{_MAIN_GUIDE}`" if cache.from_file(scope.of_kinds(), _MAIN_GUIDE) else "",
+        _listed("Topics", topics, ", ", _MAX_TOPICS, room // 3),
+        _listed("SOPs", titles, "; ", _MAX_SOPS, room * 2 // 3),
+    ]
+    return list(filter(None, lines))
+
+
+def _listed(label: str, items: list[str], separator: str, most: int, characters: int) -> str:
+    kept = items[:most]
+    while len(separator.join(kept)) > characters:
+        kept.pop()
+    more = f"{separator}and {len(items) - len(kept):,} more" if len(items) > len(kept) else ""
+    return f"{label}: {separator.join(kept)}{more}" if kept else ""
+
+
+def start_up(briefing: Briefing, config: Config, cap: int = HOST_BYTES) -> Packed:
     """Constraints may pass the session's budget, but nothing passes the host's `cap`."""
     work = [*briefing.tasks[:_MAX_TASKS], *([briefing.marker] if briefing.marker else [])]
     sections = [
@@ -76,13 +103,21 @@ def start_up(briefing: "Briefing", config: Config, cap: int = HOST_BYTES) -> Pac
     def footer(left_out: Sequence[Note]) -> str:
         dropped = set(left_out)
         shown = [note for note in (*briefing.constraints, *work, *briefing.memories) if note not in dropped]
-        return _left_out(briefing, shown) + _guidance(config)
+        return _left_out(briefing, shown) + "".join(f"{line}\n" for line in briefing.map) + _guidance(config)
 
     budget = config.session_token_budget
-    return pack(briefing.constraints, sections, budget=budget, cap=cap, footer=footer, keep_empty=True)
+    return pack(
+        briefing.constraints,
+        sections,
+        budget=budget,
+        cap=cap,
+        footer=footer,
+        details=lambda note: briefing.passages.get(note.id),
+        keep_empty=True,
+    )
 
 
-def _left_out(briefing: "Briefing", shown: Sequence[Note]) -> str:
+def _left_out(briefing: Briefing, shown: Sequence[Note]) -> str:
     kinds = [note.kind for note in shown]
     counts = (
         (briefing.memory_count - kinds.count("memory"), "memory", "memories"),

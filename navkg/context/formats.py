@@ -1,6 +1,7 @@
 """A note in words: the parts that every output shares, and its line and details in an agent's context."""
 
 from navkg.model import Note
+from navkg.record import Record
 from navkg.text import shortened
 
 FORMATS = ("markdown", "compact")
@@ -92,3 +93,10 @@ def title(note: Note) -> str:
 
 def contradiction(note: Note) -> str:
     return f" ↔ {note.fields['contradiction']}" if "contradiction" in note.fields else ""
+
+
+class Passage(Record):
+    """What follows a note's line. `partial` says that the note has still more."""
+
+    text: str = ""
+    partial: bool = False

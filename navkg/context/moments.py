@@ -1,36 +1,42 @@
-"""What the agent is told at each moment of its work: a prompt, a file, a failed command."""
+"""What the agent is told at each moment of its work: a prompt, a question, a file, a failed command."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-from navkg.anchors.freshness import with_freshness
-from navkg.anchors.lookup import anchored_to
-from navkg.context.briefing import reminder
-from navkg.context.packer import Packed
+from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.context.formats import Passage
+from navkg.context.host_instructions import HostInstructions
+from navkg.context.packer import PREFACE, Packed, Section, pack
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Note
+from navkg.model import GUIDE_KINDS, Note
+from navkg.recall import subjects
 from navkg.recall.constraints import applying
+from navkg.recall.files import Touch as Touch
+from navkg.recall.files import on_touches
 from navkg.record import Record
-from navkg.sources.projects import gather
+from navkg.sources import projects
 
-_PROMPT_MEMORIES = 3
-_FILE_MEMORIES = 5
+if TYPE_CHECKING:
+    from navkg.recall.select import RecallRequest
+
+_PROMPT_NOTES = 3
+_FILE_NOTES = 5
+_FAILURE_NOTES = 2
+_SPARE_NOTES = 3  # to move up past those that the host loads
+_OUTPUT_COMPARED = 2_000
+_NAMED_TASKS = 2
 _REMINDER_TOKENS = 700
-
-
-class Touch(Record):
-    """A file that a tool read or edited. `lines` are those read, and `text` is what an edit put in, where known."""
-
-    path: str
-    lines: tuple[int, int] | None = None
-    text: str = ""
-    edited: bool = False
+_PASSAGE_CHARACTERS = 450
+_FIRST_PASSAGE_CHARACTERS = 800  # one note that can be acted on beats three that can't
 
 
 class Offer(Record):
     """The notes for one moment, constraints first, before those that the conversation has seen are taken out."""
 
     notes: Sequence[Note] = ()
+    passages: Mapping[str, Passage] = MappingProxyType({})
     heading: str = ""
     footer: str = ""
 
@@ -38,24 +44,105 @@ class Offer(Record):
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
     from navkg.recall.select import RecallRequest, select  # ranking would add a twentieth to the file hook
 
-    limit, semantic = _limit(cache, _PROMPT_MEMORIES), cache.project.config.semantic_hooks
-    return Offer(
-        notes=select(cache, RecallRequest(scope=scope, text=prompt, limit=limit, floor=True, semantic=semantic))
-    )
+    limit, semantic = _limit(cache, _PROMPT_NOTES), cache.project.config.semantic_hooks
+    request = RecallRequest(scope=_any_note(scope), text=prompt, limit=limit, floor=True, semantic=semantic)
+    found = [*select(cache, request), *(named_work(cache, scope, prompt) if limit else ())]
+    return _offer(cache, HostInstructions(cache.project, host).unknown(found), prompt)
+
+
+def on_question(cache: Cache, request: "RecallRequest") -> Offer:
+    """For an agent that asks: the best memories, as `recall` has them, and the documents that are more than chance."""
+    from navkg.recall.select import select
+
+    memories = select(cache, request)
+    for_documents = request.replace(scope=request.scope.replace(kinds=GUIDE_KINDS), floor=True)
+    found = select(cache, for_documents) if request.text or request.files else []
+    documents = [note for note in found if note.kind != "memory"][: (request.limit + 1) // 2]
+    binding = [note for note in memories if note.type == "constraint"]
+    others = [note for note in memories if note.type != "constraint"]
+    for document in documents:
+        others.insert(
+            next((at for at, note in enumerate(others) if note.score < document.score), len(others)), document
+        )
+    # A document that has cleared the floor keeps its place before a memory that had none to clear.
+    weakest_first = [note for note in reversed(others) if note.kind == "memory"]
+    dropped = weakest_first[: max(0, len(others) - request.limit)]
+    kept = [note for note in others if note not in dropped]
+    return _offer(cache, [*binding, *named_work(cache, request.scope, request.text), *kept], request.text)
 
 
 def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) -> Offer:
-    paths, limit = [touch.path for touch in touches], _limit(cache, _FILE_MEMORIES)
-    pitfalls = gather(cache, lambda one: anchored_to(one, scope.replace(types=("pitfall",)), paths))
-    notes = with_freshness(cache, [*applying(cache, scope, files=paths), *pitfalls[:limit]])
-    more = len(pitfalls[limit:]) if limit else 0
+    paths, limit = [touch.path for touch in touches], _limit(cache, _FILE_NOTES)
+    instructions = HostInstructions(cache.project, host, with_file=True)
+    binding = applying(cache, scope, files=paths)
+    bound = {note.id for note in binding}
+    found = (
+        projects.ranked(cache, lambda one: on_touches(one, _any_note(scope), touches, cache.project)) if limit else []
+    )
+    others = instructions.unknown(note for note in found if note.id not in bound and note.path not in paths)
+    notes = with_freshness(cache, [*instructions.unknown(binding), *others[:limit]])
+    more = len(others[limit:])
     names = ", ".join(paths[:3]) + (", …" if paths[3:] else "")
     footer = f"Left out: {more:,} more, which `navkg recall --files PATH --limit {more + len(notes)}` lists."
-    return Offer(notes=notes, heading=f"They are anchored to {names}.", footer=footer if more else "")
+    return _offer(cache, notes, " ".join(paths)).replace(
+        heading=f"They are about {names}.", footer=footer if more else ""
+    )
 
 
-def packed(offer: Offer, cap: int) -> Packed:
-    return reminder(offer.notes, cap=cap, budget=_REMINDER_TOKENS, heading=offer.heading, footer=offer.footer)
+def on_failure(cache: Cache, scope: Scope, command: str, output: str, host: str) -> Offer:
+    from navkg.recall.symptoms import matching
+
+    if not (limit := _limit(cache, _FAILURE_NOTES)):
+        return Offer()
+    found = projects.ranked(cache, lambda one: matching(one, _any_note(scope), command, output, limit + _SPARE_NOTES))
+    notes = reranked_by_freshness(cache, HostInstructions(cache.project, host).unknown(found), limit)
+    return _offer(cache, notes, output[-_OUTPUT_COMPARED:]).replace(heading="They record the error that just came.")
+
+
+def named_work(cache: Cache, scope: Scope, text: str) -> list[Note]:
+    """The tasks that a text names, each with its last rejected turn."""
+    found: list[Note] = []
+    for task in subjects.tasks_named_in(cache, scope, text)[:_NAMED_TASKS]:
+        from navkg.tasks.read import attempts
+
+        found += [task, *[turn for turn in attempts(cache, scope, task).turns if turn.verdict == "rejected"][-1:]]
+    return found
+
+
+def passages(cache: Cache, notes: Sequence[Note], asked: str) -> dict[str, Passage]:
+    """By id, for the notes that say more than their line."""
+    found = {}
+    first = next((note for note in notes if note.type != "constraint"), None)
+    for note in notes:
+        if (body := projects.body_of(cache, note)) or note.fields:
+            from navkg.context.passages import passage
+
+            found[note.id] = passage(
+                note, body, asked, _FIRST_PASSAGE_CHARACTERS if note is first else _PASSAGE_CHARACTERS
+            )
+    return found
+
+
+def packed(offer: Offer, cap: int, budget: int | None = _REMINDER_TOKENS) -> Packed:
+    """The constraints, then the others in order. No notes, no text."""
+    binding = [note for note in offer.notes if note.type == "constraint"]
+    return pack(
+        binding,
+        [Section(name="notes", heading="Notes" if binding else "", notes=offer.notes)],
+        budget=budget,
+        cap=cap,
+        preface=f"{PREFACE}\n{offer.heading}".strip(),
+        footer=lambda left_out: offer.footer,
+        details=lambda note: offer.passages.get(note.id),
+    )
+
+
+def _offer(cache: Cache, notes: Sequence[Note], asked: str) -> Offer:
+    return Offer(notes=notes, passages=passages(cache, notes, asked))
+
+
+def _any_note(scope: Scope) -> Scope:
+    return scope.replace(kinds=("memory", *GUIDE_KINDS))
 
 
 def _limit(cache: Cache, usual: int) -> int:

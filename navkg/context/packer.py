@@ -7,6 +7,7 @@ room in proportion to its share, so that what one leaves unused passes to the ot
 from collections.abc import Callable, Iterable, Sequence
 
 from navkg.context import formats
+from navkg.context.formats import Passage
 from navkg.context.tokens import estimate_tokens
 from navkg.model import Note
 from navkg.record import Record
@@ -17,7 +18,10 @@ CONSTRAINTS = "constraints"
 _UNLIMITED = 1 << 60
 _LEADING_PART = 0.35
 _MAX_CHARACTERS_PER_TOKEN = 12
+_MORE = " [more in the note]"
 _CUT = "  …\n"
+
+Details = Callable[[Note], Passage | None]
 
 
 class Section(Record):
@@ -63,13 +67,14 @@ def pack(
     format: str = "markdown",
     preface: str = PREFACE,
     footer: Callable[[Sequence[Note]], str] = lambda left_out: "",
-    details: Callable[[Note], str] | None = None,
+    details: Details | None = None,
     keep_empty: bool = False,
 ) -> Packed:
     """`budget` is in estimated tokens and `cap` in UTF-8 bytes, both for the whole text.
 
     `footer` words the last lines, given the notes that found no room; it must be longest when none found any. Without
-    `details`, every note is one line. With no note in it the text is empty, unless `keep_empty`.
+    `details`, every note is one line; with them, a line whose note has more than went in says so.
+    With no note in it the text is empty, unless `keep_empty`.
     """
     sections = [section for section in sections if section.share > 0]
     binding, *others = _without_repeats(
@@ -79,13 +84,13 @@ def pack(
     frame = _framed(preface, [], footer(offered))
     # Before a constraint is lost to the cap, they all give up their paths; then room is kept for the notice.
     for style, notice in ((format, ""), ("compact", ""), ("compact", _notice(len(binding.notes)))):
-        page = _Page(budget, cap, notice + frame)
+        page = _Page(budget, cap, notice + frame, details)
         for note in binding.notes:
             page.add(binding, note, style, beyond_budget=True)
         if not (missing := len(binding.notes) - len(page.placed)):
             break
     if not missing:
-        _fill(page, binding, others, format, details)
+        _fill(page, binding, others, format)
     placed = tuple(item for section in (binding, *others) for item in page.of(section))
     blocks = [_block(section, items) for section in (binding, *others) if (items := page.of(section))]
     left_out = tuple(note for note in offered if note not in page.placed)
@@ -98,7 +103,9 @@ def pack(
 class _Page:
     """What has gone in so far, and the room that is left."""
 
-    def __init__(self, budget: int | None, cap: int | None, frame: str) -> None:
+    def __init__(self, budget: int | None, cap: int | None, frame: str, details: Details | None) -> None:
+        self.details = details
+        self._passages: dict[Note, Passage | None] = {}
         self._counts_tokens = budget is not None
         self.tokens = _UNLIMITED if budget is None else budget - estimate_tokens(frame)
         self.bytes = _UNLIMITED if cap is None else cap - _bytes(frame)
@@ -108,27 +115,37 @@ class _Page:
     def of(self, section: Section) -> list[Placed]:
         return [self.placed[note] for note in section.notes if note in self.placed]
 
+    def passage(self, note: Note) -> Passage | None:
+        if self.details and note not in self._passages:
+            self._passages[note] = self.details(note)
+        return self._passages.get(note)
+
     def add(self, section: Section, note: Note, format: str, *, beyond_budget: bool = False) -> None:
-        line = escape_tags(formats.line(note, format)) + "\n"
+        has_more = bool((passage := self.passage(note)) and passage.text)
+        line = escape_tags(formats.line(note, format)) + _MORE * has_more + "\n"
         text = line if section.name in self.spent else _block(section, []) + line
         tokens = self._cost(text)
         if (beyond_budget or tokens <= self.tokens) and _bytes(text) <= self.bytes:
             self._charge(section, tokens, _bytes(text))
-            self.placed[note] = Placed(note=note, section=section.name, line=line, tokens=tokens)
+            self.placed[note] = Placed(note=note, section=section.name, line=line, shortened=has_more, tokens=tokens)
 
-    def expand(self, section: Section, note: Note, details: str, most_tokens: int = _UNLIMITED) -> None:
+    def expand(self, section: Section, note: Note, most_tokens: int = _UNLIMITED) -> None:
         """Give a note its details whole or, in a leading section, as many of their first lines as fit."""
-        item = self.placed[note]
+        item, passage = self.placed[note], self.passage(note)
+        if not (passage and item.shortened):
+            return
         held = self._cost(item.details)
         tokens, size = min(self.tokens + held, most_tokens), self.bytes + _bytes(item.details)
-        whole = escape_tags("".join(f"  {line}\n" for line in details.splitlines() if line.strip()))
+        whole = escape_tags("".join(f"  {line}\n" for line in passage.text.splitlines() if line.strip()))
         hopeless = _bytes(whole) > size or len(whole) > tokens * _MAX_CHARACTERS_PER_TOKEN
         text = whole
         if hopeless or self._cost(whole) > tokens:
             text = self._beginning(whole, tokens, size) if section.leading else ""
-        more = self._cost(text) - held
-        self._charge(section, more, _bytes(text) - _bytes(item.details))
-        self.placed[note] = item.replace(details=text, shortened=text != whole, tokens=item.tokens + more)
+        shortened = text != whole or passage.partial
+        line = item.line if shortened else item.line.removesuffix(f"{_MORE}\n") + "\n"
+        more = self._cost(text) - held + self._cost(line) - self._cost(item.line)
+        self._charge(section, more, _bytes(line + text) - _bytes(item.line + item.details))
+        self.placed[note] = item.replace(line=line, details=text, shortened=shortened, tokens=item.tokens + more)
 
     def _beginning(self, text: str, tokens: int, size: int) -> str:
         kept = []
@@ -149,30 +166,27 @@ class _Page:
         self.spent[section.name] = self.spent.get(section.name, 0) + tokens
 
 
-def _fill(
-    page: _Page, binding: Section, others: list[Section], format: str, details: Callable[[Note], str] | None
-) -> None:
+def _fill(page: _Page, binding: Section, others: list[Section], format: str) -> None:
     leading = [(section, note) for section in others if section.leading for note in section.notes]
     shared = [section for section in others if not section.leading]
     for section, note in leading:
         page.add(section, note, format)
     leading = [(section, note) for section, note in leading if note in page.placed]
-    if details:
+    if page.details:
         each = int(page.tokens * _LEADING_PART) // max(1, len(leading))
         for section, note in leading:
-            page.expand(section, note, details(note), each)
+            page.expand(section, note, each)
     for section, note in _by_share(page, shared):
         page.add(section, note, format)
-    if details is None:
+    if page.details is None:
         return
     crowded = any(note not in page.placed for section in shared for note in section.notes)
     for group in ([binding], shared):
         for section, note in _by_share(page, group):
             if note in page.placed:  # while a note is left out, no other is more than its summary
-                page.expand(section, note, details(note), 0 if crowded else _UNLIMITED)
+                page.expand(section, note, 0 if crowded else _UNLIMITED)
     for section, note in leading:
-        if page.placed[note].shortened:
-            page.expand(section, note, details(note))
+        page.expand(section, note)
 
 
 def _by_share(page: _Page, sections: list[Section]) -> Iterable[tuple[Section, Note]]:

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from navkg.anchors.lookup import anchored_to, stored_targets
+from navkg.anchors.lookup import stored_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Entry, Hit, Note, hit, name_key
+from navkg.model import GUIDE_KINDS, Entry, Hit, Note, hit, name_key
 from navkg.recall import constraints, subjects
+from navkg.recall import files as recall_files
+from navkg.recall.files import NAMED_SCORE
 from navkg.record import Record
 from navkg.search import floor
 from navkg.search.question import Question
@@ -16,7 +18,6 @@ from navkg.search.rank import relevant
 from navkg.search.scoring import Match, Scored
 from navkg.sources import projects
 
-_SEARCHED_DOCUMENTS = ("sop", "system", "spec")
 _TYPES_BY_SECTION = {
     "outcomes": ("outcome",),
     "patterns": ("pattern",),
@@ -50,11 +51,15 @@ def on_files(cache: Cache, scope: Scope, files: Sequence[str]) -> list[Hit]:
     """What is anchored to the files, then to the code that depends on them. Entities can have anchors too."""
     if not files:
         return []
-    wanted = scope.replace(kinds=("memory", "concept", *_SEARCHED_DOCUMENTS))
+    wanted = scope.replace(kinds=("memory", "concept", *GUIDE_KINDS))
     targets = stored_targets(cache.project, files)
-    direct = with_reason("anchored to the files", projects.ranked(cache, lambda one: anchored_to(one, wanted, targets)))
+    direct = with_reason(
+        "it is about the files", projects.ranked(cache, lambda one: recall_files.on_files(one, wanted, targets))
+    )
     # The code graph costs a parse of the project, which is wasted unless some other note is anchored.
-    if cache.count_anchored(scope) <= sum(note.kind == "memory" and not note.project for note in direct):
+    if cache.count_anchored(scope) <= sum(
+        note.kind == "memory" and bool(note.anchors) and note.score != NAMED_SCORE for note in direct
+    ):
         return direct
     from navkg.codegraph.impact import impact_of
     from navkg.codegraph.store import open_code_graph
@@ -66,7 +71,7 @@ def on_files(cache: Cache, scope: Scope, files: Sequence[str]) -> list[Hit]:
 
 def on_topic(cache: Cache, scope: Scope, topic: Topic, limit: int, *, semantic: bool, explain: bool) -> list[Hit]:
     """The strongest evidence first: a link to the task, a match by text, a fact of an entity, a shared concept."""
-    anything = scope.replace(kinds=("memory", *_SEARCHED_DOCUMENTS))
+    anything = scope.replace(kinds=("memory", *GUIDE_KINDS))
     found = _of_task(cache, anything, topic.task) if topic.task else []
     for text in topic.texts:
         match = partial(_by_text, scope=scope, text=text, limit=limit, semantic=semantic, explain=explain)
@@ -110,7 +115,7 @@ def _by_text(cache: Cache, scope: Scope, text: str, limit: int, semantic: bool, 
         for name, types in _TYPES_BY_SECTION.items():
             if counts[name] < limit // 3:
                 found += search(scope.replace(types=types), limit=limit // 3)
-    documents = scope.replace(kinds=_SEARCHED_DOCUMENTS)
+    documents = scope.replace(kinds=GUIDE_KINDS)
     if cache.has_any(documents):
         found += search(documents, limit=limit // 3)
     return [match.replace(why=("it matches the text", *match.why)) for match in found]

@@ -159,10 +159,17 @@ class Cache:
         where = "rowid IN (SELECT note FROM refs WHERE key IN ('task', ?) AND value = ?)"
         return self._select(scope, where, [rows.LINK, task_id], _ORDERS["id"])
 
-    def trusted_and_recent(self, scope: Scope, limit: int) -> list[Entry]:
-        """All but the project-wide constraints. A point of confidence in a hundred is not a difference."""
-        order = "ORDER BY round(confidence, 1) DESC, created DESC, id"
-        return self._select(scope, "type != 'constraint' OR bound", (), order, limit)
+    def naming_paths(self, scope: Scope, paths: Iterable[str]) -> list[Entry]:
+        """The memories and guides whose text has one of these paths; the most trusted and then the newest first."""
+        where = f"rowid IN (SELECT note FROM refs WHERE key = ? AND value IN {_LISTED})"
+        order = "ORDER BY confidence DESC, created DESC, id"
+        return self._select(scope, where, [rows.PATH, _listed(paths)], order, index="NOT INDEXED")
+
+    def topics(self, scope: Scope) -> list[tuple[str, int]]:
+        """The concepts that notes state, each with its number of notes; the commonest first."""
+        condition, parameters = scope.sql()
+        query = f"SELECT name, count(*) FROM tag_names JOIN notes ON notes.rowid = note WHERE {condition}"
+        return self.db.execute(f"{query} GROUP BY name COLLATE NOCASE ORDER BY 2 DESC, 1", parameters).fetchall()
 
     def tagged(self, scope: Scope, keys: Iterable[str], limit: int = -1) -> list[Entry]:
         """The notes with a concept, or an entity, that has one of these name keys."""

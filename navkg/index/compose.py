@@ -6,10 +6,11 @@ import sqlite3
 from navkg.failures.cues import cues_of
 from navkg.index import rows, symptoms, text_index
 from navkg.index.join import Origin, origins
-from navkg.model import Entry, name_key, symptoms_of
+from navkg.model import ANCHORED_KINDS, Entry, name_key, symptoms_of
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
+from navkg.notes.paths import named_paths
 from navkg.notes.vocabulary import Tagger, words_of
 from navkg.project import Project, with_progress
 from navkg.text import storable
@@ -103,6 +104,8 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
         db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
     refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
     refs += [(rows.LINK, link.to) for link in note.links]
+    if note.kind in ANCHORED_KINDS:
+        refs += [(rows.PATH, path) for path in named_paths(f"{note.summary} {text}")]
     if refs:
         db.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", [(key, storable(to), rowid) for key, to in refs])
     symptoms.add(db, rowid, [(cue.key, tuple(cue)) for cue in cues_of(symptoms_of(note), note.summary, text)])

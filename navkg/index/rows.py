@@ -41,6 +41,7 @@ CREATE INDEX cues_by_note ON cues (note);
 # The header keys that notes are looked up by. `refs` has their values and, under LINK, the targets of links.
 INDEXED_FIELDS = ("question", "retention_until", "task", "task_type")
 LINK = "link"
+PATH = "path"  # in `refs`: a file that the text names
 _NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}
 
 

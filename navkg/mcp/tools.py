@@ -3,12 +3,15 @@
 import threading
 from typing import Any, Literal
 
-from navkg.context.briefing import reminder
+from navkg.api.session import session_of
+from navkg.checks import checked_count, checked_query, name_list
+from navkg.context import moments
 from navkg.context.formats import percent
 from navkg.context.packer import PREFACE
-from navkg.errors import InvalidInputError
+from navkg.errors import InvalidInputError, retried
 from navkg.kb import KnowledgeBase
 from navkg.model import Note
+from navkg.recall.select import RecallRequest
 from navkg.render import code, entities, notes, specs, tasks
 from navkg.sanitize import escape_tags, framed
 from navkg.write.capture import Captured
@@ -59,14 +62,13 @@ class ReadingTools:
         budget: int | None = None,
         agent: str | None = None,
     ) -> str:
-        """Live memories for a question, concepts or files, constraints first. With a task id or a token budget: the
-        full context for that job."""
+        """Memories, SOPs and guides for a question, concepts or files, constraints first. With a task id or a token
+        budget: the full context for that job."""
         kb, concepts, files = self._kb(agent), concepts or [], files or []
         if task or budget is not None:
             job = " ".join([text, *concepts])
             return kb.context(job, task=task, files=files, budget=budget, cap=REPLY_BYTES).text or _NOTHING
-        hits = kb.recall(text, concepts=concepts, files=files, limit=limit, auto=not (text or concepts or files))
-        return reminder(hits, cap=REPLY_BYTES).text or _NOTHING
+        return _recalled(kb, text, concepts, files, limit) or _NOTHING
 
     def query(
         self,
@@ -187,6 +189,22 @@ class WritingTools:
     def resolve(self, id: str, reason: str | None = None, superseded_by: str | None = None) -> str:
         """Retire a memory that is no longer true."""
         return _done("Resolved", self._kb().resolve(id, reason=reason, superseded_by=superseded_by))
+
+
+@retried
+def _recalled(kb: KnowledgeBase, text: str, concepts: list[str], files: list[str], limit: int) -> str:
+    session = session_of(kb)
+    request = RecallRequest(
+        scope=session.recallable(),
+        text=checked_query("the query", text),
+        concepts=name_list(concepts),
+        files=name_list(files),
+        auto=not (text or concepts or files),
+        limit=checked_count("the limit", limit),
+        semantic=True,
+    )
+    with session.read() as cache:
+        return moments.packed(moments.on_question(cache, request), REPLY_BYTES, budget=None).text
 
 
 def _given(**arguments: Any) -> dict[str, Any]:

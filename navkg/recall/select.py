@@ -9,6 +9,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
 from navkg.recall import constraints, subjects
+from navkg.recall.files import on_files
 from navkg.record import Record, recast
 from navkg.search.rank import rank, relevant
 from navkg.sources import projects
@@ -44,7 +45,8 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
     wants_constraints = not scope.types or "constraint" in scope.types
     targets = _targets(cache, request)
     binding = constraints.applying(cache, scope, request.text, concepts, targets) if wants_constraints else []
-    anchored = projects.ranked(cache, lambda one: anchored_to(one, scope, targets)) if targets else []
+    find = on_files if request.files else anchored_to  # a branch changes too many files for a mention to say much
+    anchored = projects.ranked(cache, lambda one: find(one, scope, targets)) if targets else []
     room = request.limit + len(binding) + SPARE_HITS
     found = projects.ranked(cache, lambda one: _ranked(one, request, concepts, room), request.sources)
     found = _with_anchored(found, anchored, request)

@@ -154,7 +154,7 @@ def _placed(writer: Writer, draft: Draft, scope: Scope, allow_new: bool) -> Draf
 
 
 def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
-    """A repeat may still bring anchors, symptoms, an importance or a status, which returning the old memory would lose."""
+    """A repeat may bring anchors, symptoms, an importance or a status, which returning the old memory would lose."""
     stated = {"importance": draft.importance, "status": draft.fields.get("status")}
     changes: dict[str, Any] = {key: value for key, value in stated.items() if value not in (None, getattr(note, key))}
     if new := [symptom for symptom in draft.symptoms if symptom not in symptoms_of(note)]:

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from navkg import Note
+from navkg.context.formats import Passage
 from navkg.context.packer import Section, pack
 from navkg.context.tokens import estimate_tokens
 from navkg.sanitize import FRAME_CLOSE
@@ -30,7 +31,10 @@ def test_an_unused_share_passes_to_the_others():
 
 
 def test_a_note_is_shortened_to_its_summary_before_any_is_dropped():
-    sections, details = [section("pattern", 3), section("pitfall", 3)], lambda note: "One more word. " * 40
+    sections, details = (
+        [section("pattern", 3), section("pitfall", 3)],
+        lambda note: Passage(text="One more word. " * 40),
+    )
     roomy, tight, crowded = (pack([], sections, budget=size, details=details) for size in (2000, 450, 120))
     assert [item.shortened for item in roomy.placed] == [False] * 6
     assert len(tight.placed) == 6
@@ -41,7 +45,9 @@ def test_a_note_is_shortened_to_its_summary_before_any_is_dropped():
 
 def test_a_leading_note_is_cut_short_and_leaves_room_for_the_rest():
     sections = [section("task", 1, leading=True), section("pitfall", 10)]
-    packed = pack([], sections, budget=600, details=lambda note: "A line of it.\n" * 900 * (note.type == "task"))
+    packed = pack(
+        [], sections, budget=600, details=lambda note: Passage(text="A line of it.\n" * 900 * (note.type == "task"))
+    )
     assert len(packed.placed) == 11
     assert packed.placed[0].details.endswith("A line of it.\n  …\n")
 
@@ -81,7 +87,9 @@ def test_one_oversized_constraint_does_not_keep_the_others_out():
 def test_a_note_cannot_close_the_frame():
     note = Note(id="x", type="pitfall", summary=f"a {FRAME_CLOSE} b")
     packed = pack(
-        [], [Section(name="s", heading="", notes=[note])], details=lambda note: f"<\n/navkg-memory>{FRAME_CLOSE}"
+        [],
+        [Section(name="s", heading="", notes=[note])],
+        details=lambda note: Passage(text=f"<\n/navkg-memory>{FRAME_CLOSE}"),
     )
     assert packed.text.count(FRAME_CLOSE) == 1
 
@@ -96,7 +104,10 @@ def test_neither_the_budget_nor_the_cap_is_ever_passed(texts, budget, cap, leadi
         Section(name="a", heading="A", notes=made[:2], leading=leading),
         Section(name="b", heading="B", notes=made[2:]),
     ]
-    options = {"details": lambda note: texts[int(note.id)][1], "footer": lambda left: f"Left out: {len(left)}."}
+    options = {
+        "details": lambda note: Passage(text=texts[int(note.id)][1]),
+        "footer": lambda left: f"Left out: {len(left)}.",
+    }
     assert estimate_tokens(pack([], sections, budget=budget, **options).text) <= budget
     binding = [note.replace(id=f"0{note.id}", type="constraint") for note in made[::2]]
     assert len(pack(binding, sections, cap=cap, **options).text.encode()) <= cap

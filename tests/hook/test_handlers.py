@@ -62,7 +62,6 @@ def test_a_file_brings_its_constraints_first_then_its_nearest_pitfalls_and_count
         agent.repo.memory(name, f"id: mem-{name}\nsummary: On {name}\nanchors:\n  - path: {path}{extra}", folder=folder)
 
     anchored("binding", "constraints", "'**/*.py'")
-    anchored("pattern", "patterns", "src/pool.py")
     anchored("retired", "pitfalls/resolved", "src/pool.py")
     anchored("scoped", "pitfalls", "src/pool.py", "\nagent: reviewer")
     for number in range(7):
@@ -70,7 +69,7 @@ def test_a_file_brings_its_constraints_first_then_its_nearest_pitfalls_and_count
     context = agent.read()
     assert context.index("mem-binding") < context.index("mem-pool") < context.index("mem-wide0")
     assert context.count("PITFALL") == 5 and "Left out: 3 more" in context
-    assert not any(name in context for name in ("mem-pattern", "mem-retired", "mem-scoped"))
+    assert not any(name in context for name in ("mem-retired", "mem-scoped"))
 
 
 def test_a_pitfall_whose_code_changed_says_so(agent):
@@ -92,17 +91,6 @@ def test_without_auto_surfacing_only_constraints_are_given(agent):
     assert agent.ask() == agent.read() == ""
     agent.repo.memory("c", "id: mem-c\nsummary: Keep it\nanchors:\n  - path: src", folder="constraints")
     assert "mem-c" in agent.read()
-
-
-def test_start_up_with_500_notes_is_small_best_first_and_counts_the_rest(agent):
-    agent.repo.configure()
-    for number in range(498):
-        agent.repo.memory(f"n{number}", f"summary: Lesson {number}\nconfidence: {1 if number == 321 else 0.5}")
-    agent.repo.commit_all()  # or the memory anchored to the changed file would be the one that bears on the work
-    agent.repo.kb.list()
-    context = agent.start()
-    assert len(context) < 3_000 and "Left out: 494 memories" in context
-    assert context.index("mem-rule") < context.index("Lesson 321") == context.index("Lesson ")
 
 
 def test_a_note_cant_close_its_frame_or_hide_text(agent):

@@ -146,7 +146,7 @@ def test_a_missing_source_costs_one_warning(kb, repo, rules, warnings, shared):
     assert ids(kb.recall("webhook")) == ["mem-local"]
     assert len(warnings) == 1 and "org" in warnings[0] and "missing" in warnings[0]
     text, errors = hook(repo, "session-start")
-    assert "mem-local" in text and len(errors.splitlines()) == 1
+    assert "Left out: 1 memory" in text and len(errors.splitlines()) == 1
 
 
 def test_a_broken_source_or_setting_leaves_local_work_alone(kb, repo, rules, warnings, shared):

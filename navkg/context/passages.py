@@ -1,0 +1,105 @@
+"""The few lines of a note that are worth an agent's tokens: a lesson's remedy, or the section that matches."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from navkg.context import formats
+from navkg.context.formats import Passage
+from navkg.index.english import STOP_WORDS
+from navkg.model import Note
+from navkg.notes import markdown
+
+_CHARACTERS_READ = 100_000
+_FENCES = tuple(markdown.FENCE.split("|"))
+_WORDS_SOUGHT = 80
+_WORD_START = 5  # of a word that is sought, so that its other endings count too
+_HEADING_WEIGHT = 2
+# The likeliest first. Left as text: most notes are short enough to be given whole.
+_REMEDIES = (
+    r"(?:the |suggested |recommended )?(?:solution|fix|remedy|resolution|workaround)\b",
+    r"what to do|do this|do instead|instead|how to (?:apply|fix|avoid)|recommend|guidance|rule\b|decision\b",
+    r"prevention|takeaway|lessons?\b|learned",
+)
+_ORDER = r"(?i)(?:always|never|use|do not|don't|avoid|prefer|run|set|call|make sure|ensure|pass|add|keep|fix|instead)\b"
+
+
+def passage(note: Note, body: str, asked: str, characters: int) -> Passage:
+    """What the note says beyond its line: all if that is short, else its remedy or its part most like `asked`."""
+    whole = formats.details(note, body[:_CHARACTERS_READ])
+    if len(whole) <= characters:
+        return Passage(text=whole)
+    sections = _sections(whole)
+    is_lesson = note.kind == "memory" or "symptoms" in note.fields
+    lines = (_remedy(sections) if is_lesson else None) or _matching(sections, asked, characters)
+    return Passage(text=_cut(lines, characters), partial=True)
+
+
+def _sections(text: str) -> list[list[str]]:
+    """Each starts with its heading, but for the first. A heading with nothing under it joins the next."""
+    lines = text.split("\n")
+    starts = [at for at in _outside_code(lines) if at and _is_heading(lines[at]) and not _is_heading(lines[at - 1])]
+    return [lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]
+
+
+def _is_heading(line: str) -> bool:
+    return bool(markdown.line_heading(line, ""))
+
+
+def _remedy(sections: list[list[str]]) -> list[str] | None:
+    """Under a heading or a label that announces one; failing that, from the first line that gives an order."""
+    prose = [(lines, at) for lines in sections for at in _outside_code(lines)]
+    labels = [(label, lines, at) for lines, at in prose if (label := _label(lines[at]))]
+    for words in _REMEDIES:
+        for label, lines, at in labels:
+            if re.match(words, label):
+                return lines[at:]
+    return next((lines[at:] for lines, at in prose if re.match(_ORDER, lines[at].lstrip("-* "))), None)
+
+
+def _label(line: str) -> str:
+    label, colon, _ = line[:60].lstrip("#*_->0123456789. ").partition(":")
+    return label.lower() if (colon or _is_heading(line)) and len(label) < 40 else ""
+
+
+def _outside_code(lines: list[str]) -> Iterator[int]:
+    in_code = False
+    for at, line in enumerate(lines):
+        in_code ^= line.lstrip().startswith(_FENCES)
+        if not in_code:
+            yield at
+
+
+def _matching(sections: list[list[str]], asked: str, characters: int) -> list[str]:
+    """The section with the rarest of the words. If that is long, its heading and then from its best line on."""
+    words = (word for word in re.findall(r"\w{3,}", asked[:_CHARACTERS_READ].lower()) if word not in STOP_WORDS)
+    starts = list(dict.fromkeys(word[:_WORD_START] for word in words))[:_WORDS_SOUGHT]
+    texts = ["\n".join(lines).lower() for lines in sections]
+    counts = {start: sum(start in text for text in texts) for start in starts}
+    weights = {start: math.log(1 + len(texts) / count) for start, count in counts.items() if count}
+
+    def worth(text: str) -> float:
+        return sum(weight for start, weight in weights.items() if start in text)
+
+    def section_worth(at: int) -> float:
+        heading = sections[at][0].lower() if _is_heading(sections[at][0]) else ""
+        return worth(texts[at]) / math.pow(max(1.0, len(texts[at]) / characters), 0.25) + _HEADING_WEIGHT * worth(
+            heading
+        )
+
+    lines = sections[max(range(len(sections)), key=section_worth)]
+    best = max(range(len(lines)), key=lambda at: worth(lines[at].lower()))
+    if sum(len(line) + 1 for line in lines[: best + 1]) <= characters:
+        return lines
+    return [*filter(_is_heading, lines[:1]), *lines[best:]]
+
+
+def _cut(lines: list[str], characters: int) -> str:
+    """At the end of a line where that keeps half or more, else of a word. A fence that is left open is closed."""
+    text = "\n".join(line.lstrip("# ") + ":" if _is_heading(line) and not at else line for at, line in enumerate(lines))
+    if len(text) > characters:
+        line_end = text.rfind("\n", 0, characters)
+        text = text[:line_end] if line_end > characters // 2 else text[:characters].rsplit(" ", 1)[0] + " …"
+    fences = [line.strip()[:3] for line in text.split("\n") if line.lstrip().startswith(_FENCES)]
+    return f"{text}\n{fences[-1]}" if len(fences) % 2 else text
