@@ -16,24 +16,26 @@ _FENCES = tuple(markdown.FENCE.split("|"))
 _WORDS_SOUGHT = 80
 _WORD_START = 5  # of a word that is sought, so that its other endings count too
 _HEADING_WEIGHT = 2
+_MIN_SECTIONS = 3  # with so many, even a short lesson is a filled-in form, of which only the remedy matters
 # The likeliest first. Left as text: most notes are short enough to be given whole.
 _REMEDIES = (
     r"(?:the |suggested |recommended )?(?:solution|fix|remedy|resolution|workaround)\b",
-    r"what to do|do this|do instead|instead|how to (?:apply|fix|avoid)|recommend|guidance|rule\b|decision\b",
-    r"prevention|takeaway|lessons?\b|learned",
+    r"what (?:to do|fixed|worked)|do this|do instead|how to (?:apply|fix|avoid)|recommend|guidance|decision\b",
+    r"prevention|takeaway|(?:\w+ )?(?:lessons?|rule)\b",
 )
-_ORDER = r"(?i)(?:always|never|use|do not|don't|avoid|prefer|run|set|call|make sure|ensure|pass|add|keep|fix|instead)\b"
+_ORDER = r"(?:Always|Never|Use|Do not|Don't|Avoid|Prefer|Run|Set|Call|Make sure|Ensure|Pass|Add|Keep|Fix|Instead)\b"
 
 
 def passage(note: Note, body: str, asked: str, characters: int) -> Passage:
     """What the note says beyond its line: all if that is short, else its remedy or its part most like `asked`."""
     whole = formats.details(note, body[:_CHARACTERS_READ])
-    if len(whole) <= characters:
+    if len(whole) <= characters and whole.count("## ") < _MIN_SECTIONS:
         return Passage(text=whole)
     sections = _sections(whole)
-    is_lesson = note.kind == "memory" or "symptoms" in note.fields
-    lines = (_remedy(sections) if is_lesson else None) or _matching(sections, asked, characters)
-    return Passage(text=_cut(lines, characters), partial=True)
+    remedy = _remedy(sections) if note.kind == "memory" or "symptoms" in note.fields else None
+    if not remedy and len(whole) <= characters:
+        return Passage(text=whole)
+    return Passage(text=_cut(remedy or _matching(sections, asked, characters), characters), partial=True)
 
 
 def _sections(text: str) -> list[list[str]]:
@@ -55,7 +57,7 @@ def _remedy(sections: list[list[str]]) -> list[str] | None:
         for label, lines, at in labels:
             if re.match(words, label):
                 return lines[at:]
-    return next((lines[at:] for lines, at in prose if re.match(_ORDER, lines[at].lstrip("-* "))), None)
+    return next((lines[at:] for lines, at in prose if re.match(_ORDER, lines[at].removeprefix("- "))), None)
 
 
 def _label(line: str) -> str:
