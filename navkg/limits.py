@@ -8,6 +8,7 @@ YAML_DEPTH = 16
 FOLDER_DEPTH = 64
 SUMMARY_CHARACTERS = 2_000
 NAME_CHARACTERS = 80
+GLOB_CHARACTERS = 4_096  # with its braces written out
 QUERY_CHARACTERS = 10_000
 IMPORT_BYTES = 32 * 1024 * 1024
 HOST_BYTES = 10_000  # a hook's reply: 10,000 characters, 10 KB, or 2,500 tokens counted at 4 bytes each

@@ -55,8 +55,12 @@ class Project:
         return os.path.isdir(os.path.join(self.root, ".agent"))
 
     def require(self) -> None:
-        if not self.exists():
-            raise NavkgError(f"{self.root} has no .agent folder; run `navkg init` first")
+        if self.exists():
+            return
+        advice = "run `navkg init` first"
+        if may_be_sparse(self.root):
+            advice = f"if this sparse checkout leaves it out, run `git sparse-checkout add .agent`, or else {advice}"
+        raise NavkgError(f"{self.root} has no .agent folder; {advice}")
 
     def contains(self, absolute: str) -> bool:
         """Whether a path, with its symlinks followed, is in the project and out of git's own folder."""
@@ -143,6 +147,12 @@ def find_git_folder(start: str) -> tuple[str, str] | None:
         if os.path.isfile(os.path.join(folder, "HEAD")):
             return top, os.path.normpath(folder)
     return None
+
+
+def may_be_sparse(root: str) -> bool:
+    """Whether the worktree is, or once was, a sparse checkout."""
+    found = find_git_folder(root)
+    return found is not None and os.path.isfile(os.path.join(found[1], "info", "sparse-checkout"))
 
 
 def user_cache_folder() -> str:

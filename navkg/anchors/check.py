@@ -41,6 +41,8 @@ class Checker:
         now = self._at(anchor.path, anchor.symbol)
         if now:
             return FRESH if anchor.fingerprint in (None, now.fingerprint) else CHANGED, now
+        if self.tree.is_out_of_reach(anchor.path):
+            return FRESH, anchor
         if not anchor.fingerprint:
             now = self._loosely(anchor.path, anchor.symbol or "")
             return FRESH if now else GONE, now

@@ -15,14 +15,24 @@ _READ_AT_ONCE = 500
 
 
 class GitTree(Tree):
-    """`blobs` has each file's object id, where that is known already or differs from the commit's."""
+    """`blobs` has each file's object id, where that is known already or differs from the commit's.
+
+    Without `fetch`, a file that a partial clone lacks reads as missing.
+    """
 
     def __init__(
-        self, project: Project, commit: str, blobs: dict[str, str] | None = None, memo: Memo | None = None
+        self,
+        project: Project,
+        commit: str,
+        blobs: dict[str, str] | None = None,
+        memo: Memo | None = None,
+        *,
+        fetch: bool = True,
     ) -> None:
         super().__init__(project, memo)
         self.head = commit
         self._blobs = blobs
+        self._fetch = fetch
         self._read: dict[str, bytes | None] = {}
 
     def read(self, path: str) -> bytes | None:
@@ -33,7 +43,7 @@ class GitTree(Tree):
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         for start in range(0, len(paths), _READ_AT_ONCE):
             names = map(self._object_name, paths[start : start + _READ_AT_ONCE])
-            for data in staged.read_blobs(self.project.root, names):
+            for data in staged.read_blobs(self.project.root, names, fetch=self._fetch):
                 yield data if data is None or len(data) <= FILE_BYTES else None
 
     def paths(self) -> list[str]:
@@ -72,8 +82,11 @@ class Past:
         for commit in self._log(self.tree.head, anchor.path):
             if self.out_of_time():
                 break
-            if self._at(commit.id).fingerprint(anchor.path, anchor.symbol) == anchor.fingerprint:
-                return self._at(commit.id)
+            try:
+                if self._at(commit.id).fingerprint(anchor.path, anchor.symbol) == anchor.fingerprint:
+                    return self._at(commit.id)
+            except GitError:  # a partial clone, offline
+                break
         return None
 
     def differing_from(self, before: GitTree) -> Sequence[str]:
@@ -90,7 +103,7 @@ class Past:
 
     def _at(self, commit: str) -> GitTree:
         if commit not in self._trees:
-            self._trees[commit] = GitTree(self.tree.project, commit, memo=self.tree.memo)
+            self._trees[commit] = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self.give_up is None)
         return self._trees[commit]
 
     def _log(self, revisions: str, path: str) -> list[Commit]:

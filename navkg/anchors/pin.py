@@ -34,6 +34,7 @@ class Pinner:
     def pin(self, typed: str) -> Anchor:
         """A missing target is refused, with the nearest matches."""
         path, symbol, line = _split(typed)
+        globs.check(path)
         path = self.project.relative(path)
         if not self._exists(path, must_be_file=bool(symbol or line)):
             what = (

@@ -5,14 +5,15 @@ import os
 from abc import ABC, abstractmethod
 from binascii import crc32
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from navkg import globs
 from navkg.errors import GitError, InvalidInputError
 from navkg.notes.layout import TOOL_FOLDERS
-from navkg.project import Project
+from navkg.project import Project, may_be_sparse
 from navkg.shipped import __version__
-from navkg.text import with_slashes
 
 _VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 FILE_BYTES = 64 * 1024 * 1024
 PARSED_BYTES = 2 * 1024 * 1024  # a larger file is generated, and has no symbols
+_READ_AT_ONCE = 50
 _LITTER = TOOL_FOLDERS | {".DS_Store"}
 
 
@@ -87,6 +89,10 @@ class Tree(ABC):
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         return map(self.read, paths)
 
+    def is_out_of_reach(self, path: str) -> bool:
+        """Whether a file exists, but neither the disk nor this clone has its content."""
+        return False
+
     def has_match(self, pattern: str) -> bool:
         """Whether a file is, is in, or matches `pattern`."""
         return any(globs.matches(pattern, path) for path in self.paths())
@@ -126,13 +132,29 @@ class Tree(ABC):
 
 
 class WorkingTree(Tree):
-    _paths: list[str] | None = None
+    """What a sparse checkout leaves out is read from git."""
+
+    def __init__(self, project: Project, memo: Memo | None = None) -> None:
+        super().__init__(project, memo)
+        self._paths: list[str] | None = None
+        self._matched: dict[str, bool] = {}
+        self._listings: dict[str, tuple[list[str], list[str]]] = {}
 
     def read(self, path: str) -> bytes | None:
-        try:
-            return self.project.read(path, FILE_BYTES)
-        except (InvalidInputError, OSError):
-            return None
+        return next(self.read_many([path]))
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        for start in range(0, len(paths), _READ_AT_ONCE):
+            found = {path: self._on_disk(path) for path in paths[start : start + _READ_AT_ONCE]}
+            if absent := [path for path, data in found.items() if data is None and path in self._left_out]:
+                from navkg.git.staged import read_blobs
+
+                blobs = read_blobs(self.project.root, map(self._left_out.__getitem__, absent), fetch=False)
+                found.update(zip(absent, blobs, strict=True))
+            yield from map(found.get, paths[start : start + _READ_AT_ONCE])
+
+    def is_out_of_reach(self, path: str) -> bool:
+        return path in self._left_out and self.read(path) is None
 
     def paths(self) -> list[str]:
         from navkg.git import worktree
@@ -141,7 +163,7 @@ class WorkingTree(Tree):
             try:
                 self._paths = worktree.visible_files(self.project.root)
             except GitError:
-                self._paths = sorted(self._walk("", ""))
+                self._paths = sorted(prefix + name for prefix, names in self._walk("", "") for name in names)
         return self._paths
 
     def differing_from(self, commit: str) -> list[str]:
@@ -150,6 +172,27 @@ class WorkingTree(Tree):
         return branch.changed_since(self.project.root, commit)
 
     def has_match(self, pattern: str) -> bool:
+        if pattern not in self._matched:
+            self._matched[pattern] = self._has_witness(pattern) or any(
+                globs.matches(pattern, path) for path in self._left_out
+            )
+        return self._matched[pattern]
+
+    @cached_property
+    def _left_out(self) -> dict[str, str]:
+        if not may_be_sparse(self.project.root):
+            return {}
+        from navkg.git import worktree
+
+        return worktree.left_out(self.project.root)
+
+    def _on_disk(self, path: str) -> bytes | None:
+        try:
+            return self.project.read(path, FILE_BYTES)
+        except (InvalidInputError, OSError):
+            return None
+
+    def _has_witness(self, pattern: str) -> bool:
         subject = f"match {pattern}"
         if (witness := self.memo.get(subject)) and os.path.isfile(os.path.join(self.project.root, witness)):
             return True
@@ -160,23 +203,43 @@ class WorkingTree(Tree):
 
     def _candidates(self, pattern: str) -> Iterator[str]:
         pattern = pattern.rstrip("/")
-        for start in dict.fromkeys((pattern, globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern)):
-            absolute = os.path.join(self.project.root, start)
-            if not self.project.contains(absolute):
-                continue
-            if os.path.isfile(absolute):
-                yield start
-            else:
-                yield from self._walk("" if start == "." else start, pattern)
+        if self._is_inside(pattern):
+            if os.path.isfile(os.path.join(self.project.root, pattern)):
+                yield pattern
+            for prefix, names in self._walk("" if pattern == "." else pattern, pattern):
+                yield from (prefix + name for name in names)
+        if globs.is_glob(pattern) and self._is_inside(start := globs.fixed_folder(pattern)):
+            glob = globs.compiled(pattern)
+            for prefix, names in self._walk(start, pattern, glob.reaches_into):
+                endings = "" if glob.matches(prefix) else glob.endings
+                yield from (prefix + name for name in names if name.endswith(endings))
 
-    def _walk(self, folder: str, pattern: str) -> Iterator[str]:
-        """Skips hidden folders, and what tools leave behind in one that was moved, unless `pattern` names them."""
-        for current, folders, names in os.walk(os.path.join(self.project.root, folder)):
-            folders[:] = [
-                name for name in folders if name != ".git" and (name in pattern or not _is_litter_folder(name))
-            ]
-            prefix = with_slashes(current[len(self.project.root) :]).strip("/")
-            yield from (f"{prefix}/{name}" if prefix else name for name in names if name not in _LITTER)
+    def _is_inside(self, path: str) -> bool:
+        return "\0" not in path and self.project.contains(os.path.join(self.project.root, path))
+
+    def _walk(self, start: str, pattern: str, enter: Callable[[str], bool] = bool) -> Iterator[tuple[str, list[str]]]:
+        """Each folder, as the start of a path, with its files.
+
+        Skips hidden folders, and what tools leave behind in one that was moved, unless `pattern` names them.
+        """
+        pending = [f"{start}/".removeprefix("./") if start else ""]
+        while pending:
+            folders, names = self._listing(prefix := pending.pop())
+            yield prefix, names
+            wanted = (prefix + name for name in folders if name in pattern or not _is_litter_folder(name))
+            pending += (f"{folder}/" for folder in wanted if enter(folder))
+
+    def _listing(self, prefix: str) -> tuple[list[str], list[str]]:
+        """A folder's folders and files. It is listed once, however many globs look into it."""
+        if prefix not in self._listings:
+            folders, names = self._listings[prefix] = [], []
+            with suppress(OSError), os.scandir(os.path.join(self.project.root, prefix)) as entries:
+                for entry in entries:
+                    if not entry.is_dir():
+                        names += [entry.name] if entry.name not in _LITTER else []
+                    elif entry.name != ".git" and not entry.is_symlink():
+                        folders.append(entry.name)
+        return self._listings[prefix]
 
 
 def _is_litter_folder(name: str) -> bool:

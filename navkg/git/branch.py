@@ -2,6 +2,7 @@
 
 import os
 
+from navkg.git.partial import git_fetching
 from navkg.git.run import fields, git, line
 from navkg.git.worktree import require_repository, status
 
@@ -43,4 +44,4 @@ def changed_since(root: str, commit: str | None, timeout: float | None = None) -
     # Unlike `git diff`, these never rewrite the index. diff-index would also list files that were merely touched.
     uncommitted = {path for _, path in status(root, ".", timeout)}
     committed = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", commit, "HEAD")
-    return sorted(uncommitted.union(fields(git(root, *committed, timeout=timeout))))
+    return sorted(uncommitted.union(fields(git_fetching(root, *committed, timeout=timeout))))

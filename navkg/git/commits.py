@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from navkg.dates import parse_date
 from navkg.errors import GitError, InvalidInputError
+from navkg.git.partial import git_fetching
 from navkg.git.run import fields, git, line
 from navkg.git.staged import REGULAR_FILE
 from navkg.git.worktree import require_repository
@@ -92,13 +93,13 @@ def _checked_time(when: str) -> str | None:
 
 def blobs_at(root: str, commit: str) -> dict[str, str]:
     """The object id of each regular file, by path."""
-    rows = (row.partition("\t") for row in fields(git(root, "ls-tree", "-r", "-z", commit)))
+    rows = (row.partition("\t") for row in fields(git_fetching(root, "ls-tree", "-r", "-z", commit)))
     return {path: details.rpartition(" ")[2] for details, _, path in rows if details[:6] in REGULAR_FILE}
 
 
 def touching(root: str, revisions: str, path: str, most: int, timeout: float | None = None) -> list[Commit]:
     """The commits that changed a file, newest first."""
-    output = git(root, *_LOG, "--topo-order", f"--max-count={most}", revisions, "--", path, timeout=timeout)
+    output = git_fetching(root, *_LOG, "--topo-order", f"--max-count={most}", revisions, "--", path, timeout=timeout)
     return [commit for commit, _ in _parse_log(output)]
 
 
@@ -106,13 +107,14 @@ def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Com
     """Every commit but merges that changed any of `paths`, oldest first, with what it did to them."""
     options = ("--full-history", "--no-merges", "--date-order", "--reverse", "--root", "--relative")
     raw = ("--raw", "--no-abbrev", "--no-renames", "--no-textconv")
-    return list(_parse_log(git(root, *_LOG, *options, *raw, *filters, "HEAD", "--", *paths)))
+    return list(_parse_log(git_fetching(root, *_LOG, *options, *raw, *filters, "HEAD", "--", *paths)))
 
 
 def deleted_by(root: str, commit: Commit) -> dict[str, str | None]:
     """The files that a commit deleted, each with the path that git thinks it moved to."""
     options = ("-r", "-z", "-M", "--diff-filter=DR", "--name-status", "--relative")
-    listed = iter(fields(git(root, "diff-tree", *options, commit.parents[0], commit.id)) if commit.parents else ())
+    output = git_fetching(root, "diff-tree", *options, commit.parents[0], commit.id) if commit.parents else b""
+    listed = iter(fields(output))
     return {next(listed): next(listed) if status[0] == "R" else None for status in listed}
 
 

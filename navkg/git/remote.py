@@ -2,11 +2,11 @@
 
 import os
 import re
+import shutil
 
-from navkg.errors import InvalidInputError
-from navkg.git.run import git, line
+from navkg.errors import GitError, InvalidInputError
+from navkg.git.run import ONLINE, PROTOCOLS, git, line
 
-_PROTOCOLS = ("https", "http", "ssh", "git", "file")
 _FETCH_SECONDS = 600
 _FETCHED = "refs/navkg/fetched"
 
@@ -24,8 +24,8 @@ def check_url(url: str) -> None:
     if ":" in user:
         raise InvalidInputError("the URL holds a password; leave it out, and let git's credential helper supply it")
     is_helper = re.match(r"[\w+.-]*::", url) is not None
-    if is_helper or (separator and scheme not in _PROTOCOLS) or "-" in (user[:1], host[:1]) or not url.isprintable():
-        raise InvalidInputError(f"a git URL must use {', '.join(_PROTOCOLS)} or USER@HOST:PATH, unlike {url[:200]!r}")
+    if is_helper or (separator and scheme not in PROTOCOLS) or "-" in (user[:1], host[:1]) or not url.isprintable():
+        raise InvalidInputError(f"a git URL must use {', '.join(PROTOCOLS)} or USER@HOST:PATH, unlike {url[:200]!r}")
 
 
 def fetch(folder: str, url: str) -> str:
@@ -33,7 +33,19 @@ def fetch(folder: str, url: str) -> str:
     check_url(url)
     os.makedirs(folder, exist_ok=True)
     git(folder, "init", "--quiet", "--template=")
+    try:
+        return _fetch_tip(folder, url)
+    except GitError as error:
+        # Asking first which hash the remote uses would cost every source a second connection, and a second password.
+        theirs = re.search(r"\bsha(?:1|256)\b[^/\n]{1,40}\b(sha1|sha256)\b", str(error))
+        if theirs is None:
+            raise
+    shutil.rmtree(os.path.join(folder, ".git"))
+    git(folder, "init", "--quiet", "--template=", f"--object-format={theirs[1]}")
+    return _fetch_tip(folder, url)
+
+
+def _fetch_tip(folder: str, url: str) -> str:
     options = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
-    allowed = {"GIT_ALLOW_PROTOCOL": ":".join(_PROTOCOLS)}
-    git(folder, "fetch", *options, "--", url, f"+HEAD:{_FETCHED}", env=allowed, timeout=_FETCH_SECONDS)
+    git(folder, "fetch", *options, "--", url, f"+HEAD:{_FETCHED}", env=ONLINE, timeout=_FETCH_SECONDS)
     return line(folder, "rev-parse", _FETCHED)

@@ -1,13 +1,19 @@
-"""Run the git program."""
+"""Run the git program, so that nothing in a repository makes it run another."""
 
 import os
 import subprocess
 from collections.abc import Mapping
 
 from navkg.errors import GitError
+from navkg.project import find_git_folder
+
+PROTOCOLS = ("https", "http", "ssh", "git", "file")
 
 # Inside a git hook these point at the repository that is committing.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# A partial clone fetches what it lacks as it reads. A git that doesn't know the first variable knows the second.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+ONLINE = {"GIT_NO_LAZY_FETCH": "0", "GIT_ALLOW_PROTOCOL": ":".join(PROTOCOLS)}
 
 
 def git(
@@ -17,13 +23,22 @@ def git(
     ok: tuple[int, ...] = (0,),
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
+    settings: Mapping[str, str] | None = None,
 ) -> bytes:
     """git's output, for the repository that `folder` is in. Paths are taken literally, never as patterns."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
-    # No optional locks: a read must not rewrite the index. No fsmonitor: a config must not make us run a command.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false"]
-    # It would leak from a commit into the user's own hooks, and check-ignore, which takes no patterns, refuses it.
-    if arguments[0] not in ("commit", "check-ignore"):
+    name = arguments[0]
+    environment = {key: value for key, value in os.environ.items() if key not in _REPOSITORY_VARIABLES}
+    program = find_program("git")
+    if program is None:
+        raise GitError("git is not installed, or not on PATH")
+    # No optional locks: a read must not rewrite the index.
+    command = [program, "--no-optional-locks", *(() if name == "init" else _repository(folder))]
+    for key, value in {"core.fsmonitor": "", **(settings or {})}.items():
+        command += ["-c", f"{key}={value}"]
+    # These would leak from a commit into the user's own hooks. check-ignore takes no patterns, and refuses the option.
+    if name != "commit":
+        environment |= _OFFLINE
+    if name not in ("commit", "check-ignore"):
         command.append("--literal-pathspecs")
     try:
         done = subprocess.run(
@@ -34,13 +49,13 @@ def git(
             env={**environment, **(env or {})},
             timeout=timeout,
         )
-    except FileNotFoundError:
-        raise GitError("git is not installed, or not on PATH") from None
+    except OSError as error:
+        raise GitError(f"git can't be run in {folder}: {error.strerror}") from None
     except subprocess.TimeoutExpired:
-        raise GitError(f"git {arguments[0]} took longer than {timeout:g} seconds") from None
+        raise GitError(f"git {name} took longer than {timeout:g} seconds") from None
     if done.returncode not in ok:
         said = (done.stderr or done.stdout).decode(errors="replace").strip()
-        raise GitError(f"git {arguments[0]} failed: {said.removeprefix('fatal: ')}")
+        raise GitError(f"git {name} failed: {said.removeprefix('fatal: ')}")
     return done.stdout
 
 
@@ -51,3 +66,32 @@ def line(folder: str, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
 def fields(output: bytes) -> list[str]:
     """A `-z` listing. Without -z, git quotes names such as café.md."""
     return [os.fsdecode(field) for field in output.split(b"\0")[:-1]]
+
+
+def find_program(name: str) -> str | None:
+    """Only in PATH's absolute folders. Windows, and `shutil.which` there, try the current one first: the repository."""
+    file = f"{name}.exe" if os.name == "nt" else name
+    paths = (os.path.join(folder, file) for folder in os.get_exec_path() if os.path.isabs(folder))
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def locate(folder: str) -> tuple[str, str]:
+    """The top of the working tree, and its git folder."""
+    found = find_git_folder(os.path.realpath(folder))
+    if found is None:
+        raise GitError(f"{folder} is not in a git repository; run `git init` first")
+    return found
+
+
+def _repository(folder: str) -> list[str]:
+    """Left to search, git takes any committed folder with HEAD, objects and refs for a repository, config and all."""
+    top, git_folder = locate(folder)
+    if top == os.path.realpath(folder):  # `.git` is the first place that it looks, and no commit can hold one
+        return ["-c", "safe.bareRepository=explicit"]
+    if not all(map(_is_own, (top, os.path.join(top, ".git"), git_folder))):
+        git(top, "rev-parse", "--git-dir")  # git applies safe.directory only to a repository that it finds itself
+    return [f"--git-dir={git_folder}", f"--work-tree={top}"]
+
+
+def _is_own(path: str) -> bool:
+    return hasattr(os, "geteuid") and os.stat(path).st_uid == os.geteuid()

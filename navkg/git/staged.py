@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 
 from navkg.errors import GitError
-from navkg.git.run import fields, git
+from navkg.git import partial
+from navkg.git.run import fields, git, line
 
 REGULAR_FILE = ("100644", "100755")
 
@@ -31,11 +32,16 @@ def staged_blobs(root: str) -> dict[str, str]:
     return blobs
 
 
-def read_blobs(root: str, names: Iterable[str]) -> Iterator[bytes | None]:
-    """The content of each object, named by id or as `REV:PATH`; None for one that is missing or no file."""
+def read_blobs(root: str, names: Iterable[str], *, fetch: bool = True) -> Iterator[bytes | None]:
+    """The content of each object, named by id or as `REV:PATH`; None for one that is missing or no file.
+
+    What a partial clone lacks is fetched in one batch or, without `fetch`, is missing.
+    """
     wanted = [name if "\n" not in name else "" for name in names]
     if not wanted:
         return
+    if partial.is_partial(root):
+        wanted = _present(root, wanted, fetch)
     output = git(root, "cat-file", "--batch", stdin=b"".join(os.fsencode(name) + b"\n" for name in wanted))
     position = 0
     for _ in wanted:
@@ -49,6 +55,27 @@ def read_blobs(root: str, names: Iterable[str]) -> Iterator[bytes | None]:
             yield None
 
 
+def _present(root: str, names: list[str], fetch: bool) -> list[str]:
+    """`names`, with a blank for each that a partial clone still lacks: cat-file would give up at the first."""
+    ids = {name: _object_id(root, name, fetch) if ":" in name else name for name in names}
+    lacking = partial.missing(root, filter(None, ids.values()))
+    if lacking and fetch:
+        partial.fetch(root, lacking)
+        lacking = set()
+    return ["" if ids[name] in lacking else ids[name] for name in names]
+
+
+def _object_id(root: str, name: str, fetch: bool) -> str:
+    revision, _, path = name.partition(":")
+    if not revision:  # a stage of the index
+        return line(root, "rev-parse", "--verify", "--quiet", name, ok=(0, 1, 128))
+    try:
+        row = (partial.git_fetching if fetch else git)(root, "ls-tree", "-z", revision, "--", path)
+    except GitError:  # as with cat-file, a commit that isn't there has no files
+        return ""
+    return row.partition(b"\t")[0].rpartition(b" ")[2].decode()
+
+
 def conflict_stages(root: str, path: str) -> list[bytes | None]:
     """The base's, our and their version of a file that is in conflict."""
     return list(read_blobs(root, (f":{stage}:./{path}" for stage in (1, 2, 3))))
@@ -56,6 +83,6 @@ def conflict_stages(root: str, path: str) -> list[bytes | None]:
 
 def committed_file(root: str, path: str) -> bytes | None:
     try:
-        return git(root, "cat-file", "blob", f"HEAD:./{path}")
+        return next(read_blobs(root, [f"HEAD:./{path}"]))
     except GitError:
         return None

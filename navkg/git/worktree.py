@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 
 from navkg.errors import GitError
-from navkg.git.run import fields, git, line
-from navkg.project import find_git_folder
+from navkg.git.run import fields, git, line, locate
+from navkg.project import find_git_folder, may_be_sparse
 
 
 def in_repository(root: str) -> bool:
@@ -13,8 +13,7 @@ def in_repository(root: str) -> bool:
 
 
 def require_repository(root: str) -> None:
-    if not in_repository(root):
-        raise GitError(f"{root} is not in a git repository; run `git init` first")
+    locate(root)
 
 
 def is_tracked(root: str, path: str) -> bool:
@@ -40,6 +39,17 @@ def visible_files(root: str) -> list[str]:
     return sorted(set(fields(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))))
 
 
+def left_out(root: str) -> dict[str, str]:
+    """The object id of each file that a sparse checkout keeps off the disk, by path."""
+    rows = (row.partition("\t") for row in (_listing(root, "-t", "--stage") if may_be_sparse(root) else ()))
+    return {path: details.split()[2] for details, _, path in rows if details[0] == "S"}
+
+
+def is_link(root: str, path: str) -> bool:
+    """Whether git holds a symlink there. Without core.symlinks, as on Windows, it is a text file on disk."""
+    return any(row.startswith("120000 ") and row.endswith(f"\t{path}") for row in _listing(root, "--stage", "--", path))
+
+
 def _listing(root: str, *arguments: str) -> list[str]:
     if not in_repository(root):
         return []
@@ -57,8 +67,17 @@ def prefix(root: str) -> str:
 def status(root: str, folder: str, timeout: float | None = None) -> list[tuple[str, str]]:
     """The two-letter code and the path of each file below `folder` that isn't as the last commit has it."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-    rows, start = fields(git(root, "status", *options, "--", folder, timeout=timeout)), prefix(root)
-    return [(row[:2], row[3:].removeprefix(start)) for row in rows]
+    output = git(root, "status", *options, "--", folder, timeout=timeout, settings=_without_filters(root))
+    start = prefix(root)
+    return [(row[:2], row[3:].removeprefix(start)) for row in fields(output)]
+
+
+def _without_filters(root: str) -> dict[str, str]:
+    """To compare a touched file, git would run the command that its attributes name."""
+    keys = fields(git(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)))
+    if odd := next((key for key in keys if "=" in key), None):
+        raise GitError(f"git's setting {odd!r} has a name that navkg can't switch off; rename that filter")
+    return dict.fromkeys(keys, "")
 
 
 def hooks_folder(root: str) -> str:
@@ -81,7 +100,9 @@ def commit_only(root: str, paths: list[str], message: str) -> str:
     """Commit `paths` as they are on disk, leaving whatever else is staged as it is. Returns the new commit."""
     present = [path for path in paths if os.path.lexists(os.path.join(root, path))]
     git(root, "update-index", "--add", "-z", "--stdin", stdin=b"".join(os.fsencode(path) + b"\0" for path in present))
-    specs = b"".join(os.fsencode(f":(literal){path}") + b"\0" for path in paths)
+    start = prefix(root)
+    specs = b"".join(os.fsencode(f":(literal){start}{path}") + b"\0" for path in paths)
     from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
-    git(root, "commit", "--quiet", "--only", f"--message={message}", *from_input, stdin=specs)
+    # From the top, git needs no --git-dir, which would leak into the user's own hooks.
+    git(locate(root)[0], "commit", "--quiet", "--only", f"--message={message}", *from_input, stdin=specs)
     return line(root, "rev-parse", "--short", "HEAD")

@@ -156,6 +156,8 @@ class _Listing:
     def _add_included(self, pattern: str) -> None:
         if ".." in pattern.split("/"):
             return
+        if problem := globs.problem(pattern):
+            self.failed["a glob in `include`"] = problem
         if not globs.is_glob(pattern) and pattern.endswith(_MARKDOWN):
             self._add_file(pattern)
             return

@@ -4,7 +4,7 @@ import os
 
 from navkg import files, globs, json_edit
 from navkg.config import CONFIG_PATH, settings_text
-from navkg.errors import InvalidInputError
+from navkg.errors import InvalidInputError, NavkgError
 from navkg.git import worktree
 from navkg.graph import current
 from navkg.notes import layout
@@ -31,6 +31,8 @@ class Setup(Record):
 
 
 def initialise(project: Project, *, track_graph: bool, dry_run: bool = False) -> Setup:
+    if any(path.startswith(".agent/") for path in worktree.left_out(project.root)):
+        raise NavkgError("this sparse checkout leaves out the project's .agent; run `git sparse-checkout add .agent`")
     is_new = not project.exists()
     overview = _overview(project)
     included = {"include": [overview]} if overview else {}

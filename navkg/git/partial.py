@@ -1,0 +1,67 @@
+"""A partial clone lacks old objects. A command that needs them fetches them together; a hook never does."""
+
+import os
+from collections.abc import Iterable
+
+from navkg.errors import GitError
+from navkg.git.run import ONLINE, fields, git, line, locate
+
+_FETCH_SECONDS = 600
+# The settings that give a fetch a command to run.
+_COMMANDS = (
+    r"^(core\.(sshcommand|gitproxy|askpass|alternaterefscommand)|credential\.(.*\.)?helper"
+    r"|remote\..*\.(uploadpack|vcs)|gc\.recentobjectshook|hook\..*\.command)$"
+)
+_NO_EXTRAS = {"core.hooksPath": os.devnull, "gc.auto": "0", "maintenance.auto": "false"}
+_LACKING = "this is a partial clone that lacks the history needed"
+_ADVICE = "`git fetch --refetch --no-filter` brings all of it"
+
+
+def is_partial(root: str) -> bool:
+    """Without the cost of running git."""
+    folder = locate(root)[1]
+    if os.path.isfile(os.path.join(folder, "commondir")):
+        folder = os.path.dirname(os.path.dirname(folder))
+    packs = os.path.join(folder, "objects", "pack")
+    return os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
+
+
+def git_fetching(root: str, *arguments: str, timeout: float | None = None) -> bytes:
+    """For a command that reads old trees, or compares old files. With a `timeout`, there is no time to fetch."""
+    try:
+        return git(root, *arguments, timeout=timeout)
+    except GitError:
+        if timeout or not is_partial(root):
+            raise
+    return _online(root, *arguments)
+
+
+def missing(root: str, ids: Iterable[str]) -> set[str]:
+    wanted = set(ids)
+    options = ("--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any", "--stdin")
+    return wanted.difference(git(root, "rev-list", *options, stdin=_lines(wanted)).decode().split())
+
+
+def fetch(root: str, ids: Iterable[str]) -> None:
+    """As git does it for one object."""
+    promisors = line(root, "config", "--name-only", "--get-regexp", r"^remote\..*\.promisor$", ok=(0, 1)).split()
+    remote = promisors[0].removeprefix("remote.").removesuffix(".promisor") if promisors else "origin"
+    options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
+    _online(root, "fetch", *options, "--stdin", "--", remote, stdin=_lines(ids))
+
+
+def _online(root: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    listed = fields(git(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", _COMMANDS, ok=(0, 1)))
+    for scope, key in zip(listed[::2], listed[1::2], strict=True):
+        if scope in ("local", "worktree"):
+            raise GitError(f"{_LACKING}, and navkg doesn't run the command in the repository's {key}; {_ADVICE}")
+    settings = {**_NO_EXTRAS, "fetch.negotiationAlgorithm": "noop"}
+    try:
+        return git(root, *arguments, stdin=stdin, env=ONLINE, settings=settings, timeout=_FETCH_SECONDS)
+    except GitError as error:
+        cause = str(error).splitlines()[0]
+        raise GitError(f"{_LACKING}, and its remote didn't supply it ({cause}); once online, {_ADVICE}") from None
+
+
+def _lines(ids: Iterable[str]) -> bytes:
+    return "".join(f"{one}\n" for one in sorted(ids)).encode()
