@@ -13,8 +13,8 @@ from navkg.text import with_slashes
 
 _CHARACTERS_READ = 20_000
 _MAX_PER_MEMORY = 5
-_URL = re.compile(r"\w+://\S+")
-_PATH = re.compile(r"(?<![\w./\\-])(?=[\w@.\\/-]*[./\\][\w@]|[\w@.-]+/)([\w@.\\/-]*[\w/])(::[\w.:]*\w|:\d+|#L\d+)?")
+_URL = re.compile(r"\b\w++://\S+")
+_PATH = re.compile(r"(?<![\w@./\\-])(?=[\w@.\\/-]*[./\\][\w@]|[\w@.-]+/)([\w@.\\/-]*[\w/])(::[\w.:]*\w|:\d+|#L\d+)?")
 _NAME = re.compile(r"(`?)(?<![\w/.-])([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(\(|`)?")
 _CODE_SPELLING = re.compile(r"[_.]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 

@@ -64,7 +64,7 @@ def remove(name: str, aspect: str | None, execute: bool) -> None:
 
 
 def _weighted(typed: str) -> tuple[str, float | None]:
-    if match := re.fullmatch(r"(.*?)\s*[=:]\s*(-?\d*\.?\d+)", typed):
+    if match := re.fullmatch(r"(.*?)(?<!\s)\s*+[=:]\s*+(-?(?:\d*+\.)?\d++)", typed):
         return match[1], float(match[2])
     if "=" in typed or not any(map(str.isalpha, typed)):
         raise click.BadParameter(f"{typed!r} is not NAME or NAME=WEIGHT, as in security=0.8", param_hint="--aspect")

@@ -17,7 +17,7 @@ _GENERATED_NAME = re.compile(
 )
 _GENERATED_HEADER = re.compile(
     rb"^[ \t]*(?:#|//|/?\*|<!--|\"\"\")[^\n]*?"
-    rb"(?:@generated|generated\b.*\bdo not (?:edit|modify)|do not (?:edit|modify)\b.*generated"
+    rb"(?:@generated|generated\b.{0,200}\bdo not (?:edit|modify)|do not (?:edit|modify)\b.{0,200}generated"
     rb"|(?:file|code) (?:is|was) (?:auto-?|automatically )generated|(?<=[#/*] )auto-?generated (?:file|code|by)\b)",
     re.I | re.M,
 )

@@ -10,7 +10,7 @@ from navkg.codegraph.facts import Facts
 ENTRY = "."  # among a manifest's aliases: the files that an import of the package may mean
 EXTENDS = "extends"  # among a tsconfig's aliases: the tsconfig that it builds on
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[<>=!~;@(#\\])")
-_REQUIREMENTS_FILE = re.compile(r"(?:^|/)(?:[\w.-]*requirements[\w.-]*|requirements/[\w.-]+)\.(?:txt|in)$")
+_REQUIREMENTS_FILE = re.compile(r"(?:^|/)(?:(?>[\w.-]*?requirements)[\w.-]*|requirements/[\w.-]+)\.(?:txt|in)$")
 
 ManifestReader = Callable[[str, Facts], Iterator[str]]
 

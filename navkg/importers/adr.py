@@ -121,7 +121,7 @@ def _links(source: SourceFile, document: Document, status: str) -> Iterator[Link
         relations = list(_RELATION.finditer(line[:2000]))
         ends = [relation.start() for relation in relations[1:]] + [2000]
         for relation, end in zip(relations, ends, strict=False):
-            clause = re.split(r"(?<!\d)[.;] (?![^\[]*\])", line[relation.end() : end])[0]
+            clause = re.split(r"(?<!\d)[.;] (?![^\[\]]{0,300}+\])", line[relation.end() : end])[0]
             for target in _TARGET.finditer(clause):
                 name = unquote(target["file"]).rpartition("/")[2] if target["file"] else int(target["number"])
                 yield Link(to=names_of_record(posixpath.join(folder, str(name)))[-1], type=_link_type(relation))

@@ -23,13 +23,13 @@ READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
 JSON_FORMATS = ("mcp-memory", "navigator")
 # Where the tools keep their files, as patterns for the end of a path.
 _PLACES = {
-    "cursor": r"\.cursorrules|\.cursor/rules/.+\.mdc?",
+    "cursor": r"\.cursorrules|\.cursor/rules/.{1,500}\.mdc?",
     "copilot": r"copilot-instructions\.md|[^/]+\.instructions\.md",
-    "serena": r"\.serena/memories/.+\.md",
-    "cline": r"memory-bank/.+\.md",
-    "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:claude/rules|clinerules)/.+\.md|\.(?:cline|windsurf)rules",
+    "serena": r"\.serena/memories/.{1,500}\.md",
+    "cline": r"memory-bank/.{1,500}\.md",
+    "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:claude/rules|clinerules)/.{1,500}\.md|\.(?:cline|windsurf)rules",
     "adr": r"(?:adrs?|decisions|decision-records)/(?:adr[-_]?)?\d[^/]*\.md",
-    "claude-memory": r"(?-i:MEMORY)\.md|projects/[^/]+/memory/.+\.md",
+    "claude-memory": r"(?-i:MEMORY)\.md|projects/[^/]+/memory/.{1,500}\.md",
     "mcp-memory": r"memory\.jsonl",
 }
 _PLACE = re.compile("(?:^|/)(?:" + "|".join(f"({place})" for place in _PLACES.values()) + ")$", re.I)

@@ -22,7 +22,7 @@ from navkg.write.capture import Draft
 
 _GLOB_KEYS = ("paths", "globs", "applyto")
 _EVERYWHERE = ("", ".", "*", "**", "**/*", "**/**", "**/*.*", "null", "~")
-_TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude|cursor|github|clinerules)(?:/.*)?$")
+_TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude|cursor|github|clinerules)(?:/.*)?$", re.S)
 _DIRECTORY_WIDE = ("claude.md", "agents.md", "agents.override.md", "gemini.md")
 _BOILERPLATE = re.compile(r"This (?:file|document) provides guidance to [^\n]*\Z|\[[^\]]*\]\(#[^)]*\)")
 _INCLUSIONS = re.compile(r"(?:@[\w./~-]+\.\w+\s*)+")

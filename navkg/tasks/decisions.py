@@ -12,6 +12,7 @@ _COLUMNS = {
     "decision": r"decision|topic|question",
 }
 _PLACEHOLDER = re.compile(r"\W*|tbd|todo|n/?a|\[[^\]]*\]|<[^>]*>|\{.*\}", re.I)
+_BETWEEN_OPTIONS = re.compile(r"(?:(?<!\s)\s++)?(?:[,;](?![^()]{0,300}+\))|<br\s*/?>|(?<=\s)(?:vs\.?|/)\s)\s*")
 
 
 class Decision(Record):
@@ -46,7 +47,7 @@ def _decision(names: list[str], row: list[str]) -> Decision | None:
         return None
     chosen, reasoning = cells.get("chosen"), cells.get("reasoning")
     summary = cells["decision"] + (f": {chosen}" if chosen else "") + (f" - {reasoning}" if reasoning else "")
-    options = re.split(r"\s*(?:[,;](?![^()]*\))|<br\s*/?>|\s(?:vs\.?|/)\s)\s*", cells.get("options", ""))
+    options = _BETWEEN_OPTIONS.split(cells.get("options", ""))
     rejected = tuple(option for option in options if option and chosen and not _is_chosen(option, chosen))
     return Decision(summary=summary, rationale=reasoning, rejected=rejected)
 

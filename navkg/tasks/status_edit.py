@@ -22,10 +22,10 @@ _PROSE = {
     "cancelled": ("Cancelled", "❌"),
 }
 _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff]"
-_NEXT_LABEL = re.compile(r"\s+[|·•]\s|\s+\*\*\w[\w ]{0,30}(?:\*\*:|:\*\*)|\s*<(?:br|!--)")
-_REMARK = re.compile(r"\s+(?:\(|[-–—]\s)|[,;.]\s")
+_NEXT_LABEL = re.compile(r"(?<!\s)(?:\s++[|·•]\s|\s++\*\*\w[\w ]{0,30}(?:\*\*:|:\*\*)|\s*+<(?:br|!--))")
+_REMARK = re.compile(r"(?<!\s)\s++(?:\(|[-–—]\s)|[,;.]\s")
 _SECTION = re.compile(
-    r"^#{2,3}[ \t]+status[ \t]*:?[ \t]*\n\s*+(?:[>*-][ \t]+(?:\[.\][ \t]+)?)?(?!#)(\S.*)", re.M | re.I
+    r"^#{2,3}[ \t]+status[ \t]*+:?[ \t]*\n\s*+(?:[>*-][ \t]+(?:\[.\][ \t]+)?)?(?!#)(\S.*)", re.M | re.I
 )
 _COMPLETED_LINE = re.compile(r"^(?:[>*-][ \t]+)?\*\*completed(?:[ _]at)?(?:\*\*:|:\*\*)([ \t]*)(.*)\n?", re.M | re.I)
 _HEADING = re.compile(r"^#[ \t]+\S.*\n", re.M)
@@ -75,7 +75,7 @@ def _attempts(text: str, status: str, word: str, path: str) -> Iterator[str]:
         return
     if isinstance(nested, dict) and "status" in nested:
         field = header.fields["metadata"]
-        for found in re.finditer(r"""\bstatus:[ \t]*["']?([^\r\n#,}"']*[^\s#,}"'])""", text[field.start : field.end]):
+        for found in re.finditer(r"""\bstatus:[ \t]*+["']?([^\r\n#,}"']*[^\s#,}"'])""", text[field.start : field.end]):
             start, end = (field.start + at for at in found.span(1))
             yield text[:start] + _restyled(found[1], status, word) + text[end:]
     else:

@@ -32,7 +32,7 @@ def fetches(repo):
 def test_init_does_not_replace_what_a_sparse_checkout_leaves_out(origin):
     sparse = clone(origin)
     sparse.git("sparse-checkout", "set", "src")
-    for command in (["init"], ["capture", "A fact"]):
+    for command in (["init"], ["capture", "A fact", "--type", "fact"]):
         assert "git sparse-checkout add .agent" in sparse.run(*command, code=1).stderr
     assert not (sparse.root / ".agent").exists()
 

@@ -33,7 +33,7 @@ class GoReader(Reader):
         if definition.kind != "method":
             return ""
         lists = (definition.node.child_by_field_name(name) for name in ("parameters", "result"))
-        return re.sub(r"\w+\.(?=\w)|\s", "", ";".join(",".join(map(self.text, self._types(each))) for each in lists))
+        return re.sub(r"\b\w++\.(?=\w)|\s", "", ";".join(",".join(map(self.text, self._types(each))) for each in lists))
 
     def _types(self, parameters: Node | None) -> list[Node | None]:
         if parameters is None or parameters.type != "parameter_list":

@@ -38,7 +38,7 @@ class JavaScriptReader(Reader):
         **dict.fromkeys(("await_expression", "parenthesized_expression", "non_null_expression"), ("", "")),
     }
     LITERALS = frozenset({"string", "template_string", "array", "regex", "number"})
-    TYPE_NOISE = re.compile(r"^[:\s]+|\breadonly\s+|\s*\|\s*(?:null|undefined)\b")
+    TYPE_NOISE = re.compile(r"^[:\s]+|\breadonly\s+|(?:(?<!\s)\s++)?\|\s*+(?:null|undefined)\b")
     CONTAINERS = frozenset({"Array", "ReadonlyArray", "Set", "Iterable"})
     POINTERS = frozenset({"Promise", "Readonly", "Partial", "Required"})
     ENVIRONMENT = re.compile(

@@ -32,7 +32,7 @@ class PythonReader(Reader):
     CONTAINERS = frozenset({"list", "List", "set", "Set", "frozenset", "Sequence", "Iterable", "Iterator", "deque"})
     POINTERS = frozenset({"Optional", "Final", "ClassVar", "Annotated"})
     ENVIRONMENT = re.compile(
-        rb"""\b(?:environ(?:\.(?:get|pop|setdefault)\(|\[(?![^\]\n]*\]\s*=[^=]))|getenv\()\s*(?:key\s*=\s*)?["'](\w+)["']"""
+        rb"""\b(?:environ(?:\.(?:get|pop|setdefault)\(|\[(?![^\]\n]{0,200}+\]\s*=[^=]))|getenv\()\s*(?:key\s*=\s*)?["'](\w+)["']"""
     )
 
     def __init__(self, grammar: str, source: bytes) -> None:

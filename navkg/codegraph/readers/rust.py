@@ -52,7 +52,7 @@ class RustReader(Reader):
 
     @staticmethod
     def _path(written: str) -> str:
-        written = re.sub(r"(?:::)?<.*>|\s", "", written.removeprefix("::"))
+        written = re.sub(r"(?:::)?<(?:.*>|.*)|\s", "", written.removeprefix("::"))
         steps = re.sub(r"^self(?=::|$)", _THIS_MODULE, written).split("::")
         return ".".join([steps[0] or UNKNOWN, *steps[1:]])
 

@@ -152,7 +152,7 @@ def _by_line(field: Field, typed: str, problems: list[Problem]) -> Any:
     problems.append(
         Problem(code=code, message=f"`{field.key}` {cause}; it reads by line", line=field.line, fatal=unclosed)
     )
-    items = re.split(r"(?m)^\s*- ", typed) if typed[0] == "-" else typed.strip("[]{}").split(",")
+    items = re.split(r"(?m)^[^\S\n]*- ", typed) if typed[0] == "-" else typed.strip("[]{}").split(",")
     return [one_line(item).strip("\"'") for item in items if item.strip()]
 
 

@@ -53,7 +53,7 @@ def line_heading(line: str, below: str) -> str:
     """The heading that a line is, by its `#` or by an underline of markdown's or reStructuredText's; else ""."""
     if line[:1] == "#" and (match := re.match(r"#{1,6}[ \t]+(.+)", line)):
         return match[1]
-    return line if below[:1] in ("=", "~", "^", "-") and re.fullmatch(r"(.)\1{2,}[ \t]*", below) else ""
+    return line if below[:1] in ("=", "~", "^", "-") and re.fullmatch(r"(.)\1{2,}+[ \t]*", below) else ""
 
 
 def wikilinks(prose: str) -> list[str]:
@@ -63,7 +63,7 @@ def wikilinks(prose: str) -> list[str]:
 def section(prose: str, heading: str) -> str | None:
     """The first paragraph under a heading, on one line."""
     match = re.search(
-        rf"^#{{2,3}}[ \t]+{heading}[ \t]*:?[ \t]*\n\s*+((?:(?!#+ |---)[ \t]*\S.*\n?)+)", prose, re.M | re.I
+        rf"^#{{2,3}}[ \t]+{heading}[ \t]*+:?[ \t]*\n\s*+((?:(?!#+ |---)[ \t]*\S.*\n?)+)", prose, re.M | re.I
     )
     return " ".join(match[1].split()) if match else None
 

@@ -19,7 +19,7 @@ _MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.
 _KEY_MATERIAL = re.compile(r"(?<=PRIVATE KEY)(?: BLOCK)?-----\n(?:(?!-----|#)[^\n]*\n){1,200}-----END [^\n]*")
 _MARKER = re.compile(r"^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
-_NOT_PROSE = re.compile(r"^[ \t]*(?:(?:```|~~~).*|[-|: ]*-{3}[-|: ]*|#{1,6} (?=\S)|(?:> ?)+)", re.M)
+_NOT_PROSE = re.compile(r"^[ \t]*+(?:(?:```|~~~).*|[-|: ]*-{3}[-|: ]*|#{1,6} (?=\S)|(?:> ?)+)", re.M)
 _FENCED = re.compile(r"^[ \t]*(```|~~~)[^\n`]*\n(.*?)^[ \t]*\1", re.M | re.S)
 _LINK = re.compile(r"(?<![\w`\]])!?\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
 _BOLD = re.compile(r"(?<![\w/*])\*\*(?![\s/*.])(.{1,300}?)(?<![\s/])\*\*")

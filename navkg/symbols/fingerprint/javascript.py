@@ -128,7 +128,9 @@ class JavaScriptSpelling(Spelling):
         for child in named(node):
             if child.type in ("jsx_text", "html_character_reference"):
                 continue
-            words += re.sub(r"\A[ \t]*\n[ \t\n]*|[ \t]*\n[ \t\n]*\Z", "", self.between(start, child.start_byte))
+            words += re.sub(
+                r"\A[ \t]*\n[ \t\n]*|(?<![ \t\n])[ \t]*+\n[ \t\n]*+\Z", "", self.between(start, child.start_byte)
+            )
             start = child.end_byte
             inside = [self.text(part) for part in named(child)] if child.type == "jsx_expression" else None
             if inside in (['" "'], ["' '"]):
