@@ -20,10 +20,10 @@ import navkg
 
 _FLAGS_AT = {"compile": 1, "search": 2, "match": 2, "fullmatch": 2, "findall": 2, "finditer": 2, "split": 3, "sub": 4}
 _USES = {*_FLAGS_AT, "subn"} - {"compile"}
-_CHARACTERS = "a \n0A-_./*#:`\"'[(<{\\|=é\t"
-_LENGTH = 3_000
+_CHARACTERS = " a0\nA-_./*#:`\"'[(<{\\|=é\t"
+_LENGTH = 2_000
 _GROWTH = 6  # so linear time grows 6 times, and quadratic time 36
-_NOTICEABLE_SECONDS = 0.001
+_NOTICEABLE_SECONDS = 0.0005
 _GIVE_UP_SECONDS = 0.5
 
 
@@ -59,7 +59,10 @@ def uses() -> Iterator[Use]:
 def _pattern_in(node: ast.AST, names: dict[str, Any]) -> re.Pattern[Any] | None:
     if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args):
         return None
-    if getattr(node.func.value, "id", "") != "re" or (at := _FLAGS_AT.get(node.func.attr.replace("subn", "sub"))) is None:
+    if (
+        getattr(node.func.value, "id", "") != "re"
+        or (at := _FLAGS_AT.get(node.func.attr.replace("subn", "sub"))) is None
+    ):
         return None
     flags = [*node.args[at : at + 1], *(word.value for word in node.keywords if word.arg == "flags")]
     local = {part.id: "word" for part in ast.walk(node.args[0]) if isinstance(part, ast.Name) and part.id not in names}
@@ -84,25 +87,25 @@ def _held(value: object) -> Iterator[re.Pattern[Any]]:
             yield from _held(item)
 
 
-def _samples(items: Any, before: str, cases: set[tuple[str, str]]) -> list[str]:
+def _samples(items: Any, before: str, cases: set[tuple[str, str]], breadth: int) -> list[str]:
     """Some texts that `items` match. Adds a start and a run to `cases` for each repeat on the way."""
     texts = [""]
     for operation, argument in items:
         kind, so_far = str(operation), before + texts[0]
         if kind.endswith("_REPEAT"):
             least, most, body = argument
-            bodies = _samples(body, so_far, cases)
+            bodies = _samples(body, so_far, cases, breadth)
             options = [one * least for one in bodies[:2]] + [bodies[0] * max(least, 1)]
             for one in bodies if most > 500 else ():
-                starts = [before + text for text in texts[:3]]
+                starts = [before + text for text in texts[: 1 + breadth // 10]]
                 cases.update(case for start in starts for case in ((start, one), ("", start + one), ("", start)))
                 cases.update({(so_far, one + bodies[-1]), ("", f"{so_far}{one} ")})
         elif kind == "BRANCH":
-            options = [one for branch in argument[1] for one in _samples(branch, so_far, cases)[:2]]
+            options = [one for branch in argument[1] for one in _samples(branch, so_far, cases, breadth)[:2]]
         elif kind in ("SUBPATTERN", "ATOMIC_GROUP"):
-            options = _samples(argument[-1] if kind == "SUBPATTERN" else argument, so_far, cases)
+            options = _samples(argument[-1] if kind == "SUBPATTERN" else argument, so_far, cases, breadth)
         elif kind.startswith("ASSERT"):
-            _samples(argument[1], so_far, cases)
+            _samples(argument[1], so_far, cases, breadth)
             options = [""]
         elif kind == "LITERAL":
             options = [chr(argument)]
@@ -112,14 +115,16 @@ def _samples(items: Any, before: str, cases: set[tuple[str, str]]) -> list[str]:
             options = [one for one in dict.fromkeys([*_CHARACTERS, *own]) if one_character.match(one)] or ["一"]
         else:
             options = [""]
-        texts = list(dict.fromkeys([*(texts[0] + one for one in options), *(text + options[0] for text in texts)]))[:30]
+        texts = list(dict.fromkeys([*(texts[0] + one for one in options), *(text + options[0] for text in texts)]))[
+            :breadth
+        ]
     return texts
 
 
-def worst_case(use: Use) -> str | None:
+def worst_case(use: Use, breadth: int) -> str | None:
     """An input whose time grows too fast, as a Python expression."""
     cases: set[tuple[str, str]] = set()
-    _samples(_parser.parse(use.pattern.pattern, use.pattern.flags), "", cases)
+    _samples(_parser.parse(use.pattern.pattern, use.pattern.flags), "", cases, breadth)
     for start, run in sorted(case for case in cases if case[1]):
         for end in ("\0", "\n\0"):
             short, long = (start + run * (size // len(run)) + end for size in (_LENGTH, _LENGTH * _GROWTH))
@@ -148,8 +153,13 @@ def _give_up(*_: object) -> None:
     raise TimeoutError
 
 
-def findings(found: list[Use]) -> list[str]:
-    return [f"{use.place} {use.method} {use.pattern.pattern!r:.70}: {case}" for use in found if (case := worst_case(use))]
+def findings(found: list[Use], breadth: int = 30) -> list[str]:
+    """`breadth` is how many texts are tried for each repeat."""
+    return [
+        f"{use.place} {use.method} {use.pattern.pattern!r:.70}: {case}"
+        for use in found
+        if (case := worst_case(use, breadth))
+    ]
 
 
 if __name__ == "__main__":
