@@ -98,9 +98,13 @@ def _checked(report: "Check") -> str:
         if found.state == "off":
             lines.append(f"{found.host:<8} {found.detail}" + (f": {found.fix}" if found.fix else ""))
             continue
-        state = found.state if found.state in ("ok", "unchecked") else found.state.upper()
+        state = found.state if found.state in ("ok", "unchecked", "new") else found.state.upper()
         lines.append(f"{found.host:<8} {found.part:<19} {state:<9} {found.detail}")
-    fixes = (f"Fix: {found.fix}" for found in report.findings if found.fix and found.state != "off")
+    fixes = (
+        f"{'To add what is new,' if found.state == 'new' else 'Fix:'} {found.fix}"
+        for found in report.findings
+        if found.fix and found.state != "off"
+    )
     return "\n".join([*lines, *dict.fromkeys(fixes)])
 
 

@@ -3,14 +3,16 @@
 import os
 import sys
 import time
+from typing import TYPE_CHECKING
 
 from navkg.errors import InvalidInputError, NavkgError, retried
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
-from navkg.hook.touched import touched_files
-from navkg.project import Project, find_root
-from navkg.sanitize import strip_invisible
 
-HOOKS = ("session-start", "prompt", "file", "compact", "pre-commit")
+# Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
+if TYPE_CHECKING:
+    from navkg.project import Project
+
+HOOKS = ("session-start", "prompt", "file", "shell", "compact", "pre-commit")
 # Leaves time, within 2 seconds, to start Python and to save what was indexed.
 _INDEXING_SECONDS = 1.3
 
@@ -55,8 +57,15 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
 
 @retried
 def _context(call: Call, root: str | None, deadline: float) -> str:
-    folders, files = call.folders, []
+    folders, files, failure = call.folders, [], None
+    if call.hook == "shell":
+        from navkg.hook.failures import failed_command
+
+        if not (failure := failed_command(call)):
+            return ""
     if call.hook == "file":
+        from navkg.hook.touched import touched_files
+
         if not (files := touched_files(call)):
             return ""
         folders = [os.path.dirname(files[0]), *folders]  # the file may be in another worktree than the session
@@ -66,6 +75,8 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
 
     project.deadline = deadline
     handler = HookHandlers(project, call)
+    if failure:
+        return handler.shell(*failure)
     if call.hook != "file":
         handlers = {"session-start": handler.session_start, "prompt": handler.prompt, "compact": handler.compact}
         return handlers[call.hook]()
@@ -73,16 +84,19 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
     return handler.file(paths) if paths else ""
 
 
-def _project(folders: list[str]) -> Project | None:
+def _project(folders: list[str]) -> "Project | None":
     """The first that has a knowledge base, unless it is switched off."""
+    from navkg.project import Project, find_root
+
     projects = (Project(find_root(folder), warn=_warn) for folder in folders)
     project = next((project for project in projects if project.exists()), None)
     return project if project and project.config.enabled else None
 
 
 @retried
-def _pre_commit(project: Project) -> int:
+def _pre_commit(project: "Project") -> int:
     from navkg.render.upkeep import staged
+    from navkg.sanitize import strip_invisible
     from navkg.upkeep.precommit import check_staged
 
     check = check_staged(project)
@@ -92,4 +106,6 @@ def _pre_commit(project: Project) -> int:
 
 
 def _warn(message: str) -> None:
+    from navkg.sanitize import strip_invisible
+
     print(f"navkg hook: {strip_invisible(message)}", file=sys.stderr)

@@ -69,6 +69,11 @@ class HookHandlers:
             offer = moments.on_files(cache, self._scope, [Touch(path=path) for path in paths], self._call.host)
         return self._remind(offer)
 
+    def shell(self, command: str, output: str) -> str:
+        with open_cache(self._project) as cache:
+            offer = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
+        return self._remind(offer)
+
     def _remind(self, offer: Offer) -> str:
         with open_shown(self._project, self._call.conversation) as shown:
             if not shown.start_up_deferred:

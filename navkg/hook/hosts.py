@@ -10,9 +10,9 @@ from navkg.limits import HOST_BYTES
 
 HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes
-_EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse"}
-_GEMINI_EVENTS = {"session-start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool"}
-_ALSO_ANSWERED = {("session-start", "SubagentStart"), ("file", "PreToolUse")}
+_EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse", "shell": "PostToolUse"}
+_GEMINI_EVENTS = {"session-start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool", "shell": "AfterTool"}
+_ALSO_ANSWERED = {("session-start", "SubagentStart"), ("file", "PreToolUse"), ("shell", "PostToolUseFailure")}
 _TIMEOUT_SECONDS = 0.5
 _MAX_BYTES = 16 * 1024 * 1024
 
@@ -32,6 +32,12 @@ class Call:
     def text(self, *keys: str) -> str:
         """The first of these fields that holds any text."""
         return next((value for key in keys if isinstance(value := self.payload.get(key), str) and value), "")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The tool's. Copilot may send them as JSON in a string, and a patch as bare text."""
+        given = self.payload.get("tool_input", self.payload.get("toolArgs"))
+        return as_object(given) or ({"input": given} if isinstance(given, str) else {})
 
     @property
     def conversation(self) -> str:
@@ -55,6 +61,8 @@ class Call:
         """Context alone: no key here allows, denies or blocks anything."""
         event = self.text("hook_event_name", "hookEventName")
         name = (_GEMINI_EVENTS if self.host == "gemini" else _EVENTS)[self.hook]
+        if (self.host, self.hook, event) == ("claude", "shell", ""):
+            name = "PostToolUseFailure"
         specific = {"hookEventName": event if (self.hook, event) in _ALSO_ANSWERED else name}
         reply: dict[str, Any] = {"hookSpecificOutput": {**specific, "additionalContext": context}}
         if self.host == "cursor":
@@ -64,6 +72,16 @@ class Call:
         elif self.host == "copilot":  # VS Code runs the same file, names the event and reads Claude Code's form
             reply = {"additionalContext": context, **(reply if event else {})}
         return json.dumps(reply, ensure_ascii=False)
+
+
+def as_object(value: object) -> dict[str, Any]:
+    """`value` if it is a JSON object, or the text of one. Empty otherwise."""
+    if isinstance(value, str):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError):
+            return {}
+    return value if isinstance(value, dict) else {}
 
 
 def read_payload() -> dict[str, Any]:

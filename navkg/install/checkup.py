@@ -19,7 +19,9 @@ _REINSTALL = "install this version of navkg, with its `mcp` extra, in a folder o
 
 
 class CheckResult(Record):
-    """`state` is ok, broken, missing, unchecked (someone's own command, which is not run) or off (not installed)."""
+    """`state` is ok, broken, missing, unchecked (someone's own command, which is not run), off (not installed) or
+    new (a hook that navkg has gained since the install, which works without it).
+    """
 
     host: str
     part: str
@@ -108,6 +110,8 @@ def _hook(edits: Edits, host: Host, hook: Hook, runner: Probe, missing: CheckRes
         return missing.replace(state="ok", detail=f"ran as {hook.event}", fix="")
     if any(f"navkg hook {hook.name}" in command for command in commands):
         return missing.replace(state="unchecked", detail=f"{hook.event} has a command of your own: not run", fix="")
+    if hook.is_new:
+        return missing.replace(state="new", detail=f"this version can also run on {hook.event}")
     return missing.replace(detail=f"not under {hook.event} in {host.hooks.path}")
 
 

@@ -85,11 +85,15 @@ class JsonPart(Part):
 
 
 class Hook(Record):
-    """navkg's hook `name`, run on the host's `event` where `matcher` matches."""
+    """navkg's hook `name`, run on the host's `event` where `matcher` matches.
+
+    One that `is_new` came after the first release, so an install that lacks it is older, not broken.
+    """
 
     name: str
     event: str
     matcher: str | None = None
+    is_new: bool = False
 
     def bare_command(self, host: str) -> str:
         return f"navkg hook {self.name} --host {host}"

@@ -15,8 +15,10 @@ from navkg.kb import KnowledgeBase
 
 _TIMEOUT_SECONDS = 20
 _FILE = "probe.txt"
-_MEMORY = ".agent/knowledge/memories/constraints/{name}.md"
-# One constraint for each hook: constraints surface whatever the ranking and the budget.
+_MEMORIES = ".agent/knowledge/memories"
+_ERROR = "WiringError: the probe cable is unplugged"
+_PITFALL = f"---\nid: probe-shell\nsummary: A test of shell\nsymptoms:\n  - '{_ERROR}'\n---\n"
+# One constraint for each other hook: constraints surface whatever the ranking and the budget.
 _SCOPES = {"session-start": "", "prompt": "concepts: [wiring]\n", "file": f"anchors:\n  - path: {_FILE}\n"}
 _TOOLS = {"claude": "Read", "cursor": "Read", "gemini": "read_file"}
 
@@ -65,11 +67,12 @@ class Probe:
         return done.stdout, (said or f"it exited {done.returncode}") if done.returncode else said if quiet else ""
 
     def _payload(self, host: Host, hook: Hook) -> dict[str, Any]:
-        session, path = f"{host.name}-{hook.name}", os.path.join(self._scratch, _FILE)
+        session, path = f"{host.name}-{hook.name}-{hook.event}", os.path.join(self._scratch, _FILE)
         prompt = "Check the wiring"
         if host.name == "copilot":
             tool = {"toolName": "view", "toolArgs": json.dumps({"path": path})}
-            extra = {"prompt": {"prompt": prompt, "transformedPrompt": prompt}, "file": tool}.get(hook.name, {})
+            asked = {"prompt": prompt, "transformedPrompt": prompt}
+            extra = {"prompt": asked, "file": tool, "shell": _failure(host, hook)}.get(hook.name, {})
             return {"sessionId": session, "timestamp": 0, "cwd": self._scratch, **extra}
         common: dict[str, Any] = {"session_id": session, "cwd": self._scratch}
         if host.name == "cursor":
@@ -82,6 +85,7 @@ class Probe:
                 "tool_name": _TOOLS.get(host.name, "apply_patch"),
                 "tool_input": patch if host.name == "codex" else {"file_path": path},
             },
+            "shell": _failure(host, hook),
             "compact": {"trigger": "manual"},
         }
         return {**common, "hook_event_name": hook.event, **extras[hook.name]}
@@ -92,15 +96,32 @@ def probe(root: str) -> Iterator[Probe]:
     with tempfile.TemporaryDirectory(prefix="navkg-check-") as folder:
         scratch = os.path.realpath(folder)
         # .git/HEAD keeps the cache and the usage counts in the scratch folder.
-        files = {_FILE: "", ".git/HEAD": "ref: refs/heads/main\n"}
+        files = {_FILE: "", ".git/HEAD": "ref: refs/heads/main\n", f"{_MEMORIES}/pitfalls/shell.md": _PITFALL}
         for name, scope in _SCOPES.items():
-            files[_MEMORY.format(name=name)] = f"---\nid: probe-{name}\nsummary: A test of {name}\n{scope}---\n"
+            header = f"id: probe-{name}\nsummary: A test of {name}\n{scope}"
+            files[f"{_MEMORIES}/constraints/{name}.md"] = f"---\n{header}---\n"
         for path, text in files.items():
             os.makedirs(os.path.dirname(os.path.join(scratch, path)), exist_ok=True)
             with open(os.path.join(scratch, path), "w", encoding="utf-8") as file:
                 file.write(text)
         KnowledgeBase(scratch).list()  # a warm cache, so that a slow machine doesn't read as a broken hook
         yield Probe(root, scratch)
+
+
+def _failure(host: Host, hook: Hook) -> dict[str, Any]:
+    """A failed command, as this host reports it."""
+    command = {"command": "make"}
+    if host.name == "copilot":
+        result = {"textResultForLlm": f"{_ERROR}\n<shellId: 0 completed with exit code 1>"}
+        return {"toolName": "bash", "toolArgs": command, "toolResult": result}
+    cursor = {"tool_output": json.dumps({"exitCode": 1, "stderr": _ERROR})}
+    reports: dict[str, dict[str, Any]] = {
+        "claude": {"tool_name": "Bash", "error": f"Exit code 1\n{_ERROR}"},
+        "codex": {"tool_name": "Bash", "tool_response": _ERROR},
+        "cursor": {"tool_name": "Shell", **(cursor if hook.event == "postToolUse" else {"error_message": _ERROR})},
+        "gemini": {"tool_name": "run_shell_command", "tool_response": {"llmContent": f"{_ERROR}\nExit Code: 1"}},
+    }
+    return {"tool_input": command, **reports[host.name]}
 
 
 def _context(host: Host, hook: Hook, stdout: str) -> str:

@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from navkg.install import check, install
+from navkg.install import check, install, uninstall
 from navkg.install.hosts import HOSTS
+from navkg.install.probe import Probe
 
 
 @pytest.fixture
@@ -34,6 +35,26 @@ def test_every_hook_of_every_host_runs_and_nothing_is_left_behind(repo):
     assert report["ok"] and {finding["state"] for finding in report["findings"]} == {"ok"}
     assert {finding["host"] for finding in report["findings"]} == {*HOSTS, "git"}
     assert repo.files() == before and repo.kb.upkeep.usage().replies == 0
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_an_install_from_before_the_shell_hook_is_sound_and_learns_what_is_new(repo, monkeypatch, name):
+    host, before = HOSTS[name], repo.files()
+    earlier = host.hooks.replace(hooks=tuple(hook for hook in host.hooks.hooks if hook.name != "shell"))
+    with monkeypatch.context() as patch:
+        patch.setitem(HOSTS, name, host.replace(hooks=earlier))
+        install(name, repo.root)
+        uninstall(name, repo.root)
+        assert repo.files() == before
+        install(name, repo.root)
+    monkeypatch.setattr(Probe, "server_trouble", lambda probe: "")
+    report = check(name, repo.root)
+    assert report.ok and {part for part, state in states(report).items() if state != "ok"} == {"hook shell"}
+    assert states(report)["hook shell"] == "new"
+    assert [file.path for file in install(name, repo.root).files] == [host.hooks.path]
+    assert f"navkg hook shell --host {name}" in repo.read(host.hooks.path)
+    uninstall(name, repo.root)
+    assert repo.files() == before
 
 
 def test_with_nothing_wired_it_fails_and_names_the_command(repo):
@@ -71,6 +92,7 @@ def test_missing_parts_are_named_and_a_repositorys_own_command_is_never_run(repo
         "hook session-start": "missing",
         "hook prompt": "unchecked",
         "hook file": "missing",
+        "hook shell": "new",
         "MCP server": "unchecked",
         "instructions": "missing",
     }

@@ -1,0 +1,68 @@
+"""Whether a shell command failed, and what it printed. Most succeed, so this imports next to nothing."""
+
+from navkg.hook.hosts import Call, as_object
+from navkg.hook.transcripts import codex_exit_code
+
+_SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command")
+_CODE_KEYS = ("exitCode", "exit_code")
+_OUTPUT_KEYS = ("llmContent", "textResultForLlm", "text_result_for_llm", "output", "stdout", "stderr")
+# Where no exit code can be had: how output shows trouble, and the programs that only quote it.
+_TROUBLE = (
+    "error", "err!", "fail", "fatal", "exception", "traceback", "panic", "abort", "fault", "killed", "denied",
+    "refused", "rejected", "invalid", "unknown", "undefined", "unexpected", "missing", "conflict", "locked", "exceeded",
+    "timed out", "unable to", "no such", "no module", " not ", "cannot", "n't ", "already", "***",
+)  # fmt: skip
+_QUOTERS = ("cat", "sed", "head", "tail", "nl", "grep", "rg", "ls", "navkg", "git diff", "git log", "git show")
+
+
+def failed_command(call: Call) -> tuple[str, str] | None:
+    """The command and its output, without the host's own lines. None if it succeeded, or was stopped by the user."""
+    payload = call.payload
+    if call.text("tool_name", "toolName").lower() not in ("", *_SHELLS) or payload.get("is_interrupt"):
+        return None  # VS Code ignores matchers
+    command = call.arguments.get("command", call.arguments.get("input", ""))
+    command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
+    if error := call.text("error", "error_message"):
+        first, _, rest = error.partition("\n")
+        return command, rest if first.startswith("Exit code ") else error
+    output, code = _result(call)
+    if code is None and call.host == "codex":
+        code = codex_exit_code(call.text("transcript_path"), call.text("tool_use_id"))
+    if code is None and call.host in ("codex", "copilot", "cursor"):  # the others always say when it is not 0
+        code = _shows_trouble(command, output)
+    return (command, output) if code else None
+
+
+def _result(call: Call) -> tuple[str, int | None]:
+    keys = ("tool_response", "toolResult", "tool_result", "tool_output")
+    result = next((call.payload[key] for key in keys if key in call.payload), None)
+    # Only Cursor wraps its result in a string. Elsewhere such a string is JSON that the command printed.
+    fields = as_object(result) if call.host == "cursor" or not isinstance(result, str) else {}
+    texts = [text for key in _OUTPUT_KEYS if isinstance(text := fields.get(key), str)]
+    output = "\n".join(texts) if texts or not isinstance(result, str) else result
+    if call.host == "gemini":
+        return _from_gemini(output)
+    rest, _, last = output.rstrip().rpartition("\n")
+    if call.host == "copilot" and last.startswith("<") and " with exit code " in last:
+        return rest, int(not last.endswith(" 0>"))
+    return output, next((code for key in _CODE_KEYS if isinstance(code := fields.get(key), int)), None)
+
+
+def _from_gemini(text: str) -> tuple[str, int]:
+    """It reports in labelled lines after the output, and names an exit code or a signal only on failure."""
+    lines = text.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>").split("\n")
+    labels = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
+    failed = False
+    for label in reversed(labels):
+        if lines and lines[-1].startswith(label):
+            value = lines.pop().removeprefix(label)
+            failed |= label in labels[:2] and value not in ("0", "(none)")
+    return "\n".join(lines).removeprefix("Output: "), failed
+
+
+def _shows_trouble(command: str, output: str) -> bool:
+    last_program = command.rpartition("&&")[2].strip() + " "
+    if last_program.startswith(tuple(f"{program} " for program in _QUOTERS)):
+        return False
+    lowered = output.lower()
+    return any(word in lowered for word in _TROUBLE)
