@@ -68,7 +68,7 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
 
         if not (files := touched_files(call)):
             return ""
-        folders = [os.path.dirname(files[0]), *folders]  # the file may be in another worktree than the session
+        folders = [os.path.dirname(files[0].path), *folders]  # the file may be in another worktree than the session
     if not (project := _project([root] if root else folders)):
         return ""
     from navkg.hook.handlers import HookHandlers
@@ -80,8 +80,8 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
     if call.hook != "file":
         handlers = {"session-start": handler.session_start, "prompt": handler.prompt, "compact": handler.compact}
         return handlers[call.hook]()
-    paths = [project.stored(file) for file in files if project.contains(file)]
-    return handler.file(paths) if paths else ""
+    inside = [file.replace(path=project.stored(file.path)) for file in files if project.contains(file.path)]
+    return handler.file(inside) if inside else ""
 
 
 def _project(folders: list[str]) -> "Project | None":

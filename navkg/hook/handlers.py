@@ -11,11 +11,14 @@ from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
 from navkg.errors import BusyError
 from navkg.hook.hosts import Call
+from navkg.hook.prompts import typed
+from navkg.hook.touched import Access
 from navkg.index.cache import open_cache
 from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
+from navkg.record import recast
 from navkg.text import storable
 
 _MIN_ROOM_BYTES = 1_000
@@ -60,13 +63,15 @@ class HookHandlers:
         return ""
 
     def prompt(self) -> str:
+        if not (prompt := typed(storable(self._call.text("prompt")))):
+            return self._remind(Offer())
         with open_cache(self._project) as cache:
-            offer = moments.on_prompt(cache, self._scope, storable(self._call.text("prompt")).strip(), self._call.host)
+            offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
         return self._remind(offer)
 
-    def file(self, paths: Sequence[str]) -> str:
+    def file(self, files: Sequence[Access]) -> str:
         with open_cache(self._project) as cache:
-            offer = moments.on_files(cache, self._scope, [Touch(path=path) for path in paths], self._call.host)
+            offer = moments.on_files(cache, self._scope, [recast(Touch, file) for file in files], self._call.host)
         return self._remind(offer)
 
     def shell(self, command: str, output: str) -> str:

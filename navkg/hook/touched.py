@@ -1,57 +1,103 @@
-"""The files that a tool call read or edited."""
+"""The files that a tool call read or edited, with the lines that it read and the text that it wrote."""
 
-import json
 import os
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.hook.hosts import Call
-from navkg.text import with_slashes
+from navkg.hook.hosts import Call, as_object
+from navkg.record import Record
+from navkg.text import storable, with_slashes
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
 _LIST_KEYS = ("files", "paths", "replacements")
-_TEXT_KEYS = ("command", "cmd", "input", "patch")
+_COMMAND_KEYS = ("command", "cmd", "input", "patch")
+_WRITTEN_KEYS = ("content", "contents", "file_text", "new_string", "newString", "new_str", "new_source", "insert_text")
 _PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
-_READERS = frozenset(("cat", "sed", "head", "tail", "nl", "less", "bat", "Get-Content"))
+_READERS = frozenset(("cat", "sed", "head", "tail", "nl", "less", "more", "bat", "awk", "Get-Content"))
 _MAX_FILES = 50
 _MAX_COMMAND_CHARACTERS = 4_000
+_LAST_LINE = 10**9
 
 
-def touched_files(call: Call) -> list[str]:
-    """Absolute paths with their symlinks followed. A folder is no file: VS Code calls the hook for searches too."""
+class Access(Record):
+    """A `Touch` before the project is known: its path is the host's."""
+
+    path: str
+    lines: tuple[int, int] | None = None
+    text: str = ""
+    edited: bool = False
+
+
+def touched_files(call: Call) -> list[Access]:
+    """One for each file, by its absolute path with symlinks followed. VS Code calls for folders too: they are none."""
     folder = call.folders[0]
-    named = dict.fromkeys(_named(call.payload.get("tool_input", call.payload.get("toolArgs")), folder))
-    usable = [with_slashes(path) for path in named if path and path.isprintable()][:_MAX_FILES]
-    paths = (os.path.realpath(os.path.join(folder, path)) for path in usable)
-    return [path for path in paths if not os.path.isdir(path)]
+    found: dict[str, Access] = {}
+    for access in _accesses(call.arguments, folder):
+        if access.path and access.path.isprintable():
+            path = os.path.realpath(os.path.join(folder, with_slashes(access.path)))
+            if not os.path.isdir(path):
+                found[path] = _joined(found.get(path, access.replace(text="")), access).replace(path=path)
+        if len(found) == _MAX_FILES:
+            break
+    return list(found.values())
 
 
-def _named(arguments: Any, folder: str) -> Iterator[str]:
-    if isinstance(arguments, str):
-        try:
-            arguments = json.loads(arguments)
-        except ValueError:
-            arguments = {"input": arguments}
-    if not isinstance(arguments, dict):
-        return
-    yield from (arguments[key] for key in _PATH_KEYS if isinstance(arguments.get(key), str))
+def _joined(first: Access, second: Access) -> Access:
+    both = (*first.lines, *second.lines) if first.lines and second.lines else None
+    text = storable(f"{first.text}\n{second.text}" if first.text else second.text)
+    return first.replace(lines=both and (min(both), max(both)), text=text, edited=first.edited or second.edited)
+
+
+def _accesses(arguments: dict[str, Any], folder: str) -> Iterator[Access]:
+    edits = [arguments, *map(as_object, _listed(arguments, "edits"))]
+    written = [text for edit in edits for key in _WRITTEN_KEYS if isinstance(text := edit.get(key), str)]
+    for key in _PATH_KEYS:
+        if isinstance(path := arguments.get(key), str):
+            yield Access(path=path, lines=_lines(arguments), text="\n".join(written), edited=bool(written))
     for key in _LIST_KEYS:
-        for item in arguments[key] if isinstance(arguments.get(key), list) else ():
-            yield from [item] if isinstance(item, str) else _named(item, folder)
-    for key in _TEXT_KEYS:
-        value = arguments.get(key)
-        text = "\n".join(map(str, value)) if isinstance(value, list) else value
-        if isinstance(text, str):
-            yield from _patched(text) or _printed(text[:_MAX_COMMAND_CHARACTERS], folder)
+        for item in _listed(arguments, key):
+            yield from [Access(path=item)] if isinstance(item, str) else _accesses(as_object(item), folder)
+    for key in _COMMAND_KEYS:
+        parts = _listed(arguments, key)  # such as ["bash", "-lc", SCRIPT], or a program and its arguments
+        command = arguments.get(key) if not parts else parts[-1] if _runs_script(parts) else " ".join(map(str, parts))
+        if isinstance(command, str):
+            yield from _patched(command) or _printed(command[:_MAX_COMMAND_CHARACTERS], folder)
 
 
-def _patched(patch: str) -> list[str]:
-    return [line.partition(": ")[2].strip() for line in patch.splitlines() if line.startswith(_PATCH_LINES)]
+def _listed(arguments: dict[str, Any], key: str) -> list[Any]:
+    return value if isinstance(value := arguments.get(key), list) else []
 
 
-def _printed(command: str, folder: str) -> list[str]:
-    """The files that a command such as `sed -n 1,80p src/a.py` names. It is only split into words, never run."""
-    words = [word.strip("'\";()") for word in command.split()]
-    if _READERS.isdisjoint(words):
-        return []
-    return [word for word in words if os.path.isfile(os.path.join(folder, word))]
+def _runs_script(words: list[Any]) -> bool:
+    return words[0] == "apply_patch" or words[-2:-1] in (["-c"], ["-lc"], ["-Command"])
+
+
+def _lines(arguments: dict[str, Any]) -> tuple[int, int] | None:
+    """Counted from 1, both ends included. None for the whole file."""
+    numbers = {key: value for key, value in arguments.items() if isinstance(value, int) and value > 0}
+    first = numbers.get("start_line") or numbers.get("startLine") or numbers.get("offset")
+    last = numbers.get("end_line") or numbers.get("endLine")
+    if "limit" in numbers:
+        last = (first or 1) + numbers["limit"] - 1
+    match arguments.get("view_range"):
+        case [int(start), int(end)]:
+            first, last = max(start, 1), max(end, 0)  # -1 is the end of the file
+    return (first or 1, last or _LAST_LINE) if first or last else None
+
+
+def _patched(patch: str) -> list[Access]:
+    files: list[tuple[str, list[str]]] = []
+    for line in patch.splitlines():
+        if line.startswith(_PATCH_LINES):
+            files.append((line.partition(": ")[2].strip(), []))
+        elif files and line.startswith("+"):
+            files[-1][1].append(line[1:])
+    return [Access(path=path, text="\n".join(added), edited=True) for path, added in files]
+
+
+def _printed(command: str, folder: str) -> Iterator[Access]:
+    if any(reader in command for reader in _READERS):  # most commands read no file, and are spared the import
+        from navkg.hook.commands import printed_files
+
+        for path, lines in printed_files(command, folder, _READERS):
+            yield Access(path=path, lines=lines)

@@ -21,8 +21,9 @@ _INSTRUCTIONS = (
     "code. Confirm or resolve a memory that is marked changed. Paths are from the project root."
 )
 _READS = ToolAnnotations(read_only_hint=True, destructive_hint=False)
-_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False)
-_REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True)
+# Codex asks before any write that may reach an open world, and refuses it where there is no one to ask.
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 # The API's messages speak of the command line.
 _IN_TOOL_WORDS = (
     (r"--allow-new-concept", "allow_new_concept=true"),
