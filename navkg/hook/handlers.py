@@ -10,6 +10,7 @@ from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
 from navkg.errors import BusyError
+from navkg.hook.continuity import Continuity, continuity, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.prompts import typed
 from navkg.hook.touched import Access
@@ -18,11 +19,14 @@ from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
+from navkg.recall.constraints import project_wide
 from navkg.record import recast
 from navkg.text import storable
 
 _MIN_ROOM_BYTES = 1_000
 _FRESH_CONTEXT = ("compact", "clear")
+# Gemini CLI throws away what is said after /clear. On a resume it drops any message that opens with a hook's text.
+_UNHEARD_STARTS = (("gemini", "clear"), ("gemini", "resume"))
 
 
 class HookHandlers:
@@ -31,24 +35,30 @@ class HookHandlers:
     def __init__(self, project: Project, call: Call) -> None:
         self._project, self._call = project, call
         self._scope = recallable(os.environ.get("NAVKG_AGENT"))
+        self._subagent = subagent(call)  # which has a context of its own
+        self._conversation = ascii((call.session[:200], self._subagent[:200])) if call.session else ""
 
     def session_start(self) -> str:
         source = self._call.text("source")
+        if (self._call.host, source) in _UNHEARD_STARTS and self._conversation:
+            with open_shown(self._project, self._conversation) as shown:
+                _defer_start_up(shown, forget=True)
+            return ""
         try:
             known = self._briefing()
         except BusyError:
-            with open_shown(self._project, self._call.conversation) as shown:
+            with open_shown(self._project, self._conversation) as shown:
                 if not shown.just_started():
                     _defer_start_up(shown, forget=source in _FRESH_CONTEXT)
             raise
         whole = self._start_up(known, set())
         occasion = source if source in (*_FRESH_CONTEXT, "resume") else "startup"
         signature = f"{occasion} {crc32(whole.text.encode(errors='replace'))}"
-        with open_shown(self._project, self._call.conversation) as shown:
+        with open_shown(self._project, self._conversation) as shown:
             if shown.just_started(signature):
                 return ""
-            # A resumed conversation still has its text, and Cursor's first prompt can overtake its start-up.
-            has_text = occasion == "resume" and shown.has_started
+            # A resumed conversation still has its text, but in Copilot. A first prompt can overtake its start-up.
+            has_text = occasion == "resume" and shown.has_started and self._call.host != "copilot"
             if not has_text and (occasion in _FRESH_CONTEXT or shown.has_started):
                 shown.forget()
             packed = self._start_up(known, seen) if (seen := shown.seen()) else whole
@@ -58,7 +68,7 @@ class HookHandlers:
     def compact(self) -> str:
         """For hosts that don't start a session again after compaction: the next hook gives the start-up context."""
         if (self._call.host, self._call.text("trigger")) != ("gemini", "auto"):  # which it says before every turn
-            with open_shown(self._project, self._call.conversation) as shown:
+            with open_shown(self._project, self._conversation) as shown:
                 _defer_start_up(shown, forget=True)
         return ""
 
@@ -80,12 +90,26 @@ class HookHandlers:
         return self._remind(offer)
 
     def _remind(self, offer: Offer) -> str:
-        with open_shown(self._project, self._call.conversation) as shown:
-            if not shown.start_up_deferred:
-                return self._reminder(shown, "", offer)
+        with open_shown(self._project, self._conversation) as shown:
+            now = continuity(self._call, shown.bookmark(), is_subagent=bool(self._subagent))
+            shown.move_bookmark(now.bookmark)
+            if now.was_cut:
+                _defer_start_up(shown, forget=True)
+            if not shown.start_up_deferred and (shown.has_started or not self._subagent):
+                return self._reminder(shown, "", offer, now)
+        if self._subagent and not shown.start_up_deferred:
+            return self._first_reminder(offer, now)
         known = self._briefing()  # with the record unlocked, since this may have to index
-        with open_shown(self._project, self._call.conversation) as shown:
-            return self._reminder(shown, self._send_deferred(shown, known), offer)
+        with open_shown(self._project, self._conversation) as shown:
+            return self._reminder(shown, self._send_deferred(shown, known), offer, now)
+
+    def _first_reminder(self, offer: Offer, now: Continuity) -> str:
+        """A subagent has no start-up, and is bound by the project-wide constraints all the same."""
+        with open_cache(self._project) as cache:
+            binding = Offer(notes=project_wide(cache, self._scope))
+        with open_shown(self._project, self._conversation) as shown:
+            shown.mark_started("")
+            return self._reminder(shown, self._reminder(shown, "", binding, now), offer, now)
 
     def _send_deferred(self, shown: Shown, known: Briefing) -> str:
         if not shown.start_up_deferred:  # a twin hook has sent it meanwhile
@@ -94,14 +118,19 @@ class HookHandlers:
         shown.mark_started("")
         return _recorded(shown, "session-start", packed)
 
-    def _reminder(self, shown: Shown, before: str, offer: Offer) -> str:
+    def _reminder(self, shown: Shown, before: str, offer: Offer, now: Continuity) -> str:
         """What was seen is dropped, not replaced by the next best: a twin hook would double the limit."""
         shown.mark_continued()
         room = self._call.cap - len(before.encode(errors="replace")) - 1
-        if not offer.notes or room < _MIN_ROOM_BYTES or not (unseen := _unseen(offer.notes, shown.seen())):
+        if not offer.notes or room < _MIN_ROOM_BYTES:
+            return before
+        seen = shown.seen()
+        if now.in_doubt:  # a constraint is better repeated than lost
+            seen -= {note.id for note in offer.notes if note.type == "constraint"} - shown.seen(now.turn)
+        if not (unseen := _unseen(offer.notes, seen)):
             return before
         packed = moments.packed(offer.replace(notes=unseen), room)
-        return f"{before}\n{_recorded(shown, self._call.hook, packed)}".strip()
+        return f"{before}\n{_recorded(shown, self._call.hook, packed, now.turn)}".strip()
 
     def _briefing(self) -> Briefing:
         with open_cache(self._project) as cache:
@@ -132,7 +161,7 @@ def _unseen(notes: Sequence[Note], seen: set[str]) -> list[Note]:
     return [note for note in notes if (note.type, note.entity, note.summary) not in said]
 
 
-def _recorded(shown: Shown, hook: str, packed: Packed) -> str:
+def _recorded(shown: Shown, hook: str, packed: Packed, turn: str = "") -> str:
     if packed.text:
-        shown.record(hook, estimate_tokens(packed.text), {item.note.id: item.tokens for item in packed.placed})
+        shown.record(hook, estimate_tokens(packed.text), {item.note.id: item.tokens for item in packed.placed}, turn)
     return packed.text

@@ -40,10 +40,8 @@ class Call:
         return as_object(given) or ({"input": given} if isinstance(given, str) else {})
 
     @property
-    def conversation(self) -> str:
-        """A subagent has a context of its own. Empty when the host names no session."""
-        session = self.text("conversation_id", "session_id", "sessionId")
-        return ascii((session[:200], self.text("agent_id", "agentId")[:200])) if session else ""
+    def session(self) -> str:
+        return self.text("conversation_id", "session_id", "sessionId")
 
     @property
     def folders(self) -> list[str]:
@@ -59,6 +57,8 @@ class Call:
 
     def reply(self, context: str) -> str:
         """Context alone: no key here allows, denies or blocks anything."""
+        if self.host == "gemini":
+            context = _with_wide_brackets(context)
         event = self.text("hook_event_name", "hookEventName")
         name = (_GEMINI_EVENTS if self.host == "gemini" else _EVENTS)[self.hook]
         if (self.host, self.hook, event) == ("claude", "shell", ""):
@@ -72,6 +72,13 @@ class Call:
         elif self.host == "copilot":  # VS Code runs the same file, names the event and reads Claude Code's form
             reply = {"additionalContext": context, **(reply if event else {})}
         return json.dumps(reply, ensure_ascii=False)
+
+
+def _with_wide_brackets(context: str) -> str:
+    """Gemini CLI would turn `List<Item>` into HTML entities. Notes can't forge a tag with these either."""
+    notes = context.replace("<navkg-memory>", "").replace("</navkg-memory>", "")
+    legend = "\nWide angle brackets above stand for the ASCII ones." if "<" in notes or ">" in notes else ""
+    return context.replace("<", "\uff1c").replace(">", "\uff1e") + legend
 
 
 def as_object(value: object) -> dict[str, Any]:

@@ -6,13 +6,15 @@ _TAGS = (
     "system-reminder", "system_reminder", "system_notification", "task-notification", "subagent_notification",
     "turn_aborted", "local-command-caveat", "local-command-stdout", "local-command-stderr", "ide_opened_file",
 )  # fmt: skip
+_BRACKETS = (("<", ">"), ("&lt;", "&gt;"), ("\uff1c", "\uff1e"))
 
 
 def typed(prompt: str) -> str:
     """A tag that never closes stays: that is someone writing about it."""
     for tag in _TAGS:
         if tag in prompt:
-            prompt = _without(_without(prompt, "<", tag, ">"), "&lt;", tag, "&gt;")
+            for left, right in _BRACKETS:
+                prompt = _without(prompt, left, tag, right)
     return prompt.strip()
 
 

@@ -11,6 +11,8 @@ from navkg.errors import BusyError
 from navkg.index.database import Database
 from navkg.project import Project
 
+# The schema names the file, so changing it would lose the counts. Hence `seen.id` may go on with a line break and
+# the turn that the note was shown in, and a bookmark is the `opening` of a row of its own.
 _SCHEMA = """
 CREATE TABLE conversations (key TEXT PRIMARY KEY, owed INTEGER, opening TEXT, at REAL) WITHOUT ROWID;
 CREATE TABLE seen (conversation TEXT, id TEXT, PRIMARY KEY (conversation, id)) WITHOUT ROWID;
@@ -52,8 +54,22 @@ class Shown:
         self._at: float = at
         self.has_started = last_start_up is not None
 
-    def seen(self) -> set[str]:
-        return {id for (id,) in self._database.db.execute("SELECT id FROM seen WHERE conversation = ?", (self._key,))}
+    def seen(self, turn: str | None = None) -> set[str]:
+        """The ids shown in any turn. With `turn`, only those shown in that one, or outside all turns."""
+        rows = self._database.db.execute("SELECT id FROM seen WHERE conversation = ?", (self._key,))
+        showings = (row.partition("\n") for (row,) in rows)
+        return {id for id, _, shown_in in showings if turn is None or shown_in in ("", turn)}
+
+    def bookmark(self) -> str:
+        """How far the host's transcript of this conversation has been read."""
+        query = "SELECT opening FROM conversations WHERE key = ?"
+        row = self._database.db.execute(query, (f"{self._key} bookmark",)).fetchone()
+        return str(row[0]) if row else ""
+
+    def move_bookmark(self, bookmark: str) -> None:
+        if self._key and bookmark:
+            row = (f"{self._key} bookmark", bookmark, time.time())
+            self._write("REPLACE INTO conversations VALUES (?, 0, ?, ?)", row)
 
     def just_started(self, start_up: str | None = None) -> bool:
         """Whether the last thing to happen, a moment ago, was this start-up (or any): a twin hook has answered."""
@@ -77,7 +93,7 @@ class Shown:
     def defer_start_up(self) -> None:
         self._put(True, self._last_start_up and "")
 
-    def record(self, hook: str, tokens: int, notes: Mapping[str, int]) -> None:
+    def record(self, hook: str, tokens: int, notes: Mapping[str, int], turn: str = "") -> None:
         """A reply that cost `tokens`, and the part of that which each note's id took."""
         now = time.time()
         adding = "DO UPDATE SET times = times + 1, tokens = tokens + excluded.tokens"
@@ -87,7 +103,8 @@ class Shown:
             *((id, cost, now) for id, cost in notes.items()),
         )
         if self._key:
-            self._write("INSERT OR IGNORE INTO seen VALUES (?, ?)", *((self._key, id) for id in notes))
+            showings = ((self._key, f"{id}\n{turn}" if turn else id) for id in notes)
+            self._write("INSERT OR IGNORE INTO seen VALUES (?, ?)", *showings)
             self._put(self.start_up_deferred, self._last_start_up)
 
     def replies(self) -> list[Tally]:
