@@ -15,7 +15,7 @@ _LOOK_BACK_BYTES = 256 * 1024
 _MAX_BYTES = 8 * 1024 * 1024
 _CHECKED_BYTES = 64
 _LOSSES = {
-    "gemini": (b'\n{"$rewindTo":', b'"text":"<state_snapshot>'),
+    "gemini": (b'\n{"$rewindTo":', b"</state_snapshot>"),
     "copilot": (b'"infoType":"rewind"',),
 }
 _CLAUDE_RECORD = b'\n{"parentUuid":'
