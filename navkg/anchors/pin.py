@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from navkg import globs, limits
@@ -61,6 +62,7 @@ class Pinner:
     def _anchor(self, path: str, symbol: str | None, line: int | None) -> Anchor:
         if path != " ".join(path.split()) or not path.isprintable():
             raise InvalidInputError(f"{path!a} can't be anchored: a note can't hold that name")
+        path = spelled_as_on_disk(self.project.root, path)
         if not os.path.isfile(self.project.path(path)):
             return Anchor(path=path)
         data = self.project.read(path, FILE_BYTES) or b""
@@ -91,6 +93,19 @@ class Pinner:
         files = [known for known in self.tree.paths() if not known.startswith(".agent/")]
         folders = {known.rpartition("/")[0] for known in files} - {""}
         return _suggestion(_nearest(path, [*files, *sorted(folders)], "/", cutoff=55))
+
+
+def spelled_as_on_disk(root: str, path: str) -> str:
+    """Windows and macOS find a path in any letter case, and a teammate's Linux would then find nothing."""
+    parts = path.split("/")
+    for depth, typed in enumerate(parts):
+        try:
+            names = [unicodedata.normalize("NFC", name) for name in os.listdir(os.path.join(root, *parts[:depth]))]
+        except OSError:  # below a wildcard
+            break
+        if (wanted := unicodedata.normalize("NFC", typed)) not in names:
+            parts[depth] = next((name for name in names if name.casefold() == wanted.casefold()), typed)
+    return "/".join(parts)
 
 
 def _split(typed: str) -> tuple[str, str | None, int | None]:

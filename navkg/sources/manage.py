@@ -3,8 +3,9 @@
 import json
 import os
 import shutil
+import stat
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from hashlib import blake2b
 from pathlib import Path
 
@@ -197,7 +198,16 @@ def _discard(source: SourceEntry) -> None:
     if source.fetched and source.folder and source.folder not in in_use:
         index = SourceProject(os.path.join(source.folder, SNAPSHOT, "files")).state_folder()
         for folder in filter(None, (index, source.folder)):
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(folder)
+
+
+def remove_folder(folder: str) -> None:
+    """git makes its objects read-only, and Windows won't delete such a file."""
+    for parent, _, names in os.walk(folder) if os.name == "nt" else ():
+        for name in names:
+            with suppress(OSError):
+                os.chmod(os.path.join(parent, name), stat.S_IWRITE)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _configure(project: Project, name: str, entry: dict[str, object] | None) -> None:

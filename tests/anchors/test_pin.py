@@ -1,7 +1,7 @@
 import pytest
 
 from navkg import NavkgError
-from navkg.anchors.pin import Pinner
+from navkg.anchors.pin import Pinner, spelled_as_on_disk
 from navkg.project import Project
 from tests.anchors.project import SESSION, SOURCE, targets
 
@@ -110,3 +110,19 @@ def test_suggest_offers_what_a_memory_names_without_doubt(repo, kb, id):
     repo.run("anchor", "suggest", "--execute")
     assert {id: targets(kb.show(id)) for id in memories} == memories
     assert kb.anchors.suggest() == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("SRC/pool.PY", "src/Pool.py"),
+        ("Src/**/*.PY", "src/**/*.PY"),
+        ("src/CAF\u00c9.py", "src/caf\u00e9.py"),
+        ("src/caf\u00e9.py", "src/caf\u00e9.py"),
+        (".", "."),
+    ],
+)
+def test_a_path_is_spelled_as_the_disk_has_it(repo, typed, stored):
+    repo.write("src/Pool.py", "")
+    repo.write("src/cafe\u0301.py", "")  # as macOS lists it, and not as git stores it
+    assert spelled_as_on_disk(str(repo.root), typed) == stored
