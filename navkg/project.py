@@ -112,8 +112,7 @@ class Project:
         found = find_git_folder(self.root)
         if found:
             top, git_folder = found
-            name = "navkg" if top == self.root else f"navkg-{_digest(os.path.relpath(self.root, top))}"
-            if _make_writable(folder := os.path.join(git_folder, name)):
+            if _make_writable(folder := os.path.join(git_folder, state_name(self.root, top))):
                 yield folder
         yield from self.user_state_folders()
 
@@ -153,6 +152,11 @@ def may_be_sparse(root: str) -> bool:
     """Whether the worktree is, or once was, a sparse checkout."""
     found = find_git_folder(root)
     return found is not None and os.path.isfile(os.path.join(found[1], "info", "sparse-checkout"))
+
+
+def state_name(root: str, top: str) -> str:
+    """What a project's state folder is called in the git folder of each worktree. `top` is that of the working tree."""
+    return "navkg" if top == root else f"navkg-{_digest(os.path.relpath(root, top))}"
 
 
 def user_cache_folder() -> str:

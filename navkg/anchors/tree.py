@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from navkg import globs
 from navkg.errors import GitError, InvalidInputError
+from navkg.index.seal import if_intact, with_checksum
 from navkg.notes.layout import TOOL_FOLDERS
 from navkg.project import Project, may_be_sparse
 from navkg.shipped import __version__
@@ -46,7 +47,7 @@ class Memo:
         try:
             os.makedirs(self._folder, exist_ok=True)
             with open(temporary, "wb") as file:
-                file.write(marshal.dumps((__version__, subject, versions)))
+                file.write(with_checksum(marshal.dumps((__version__, subject, versions))))
             os.replace(temporary, self._path(subject))
         except OSError:  # a full disk costs speed, not the answer
             return
@@ -54,7 +55,7 @@ class Memo:
     def _load(self, subject: str) -> dict[str, Any]:
         try:
             with open(self._path(subject), "rb") as file:
-                written_by, about, versions = marshal.loads(file.read())
+                written_by, about, versions = marshal.loads(if_intact(file.read()) or b"")
             return dict(versions) if (written_by, about) == (__version__, subject) else {}
         except (OSError, EOFError, ValueError, TypeError):
             return {}

@@ -12,7 +12,7 @@ from navkg.index import rows, text_index
 from navkg.index.database import Database
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry, Note
-from navkg.notes.scan import listing_digest, scan
+from navkg.notes.scan import scan
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 
@@ -65,6 +65,7 @@ class Cache:
             version=f"{rows.ROWS_VERSION} {text_index.VERSION}",
             timeout=project.deadline - time.monotonic() if project.deadline else _TIMEOUT_SECONDS,
             wal=True,
+            seed=self._copy_from_sibling,
         )
         self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be
         self._vocabulary: Vocabulary | None = None
@@ -89,17 +90,21 @@ class Cache:
         if warn and (warning := rows.get_meta(self.db, "graph_warning")):
             self.project.warn(warning)
 
+    def _copy_from_sibling(self, path: str) -> bool:
+        from navkg.index.siblings import copy_from_sibling
+
+        return copy_from_sibling(self.project, path)
+
     def _catch_up(self, db: sqlite3.Connection) -> None:
         db.commit()
         version = _data_version(db)
         listing = scan(self.project)
         db.execute("BEGIN")
-        if rows.get_meta(db, "scanned") == listing_digest(listing):
+        if rows.get_meta(db, "scanned") == rows.scan_mark(self.project.root, listing):
             return
         from navkg.index.refresh import update  # the parsers, which a warm read has no time for
 
-        db.commit()
-        db.execute("BEGIN IMMEDIATE")  # upgrading a read to a write would fail at once, without waiting
+        self.database.begin_writing()
         try:
             update(self.project, db, listing if _data_version(db) == version else scan(self.project))
         except BusyError:
@@ -253,9 +258,14 @@ class Cache:
 
     def record_check(self, check: object) -> None:
         """Keep what lets a source's cache be trusted without a look at every file."""
-        self.db.commit()
-        self.database.write(lambda db: rows.set_meta(db, "checked", rows.pack(check)))
-        self.db.execute("BEGIN")
+
+        def record(db: sqlite3.Connection) -> None:
+            self.database.begin_writing()
+            rows.set_meta(db, "checked", rows.pack(check))
+            db.commit()
+            db.execute("BEGIN")
+
+        self.database.write(record)
 
     def _select(
         self, scope: Scope, where: str, parameters: Sequence[Any], order: str = "", limit: int = -1, index: str = ""

@@ -127,8 +127,11 @@ class CodeIndex(Generic[N]):
 
     def begin(self, *, writing: bool = False) -> None:
         """Commit what is done, and start a new snapshot."""
-        self._db.commit()
-        self._db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        if writing:
+            self.database.begin_writing()
+        else:
+            self._db.commit()
+            self._db.execute("BEGIN")
 
     def stamps(self) -> dict[str, int]:
         return dict(self._all("SELECT path, stamp FROM files"))

@@ -12,7 +12,6 @@ from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_note, parse_resolution, unreadable
-from navkg.notes.scan import listing_digest
 from navkg.notes.values import concepts_of
 from navkg.project import Project, with_progress
 from navkg.text import storable
@@ -22,6 +21,9 @@ _KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
 
 def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
     rows.set_meta(db, "scanned", None)
+    if rows.get_meta(db, "root") != ascii(project.root):  # the stamps are those of another worktree
+        db.execute("UPDATE files SET stamp = ?", (UNSETTLED,))
+        rows.set_meta(db, "root", ascii(project.root))
     known = dict(db.execute("SELECT path, stamp FROM files WHERE kind != 'spec'"))
     for path in known.keys() - listing.keys():
         _forget(db, path)
@@ -33,7 +35,7 @@ def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) ->
         compose(project, db)
         rows.set_meta(db, "uncomposed", False)
     if settled:
-        rows.set_meta(db, "scanned", listing_digest(listing))
+        rows.set_meta(db, "scanned", rows.scan_mark(project.root, listing))
 
 
 def _forget(db: sqlite3.Connection, path: str) -> None:

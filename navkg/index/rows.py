@@ -6,6 +6,7 @@ from typing import Any
 
 from navkg.index.database import DamagedValueError
 from navkg.model import Anchor, Entry, Link, Problem
+from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
@@ -76,6 +77,11 @@ def unpack_note(data: bytes) -> Entry:
 def stored_vocabulary(db: sqlite3.Connection) -> Vocabulary:
     concepts = [unpack_note(data) for (data,) in db.execute("SELECT data FROM notes WHERE kind = 'concept'")]
     return Vocabulary(concepts, unpack(get_meta(db, "tags_in_use") or pack([])))
+
+
+def scan_mark(root: str, listing: dict[str, int]) -> str:
+    """Stands for these files in this worktree. Another's may have the same stamps and other text."""
+    return f"{root!a} {listing_digest(listing)}"
 
 
 def get_meta(db: sqlite3.Connection, key: str) -> Any:

@@ -2,17 +2,19 @@
 
 import os
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 
 from navkg.errors import NavkgError
+from navkg.index.seal import if_intact, with_checksum
 from navkg.project import Project
 
 OF_NOTES = "vectors.sqlite"
 OF_CODE = "vectors-code.sqlite"  # apart, because every recall loads the notes' vectors whole
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)"
 _TIMEOUT_SECONDS = 0.5
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# The last two come from a garbled schema, and from text that isn't UTF-8.
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, 0)
 
 
 def location(project: Project, file: str = OF_NOTES) -> str | None:
@@ -37,18 +39,27 @@ def delete(project: Project) -> None:
 
 
 def load(path: str) -> dict[bytes, bytes]:
-    return dict(_run(path, "SELECT digest, vector FROM vectors", [()]))
+    """Each row has a checksum. One that fails empties the file, and the vectors are made again."""
+    found = {}
+    for digest, stored in _run(path, "SELECT digest, vector FROM vectors", [()]):
+        row = if_intact(digest + stored) if isinstance(digest, bytes) and isinstance(stored, bytes) else None
+        if row is None:
+            os.truncate(path, 0)
+            return {}
+        found[digest] = row[len(digest) :]
+    return found
 
 
 def save(path: str, vectors: Mapping[bytes, bytes]) -> None:
-    _run(path, "INSERT OR REPLACE INTO vectors VALUES (?, ?)", list(vectors.items()))
+    rows = [(digest, with_checksum(digest + vector)[len(digest) :]) for digest, vector in vectors.items()]
+    _run(path, "INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 
 
-def _run(path: str, statement: str, rows: list[tuple[bytes, ...]]) -> list[tuple[bytes, bytes]]:
+def _run(path: str, statement: str, rows: Sequence[tuple[bytes, ...]]) -> list[tuple[bytes, bytes]]:
     """A damaged file is emptied. Other trouble with it leaves as NavkgError, and so isn't blamed on the index."""
     try:
         return _execute(path, statement, rows)
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         _execute(":memory:", statement, rows)  # what fails on a new database too is a bug, and leaves as one
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED and os.path.getsize(path):
             os.truncate(path, 0)
@@ -56,7 +67,7 @@ def _run(path: str, statement: str, rows: list[tuple[bytes, ...]]) -> list[tuple
         raise NavkgError(f"{path} can't be used: {error}") from None
 
 
-def _execute(path: str, statement: str, rows: list[tuple[bytes, ...]]) -> list[tuple[bytes, bytes]]:
+def _execute(path: str, statement: str, rows: Sequence[tuple[bytes, ...]]) -> list[tuple[bytes, bytes]]:
     with closing(sqlite3.connect(path, timeout=_TIMEOUT_SECONDS)) as db, db:
         db.execute(_SCHEMA)
         return [found for row in rows for found in db.execute(statement, row)]

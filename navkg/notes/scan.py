@@ -17,11 +17,17 @@ _BY_DESCRIPTOR = os.scandir in os.supports_fd
 _OWN_FOLDERS = frozenset({*layout.FOLDERS, layout.KNOWLEDGE})
 # What macOS, editors and navkg itself leave beside a note.
 _LITTER = ("._", ".#", ".navkg-")
+# On Windows the ctime is when the file was made, except from `fstat` in some versions of Python.
+_HAS_CTIME = os.name != "nt"
+
+
+def changed_ns(info: os.stat_result) -> int:
+    return info.st_ctime_ns if _HAS_CTIME else info.st_mtime_ns
 
 
 def stamp(info: os.stat_result) -> int:
     """Changes whenever the file does: the ctime catches an edit whose size and mtime were put back."""
-    return hash((info.st_mtime_ns, info.st_ctime_ns, info.st_size))
+    return hash((info.st_mtime_ns, info.st_ctime_ns if _HAS_CTIME else 0, info.st_size))
 
 
 def listing_digest(listing: dict[str, int]) -> str:

@@ -31,6 +31,9 @@ class SourceCache(Cache):
             watched = sorted({CONFIG_PATH, *layout.FOLDERS, *_folders_above(paths)})
             self.record_check([watched, self._signature(watched), time.time()])
 
+    def _copy_from_sibling(self, path: str) -> bool:
+        return False  # of another project, only the notes are read
+
     def _still_holds(self, watched: list[str], signature: int, when: float) -> bool:
         if not watched:
             return signature == self.project.edition

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from navkg.index import seal
 from navkg.index.cache import Cache
 
 
@@ -18,6 +19,7 @@ def cache_file(repo):
 
 def run(path, statement):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute(seal.BREAK)  # as a writer that was killed leaves it
         return db.execute(statement).fetchall()
 
 

@@ -1,0 +1,61 @@
+"""Start a new worktree's index from that of another worktree, so that only the notes that differ are parsed."""
+
+import os
+from contextlib import suppress
+
+from navkg.index import seal
+from navkg.project import Project, find_git_folder, state_name
+
+_MAX_TRIED = 3
+
+
+def copy_from_sibling(project: Project, path: str) -> bool:
+    """Whether an intact file of this name was copied to `path`. It holds another branch's notes until it is updated."""
+    partial = f"{path}-{os.urandom(4).hex()}"
+    try:
+        folder, name = os.path.split(path)
+        for sibling in _best_first(_siblings(project, name, os.stat(folder).st_uid))[:_MAX_TRIED]:
+            if os.path.exists(path) or os.path.exists(f"{path}-wal"):  # a twin hook was quicker, or its log is left
+                return False
+            if _copy_if_intact(sibling, partial):
+                # Neither replaces a file that another process may have open by now.
+                (os.rename if os.name == "nt" else os.link)(partial, path)
+                return True
+    except OSError:
+        return False
+    finally:
+        with suppress(OSError):
+            os.unlink(partial)
+    return False
+
+
+def _siblings(project: Project, name: str, owner: int) -> dict[str, os.stat_result]:
+    if not (found := find_git_folder(project.root)):
+        return {}
+    top, git_folder = found
+    above = os.path.dirname(git_folder)
+    common = os.path.dirname(above) if os.path.basename(above) == "worktrees" else git_folder
+    if not os.path.isdir(linked := os.path.join(common, "worktrees")):
+        return {}
+    siblings = {}
+    for folder in (common, *(os.path.join(linked, entry) for entry in os.listdir(linked))):
+        path = os.path.join(folder, state_name(project.root, top), name)
+        if os.path.isfile(path) and (info := os.stat(path)).st_uid == owner:
+            siblings[path] = info
+    return siblings
+
+
+def _copy_if_intact(source: str, target: str) -> bool:
+    """The seal shows that the copy is of one moment, so the sibling is neither locked nor written to."""
+    seal.open_files.enter(source)
+    try:
+        with open(target, "wb") as copy:
+            return seal.read(source, copy.write).is_intact
+    finally:
+        seal.open_files.leave(source)
+
+
+def _best_first(found: dict[str, os.stat_result]) -> list[str]:
+    """The newest, but one that is much smaller than another is probably half built."""
+    largest = max((info.st_size for info in found.values()), default=0)
+    return sorted(found, key=lambda path: (found[path].st_size < largest / 2, -found[path].st_mtime_ns))
