@@ -1,5 +1,6 @@
 """The command line: parse, call the API, print. Errors become messages and exit codes here, and only here."""
 
+import io
 import os
 import sys
 
@@ -19,7 +20,8 @@ def run(arguments: list[str]) -> int:
         sys.stdout.flush()
         return code if isinstance(code, int) else 0
     except click.ClickException as error:
-        error.show()
+        error.show(shown := io.StringIO())  # it quotes what was typed
+        say(shown.getvalue().rstrip("\n"))
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED

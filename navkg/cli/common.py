@@ -11,10 +11,10 @@ from navkg import limits
 from navkg.api.session import session_of
 from navkg.checks import name_list
 from navkg.errors import InvalidInputError
+from navkg.inert import for_terminal, json_for_terminal
 from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.record import as_json
-from navkg.sanitize import strip_invisible
 from navkg.text import decode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -99,16 +99,16 @@ def emit(value: object, text: str | Callable[[], str]) -> None:
     if setting("json"):
         print_json(value)
     elif rendered := text if isinstance(text, str) else text():
-        print(strip_invisible(rendered))
+        print(for_terminal(rendered))
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(as_json(value), indent=2, ensure_ascii=False))
+    print(json_for_terminal(json.dumps(as_json(value), indent=2, ensure_ascii=False)))
 
 
 def say(message: str) -> None:
     """For the person, whatever the output's format."""
-    print(strip_invisible(message), file=sys.stderr)
+    print(for_terminal(message), file=sys.stderr)
 
 
 def fail_if(found_something: object) -> None:

@@ -2,10 +2,10 @@
 
 import click
 
-from navkg.cli.common import agent_option, command, emit, kb, print_json
+from navkg.cli.common import agent_option, command, emit, kb, print_json, setting
 from navkg.render import history as render
 
-_FORMATS = {"text": render.as_text, "markdown": render.as_markdown, "github": render.as_annotations}
+_FORMATS = {"text": render.as_text, "markdown": render.as_markdown}
 
 
 @command()
@@ -19,7 +19,7 @@ def history(id: str) -> None:
 
 @command()
 @click.argument("base", required=False)
-@click.option("--format", type=click.Choice([*_FORMATS, "json"]), default="text", show_default=True)
+@click.option("--format", type=click.Choice([*_FORMATS, "github", "json"]), default="text", show_default=True)
 @agent_option
 def diff(base: str | None, format: str) -> None:
     """For a pull request: the knowledge that it changes, and the memories that bear on its code.
@@ -29,5 +29,8 @@ def diff(base: str | None, format: str) -> None:
     changes = kb().history.diff(base)
     if format == "json":
         print_json(changes)
+    elif format == "github" and not setting("json"):
+        if commands := render.as_annotations(changes):
+            print(commands)  # `emit` would disarm them
     else:
         emit(changes, lambda: _FORMATS[format](changes))

@@ -32,8 +32,7 @@ def _dispatch(arguments: list[str]) -> int:
     hook, options = _parse(arguments)
     root = options.get("--root")
     if hook == "pre-commit":
-        project = _project([root or "."])
-        return _pre_commit(project) if project else 0
+        return _pre_commit(root or ".")
     call = Call(hook, options.get("--host"), read_payload())
     if call.is_heard and (context := _context(call, root, deadline)):
         print(call.reply(context), flush=True)
@@ -94,14 +93,21 @@ def _project(folders: list[str]) -> "Project | None":
 
 
 @retried
-def _pre_commit(project: "Project") -> int:
+def _pre_commit(folder: str) -> int:
+    from contextlib import suppress
+
+    from navkg.inert import for_terminal
+    from navkg.project import Project, find_root
     from navkg.render.upkeep import staged
-    from navkg.sanitize import strip_invisible
     from navkg.upkeep.precommit import check_staged
 
+    project = Project(find_root(folder), warn=_warn)
+    with suppress(NavkgError, OSError):  # broken settings don't switch the check off
+        if not (project.exists() and project.config.enabled):
+            return 0
     check = check_staged(project)
     if report := staged(check):
-        print(strip_invisible(report), file=sys.stderr)
+        print(for_terminal(report), file=sys.stderr)
     return 1 if check.blocking else 0
 
 

@@ -12,6 +12,7 @@ from navkg.index.snapshot import open_commit
 from navkg.model import Entry
 from navkg.project import Project
 from navkg.record import recast
+from navkg.secrets import holds_secret, withheld
 
 # Enough for the hub to recognise a late job, even from a clone too shallow to know the newer commit.
 _ANCESTORS_KEPT = 200
@@ -20,7 +21,7 @@ _ANCESTORS_KEPT = 200
 def push(connection: Connection, project: Project, name: str, *, dry_run: bool) -> Pushed:
     ours = _checked_out(project)
     with open_commit(project, ours.commit) as cache:
-        rows = _rows(cache)
+        rows = _rows(cache, project)
     with schema.reading(connection) if dry_run else schema.writing(connection, name) as exists:
         stored = store.pushed_commit(connection, name) if exists else None
         stale = stored is not None and not _may_replace(project, ours, stored)
@@ -62,11 +63,19 @@ def _may_replace(project: Project, ours: PushedCommit, stored: PushedCommit) -> 
     return ours.time > stored.time or (ours.time == stored.time and whole_history and knows_it)
 
 
-def _rows(cache: Cache) -> list[Row]:
+def _rows(cache: Cache, project: Project) -> list[Row]:
     network = Network(cache)
 
     def neighbours(note: Entry) -> Neighbourhood:
         edges = network.touching(note.id)
         return [(e.target, e.type, "out") if e.source == note.id else (e.source, e.type, "in") for e in edges]
 
-    return [row_of(note, cache.body(note), neighbours(note)) for note in cache.notes(order="id")]
+    rows = []
+    for note in cache.notes(order="id"):
+        parts = (note, cache.body(note), neighbours(note))
+        if holds_secret(parts):
+            project.warn(f"{withheld(note.path or note.id)} holds what looks like a secret; that text is withheld")
+            parts = withheld(parts)
+        if parts[0].id == note.id:  # with no id left, it can't be a row
+            rows.append(row_of(*parts))
+    return rows

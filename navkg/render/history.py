@@ -1,15 +1,17 @@
 """A note's history, and a branch's changes: as text, as markdown and as GitHub annotations."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from navkg.anchors.check import MOVED
 from navkg.context.formats import label, title
 from navkg.history.diff import BranchDiff
 from navkg.history.events import Event
+from navkg.inert import for_markdown
 from navkg.model import Note
 from navkg.render.anchors import anchor_state
 from navkg.render.notes import flags
+from navkg.sanitize import strip_invisible
+from navkg.secrets import withheld
 from navkg.text import shortened
 
 _MAX_FILES = 3
@@ -46,8 +48,8 @@ def as_text(changes: BranchDiff) -> str:
 
 def as_markdown(changes: BranchDiff) -> str:
     def row(note: Note, detail: str) -> str:
-        line = f"- **{_plain(label(note))}** {_plain(_summary(note))} ({_plain(note.id)})"
-        return line + (f"\n  - {_plain(detail)}" if detail else "")
+        line = f"- **{for_markdown(label(note))}** {for_markdown(_summary(note))} ({for_markdown(note.id)})"
+        return line + (f"\n  - {for_markdown(detail)}" if detail else "")
 
     return "## Project memory\n\n" + (_document(changes, "### {} ({})\n", row, _MAX_ROWS) or _NOTHING)
 
@@ -99,7 +101,7 @@ def _resolution(note: Note) -> Event:
 
 
 def _summary(note: Note) -> str:
-    return shortened(title(note), _SUMMARY_CHARACTERS)
+    return shortened(withheld(title(note)), _SUMMARY_CHARACTERS)
 
 
 def _applies_to(files: Sequence[str]) -> str:
@@ -107,14 +109,8 @@ def _applies_to(files: Sequence[str]) -> str:
     return f"applies to {', '.join(files[:_MAX_FILES])}{more}"
 
 
-def _plain(text: str) -> str:
-    """Markdown that reads as `text`: no link, image, tag or emphasis."""
-    text = " ".join(text.split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"[\\`*\[\]|~$]|^[#+-]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
-
-
 def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return strip_invisible(text).replace("%", "%25").replace("\n", "%0A")
 
 
 def _property(text: str) -> str:

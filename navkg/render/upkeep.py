@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from navkg.graph.defects import Repairs
+from navkg.inert import one_line
 from navkg.render.anchors import in_commit
 from navkg.render.notes import plural
 from navkg.upkeep.findings import Finding
 from navkg.upkeep.health import Health, Stats
-from navkg.upkeep.precommit import StagedCheck
+from navkg.upkeep.precommit import RESTAGE, StagedCheck
 from navkg.upkeep.rebuild import Built, Reconciled
 
 _MAX_OF_A_KIND = 10
@@ -55,16 +56,16 @@ def findings(found: Sequence[Finding]) -> list[str]:
                 lines.append(f"    fix: {finding.fix}")
         if len(same) > len(shown):
             lines.append(f"- and {len(same) - len(shown)} more of the kind {code} (`navkg health --json` has them all)")
-    return lines
+    return list(map(one_line, lines))
 
 
 def staged(check: StagedCheck) -> str:
     lines = in_commit(check.affected)
-    if check.warnings:
-        lines += [
-            f"navkg: warning: {plural(len(check.warnings), 'defect')} from before this commit:",
-            *findings(check.warnings),
-        ]
+    behind = [found for found in check.warnings if found.fix == RESTAGE]
+    if older := [found for found in check.warnings if found.fix != RESTAGE]:
+        lines += [f"navkg: warning: {plural(len(older), 'defect')} from before this commit:", *findings(older)]
+    if behind:
+        lines += ["navkg: warning: graph.json is behind the notes in this commit:", *findings(behind)]
     if check.blocking:
         lines += [f"navkg: this commit brings in {plural(len(check.blocking), 'defect')}:", *findings(check.blocking)]
         lines.append("Mend and stage, or commit with --no-verify.")
@@ -137,4 +138,4 @@ def stats(result: Stats) -> str:
 
 def _listed(heading: str, items: Sequence[str], most: int | None = 20) -> list[str]:
     more = [f"  and {len(items) - most} more"] if most and len(items) > most else []
-    return [f"{heading} ({len(items)}):", *(f"  {item}" for item in items[:most]), *more] if items else []
+    return [f"{heading} ({len(items)}):", *(f"  {one_line(item)}" for item in items[:most]), *more] if items else []

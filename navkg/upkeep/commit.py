@@ -7,10 +7,12 @@ from navkg.config import CONFIG_PATH
 from navkg.errors import InvalidInputError
 from navkg.files import locked
 from navkg.git import staged, worktree
+from navkg.inert import for_commit
 from navkg.notes import layout
 from navkg.notes.parse import parse_note
 from navkg.project import Project
 from navkg.record import Record
+from navkg.secrets import withheld
 from navkg.text import shortened
 from navkg.write.documents import TEMPLATES
 from navkg.write.writer import writing
@@ -90,9 +92,9 @@ def _verbs(changes: dict[str, str]) -> dict[str, str]:
 def _described(project: Project, path: str, verb: str) -> str:
     data = staged.committed_file(project.root, path) if verb == "Remove" else _readable(project, path)
     note = parse_note(path, data or b"")[0]
-    return (
-        f"concept {note.id}" if note.kind == "concept" else f"{note.type or note.kind} {note.id}: {note.summary[:200]}"
-    )
+    if note.kind == "concept":
+        return for_commit(f"concept {withheld(note.id)}")
+    return for_commit(f"{withheld(note.type or note.kind)} {withheld(note.id)}: {withheld(note.summary)[:200]}")
 
 
 def _readable(project: Project, path: str) -> bytes | None:

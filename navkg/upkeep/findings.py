@@ -1,7 +1,6 @@
 """What `health` and the pre-commit check can find, each with its file and the command that mends it."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -22,14 +21,15 @@ from navkg.notes.specgraph import MAX_BYTES
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 from navkg.record import Record
-from navkg.secrets import find_secrets
+from navkg.secrets import holds_secret, secrets_in_bytes, withheld
+from navkg.shell import edit_command, quoted
 from navkg.text import with_lf
 from navkg.upkeep.duplicates import alike
 from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
 
 DEFECT, WARNING, ADVISORY, NOTICE = SEVERITIES = ("defect", "warning", "advisory", "notice")
-_EDIT, _BUILD = "$EDITOR {path}", "navkg build"
+_BUILD = "navkg build"
 
 
 class Finding(Record):
@@ -44,11 +44,13 @@ class Finding(Record):
     fix: str
 
 
-def about(note: Note, severity: str, code: str, message: str, fix: str = _EDIT, line: int | None = None) -> Finding:
-    """`{id}` and `{path}` in `fix` stand for the note's, quoted for a shell."""
+def about(note: Note, severity: str, code: str, message: str, fix: str = "", line: int | None = None) -> Finding:
+    """With no `fix`, it is to edit the file."""
     path = note.path or GRAPH_PATH
-    command = fix.replace("{id}", shlex.quote(note.id)).replace("{path}", shlex.quote(path))
-    return Finding(severity=severity, code=code, message=message, path=path, line=line, id=note.id, fix=command)
+    fix = fix or edit_command(path)
+    return Finding(
+        severity=severity, code=code, message=withheld(message), path=path, line=line, id=note.id, fix=withheld(fix)
+    )
 
 
 def about_graph(severity: str, code: str, message: str, fix: str) -> Finding:
@@ -84,11 +86,26 @@ def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
                     yield about(note.replace(path=path), DEFECT, "conflict-markers", message, line=line)
 
 
-def secrets_in(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
+def secrets_in(project: Project, notes: list[Entry]) -> Iterator[Finding]:
+    """The first in each file, whether or not its reader keeps that part, and those that only graph.json holds."""
+    seen = set()
     for note in notes:
-        if note.path and find_secrets(f"{note.summary}\n{cache.body(note)}\n{note.fields}"):
-            for name, line, _ in find_secrets(cache.project.text(note.path, MAX_BYTES))[:1]:
-                yield about(note, DEFECT, "secret", f"this looks like {name}: remove it, and rotate it", line=line)
+        found = []
+        beside = [layout.resolution_path(note.path)] if note.path and layout.in_resolved(note.path) else []
+        for path in filter(None, (note.path, *beside)):
+            if path not in seen:
+                seen.add(path)
+                with suppress(InvalidInputError, OSError):  # `in_files` names what can't be read
+                    first = secrets_in_bytes(project.read(path, MAX_BYTES) or b"")[:1]
+                    found += [secret(path, name, line).replace(id=note.id) for name, line, _ in first]
+        if not found and note.node and holds_secret(note):
+            found.append(secret(GRAPH_PATH, f"a secret in {withheld(note.id)}", None).replace(id=note.id))
+        yield from found
+
+
+def secret(path: str, name: str, line: int | None) -> Finding:
+    message = f"this looks like {name}: remove it, and rotate it"
+    return Finding(severity=DEFECT, code="secret", message=message, path=path, line=line, fix=edit_command(path))
 
 
 def in_graph(graph: Graph, known: set[str]) -> Iterator[Finding]:
@@ -143,10 +160,18 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     for note in memories:
         if note.type != "constraint" and (note.confidence or 0) < LOW_CONFIDENCE:
             message = f"{note.id} has confidence {note.confidence:g}"
-            yield about(note, WARNING, "low-confidence", message, "navkg confirm {id}, or navkg prune --execute")
+            yield about(
+                note, WARNING, "low-confidence", message, f"navkg confirm {quoted(note.id)}, or navkg prune --execute"
+            )
         if is_stale(note, days):
             age = f"was last validated on {note.last_validated}" if note.last_validated else "was never validated"
-            yield about(note, ADVISORY, "stale", f"{note.id} {age}", "navkg confirm {id}, or navkg resolve {id}")
+            yield about(
+                note,
+                ADVISORY,
+                "stale",
+                f"{note.id} {age}",
+                f"navkg confirm {quoted(note.id)}, or navkg resolve {quoted(note.id)}",
+            )
         for tag in note.concepts if vocabulary.concepts else ():
             if not meaning(vocabulary, tag):
                 yield unknown_concept(note, tag, ADVISORY)
@@ -154,13 +179,15 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     for first, second, conflicting in alike(memories):
         code, verb = ("conflict", "may contradict") if conflicting else ("duplicate", "may repeat")
         message = f"{second.id} {verb} {first.id}"
-        yield about(second, ADVISORY, code, message, f"navkg resolve {shlex.quote(first.id)} --superseded-by {{id}}")
+        yield about(
+            second, ADVISORY, code, message, f"navkg resolve {quoted(first.id)} --superseded-by {quoted(second.id)}"
+        )
     targets = Targets(notes)
     for note in notes:
         for link in note.links:
             if not targets.loose(link.to):
                 message = f"it links to {link.to}, which doesn't exist"
-                yield about(note, WARNING, "dead-link", message, f"navkg unlink {{id}} {shlex.quote(link.to)}")
+                yield about(note, WARNING, "dead-link", message, f"navkg unlink {quoted(note.id)} {quoted(link.to)}")
 
 
 def in_constraints(cache: Cache) -> Iterator[Finding]:
@@ -174,10 +201,10 @@ def _respelled_concepts(vocabulary: Vocabulary) -> Iterator[Finding]:
     """Only a merge of two branches, or a hand, registers one name twice."""
     for name, concept in vocabulary.concepts.items():
         if (same := vocabulary.registered(name) or name) != name:
-            fix = f"navkg concept merge {{id}} {shlex.quote(same)} --execute"
+            fix = f"navkg concept merge {quoted(concept.id)} {quoted(same)} --execute"
             yield about(concept, ADVISORY, "duplicate", f"the concept {name} is also registered as {same}", fix)
 
 
 def unknown_concept(note: Note, tag: str, severity: str) -> Finding:
     message = f"the concept {tag!r} is not in the vocabulary"
-    return about(note, severity, "unknown-concept", message, f"navkg concept add {shlex.quote(tag)}")
+    return about(note, severity, "unknown-concept", message, f"navkg concept add {quoted(tag)}")

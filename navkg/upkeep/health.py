@@ -10,6 +10,7 @@ from navkg.notes import graphfile
 from navkg.notes.layout import GRAPH_PATH
 from navkg.project import Project
 from navkg.record import Record
+from navkg.shell import edit_command
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, SEVERITIES, Finding
 from navkg.write.concepts import list_concepts
@@ -55,7 +56,7 @@ def graph_or_finding(project: Project) -> tuple[graphfile.Graph | None, list[Fin
         return current.stored_graph(project), []
     except graphfile.CorruptGraphError as error:
         mendable = graphfile.has_conflict_markers(graphfile.read_graph_bytes(project) or b"")
-        fix = "navkg build" if mendable else f"$EDITOR {GRAPH_PATH}"
+        fix = "navkg build" if mendable else edit_command(GRAPH_PATH)
         return None, [find.about_graph(DEFECT, "corrupt-graph", str(error).replace(GRAPH_PATH, "the file", 1), fix)]
 
 
@@ -66,7 +67,7 @@ def health(cache: Cache) -> Health:
     tracked = stored is not None and current.is_graph_tracked(project, old)
     new = current.next_graph(project, old, notes, tracked=tracked)
     memories = [note for note in notes if note.kind == "memory"]
-    findings += [*find.in_files(notes), *find.secrets_in(cache, memories), *find.in_meaning(cache, notes)]
+    findings += [*find.in_files(notes), *find.secrets_in(project, notes), *find.in_meaning(cache, notes)]
     findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
     if stored is not None:
         findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from navkg import globs
 from navkg.anchors.past import GitTree
 from navkg.anchors.verify import Verified, affected
-from navkg.config import CONFIG_PATH
+from navkg.errors import NavkgError
 from navkg.git import commits, staged, worktree
 from navkg.graph import current, defects
 from navkg.graph.build import build_graph
@@ -19,17 +19,20 @@ from navkg.notes.parse import parse_note
 from navkg.notes.values import names_of
 from navkg.project import Project
 from navkg.record import Record
+from navkg.secrets import find_secrets, secrets_in_bytes
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.health import graph_or_finding
 from navkg.write.concepts import meaning
 
+RESTAGE = f"navkg build && git add {layout.GRAPH_PATH}"
 _DRIFT = frozenset({"unindexed-memory", "unindexed-resolved", "out-of-step", "broken-link"})
-_BLOCKING = frozenset({"unreadable", "conflict-markers", "duplicate-id", "unknown-concept", "secret", "corrupt-graph"})
+_BLOCKING = frozenset({"unreadable", "conflict-markers", "duplicate-id", "unknown-concept", "corrupt-graph"})
 
 
 class StagedCheck(Record):
-    """`blocking` are the defects that the commit brings in; `warnings` those that were there before.
+    """`blocking` are the defects that the commit brings in; `warnings` those that were there before, and where a
+    tracked graph.json is behind the notes.
 
     `affected` has the memories whose code the commit changes, which never block it.
     """
@@ -42,8 +45,44 @@ class StagedCheck(Record):
 def check_staged(project: Project) -> StagedCheck:
     worktree.require_repository(project.root)
     changed = staged.staged_changes(project.root)
-    include = project.config.include
-    if not any(path.startswith(".agent/") or any(globs.matches(glob, path) for glob in include) for path in changed):
+    try:
+        include = project.config.include
+    except (NavkgError, OSError):  # the rest of the check says so
+        include = ()
+    ours = {path for path in changed if path.startswith(".agent/") or _is_included(path, include)}
+    new, old = _secrets(project, ours)
+    try:
+        rest = _check_notes(project, changed, touches_notes=bool(ours))
+    except (NavkgError, OSError) as error:
+        project.warn(f"only secrets were checked: {error}")
+        rest = StagedCheck()
+    return rest.replace(blocking=(*new, *rest.blocking), warnings=(*old, *rest.warnings))
+
+
+def _is_included(path: str, include: tuple[str, ...]) -> bool:
+    return path.lower().endswith(layout.MARKDOWN) and any(globs.matches(glob, path) for glob in include)
+
+
+def _secrets(project: Project, paths: set[str]) -> tuple[list[Finding], list[Finding]]:
+    """Those that the commit brings in, and those that its files had. This needs no settings, cache or parser."""
+    blobs = staged.staged_blobs(project.root) if paths else {}
+    present = sorted(paths & blobs.keys())
+    new: list[Finding] = []
+    old: list[Finding] = []
+    for path, data in zip(present, staged.read_blobs(project.root, map(blobs.__getitem__, present)), strict=True):
+        for name, _, text in find_secrets(path)[:1]:
+            new.append(find.secret(path.replace(text, "…"), f"{name} in the file's name", None))
+        if found := secrets_in_bytes(data or b""):
+            earlier = (path, layout.toggle_resolved(path)) if layout.folder_of(path) else (path,)
+            before = (staged.committed_file(project.root, one) or b"" for one in earlier)
+            had = {text for content in before for _, _, text in secrets_in_bytes(content)}
+            for name, line, text in found:
+                (old if text in had else new).append(find.secret(path, name, line))
+    return new, old
+
+
+def _check_notes(project: Project, changed: set[str], *, touches_notes: bool) -> StagedCheck:
+    if not touches_notes:
         with open_cache(project) as cache:
             return StagedCheck(affected=_affected(cache, project, changed))
     copy = Snapshot(project, "staged", "HEAD", staged.staged_blobs(project.root))
@@ -59,14 +98,12 @@ def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
     findings += [
         *find.in_files(notes),
         *find.in_resolutions(cache.project, notes),
-        *find.secrets_in(cache, touched),
         *_new_unknown_concepts(cache, project, touched),
     ]
     if graph is not None and graphfile.read_graph_bytes(cache.project) is not None:
         new = build_graph(graph, notes, current.included_documents(cache.project, notes))
         findings += find.in_graph(graph, defects.node_ids(graph) | defects.node_ids(new))
         findings += find.in_drift(current.drift(graph, new, notes), graph, notes, tracked=True)
-    stems = {path.rpartition(".")[0] for path in changed}  # a resolution file counts as its note
     claims = {note.id: note.claimed_id for note in notes}
     contested = {claimed for note_id, claimed in claims.items() if note_id != claimed}
     arrivals = {
@@ -76,21 +113,15 @@ def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
     def blocks(finding: Finding) -> bool:
         if finding.code == "duplicate-id":
             return claims[finding.id or ""] in arrivals
-        if finding.code in _DRIFT:
-            mended_by_build = finding.fix == "navkg build"
-            touches = finding.path.rpartition(".")[0] in stems or not changed.isdisjoint(
-                (layout.GRAPH_PATH, CONFIG_PATH)
-            )
-            return mended_by_build and (touches or (finding.path == layout.GRAPH_PATH and bool(touched)))
         return finding.code in _BLOCKING and finding.severity == DEFECT and finding.path in changed
 
-    restage = f"navkg build && git add {layout.GRAPH_PATH} (and stage the notes that it describes)"
-    blocking = [
-        found.replace(severity=DEFECT, fix=restage if found.code in _DRIFT else found.fix)
+    blocking = [found.replace(severity=DEFECT) for found in findings if blocks(found)]
+    # The files hold every fact and the next write mends the graph, so its lag is no reason to stop a commit.
+    warnings = [
+        found.replace(fix=RESTAGE) if found.code in _DRIFT and found.fix == "navkg build" else found
         for found in findings
-        if blocks(found)
+        if found.severity == DEFECT and not blocks(found)
     ]
-    warnings = [found for found in findings if found.severity == DEFECT and not blocks(found)]
     return StagedCheck(blocking=tuple(blocking), warnings=tuple(warnings), affected=_affected(cache, project, changed))
 
 

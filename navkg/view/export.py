@@ -9,10 +9,12 @@ from xml.sax.saxutils import escape, quoteattr
 from navkg.api.session import session_of
 from navkg.checks import checked_choice, checked_choices, checked_count
 from navkg.context.formats import label, title
+from navkg.inert import json_for_terminal
 from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, Note, anchor_text
 from navkg.render.diagram import Arrow, dot, dot_string, mermaid
 from navkg.sanitize import strip_invisible
+from navkg.secrets import WITHHELD, withheld
 from navkg.text import shortened
 from navkg.view.plot_graph import TAGGED, PlotGraph, plot_graph, position_of
 
@@ -26,7 +28,7 @@ _DOT_DEFAULTS = (
     'edge [fontname="Helvetica", fontsize=10, color="#6b7280"]',
     'node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", color="#6b7280"]',
 )
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NODE_KEYS = {
     "label": "string", "kind": "string", "type": "string", "path": "string", "confidence": "double",
     "resolved": "boolean", "status": "string", "created": "string", "anchors": "string",
@@ -51,8 +53,13 @@ def export_graph(
         if around is not None:
             centre = position_of(cache, session.visible(), whole, around)
             wanted = (wanted & whole.around(centre, steps)) | {centre}
-        graph = whole.part(wanted)
-        lines = _jsonl(graph, list(map(cache.body, graph.nodes))) if chosen == "jsonl" else _WRITERS[chosen](graph)
+        part = whole.part(wanted)
+        graph = _without_secrets(part)
+        lines = (
+            _jsonl(graph, [withheld(cache.body(node)) for node in part.nodes])
+            if chosen == "jsonl"
+            else _WRITERS[chosen](graph)
+        )
     text = "".join(f"{line}\n" for line in lines)
     if chosen == "mermaid" and (len(graph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
         session.project().warn(
@@ -60,6 +67,16 @@ def export_graph(
             f"this chart has {len(graph.edges):,} and {len(text):,}; export what is around one note or concept"
         )
     return text
+
+
+def _without_secrets(graph: PlotGraph) -> PlotGraph:
+    """Before any text is shortened or wrapped, which would hide a secret's shape. Ids stay distinct."""
+    nodes = [
+        node.replace(id=f"withheld-{at}") if node.id == WITHHELD else node
+        for at, node in enumerate(map(withheld, graph.nodes))
+    ]
+    safe = {link_type: withheld(link_type) for link_type in {link.type for link in graph.links}}
+    return PlotGraph(nodes, [link._replace(type=safe[link.type]) for link in graph.links], graph.tags)
 
 
 def _node_id(node: Note) -> str:
@@ -125,9 +142,7 @@ def _graphml(graph: PlotGraph) -> Iterator[str]:
 
 def _jsonl(graph: PlotGraph, bodies: Sequence[str]) -> Iterator[str]:
     def line(record: dict[str, object]) -> str:
-        # Many readers also split lines at these, and a terminal obeys the C1 controls.
-        text = json.dumps(record, ensure_ascii=False)
-        return text if text.isascii() else re.sub("[\x7f-\x9f\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04x}", text)
+        return json_for_terminal(json.dumps(record, ensure_ascii=False))
 
     ids = list(map(_node_id, graph.nodes))
     for node_id, node, body in zip(ids, graph.nodes, bodies, strict=True):

@@ -12,8 +12,9 @@ from navkg.anchors.verify import CheckedAnchor
 from navkg.dates import today
 from navkg.git.commits import Commit
 from navkg.index.links import Targets
+from navkg.inert import json_for_terminal
 from navkg.model import Entry, anchor_text
-from navkg.secrets import find_secrets
+from navkg.secrets import withheld
 from navkg.upkeep.findings import NOTICE, Finding
 from navkg.view.data import ViewData
 
@@ -26,20 +27,22 @@ _COPIED = (
     "agent",
 )  # fmt: skip
 _SHOWN_ELSEWHERE = ("name", "description")
-_WITHHELD = "Withheld: this note holds what looks like a secret"
 
 
 def data_blocks(survey: ViewData) -> tuple[str, str]:
-    """The elements that go before the page's scripts, and those that go after."""
+    """The elements that go before the page's scripts, and those that go after.
+
+    A page gets passed around, so every text in it that holds a secret is withheld.
+    """
     writer = _Writer(survey)
     starts: list[int] = []
     blocks = []
-    for start, block in _in_blocks(map(writer.details, writer.nodes)):
+    for start, block in _in_blocks(withheld(writer.details(note)) for note in writer.nodes):
         packed = b64encode(zlib.compress(block.encode(errors="replace"), 4)).decode()
         blocks.append(f'<script type="text/plain" id="details-{len(starts)}">{packed}</script>')
         starts.append(start)
     # With no `<` in it, the JSON can't end its element.
-    index = _json({**writer.index(), "blocks": starts}).replace("<", "\\u003c")
+    index = json_for_terminal(_json({**withheld(writer.index()), "blocks": starts})).replace("<", "\\u003c")
     return f'<script type="application/json" id="index">{index}</script>', "\n".join(blocks)
 
 
@@ -67,7 +70,7 @@ class _Writer:
         self.about: dict[str | None, list[Finding]] = {}
         for finding in self.findings:
             self.about.setdefault(finding.id, []).append(finding)
-        self.nodes = list(map(self._without_secret, survey.chart.nodes))
+        self.nodes = survey.chart.nodes
 
     def index(self) -> dict[str, Any]:
         survey, past = self.survey, self.survey.past
@@ -89,10 +92,11 @@ class _Writer:
     def details(self, note: Entry) -> dict[str, Any]:
         survey, findings = self.survey, self._findings(note)
         mentioned = ((mention, self.targets.mentioned(mention)) for mention in note.mentions)
+        fields = withheld(note.fields)  # while each value still has its key
         anchor_states = filter(None, map(survey.anchor_states.get, note.anchors))
         return _given(
             body="" if self._has(note, "secret") else survey.bodies.get(note.path or ""),
-            fields=[(name, _plain(value)) for name, value in note.fields.items() if name not in _SHOWN_ELSEWHERE],
+            fields=[(name, _plain(value)) for name, value in fields.items() if name not in _SHOWN_ELSEWHERE],
             mentions={mention: self.positions[target] for mention, target in mentioned if target},
             changes=list(map(_change, anchor_states)),
             findings=[
@@ -132,12 +136,6 @@ class _Writer:
 
     def _has(self, note: Entry, code: str) -> bool:
         return any(found.code == code for found in self._findings(note))
-
-    def _without_secret(self, note: Entry) -> Entry:
-        """A page gets passed around, so credentials stay out: those that `health` finds, and those in graph.json."""
-        if not (self._has(note, "secret") or (note.node and find_secrets(f"{note.summary}\n{note.fields}"))):
-            return note
-        return note.replace(summary=_WITHHELD if find_secrets(note.summary) else note.summary, fields={})
 
 
 def _change(anchor: CheckedAnchor) -> dict[str, Any]:

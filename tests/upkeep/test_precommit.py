@@ -49,17 +49,35 @@ def test_only_what_is_staged_counts(guarded):
     commit(guarded, BAD, code=1)
 
 
-def test_a_tracked_graph_must_be_in_step(tmp_path):
+def test_a_tracked_graph_that_is_behind_only_warns(tmp_path):
     repo = Repo.create(tmp_path, track_graph=True)
     repo.run("install", "git")
+    task = repo.write(".agent/tasks/TASK-01-a.md", "# TASK-01: A\n\n**Status**: In Progress\n")
+    repo.run("build")
     repo.commit_all()
-    note = repo.kb.capture("New")
-    repo.git("add", note.path)
-    assert "navkg build" in commit(repo, code=1)
+    repo.write(task, "# TASK-01: A\n\n**Status**: Completed\n")
+    assert "graph.json is behind" in commit(repo, "-a", code=0)
+    repo.run("build")
     repo.git("add", GRAPH)
-    commit(repo, code=0)
-    repo.git("rm", "-q", note.path)
-    commit(repo, code=1)
+    assert commit(repo, code=0) == ""
+
+
+@pytest.mark.parametrize("settings", ["{}", '{"knowledge_graph": {},}'])
+def test_a_secret_blocks_in_any_file_and_encoding(guarded, settings):
+    guarded.write(".agent/.nav-config.json", settings)
+    names = {"a.txt": "utf-8", "b.md": "utf-16", "c.env": "utf-16-be", "d": "utf-32", "e.yaml": "cp1252"}
+    for name, encoding in names.items():
+        (guarded.root / ".agent" / name).write_bytes(f"é\n{DEFECTS['secret'][0]}\n".encode(encoding))
+    guarded.git("add", "-A")
+    said = commit(guarded, code=1)
+    assert [name for name in names if f".agent/{name}:3: this looks like a GitHub token" not in said] == []
+
+
+def test_a_secret_that_a_file_already_had_only_warns(guarded):
+    guarded.git("add", guarded.write(BAD, DEFECTS["secret"][0]))
+    commit(guarded, "--no-verify", code=0)
+    guarded.write(BAD, DEFECTS["secret"][0] + "\nMore.")
+    assert "GitHub token" in commit(guarded, "-a", code=0)
 
 
 def test_a_navigator_projects_old_defects_only_warn(navigator):
