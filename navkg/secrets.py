@@ -19,8 +19,9 @@ _ALNUM, _URLSAFE, _BASE64, _HEX = "[A-Za-z0-9]", "[A-Za-z0-9_-]", "[A-Za-z0-9+/]
 # What it is, the prefixes that its issuer gives it, and what follows them.
 _TOKENS = (
     ("an AWS access key", "AKIA ASIA ABIA ACCA", r"[0-9A-Z]{16}\b"),
+    ("an AWS access key", "A3T", r"[0-9A-Z]{17}\b"),
     ("an AWS Bedrock key", "ABSK", _BASE64 + "{100,}"),
-    ("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", _ALNUM + "{30,}"),
+    ("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", _ALNUM + r"\w{29,}"),
     ("a GitHub token", "github_pat_", r"\w{22,}"),
     ("a GitLab token", "glpat- glrt- gldt- glptt- glcbt- glft- glimt- gloas- glsoat-", _URLSAFE + "{20,}"),
     ("a GitLab token", "glagent- GR1348941", _URLSAFE + "{20,}"),
@@ -70,12 +71,13 @@ _SETTINGS = (
     ("a Telegram token", (":aa",), r":(?<=\d{8}:)(AA[\w-]{33})(?![\w-])"),
     ("a Discord token", ("discord",), r"(?<![\w-])([MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38})"),
     ("a package registry token", ("_authtoken",), r"_authToken ?= ?([0-9a-fA-F-]{36})"),
+    ("an API key", ("t3blbkfj",), rf"T3BlbkFJ({_URLSAFE}{{20,}})"),
     ("a Mailchimp key", ("-us",), rf"\b({_HEX}{{32}})-us\d\d?\b"),
 )  # fmt: skip
 # With no prefix to go by, only a value that looks generated counts.
 _NAMES = ("key", "secret", "token", "password", "passwd", "bearer", "basic")
 _NAMED = (
-    rf"(?i:(?:api|access|secret|private|license)[_-]?key|secret|token|passw(?:or)?d){_IS}([\w+/~-]{{20,}}+)(?![.(])"
+    rf"(?i:(?:api|access|secret|private|license|aws)[_-]?key|secret|token|passw(?:or)?d){_IS}([\w+/~-]{{20,}}+)(?![.(])"
     r"|(?:Bearer|Authorization: Basic) ([\w+/~-]{24,})"
 )
 _URL = (
@@ -83,7 +85,8 @@ _URL = (
 )
 _PARAMETER = r"""[?&;](?:(?<=;) )?(?i:password|pwd)=(?P<password>[^\s&;"'`]{1,200})"""
 _VARIABLE = (
-    r"""\$[({]|^\$[A-Za-z_]+\d?$|^\$[A-Z0-9_]+$|^\$env:|\{.*\}|^[<{\[]|^%(?:\w+%|s|v|\(\w+\)s)$|\*\*\*|\.\.\.|…|^["'`]"""
+    r"\$[({]|^\$[A-Za-z_]+\d?$|^\$[A-Z0-9_]+$|^\$env:|"
+    r"""\{.*\}|^[<{\[]|^%(?:\w+%|s|v|\(\w+\)s)$|\*\*\*|\.\.\.|…|^["'`]"""
 )
 _STAND_IN = (
     r"(?i)(?:your|my|the|some|new|db|app|user|strong|secure|super|top|here|change|me|it|this|pass(?:wor|w)?d?|pwd?|"
