@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from navkg import renames
 from navkg.errors import BusyError
 from navkg.project import Project
 
@@ -11,19 +12,28 @@ TEMPORARY_PREFIX = ".navkg-tmp-"
 _LOCK_TIMEOUT_SECONDS = 120
 
 
-def replace_file(path: str, data: bytes, *, scratch: str | None = None, mode: int | None = None) -> None:
-    """Write through a temporary file in `scratch` (default: beside `path`), keeping the file's permissions."""
+def temporary_path(folder: str) -> str:
+    return os.path.join(folder, TEMPORARY_PREFIX + os.urandom(6).hex())
+
+
+def write_new(path: str, data: bytes, *, like: str, mode: int | None = None) -> None:
+    """A new file, safely on the disk, with `mode` or else the permissions of the file `like`, if there is one."""
+    with open(path, "xb") as file:
+        with suppress(FileNotFoundError):
+            os.chmod(path, os.stat(like).st_mode if mode is None else mode)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def replace_file(path: str, data: bytes, *, mode: int | None = None) -> None:
+    """For output that owes nothing to what the file held. To change a user's file, use a `transaction`."""
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    temporary = os.path.join(scratch or os.path.dirname(path), TEMPORARY_PREFIX + os.urandom(6).hex())
+    temporary = temporary_path(os.path.dirname(path))
     try:
-        with open(temporary, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if mode is not None or os.path.exists(path):
-            os.chmod(temporary, os.stat(path).st_mode if mode is None else mode)
-        os.replace(temporary, path)
+        write_new(temporary, data, like=path, mode=mode)
+        renames.replace(temporary, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(temporary)
@@ -55,6 +65,4 @@ def locked(project: Project) -> Iterator[None]:
         sweep(scratch)
         yield
     finally:
-        with suppress(OSError):
-            sweep(scratch)
         lock.release()

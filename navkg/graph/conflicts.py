@@ -10,6 +10,7 @@ from navkg.git import staged
 from navkg.graph.merge import merge_graphs
 from navkg.notes import graphfile, layout
 from navkg.project import Project
+from navkg.transaction import transaction
 
 _MARKER = re.compile(rb"(<|\||=|>)\1{6,}(?:\s|$)")
 # Which of base, ours and theirs the lines after each marker belong to.
@@ -46,7 +47,9 @@ def mend(project: Project) -> bool:
             f"{layout.GRAPH_PATH} holds merge conflict markers, and one of its sides is not a valid graph. "
             f"Mend it by hand, or take one side with `git checkout --ours {layout.GRAPH_PATH}`"
         ) from None
-    replace_file(project.path(layout.GRAPH_PATH), data, scratch=project.path(".agent"))
+    with transaction(project.root, scratch=project.path(".agent")) as changes:
+        changes.expect(layout.GRAPH_PATH, stored)
+        changes.put(layout.GRAPH_PATH, data)
     return True
 
 

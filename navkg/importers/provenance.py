@@ -79,7 +79,7 @@ def origin_values(candidate: Candidate) -> dict[str, Any]:
 
 def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | None) -> tuple[bool, bool]:
     """Whether the memory changed, and whether an edit made here stood in the way of one from the source."""
-    note, body = parse_note(path, writer.read(path) or b"")
+    note, body = parse_note(path, writer.text(path).encode())
     before, theirs = recorded(note), parts_of_draft(candidate.draft)
     ours = parts_of_note(note, body)
     at_source, here = digests(theirs), digests(ours)

@@ -83,6 +83,10 @@ class Cache:
         self._vocabulary = None
         self.database.write(self._catch_up)
 
+    def file_digests(self) -> dict[str, str]:
+        """By path, the `file_digest` of what each file held when it was read."""
+        return dict(self.db.execute("SELECT path, digest FROM files"))
+
     def report_graph_trouble(self, *, warn: bool) -> None:
         """A read goes on without a corrupt graph.json, but not without one from a later navkg."""
         if refusal := rows.get_meta(self.db, "graph_refusal"):

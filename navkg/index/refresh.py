@@ -38,6 +38,10 @@ def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) ->
         rows.set_meta(db, "scanned", rows.scan_mark(project.root, listing))
 
 
+def file_digest(data: bytes) -> str:
+    return blake2b(data, digest_size=10).hexdigest()
+
+
 def _forget(db: sqlite3.Connection, path: str) -> None:
     db.execute("DELETE FROM files WHERE path = ?", (path,))
     db.execute("DELETE FROM contents WHERE path = ?", (path,))
@@ -61,7 +65,7 @@ def _read(project: Project, db: sqlite3.Connection, path: str) -> int:
             data = file.read(min(info.st_size, limit) + 1)
     except OSError as error:
         file_stamp, data, failure = UNSETTLED, b"", f"the file can't be read: {error.strerror}"
-    digest = failure or blake2b(data, digest_size=10).hexdigest()
+    digest = failure or file_digest(data)
     if db.execute("UPDATE files SET stamp = ? WHERE path = ? AND digest = ?", (file_stamp, path, digest)).rowcount:
         return file_stamp
     described: tuple[object, ...] = (None, False, False, "")

@@ -13,11 +13,13 @@ __all__ = ["check", "detect", "install", "uninstall"]
 Folder = str | os.PathLike[str]
 
 
+@retried
 def install(host: str, root: Folder = ".", *, dry_run: bool = False) -> wiring.Wiring:
     """Add navkg's hooks, MCP entry and instructions to a host's files. Changes all of them or none."""
     return wiring.install(_project(root), host_named(host), dry_run=dry_run)
 
 
+@retried
 def uninstall(host: str, root: Folder = ".", *, dry_run: bool = False) -> wiring.Wiring:
     """Take out exactly what `install` added."""
     return wiring.uninstall(_project(root), host_named(host), dry_run=dry_run)

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from navkg.errors import InvalidInputError
-from navkg.files import replace_file
+from navkg.files import locked, replace_file
 from navkg.project import Project
 from navkg.record import Record
 from navkg.text import decode
+from navkg.transaction import transaction
 
 
 class FileChange(Record):
@@ -52,15 +53,15 @@ class Edits:
         return {path[:at] for path in self.changed() for at, character in enumerate(path) if character == "/"}
 
     def apply(self) -> None:
-        done: list[str] = []
-        try:
+        with locked(self.project), transaction(self.project.root) as changes:
+            for path, data in self.before.items():
+                changes.expect(path, data)
             for path in self.changed():
-                self._store(path, self.after[path])
-                done.append(path)
-        except BaseException:
-            for path in done:
-                self._store(path, self.before[path])
-            raise
+                changes.delete(path) if (data := self.after[path]) is None else changes.put(path, data)
+        for path in self.changed():
+            with suppress(OSError):  # stops at the first folder that holds anything
+                while path := os.path.dirname(path):
+                    os.rmdir(self.project.path(path))
 
     def _load(self, path: str) -> bytes | None:
         if path not in self.after:
@@ -68,15 +69,6 @@ class Edits:
             if self.before[path] is None and os.path.exists(self.project.path(path)):
                 raise InvalidInputError(f"{path} is not a file; nothing was changed")
         return self.after[path]
-
-    def _store(self, path: str, data: bytes | None) -> None:
-        if data is not None:
-            replace_file(self.project.path(path), data)
-            return
-        os.unlink(self.project.path(path))
-        with suppress(OSError):  # stops at the first folder that holds anything else
-            while path := os.path.dirname(path):
-                os.rmdir(self.project.path(path))
 
 
 class Receipts:

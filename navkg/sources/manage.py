@@ -7,14 +7,13 @@ import stat
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from hashlib import blake2b
-from pathlib import Path
 
 from filelock import FileLock
 
 from navkg import json_edit, limits
 from navkg.config import CONFIG_PATH, settings_text
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.files import locked, replace_file
+from navkg.files import locked
 from navkg.git import commits, remote
 from navkg.identity import checked_project_name, home, normalise_project_name, project_id, user_settings_path
 from navkg.index.snapshot import snapshot
@@ -33,6 +32,7 @@ from navkg.sources.entries import (
     source_project,
 )
 from navkg.text import with_slashes
+from navkg.transaction import transaction
 
 _MAX_LOCATION_LENGTH = 2_000
 _SOURCES = ("knowledge_graph", "sources")
@@ -211,12 +211,13 @@ def remove_folder(folder: str) -> None:
 
 
 def _configure(project: Project, name: str, entry: dict[str, object] | None) -> None:
-    with locked(project):
+    with locked(project), transaction(project.root, scratch=project.path(".agent")) as changes:
         project.forget_config()
+        changes.expect(CONFIG_PATH, project.read(CONFIG_PATH))
         stated = configured(project).get(name)
         if entry == (stated and {"location": stated.location, "shared": stated.shared}):
             return
-        saved = settings_text(project.read(CONFIG_PATH) or b"")
+        saved = settings_text(changes.read(CONFIG_PATH) or b"")
         text, listed = saved.text, project.config.block.get("sources") or {}
         spellings = [typed for typed in listed if normalise_project_name(typed) == name]
         for typed in spellings:
@@ -227,19 +228,21 @@ def _configure(project: Project, name: str, entry: dict[str, object] | None) -> 
             text = json_edit.remove(text, _SOURCES)
         # A folder's name may hold bytes that aren't UTF-8, which JSON can only keep as escapes.
         text = text.encode(errors="backslashreplace").decode()
-        replace_file(project.path(CONFIG_PATH), saved.encode(text, CONFIG_PATH))
+        changes.put(CONFIG_PATH, saved.encode(text, CONFIG_PATH))
         project.forget_config()
 
 
 def _remember(project: Project, name: str, source: SourceEntry | None) -> None:
     path = user_settings_path(ACCEPTED_FILE)
-    with FileLock(f"{path}.lock"):
+    folder, file = os.path.split(os.path.realpath(path))  # the user's own link, as into their dotfiles, is followed
+    with FileLock(f"{path}.lock"), transaction(folder) as changes:
+        exists = changes.read(file) is not None
         projects = accepted()
         mine = projects.setdefault(home(project.root), {})
         mine.pop(name, None)
         if source:
             mine[name] = {field: value for field, value in source.to_json().items() if field != "name"}
         if kept := {folder: sources for folder, sources in projects.items() if sources}:
-            replace_file(path, json.dumps(kept, indent=2).encode(), mode=0o600)
-        else:
-            Path(path).unlink(missing_ok=True)
+            changes.put(file, json.dumps(kept, indent=2).encode(), mode=0o600)
+        elif exists:
+            changes.delete(file)

@@ -3,12 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from navkg import files
-from navkg.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.errors import InvalidInputError, NotFoundError
 from navkg.files import locked
 from navkg.notes import specgraph
 from navkg.notes.layout import SPEC_GRAPH, SPECS
@@ -16,6 +15,7 @@ from navkg.project import Project
 from navkg.record import Record
 from navkg.specs import schema
 from navkg.text import decode, newline_of, storable, with_slashes
+from navkg.transaction import transaction
 
 SpecData = dict[str, Any]
 FORMAT_VERSION = "1.0.0"
@@ -57,10 +57,17 @@ def _is_id(name: str) -> bool:
     return bool(re.fullmatch(r'[^./\\:*?"<>|~][^/\\:*?"<>|]{0,119}', name)) and name.isprintable()
 
 
+def graph_path(spec_id: str) -> str:
+    return f"{SPECS}/{spec_id}/{SPEC_GRAPH}"
+
+
 def load(project: Project, spec_id: str) -> Spec:
-    path = f"{SPECS}/{spec_id}/{SPEC_GRAPH}"
-    data = _read(project, path)
-    if not data.strip():
+    return parsed(spec_id, _read(project, graph_path(spec_id)))
+
+
+def parsed(spec_id: str, data: bytes | None) -> Spec:
+    path = graph_path(spec_id)
+    if data is None or not data.strip():
         return Spec(id=spec_id, path=path, exists=False, graph=_empty(spec_id))
     graph = specgraph.load(data, path)
     return Spec(id=spec_id, path=path, exists=True, graph=graph, warnings=tuple(schema.check(graph, path)))
@@ -77,39 +84,32 @@ def _empty(spec_id: str) -> SpecData:
     }
 
 
-def _read(project: Project, path: str) -> bytes:
+def _read(project: Project, path: str) -> bytes | None:
     """A link could lead anywhere, and the next update would write there."""
     if os.path.realpath(project.path(path)) != os.path.join(
         os.path.realpath(project.path(SPECS)), *path.split("/")[2:]
     ):
         raise InvalidInputError(f"{path} is reached through a symbolic link, which could lead outside {SPECS}")
     try:
-        return project.read(path, specgraph.MAX_BYTES) or b""
+        return project.read(path, specgraph.MAX_BYTES)
     except OSError as error:
         raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
 
 
 @contextmanager
-def writing(project: Project, dry_run: bool) -> Iterator[None]:
-    """Hold this from reading a graph until it is saved."""
-    if dry_run:
-        yield
-        return
-    with locked(project):
-        yield
+def writing(project: Project, path: str, dry_run: bool) -> Iterator[tuple[bytes | None, Callable[[SpecData], None]]]:
+    """Gives what the file holds, and the function that saves a graph in its place with the same line ends."""
+    with nullcontext() if dry_run else locked(project), transaction(project.root) as changes:
+        old = _read(project, path)
+        if not dry_run:
+            changes.expect(path, old)
 
+        def save(graph: SpecData) -> None:
+            text = json.dumps(graph, indent=2, ensure_ascii=False) + "\n"
+            data = storable(text).replace("\n", newline_of(decode(old or b"").text)).encode()
+            if len(data) > specgraph.MAX_BYTES:
+                raise InvalidInputError(f"{path} would be too large: the limit is {specgraph.MAX_BYTES:,} bytes")
+            if not dry_run and data != old:
+                changes.put(path, data)
 
-def save(project: Project, path: str, graph: SpecData, *, dry_run: bool) -> None:
-    """Whole or not at all, with the line ends that the file had."""
-    old = _read(project, path)
-    text = json.dumps(graph, indent=2, ensure_ascii=False) + "\n"
-    data = storable(text).replace("\n", newline_of(decode(old).text)).encode()
-    if len(data) > specgraph.MAX_BYTES:
-        raise InvalidInputError(f"{path} would be too large: the limit is {specgraph.MAX_BYTES:,} bytes")
-    if dry_run or data == old:
-        return
-    try:
-        files.replace_file(project.path(path), data)
-        files.sweep(os.path.dirname(project.path(path)))
-    except OSError as error:
-        raise NavkgError(f"{path} can't be written: {error.strerror}; nothing was changed") from None
+        yield old, save

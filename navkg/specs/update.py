@@ -2,6 +2,7 @@
 
 import json
 import time
+from copy import deepcopy
 from typing import Any
 
 from navkg.notes import specgraph
@@ -42,14 +43,16 @@ def update(
     """`source` has the `agent` and the `focus` to record, where they were given."""
     refuse_secrets(json.dumps([findings, source], indent=0, ensure_ascii=False).replace("\\n", "\n"), "the update")
     schema.check(findings, "the input", is_update=True)
-    with files.writing(project, dry_run):
-        spec = files.load(project, files.find_id(project, reference))
+    spec_id = files.find_id(project, reference)
+    findings = deepcopy(findings)  # merging takes it apart, and the call may start again
+    with files.writing(project, files.graph_path(spec_id), dry_run) as (stored, save):
+        spec = files.parsed(spec_id, stored)
         graph, merge = spec.graph, Merge(overwrite)
         graph["metadata"] = _metadata(spec, findings.pop("metadata", {}), source, overwrite)
         merge.objects(graph, findings)
         known = set(spec.warnings)
         warnings = [warning for warning in schema.check(graph, "the merged graph") if warning not in known]
-        files.save(project, spec.path, graph, dry_run=dry_run)
+        save(graph)
     return SpecUpdate(
         id=spec.id,
         path=spec.path,
@@ -143,10 +146,10 @@ class Aggregate(Record):
 
 def aggregate(project: Project, *, dry_run: bool) -> Aggregate:
     """The same specs give the same bytes: dates come from them, and the order from their names."""
-    with files.writing(project, dry_run):
+    with files.writing(project, GLOBAL_PATH, dry_run) as (_, save):
         specs = [spec for spec_id in files.spec_ids(project) if (spec := files.load(project, spec_id)).exists]
         graph = {"metadata": _joint_metadata(specs), "patterns": {group: _patterns(specs, group) for group in _SAME_BY}}
-        files.save(project, GLOBAL_PATH, graph, dry_run=dry_run)
+        save(graph)
     return Aggregate(path=GLOBAL_PATH, specs=tuple(spec.id for spec in specs), graph=graph, dry_run=dry_run)
 
 
@@ -171,7 +174,10 @@ def _patterns(specs: list[Spec], group: str) -> list[dict[str, Any]]:
         for item in specgraph.items(spec.graph):
             if (item.section, item.group) == ("patterns", group):
                 name = f"{spec.id}#{item.text('id')}"
-                said = tuple(item.text(key).casefold() for key in _SAME_BY[group])
+                said = tuple(
+                    item.text(key) if key in ("convention", "rule") else item.text(key).casefold()
+                    for key in _SAME_BY[group]
+                )
                 entry = entries.setdefault(said if any(said) else (name,), {"id": name})
                 Merge(overwrite=False).objects(entry, {**item.values, "specs": [spec.id]})
     return list(entries.values())

@@ -31,7 +31,7 @@ def move_into_file(writer: Writer, note: Entry) -> str:
         assert note.path is not None
         return note.path
     path = note.path or _new_path(writer, note, node)
-    text = writer.text(path)
+    text = writer.text(path) if note.path else ""
     extras = extra_fields(note.kind, node)
     if note.kind == "concept" and "label" not in extras and "name" in extras:
         extras["label"] = extras.pop("name")  # in a concept's file, `name` is its id

@@ -1,16 +1,16 @@
 """Every write: one lock, whole files, the notes before their nodes, and everything undone if a step fails."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from navkg import files, limits
 from navkg.anchors.freshness import with_freshness
-from navkg.errors import InvalidInputError, NavkgError
+from navkg.errors import InvalidInputError, NavkgError, StartAgain
 from navkg.graph import current
 from navkg.index.cache import Cache, open_cache
+from navkg.index.refresh import file_digest
 from navkg.index.scope import EVERYTHING
 from navkg.model import Entry, Note
 from navkg.notes import graphfile, layout
@@ -20,6 +20,7 @@ from navkg.project import Project
 from navkg.record import recast
 from navkg.secrets import refuse_secrets
 from navkg.text import decode, storable
+from navkg.transaction import Transaction, transaction
 
 GRAPH_IGNORE_PATH = f"{layout.KNOWLEDGE}/.gitignore"
 GRAPH_IGNORE = "# Each checkout builds its own, so that it never conflicts in a merge.\n/graph.json\n"
@@ -30,38 +31,42 @@ def writing(project: Project, *, dry_run: bool = False, build: bool = True) -> I
     """One write, which ends by bringing graph.json up to date. With `dry_run`, nothing reaches the disk."""
     project.require()
     # A corrupt graph.json needs no warning here: the write is refused with the same words.
-    with nullcontext() if dry_run else files.locked(project), open_cache(project, warn_of_graph=False) as cache:
-        writer = Writer(cache, dry_run)
-        try:
-            yield writer
-            writer.finish(build)
-        except BaseException as error:
-            writer.roll_back()
-            if isinstance(error, OSError):
-                cause = f"{writer.busy_with} can't be written: {error.strerror or error}"
-                raise NavkgError(f"{cause}; nothing was changed") from error
-            raise
+    with (
+        nullcontext() if dry_run else files.locked(project),
+        open_cache(project, warn_of_graph=False) as cache,
+        transaction(project.root, scratch=project.path(".agent")) as changes,
+    ):
+        writer = Writer(cache, changes, dry_run)
+        yield writer
+        writer.finish(build)
 
 
 class Writer:
-    """Changes files at once, remembering how to undo each. `graph` may be changed in place, and is saved after them."""
+    """Changes notes at once, through a transaction. `graph` may be changed in place, and is saved after them."""
 
-    def __init__(self, cache: Cache, dry_run: bool) -> None:
+    def __init__(self, cache: Cache, changes: Transaction, dry_run: bool) -> None:
         self.cache, self.project, self.dry_run = cache, cache.project, dry_run
-        self.busy_with = layout.GRAPH_PATH
-        self._saved_graph = graphfile.read_graph_bytes(self.project)
-        self.graph = graphfile.load_graph(self._saved_graph)  # a corrupt one stops the write before it starts
-        self.graph_changed = False
-        self._scratch = self.project.path(".agent")
-        self._undo: list[tuple[str, str | None]] = []
+        self._changes = changes
+        # What callers know of a note comes from the cache, so that is the reading that a file must still match.
+        self._indexed = {} if dry_run else cache.file_digests()
         self._pending: dict[str, bytes | None] = {}
         self._cache_is_behind = False
+        self._saved_graph = graphfile.read_graph_bytes(self.project)
+        changes.expect(layout.GRAPH_PATH, self._saved_graph)
+        self._check_against_cache(layout.GRAPH_PATH)
+        self.graph = graphfile.load_graph(self._saved_graph)  # a corrupt one stops the write before it starts
+        self.graph_changed = False
 
     def read(self, path: str) -> bytes | None:
-        return self._pending[path] if path in self._pending else self.project.read(path)
+        """None for a file that was never there. One that has gone since the cache saw it starts the write again."""
+        if path in self._pending:
+            return self._pending[path]
+        self._changes.expect(path, self.project.read(path))
+        self._check_against_cache(path)
+        return self._changes.read(path)
 
     def text(self, path: str) -> str:
-        return decode(self.read(path) or b"").text
+        return decode(self._existing(path)).text
 
     def exists(self, path: str) -> bool:
         return self._pending[path] is not None if path in self._pending else os.path.lexists(self.project.path(path))
@@ -74,7 +79,7 @@ class Writer:
 
     def rewrite(self, path: str, change: Callable[[str], str]) -> None:
         """Apply `change` to a file's text, keeping its encoding. An unchanged text leaves the file alone."""
-        data = self.read(path) or b""
+        data = self._existing(path)
         if blocker := next(
             (found for found in parse_note(path, data)[0].problems if found.code == "conflict-markers"), None
         ):
@@ -95,22 +100,23 @@ class Writer:
             raise InvalidInputError(
                 f"the note is too large: {len(data):,} bytes, and the limit is {limits.NOTE_BYTES:,}"
             )
-        if target := self._prepare(path, data):
-            files.replace_file(target, data, scratch=self._scratch)
+        if self._prepare(path, data):
+            # graph.json lets go of what the files before it took over.
+            self._changes.put(path, data, needs_earlier=path == layout.GRAPH_PATH)
 
     def delete(self, path: str) -> None:
-        if self.exists(path) and (target := self._prepare(path, None)):
-            os.unlink(target)
+        self._check_against_cache(path)
+        if self.exists(path) and self._prepare(path, None):
+            self._changes.delete(path)
 
     def move(self, source: str, destination: str) -> None:
         """A pure rename, so that git follows it whatever another branch did to the file."""
         if self.exists(destination):
             raise NavkgError(f"{source} can't move: {destination} exists already")
         data = self.read(source) if self.dry_run else b""
-        origin, target = self._prepare(source, None), self._prepare(destination, data)
-        if origin and target:
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.replace(origin, target)
+        self._prepare(source, None)
+        if self._prepare(destination, data):
+            self._changes.move(source, destination)
 
     def drop_node(self, note: Entry) -> None:
         if note.node is not None:
@@ -130,7 +136,9 @@ class Writer:
         if self.dry_run and path in self._pending:
             return parse_note(path, self._pending[path] or b"")[0]
         self.sync()
-        return self.cache.from_file(EVERYTHING, path)[0]
+        if found := self.cache.from_file(EVERYTHING, path):
+            return found[0]
+        raise StartAgain(f"{path} went during the write")
 
     def result(self, path: str) -> Note:
         """The same for a caller of the API: with its freshness, and without what only the index knows."""
@@ -162,11 +170,6 @@ class Writer:
             self.graph = current.next_graph(self.project, self.graph, self.cache.notes(), tracked=tracked)
             self._save_graph()
 
-    def roll_back(self) -> None:
-        for target, backup in reversed(self._undo):
-            with suppress(OSError):
-                os.replace(backup, target) if backup else os.unlink(target)
-
     def _save_graph(self) -> None:
         data = graphfile.dump_graph(self.graph)
         # A checkout with CRLF line ends is not a reason to rewrite it.
@@ -175,21 +178,25 @@ class Writer:
             self._saved_graph = data
         self.graph_changed = False
 
-    def _prepare(self, path: str, data: bytes | None) -> str | None:
-        """The file to change, once its present state is safe; None in a dry run."""
-        target = self.project.path(path)
-        self.busy_with, self._cache_is_behind = path, True
+    def _existing(self, path: str) -> bytes:
+        if (data := self.read(path)) is None:
+            raise StartAgain(f"{path} went during the write")
+        return data
+
+    def _check_against_cache(self, path: str) -> None:
+        """Once for each file: from then on the transaction watches it."""
+        if (indexed := self._indexed.pop(path, None)) is None:
+            return
+        limit = limits.GRAPH_BYTES if path == layout.GRAPH_PATH else limits.NOTE_BYTES
+        data = self._changes.read(path)
+        if data is None or file_digest(data[: limit + 1]) != indexed:
+            raise StartAgain(f"{path} was changed by another program during the write")
+
+    def _prepare(self, path: str, data: bytes | None) -> bool:
+        """Whether to change the file, which a dry run doesn't."""
+        self.project.path(path)  # a dry run refuses what leads outside, too
+        self._check_against_cache(path)
+        self._cache_is_behind = True
         if self.dry_run:
             self._pending[path] = data
-            return None
-        if data is not None:
-            target = os.path.realpath(target)
-        backup = None
-        if os.path.lexists(target):
-            backup = os.path.join(self._scratch, files.TEMPORARY_PREFIX + os.urandom(6).hex())
-            try:
-                os.link(target, backup, follow_symlinks=False)  # takes no space, so undoing works on a full disk
-            except (OSError, NotImplementedError):
-                shutil.copy2(target, backup, follow_symlinks=False)
-        self._undo.append((target, backup))
-        return target
+        return not self.dry_run

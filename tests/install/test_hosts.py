@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from navkg import InvalidInputError
-from navkg.install import edits, install, uninstall
+from navkg import InvalidInputError, NavkgError, files
+from navkg.install import install, uninstall
 from navkg.install.hosts import HOSTS
 
 every_host = pytest.mark.parametrize("host", HOSTS)
@@ -143,15 +143,15 @@ def test_a_file_that_cant_be_merged_stops_the_whole_install(repo, host, path, co
 
 def test_a_failed_write_undoes_the_earlier_ones(repo, monkeypatch):
     repo.write(".mcp.json", THEIR_SERVER)
-    before, write = tree(repo), edits.replace_file
+    before, write = tree(repo), files.write_new
 
-    def full_disk(path, data):
-        if path.endswith("CLAUDE.md"):
+    def full_disk(path, data, like, mode):
+        if like.endswith("CLAUDE.md"):
             raise OSError("No space left on device")
-        write(path, data)
+        write(path, data, like=like, mode=mode)
 
-    monkeypatch.setattr(edits, "replace_file", full_disk)
-    with pytest.raises(OSError, match="No space"):
+    monkeypatch.setattr(files, "write_new", full_disk)
+    with pytest.raises(NavkgError, match=r"CLAUDE\.md can't be written: No space"):
         install("claude", repo.root)
     assert tree(repo) == before
 

@@ -20,7 +20,7 @@ WRITES = {
 }
 KILLED = """
 import os, signal, sys
-from navkg import KnowledgeBase
+from navkg import KnowledgeBase, renames
 left = int(sys.argv[1])
 def fatal(real):
     def call(*arguments):
@@ -30,7 +30,7 @@ def fatal(real):
             os.kill(os.getpid(), signal.SIGKILL)
         return real(*arguments)
     return call
-os.replace = fatal(os.replace)
+renames.displace, renames.rename_new, renames.replace = map(fatal, (renames.displace, renames.rename_new, renames.replace))
 kb = KnowledgeBase()
 """
 
