@@ -30,7 +30,8 @@ def fatal(real):
             os.kill(os.getpid(), signal.SIGKILL)
         return real(*arguments)
     return call
-renames.displace, renames.rename_new, renames.replace = map(fatal, (renames.displace, renames.rename_new, renames.replace))
+for name in ("displace", "rename_new", "replace"):
+    setattr(renames, name, fatal(getattr(renames, name)))
 kb = KnowledgeBase()
 """
 
