@@ -8,6 +8,9 @@ import zlib
 
 import pytest
 
+from navkg.hub.push import _rows
+from navkg.index.cache import open_cache
+from navkg.project import Project
 from navkg.secrets import WITHHELD, find_secrets, withheld
 
 
@@ -76,3 +79,14 @@ def test_no_kind_of_note_or_field_leaves_with_a_secret(repo):
     exports = [repo.run("export", "--format", name).stdout for name in ("jsonl", "dot", "mermaid", "graphml")]
     assert blocks and all("Deploy" in text for text in exports)
     assert not any(TOKEN[4:12].lower() in text.lower() for text in (page, *blocks, *exports))
+
+
+def test_the_hubs_rows_have_no_secret(repo):
+    repo.memory("leak", f"id: leak\nsummary: Deploy\nowner: {TOKEN}")
+    repo.write(".agent/sops/deploy.md", f"# Deploy\n\n{TOKEN}\n")
+    warnings = []
+    project = Project(str(repo.root), warn=warnings.append)
+    with open_cache(project) as cache:
+        rows = _rows(cache, project)
+    assert "leak" in {row.id for row in rows} and len(warnings) == 2
+    assert TOKEN[4:].lower() not in repr(rows).lower()
