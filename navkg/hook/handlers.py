@@ -2,7 +2,8 @@
 
 import os
 from binascii import crc32
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 from navkg.context import moments
 from navkg.context.briefing import Briefing, briefing, start_up
@@ -14,7 +15,7 @@ from navkg.hook.continuity import Continuity, continuity, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.prompts import typed
 from navkg.hook.touched import Access
-from navkg.index.cache import open_cache
+from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
@@ -37,6 +38,7 @@ class HookHandlers:
         self._scope = recallable(os.environ.get("NAVKG_AGENT"))
         self._subagent = subagent(call)  # which has a context of its own
         self._conversation = ascii((call.session[:200], self._subagent[:200])) if call.session else ""
+        self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
 
     def session_start(self) -> str:
         source = self._call.text("source")
@@ -44,13 +46,12 @@ class HookHandlers:
             with open_shown(self._project, self._conversation) as shown:
                 _defer_start_up(shown, forget=True)
             return ""
-        try:
-            known = self._briefing()
-        except BusyError:
+        known = self._briefing()
+        if self._constraint_files is not None:
             with open_shown(self._project, self._conversation) as shown:
                 if not shown.just_started():
                     _defer_start_up(shown, forget=source in _FRESH_CONTEXT)
-            raise
+                return self._send_deferred(shown, known)
         whole = self._start_up(known, set())
         occasion = source if source in (*_FRESH_CONTEXT, "resume") else "startup"
         signature = f"{occasion} {crc32(whole.text.encode(errors='replace'))}"
@@ -75,17 +76,17 @@ class HookHandlers:
     def prompt(self) -> str:
         if not (prompt := typed(storable(self._call.text("prompt")))):
             return self._remind(Offer())
-        with open_cache(self._project) as cache:
+        with self._open_cache() as cache:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
         return self._remind(offer)
 
     def file(self, files: Sequence[Access]) -> str:
-        with open_cache(self._project) as cache:
+        with self._open_cache() as cache:
             offer = moments.on_files(cache, self._scope, [recast(Touch, file) for file in files], self._call.host)
         return self._remind(offer)
 
     def shell(self, command: str, output: str) -> str:
-        with open_cache(self._project) as cache:
+        with self._open_cache() as cache:
             offer = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
         return self._remind(offer)
 
@@ -105,7 +106,7 @@ class HookHandlers:
 
     def _first_reminder(self, offer: Offer, now: Continuity) -> str:
         """A subagent has no start-up, and is bound by the project-wide constraints all the same."""
-        with open_cache(self._project) as cache:
+        with self._open_cache() as cache:
             binding = Offer(notes=project_wide(cache, self._scope))
         with open_shown(self._project, self._conversation) as shown:
             shown.mark_started("")
@@ -114,6 +115,9 @@ class HookHandlers:
     def _send_deferred(self, shown: Shown, known: Briefing) -> str:
         if not shown.start_up_deferred:  # a twin hook has sent it meanwhile
             return ""
+        if self._constraint_files is not None:  # the rest stays deferred
+            offer = Offer(notes=_unseen(known.constraints, shown.seen()))
+            return _recorded(shown, "session-start", moments.packed(offer, self._call.cap)) if offer.notes else ""
         packed = self._start_up(known, shown.seen())
         shown.mark_started("")
         return _recorded(shown, "session-start", packed)
@@ -132,8 +136,24 @@ class HookHandlers:
         packed = moments.packed(offer.replace(notes=unseen), room)
         return f"{before}\n{_recorded(shown, self._call.hook, packed, now.turn)}".strip()
 
+    @contextmanager
+    def _open_cache(self) -> Iterator[Cache]:
+        """The index or, until that is ready, one of the constraints alone."""
+        with ExitStack() as stack:
+            try:
+                cache = stack.enter_context(open_cache(self._project)) if self._constraint_files is None else None
+            except BusyError as error:
+                self._project.warn(str(error))
+                cache = None
+            if cache is None:
+                from navkg.index.constraints_only import constraint_files, open_constraints
+
+                self._constraint_files = self._constraint_files or constraint_files(self._project)
+                cache = stack.enter_context(open_constraints(self._project, self._constraint_files))
+            yield cache
+
     def _briefing(self) -> Briefing:
-        with open_cache(self._project) as cache:
+        with self._open_cache() as cache:
             return briefing(cache, self._scope, self._call.host)
 
     def _start_up(self, known: Briefing, seen: set[str]) -> Packed:

@@ -56,10 +56,10 @@ class Cache:
 
     include_sources = True
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, in_memory: bool = False) -> None:
         self.project = project
         self.database = Database(
-            project.state_folders() if project.exists() else (),
+            project.state_folders() if project.exists() and not in_memory else (),
             "index",
             f"{rows.SCHEMA};{text_index.SCHEMA}",
             version=f"{rows.ROWS_VERSION} {text_index.VERSION}",

@@ -22,7 +22,7 @@ def compose(project: Project, db: sqlite3.Connection) -> None:
     wanted = origins(db)
     stored = dict(db.execute("SELECT origin, signature FROM origins"))
     for key in stored.keys() - {origin.key for origin in wanted}:
-        _remove(db, key)
+        remove(db, key)
     changed = [origin for origin in wanted if stored.get(origin.key) != origin.signature()]
     for origin in with_progress(
         project, "Indexing notes", [origin for origin in changed if not origin.needs_concepts()]
@@ -87,7 +87,7 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     note, text = _note(db, origin)
     if tagger:
         note = note.replace(concepts=tagger.concepts(note.summary, without_code(text)), concepts_inferred=True)
-    _remove(db, origin.key)
+    remove(db, origin.key)
     bound = bool(note.concepts or note.entity or note.anchors)
     described = (note.id, note.kind, note.type, note.path, _is_live(note), note.confidence, note.created, note.status)
     damaged = any(problem.fatal for problem in note.problems)
@@ -123,7 +123,7 @@ def _is_live(note: Entry) -> bool:
     return note.status not in ("done", "cancelled") and not put_away and not is_index_page
 
 
-def _remove(db: sqlite3.Connection, key: str) -> None:
+def remove(db: sqlite3.Connection, key: str) -> None:
     found = db.execute("SELECT note FROM origins WHERE origin = ?", (key,)).fetchone()
     if found:
         text_index.remove(db, found[0])
