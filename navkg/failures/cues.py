@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from navkg.failures.lines import is_specific, key_phrases, phrase, tells_of_trouble
+from navkg.failures.lines import failures, is_specific, phrase, tells_of_trouble
 from navkg.failures.reading import Cue, stem
-from navkg.failures.vocabulary import BOILERPLATE, FILLER, STOCK, TELLING
+from navkg.failures.vocabulary import ABSENCE, BOILERPLATE, FILLER, STOCK, TELLING
 from navkg.failures.words import GAP, words
 from navkg.notes.markdown import fenced_blocks, without_code
 
@@ -16,7 +16,8 @@ _QUOTE = re.compile(
     r"``(.{8,400}?)``|`([^`]{1,400})`|“([^”]{8,400})”|(?<!\w)\"([^\"]{1,400})\"|(?<!\w)'(.{1,400}?)'(?!\w)"
 )
 _BARE_ERROR = re.compile(r"\b(?:[A-Z]\w{0,60}(?:Error|Exception)|fatal|error|ERROR): [^\n`]{4,300}")
-_CIRCUMSTANCE = re.compile(r"(?i) (?:when|whenever|after|unless|until|if|once|during|while|even|although|means|on|in) |[,;.] | [-—–] ")  # fmt: skip
+_CLAUSE = r"(?i) (?:when|whenever|after|unless|until|if|once|during|even|although) |[;,] "
+_CIRCUMSTANCE = re.compile(rf"{_CLAUSE}| (?:while|means|on|in|[-\u2013\u2014]) |\. ")
 _CODE = re.compile(
     r"^(?:\$ |(?:if|return|const|let|var|def|class|import|from|try|catch|await|export)\b)|=>|[;{(,]$|\w\(['\"]"
 )
@@ -32,7 +33,8 @@ def cues_of(symptoms: list[str], summary: str, body: str) -> list[Cue]:
 
 def _stated(symptom: str) -> Iterator[Cue]:
     if "\n" in symptom:
-        if phrases := key_phrases(symptom) or [each for line in symptom.split("\n") if (each := phrase(line))][:3]:
+        lines = [each for line in symptom.split("\n") if (each := phrase(line))]
+        for phrases in failures(symptom) or [lines[:3]]:
             yield from _cue(phrases, _STATED)
         return
     yield from _cue([phrase(symptom)], _STATED)
@@ -45,15 +47,15 @@ def _told(symptom: str) -> Iterator[Cue]:
     if TELLING.isdisjoint(said) and not {"when", "after", "because"} & set(said):
         return
     yield from _quoted(symptom)
-    for clause in re.split(r"(?i) (?:when|whenever|after|unless|until|if|once|during|even|although) |[;,] ", symptom)[
-        :2
-    ]:
+    for clause in re.split(_CLAUSE, symptom)[:2]:
         said = words(clause)
         verb = next((place for place, word in enumerate(said) if word in TELLING), -1)
         # Who fails is seldom in the output, so what follows the verb will do if it says enough.
-        for part, least in ((said, 2), (said[verb + 1 :], 2)):
+        for part in (said, said[verb + 1 :]):
             content = tuple(dict.fromkeys(word for word in part if word not in FILLER and word != GAP))
-            if len(content) >= least and is_specific(content):
+            if len(content) == 1 and not ABSENCE.isdisjoint(part):
+                content += ("missing",)
+            if len(content) >= 2 and is_specific(content):
                 yield Cue((tuple(map(stem, content)),), False, _TOLD, stem(_key(content)))
         if verb >= 0:
             return
@@ -61,13 +63,12 @@ def _told(symptom: str) -> Iterator[Cue]:
 
 def _quoted(text: str) -> Iterator[Cue]:
     for block in fenced_blocks(text):
-        for part in block.split("\n\n"):
-            phrases = key_phrases(part) if tells_of_trouble(part) and not _is_program(part) else []
-            if phrases and _is_quotable(sum(phrases, ())):
+        for phrases in failures(block) if tells_of_trouble(block) and not _is_program(block) else ():
+            if _is_quotable(sum(phrases, ()), block):
                 yield from _cue(phrases, _QUOTED)
     for paragraph in without_code(text).split("\n\n"):
         for quote in _quotes(paragraph):
-            if not _CODE.search(quote) and _is_quotable(said := phrase(quote)):
+            if not _CODE.search(quote) and _is_quotable(said := phrase(quote), quote):
                 yield from _cue([said], _QUOTED)
 
 
@@ -95,12 +96,10 @@ def _is_program(block: str) -> bool:
     return sum(bool(_CODE.search(line)) or line in ("}", "})") for line in lines) * 2 > len(lines)
 
 
-def _is_quotable(said: tuple[str, ...]) -> bool:
+def _is_quotable(said: tuple[str, ...], text: str) -> bool:
     """A note that quotes `permission denied` is not about every refusal."""
-    count = len(said) - said.count(GAP)
-    return is_specific(said) and (
-        count >= 3 or (count == 2 and (said[0].endswith(("error", "exception")) or "fault" in said))
-    )
+    is_labelled = any(label in text for label in ("rror: ", "xception: ", "fatal: ", " fault"))
+    return is_specific(said) and len(said) - said.count(GAP) >= (2 if is_labelled else 3)
 
 
 def _cue(phrases: list[tuple[str, ...]], trust: float) -> Iterator[Cue]:

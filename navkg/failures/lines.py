@@ -7,17 +7,25 @@ from navkg.failures.vocabulary import BOILERPLATE, STOCK, TROUBLE
 from navkg.failures.words import GAP, steady, words
 
 _MOST_LINES = 20
+_OTHER_FAILURES = 4
+_NAME = re.compile(r"""\s['"`\u2018]\w""")
 _LOCATION = re.compile(
     r"""File "[^"]*", line \d+|(?<![\w./\\@~-])(?:[\w./\\@~-]+\.[A-Za-z]\w*|[\w./]*Makefile)"""
-    r"(?::\d+(?::\d+)?|\(\d+,\d+\)|:\(\.\w+[^)]*\)|: line \d+| line \d+)"
-    r"|^\S*\b(?:ba|z|da)?sh:"
+    r"(?:::|:\d+(?::\d+)?|\(\d+,\d+\)|:\(\.\w+[^)]*\)|: line \d+| line \d+)"
+    r"|^(?:\S*/|-)?(?:ba|z|da)?sh:"
 )
 _LABEL = re.compile(
     r"\b(?:(?P<kind>[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$))"
     r"|(?i:error|fatal|panic)(?=(?:\[\w+\]| \[\w+\]| [A-Z]+\d+)?:)|npm (?:ERR!|error)|(?:ERROR|FATAL)\b)"
 )
 _HINT = re.compile(r"(?i)[(]?(?:did you mean|perhaps you|maybe you|you may need)")
-_PLACEHOLDER = re.compile(r"<[a-z][\w -]*>|…|\b[XN]\b")
+_UNIT = (
+    "(?:line|column|col|pid|port|m?s|secs?|(?:milli)?seconds?|minutes?|bytes?|[kmg]i?b|[ap]m|utc|gmt|"
+    "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+)
+# Gaps in a row are one, with the words that come and go with a number.
+_NUMBER = re.compile(rf"(?: {_UNIT}){{0,3}} (?:\*|localhost\b)(?: (?:\*|(?:{_UNIT}|localhost)\b))*")
+_PLACEHOLDER = re.compile(r"<[a-z][\w -]*>|…|(?<!\S)[XN](?!\S)")
 # Source code that a trace repeats, and remarks.
 _ASIDES = ("raise ", "throw ", "except ", "at ", "File ", "hint:", "help:", "note:", "= ", "> ", "#", "//", "warning")
 _CHAINED = ("During handling of", "was the direct cause", "Caused by:", "[cause]")
@@ -28,7 +36,11 @@ _ABOUT_A_FILE = ("no such", "not found", "not find", "t find", "enoent", "denied
 
 def error_lines(output: str) -> list[str]:
     """The lines that say what went wrong, most telling first. Empty if none does."""
-    ranked = sorted((-rank, place, line) for place, line in enumerate(_lines(output)) if (rank := _rank(line)))
+    return _most_telling(_lines(output))
+
+
+def _most_telling(lines: list[str]) -> list[str]:
+    ranked = sorted((-rank, place, line) for place, line in enumerate(lines) if (rank := _rank(line)))
     distinct: dict[tuple[str, ...], str] = {}
     for _, _, line in ranked:
         distinct.setdefault(phrase(line), line)
@@ -39,18 +51,30 @@ def error_lines(output: str) -> list[str]:
 
 def signature(output: str) -> str:
     """Equal for an error and its recurrences, and empty for an output that names none."""
-    return " | ".join(" ".join(word for word in each if word != GAP) for each in key_phrases(output))
+    phrases = next(iter(failures(output)), [])
+    return " | ".join(" ".join(word for word in each if word != GAP) for each in phrases)
 
 
-def key_phrases(output: str) -> list[tuple[str, ...]]:
-    """What must come again for it to be the same error: the most telling line, and what that leaves unsaid."""
-    if not (errors := error_lines(output)):
-        return []
+def failures(output: str) -> list[list[tuple[str, ...]]]:
+    """For the most telling error, and a few others that name a thing: the phrases that make it that error."""
     lines = _lines(output)
-    first, at = errors[0], lines.index(errors[0])
+    errors = _most_telling(lines)
+    if _is_chained(lines):
+        errors = errors[:1]
+    others = [line for line in errors[1:] if _rank(line) == 3 and _NAME.search(line) and is_specific(phrase(line))]
+    return [_key_phrases(lines, line) for line in errors[:1] + others[:_OTHER_FAILURES]]
+
+
+def _is_chained(lines: list[str]) -> bool:
+    return any(link in line for line in lines for link in _CHAINED)
+
+
+def _key_phrases(lines: list[str], first: str) -> list[tuple[str, ...]]:
+    """An error's line, and what that leaves unsaid."""
+    at = lines.index(first)
     below = lines[at + 1 : at + 6]
     chosen = [first, *[line for line in below if line.startswith(_DETAILS)][:1]]
-    if any(link in line for line in lines for link in _CHAINED):
+    if _is_chained(lines):
         chosen += [line for line in lines if _rank(line) >= 3][-1:]
     if first.endswith(":"):
         chosen += below[:1]
@@ -68,21 +92,27 @@ def _subject(above: list[str], below: list[str]) -> list[str]:
 
 
 def phrase(line: str) -> tuple[str, ...]:
-    """A line's message as words and gaps: without what a logger put before it, where it happened, or a guess at a cure."""
+    """A line's message as words and gaps: without a logger's prefix, where it happened, or a guess at a cure."""
     message = _HINT.split(line, 1)[0] or line
     label = _LABEL.search(message)
-    if label and (label["kind"] or set(steady(message[label.end() :])) - BOILERPLATE):
+    # With nothing after the label, what stands before it may be the message.
+    if label and (set(steady(message[label.end() :])) - BOILERPLATE or (label["kind"] and label.start() < 8)):
         message = message[label.start() if label["kind"] else label.end() :]
     message = _PLACEHOLDER.sub(" 0 ", _LOCATION.sub(" 0 ", message))
     lower = message.lower()
     found = words(message, paths=int(any(sign in lower for sign in _ABOUT_A_FILE)))
-    joined = " ".join(word for word, before in zip(found, [GAP, *found], strict=False) if (word, before) != (GAP, GAP))
+    joined = _NUMBER.sub(f" {GAP}", f" {' '.join(found)}")
     return tuple(joined.removesuffix(GAP).split())
 
 
 def is_specific(said: tuple[str, ...]) -> bool:
     """Whether it tells one failure from others of its kind."""
-    return any(word not in STOCK and not word.endswith(("error", "exception")) and word != GAP for word in said)
+    return not all(word in STOCK or word == GAP or _names_a_kind(word) for word in said)
+
+
+def _names_a_kind(word: str) -> bool:
+    """`KeyError`, `E0308` or `TS2304`."""
+    return word.endswith(("error", "exception")) or (5 <= len(word) <= 6 and word[2:].isdigit())
 
 
 def tells_of_trouble(text: str) -> bool:

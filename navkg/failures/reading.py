@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from navkg.failures.excerpt import excerpt, unwrapped
+from navkg.failures.excerpt import excerpt, rejoined
+from navkg.failures.vocabulary import ABSENCE
 from navkg.failures.words import GAP, steady
 
-_WORDS_IN_A_GAP = 3
+_WORDS_IN_A_GAP = 4
 _NEARBY_WORDS = 40
 _MOST_STARTS = 200
 _COMMAND_CHARACTERS = 500
@@ -23,17 +24,18 @@ class Cue(NamedTuple):
 
 def stem(word: str) -> str:
     """Enough for `imports`, `imported` and `importing`. The names in an error must otherwise be exact."""
+    if word in ABSENCE:
+        return "missing"
     return word.removesuffix("ing").removesuffix("ed").removesuffix("s").removesuffix("e") if len(word) > 4 else word
 
 
 class Reading:
     def __init__(self, command: str, output: str) -> None:
         text = excerpt(output)
-        views = [_words(view) for view in dict.fromkeys((text, unwrapped(text)))]
-        self._text = f" {' | '.join(map(' '.join, views))} "
-        self._words = views[0]
+        self._words = [*_words(text.replace("-\n", "-")), "|", *_words(rejoined(text))]
+        self._text = f" {' '.join(self._words)} "
         self._command = set(map(stem, steady(command[:_COMMAND_CHARACTERS])))
-        self._stems = {word: stem(word) for word in set().union(*views)}
+        self._stems = {word: stem(word) for word in set(self._words)}
         self.keys = self._command.union(self._stems.values())
 
     def holds(self, cue: Cue) -> bool:

@@ -8,23 +8,23 @@ _CHUNK = re.compile(r"[\w@./\\~+-]+")
 _PART = re.compile(r"[^\W_]+")
 _DIGITS = re.compile(r"\d+")
 _BEFORE_A_CODE = frozenset(("code", "status", "http", "errno", "error", "signal", "returned"))
-_WITH_A_NUMBER = frozenset(
-    "line column col pid port ms s sec secs second seconds milliseconds minute minutes byte bytes kb mb gb kib mib gib "  # noqa: SIM905
-    "am pm utc gmt mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec localhost".split()
-)
+_BEFORE_A_PLACE = ("at", "from", "in")
 
 
 def words(text: str, *, paths: int | None = None) -> list[str]:
-    """In lower case. A path counts by its last name; past the first `paths` of them, it is a gap."""
+    """In lower case. A path counts by its last name; given `paths`, only so many do, and no mere place."""
     found: list[str] = []
     for chunk in _CHUNK.findall(text):
         if chunk.isalpha() and not chunk.startswith("tmp"):
-            word = chunk.lower()
-            found.append(GAP if word in _WITH_A_NUMBER else word)
+            found.append(GAP if _varies(chunk) else chunk.lower())
         elif chunk.isdigit():
             is_code = len(chunk) <= 3 and found and found[-1] in _BEFORE_A_CODE and chunk not in ("1", "2")
             found.append(chunk if is_code else GAP)
-        elif paths is not None and _is_path(chunk) and (paths := paths - 1) < 0:
+        elif (
+            paths is not None
+            and _is_path(chunk)
+            and ((paths := paths - 1) < 0 or (found and found[-1] in _BEFORE_A_PLACE))
+        ):
             found.append(GAP)
         else:
             found += _compound(chunk)
@@ -56,10 +56,13 @@ def _compound(chunk: str) -> tuple[str, ...]:
     parts = _PART.findall(chunk)
     if len(chunk) >= 36 and chunk.count("-") >= 4:  # one group of a UUID may be all letters
         parts = [part if part.strip("0123456789abcdefABCDEF") else "0" for part in parts]
-    kept = [part for part in parts if not _varies(part)]
+    kept = []
+    for part in parts:
+        if not _varies(part):
+            kept.append(part)
+        elif len(part) >= 8 and "." not in chunk and not part.isdigit():
+            break  # what follows a hash is as random, as in a pod's name
     name = ("_".join(kept).lower(),) if kept else ()
-    if name and name[0] in _WITH_A_NUMBER:
-        return (GAP,)
     return name if len(kept) == len(parts) else (*name, GAP)
 
 
@@ -68,6 +71,8 @@ def _varies(part: str) -> bool:
     if part.isalpha():
         return len(part) >= 7 and not part.strip("abcdef")
     if part[0].isdigit():
+        return True
+    if len(part) >= 8 and 0.35 < sum(map(str.isupper, part)) / len(part) < 0.8 and part != part.upper():
         return True
     letters, *rest = _DIGITS.split(part)
     if rest == [""]:
