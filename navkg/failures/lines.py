@@ -31,7 +31,8 @@ _ASIDES = ("raise ", "throw ", "except ", "at ", "File ", "hint:", "help:", "not
 _CHAINED = ("During handling of", "was the direct cause", "Caused by:", "[cause]")
 _DETAILS = ("symbol:", "Caused by:", "reason:")
 _ABOUT_A_FILE = ("no such", "not found", "not find", "t find", "enoent", "denied", "not exist", "t open", "not open",
-                 "no rule", "resolve", "did not match", "not stat", "not access", "not read")  # fmt: skip
+                 "no rule", "resolve", "did not match", "not stat", "not access", "not read",
+                 "file exists")  # fmt: skip
 
 
 def error_lines(output: str) -> list[str]:
