@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from navkg.record import Record, as_json, recast
+from navkg.text import canonical
 
 KINDS = ("memory", "task", "sop", "system", "marker", "concept", "turn", "spec")
 NOTE_KINDS = tuple(kind for kind in KINDS if kind != "concept")  # a concept is the vocabulary's, and asked for by kind
@@ -148,8 +149,8 @@ def symptoms_of(note: Note) -> list[str]:
 
 
 def name_key(name: str) -> str:
-    """What makes two concept, entity or agent names the same: case and spacing don't count."""
-    return "".join(name.casefold().replace("-", " ").replace("_", " ").split())
+    """What makes two concept, entity or agent names the same: case, spacing and Unicode form don't count."""
+    return "".join(canonical(name).casefold().replace("-", " ").replace("_", " ").split())
 
 
 def anchor_text(anchor: Anchor) -> str:

@@ -64,6 +64,29 @@ def without_accents(text: str) -> str:
     return normalize("NFC", "".join(char for char in normalize("NFKD", text) if not "\u0300" <= char <= "\u036f"))
 
 
+def with_plain_spaces(text: str) -> str:
+    """No-break spaces come with text from a web page or Option-Space. Every character keeps its place."""
+    return text if text.isascii() else text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2007", " ")
+
+
+def with_plain_markup(yaml: str) -> str:
+    """YAML with no-break spaces made plain, up to each line's first quote: within quotes they are meant."""
+    if with_plain_spaces(yaml) == yaml:
+        return yaml
+    import re
+
+    return re.sub(r"(?m)^[^\"'\n]++", lambda unquoted: with_plain_spaces(unquoted[0]), yaml)
+
+
+def canonical(name: str) -> str:
+    """One spelling for names that look the same: macOS saves `é` as two characters, and keyboards type it as one."""
+    if name.isascii():
+        return name
+    from unicodedata import normalize
+
+    return normalize("NFC", with_plain_spaces(name))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -8,7 +8,7 @@ from yaml import YAMLError as YAMLError
 
 from navkg import limits
 from navkg.errors import InvalidInputError
-from navkg.text import storable
+from navkg.text import storable, with_plain_markup
 
 _TOO_DEEP = f"is nested more than {limits.YAML_DEPTH} levels deep"
 
@@ -24,7 +24,7 @@ def events(text: str) -> Iterator[yaml.Event]:
 
 def read_yaml(text: str, name: str) -> Any:
     """A whole YAML or JSON file."""
-    stream = events(text)
+    stream = events(with_plain_markup(text))
     try:
         documents = [_node(next(stream), stream, 1) for event in stream if isinstance(event, yaml.DocumentStartEvent)]
     except RefusedError as error:

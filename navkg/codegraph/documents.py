@@ -5,6 +5,7 @@ import re
 from navkg.codegraph.facts import Facts
 from navkg.notes import markdown
 from navkg.notes.frontmatter import read_header
+from navkg.notes.markdown.links import wikilinks
 
 SUFFIXES = frozenset({"md", "markdown", "mdx", "rst"})
 _MAX_WORDS = 4
@@ -37,7 +38,7 @@ def read_document(text: str, suffix: str) -> Facts:
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         if title := markdown.line_heading(line, below):
             section = _add_concept(facts, title, number)
-        for name in markdown.wikilinks(line):
+        for name in wikilinks(line):
             _add_concept(facts, name[:80], number)
         facts.references += ((section, "mentions", name, number, -1) for name in _CODE.findall(line))
     facts.words = " \n ".join(map(concept_words, lines))

@@ -16,6 +16,9 @@ def show(cache: Cache, reference: str, scope: Scope) -> FullNote:
         if rival.claimed_id == note.id:
             cache.project.warn(f"{rival.path} claims the id {note.id} too; it answers to {rival.id}")
     network = Network(cache, scope)
+    for other in network.notes.values():
+        if other.claimed_id not in (other.id, note.claimed_id) and other.claimed_id in note.mentions:
+            cache.project.warn(f"{other.claimed_id} is ambiguous here: {other.path} has that id too, as {other.id}")
     linked = [_other_end(network, note.id, edge) for edge in network.touching(note.id)]
     tagged = [other for other in neighbours(network, cache.vocabulary(), note, 1) if other.link == "tagged"]
     return recast(FullNote, note, body=cache.body(note), neighbours=(*linked, *tagged))

@@ -13,7 +13,7 @@ from navkg.notes.merge import merge
 from navkg.notes.paths import named_paths
 from navkg.notes.vocabulary import Tagger, words_of
 from navkg.project import Project, with_progress
-from navkg.text import storable
+from navkg.text import canonical, storable
 
 _FEW_TERMS = 20
 
@@ -53,7 +53,7 @@ def _touched_by_new_terms(db: sqlite3.Connection, untagged: list[Origin], terms:
 
     def may_name_one(origin: Origin) -> bool:
         data, body = db.execute("SELECT data, body FROM contents WHERE path = ?", (origin.key,)).fetchone()
-        text = f"{rows.unpack_note(data).summary} {body}".casefold()
+        text = canonical(f"{rows.unpack_note(data).summary} {body}").casefold()
         return any(all(word in text for word in words) for words in phrases)
 
     return list(filter(may_name_one, untagged))

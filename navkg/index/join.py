@@ -1,11 +1,16 @@
 """Decide which notes there are: pair files with the nodes that hold data on them, and give each note its own id."""
 
+import json
+import re
 import sqlite3
 from binascii import crc32
 from typing import NamedTuple
 
+from navkg.index import rows
 from navkg.model import name_key
 from navkg.notes import layout
+from navkg.notes.values import first_text
+from navkg.text import canonical
 
 
 class IndexedFile(NamedTuple):
@@ -49,6 +54,9 @@ class Origin:
         return untagged and self.kind in ("task", "sop", "system", "marker")
 
 
+_Claims = dict[tuple[str, str], list[Origin]]  # by kind and id, the strongest claim first
+
+
 def origins(db: sqlite3.Connection) -> list[Origin]:
     listed = map(
         IndexedFile._make, db.execute(f"SELECT {', '.join(IndexedFile._fields)} FROM files WHERE kind != 'graph'")
@@ -62,11 +70,11 @@ def origins(db: sqlite3.Connection) -> list[Origin]:
     nodes = [
         GraphOnlyNode._make(row) for row in db.execute(f"SELECT {', '.join(GraphOnlyNode._fields)} FROM graph_only")
     ]
-    everything = [*found.values(), *_pair(nodes, found)]
+    everything = [*found.values(), *_pair(db, nodes, found)]
     _separate_ids(everything)
     by_stem = {path.rpartition(".")[0]: file.digest for path, file in files.items() if file.kind == "resolution"}
     successors = {
-        old: new.id
+        canonical(old): new.id
         for new in everything
         if new.file and new.file.supersedes
         for old in new.file.supersedes.split("\n")
@@ -76,20 +84,21 @@ def origins(db: sqlite3.Connection) -> list[Origin]:
         for origin in everything:
             if origin.kind == "memory":
                 origin.resolution = by_stem.get(origin.key.rpartition(".")[0], "")
-                origin.successor = successors.get(origin.id, "")
+                origin.successor = successors.get(canonical(origin.id), "")
     return everything
 
 
-def _pair(nodes: list[GraphOnlyNode], by_path: dict[str, Origin]) -> list[Origin]:
+def _pair(db: sqlite3.Connection, nodes: list[GraphOnlyNode], by_path: dict[str, Origin]) -> list[Origin]:
     """Attach each node to its file. Returns the notes that only the graph holds."""
     if not nodes:
         return []
-    by_id = {
-        (origin.kind, name_key(origin.id)): origin for origin in sorted(by_path.values(), key=_precedence, reverse=True)
-    }
-    for find in (_by_reference, _by_id):
+    by_id: _Claims = {}
+    for claimant in sorted(by_path.values(), key=_precedence):
+        by_id.setdefault((claimant.kind, name_key(claimant.id)), []).append(claimant)
+    by_path = {canonical(path): origin for path, origin in by_path.items()} | by_path
+    for by_reference in (True, False):
         for node in nodes:
-            origin = find(node, by_path, by_id)
+            origin = _by_reference(node, by_path, by_id) if by_reference else _by_id(db, node, by_id)
             if origin and origin.kind == node.kind and origin.node is None and origin.file:
                 origin.node = node
                 if not origin.file.own_id:
@@ -99,10 +108,8 @@ def _pair(nodes: list[GraphOnlyNode], by_path: dict[str, Origin]) -> list[Origin
     return [Origin(f"{node.kind}:{node.id}", node.kind, node.id, None, node) for node in nodes]
 
 
-def _by_reference(
-    node: GraphOnlyNode, by_path: dict[str, Origin], by_id: dict[tuple[str, str], Origin]
-) -> Origin | None:
-    origin = by_path.get(node.reference)
+def _by_reference(node: GraphOnlyNode, by_path: dict[str, Origin], by_id: _Claims) -> Origin | None:
+    origin = by_path.get(node.reference) or by_path.get(canonical(node.reference))
     if node.kind == "memory":
         return (
             origin
@@ -116,8 +123,26 @@ def _by_reference(
     return origin
 
 
-def _by_id(node: GraphOnlyNode, by_path: dict[str, Origin], by_id: dict[tuple[str, str], Origin]) -> Origin | None:
-    return by_id.get((node.kind, name_key(node.id)))
+def _by_id(db: sqlite3.Connection, node: GraphOnlyNode, by_id: _Claims) -> Origin | None:
+    """Task numbers get used again. Of several files, the node's is the one with its file name or most of its title."""
+    claimants = by_id.get((node.kind, name_key(node.id)), [])
+    if len(claimants) < 2:
+        return next(iter(claimants), None)
+    (data,) = db.execute("SELECT node FROM graph_only WHERE id = ? AND kind = ?", (node.id, node.kind)).fetchone()
+    stem = layout.stem_of(node.reference)
+    described = _words(f"{first_text(json.loads(data), 'summary', 'title', 'label', 'name') or ''} {stem}")
+
+    def likeness(origin: Origin) -> tuple[bool, int]:
+        (data,) = db.execute("SELECT data FROM contents WHERE path = ?", (origin.key,)).fetchone()
+        own_stem = layout.stem_of(origin.key)
+        shared = described & _words(f"{rows.unpack_note(data).summary} {own_stem}")
+        return own_stem == stem, len(shared - _words(node.id))
+
+    return max(claimants, key=likeness)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", canonical(text).casefold()))
 
 
 def _precedence(origin: Origin) -> tuple[bool, bool, bool, bool, int, str]:

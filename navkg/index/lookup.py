@@ -9,7 +9,7 @@ from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry
 from navkg.notes import layout
 from navkg.notes.vocabulary import Vocabulary
-from navkg.text import storable, with_slashes
+from navkg.text import canonical, storable, with_slashes
 
 _MAX_CANDIDATES = 10
 
@@ -17,7 +17,7 @@ _MAX_CANDIDATES = 10
 def find(cache: Cache, reference: str, scope: Scope = EVERYTHING) -> Entry:
     limits.check_length("the id", reference, limits.QUERY_CHARACTERS)
     reference = storable(reference).strip()
-    for search in (_by_id, _by_path, _by_concept, _by_prefix) if reference else ():
+    for search in (_by_id, _by_path, _by_concept, _by_look, _by_prefix) if reference else ():
         found = search(cache, reference, scope)
         if len(found) == 1:
             return found[0]
@@ -63,6 +63,21 @@ def _by_concept(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
     return [
         note for note in cache.with_ids(scope, [cache.vocabulary().registered(reference)]) if note.kind == "concept"
     ]
+
+
+def _by_look(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
+    """An id or a path that looks like the reference, in another Unicode form or with other spaces."""
+    if reference.isascii() and " " not in reference:
+        return []
+    typed = canonical(with_slashes(reference)).casefold().removeprefix("./")
+    notes = cache.notes(scope)
+    ids = [(canonical(note.id).casefold(), note) for note in notes]
+    ending = f"/{typed.removesuffix('.md')}.md"
+    return (
+        [note for known, note in ids if known == typed]
+        or [note for note in notes if f"/{canonical(note.path or '')}".casefold().endswith(ending)]
+        or [note for known, note in ids if known.startswith(typed)]
+    )
 
 
 def _by_prefix(cache: Cache, reference: str, scope: Scope) -> list[Entry]:

@@ -1,6 +1,7 @@
 """One file's bytes as a note. Never raises: what can't be read becomes a problem on the note."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from navkg import limits
@@ -9,7 +10,8 @@ from navkg.model import MEMORY_TYPES, Entry, Problem
 from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
 from navkg.notes.frontmatter import Header, read_header
-from navkg.text import decode, with_lf, without_debris
+from navkg.notes.markdown.links import mentions, wikilinks
+from navkg.text import decode, shortened, with_lf, with_plain_spaces, without_debris
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} |={7}$).*\n)*+={7}\n(?:(?!<{7} |>{7} ).*\n)*+>{7} ", re.M)
 # TASK-18, TASK-18.2, TASK-40e, TASK-FIX-A7B1 and gh-112, but not the words of the title that follow.
@@ -54,7 +56,8 @@ def unreadable(path: str, reason: str) -> Entry:
 
 def parse_resolution(data: bytes) -> dict[str, str]:
     """The file beside a resolved memory, as fields of the note."""
-    values = read_header(f"---\n{decode(data[: limits.HEADER_CHARACTERS // 2]).text}\n---\n").values
+    text = decode(data[: limits.HEADER_CHARACTERS // 2]).text.lstrip().removeprefix("---")
+    values = read_header(f"---\n{text}\n---\n").values
     found = {
         "resolved_date": date_or_none(values.get("resolved")),
         "resolved_reason": read.text_of(values.get("reason")),
@@ -72,13 +75,23 @@ def conflict_line(text: str) -> int | None:
     return text.count("\n", 0, text.find(conflict[0].partition("\n")[0])) + 1 if conflict else None
 
 
+def _wikilinks_in(value: Any) -> Iterator[str]:
+    match value:
+        case str():
+            yield from wikilinks(value)
+        case [[str(name)]]:  # how YAML reads one without quotes
+            yield from wikilinks(f"[[{name}]]")
+        case list():
+            yield from (name for item in value for name in _wikilinks_in(item))
+
+
 class _Reader:
     def __init__(self, path: str, header: Header, body: str) -> None:
         self.path = path
         self.kind = layout.kind_of(path)
         self.stem = layout.stem_of(path)
         self.header = header
-        self.prose = markdown.without_code(body)
+        self.prose = markdown.without_code(with_plain_spaces(body))
         self.labelled = markdown.labelled(self.prose) if "**" in self.prose else {}
         nested = header.values.get("metadata")
         self.values: dict[str, Any] = {**nested, **header.values} if isinstance(nested, dict) else header.values
@@ -96,11 +109,14 @@ class _Reader:
             "aliases": read.names_of(values.get("aliases")),
             "links": read.links_of(values["links"]) if "links" in values else (),
             "anchors": read.anchors_of(values["anchors"]) if "anchors" in values else (),
-            "mentions": markdown.mentions(self.prose, self.path),
+            "mentions": self._mentions(),
             "agent": read.text_of(values.get("agent")),
             "fields": {key: value for key, value in self.header.values.items() if key not in _MODELLED_KEYS},
         }
         found |= self._memory(found) if self.kind == "memory" else self._document(found)
+        if len(found["summary"]) > limits.SUMMARY_CHARACTERS:
+            self._report("summary", f"the summary or title is cut at {limits.SUMMARY_CHARACTERS:,} characters")
+            found["summary"] = shortened(found["summary"], limits.SUMMARY_CHARACTERS)
         found["claimed_id"] = found["id"]
         found["problems"] = tuple(self.header.problems)
         stated: dict[str, Any] = {name: value for name, value in found.items() if value or isinstance(value, float)}
@@ -117,6 +133,12 @@ class _Reader:
         if self.kind in ("task", "turn") or folder is None:  # many folders hold a README or a report of one name
             return self.path.removeprefix(f"{folder}/").rpartition(".")[0]
         return self.stem
+
+    def _mentions(self) -> tuple[str, ...]:
+        """Obsidian takes a wikilink in any property for a link."""
+        properties = [value for key, value in self.header.values.items() if key not in _MODELLED_KEYS]
+        in_header = (f"[[{name}]]" for value in properties for name in _wikilinks_in(value))
+        return tuple(dict.fromkeys((*mentions(self.prose, self.path), *in_header)))
 
     def _concepts(self) -> tuple[str, ...]:
         for key in ("concepts", "tags"):

@@ -21,11 +21,22 @@ def first_text(values: Mapping[str, Any], *keys: str) -> str | None:
 def names_of(value: Any) -> tuple[str, ...]:
     """A list of names, also from `a, b`, `a; b`, `#a #b` and `[[a]]`, each name once."""
     if isinstance(value, str):
-        value = re.split(r"[,;]|\s(?=#)", value)
+        value = (
+            re.findall(r"\[\[[^\[\]]++\]\]|[^,;\s][^,;]*+", value)
+            if "[[" in value
+            else re.split(r"[,;]|\s(?=#)", value)
+        )
     if not isinstance(value, list | tuple):
         return ()
     names = (name for item in value for name in (names_of(item) if isinstance(item, list) else [text_of(item)]))
-    return unique_names(name.lstrip("#").strip("`") for name in names if name)
+    return unique_names(_unwrapped(name).lstrip("#").strip("`") for name in names if name)
+
+
+def _unwrapped(name: str) -> str:
+    """`x` for `[[x#heading|label]]`."""
+    if not (name.startswith("[[") and name.endswith("]]")):
+        return name
+    return re.split(r"\\?\||[#^]", name[2:-2], maxsplit=1)[0].strip()
 
 
 def unique_names(names: Iterable[str]) -> tuple[str, ...]:
@@ -63,11 +74,13 @@ def links_of(value: Any) -> tuple[Link, ...]:
     for item in value if isinstance(value, list) else [value]:
         if not isinstance(item, dict):
             links += [Link(to=name) for name in names_of(item)]
-        elif target := text_of(item.get("to")):
+        elif target := text_of(item.get("to")) or next(iter(names_of(item.get("to"))), None):
             weight = number_of(item.get("weight", item.get("strength")))
             link_type = text_of(item.get("type")) or Link.type
             aspect = text_of(item.get("aspect"))
-            links.append(Link(to=target, type=link_type, weight=1.0 if weight is None else weight, aspect=aspect))
+            links.append(
+                Link(to=_unwrapped(target), type=link_type, weight=1.0 if weight is None else weight, aspect=aspect)
+            )
     return tuple(links)
 
 

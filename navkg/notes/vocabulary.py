@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
 from navkg.model import Note, name_key
+from navkg.text import canonical
 
 # Navigator's short forms. One applies only where the project uses what it stands for.
 _SHORT_FORMS = {
@@ -125,7 +126,7 @@ def _name_words(text: str) -> list[str]:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(_TAG_WORD, text.casefold())
+    return re.findall(_TAG_WORD, canonical(text).casefold())
 
 
 class Tagger:

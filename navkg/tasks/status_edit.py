@@ -11,7 +11,7 @@ from navkg.notes.frontmatter.write import set_values
 from navkg.notes.markdown import FENCE
 from navkg.notes.parse import parse_note
 from navkg.notes.status import STATUS_LINE, STATUSES, stage_of
-from navkg.text import newline_of
+from navkg.text import newline_of, with_plain_spaces
 
 # The words and emoji of a status line. Navigator reads them too, so it says Completed and never Done.
 _PROSE = {
@@ -69,11 +69,11 @@ def with_completion(text: str, day: str | None, path: str) -> str:
 def _attempts(text: str, status: str, word: str, path: str) -> Iterator[str]:
     header = read_header(text)
     nested = header.values.get("metadata")
-    if "status" in header.fields:
+    if "status" in header.fields or (header.is_toml and "status" in header.values):
         old = str(header.values.get("status") or "")
         yield set_values(text, {"status": _restyled(old, status, word)}, path)
         return
-    if isinstance(nested, dict) and "status" in nested:
+    if isinstance(nested, dict) and "status" in nested and not header.is_toml:
         field = header.fields["metadata"]
         for found in re.finditer(r"""\bstatus:[ \t]*+["']?([^\r\n#,}"']*[^\s#,}"'])""", text[field.start : field.end]):
             start, end = (field.start + at for at in found.span(1))
@@ -144,4 +144,4 @@ def _preamble_end(text: str) -> int:
 
 def _with_plain_ends(text: str) -> str:
     """`text` with every line ending in LF, and every character where it was."""
-    return text.replace("\r\n", " \n").replace("\r", "\n")
+    return with_plain_spaces(text).replace("\r\n", " \n").replace("\r", "\n")

@@ -185,7 +185,7 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     targets = Targets(notes)
     for note in notes:
         for link in note.links:
-            if not targets.loose(link.to):
+            if not targets.loose(link.to, note.path):
                 message = f"it links to {link.to}, which doesn't exist"
                 yield about(note, WARNING, "dead-link", message, f"navkg unlink {quoted(note.id)} {quoted(link.to)}")
 

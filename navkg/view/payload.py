@@ -91,7 +91,7 @@ class _Writer:
 
     def details(self, note: Entry) -> dict[str, Any]:
         survey, findings = self.survey, self._findings(note)
-        mentioned = ((mention, self.targets.mentioned(mention)) for mention in note.mentions)
+        mentioned = ((mention, self.targets.mentioned(mention, note.path)) for mention in note.mentions)
         fields = withheld(note.fields)  # while each value still has its key
         anchor_states = filter(None, map(survey.anchor_states.get, note.anchors))
         return _given(

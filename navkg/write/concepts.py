@@ -140,7 +140,8 @@ def _described(concept: Note, notes: int = 0) -> Concept:
 
 
 def concepts_key(text: str) -> str:
-    fields = read_header(text).fields
+    header = read_header(text)
+    fields = {*header.fields, *header.values}
     return "tags" if "tags" in fields and "concepts" not in fields else "concepts"
 
 

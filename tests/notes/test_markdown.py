@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 from navkg.codegraph.extract import read_facts
 from navkg.notes import markdown
+from navkg.notes.markdown.links import mentions
 
 BLOCKS = (
     "# Title {0}",
@@ -31,9 +32,7 @@ def test_fences_titles_and_links_are_those_of_markdown_it(seed):
     links = [child.attrs["href"] for token in tokens for child in token.children or () if child.type == "link_open"]
     assert "code" not in prose
     assert markdown.title(prose) == next(iter(titles), None)
-    assert list(markdown.mentions(prose, "a.md")) == [
-        f"/{link.partition('#')[0].replace('%20', ' ')}" for link in links
-    ]
+    assert list(mentions(prose, "a.md")) == [f"/{link.partition('#')[0].replace('%20', ' ')}" for link in links]
 
 
 @pytest.mark.parametrize(

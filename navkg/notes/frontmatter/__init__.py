@@ -6,7 +6,7 @@ from typing import Any
 from navkg import limits
 from navkg.model import Problem
 from navkg.record import Record
-from navkg.text import one_line
+from navkg.text import one_line, with_plain_markup
 
 # Prose, where ` #` and `[` are part of the sentence.
 PROSE_KEYS = frozenset({"summary", "title", "description", "name", "label", "reason", "rationale"})
@@ -15,6 +15,9 @@ _EOL = r"(?:\r\n|\n|\r|\Z)"
 # Blank lines, or the quoted banner that Navigator users put on a retired note, may come first.
 _OPENING = re.compile(r"(?:[ \t]*+(?:>[^\r\n]*+)?(?:\r\n|\n|\r))*+---[ \t]*(?:\r\n|\n|\r)")
 _CLOSING = re.compile(rf"(?<=[\r\n])(?:---|\.\.\.)[ \t]*{_EOL}")
+_TOML_OPENING = re.compile(r"\s*+\+\+\+[ \t]*(?:\r\n|\n)")
+_TOML_CLOSING = rf"(?<=\n)\+\+\+[ \t]*{_EOL}"
+_WIKILINK = r"\[\[[^\[\]]++\]\]"
 _LINE = re.compile(rf"([^\r\n]*){_EOL}")
 _KEY = re.compile(r"""(["']?)(\w[\w .-]{0,80}?)\1[ \t]*:(?=\s|\Z|(?<=[a-z]:)[^/\d:])[ \t]*""")
 _SIMPLE_LIST = re.compile(r"\[([\w ,./+-]*)\]")
@@ -45,9 +48,13 @@ class Header(Record):
     end: int = 0
     body_start: int = 0
     editable: bool = True
+    is_toml: bool = False  # then there are no `fields`
 
 
 def read_header(text: str) -> Header:
+    if opening := _TOML_OPENING.match(text):
+        return _toml_header(text, opening.end())
+    text = with_plain_markup(text)
     opening = _OPENING.match(text)
     if not opening:
         return Header(values={}, fields={}, problems=[])
@@ -74,6 +81,21 @@ def read_header(text: str) -> Header:
         end=closing.start(),
         body_start=closing.end(),
     )
+
+
+def _toml_header(text: str, start: int) -> Header:
+    from navkg.notes.frontmatter import toml
+
+    line = text.count("\n", 0, start)
+    closing = re.compile(_TOML_CLOSING).search(text, start, start + limits.HEADER_CHARACTERS)
+    if not closing:
+        return _unusable(f"the TOML header has no closing `+++` within {limits.HEADER_CHARACTERS:,} characters", line)
+    try:
+        values = toml.read("\n" * line + text[start : closing.start()])  # so that an error has the file's line
+    except ValueError as error:
+        return _unusable(f"the TOML header is not valid ({error})", line)
+    header = Header(values=values, fields={}, problems=[], present=True, is_toml=True)
+    return header.replace(opening=text.index("+++"), start=start, end=closing.start(), body_start=closing.end())
 
 
 def _unusable(reason: str, line: int) -> Header:
@@ -117,6 +139,8 @@ def _value(field: Field, raw: str, problems: list[Problem]) -> Any:
             return quoted[1] or quoted[2] or ""
         if not prose and (items := _SIMPLE_LIST.fullmatch(typed)):
             return [item.strip() for item in items[1].split(",") if item.strip()]
+        if not prose and "]]" in typed and re.fullmatch(rf"{_WIKILINK}(?:[ ,]++{_WIKILINK})++", typed):
+            return re.findall(_WIKILINK, typed)
     structured = "\"'|>" if prose else "\"'|>[{&*"
     if first_line.strip() and typed[0] not in structured and (prose or not more):
         return _plain(field, " ".join(line.strip() for line in (first_line, *more)), problems)

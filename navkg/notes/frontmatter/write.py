@@ -34,7 +34,7 @@ def set_values(text: str, changes: Mapping[str, Any], path: str) -> str:
     """`text` with keys set, or removed where the value is None. A note with no header gets one."""
     for key, value in changes.items():
         header = _editable_header(text, path)
-        text = _set(text, header, key, value)
+        text = _set_toml(text, header, key, value, path) if header.is_toml else _set(text, header, key, value)
     return text
 
 
@@ -56,6 +56,21 @@ def _editable_header(text: str, path: str) -> Header:
         problem = header.problems[0]
         raise InvalidInputError(f"{path}:{problem.line}: {problem.message}; mend it by hand, then try again")
     return header
+
+
+def _set_toml(text: str, header: Header, key: str, value: Any, path: str) -> str:
+    from navkg.notes.frontmatter import toml
+
+    key = key.lower()
+    if header.values.get(key) == as_read(value):
+        return text
+    lines = toml.with_value(text[header.start : header.end], key, value, newline_of(text))
+    edited = text[: header.start] + lines + text[header.end :]
+    wanted = {name: item for name, item in {**header.values, key: as_read(value)}.items() if item is not None}
+    result = read_header(edited)
+    if not result.present or result.values != wanted:
+        raise InvalidInputError(f"{path}: `{key}` can't be edited safely in its TOML header; change it by hand")
+    return edited
 
 
 def _set(text: str, header: Header, key: str, value: Any) -> str:

@@ -1,20 +1,16 @@
-"""What a markdown text says about itself: its code, title, sections, labelled lines and the notes that it mentions.
+"""What a markdown text says about itself: its code, title, sections and labelled lines.
 
 Every note that is indexed passes through here, so these are patterns: markdown-it would slow a first build, and a hook
 that follows an edit would pay for its import. What they find also goes into graph.json, whose bytes must not change.
 Tests hold them to markdown-it's reading. Whatever can afford a parser uses `document`.
 """
 
-import posixpath
 import re
 
 FENCE = "```|~~~"
 _FENCED = re.compile(rf"^[ \t]*({FENCE}).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.M | re.S)
 _TITLE = re.compile(r"^#[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
 _LABELLED = re.compile(r"^(?:[>*-][ \t]+)?\*\*(\w[\w ]{0,30})(?:\*\*[ \t]*:|:\*\*)[ \t]*(.*)", re.M)
-_ID = re.compile(r"(?<![\w-])(?:[A-Z][A-Z0-9]{1,15}|mem|gh)-\w++(?:[-.]\w++)*+")
-_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
-_RELATIVE_LINK = re.compile(r"\]\(<?([^()<>:#\n]{1,300}\.md)(?:#[^()\n]{0,200})?>?(?: \"[^\"\n]{0,200}\")?\)")
 BEGIN = "<!-- navkg:begin -->"
 END = "<!-- navkg:end -->"
 _LINE_START = r"(?<![^\r\n])"  # `^` knows only LF
@@ -56,10 +52,6 @@ def line_heading(line: str, below: str) -> str:
     return line if below[:1] in ("=", "~", "^", "-") and re.fullmatch(r"(.)\1{2,}+[ \t]*", below) else ""
 
 
-def wikilinks(prose: str) -> list[str]:
-    return [name.strip() for name in _WIKILINK.findall(prose)] if "[[" in prose else []
-
-
 def section(prose: str, heading: str) -> str | None:
     """The first paragraph under a heading, on one line."""
     match = re.search(
@@ -71,18 +63,6 @@ def section(prose: str, heading: str) -> str | None:
 def labelled(prose: str) -> dict[str, str]:
     """`**Label**: value` lines, by lower-case label. The first of a label counts."""
     return {label.lower(): value.strip() for label, value in reversed(_LABELLED.findall(prose))}
-
-
-def mentions(prose: str, path: str) -> tuple[str, ...]:
-    """Possible ids as written, wikilinks as `[[name]]`, and linked files as `/path/from/root`."""
-    found = _ID.findall(prose) + [f"[[{name}]]" for name in wikilinks(prose)]
-    if ".md" in prose:
-        folder = posixpath.dirname(f"/{path}")
-        found += [
-            posixpath.normpath(posixpath.join(folder, link.replace("%20", " ")))
-            for link in _RELATIVE_LINK.findall(prose)
-        ]
-    return tuple(dict.fromkeys(found))
 
 
 def unfenced(text: str) -> str:
