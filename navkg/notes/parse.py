@@ -77,7 +77,7 @@ def conflict_line(text: str) -> int | None:
 
 def _wikilinks_in(value: Any) -> Iterator[str]:
     match value:
-        case str():
+        case str() if "[[" in value:
             yield from wikilinks(value)
         case [[str(name)]]:  # how YAML reads one without quotes
             yield from wikilinks(f"[[{name}]]")

@@ -113,6 +113,8 @@ class Writer:
         """A pure rename, so that git follows it whatever another branch did to the file."""
         if self.exists(destination):
             raise NavkgError(f"{source} can't move: {destination} exists already")
+        if os.path.islink(self.project.path(source)) and not os.path.isabs(os.readlink(self.project.path(source))):
+            raise InvalidInputError(f"{source} is a relative link, which a move would break; put the file in its place")
         data = self.read(source) if self.dry_run else b""
         self._prepare(source, None)
         if self._prepare(destination, data):

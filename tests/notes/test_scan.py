@@ -1,11 +1,13 @@
 """Which files are notes, and that whatever is passed over is named."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from navkg import KnowledgeBase, limits
+from navkg.errors import InvalidInputError
 from navkg.notes import scan
 from navkg.notes.status import stage_of
 from navkg.project import Project
@@ -81,3 +83,22 @@ def test_only_an_unreadable_folder_warns(tmp_path: Path, monkeypatch: pytest.Mon
 )
 def test_statuses(stated: str, stage: str) -> None:
     assert stage_of(stated) == stage
+
+
+def test_a_linked_note_is_not_moved_away_from_its_file(tmp_path: Path) -> None:
+    put(tmp_path, {"shared.md": "# Shared\n", f"{MEMORIES}/a.md": "# A\n"})
+    (tmp_path / MEMORIES / "linked.md").symlink_to("../../../shared.md")
+    with pytest.raises(InvalidInputError, match="relative link"):
+        KnowledgeBase(tmp_path).resolve("linked")
+
+
+def test_a_loose_document_is_committed_and_stays_out_of_a_tracked_graph(tmp_path: Path) -> None:
+    put(tmp_path, {".agent/.nav-config.json": '{"knowledge_graph": {"git_tracked": true}}'})
+    put(tmp_path, {".agent/tasks/TASK-1.md": "# Mend the loom\n\n**Status**: Postponed\n"})
+    for command in ("init -q", "config user.name Test", "config user.email test@example.invalid"):
+        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True)
+    kb = KnowledgeBase(tmp_path)
+    kb.upkeep.commit()
+    put(tmp_path, {".agent/GUIDE.md": "---\ntags: [loom]\n---\n# Guide\n\nSee TASK-1.\n"})
+    assert kb.upkeep.health().ok
+    assert kb.upkeep.commit().files == (".agent/GUIDE.md",)

@@ -21,7 +21,9 @@ def mentions(prose: str, path: str) -> tuple[str, ...]:
 
     A link in a code span is an example, but ids are often put there. An id that names a file keeps its folders.
     """
-    found = [_with_folders(prose, match) for match in _ID.finditer(prose)]
+    found = _ID.findall(prose)
+    if ".md" in " ".join(found):
+        found = [_with_folders(prose, match) for match in _ID.finditer(prose)]
     if "]" in prose:
         text = _without_spans(prose)
         found += [f"[[{name}]]" for name in _names(text)]
