@@ -103,7 +103,7 @@ def phrase(line: str) -> tuple[str, ...]:
     lower = message.lower()
     found = words(message, paths=int(any(sign in lower for sign in _ABOUT_A_FILE)))
     joined = _NUMBER.sub(f" {GAP}", f" {' '.join(found)}")
-    return tuple(joined.removesuffix(GAP).split())
+    return tuple(joined.strip(f" {GAP}").split())
 
 
 def is_specific(said: tuple[str, ...]) -> bool:

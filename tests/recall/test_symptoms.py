@@ -71,7 +71,7 @@ def test_a_symptom_in_any_form_finds_its_error_and_not_another_of_the_kind(repo,
 )
 def test_what_varies_between_runs_is_ignored_and_names_are_not(repo, recorded, again, other):
     repo.kb.capture("The cure", type="pitfall", symptoms=[recorded])
-    assert found(repo, again) == ["The cure"]
+    assert found(repo, "a quiet line\n" * 300 + again) == ["The cure"]
     assert found(repo, other) == []
 
 
