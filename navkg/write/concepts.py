@@ -17,6 +17,8 @@ from navkg.notes.layout import concept_path
 from navkg.notes.values import names_of, unique_names
 from navkg.notes.vocabulary import Vocabulary
 from navkg.record import Record
+from navkg.text import with_lf
+from navkg.write.body import with_appended
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer
 
@@ -195,12 +197,14 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
         register(writer, [new])
     path = move_into_file(writer, concepts[new]) if new in concepts else concept_path(new)
     inherited: dict[str, Any] = {}
-    body = ""
+    body, old_path = "", None
     if old in concepts:
         old_path = move_into_file(writer, concepts[old])
-        inherited = read_header(writer.text(old_path)).values
-        body = writer.cache.body(concepts[old])
-        writer.delete(old_path)
+        old_text = writer.text(old_path)
+        header = read_header(old_text)
+        if not header.editable:
+            raise InvalidInputError(f"{old_path}: {header.problems[0].message}; mend it by hand, then try again")
+        inherited, body = header.values, with_lf(old_text[header.body_start :]).strip("\n")
 
     def absorbed(text: str) -> str:
         own = read_header(text).values
@@ -211,9 +215,14 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
         changes["aliases"] = list(
             unique_names((*names_of(own.get("aliases")), old, *names_of(inherited.get("aliases"))))
         )
-        return set_values(text, changes, path) + (f"\n{body}\n" if body else "")
+        # Only one description fits the header. What is there already came from a merge that was cut short.
+        second = inherited.get("description") if "description" in own else None
+        added = [part for part in (second, body) if isinstance(part, str) and part not in with_lf(text)]
+        return with_appended(set_values(text, changes, path), "\n\n".join(added))
 
     writer.rewrite(path, absorbed)
+    if old_path:
+        writer.delete(old_path)
     for edge in writer.graph["edges"]:
         edge.update({end: new for end in ("from", "to") if edge[end] == old})
     writer.graph["concept_index"].pop(old, None)
