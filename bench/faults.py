@@ -51,10 +51,11 @@ FILES = {
 }
 # A command, and the words that it is meant to remove. NEW is what it is meant to add.
 COMMANDS = {
-    "capture NEW --type fact --supersedes mem-a": "",
+    "capture NEW --type fact --supersedes mem-a --supersedes mem-b": "",
     "capture NEW --type fact --concepts moss --allow-new-concept": "",
     "new marker NEW": "",
     "edit mem-a --body NEW": "wordq03",
+    "edit mem-a --append NEW": "",
     "edit mem-node --body NEW": "",
     "confirm mem-a": "",
     "resolve mem-a --reason NEW": "",
@@ -131,7 +132,7 @@ class Site:
             sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
             sys.addaudithook(self._watcher(disturb))
             code = self._run(command)
-        except BaseException:
+        except Exception:  # noqa: BLE001
             traceback.print_exc(file=sys.__stderr__)
         finally:
             os._exit(code)

@@ -266,7 +266,7 @@ class KnowledgeBase(ApiSection):
         confidence: float = 0.9,
         body: str = "",
         task: str | None = None,
-        supersedes: str | None = None,
+        supersedes: str | Sequence[str] | None = None,
         anchors: Sequence[str] = (),
         entity: str | None = None,
         aspect: str | None = None,
@@ -325,6 +325,8 @@ class KnowledgeBase(ApiSection):
         *,
         summary: str | None = None,
         body: str | None = None,
+        append: str | None = None,
+        expected_body: str | None = None,
         concepts: Sequence[str] | None = None,
         add_concepts: Sequence[str] = (),
         remove_concepts: Sequence[str] = (),
@@ -337,7 +339,11 @@ class KnowledgeBase(ApiSection):
         allow_new_concept: bool = False,
         dry_run: bool = False,
     ) -> Note:
-        """Change what is given, and no other line of the file. An empty `agent` gives the note to every agent."""
+        """Change what is given, and no other line of the file. An empty `agent` gives the note to every agent.
+
+        `append` adds a paragraph to the body. With `expected_body`, as `show` gave it, the edit is refused if someone
+        has changed the body since.
+        """
         from navkg.write.capture import decision_fields
         from navkg.write.edit import edit, header_changes
 
@@ -350,6 +356,8 @@ class KnowledgeBase(ApiSection):
                 values=header_changes(note, agent, importance, decision),
                 summary=summary,
                 body=body,
+                append=append,
+                expected_body=expected_body,
                 concepts=None if concepts is None else name_list(concepts),
                 add_concepts=name_list(add_concepts),
                 remove_concepts=name_list(remove_concepts),

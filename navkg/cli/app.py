@@ -5,6 +5,7 @@ from importlib import import_module
 import click
 
 from navkg.cli.common import shared_options
+from navkg.cli.options import StrictGroup
 from navkg.shipped import __version__
 
 # Help describes each command of the first group, and only names the others.
@@ -40,7 +41,7 @@ _MODULES = {name: module for module, names in _COMMANDS_BY_MODULE.items() for na
 _ALIASES = {"search": "query", "ingest": "import"}
 
 
-class _Navkg(click.Group):
+class _Navkg(StrictGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_MODULES)
 

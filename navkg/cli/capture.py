@@ -16,7 +16,7 @@ from navkg.cli.common import (
     say,
     text_or_stdin,
 )
-from navkg.cli.editor import with_edited
+from navkg.cli.editor import with_edited, with_given
 from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
@@ -50,7 +50,7 @@ def decision_options(function: Function) -> Function:
     "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error that it shows itself by. May repeat."
 )
 @click.option("--task", metavar="ID", help="The task that it was learned from.")
-@click.option("--supersedes", metavar="ID", help="Resolve this memory in favour of the new one.")
+@click.option("--supersedes", multiple=True, metavar="ID", help="Resolve this memory in favour of the new one.")
 @click.option("--entity", metavar="NAME", help="The entity that it is about.")
 @click.option("--aspect", metavar="NAME", help="Which side of that entity.")
 @importance_option
@@ -97,7 +97,8 @@ def _capture(summary: str, concepts: tuple[str, ...], body: str, edit: bool, com
     def save(text: str) -> Captured:
         return base.capture(summary, concepts=listed(concepts), body=text, **given)
 
-    note = with_edited(text_or_stdin(body), save) if edit else save(text_or_stdin(body))
+    body = text_or_stdin(body)
+    note = with_edited(body, save) if edit else with_given(body, lambda: save(body))
     verb = "Already captured as" if not note.is_new else "Would capture" if given["dry_run"] else "Captured"
     report = f"{verb} {note.type} {note.id}\n  {note.path or 'in graph.json'}"
     if note.similar:

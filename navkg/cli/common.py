@@ -10,6 +10,7 @@ import click
 from navkg import limits
 from navkg.api.session import session_of
 from navkg.checks import name_list
+from navkg.cli.options import StrictCommand, StrictGroup, repeated
 from navkg.errors import InvalidInputError
 from navkg.inert import for_terminal, json_for_terminal
 from navkg.kb import KnowledgeBase
@@ -30,8 +31,8 @@ new_concept_option = click.option(
 
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
     # `meta` is shared by a group and its commands, so these work on either side of the command's name.
-    if value:
-        ctx.meta[f"navkg.{option.name}"] = value
+    if value and ctx.meta.setdefault(f"navkg.{option.name}", value) != value:
+        raise repeated(option, ctx)
 
 
 def _kept(*names: str, **settings: Any) -> Callable[[Function], Function]:
@@ -53,14 +54,14 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
     """A command that takes the shared options."""
 
     def declare(function: Callable[..., Any]) -> click.Command:
-        declared = (group.command if group else click.command)(name)(function)
+        declared = (group.command if group else click.command)(name, cls=StrictCommand)(function)
         return shared_options(declared)
 
     return declare
 
 
 def group(name: str | None = None) -> Callable[[Callable[..., Any]], click.Group]:
-    return lambda function: shared_options(click.group(name)(function))
+    return lambda function: shared_options(click.group(name, cls=StrictGroup)(function))
 
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")

@@ -1,4 +1,4 @@
-"""Write a note's body in the user's editor."""
+"""Write a note's body in the user's editor, and keep a text that couldn't be saved."""
 
 import os
 import tempfile
@@ -7,7 +7,9 @@ from typing import TypeVar
 
 import click
 
-from navkg.errors import NavkgError, SecretError
+from navkg.cli.common import say
+from navkg.errors import BusyError, NavkgError, SecretError
+from navkg.secrets import find_secrets
 from navkg.text import decode
 
 T = TypeVar("T")
@@ -15,19 +17,38 @@ T = TypeVar("T")
 
 def with_edited(text: str, save: Callable[[str], T]) -> T:
     """`save`'s result for the edited text. If it is refused, the text is kept in a file, unless it holds a secret."""
-    handle, path = tempfile.mkstemp(prefix="navkg-", suffix=".md")
-    with open(handle, "w", encoding="utf-8") as draft:
-        draft.write(text and f"{text}\n")
+    path = _draft(text and f"{text}\n")
     keep = False
     try:
         click.edit(filename=path)
         with open(path, "rb") as edited:
             return save(decode(edited.read()).text)
-    except NavkgError as error:
+    except (NavkgError, OSError) as error:
         keep = not isinstance(error, SecretError)
         if keep:
             raise NavkgError(f"{error}\nWhat you wrote is in {path}") from error
         raise
+    except (KeyboardInterrupt, click.ClickException):  # the editor failed, perhaps after it had saved
+        keep = True
+        say(f"What you wrote is in {path}")
+        raise
     finally:
         if not keep:
             os.unlink(path)
+
+
+def with_given(text: str, save: Callable[[], T]) -> T:
+    """`save`'s result. If other writers get in its way, the text is kept in a file: a pipe can't give it again."""
+    try:
+        return save()
+    except BusyError as error:
+        if not text or find_secrets(text):
+            raise
+        raise BusyError(f"{error}\nWhat you wrote is in {_draft(text)}") from error
+
+
+def _draft(text: str) -> str:
+    handle, path = tempfile.mkstemp(prefix="navkg-", suffix=".md")
+    with open(handle, "w", encoding="utf-8", errors="replace") as draft:
+        draft.write(text)
+    return path

@@ -1,19 +1,31 @@
 """Commands that change one note."""
 
+from functools import partial
 from typing import Any
 
 import click
 
 from navkg.cli.capture import decision_options, importance_option, scope_option
 from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
-from navkg.cli.editor import with_edited
+from navkg.cli.editor import with_edited, with_given
 from navkg.context.formats import percent
+from navkg.errors import InvalidInputError
 from navkg.model import Note
 from navkg.render.notes import neighbour, plural
+from navkg.sanitize import strip_invisible
+from navkg.text import with_lf
 
 
 def _report(note: Note, done: str, would: str, dry_run: bool, detail: str = "") -> None:
     emit(note, f"{f'Would {would}' if dry_run else done} {note.id}{detail}\n  {note.path or 'in graph.json'}")
+
+
+def _text(value: str) -> str:
+    """Blank standard input is more likely a failed command than a wish to clear the body."""
+    text = text_or_stdin(value)
+    if value == "-" and not strip_invisible(text).strip():
+        raise InvalidInputError('standard input is blank, so nothing was changed; `--body ""` clears a body')
+    return text
 
 
 @command()
@@ -30,7 +42,8 @@ def new(kind: str, title: str, agent: str | None, dry_run: bool) -> None:
 @click.argument("id")
 @click.option("--summary", metavar="TEXT")
 @click.option("--body", metavar="TEXT|-", help="Replaces the body; - reads standard input.")
-@click.option("--concepts", metavar="A,B", help="Replaces the concepts.")
+@click.option("--append", multiple=True, metavar="TEXT|-", help="Adds a paragraph to the end of the body.")
+@click.option("--concepts", multiple=True, metavar="A,B", help="Replaces the concepts.")
 @click.option("--add-concepts", multiple=True, metavar="A,B")
 @click.option("--remove-concepts", multiple=True, metavar="A,B")
 @click.option("--confidence", type=float, help="From 0 to 1.")
@@ -40,20 +53,27 @@ def new(kind: str, title: str, agent: str | None, dry_run: bool) -> None:
 @new_concept_option
 @click.option("--edit", "in_editor", is_flag=True, help="Change the body in your editor.")
 @dry_run_option
-def edit(id: str, body: str | None, in_editor: bool, allow_new_concept: bool, dry_run: bool, **changes: Any) -> None:
+def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dry_run: bool, **changes: Any) -> None:
     """Change a note in place, touching no other line of its file."""
-    if body is None and not in_editor and all(value in (None, ()) for value in changes.values()):
-        raise click.UsageError("Say what to change, such as --summary, --body, --concepts, --confidence or --edit.")
+    stated = (value for name, value in changes.items() if name != "allow_new_concept")
+    if body is None and not append and not in_editor and all(value in (None, ()) for value in stated):
+        raise click.UsageError("Say what to change, such as --summary, --body, --append, --concepts or --edit.")
+    if append and (in_editor or body is not None):
+        raise click.UsageError("--append adds to the body that is there: give no --body or --edit with it.")
     changes |= {name: listed(changes[name]) for name in ("add_concepts", "remove_concepts")}
+    changes["concepts"] = listed(changes["concepts"]) if changes["concepts"] else None
+    body, added = body and _text(body), "\n\n".join(map(_text, append)) if append else None
     base = kb()
-
-    def save(text: str | None) -> Note:
-        return base.edit(id, body=text, allow_new_concept=allow_new_concept, dry_run=dry_run, **changes)
-
+    save = partial(base.edit, id, dry_run=dry_run, **changes)
     if in_editor:
-        note = with_edited(base.show(id).body if body is None else text_or_stdin(body), save)
+        old = base.show(id).body
+
+        def save_edited(text: str) -> Note:
+            return save() if with_lf(text).strip("\n") == old.strip("\n") else save(body=text, expected_body=old)
+
+        note = with_edited(old if body is None else body, save_edited)
     else:
-        note = save(None if body is None else text_or_stdin(body))
+        note = with_given(body or added or "", partial(save, body=body, append=added))
     _report(note, "Edited", "edit", dry_run)
 
 

@@ -14,7 +14,9 @@ class StrictCommand(click.Command):
     def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
         """Parse once with every option collecting its values. The same value twice loses nothing."""
         params = [copy(param) for param in self.get_params(ctx)]
-        single = [param for param in params if isinstance(param, click.Option) and not (param.multiple or param.is_flag)]
+        single = [
+            param for param in params if isinstance(param, click.Option) and not (param.multiple or param.is_flag)
+        ]
         for option in single:
             option.multiple = True
         parser = click.Command(None, params=params, add_help_option=False).make_parser(ctx)

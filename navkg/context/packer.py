@@ -204,7 +204,7 @@ def _without_repeats(sections: list[Section]) -> list[Section]:
     for section in sections:
         notes = []
         for note in section.notes:
-            said = (note.type, note.entity, note.summary.casefold(), note.fields.get("result") == "failure")
+            said = (note.type, note.entity, note.summary, note.fields.get("result") == "failure")
             keys = {note.id, said} if note.kind == "memory" else {note.id}
             if seen.isdisjoint(keys):
                 notes.append(note)

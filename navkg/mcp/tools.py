@@ -10,6 +10,7 @@ from navkg.context.formats import percent
 from navkg.context.packer import PREFACE
 from navkg.errors import InvalidInputError, retried
 from navkg.kb import KnowledgeBase
+from navkg.mcp.paths import in_project
 from navkg.model import Note
 from navkg.recall.select import RecallRequest
 from navkg.render import code, entities, notes, specs, tasks
@@ -32,6 +33,9 @@ class ToolSession:
     def kb(self, agent: str | None = None) -> KnowledgeBase:
         return KnowledgeBase(self._root, agent=agent or self._agent, on_warning=self._warn)
 
+    def paths(self, typed: list[str] | None) -> list[str] | None:
+        return in_project(self._root, typed)
+
     def take_warnings(self) -> list[str]:
         """Those of the call that this thread has just run."""
         return list(vars(self._call).pop("warnings", {}))
@@ -50,6 +54,7 @@ def framed_reply(text: str) -> str:
 
 class ReadingTools:
     def __init__(self, session: ToolSession) -> None:
+        self._paths = session.paths
         self._kb = session.kb
 
     def recall(
@@ -64,7 +69,7 @@ class ReadingTools:
     ) -> str:
         """Memories, SOPs and guides for a question, concepts or files, constraints first. With a task id or a token
         budget: the full context for that job."""
-        kb, concepts, files = self._kb(agent), concepts or [], files or []
+        kb, concepts, files = self._kb(agent), concepts or [], self._paths(files) or []
         if task or budget is not None:
             job = " ".join([text, *concepts])
             return kb.context(job, task=task, files=files, budget=budget, cap=REPLY_BYTES).text or _NOTHING
@@ -101,6 +106,7 @@ class ReadingTools:
 
 class WritingTools:
     def __init__(self, session: ToolSession) -> None:
+        self._paths = session.paths
         self._kb = session.kb
 
     def capture(
@@ -112,7 +118,7 @@ class WritingTools:
         anchors: list[str] | None = None,
         symptoms: list[str] | None = None,
         confidence: float | None = None,
-        supersedes: str | None = None,
+        supersedes: str | list[str] | None = None,
         entity: str | None = None,
         aspect: str | None = None,
         task: str | None = None,
@@ -128,7 +134,7 @@ class WritingTools:
         kb = self._kb(agent)
         given: dict[str, Any] = _given(
             concepts=concepts,
-            anchors=anchors,
+            anchors=self._paths(anchors),
             symptoms=symptoms,
             confidence=confidence,
             supersedes=supersedes,
@@ -160,16 +166,18 @@ class WritingTools:
         add_anchors: list[str] | None = None,
         link_to: str | None = None,
         link_type: str = "relates-to",
+        append: str | None = None,
     ) -> str:
-        """Change a note in place, or link it. A task's status: open|in_progress|blocked|done|cancelled."""
+        """Change a note in place, or link it. body replaces, append adds.
+        A task's status: open|in_progress|blocked|done|cancelled."""
         kb = self._kb()
-        note = kb.show(id)
-        changes = _given(summary=summary, body=body, concepts=concepts, confidence=confidence)
+        note, add_anchors = kb.show(id), self._paths(add_anchors)
+        changes = _given(summary=summary, body=body, append=append or None, concepts=concepts, confidence=confidence)
         if status and note.kind != "task":
             changes["status"] = status
         if not (changes or status or add_anchors or link_to):
             raise InvalidInputError(
-                "say what to change: summary, body, concepts, confidence, status, add_anchors or link_to"
+                "say what to change: summary, body, append, concepts, confidence, status, add_anchors or link_to"
             )
         for dry_run in (True, False):  # a part that would be refused must not leave the others done
             if changes:

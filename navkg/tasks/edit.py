@@ -72,8 +72,8 @@ def undecided(writer: Writer, task: Entry) -> list[Decision]:
     """The rows of the task's decisions table that no memory has yet. One that was retired since isn't offered again."""
     rows = decisions_in(writer.cache.body(task))
     saved = writer.cache.notes(Scope(kinds=("memory",), types=("decision",))) if rows else []
-    known = {note.summary.casefold()[:_NAVIGATOR_SUMMARY] for note in saved}
-    return [row for row in rows if row.summary.casefold()[:_NAVIGATOR_SUMMARY] not in known]
+    known = {note.summary[:_NAVIGATOR_SUMMARY] for note in saved}
+    return [row for row in rows if row.summary[:_NAVIGATOR_SUMMARY] not in known]
 
 
 def save_decisions(writer: Writer, task: Entry, rows: Sequence[Decision]) -> list[str]:

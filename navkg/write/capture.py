@@ -17,6 +17,7 @@ from navkg.notes.values import anchor_values, link_values
 from navkg.record import Record, recast
 from navkg.text import one_line, storable, with_lf, without_debris
 from navkg.write.anchoring import add_anchors
+from navkg.write.body import without_header
 from navkg.write.concepts import checked_concepts, register
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
@@ -73,8 +74,8 @@ def _checked_symptom(text: str) -> str:
 
 
 def identity(memory: Draft | Note) -> tuple[str | None, ...]:
-    """Equal for a memory and its exact repeat."""
-    return memory.type, memory.summary.casefold(), name_key(memory.entity or ""), name_key(memory.agent or "")
+    """Equal for a memory and its exact repeat. Case counts: `-d` and `-D` are different facts."""
+    return memory.type, memory.summary, name_key(memory.entity or ""), name_key(memory.agent or "")
 
 
 def decision_fields(
@@ -100,14 +101,17 @@ def capture(
     scope: Scope = EVERYTHING,
     *,
     task: str | None = None,
-    supersedes: str | None = None,
+    supersedes: str | Sequence[str] | None = None,
     allow_new_concept: bool = False,
     accepted: Sequence[str] = (),
 ) -> Captured:
     """`scope` is what the writer may see. The `accepted` concepts pass, whether or not the vocabulary has them."""
     cache, draft = writer.cache, checked(draft)
+    draft = draft.replace(body=without_header(draft.body, "", writer.project.warn))
     scope = Scope(agent=draft.agent) if draft.agent else scope
-    old = find_kind(cache, supersedes, "memory", scope) if supersedes else None
+    named = (find_kind(cache, typed, "memory", scope) for typed in as_sequence(supersedes or ()) if typed)
+    retired = {note.id: note for note in named}
+    old = next(iter(retired.values()), None)
     if task:
         draft = draft.replace(
             links=(*draft.links, Link(to=find_kind(cache, task, "task", scope).id, type="learned-from"))
@@ -116,11 +120,11 @@ def capture(
     concepts = checked_concepts(writer, draft.concepts, allow_new=allow_new_concept, accepted=accepted)
     draft = draft.replace(concepts=concepts)
     live = cache.notes(scope.replace(kinds=("memory",), live=True))
-    others = [note for note in live if not (old and note.id == old.id)]
+    others = [note for note in live if note.id not in retired]
     repeated = _repeated(writer, draft, others)
     memory_id, path = (repeated.id, "") if repeated else create_memory(writer, draft)
-    if old:
-        resolve(writer, old, superseded_by=memory_id)
+    for note in retired.values():
+        resolve(writer, note, superseded_by=memory_id)
     if repeated:
         return recast(Captured, _topped_up(writer, repeated, draft), is_new=False)
     return recast(Captured, writer.note_at(path), similar=_similar(draft, others))

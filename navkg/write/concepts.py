@@ -200,6 +200,7 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
     body, old_path = "", None
     if old in concepts:
         old_path = move_into_file(writer, concepts[old])
+        writer.keep_private(old_path, [path])
         old_text = writer.text(old_path)
         header = read_header(old_text)
         if not header.editable:

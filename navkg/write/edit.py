@@ -18,6 +18,7 @@ from navkg.notes.layout import in_resolved
 from navkg.notes.parse import parse_note
 from navkg.notes.values import link_values, links_of
 from navkg.text import with_lf
+from navkg.write.body import with_appended, without_header
 from navkg.write.concepts import checked_concepts, concepts_key
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer
@@ -29,6 +30,8 @@ def edit(
     *,
     summary: str | None = None,
     body: str | None = None,
+    append: str | None = None,
+    expected_body: str | None = None,
     concepts: Sequence[str] | None = None,
     add_concepts: Sequence[str] = (),
     remove_concepts: Sequence[str] = (),
@@ -41,6 +44,11 @@ def edit(
         raise InvalidInputError(f"{note.id} is a {note.kind}; only a memory has a confidence")
     title = None if summary is None else checks.checked_line("the summary", summary)
     new_body = None if body is None else checks.checked_body(body)
+    added = None if append is None else checks.checked_body(append)
+    if added is not None and (body is not None or not added.strip()):
+        raise InvalidInputError("to append, give some text, and no body beside it")
+    if expected_body is not None and expected_body != writer.cache.body(note):
+        raise InvalidInputError(f"the body of {note.id} has been changed since you read it, and stays as it is now")
     trust = None if confidence is None else checks.checked_fraction("the confidence", confidence)
     tags = None
     if concepts is not None or add_concepts or remove_concepts:
@@ -53,12 +61,15 @@ def edit(
         ]
         tags = checked_concepts(writer, [*kept, *add_concepts], allow_new=allow_new_concept, accepted=note.concepts)
     is_same = title in (None, note.summary) and trust in (None, note.confidence) and tags in (None, note.concepts)
-    if is_same and new_body is None and not values and note.path:
+    if is_same and new_body is None and added is None and not values and note.path:
         return note.path
     path = move_into_file(writer, note)
 
     def edited(text: str) -> str:
-        text = text if new_body is None else _with_body(text, new_body, path)
+        if new_body is not None:
+            text = _keeping_facts(text, _with_body(writer, text, new_body, path), path)
+        if added is not None:
+            text = _keeping_facts(text, with_appended(text, without_header(added, text, writer.project.warn)), path)
         text = text if title is None else _with_summary(text, title, note, path)
         changes = {concepts_key(text): None if tags is None else list(tags), "confidence": trust}
         return set_values(
@@ -85,9 +96,20 @@ def header_changes(
     return values
 
 
-def _with_body(text: str, body: str, path: str) -> str:
+def _with_body(writer: Writer, text: str, body: str, path: str) -> str:
+    own_text = without_header(body, text, writer.project.warn)
+    old = text[read_header(text).body_start :].strip()
+    if old and not own_text.strip():
+        if body.strip():
+            raise InvalidInputError("the new body is only a note's header; an empty body clears the old one")
+        went = "would go" if writer.dry_run else "went"
+        lines = len(old.splitlines())
+        writer.project.warn(f"the whole body {went}: {lines} line{'s' * (lines != 1)}, {len(old):,} characters")
+    return set_body(text, own_text, path)
+
+
+def _keeping_facts(text: str, changed: str, path: str) -> str:
     """What the old body stated (a heading, a footer, a status line) moves to the header, not away."""
-    changed = set_body(text, body, path)
     before, after = (parse_note(path, version.encode())[0] for version in (text, changed))
     summary_key = "summary" if before.kind == "memory" else "title"
     keys = {name: name for name in ("type", "summary", "concepts", "confidence", "created")} | {"summary": summary_key}

@@ -41,6 +41,7 @@ def resolve(writer: Writer, note: Entry, *, superseded_by: str | None = None, re
     destination = path if layout.in_resolved(path) else layout.toggle_resolved(path)
     if destination != path and writer.exists(destination):
         raise InvalidInputError(f"{path} can't be resolved: {destination} exists already; rename one of them")
+    writer.keep_private(path, [destination, layout.resolution_path(destination)])
     writer.keep_folder(dirname(destination))
     writer.put(layout.resolution_path(destination), render_values(details).encode())
     if destination != path:

@@ -1,13 +1,15 @@
 """Every write: one lock, whole files, the notes before their nodes, and everything undone if a step fails."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from typing import Any
 
 from navkg import files, limits
 from navkg.anchors.freshness import with_freshness
 from navkg.errors import InvalidInputError, NavkgError, StartAgain
+from navkg.git import worktree
 from navkg.graph import current
 from navkg.index.cache import Cache, open_cache
 from navkg.index.refresh import file_digest
@@ -115,10 +117,21 @@ class Writer:
             raise NavkgError(f"{source} can't move: {destination} exists already")
         if os.path.islink(self.project.path(source)) and not os.path.isabs(os.readlink(self.project.path(source))):
             raise InvalidInputError(f"{source} is a relative link, which a move would break; put the file in its place")
+        self.keep_private(source, [destination])
         data = self.read(source) if self.dry_run else b""
         self._prepare(source, None)
         if self._prepare(destination, data):
             self._changes.move(source, destination)
+
+    def keep_private(self, source: str, destinations: Sequence[str]) -> None:
+        """Refuse to take a note that git ignores to where git would commit it."""
+        if source not in self._ignored:
+            return
+        if public := [path for path in destinations if not worktree.is_ignored(self.project.root, path)]:
+            raise InvalidInputError(
+                f"git ignores {source}, but would commit {' and '.join(public)}; "
+                "add that to .git/info/exclude, then try again"
+            )
 
     def drop_node(self, note: Entry) -> None:
         if note.node is not None:
@@ -179,6 +192,10 @@ class Writer:
             self.put(layout.GRAPH_PATH, data)
             self._saved_graph = data
         self.graph_changed = False
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return worktree.ignored_files(self.project.root, [".agent"])
 
     def _existing(self, path: str) -> bytes:
         if (data := self.read(path)) is None:
