@@ -11,7 +11,7 @@ _OTHER_FAILURES = 4
 _NAME = re.compile(r"""\s['"`\u2018]\w""")
 _LOCATION = re.compile(
     r"""File "[^"]*", line \d+|(?<![\w./\\@~-])(?:[\w./\\@~-]+\.[A-Za-z]\w*|[\w./]*Makefile)"""
-    r"(?:::|:\d+(?::\d+)?|\(\d+,\d+\)|:\(\.\w+[^)]*\)|: line \d+| line \d+)"
+    r"(?:::|:\d+(?::\d+)?|\(\d+,\d+\)|:\(\.\w[^()]*+\)|: line \d+| line \d+)"
     r"|^(?:\S*/|-)?(?:ba|z|da)?sh:"
 )
 _LABEL = re.compile(

@@ -68,10 +68,10 @@ def fields(output: bytes) -> list[str]:
     return [os.fsdecode(field) for field in output.split(b"\0")[:-1]]
 
 
-def find_program(name: str) -> str | None:
-    """Only in PATH's absolute folders. Windows, and `shutil.which` there, try the current one first: the repository."""
+def find_program(name: str, *first: str) -> str | None:
+    """In `first`, then PATH's absolute folders. On Windows, `shutil.which` starts with the current one: the repository."""
     file = f"{name}.exe" if os.name == "nt" else name
-    paths = (os.path.join(folder, file) for folder in os.get_exec_path() if os.path.isabs(folder))
+    paths = (os.path.join(folder, file) for folder in (*first, *os.get_exec_path()) if os.path.isabs(folder))
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 

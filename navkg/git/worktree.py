@@ -47,7 +47,8 @@ def left_out(root: str) -> dict[str, str]:
 
 def is_link(root: str, path: str) -> bool:
     """Whether git holds a symlink there. Without core.symlinks, as on Windows, it is a text file on disk."""
-    return any(row.startswith("120000 ") and row.endswith(f"\t{path}") for row in _listing(root, "--stage", "--", path))
+    rows = _listing(root, "--stage", "--", path) if os.path.isfile(os.path.join(root, path)) else []
+    return any(row.startswith("120000 ") for row in rows)
 
 
 def _listing(root: str, *arguments: str) -> list[str]:

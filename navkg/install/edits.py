@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from navkg.errors import InvalidInputError
 from navkg.files import locked, replace_file
+from navkg.install.links import real_path
 from navkg.project import Project
 from navkg.record import Record
 from navkg.text import decode
@@ -31,7 +32,7 @@ class Edits:
         self.after: dict[str, bytes | None] = {}
 
     def real(self, path: str) -> str:
-        return self.project.stored(self.project.path(path))
+        return real_path(self.project, path)
 
     def text(self, path: str) -> str:
         return decode(self._load(self.real(path)) or b"").text

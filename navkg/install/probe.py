@@ -2,13 +2,13 @@
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from navkg.git.run import find_program
 from navkg.install.hosts import Host
 from navkg.install.parts import SERVER, Hook
 from navkg.kb import KnowledgeBase
@@ -42,15 +42,16 @@ class Probe:
     def server_trouble(self) -> str:
         """Why the MCP server doesn't start, or "". With no input, a sound one starts and stops."""
         if self._server_trouble is None:
-            program = shutil.which("navkg") or "navkg"
-            self._server_trouble = self._run([program, *SERVER["args"]], "", quiet=False)[1]
+            self._server_trouble = self._run(["navkg", *SERVER["args"]], "", quiet=False)[1]
         return self._server_trouble
 
     def _run(self, command: list[str], stdin: str, *, quiet: bool = True) -> tuple[str, str]:
         """The output, and the last words of a command that failed or that should have been `quiet`."""
+        if (program := command[0] if os.path.isabs(command[0]) else find_program(command[0])) is None:
+            return "", f"{command[0]} can't be started: it is not on PATH"
         try:
             done = subprocess.run(
-                command,
+                [program, *command[1:]],
                 cwd=self._root,
                 env=self._environment,
                 input=stdin,
