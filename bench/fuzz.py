@@ -54,7 +54,10 @@ def json_edits(text: str) -> None:
         return
     if isinstance(before, dict):
         edited = json_edit.put(text, ["new", "key"], [1])
-        for changed, expected in ((edited, {**before, "new": {"key": [1]}}), (json_edit.remove(edited, ["new"]), before)):
+        for changed, expected in (
+            (edited, {**before, "new": {"key": [1]}}),
+            (json_edit.remove(edited, ["new"]), before),
+        ):
             assert repr(json_edit.parse(changed, comments=True, trailing_commas=True)) == repr(expected)
 
 

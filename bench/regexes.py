@@ -127,7 +127,9 @@ def worst_case(use: Use, breadth: int) -> str | None:
     _samples(_parser.parse(use.pattern.pattern, use.pattern.flags), "", cases, breadth)
     # Two repeats that can trade text: what lies between them, over and over.
     starts = {start for start, run in cases if ("", f"{start}{run} ") in cases}
-    cases |= {(one, two[len(one) :] + gap) for one in starts for two in starts if two.startswith(one) for gap in ("", " ")}
+    cases |= {
+        (one, two[len(one) :] + gap) for one in starts for two in starts if two.startswith(one) for gap in ("", " ")
+    }
     for start, run in sorted(case for case in cases if case[1]):
         for end in ("\0", "\n\0"):
             short, long = (start + run * (size // len(run)) + end for size in (_LENGTH, _LENGTH * _GROWTH))

@@ -14,6 +14,7 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
 _GAP = re.compile(rf"(?:\s+|{COMMENT})*+", re.S)
 _DECODER = json.JSONDecoder()
+_SPACE = " \t\r\n"  # other white space can only be the end of a comment
 
 
 class _Member(Record):
@@ -31,7 +32,7 @@ def parse(text: str, *, comments: bool = False, trailing_commas: bool = False) -
     if comments:
         text = _blanked(text, COMMENT)
     if trailing_commas:
-        text = _blanked(text, r",(?=\s*[\]}])")
+        text = _blanked(text, r"(?<=[^\s\[{,])\s*+,(?=\s*[\]}])")
     try:
         return json.loads(text)
     except RecursionError:
@@ -44,7 +45,7 @@ def add(text: str, route: Route, key: str | None, value: Any, *, ensure_ascii: b
     members, closer = _members(text, opener)
     name = "" if key is None else f"{json.dumps(key, ensure_ascii=ensure_ascii)}: "
     newline, step = newline_of(text), _indent_step(text)
-    tail = len(text[:closer].rstrip())  # past any comment, which stays with the member that it follows
+    tail = len(text[:closer].rstrip(_SPACE))  # past any comment, which stays with the member that it follows
     if members and not _has_line_break(text[opener:closer]):
         written = f" {name}{json.dumps(value, ensure_ascii=ensure_ascii)}"
     else:
@@ -77,16 +78,16 @@ def remove(text: str, route: Route) -> str:
     opener = _locate(text, route[:-1])
     members, closer = _members(text, opener)
     member = _named(members, route[-1])
-    before, after = text[: member.start].rstrip(), text[member.end :]
+    before, after = text[: member.start].rstrip(_SPACE), text[member.end :]
     if member.comma is not None:
         after = text[member.end : member.comma] + text[member.comma + 1 :]
     elif len(members) > 1 and (comma := members[-2].comma) is not None:
         before = before[:comma] + before[comma + 1 :]
-    if len(members) == 1 and len(before) == opener + 1 and after.lstrip() == text[closer:]:
+    if len(members) == 1 and len(before) == opener + 1 and after.lstrip(_SPACE) == text[closer:]:
         return before + text[closer:]
     # What followed on the member's line must not move up into a `//` comment.
     shares_its_line = not after.lstrip(" \t").startswith(("\r", "\n"))
-    gap = text[len(text[: member.start].rstrip()) : member.start]
+    gap = text[len(text[: member.start].rstrip(_SPACE)) : member.start]
     return before + gap + after.lstrip(" \t") if shares_its_line and _has_line_break(gap) else before + after
 
 

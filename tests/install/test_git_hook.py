@@ -17,7 +17,9 @@ import os, sys
 folder, name = os.path.split(sys.argv[0])
 sys.exit(name == "pre-commit" and os.path.exists(os.path.join(folder, "rules", "block")))
 """
-FRAMEWORK = "repos:\n- repo: local\n  hooks:\n  - {id: ran, name: ran, entry: touch ran, language: system, always_run: true}\n"
+FRAMEWORK = (
+    "repos:\n- repo: local\n  hooks:\n  - {id: ran, name: ran, entry: touch ran, language: system, always_run: true}\n"
+)
 
 
 def script(repo, path, text):
@@ -66,7 +68,9 @@ def test_the_pre_commit_framework_and_navkg_both_run(repo, order):
     script(repo, ".git/hooks/pre-commit", BY_NAME)
     repo.git("add", repo.write(".pre-commit-config.yaml", FRAMEWORK))
     for step in order:
-        install_hook(str(repo.root)) if step == "navkg" else repo.execute([sys.executable, "-m", "pre_commit", "install"])
+        install_hook(str(repo.root)) if step == "navkg" else repo.execute(
+            [sys.executable, "-m", "pre_commit", "install"]
+        )
     assert repo.json("install", "git", "--check")["ok"]
     assert_navkg_blocks(repo)
     assert (repo.root / "ran").exists()

@@ -22,7 +22,7 @@ _LINE = re.compile(rf"([^\r\n]*){_EOL}")
 _KEY = re.compile(r"""(["']?)(\w[\w .-]{0,80}?)\1[ \t]*:(?=\s|\Z|(?<=[a-z]:)[^/\d:])[ \t]*""")
 _SIMPLE_LIST = re.compile(r"\[([\w ,./+-]*)\]")
 _SIMPLE_QUOTED = re.compile(r""""([^"\\]*)"|'([^']*)'""")
-_WINDOWS_PATH = r'"[^"]*\b[A-Za-z]:\\[^\\"][^"]*"'
+_WINDOWS_PATH = r'"(?>[^"]*?\b[A-Za-z]:\\[^\\"])[^"]*"'
 COMMENT = re.compile(r"(?<![ \t])[ \t]++#.*")
 
 
