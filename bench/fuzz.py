@@ -73,7 +73,7 @@ def payload(text: str) -> None:
         return chance.choice([text, text, nested, nested, json.dumps(nested), [text, 1], None, 7, "Bash", "Read"])
 
     call = Call("file", chance.choice(HOST_NAMES), {key: value(_TOOL_KEYS) for key in _PAYLOAD_KEYS})
-    assert call.folders and call.conversation.isascii()
+    assert call.folders and isinstance(call.session, str)
     assert all(isinstance(path, str) for path in touched_files(call))
     json.loads(call.reply(text))
 
