@@ -80,8 +80,8 @@ def payload(text: str) -> None:
 
 TARGETS: dict[Callable[[str], None], list[str]] = {
     header: [
-        "---\nid: mem-1\nsummary: Fix: retry #12\nconcepts: [a, b] # why\nconfidence: 0.9\ncreated: 2026-01-02\n---\nBody\n",
-        '---\ntitle: "C:\\new"\nanchors:\n  - path: a.py\n    symbol: f\nlinks:\n- {to: x, weight: 1}\nnote: |\n  a\n---\n',
+        "---\nid: mem-1\nsummary: Fix: retry #12\nconcepts: [a] # b\nconfidence: 1\ncreated: 2026-01-02\n---\nBody\n",
+        '---\ntitle: "C:\\n"\nanchors:\n  - path: a\n    symbol: f\nlinks:\n- {to: x, weight: 1}\nnote: |\n  a\n---\n',
         "# Title\n\n**Concepts**: a, b\n\n## Summary\nSee [[x|y]], [z](z.md) and `TASK-1`.\n```\ncode\n```\n",
     ],
     glob: ["src/**/*.{ts,tsx}\nsrc/a/b.ts", "app/[id]/{a,{b,c}}/[!x-z]?*\napp/[id]/b/ab"],

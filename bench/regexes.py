@@ -6,12 +6,12 @@ takes, and an ending that fails. Growth is compared in CPU time, so a busy machi
 
 import ast
 import importlib
+import math
 import re
 import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ _CHARACTERS = " a0\nA-_./*#:`\"'[(<{\\|=é\t"
 _LENGTH = 2_000
 _GROWTH = 6  # so linear time grows 6 times, and quadratic time 36
 _NOTICEABLE_SECONDS = 0.0005
-_GIVE_UP_SECONDS = 0.5
+_GIVE_UP_SECONDS = 0.2
 
 
 class Use(NamedTuple):
@@ -139,18 +139,21 @@ def worst_case(use: Use, breadth: int) -> str | None:
 
 
 def _grows(use: Use, short: str, long: str) -> bool:
-    return _seconds(use, long) >= min(3 * _GROWTH * _seconds(use, short), _GIVE_UP_SECONDS * 0.9)
+    return _seconds(use, long) >= 3 * _GROWTH * _seconds(use, short)
 
 
 def _seconds(use: Use, text: str) -> float:
     subject = text.encode() if isinstance(use.pattern.pattern, bytes) else text
     previous = signal.signal(signal.SIGVTALRM, _give_up)
     started = time.thread_time()
-    with suppress(TimeoutError):
+    try:
         signal.setitimer(signal.ITIMER_VIRTUAL, _GIVE_UP_SECONDS)
         use.pattern.findall(subject) if use.method == "finditer" else getattr(use.pattern, use.method)(subject)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    signal.signal(signal.SIGVTALRM, previous)
+    except TimeoutError:
+        return math.inf
+    finally:
+        signal.signal(signal.SIGVTALRM, previous)
     return time.thread_time() - started
 
 

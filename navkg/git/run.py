@@ -69,7 +69,7 @@ def fields(output: bytes) -> list[str]:
 
 
 def find_program(name: str, *first: str) -> str | None:
-    """In `first`, then PATH's absolute folders. On Windows, `shutil.which` starts with the current one: the repository."""
+    """In `first`, then PATH's absolute folders. On Windows, `shutil.which` starts with the current folder."""
     file = f"{name}.exe" if os.name == "nt" else name
     paths = (os.path.join(folder, file) for folder in (*first, *os.get_exec_path()) if os.path.isabs(folder))
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)

@@ -27,7 +27,8 @@ _PLACES = {
     "copilot": r"copilot-instructions\.md|[^/]+\.instructions\.md",
     "serena": r"\.serena/memories/.{1,500}\.md",
     "cline": r"memory-bank/.{1,500}\.md",
-    "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:claude/rules|clinerules)/.{1,500}\.md|\.(?:cline|windsurf)rules",
+    "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:claude/rules|clinerules)/.{1,500}\.md"
+    r"|\.(?:cline|windsurf)rules",
     "adr": r"(?:adrs?|decisions|decision-records)/(?:adr[-_]?)?\d[^/]*\.md",
     "claude-memory": r"(?-i:MEMORY)\.md|projects/[^/]+/memory/.{1,500}\.md",
     "mcp-memory": r"memory\.jsonl",

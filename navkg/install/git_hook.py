@@ -77,7 +77,7 @@ def hook_path(root: str) -> str:
 
 
 def in_working_tree(top: str, path: str) -> bool:
-    """Where it can be committed. On Windows, git and Python spell one path with other slashes, and maybe in another case."""
+    """Where it can be committed. On Windows, git and Python spell one path with other slashes and letter case."""
     start, rest = (os.path.normcase(os.path.join(os.path.normpath(each), "")) for each in (top, path))
     return rest.startswith(start) and ".git" not in with_slashes(rest[len(start) :]).lower().split("/")
 
@@ -128,7 +128,7 @@ def _rewrite(project: Project, path: str, before: bytes, after: bytes | None) ->
 
 
 def _area(root: str, path: str) -> str:
-    """The real folder of a hook that is to be written. A link may lead elsewhere in the working tree, and no further."""
+    """The real folder of a hook that is to be written. A link must stay in the working tree."""
     real = os.path.realpath(path)
     if os.path.islink(path) and not in_working_tree(locate(root)[0], real):
         raise NavkgError(f"{path} leads outside the repository; nothing was changed")

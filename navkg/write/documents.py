@@ -59,5 +59,7 @@ def _filled(template: str, values: dict[str, str]) -> str:
         return match[1] + (filled if filled == values["date"] else scalar(filled))
 
     split = read_header(template).body_start
-    whole_value = r"""(?m)^([\w-]+:[ \t]*)(["']?)([^\[\r\n]*?\{\{[^\r\n]*?)\2(?=[ \t]*\r?$)"""
-    return re.sub(whole_value, fill_header_value, template[:split]) + fill(template[split:])
+    whole_value = re.compile(
+        r"""(?m)^([\w-]+:[ \t]*+)(["']?)((?>[^\[\r\n]*?\{\{)[^\r\n]*?)\2(?<![ \t])(?=[ \t]*\r?$)"""
+    )
+    return whole_value.sub(fill_header_value, template[:split]) + fill(template[split:])
