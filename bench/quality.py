@@ -6,20 +6,22 @@ docs/benchmarks.md describes the files in the folder DATA.
 """
 
 import argparse
-import json
+import io
 import random
 import re
 import sqlite3
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
+from uuid import uuid4
 
 from projects import memories_project, read_rows, sentences, table, tasks_project, write_memory
 
 from navkg import KnowledgeBase
+from navkg.hook import events
 
 Row = dict[str, Any]
 Search = Callable[[str], list[str]]
@@ -92,14 +94,15 @@ def tasks(data: Path, scratch: Path, semantic: bool) -> Ranks:
     return measure(KnowledgeBase(root), "query", "path", texts, read_rows(data / "tasks-queries.jsonl"), semantic)
 
 
-def prompt_hook(root: Path, prompt: str, session: int) -> list[str]:
-    """The ids that a real hook process hands to the agent."""
-    payload = json.dumps({"prompt": prompt, "cwd": str(root), "session_id": f"bench-{session}"})
-    command = [sys.executable, "-m", "navkg", "hook", "prompt"]
-    done = subprocess.run(command, input=payload, capture_output=True, encoding="utf-8", check=True)
-    if done.stderr:
-        raise RuntimeError(done.stderr)
-    return list(dict.fromkeys(re.findall(r"mem-\w+", done.stdout)))
+def prompt_hook(root: Path, prompt: str) -> list[str]:
+    """The ids that the hook hands to the agent in a new conversation. It runs in this process, from payload to reply."""
+    payload = {"prompt": prompt, "cwd": str(root), "session_id": uuid4().hex}
+    reply, said = io.StringIO(), io.StringIO()
+    with patch.object(events, "read_payload", lambda: payload), redirect_stdout(reply), redirect_stderr(said):
+        events.run(["prompt"])
+    if said.getvalue():
+        raise RuntimeError(said.getvalue())
+    return list(dict.fromkeys(re.findall(r"mem-\w+", reply.getvalue())))
 
 
 def prompt_projects(data: Path, scratch: Path, queries: list[Row]) -> Iterator[tuple[int, Path, Row]]:
@@ -122,10 +125,8 @@ def prompt_projects(data: Path, scratch: Path, queries: list[Row]) -> Iterator[t
 def titles(data: Path, scratch: Path) -> str:
     right: dict[int, list[bool]] = {}
     noisy: dict[int, list[bool]] = {}
-    for session, (size, root, query) in enumerate(
-        prompt_projects(data, scratch, read_rows(data / "titles-queries.jsonl"))
-    ):
-        given = prompt_hook(root, query["query"], session)
+    for size, root, query in prompt_projects(data, scratch, read_rows(data / "titles-queries.jsonl")):
+        given = prompt_hook(root, query["query"])
         if query["relevant"]:
             right.setdefault(size, []).append(first_relevant(given, query) is not None)
         else:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from navkg.config import CONFIG_PATH, Config
-from navkg.context.relevant import is_relevant
 from navkg.errors import InvalidInputError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry
 from navkg.recall import subjects
 from navkg.record import Record
+from navkg.search.floor import for_job
 from navkg.search.rank import relevant
 from navkg.tasks.read import Attempts, complexity_of, failed
 
@@ -85,7 +85,7 @@ def _has_precedent(cache: Cache, scope: Scope, task: Entry) -> bool:
     if any(other.id != task.id for other in alike):
         return True
     outcomes = scope.replace(kinds=("memory",), types=("outcome",), live=True)
-    return bool(cache.count(outcomes) and relevant(cache, task.summary, outcomes, 1, clears=is_relevant))
+    return bool(cache.count(outcomes) and relevant(cache, task.summary, outcomes, 1, keep=for_job))
 
 
 def _shares(config: Config, refinement: bool, complexity: int) -> dict[str, float]:

@@ -13,9 +13,7 @@ from navkg.recall import files as recall_files
 from navkg.recall.files import NAMED_SCORE
 from navkg.record import Record
 from navkg.search import floor
-from navkg.search.question import Question
 from navkg.search.rank import relevant
-from navkg.search.scoring import Match, Scored
 from navkg.sources import projects
 
 _TYPES_BY_SECTION = {
@@ -28,7 +26,6 @@ _TYPES_BY_SECTION = {
 # A shared tag is weak evidence: it adds a few notes to a section, and no more.
 _MAX_BY_TAG_ALONE = 3
 _IMPACT_DEPTH = 3
-_USUAL_WORD = 0.2  # the part of all notes that have it
 
 
 class Topic(Record):
@@ -82,22 +79,6 @@ def on_topic(cache: Cache, scope: Scope, topic: Topic, limit: int, *, semantic: 
     return found
 
 
-def is_relevant(question: Question, scored: Scored) -> bool:
-    """More than chance, as for a prompt. But that goes by rarity, and a job may be about what the whole project is.
-
-    So it is also enough to have all the job's words, or half of them where those are the project's usual ones.
-    """
-    telling = {word.term for word in question.words if not word.everyday}
-    had = [match.word for match in scored.matches if match.word and not match.word.everyday and _stands_out(match)]
-    usual = sum(word.count >= question.notes * _USUAL_WORD for word in had)
-    return (bool(had) and (len(had) == len(telling) or 2 * usual >= len(telling))) or floor.clears(question, scored)
-
-
-def _stands_out(match: Match) -> bool:
-    """In a summary, a tag or a short body, as against somewhere in a long document."""
-    return match.word is not None and match.evidence >= match.word.weight / 2
-
-
 def _of_task(cache: Cache, scope: Scope, task: Entry) -> list[Hit]:
     named = [*(link.to for link in task.links), *(mention.strip("[]").lstrip("/") for mention in task.mentions)]
     ends = ((edge.get("from"), edge.get("to")) for edge in cache.graph_only_edges())
@@ -108,7 +89,7 @@ def _of_task(cache: Cache, scope: Scope, task: Entry) -> list[Hit]:
 
 
 def _by_text(cache: Cache, scope: Scope, text: str, limit: int, semantic: bool, explain: bool) -> list[Hit]:
-    search = partial(relevant, cache, text, limit=limit, semantic=semantic, explain=explain, clears=is_relevant)
+    search = partial(relevant, cache, text, limit=limit, semantic=semantic, explain=explain, keep=floor.for_job)
     found = search(scope)
     if len(found) == limit:  # one type may have crowded out the others, which have shares of their own
         counts = Counter(map(section_of, found))

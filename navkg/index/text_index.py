@@ -7,13 +7,13 @@ from typing import Any
 
 from navkg.index.scope import Scope
 from navkg.index.words import joined_terms
-from navkg.model import Note
+from navkg.model import Note, symptoms_of
 from navkg.record import Record
 
 # Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.
 MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"
 # Raise this when the same note would give other terms: the cache is then made again.
-VERSION = 3
+VERSION = 4
 SCHEMA = ";".join(
     f"""CREATE VIRTUAL TABLE {shelf} USING fts5(summary, tags, body, tokenize = "ascii tokenchars '+#.'");"""
     f"CREATE VIRTUAL TABLE {shelf}_counts USING fts5vocab({shelf}, row)"
@@ -43,14 +43,14 @@ class Statistics(Record):
 
 
 def fields_of(note: Note, text: str) -> Fields:
-    """`text` is the note's body. Of its header, the values count and the keys don't."""
+    """`text` is the note's body. Of its header, the values count and the keys don't. A symptom counts as the summary."""
     statement = note.kind == "memory"
     tags = [getattr(note, "claimed_id", "") or note.id, *note.concepts, *note.aliases, note.entity or ""]
     tags += (f"{anchor.path} {anchor.symbol or ''}" for anchor in note.anchors)
     if note.path and not statement:  # a memory's file is named after its summary
         tags.append(os.path.splitext(os.path.basename(note.path))[0])
     return Fields(
-        summary=joined_terms(note.summary),
+        summary=" ".join(map(joined_terms, [note.summary, *symptoms_of(note)])),
         tags=joined_terms(" ".join(tags)),
         body=joined_terms(" ".join([*_strings(note.fields), text])),
         statement=statement,

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from navkg.index.english import BASE_FORMS, STOP_WORDS
+from navkg.index.english import BASE_FORMS, STOP_WORDS, UNSPACED_PARTICLES
 from navkg.text import without_accents
 
 _MAX_TERM_LENGTH = 64
@@ -21,6 +21,17 @@ _WORD = re.compile(rf"{_LETTER}+(?:(?:[_']+|(?<=[0-9])\.(?=[0-9])){_LETTER}+)*(?
 _PART_BOUNDARY = r"[_.]+|(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul
 _UNSPACED_RUN = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
+# What writers may leave out: the vowel points of Hebrew, Arabic and Syriac, Arabic's stretching stroke, the Indic nukta,
+# the rarer accents, soft hyphens, joiners and variation selectors. An Indic or Thai vowel sign is a letter, and stays.
+_OPTIONAL_MARKS = (
+    "[\u00ad\u0483-\u0487\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
+    "\u06d6-\u06dc\u06df-\u06e4\u06e7\u06e8\u06ea-\u06ed\u0730-\u074a\u093c\u09bc\u0a3c\u1ab0-\u1aff\u1dc0-\u1dff"
+    "\u200c\u200d\u2060\ufe00-\ufe0f\ufe20-\ufe2f]"
+)
+# Letters that Unicode doesn't take apart, but that people type as the plain ones.
+_PLAIN_LETTERS = str.maketrans("øØłŁđĐðÐħĦıŧŦأإآٱىیکةۀ", "oOlLdDdDhHitTااااييكهه") | str.maketrans(
+    {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
+)
 _CONTRACTIONS = frozenset({"s", "d", "ll", "m", "re", "ve"})
 
 
@@ -66,6 +77,11 @@ def is_unspaced(term: str) -> bool:
     return not term.isascii() and re.match(_UNSPACED_RUN, term) is not None
 
 
+def is_unspaced_grammar(term: str) -> bool:
+    """Whether a pair of characters is an ending or has a particle: Japanese writes those in hiragana."""
+    return all("\u3040" <= char <= "\u309f" for char in term) or not UNSPACED_PARTICLES.isdisjoint(term)
+
+
 def _analyse_spaced(word: str) -> tuple[str, str]:
     base, apostrophe, ending = word.rpartition("'")
     if apostrophe and ending.lower() in _CONTRACTIONS:
@@ -90,8 +106,5 @@ def _plain(word: str) -> str:
     """`word` without accents, wide forms and ligatures, and with spaces for its symbols."""
     import unicodedata
 
-    letters = without_accents(word.replace("’", "'"))
-    return "".join(
-        char if char.isascii() or (unicodedata.category(char)[0] in "LMN" and not "\ufe00" <= char <= "\ufe0f") else " "
-        for char in letters
-    )
+    letters = re.sub(_OPTIONAL_MARKS, "", without_accents(word.replace("’", "'"))).translate(_PLAIN_LETTERS)
+    return "".join(char if char.isascii() or unicodedata.category(char)[0] in "LMN" else " " for char in letters)

@@ -7,32 +7,44 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.text_index import Statistics
 from navkg.search import synonyms
-from navkg.search.question import Question, lookups, read, weigh
+from navkg.search.question import Asked, Question, lookups, weigh
 
 # FTS5 takes about a microsecond for each note that matches, so a first search leaves out the commonest words.
 _MATCHES_AFFORDED = {text_index.MEMORY_SHELF: 2_000, text_index.DOCUMENT_SHELF: 10_000}
+_RARE_NOTES = 2
+_RARE_DEPTH = 5
 
 
-def find(cache: Cache, text: str, scope: Scope, depth: int, *, mend: bool) -> tuple[Question, list[int]]:
+def find(cache: Cache, asked: Asked, scope: Scope, depth: int, *, mend: bool) -> tuple[Question, list[int]]:
     """The weighted query, and the rowids of up to `depth` memories and as many documents."""
-    asked = read(text)
-    others = synonyms.aliases(cache.vocabulary(), text)
+    others = synonyms.aliases(cache.vocabulary(), asked.text)
     terms, prefixes = lookups(asked)
     terms.update(term for names in others.values() for term in names)
-    by_shelf = _count(cache, scope, terms, prefixes)
+    shelves = _shelves(cache, scope)
+    by_shelf = _count(cache, shelves, terms, prefixes)
     question = weigh(asked, _total(by_shelf), others)
-    if mend and (mended := synonyms.mend_typos(question, lambda near: _known(cache, scope, near))):
-        by_shelf = _count(cache, scope, terms.union(*mended.values()), prefixes)
+    if mend and (mended := synonyms.mend_typos(question, lambda near: _known(cache, shelves, near))):
+        by_shelf = _count(cache, shelves, terms.union(*mended.values()), prefixes)
         question = weigh(asked, _total(by_shelf), mended | others)
     return question, [rowid for shelf in by_shelf.items() for rowid in _search(cache, question, *shelf, scope, depth)]
 
 
-def _known(cache: Cache, scope: Scope, terms: set[str]) -> list[str]:
-    return [term for shelf in text_index.shelves(scope) for term in text_index.known(cache.db, shelf, terms)]
+def _shelves(cache: Cache, scope: Scope) -> list[str]:
+    """Thousands of tasks are not counted for a prompt that could get no document."""
+    documents = tuple(kind for kind in scope.kinds if kind != "memory")
+    if documents and "memory" in scope.kinds and not cache.has_any(scope.replace(kinds=documents)):
+        return [text_index.MEMORY_SHELF]
+    return text_index.shelves(scope)
 
 
-def _count(cache: Cache, scope: Scope, terms: Iterable[str], prefixes: Iterable[str]) -> dict[str, Statistics]:
-    return {shelf: text_index.statistics(cache.db, shelf, terms, prefixes) for shelf in text_index.shelves(scope)}
+def _known(cache: Cache, shelves: Iterable[str], terms: set[str]) -> list[str]:
+    return [term for shelf in shelves for term in text_index.known(cache.db, shelf, terms)]
+
+
+def _count(
+    cache: Cache, shelves: Iterable[str], terms: Iterable[str], prefixes: Iterable[str]
+) -> dict[str, Statistics]:
+    return {shelf: text_index.statistics(cache.db, shelf, terms, prefixes) for shelf in shelves}
 
 
 def _total(by_shelf: Mapping[str, Statistics]) -> Statistics:
@@ -60,6 +72,9 @@ def _search(
     found = text_index.candidates(cache.db, shelf, likely, in_summary, scope, depth)
     if len(found) < depth and every != likely:
         found += text_index.candidates(cache.db, shelf, every - likely, (), scope, depth)
+    # One mention in a long note scores little with FTS5, but may be all that the query is about.
+    rare = [word.term for word in question.words if word.parts and 0 < counts.get(word.term, 0) <= _RARE_NOTES]
+    found += text_index.candidates(cache.db, shelf, rare, (), scope, _RARE_DEPTH)
     return list(dict.fromkeys(found))
 
 

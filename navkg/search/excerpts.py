@@ -11,7 +11,7 @@ _MAX_WORDS = 12
 
 def word_starts(text: str) -> dict[str, float]:
     """How each word of a query starts in running text, and what finding it is worth."""
-    asked = sorted(read(text), key=lambda word: -word.share)[:_MAX_WORDS]
+    asked = sorted(read(text).words, key=lambda word: -word.share)[:_MAX_WORDS]
     found = {}
     for word in asked:
         # A stem may end in another letter than its word: "queri" for "query".

@@ -1,58 +1,113 @@
-"""The relevance floor: is a match more than chance? Nearly every prompt shares some word with some memory."""
+"""The relevance floor: which matches are more than chance? Nearly every prompt shares some word with some note."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from navkg.search.question import Question
+from navkg.search.question import Question, Word
 from navkg.search.scoring import Match, Scored
 
-_MAX_TYPED_LENGTH = 2_000
-_MAX_REMARK_LENGTH = 600
-_FEW_NOTES = 10
+_BAR = 2.1
+_BAR_FOR_A_LINE = 1.1  # a note of one line has few words to share
+_LINE_TERMS, _PARAGRAPH_TERMS = 20, 35
+_STRONGEST_DISCOUNT = 0.75  # one shared word is the usual coincidence
+_RIVALS = 4
+_RIVALS_DISCOUNT = 0.5
+_TITLE_BONUS = 1.3
+_REMARK_MARGIN = 0.3  # each error line of a log is one more chance of a coincidence
+_WORDS_MEASURED = 100
+_NEAR_THE_BEST = 0.8
 _SAME_MEANING = 0.7  # a cosine that clears the floor whatever the words
-# A long prompt has more ways to match by chance, and so has a large project.
-_LENGTH_EXPONENT = 1 / 3
-_FLOOR_FOR_ONE_NOTE = 0.5
-_FLOOR_GROWTH = 0.45
+_FEW_NOTES = 10
+_MANY_NOTES = 50
+_LONG_NAME_PARTS = 3
+_USUAL_WORD = 0.2  # the part of all notes that have it
 
 
-def typed_part(prompt: str) -> str:
-    """A prompt without what was pasted into it: of a very long one, only a remark that opens or closes it."""
-    if len(prompt) <= _MAX_TYPED_LENGTH:
-        return prompt
-    prompt = prompt.replace("\r\n", "\n").strip()
-    opening = prompt[:_MAX_REMARK_LENGTH].replace("```", "\n\n").split("\n\n")
-    closing = prompt[-_MAX_REMARK_LENGTH:].replace("```", "\n\n").split("\n\n")
-    first_line, last_line = opening[0].split("\n")[0].strip(), closing[-1].split("\n")[-1].strip()
-    remarks = (
-        opening[0] if len(opening) > 1 else first_line if first_line.endswith(("?", ":")) else "",
-        closing[-1] if len(closing) > 1 else last_line if last_line.endswith("?") else "",
+def for_prompt(question: Question, scored: Sequence[Scored]) -> list[Scored]:
+    """Of `scored`, best first, what is worth saying unasked: the best if it stands out, and those nearly as good."""
+    if not scored:
+        return []
+    cleared = set()
+    if _margin(question, scored[0], scored[1:], question.weights, question.asked.title) >= 0:
+        cleared = {found.note.id for found in scored if found.score >= _NEAR_THE_BEST * scored[0].score}
+    for remark in question.asked.remarks:
+        best, *rivals = sorted(scored, key=lambda found: -sum(match.evidence for match in _among(found, remark)))
+        if _margin(question, best, rivals, remark, remark) >= _REMARK_MARGIN:
+            cleared.add(best.note.id)
+    return [found for found in scored if found.note.id in cleared or _is_plainly_meant(question, found)]
+
+
+def for_job(question: Question, scored: Sequence[Scored]) -> list[Scored]:
+    """Looser, for a reader who asked for all that bears on a job: a note need not stand out from the others."""
+    cleared = {found.note.id for found in for_prompt(question, scored)}
+    return [
+        found
+        for found in scored
+        if found.note.id in cleared
+        or _margin(question, found, (), question.weights, question.asked.title) >= 0
+        or _has_the_jobs_words(question, found)
+    ]
+
+
+def _margin(
+    question: Question, best: Scored, rivals: Sequence[Scored], terms: Collection[str], title: Collection[str]
+) -> float:
+    """By how much the evidence of `terms` passes the bar, once what chance and the next notes have is taken off."""
+    matches = _among(best, terms)
+    if sum(not match.word.everyday and not match.phrase for match in matches) < 2:
+        return -math.inf
+    evidence = sum(match.evidence for match in matches) - _STRONGEST_DISCOUNT * max(match.evidence for match in matches)
+    shared = sum(match.evidence for rival in rivals[:_RIVALS] for match in _among(rival, terms)) / _RIVALS
+    # Chance matches add up as independent steps do: with the root of their squares.
+    spread = math.hypot(*sorted(question.weights.get(term, 0.0) for term in terms)[-_WORDS_MEASURED:])
+    of_title = sum(match.word.weight for match in _among(best, title) if match.found == match.word.term)
+    title_share = of_title / (sum(question.weights.get(term, 0.0) for term in title) or 1.0)
+    length = min(1.0, max(0.0, (best.length - _LINE_TERMS) / (_PARAGRAPH_TERMS - _LINE_TERMS)))
+    bar = _BAR_FOR_A_LINE + (_BAR - _BAR_FOR_A_LINE) * length
+    return (evidence - _RIVALS_DISCOUNT * shared) / spread + _TITLE_BONUS * title_share - bar
+
+
+def _among(found: Scored, terms: Collection[str]) -> list[Match]:
+    return [match for match in found.matches if match.word.term in terms]
+
+
+def _is_plainly_meant(question: Question, found: Scored) -> bool:
+    return (
+        found.similarity >= _SAME_MEANING
+        or _is_all_that_was_asked(question, found)
+        or any(_is_rare_identifier(question, match) for match in found.matches)
     )
-    return "\n".join(filter(_is_prose, remarks))
 
 
-def clears(question: Question, scored: Scored) -> bool:
-    if scored.similarity >= _SAME_MEANING:
-        return True
-    matched = [match for match in scored.matches if match.word]
-    if all(match.word.everyday for match in matched if match.word):
-        return False
-    # Half of the strongest word is discounted, because one shared word is the usual coincidence.
-    evidence = sum(match.evidence for match in scored.matches) - max(match.evidence for match in matched) / 2
-    floor = _FLOOR_FOR_ONE_NOTE + _FLOOR_GROWTH * math.log(max(question.notes, 1))
-    return evidence >= floor * math.pow(question.weight, _LENGTH_EXPONENT) or _is_all_that_was_asked(question, matched)
-
-
-def _is_all_that_was_asked(question: Question, matched: Sequence[Match]) -> bool:
+def _is_all_that_was_asked(question: Question, found: Scored) -> bool:
     """A prompt like `what about Redis?` is too short to give much evidence, but is plain if few notes name Redis."""
-    plainly = {match.word.term for match in matched if match.word and match.evidence == match.word.weight}
-    telling = [word for word in question.words if not word.everyday]
+    plainly = {match.found for match in found.matches if match.in_summary or match.in_tags}
+    telling = _telling(question)
     return all(word.term in plainly for word in telling) and any(word.count <= _FEW_NOTES for word in telling)
 
 
-def _is_prose(text: str) -> bool:
-    """Log lines open with a time, a bracket or a level, or are thick with digits and signs."""
-    first_word = "".join(text.split()[:1]).rstrip(":")
-    letters = sum(char.isalpha() or char == " " for char in text)
-    shouted = first_word.isupper() and len(first_word) > 3
-    return first_word[:1].isalpha() and not shouted and letters >= 0.85 * len(text)
+def _is_rare_identifier(question: Question, match: Match) -> bool:
+    """A few notes can't show that `TypeError` or `GitHub` is common, so there a name must be long to count."""
+    word, asked = match.word, question.asked
+    if not word.parts or match.found != word.term:
+        return False
+    is_long = word.parts >= _LONG_NAME_PARTS
+    if word.term in asked.title or any(word.term in remark for remark in asked.remarks):
+        return word.count <= 2 if is_long else word.count == 1 and question.notes >= _MANY_NOTES
+    return is_long and word.count == 1 and match.in_summary
+
+
+def _has_the_jobs_words(question: Question, found: Scored) -> bool:
+    """Most of them in the summary, the tags or one passage. Or half, if they are what the whole project is about."""
+    telling = _telling(question)
+    had = [
+        match.word
+        for match in found.matches
+        if not (match.phrase or match.word.everyday) and (match.in_summary or match.in_tags or match.passage)
+    ]
+    usual = sum(word.count >= question.notes * _USUAL_WORD for word in had if word.count > 1)
+    return bool(had) and (2 * len(had) > len(telling) or 2 * usual >= len(telling))
+
+
+def _telling(question: Question) -> list[Word]:
+    return [word for word in question.words if not word.everyday]

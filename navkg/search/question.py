@@ -4,28 +4,31 @@
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
 
 from navkg.index import words
-from navkg.index.english import EVERYDAY_WORDS
+from navkg.index.english import EVERYDAY_WORDS, OTHER_GRAMMAR_WORDS
 from navkg.index.text_index import Statistics
 from navkg.record import Record
+from navkg.search.cues import cues_of, is_identifier
 
-_WORDS_READ = 300
-_WORDS_KEPT = 32
+_WORDS_READ = 250
+_WORDS_KEPT = 64
+_WORDS_KEPT_FOR_A_REMARK = 6
+_WORDS_WIDENED = 32  # a word's relatives and compounds cost more to look up than it does
 _EVERYDAY = frozenset(map(words.stem, EVERYDAY_WORDS))
 _EVERYDAY_SHARE = 0.7
-_JOINED_SHARE = 0.5
-_PARTS_SHARE = 0.7
+_JOINED_SHARE = 0.8
 _CHARACTER_PAIR_SHARE = 0.7
+_ASIDE_SHARE = 0.4  # for a word that is in neither the title nor a remark
+_REPEATS_SATURATION = 1.5
 _RELATIVE_STRENGTH = 0.6
 _SYNONYM_STRENGTH = 0.8
 _RELATIVES_KEPT = 3
 # Counts are blended with this many imagined notes, one of which has the word, so that five notes give usable weights.
 _PRIOR_NOTES = 100
 # A word that nearly every note has still says more than none.
-_MIN_RARITY = 0.5
+_MIN_RARITY = 1.0
 
 
 class Word(Record):
@@ -33,88 +36,154 @@ class Word(Record):
 
     typed: str
     term: str
-    share: float = 1.0  # less for an everyday word, and for one of several terms that a typed word gave
+    share: float = 1.0  # less for an everyday word, for an aside, and for one of several terms that a typed word gave
     everyday: bool = False
+    parts: int = 0  # of the identifier that it is the whole of
     count: int = 0  # the notes that have it
+    rarity: float = 0.0  # up to 1, for a word that no note has
     weight: float = 0.0
     forms: tuple[tuple[str, float], ...] = ()  # the terms that count as this word, best first, and how fully each does
 
 
-class Question(Record):
-    """The weightiest words of a query in their order, the weight of all its words, and how many notes were counted."""
+class Asked(Record):
+    """The distinct words of a query; the terms that stand side by side, as typed; and those of its title and remarks."""
 
+    text: str  # what was read of it
+    words: Sequence[Word]
+    neighbours: Mapping[tuple[str, str], tuple[str, str]]
+    title: frozenset[str]
+    remarks: Sequence[frozenset[str]]
+
+
+class Question(Record):
+    """`words` are those worth seeking, `weights` is by term for all of them, and `notes` were counted."""
+
+    asked: Asked
     words: tuple[Word, ...]
-    weight: float
+    weights: Mapping[str, float]
     notes: int
 
 
-def read(text: str) -> list[Word]:
-    """The distinct words of a query, not yet weighted. Grammar words count only when there is nothing else."""
-    analysed = [(typed, *words.analyse(typed)) for typed in words.split(text)[:_WORDS_READ]]
-    only_minor = not any(main for _, main, _ in analysed)
-    found: dict[str, Word] = {}
-    for typed, main, minor in analysed:
-        terms = (minor if only_minor else main).split()
-        for position, term in enumerate(terms):
-            everyday = only_minor or _is_everyday(term)
-            share = _share(term, position, len(terms)) * (_EVERYDAY_SHARE if everyday else 1)
-            if term not in found or found[term].share < share:
-                shown = term if words.is_unspaced(term) else typed
-                found[term] = Word(typed=shown, term=term, share=share, everyday=everyday)
-    return list(found.values())[:_WORDS_READ]
+def read(text: str) -> Asked:
+    """A query, not yet weighted. Grammar words count only when there is nothing else."""
+    cues = cues_of(text)
+    pieces = [words.split(piece) for piece in (cues.title, *cues.remarks, cues.rest)]
+    grammar = _other_grammar([typed.lower() for piece in pieces for typed in piece])
+    only_grammar = all(typed.lower() in grammar or not words.analyse(typed)[0] for piece in pieces for typed in piece)
+    runs = [list(_words(piece, grammar, only_grammar)) for piece in pieces]
+    title, *remarks = [frozenset(word.term for word in run) for run in runs[:-1]]
+    leading = title.union(*remarks)
+    best: dict[str, Word] = {}
+    repeats: dict[str, int] = {}
+    neighbours = {}
+    for run in runs:
+        for before, word in zip([None, *run], run, strict=False):
+            repeats[word.term] = repeats.get(word.term, 0) + 1
+            if word.term not in best or best[word.term].share < word.share:
+                best[word.term] = word
+            if before and before.term != word.term:
+                neighbours[before.term, word.term] = before.typed, word.typed
+    # The names in a long text come last, and must not be what is cut.
+    kept = sorted(best, key=lambda term: term not in leading and not best[term].parts)[:_WORDS_READ]
+    found = [
+        best[term].replace(share=best[term].share * _stress(repeats[term], term in leading or not leading))
+        for term in kept
+    ]
+    was_read = "\n".join(dict.fromkeys([cues.title, *cues.remarks, cues.rest])).strip()
+    return Asked(text=was_read, words=found, neighbours=neighbours, title=title, remarks=list(filter(None, remarks)))
 
 
-def lookups(asked: Sequence[Word]) -> tuple[set[str], set[str]]:
+def lookups(asked: Asked) -> tuple[set[str], set[str]]:
     """The terms, and the prefixes of terms, whose counts `weigh` can use."""
-    terms = {word.term for word in asked} | {_compound(*pair) for pair in pairwise(asked)}
-    return terms - {""}, set(map(_family, asked)) - {""}
+    terms = {word.term for word in asked.words} | _compounds(asked).keys()
+    return terms, set(map(_family, asked.words[:_WORDS_WIDENED])) - {""}
 
 
-def weigh(
-    asked: Sequence[Word], statistics: Statistics, synonyms: Mapping[str, Sequence[str]] | None = None
-) -> Question:
+def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[str]] | None = None) -> Question:
     """`synonyms` maps a term to others that stand for it: a concept's other names, or the word that a typo missed."""
     counts = statistics.counts
-    compounds: dict[str, list[str]] = {}
-    for pair in pairwise(asked):
-        if (compound := _compound(*pair)) in counts:
-            for word in pair:
-                compounds.setdefault(word.term, []).append(compound)
+    compounds = [(compound, pair) for compound, pair in _compounds(asked).items() if compound in counts]
+    rarest = _rarity(0, statistics.notes)
     weighed = []
-    for word in asked:
-        forms = dict.fromkeys([word.term, *compounds.get(word.term, ())], 1.0)
+    for place, word in enumerate(asked.words):
+        forms = dict.fromkeys([word.term, *(compound for compound, pair in compounds if word.term in pair)], 1.0)
         for term in (synonyms or {}).get(word.term, ()):
             forms.setdefault(term, _SYNONYM_STRENGTH)
-        for term in _relatives(word, counts):
+        for term in _relatives(word, counts) if place < _WORDS_WIDENED else ():
             forms.setdefault(term, _RELATIVE_STRENGTH)
         count = counts.get(word.term) or max(counts.get(term, 0) for term in forms)
-        rarity = _MIN_RARITY + math.log((statistics.notes + _PRIOR_NOTES) / (count + 1))
-        weighed.append(word.replace(count=count, weight=rarity * word.share, forms=tuple(forms.items())))
-    kept = {word.term for word in sorted(weighed, key=lambda word: (not word.count, -word.weight))[:_WORDS_KEPT]}
+        # A time, a line number or a hash that no note has says nothing of the subject.
+        if count or len(forms) > 1 or not any(map(str.isdigit, word.term)):
+            rarity = _rarity(count, statistics.notes)
+            weighed.append(
+                word.replace(count=count, rarity=rarity / rarest, weight=rarity * word.share, forms=(*forms.items(),))
+            )
+    room = _WORDS_KEPT + _WORDS_KEPT_FOR_A_REMARK * len(asked.remarks)
+    kept = {word.term for word in sorted(weighed, key=lambda word: (not word.count, -word.weight))[:room]}
     return Question(
+        asked=asked,
         words=tuple(word for word in weighed if word.term in kept),
-        weight=sum(word.weight for word in weighed),
+        weights={word.term: word.weight for word in weighed},
         notes=statistics.notes,
     )
 
 
+def _words(typed_words: Sequence[str], grammar: frozenset[str], only_grammar: bool) -> Iterator[Word]:
+    for typed in typed_words:
+        main, minor = words.analyse(typed)
+        terms = (main or minor).split() if only_grammar else [] if typed.lower() in grammar else main.split()
+        for position, term in enumerate(terms):
+            everyday = only_grammar or _is_everyday(term)
+            whole = position == 0 and is_identifier(typed)
+            yield Word(
+                typed=term if words.is_unspaced(term) else typed,
+                term=term,
+                share=_share(term, position, len(terms)) * (_EVERYDAY_SHARE if everyday else 1),
+                everyday=everyday,
+                parts=max(1, len(terms) - 1 + len(minor.split())) if whole else 0,
+            )
+
+
+def _other_grammar(typed: Sequence[str]) -> frozenset[str]:
+    """The grammar words of the query's language, if it is not English: `die` and `pod` are words of their own there."""
+    distinct = set(typed)
+    english = sum(not words.analyse(word)[0] for word in distinct)
+    best = max((distinct.intersection(listed.split()) for listed in OTHER_GRAMMAR_WORDS), key=len)
+    shown = len(best) >= max(2, english) or (len(best) > english and not "".join(typed).isascii())
+    return frozenset(best if shown else ())
+
+
+def _stress(repeats: int, leading: bool) -> float:
+    return repeats * (1 + _REPEATS_SATURATION) / (repeats + _REPEATS_SATURATION) * (1 if leading else _ASIDE_SHARE)
+
+
+def _rarity(count: int, notes: int) -> float:
+    return _MIN_RARITY + math.log((notes + _PRIOR_NOTES) / (count + 1))
+
+
 def _is_everyday(term: str) -> bool:
-    return term in _EVERYDAY or (term.isascii() and len(term) <= (2 if term.isdigit() else 1))
+    if not term.isascii():
+        return words.is_unspaced_grammar(term)
+    return term in _EVERYDAY or len(term) <= (2 if term.isdigit() else 1)
 
 
 def _share(term: str, position: int, count: int) -> float:
-    """An identifier's joined form and its parts together weigh little more than one word."""
+    """An identifier's parts together weigh as one word, and its joined form nearly as much again."""
     if count == 1:
         return 1.0
     if words.is_unspaced(term):
         return _CHARACTER_PAIR_SHARE
-    return _JOINED_SHARE if position == 0 else _PARTS_SHARE / (count - 1)
+    return _JOINED_SHARE if position == 0 else 1 / (count - 1)
 
 
-def _compound(first: Word, second: Word) -> str:
-    """The term that two words make when written as one: `time out` is also `timeout`."""
-    joined = (first.typed + second.typed).lower()
-    return words.stem(joined) if joined.isascii() and joined.isalnum() and not joined.isdigit() else ""
+def _compounds(asked: Asked) -> dict[str, tuple[str, str]]:
+    """The terms that neighbours make when written as one: `time out` is also `timeout`."""
+    found = {}
+    for pair, (first, second) in list(asked.neighbours.items())[:_WORDS_WIDENED]:
+        joined = (first + second).lower()
+        if first != second and joined.isascii() and joined.isalnum() and not joined.isdigit():
+            found[words.stem(joined)] = pair
+    return found
 
 
 def _family(word: Word) -> str:

@@ -1,6 +1,6 @@
 """Rank notes against a text: the index offers candidates, and a pure function of their terms orders them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from navkg.index import text_index, vectors
 from navkg.index.cache import Cache
@@ -19,7 +19,7 @@ def rank(
     cache: Cache, text: str, scope: Scope, limit: int, *, semantic: bool = False, explain: bool = False
 ) -> list[Hit]:
     """The best matches, best first. `semantic` mixes in meaning where that is enabled; `explain` fills `Hit.why`."""
-    question, rowids = candidates.find(cache, text, scope, max(_DEPTH, limit), mend=True)
+    question, rowids = candidates.find(cache, read(text), scope, max(_DEPTH, limit), mend=True)
     scored = _judge(cache, question, rowids)
     if semantic and question.words:
         scored = _with_meaning(cache, text, scope, question, scored)
@@ -34,17 +34,17 @@ def relevant(
     *,
     semantic: bool = False,
     explain: bool = False,
-    clears: Callable[[Question, Scored], bool] = floor.clears,
+    keep: Callable[[Question, Sequence[Scored]], list[Scored]] = floor.for_prompt,
 ) -> list[Hit]:
     """Like `rank` for a prompt that asked for nothing: only the matches that are more than chance, often none."""
-    text = floor.typed_part(text)
-    if all(word.everyday for word in read(text)):
+    asked = read(text)
+    if all(word.everyday for word in asked.words):
         return []
-    question, rowids = candidates.find(cache, text, scope, max(_DEPTH_BEHIND_FLOOR, limit), mend=False)
+    question, rowids = candidates.find(cache, asked, scope, max(_DEPTH_BEHIND_FLOOR, limit), mend=False)
     scored = _judge(cache, question, rowids)
     if semantic:
         scored = _with_meaning(cache, text, scope, question, scored)
-    return _hits([found for found in scored if clears(question, found)][:limit], explain)
+    return _hits(keep(question, scored)[:limit], explain)
 
 
 def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scored]:

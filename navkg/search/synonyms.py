@@ -33,7 +33,7 @@ def mend_typos(question: Question, counted: Callable[[set[str]], Iterable[str]])
 
 def _may_be_typo(word: Word) -> bool:
     """A plain word that no note has in any form. In a short word, one letter's change is more often another word."""
-    plain = word.typed.isascii() and word.typed.isalpha() and word.share == 1
+    plain = word.typed.isascii() and word.typed.isalpha() and not word.everyday and word.share >= 1
     return plain and not word.count and len(word.term) in _TYPO_LENGTHS
 
 

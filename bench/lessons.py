@@ -1,0 +1,185 @@
+"""Ranking and the prompt hook on real coding lessons, beside stemmed BM25. Prints markdown tables.
+
+    python bench/lessons.py DATA [--semantic] [--only ranking,hook,curve,sizes]
+
+docs/benchmarks.md describes the files in DATA/lessons.
+"""
+
+import argparse
+import json
+import lzma
+import random
+import re
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+from unittest.mock import patch
+
+from projects import empty_project, table, write_memory
+from quality import DEPTH, Row, Search, first_relevant, mrr, prompt_hook
+
+from navkg import KnowledgeBase
+from navkg.search import floor
+
+Answers = list[tuple[str, bool]]  # for each query, its kind and whether the hook's reply counts
+KINDS = ("right", "unanswerable", "other")
+FEW = 5
+SHIFTS = (-0.6, -0.3, 0.0, 0.3, 0.6, 1.0)
+
+
+class Lessons(NamedTuple):
+    name: str
+    notes: list[Row]
+    queries: list[Row]
+
+    @property
+    def project(self) -> str:
+        return self.name.partition("-")[0]
+
+    @property
+    def group(self) -> str:
+        """The plan sets are too small to be believed one by one."""
+        return "plans, pooled" if self.name.endswith("-plans") else self.name
+
+    @property
+    def kept(self) -> list[Row]:
+        return [note for note in self.notes if not note["withheld"]]
+
+
+def read_sets(data: Path) -> Iterator[Lessons]:
+    for path in sorted(data.glob("lessons/*.jsonl.xz")):
+        rows = [json.loads(line) for line in lzma.decompress(path.read_bytes()).splitlines()]
+        name = path.name.partition(".")[0]
+        yield Lessons(name, [row for row in rows if "id" in row], [row for row in rows if "query" in row])
+
+
+def project_of(root: Path, notes: Iterable[Row]) -> Path:
+    """A project with these pitfalls and no others, indexed."""
+    if root.exists():
+        shutil.rmtree(root / ".agent/knowledge")
+    else:
+        empty_project(root)
+    for note in notes:
+        tags = map(json.dumps, note["concepts"])
+        write_memory(root, note["id"], note["summary"], type="pitfall", concepts=tags, body=note["body"])
+    KnowledgeBase(root).recall("warm")
+    return root
+
+
+def stemmed_bm25(notes: Sequence[Row]) -> Search:
+    """FTS5's `porter`, with the summary counted three times."""
+    db = sqlite3.connect(":memory:")
+    db.execute("CREATE VIRTUAL TABLE notes USING fts5(id UNINDEXED, summary, body, tokenize = porter)")
+    db.executemany("INSERT INTO notes VALUES (:id, :summary, :body)", notes)
+
+    def search(query: str) -> list[str]:
+        words = " OR ".join(f'"{word}"' for word in dict.fromkeys(re.findall(r"[^\W_]+", query.lower())))
+        best = "SELECT id FROM notes WHERE notes MATCH ? ORDER BY bm25(notes, 0, 3, 1) LIMIT ?"
+        return [id for (id,) in db.execute(best, (words, DEPTH))]
+
+    return search
+
+
+def ranking(lessons: Lessons, scratch: Path, semantic: bool) -> list[float]:
+    """MRR@10 of stemmed BM25, of `recall` by words and, if asked, with meaning."""
+    kb = KnowledgeBase(project_of(scratch / f"all-{lessons.name}", lessons.notes))
+
+    def recall(meaning: bool) -> Search:
+        return lambda text: [found.id for found in kb.recall(text, limit=DEPTH, semantic=meaning)]
+
+    methods = [stemmed_bm25(lessons.notes), recall(False)]
+    if semantic:
+        kb.semantic.enable()
+        methods.append(recall(True))
+    asked = [query for query in lessons.queries if query["relevant"]]
+    return [mrr([first_relevant(search(query["query"]), query) for query in asked]) for search in methods]
+
+
+def answer(root: Path, lessons: Lessons, query: Row) -> tuple[str, bool]:
+    given = prompt_hook(root, query["query"])
+    if any(note["id"] in query["relevant"] for note in lessons.kept):
+        return "right", first_relevant(given, query) is not None
+    return "unanswerable" if query["relevant"] else "other", bool(given)
+
+
+def alone(lessons: Lessons, scratch: Path) -> Answers:
+    root = scratch / f"kept-{lessons.name}"
+    if not root.exists():
+        project_of(root, lessons.kept)
+    return [answer(root, lessons, query) for query in lessons.queries]
+
+
+def among_all(lessons: Lessons, sets: Sequence[Lessons], scratch: Path) -> Answers:
+    """With the largest set of each other project in the same base. No prompt is then another project's."""
+    largest = {other.project: other for other in sorted(sets, key=lambda other: len(other.notes))}
+    others = [note for project, other in largest.items() if project != lessons.project for note in other.notes]
+    root = project_of(scratch / f"among-{lessons.name}", [*lessons.kept, *others])
+    return [answer(root, lessons, query) for query in lessons.queries if query["relevant"]]
+
+
+def among_few(lessons: Lessons, scratch: Path) -> Answers:
+    """Each query in a project of one relevant note, if it has any, and others at random."""
+    choose, answers = random.Random(0), []
+    for query in lessons.queries:
+        right = [note for note in lessons.kept if note["id"] in query["relevant"]][:1]
+        others = choose.sample([note for note in lessons.kept if note["id"] not in query["relevant"]], FEW - len(right))
+        answers.append(answer(project_of(scratch / "few", right + others), lessons, query))
+    return answers
+
+
+def shares(sets: Sequence[Lessons], answers: Sequence[Answers]) -> dict[str, str]:
+    """For each group of sets: right / unanswerable / other."""
+    pooled: dict[str, Answers] = {}
+    for lessons, own in zip(sets, answers, strict=True):
+        pooled.setdefault(lessons.group, []).extend(own)
+    by_kind = {
+        group: [[counts for its_kind, counts in own if its_kind == kind] for kind in KINDS]
+        for group, own in pooled.items()
+    }
+    return {group: " / ".join(f"{mean(each):.2f}" for each in kinds if each) for group, kinds in by_kind.items()}
+
+
+def curve(sets: Sequence[Lessons], scratch: Path) -> str:
+    rows = []
+    for shift in SHIFTS:
+        with patch.object(floor, "_BAR", floor._BAR + shift):
+            found = shares(sets, [alone(lessons, scratch) for lessons in sets])
+            rows.append((f"{floor._BAR:.2f}", *found.values()))
+    return table(("Bar", *found), rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--semantic", action="store_true", help="also with the semantic extra, downloading its model")
+    parser.add_argument("--only", default="ranking,hook,curve,sizes", help="the tables to print")
+    options = parser.parse_args()
+    sets, wanted = list(read_sets(options.data)), options.only.split(",")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        if "ranking" in wanted:
+            figures = {lessons.name: ranking(lessons, scratch, options.semantic) for lessons in sets}
+            figures["Mean"] = list(map(mean, zip(*figures.values(), strict=True)))
+            header = ("MRR@10", "Stemmed BM25", "navkg", *(["navkg, semantic"] if options.semantic else []))
+            rows = ((name, *(f"{value:.3f}" for value in values)) for name, values in figures.items())
+            print(table(header, rows), end="\n\n", flush=True)
+        columns = {}
+        if "hook" in wanted:
+            columns["Its own project"] = shares(sets, [alone(lessons, scratch) for lessons in sets])
+        if "sizes" in wanted:
+            columns["All projects in one"] = shares(sets, [among_all(lessons, sets, scratch) for lessons in sets])
+            columns[f"{FEW} notes"] = shares(sets, [among_few(lessons, scratch) for lessons in sets])
+        if columns:
+            groups = dict.fromkeys(lessons.group for lessons in sets)
+            rows = ((group, *(column[group] for column in columns.values())) for group in groups)
+            print(table((" / ".join(KINDS), *columns), rows), end="\n\n", flush=True)
+        if "curve" in wanted:
+            print(curve(sets, scratch))
+
+
+if __name__ == "__main__":
+    main()
