@@ -1,18 +1,20 @@
 """Commands that never drop a value without a word, as click does when an option is given twice."""
 
-from copy import copy
-
 import click
 
 
 class StrictCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing and sum(argument.startswith("-") for argument in args) > 1:
-            self._refuse_repeats(ctx, args)
+            met = self.make_parser(ctx).parse_args(list(args))[2]
+            if len(set(met)) < len(met):
+                self._refuse_repeats(ctx, args)
         return super().parse_args(ctx, args)
 
     def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
-        """Parse once with every option collecting its values. The same value twice loses nothing."""
+        """Parse again with every option collecting its values. The same value twice loses nothing."""
+        from copy import copy
+
         params = [copy(param) for param in self.get_params(ctx)]
         single = [
             param for param in params if isinstance(param, click.Option) and not (param.multiple or param.is_flag)

@@ -27,7 +27,7 @@ def test_a_capture_reads_back_as_typed(kb):
 
 def test_a_repeat_returns_the_memory_and_a_similar_one_is_only_pointed_out(kb):
     first = kb.capture("Timeout is 30 seconds")
-    again = kb.capture("timeout is  30 seconds")
+    again = kb.capture(" Timeout  is 30 seconds ")
     assert (again.id, again.is_new) == (first.id, False)
     other = kb.capture("Timeout is 60 seconds")
     assert (other.is_new, ids(other.similar), len(kb.list())) == (True, [first.id], 2)
