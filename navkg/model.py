@@ -34,11 +34,23 @@ class Link(Record):
 
 
 class Anchor(Record):
-    """The code that a memory is about: a symbol in a file, a file, a folder or a glob."""
+    """The code that a memory is about: a symbol in a file, a file, a folder or a glob.
+
+    `evidence` has the few lines there that show the memory, and `names` the other code and strings that it names.
+    Without `watch`, the memory only applies there, and no change to that code doubts it.
+    """
 
     path: str
     symbol: str | None = None
     fingerprint: str | None = None
+    evidence: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    watch: bool = True
+
+    def to_json(self) -> dict[str, Any]:
+        stored = {"path": self.path, "symbol": self.symbol, "fingerprint": self.fingerprint}
+        lists = {name: list(value) for name in ("evidence", "names") if (value := getattr(self, name))}
+        return stored | lists | ({} if self.watch else {"watch": False})
 
 
 class Note(Record):
@@ -63,6 +75,8 @@ class Note(Record):
     links: tuple[Link, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     freshness: str | None = None
+    doubted: bool = False  # it may have become false, and `reason` says why in one line
+    reason: str | None = None
     entity: str | None = None
     aspect: str | None = None
     importance: float | None = None
@@ -77,6 +91,8 @@ class Note(Record):
             value = getattr(self, name)
             if value is not None and value is not False and value != ():
                 data[name] = as_json(value)
+        if self.anchors or self.doubted:
+            data |= {"doubted": self.doubted} | ({"reason": self.reason} if self.doubted else {})
         return data | {name: as_json(getattr(self, name)) for name in self._fields if name not in Entry._fields}
 
     def __hash__(self) -> int:

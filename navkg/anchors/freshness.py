@@ -9,17 +9,17 @@ from navkg.model import Hit, Note
 
 N = TypeVar("N", bound=Note)
 
-_OUTDATED_WEIGHT = 0.5
+_DOUBTED_WEIGHT = 0.5
 _SEARCH_SECONDS = 1.0  # for code that has left its place; `verify` searches without a limit
 
 
 def with_freshness(cache: Cache, notes: Iterable[N]) -> list[N]:
-    """`notes` in the same order, those with anchors having their `freshness`."""
+    """`notes` in the same order, those with anchors having their `freshness`, `doubted` and `reason`."""
     return list(_checked(cache, notes))
 
 
 def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, explain: bool = False) -> list[Hit]:
-    """The first `limit` of `hits`, marked, once changed and gone ones have sunk to where half their score belongs.
+    """The first `limit` of `hits`, marked, once doubted ones have sunk to where half their score belongs.
 
     Pass more than `limit`, so that others can move up. Only the hits that could be shown are checked.
     """
@@ -32,9 +32,9 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
         if len(shown) >= limit:
             break
         found = next(checked)
-        if found.freshness in ("changed", "gone"):
-            reasons = (f"code {found.freshness}: score × {_OUTDATED_WEIGHT}",) if explain else ()
-            sinking.append(found.replace(score=found.score * _OUTDATED_WEIGHT, why=(*found.why, *reasons)))
+        if found.doubted:
+            reasons = (f"doubted: score × {_DOUBTED_WEIGHT}",) if explain else ()
+            sinking.append(found.replace(score=found.score * _DOUBTED_WEIGHT, why=(*found.why, *reasons)))
         else:
             shown.append(found)
     return (shown + sinking)[:limit]
@@ -45,8 +45,9 @@ def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
     for note in notes:
         # Another project's note is about that project's code.
         if note.anchors and not note.project and not (project.deadline and time.monotonic() > project.deadline):
-            from navkg.anchors.check import Checker, overall, tree_of
+            from navkg.anchors.check import Checker, tree_of
+            from navkg.anchors.doubt import judged
 
             checker = checker or Checker(tree_of(project), _SEARCH_SECONDS)
-            note = note.replace(freshness=overall(note.anchors, [checker.check(anchor)[0] for anchor in note.anchors]))
+            note = judged(checker, note)
         yield note

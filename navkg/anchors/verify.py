@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from navkg import globs
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall
+from navkg.anchors.doubt import judged
 from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.git.commits import Commit
@@ -32,7 +33,7 @@ class CheckedAnchor(Anchor):
     commits: tuple[Commit, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        stored = {"path": self.path, "symbol": self.symbol, "fingerprint": self.fingerprint}
+        stored = super().to_json()
         found = {"moved_to": self.moved_to, "line": self.line, "diff": self.diff, "commits": self.commits}
         return {**stored, "freshness": self.freshness, **{key: as_json(value) for key, value in found.items() if value}}
 
@@ -56,7 +57,7 @@ def verify(tree: Tree, notes: Sequence[Note]) -> list[Verified]:
     checker, found = Checker(tree), []
     for done, note in enumerate(notes):
         tree.project.progress("Checking anchors", done, len(notes))
-        found.append(with_anchors(note, [explained(checker, anchor) for anchor in note.anchors]))
+        found.append(with_anchors(judged(checker, note), [explained(checker, anchor) for anchor in note.anchors]))
     if notes:
         tree.project.progress("Checking anchors", len(notes), len(notes))
     return sorted(found, key=lambda note: -BEST_TO_WORST.index(note.freshness or FRESH))
@@ -128,4 +129,4 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
 
     notes = anchored_to(cache, scope.replace(kinds=ANCHORED_KINDS, live=True), sorted(changed))
     found = (with_anchors(note, list(filter(None, map(disturbed, note.anchors)))) for note in notes)
-    return [note for note in found if note.anchors]
+    return [judged(checker, note) for note in found if note.anchors]

@@ -100,11 +100,23 @@ def anchors_of(value: Any) -> tuple[Anchor, ...]:
             item = dict(zip(("path", "symbol"), item.split("::", 1), strict=False))
         if isinstance(item, dict) and (path := text_of(item.get("path"))):
             path = with_slashes(path).removeprefix("./")
-            anchors.append(
-                Anchor(path=path, symbol=text_of(item.get("symbol")), fingerprint=text_of(item.get("fingerprint")))
-            )
+            anchor = Anchor(path=path, symbol=text_of(item.get("symbol")), fingerprint=text_of(item.get("fingerprint")))
+            lists = {key: lines for key in ("evidence", "names") if (lines := _lines_of(item.get(key)))}
+            anchors.append(anchor.replace(**lists, **({} if is_set(item.get("watch", True)) else {"watch": False})))
     return tuple(anchors)
 
 
+def _lines_of(value: Any) -> tuple[str, ...]:
+    items = value.splitlines() if isinstance(value, str) else value if isinstance(value, list) else [value]
+    return tuple(text for item in items if (text := text_of(item)))
+
+
 def anchor_values(anchor: Anchor) -> dict[str, Any]:
-    return {"path": anchor.path, "symbol": anchor.symbol, "fingerprint": anchor.fingerprint}
+    return {
+        "path": anchor.path,
+        "symbol": anchor.symbol,
+        "fingerprint": anchor.fingerprint,
+        "evidence": list(anchor.evidence) or None,
+        "names": list(anchor.names) or None,
+        "watch": None if anchor.watch else False,
+    }

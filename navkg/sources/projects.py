@@ -95,6 +95,8 @@ def with_project(note: N, project: str) -> N:
         links=tuple(link.replace(to=f"{project}:{link.to}") for link in note.links),
         anchors=(),
         freshness=None,
+        doubted=False,
+        reason=None,
     )
 
 
