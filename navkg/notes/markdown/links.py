@@ -51,7 +51,7 @@ def _with_folders(prose: str, match: re.Match[str]) -> str:
     start = match.start()
     if not (match[0].endswith(".md") and prose[start - 1 : start] == "/"):
         return match[0]
-    folders = [run for run in _FOLDERS.findall(prose[max(0, start - _MAX_FOLDERS) : start]) if run][-1]
+    folders: str = [run for run in _FOLDERS.findall(prose[max(0, start - _MAX_FOLDERS) : start]) if run][-1]
     return folders.lstrip("/") + match[0]
 
 
