@@ -37,6 +37,14 @@ class StartAgain(Exception):
     """What a call had read proved unusable, and is put right. It changed nothing, and `retried` runs it again."""
 
 
+class FileChanged(StartAgain):
+    """Another program saved, made or removed a file between navkg's reading and its writing."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} was changed by another program during the write")
+        self.path = path
+
+
 def retried(function: Callable[P, T]) -> Callable[P, T]:
     """For a door's entry points, so that the code behind them can run straight through."""
 

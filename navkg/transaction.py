@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from navkg import files, renames
-from navkg.errors import BusyError, InvalidInputError, NavkgError, StartAgain
+from navkg.errors import BusyError, FileChanged, InvalidInputError, NavkgError, StartAgain
 from navkg.project import Project
 
 
@@ -90,7 +90,7 @@ class Transaction:
         """A program that had a file open may have written to it since it was moved aside."""
         for step in self._steps:
             if isinstance(step, _Change) and step.displaced_a_save():
-                raise _changed(step.name)
+                raise FileChanged(step.name)
 
     def undo(self) -> list[str]:
         """Last first, so that what stays is a state that the write went through. Says what couldn't be undone."""
@@ -160,7 +160,7 @@ class _Change:
         if os.path.isdir(self.path) and not os.path.islink(self.path):
             raise InvalidInputError(f"{self.name} is not a file")
         if _contents(self.path) != self.before:
-            raise _changed(self.name)
+            raise FileChanged(self.name)
         self._new_file = os.lstat(self.temporary).st_ino if self.after is not None else None
         self._begun = True
         with _unless_changed(self.name):
@@ -171,7 +171,7 @@ class _Change:
             else:
                 renames.displace(self.temporary, self.path, self.spare)
         if self.displaced_a_save():
-            raise _changed(self.name)
+            raise FileChanged(self.name)
 
     def displaced_a_save(self) -> bool:
         return self._is_made() and _contents(self._displaced()) != self.before
@@ -245,13 +245,9 @@ def _contents(path: str) -> bytes | None:
     return None
 
 
-def _changed(name: str) -> StartAgain:
-    return StartAgain(f"{name} was changed by another program during the write")
-
-
 @contextmanager
 def _unless_changed(name: str) -> Iterator[None]:
     try:
         yield
     except (FileExistsError, FileNotFoundError):
-        raise _changed(name) from None
+        raise FileChanged(name) from None

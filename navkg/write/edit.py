@@ -63,6 +63,8 @@ def edit(
     is_same = title in (None, note.summary) and trust in (None, note.confidence) and tags in (None, note.concepts)
     if is_same and new_body is None and added is None and not values and note.path:
         return note.path
+    if new_body is not None and note.path:
+        writer.discarding.add(note.path)
     path = move_into_file(writer, note)
 
     def edited(text: str) -> str:

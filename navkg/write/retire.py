@@ -93,6 +93,7 @@ def _refuse_if_in_use(writer: Writer, concept: Entry) -> None:
 def delete(writer: Writer, note: Entry) -> None:
     """Delete a note's file, and whatever graph.json holds on it."""
     if note.path:
+        writer.discarding.add(note.path)
         writer.delete(note.path)
         if note.kind == "memory":
             writer.delete(layout.resolution_path(note.path))

@@ -8,7 +8,7 @@ from typing import Any
 
 from navkg import files, limits
 from navkg.anchors.freshness import with_freshness
-from navkg.errors import InvalidInputError, NavkgError, StartAgain
+from navkg.errors import BusyError, FileChanged, InvalidInputError, NavkgError
 from navkg.git import worktree
 from navkg.graph import current
 from navkg.index.cache import Cache, open_cache
@@ -33,14 +33,20 @@ def writing(project: Project, *, dry_run: bool = False, build: bool = True) -> I
     """One write, which ends by bringing graph.json up to date. With `dry_run`, nothing reaches the disk."""
     project.require()
     # A corrupt graph.json needs no warning here: the write is refused with the same words.
-    with (
-        nullcontext() if dry_run else files.locked(project),
-        open_cache(project, warn_of_graph=False) as cache,
-        transaction(project.root, scratch=project.path(".agent")) as changes,
-    ):
-        writer = Writer(cache, changes, dry_run)
-        yield writer
-        writer.finish(build)
+    writer = None
+    try:
+        with (
+            nullcontext() if dry_run else files.locked(project),
+            open_cache(project, warn_of_graph=False) as cache,
+            transaction(project.root, scratch=project.path(".agent")) as changes,
+        ):
+            writer = Writer(cache, changes, dry_run)
+            yield writer
+            writer.finish(build)
+    except FileChanged as error:
+        if writer and error.path in writer.discarding:
+            raise BusyError(f"{error}, and stays as it is now; look at it, then try again") from None
+        raise
 
 
 class Writer:
@@ -49,6 +55,7 @@ class Writer:
     def __init__(self, cache: Cache, changes: Transaction, dry_run: bool) -> None:
         self.cache, self.project, self.dry_run = cache, cache.project, dry_run
         self._changes = changes
+        self.discarding: set[str] = set()  # files whose text is to go: to start again would take a new save with it
         # What callers know of a note comes from the cache, so that is the reading that a file must still match.
         self._indexed = {} if dry_run else cache.file_digests()
         self._pending: dict[str, bytes | None] = {}
@@ -153,7 +160,7 @@ class Writer:
         self.sync()
         if found := self.cache.from_file(EVERYTHING, path):
             return found[0]
-        raise StartAgain(f"{path} went during the write")
+        raise FileChanged(path)
 
     def result(self, path: str) -> Note:
         """The same for a caller of the API: with its freshness, and without what only the index knows."""
@@ -199,7 +206,7 @@ class Writer:
 
     def _existing(self, path: str) -> bytes:
         if (data := self.read(path)) is None:
-            raise StartAgain(f"{path} went during the write")
+            raise FileChanged(path)
         return data
 
     def _check_against_cache(self, path: str) -> None:
@@ -209,7 +216,7 @@ class Writer:
         limit = limits.GRAPH_BYTES if path == layout.GRAPH_PATH else limits.NOTE_BYTES
         data = self._changes.read(path)
         if data is None or file_digest(data[: limit + 1]) != indexed:
-            raise StartAgain(f"{path} was changed by another program during the write")
+            raise FileChanged(path)
 
     def _prepare(self, path: str, data: bytes | None) -> bool:
         """Whether to change the file, which a dry run doesn't."""

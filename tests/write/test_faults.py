@@ -85,6 +85,7 @@ def test_no_fault_at_any_step_loses_a_word(site, command):
             assert site.losses(command, acknowledged=code == 0) == [], where
         if TEMPORARY_PREFIX not in path and os.path.relpath(path, site.root) in site.start:
             code = disturbed(site, command, step, chance.choice((save_in_place, save_by_rename)))
-            is_to_go = command.startswith(("remove", "entity remove")) and path.endswith(".md")
-            assert code == 0, where
-            assert site.losses(command, acknowledged=True, saved="" if is_to_go else SAVED) == [], where
+            # A save is not redone over where the command discards that text, or has changed the file already.
+            discards = path.endswith(".md") and COMMANDS[command]
+            assert code == 0 or (code == 1 and (discards or (kind, path) in steps[:step])), where
+            assert site.losses(command, acknowledged=code == 0, saved=SAVED) == [], where
