@@ -36,7 +36,7 @@ def one_line(text: str) -> str:
 def for_commit(text: str) -> str:
     """One line that skips no build, closes no issue and notifies nobody."""
     text = " ".join(strip_invisible(text).split())
-    text = re.sub(r"(?i)\*+(NO_CI)\*+", r"\1", text)
+    text = re.sub(r"(?i)(?<!\*)\*++(NO_CI)\*+", r"\1", text)
     text = re.sub(r"(?i)(skip-checks|request-checks):", r"\1", text)
     if re.search(_SKIPS_CI, text):
         text = text.replace("[", "(").replace("]", ")")

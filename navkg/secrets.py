@@ -86,7 +86,7 @@ _URL = (
 _PARAMETER = r"""[?&;](?:(?<=;) )?(?i:password|pwd)=(?P<password>[^\s&;"'`]{1,200})"""
 _VARIABLE = (
     r"\$[({]|^\$[A-Za-z_]+\d?$|^\$[A-Z0-9_]+$|^\$env:|"
-    r"""\{.*\}|^[<{\[]|^%(?:\w+%|s|v|\(\w+\)s)$|\*\*\*|\.\.\.|…|^["'`]"""
+    r"""\{[^{}\n]*\}|^[<{\[]|^%(?:\w+%|s|v|\(\w+\)s)$|\*\*\*|\.\.\.|…|^["'`]"""
 )
 _STAND_IN = (
     r"(?i)(?:your|my|the|some|new|db|app|user|strong|secure|super|top|here|change|me|it|this|pass(?:wor|w)?d?|pwd?|"
