@@ -1,6 +1,7 @@
 """Scratch projects for the benchmarks, written as plain files as a clone would bring them."""
 
 import json
+import lzma
 import random
 import re
 import subprocess
@@ -8,6 +9,7 @@ import sysconfig
 import tarfile
 from collections.abc import Iterable
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +55,20 @@ def tasks_project(root: Path, data: Path) -> Path:
     with tarfile.open(data / "tasks.tar.xz") as archive:
         archive.extractall(root, filter="data")
     return root
+
+
+def long_notes_project(root: Path, count: int, data: Path | None) -> None:
+    """`count` pitfalls of a few KB: DATA's lessons, repeated, or else generated."""
+    empty_project(root)
+    if data:
+        files = [path for path in sorted(data.glob("lessons/*.jsonl.xz")) if "issues" not in path.name]
+        rows = [json.loads(line) for path in files for line in lzma.decompress(path.read_bytes()).splitlines()]
+        notes = [(row["summary"], row["body"]) for row in rows if "body" in row]
+    else:
+        choose = random.Random(count)
+        notes = [(choose.choice(sentences()), "\n".join(choose.sample(sentences(), 50))) for _ in range(count)]
+    for number, (summary, body) in zip(range(count), cycle(notes)):
+        write_memory(root, f"mem-{number:08x}", summary, type="pitfall", body=body)
 
 
 def generated_project(root: Path, count: int) -> list[str]:

@@ -1,8 +1,8 @@
 """The speed of whole cold `navkg` processes, in units of a bare Python start. Prints markdown tables.
 
-    python bench/speed.py [DATA] [--large] [--peers] [--rounds 15]
+    python bench/speed.py [DATA] [--large] [--peers] [--fresh] [--rounds 15]
 
-DATA is the folder with tasks.tar.xz; without it, only generated memories are timed.
+DATA is the folder with tasks.tar.xz and lessons/; without it, only generated memories are timed.
 """
 
 import argparse
@@ -13,13 +13,14 @@ import platform
 import shutil
 import sqlite3
 import statistics
+import subprocess
 import sys
 import tempfile
 import uuid
 from functools import partial
 from pathlib import Path
 
-from projects import generated_project, table, tasks_project
+from projects import generated_project, long_notes_project, table, tasks_project
 from timing import Case, interleave
 
 import navkg
@@ -37,6 +38,7 @@ TARGETS: dict[str, dict[str, float]] = {
 }
 WEIGHED = ("`recall TEXT`", "`query TEXT`", "`health`", "first `build`")
 TASK_QUERY = "retry the test run after a timeout"
+FRESH_PITFALL = "The otter queue drops a shipment when its broker restarts"
 LOG = "".join(
     f"2026-01-05 10:{line % 60:02}:07 INFO worker[{line}] request served in {line % 97} ms\n" for line in range(1700)
 )
@@ -94,6 +96,39 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
     }
 
 
+def fresh_cases(root: Path, count: int, data: Path | None) -> dict[str, Case]:
+    """The first call in a worktree whose sibling is indexed, on another branch, and in a clone that has no index."""
+    long_notes_project(root, count, data)
+    (root / "pool.py").write_text("def connect():\n    return 1\n")
+    worktree, clone = root.with_name(f"{root.name}-worktree"), root.with_name(f"{root.name}-clone")
+    for arguments in (
+        ("concept", "add", "billing"),
+        ("capture", "Never push to main", "--type", "constraint"),
+        ("capture", "Count in cents", "--type", "constraint", "--concepts", "billing"),
+        ("capture", "Keep ten connections", "--type", "constraint", "--anchor", "pool.py"),
+        ("capture", FRESH_PITFALL, "--type", "pitfall"),
+    ):
+        Case((NAVKG, *arguments), root, 1).run()
+    git = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
+    for arguments in (("add", "-A"), ("commit", "-m", "Notes"), ("worktree", "add", worktree), ("clone", ".", clone)):
+        subprocess.run([*git, *arguments], cwd=root, check=True, capture_output=True)
+    for note in sorted(root.glob(".agent/knowledge/memories/pitfalls/mem-*.md"))[:20]:
+        append_line(note)
+    Case((NAVKG, "recall", FRESH_PITFALL), root, 1).run()
+
+    def first(hook: str, folder: Path, state: Path, prompt: str, expect: str) -> Case:
+        stdin, cold = partial(payload, folder, prompt), partial(shutil.rmtree, state / "navkg", ignore_errors=True)
+        return Case((NAVKG, "hook", hook), folder, 3, expect, stdin=stdin, before=cold)
+
+    linked, own = root / ".git/worktrees" / worktree.name, clone / ".git"
+    return {
+        "New worktree: `hook prompt` gives a pitfall": first("prompt", worktree, linked, FRESH_PITFALL, FRESH_PITFALL),
+        "New clone: `hook session-start` gives a constraint": first("session-start", clone, own, "", "Never push"),
+        "New clone: `hook prompt` gives a constraint": first("prompt", clone, own, "Fix billing", "Count in cents"),
+        "New clone: `hook file` gives a constraint": first("file", clone, own, "", "Keep ten connections"),
+    }
+
+
 def task_cases(root: Path, data: Path, rounds: int) -> dict[str, Case]:
     tasks_project(root, data)
     query = Case((NAVKG, "query", TASK_QUERY), root, rounds, "TASK-")
@@ -145,7 +180,8 @@ def report(projects: dict[str, dict[str, Case]]) -> None:
         (name, *(f"{cases[name].peak_megabytes():,.0f} MB" if name in cases else "" for cases in projects.values()))
         for name in WEIGHED
     ]
-    print(table(("Peak memory", *projects), (row for row in rows if any(row[1:]))))
+    if weighed := [row for row in rows if any(row[1:])]:
+        print(table(("Peak memory", *projects), weighed))
 
 
 def main() -> None:
@@ -153,6 +189,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--large", action="store_true", help="add 100,000 memories")
     parser.add_argument("--peers", action="store_true", help="add ripgrep, and qmd if it is on the PATH")
+    parser.add_argument("--fresh", action="store_true", help="time only the first call in a new worktree or clone")
     parser.add_argument("--rounds", type=int, default=15, help="runs of each quick command")
     options = parser.parse_args()
     compileall.compile_dir(Path(navkg.__file__).parent, quiet=1)  # as an install does
@@ -162,10 +199,14 @@ def main() -> None:
         projects = {
             name: memory_cases(scratch / str(count), count, options.rounds if name != LARGE else 3)
             for name, count in sizes.items()
+            if not options.fresh
         }
-        if options.data:
+        if options.fresh:
+            for count in (2_000, 10_000):
+                projects[f"{count:,} long notes"] = fresh_cases(scratch / f"long-{count}", count, options.data)
+        elif options.data:
             projects[TASKS] = task_cases(scratch / "tasks", options.data, options.rounds)
-        for name, cases in projects.items() if options.peers else ():
+        for name, cases in projects.items() if options.peers and not options.fresh else ():
             root = cases["first `build`"].folder
             cases["`rg -il WORD`, unranked"] = ripgrep_case(root, 5)
             if name != LARGE and (qmd := shutil.which("qmd")):

@@ -28,6 +28,7 @@ _ORDERS: dict[Order, str] = {
     "concepts first": "ORDER BY kind != 'concept', id",
 }
 _TIMEOUT_SECONDS = 300
+_SIBLING_SECONDS = 2  # more for a hook, once: comparing the files is all that stands between it and a full answer
 _LISTED = "(SELECT value FROM json_each(?))"
 _ANCHORED = "rowid IN (SELECT note FROM anchors)"
 # Globs, the paths at or above those asked about, and the paths below them ("0" follows "/").
@@ -97,7 +98,10 @@ class Cache:
     def _copy_from_sibling(self, path: str) -> bool:
         from navkg.index.siblings import copy_from_sibling
 
-        return copy_from_sibling(self.project, path)
+        is_copied = copy_from_sibling(self.project, path)
+        if is_copied and self.project.deadline:
+            self.project.deadline += _SIBLING_SECONDS
+        return is_copied
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
         db.commit()

@@ -7,6 +7,7 @@ from binascii import crc32
 from hashlib import blake2b
 
 from navkg import limits
+from navkg.errors import BusyError
 from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
@@ -17,6 +18,7 @@ from navkg.project import Project, with_progress
 from navkg.text import storable
 
 _KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
+_RESTAMP = "UPDATE files SET stamp = ? WHERE path = ?"
 
 
 def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
@@ -29,8 +31,23 @@ def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) ->
         _forget(db, path)
     settled = True
     changed = [path for path, value in listing.items() if known.get(path) != value]
-    for path in with_progress(project, "Reading notes", changed):
-        settled &= _read(project, db, path) == listing[path]
+    # After a checkout most files have a new stamp and the same bytes, so that case costs no query of its own.
+    asked = "SELECT path, digest FROM files WHERE path IN (SELECT value FROM json_each(?))"
+    digests = dict(db.execute(asked, (json.dumps(changed),)))
+    restamped = []
+    try:
+        for path in with_progress(project, "Reading notes", changed):
+            file_stamp, data, failure = _read(project, path)
+            digest = failure or file_digest(data)
+            if digests.get(path) == digest:
+                restamped.append((file_stamp, path))
+            else:
+                _store_file(db, path, file_stamp, digest, data, failure)
+            settled &= file_stamp == listing[path]
+    except BusyError:
+        db.executemany(_RESTAMP, restamped)
+        raise
+    db.executemany(_RESTAMP, sorted(restamped, key=lambda row: row[1]))
     if rows.get_meta(db, "uncomposed"):
         compose(project, db)
         rows.set_meta(db, "uncomposed", False)
@@ -53,21 +70,21 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         rows.set_meta(db, "uncomposed", True)
 
 
-def _read(project: Project, db: sqlite3.Connection, path: str) -> int:
-    """Store the file if its content changed. Returns the stamp that it can be recognised by next time."""
-    kind = layout.kind_of(path)
-    limit = {"graph": limits.GRAPH_BYTES, "spec-graph": specgraph.MAX_BYTES}.get(kind, limits.NOTE_BYTES)
-    failure = ""
+def _read(project: Project, path: str) -> tuple[int, bytes, str]:
+    """The stamp that the file can be recognised by next time, and its bytes or why there are none."""
+    limit = limits.NOTE_BYTES
+    if path.endswith(".json"):
+        limit = limits.GRAPH_BYTES if path == layout.GRAPH_PATH else specgraph.MAX_BYTES
     try:
         with open(os.path.join(project.root, path), "rb") as file:
             info = os.fstat(file.fileno())
-            file_stamp = settled_stamp(info)
-            data = file.read(min(info.st_size, limit) + 1)
+            return settled_stamp(info), file.read(min(info.st_size, limit) + 1), ""
     except OSError as error:
-        file_stamp, data, failure = UNSETTLED, b"", f"the file can't be read: {error.strerror}"
-    digest = failure or file_digest(data)
-    if db.execute("UPDATE files SET stamp = ? WHERE path = ? AND digest = ?", (file_stamp, path, digest)).rowcount:
-        return file_stamp
+        return UNSETTLED, b"", f"the file can't be read: {error.strerror}"
+
+
+def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str, data: bytes, failure: str) -> None:
+    kind = layout.kind_of(path)
     described: tuple[object, ...] = (None, False, False, "")
     if kind == "graph":
         _store_graph(db, data)
@@ -82,7 +99,6 @@ def _read(project: Project, db: sqlite3.Connection, path: str) -> int:
     db.execute(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (path, file_stamp, digest, kind, *described)
     )
-    return file_stamp
 
 
 def _store_contents(db: sqlite3.Connection, path: str, data: bytes, body: str) -> None:

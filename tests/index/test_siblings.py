@@ -57,7 +57,7 @@ def test_equal_stamps_in_two_worktrees_prove_nothing(repo, worktree, monkeypatch
 
 
 def test_a_copy_that_is_not_yet_updated_gives_no_answer(worktree):
-    with pytest.raises(BusyError), open_cache(Project(str(worktree.root), deadline=time.monotonic() - 1)):
+    with pytest.raises(BusyError), open_cache(Project(str(worktree.root), deadline=time.monotonic() - 10)):
         pass
     assert worktree.kb.recall("beavers dams") == []
 
