@@ -17,6 +17,7 @@ from navkg.shipped import __version__
 T = TypeVar("T")
 UNSETTLED = 0
 _IN_MEMORY = ":memory:"
+_LEAST_SQLITE = (3, 25)  # for window functions
 _LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (
@@ -141,6 +142,8 @@ class Database:
             if not self._is_checked and not seal.is_trusted(self._path):
                 self._check()
             return
+        if sqlite3.sqlite_version_info < _LEAST_SQLITE:
+            raise NavkgError(f"navkg needs SQLite 3.25 or later, and this Python has {sqlite3.sqlite_version}")
         if self._wal:
             self._start_wal()
         db.execute("BEGIN IMMEDIATE")

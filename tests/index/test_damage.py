@@ -5,6 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from navkg import KnowledgeBase
+from navkg.errors import NavkgError
 from navkg.index import seal
 from navkg.index.cache import Cache
 
@@ -50,3 +52,10 @@ def test_damage_that_shows_only_in_a_query_is_mended(repo, cache_file, damage):
     run(cache_file, damage)
     assert [hit.summary for hit in repo.kb.recall("otters")] == ["Otters swim"]
     assert not is_the_same_file(cache_file)
+
+
+def test_an_old_sqlite_is_named_as_the_cause(tmp_path, monkeypatch):
+    (tmp_path / ".agent").mkdir()
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 24, 0))
+    with pytest.raises(NavkgError, match=r"needs SQLite 3\.25"):
+        KnowledgeBase(tmp_path).list()
