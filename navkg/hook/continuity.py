@@ -54,21 +54,24 @@ def continuity(call: Call, bookmark: str, *, is_subagent: bool) -> Continuity:
     read_to, _, check = bookmark.partition(" ")
     offset = int(read_to) if read_to.isdecimal() else None
     size = os.path.getsize(path) if path else 0
-    start = max(0, min(size, offset or size) - _LOOK_BACK_BYTES, size - _MAX_BYTES)
+    look_back = _LOOK_BACK_BYTES if call.host == "claude" else _LOOK_BACK_BYTES // 16
+    start = max(0, min(size, offset or size) - look_back, size - _MAX_BYTES)
     text = tail(path, size - start, end=size)
     at = len(text) if offset is None else offset - start
     turn, in_doubt = _turn(call, text, is_subagent)
     if not text:
         return Continuity(bookmark=bookmark, turn=turn, in_doubt=in_doubt)
+    # A rewind makes Codex start a new file, and Copilot cut its file short.
     was_rewritten = offset is not None and (not 0 <= at <= len(text) or _check(text, at) != check)
     has_marker = any(text.find(marker, max(0, at - 1)) >= 0 for marker in _LOSSES.get(call.host, ()))
     was_cut = was_rewritten or has_marker or (call.host == "claude" and _has_branched(text, at))
     end = text.rfind(b"\n") + 1  # a line that is still being written is read next time
+    end = end if end >= _CHECKED_BYTES else len(text)
     return Continuity(bookmark=f"{start + end} {_check(text, end)}", was_cut=was_cut, turn=turn, in_doubt=in_doubt)
 
 
 def _transcript(call: Call) -> str:
-    path = call.text("transcript_path") if call.host in ("claude", "gemini") else ""
+    path = call.text("transcript_path") if call.host != "cursor" else ""  # whose format is unknown
     if call.host == "copilot":
         home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
         path = os.path.join(home, "session-state", os.path.basename(call.session), "events.jsonl")

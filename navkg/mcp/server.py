@@ -6,11 +6,14 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import anyio
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.stdio import stdio_server
 from mcp.types import Tool, ToolAnnotations
 
 from navkg.errors import NavkgError
+from navkg.mcp.handshake import relay_without_stale_probe
 from navkg.mcp.tools import CodeTool, ReadingTools, ToolSession, WritingTools
 from navkg.sanitize import escape_tags
 from navkg.shipped import __version__
@@ -33,6 +36,13 @@ _IN_TOOL_WORDS = (
 
 
 class _Server(MCPServer[Any]):
+    async def run_stdio_async(self) -> None:
+        served, requests = anyio.create_memory_object_stream[Any]()
+        async with stdio_server() as (received, replies), anyio.create_task_group() as tasks:
+            tasks.start_soon(relay_without_stale_probe, received, served)
+            server = self._lowlevel_server
+            await server.run(requests, replies, server.create_initialization_options())
+
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         return [tool.model_copy(update={"input_schema": _lean(tool.input_schema)}) for tool in tools]

@@ -46,6 +46,21 @@ def test_the_older_protocol_lists_few_small_tools_with_hints(repo):
     assert estimate_tokens(json.dumps(listed, separators=(",", ":"))) < 1500
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} >= {"recall", "query", "show"}
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"edit", "resolve"}
+    assert all(tool.annotations.read_only_hint or tool.annotations.open_world_hint is False for tool in tools)
+
+
+def test_a_client_that_gave_up_on_its_probe_while_the_server_started_is_served(repo):
+    client = {"name": "test", "version": "1"}
+    envelope = {"protocolVersion": "2026-07-28", "clientInfo": client, "clientCapabilities": {}}
+    meta = {f"io.modelcontextprotocol/{key}": value for key, value in envelope.items()}
+    handshake = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+    requests = [
+        {"id": 1, "method": "server/discover", "params": {"_meta": meta}},
+        {"id": 2, "method": "initialize", "params": handshake},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **request}) + "\n" for request in requests)
+    (reply,) = map(json.loads, repo.run("mcp", input=lines).stdout.splitlines())
+    assert (reply["id"], reply["result"]["protocolVersion"]) == (2, "2025-11-25")
 
 
 def test_a_memorys_life(repo):
