@@ -17,7 +17,7 @@ USER, ERRAND = "Kindly", "Zealously"
 class Step:
     """One answer: a call of `tool`, or else `text`. `heard` becomes all the text of the request that it answered.
 
-    `until_offered` is done in its place while the host is still connecting to the tool's server.
+    It is held back until a request has the words that it `awaits`: hosts connect and compact in the background.
     """
 
     tool: str = ""
@@ -25,18 +25,19 @@ class Step:
     namespace: str = ""
     text: str = field(default_factory=lambda: f"Done{uuid.uuid4().hex[:6]}")
     tokens: int = 30_000  # the size of the context, as the model reports it
-    until_offered: "Step | None" = None
+    awaits: str = ""
     heard: str | None = None
 
 
 class Model:
     """Answers the conversation from `script`, and a subagent from `errand`.
 
-    `asides` are words of the requests that a host makes for itself, for a title or a summary.
+    `asides` are words of the requests that a host makes for itself, for a title or a summary. `pause` is a step that
+    does nothing.
     """
 
-    def __init__(self, asides):
-        self._asides, self._changed = asides, threading.Condition()
+    def __init__(self, asides, pause):
+        self._asides, self._pause, self._changed = asides, pause, threading.Condition()
         self.script, self.errand = [], []
 
     def answer(self, request):
@@ -45,8 +46,8 @@ class Model:
         with self._changed:
             if not request.get("tools") or any(words in heard for words in self._asides) or not steps:
                 return Step(text=f"<summary><state_snapshot>{SUMMARY}</state_snapshot></summary>")
-            if steps[0].until_offered and steps[0].tool not in heard:
-                return steps[0].until_offered
+            if steps[0].awaits not in heard:
+                return self._pause
             step = steps.pop(0)
             step.heard = heard
             self._changed.notify_all()

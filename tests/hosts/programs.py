@@ -23,7 +23,7 @@ class Host:
 
     def __init__(self, repo, home):
         self.repo, self.home = repo, home
-        self.model = Model(self.asides)
+        self.model = Model(self.asides, pause=self.shell("sleep 1"))
         (home / "tmp").mkdir(parents=True)
         for path, content in self.settings().items():
             (home / path).parent.mkdir(exist_ok=True)
@@ -96,9 +96,7 @@ class Claude(Host):
         return Step("Bash", {"command": command})
 
     def capture(self, summary):
-        return Step(
-            "mcp__navkg__capture", {"summary": summary, "type": "learning"}, until_offered=self.shell("sleep 1")
-        )
+        return Step("mcp__navkg__capture", {"summary": summary, "type": "learning"}, awaits="mcp__navkg__capture")
 
     def delegate(self, prompt):
         return Step("Agent", {"description": "Help", "prompt": prompt, "subagent_type": "general-purpose"})
@@ -203,7 +201,7 @@ class Gemini(Host):
         return Step("run_shell_command", {"command": command})
 
     def capture(self, summary):
-        return Step("mcp_navkg_capture", {"summary": summary, "type": "learning"}, until_offered=self.shell("sleep 1"))
+        return Step("mcp_navkg_capture", {"summary": summary, "type": "learning"}, awaits="mcp_navkg_capture")
 
     def delegate(self, prompt):
         return Step("invoke_agent", {"agent_name": "generalist", "prompt": prompt})
@@ -255,7 +253,7 @@ class Copilot(Host):
         return Step("bash", {"command": command, "description": "Run it"})
 
     def capture(self, summary):
-        return Step("navkg-capture", {"summary": summary, "type": "learning"}, until_offered=self.shell("sleep 1"))
+        return Step("navkg-capture", {"summary": summary, "type": "learning"}, awaits="navkg-capture")
 
     def delegate(self, prompt):
         arguments = {"name": "help", "description": "Help", "agent_type": "general-purpose", "mode": "sync"}

@@ -107,11 +107,11 @@ def test_one_run_with_a_subagent_then_a_resume_that_fills_the_context(host):
 
     resumed, compacted = Work(host, "tax"), Work(host, "tax")
     resumed.capture.tokens = 990_000  # which makes the host compact by itself, in the middle of the turn
+    compacted.read.awaits = SUMMARY
     host.run(resumed.prompt, [*resumed.steps[:-1], *compacted.steps], resume=True)
     assert work.last.text in resumed.read.heard
     resumed.check_nothing_came_early()
     resumed.check()
-    assert SUMMARY in compacted.read.heard
     compacted.check_tools()
 
 
