@@ -30,6 +30,7 @@ SMALL, MEDIUM, LARGE, TASKS = "1,000 memories", "10,000 memories", "100,000 memo
 TARGETS: dict[str, dict[str, float]] = {
     "`hook prompt`": {SMALL: 1.0, MEDIUM: 1.8},
     "`hook file`": {SMALL: 1.0, MEDIUM: 1.8},
+    "`hook shell`, a success": {SMALL: 0.6, MEDIUM: 0.6},
     "`recall TEXT`": {SMALL: 1.5, MEDIUM: 2.4},
     "`recall TEXT` after an edit": {SMALL: 3.5, MEDIUM: 5},
     "`capture`": {SMALL: 5, MEDIUM: 15},
@@ -39,6 +40,7 @@ TARGETS: dict[str, dict[str, float]] = {
 WEIGHED = ("`recall TEXT`", "`query TEXT`", "`health`", "first `build`")
 TASK_QUERY = "retry the test run after a timeout"
 FRESH_PITFALL = "The otter queue drops a shipment when its broker restarts"
+PASSED = json.dumps({"tool_name": "run_shell_command", "tool_response": {"llmContent": "Output: 12 passed"}})
 LOG = "".join(
     f"2026-01-05 10:{line % 60:02}:07 INFO worker[{line}] request served in {line % 97} ms\n" for line in range(1700)
 )
@@ -80,6 +82,9 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         "`hook prompt`": Case(hook, root, rounds, summary, stdin=partial(payload, root, text)),
         "`hook prompt`, a 100 KB log": Case(hook, root, few, None, stdin=partial(payload, root, LOG)),
         "`hook file`": Case((NAVKG, "hook", "file"), root, rounds, "never retries", stdin=partial(payload, root, "")),
+        "`hook shell`, a success": Case(
+            (NAVKG, "hook", "shell", "--host", "gemini"), root, rounds, stdin=lambda: PASSED
+        ),
         "`recall TEXT`": Case((NAVKG, "recall", text), root, rounds, summary),
         "`recall TEXT` after an edit": Case(
             (NAVKG, "recall", text), root, rounds, summary, before=partial(append_line, edited), after=settle

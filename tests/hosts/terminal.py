@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyte
-from ptyprocess import PtyProcess
 
 from tests.hosts.model import TIMEOUT_SECONDS
 
@@ -106,6 +105,8 @@ class Terminal:
 @contextmanager
 def isolated(command, folder, environment, model):
     """`environment` is all that the host gets, and `model` all that it can reach."""
+    from ptyprocess import PtyProcess  # which can't be imported on Windows, where these tests skip
+
     ours, theirs = socket.socketpair()
     theirs.set_inheritable(True)
     launcher = [sys.executable, "-I", Path(__file__).with_name("isolate.py"), theirs.fileno(), PORT]

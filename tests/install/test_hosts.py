@@ -65,7 +65,7 @@ def test_other_settings_survive_beside_navkgs(repo):
         install(host, repo.root)
     settings = json.loads(repo.read(".claude/settings.json"))
     assert settings["model"] == "é" and settings["hooks"]["PostToolUse"][0] == THEIR_GROUP
-    assert list(settings["hooks"]) == ["PostToolUse", "SessionStart", "UserPromptSubmit"]
+    assert list(settings["hooks"]) == ["PostToolUse", "SessionStart", "UserPromptSubmit", "PostToolUseFailure"]
     servers = tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]
     assert servers == {"db": {"command": "db-mcp"}, "navkg": {"command": "navkg", "args": ["mcp"]}}
     assert "\n" not in repo.read("CLAUDE.md").replace("\r\n", "")
@@ -80,7 +80,7 @@ def test_what_was_there_but_empty_comes_back(repo, content):
     repo.write("CLAUDE.md", "")
     before = repo.files()
     install("claude", repo.root)
-    assert len(commands(repo, "claude")) == 3
+    assert len(commands(repo, "claude")) == 4
     uninstall("claude", repo.root)
     assert repo.files() == before
 
@@ -211,7 +211,7 @@ def test_the_installed_command_works_in_a_bare_shell_in_a_linked_worktree(repo, 
     repo.commit_all()
     repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
     linked = type(repo)(tmp_path / "linked")
-    linked.kb.capture("Only this branch knows about otters", type="learning")
+    linked.kb.capture("Only this branch knows about otters", type="constraint")
     command = ["/bin/sh", "-c", commands(linked, "claude")[0]]
     for folder, knows in ((linked.root, True), (repo.root, False)):
         done = subprocess.run(command, env={"PATH": os.environ["PATH"]}, cwd=folder, input=b"{}", capture_output=True)
