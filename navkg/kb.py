@@ -276,6 +276,7 @@ class KnowledgeBase(ApiSection):
         rationale: str | None = None,
         rejected: Sequence[str] = (),
         symptoms: Sequence[str] = (),
+        forbid: Sequence[str] = (),
         allow_new_concept: bool = False,
         dry_run: bool = False,
     ) -> "Captured":
@@ -284,7 +285,8 @@ class KnowledgeBase(ApiSection):
         `anchors` tie it to code: `PATH::Symbol`, a file, a folder or a glob. `entity`, `aspect` and `importance` hang
         it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
         `status` (default: accepted), a `rationale` and `rejected` alternatives. `symptoms` are the errors that a
-        pitfall shows itself by: when a command fails with one, the agent gets the pitfall.
+        pitfall shows itself by: when a command fails with one, the agent gets the pitfall. A constraint may
+        `forbid` texts, with `*` for anything, in the lines that are added where it applies.
         """
         from navkg.anchors.pin import pin_all
         from navkg.write.capture import Draft, capture, decision_fields
@@ -300,6 +302,7 @@ class KnowledgeBase(ApiSection):
             importance=importance,
             agent=agent,
             symptoms=tuple(as_sequence(symptoms)),
+            forbid=tuple(as_sequence(forbid)),
             fields=decision_fields(type, status, rationale, rejected),
         )
 

@@ -25,7 +25,7 @@ class Upkeep(ApiSection):
 
     def check_staged(self) -> StagedCheck:
         """The defects in what is staged for the next commit."""
-        return check_staged(self._session.project())
+        return check_staged(self._session.project(), self._session.recallable().agent)
 
     def stats(self) -> Stats:
         with self._session.read() as cache:

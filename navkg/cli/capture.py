@@ -21,6 +21,7 @@ from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
 from navkg.render.notes import compact
+from navkg.render.rules import already_matching
 from navkg.write.capture import DECISION_STATUSES, Captured
 
 scope_option = click.option("--agent", metavar="NAME", help="Keep it to this agent or role.")
@@ -48,6 +49,9 @@ def decision_options(function: Function) -> Function:
 @click.option("--anchor", "anchors", multiple=True, metavar="PATH[::Symbol]", help="The code that it is about.")
 @click.option(
     "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error that it shows itself by. May repeat."
+)
+@click.option(
+    "--forbid", multiple=True, metavar="TEXT", help="A constraint bans it from added lines; * is any text. May repeat."
 )
 @click.option("--task", metavar="ID", help="The task that it was learned from.")
 @click.option("--supersedes", multiple=True, metavar="ID", help="Resolve this memory in favour of the new one.")
@@ -101,6 +105,8 @@ def _capture(summary: str, concepts: tuple[str, ...], body: str, edit: bool, com
     note = with_edited(body, save) if edit else with_given(body, lambda: save(body))
     verb = "Already captured as" if not note.is_new else "Would capture" if given["dry_run"] else "Captured"
     report = f"{verb} {note.type} {note.id}\n  {note.path or 'in graph.json'}"
+    if note.matching_lines is not None:
+        report += f"\n{already_matching(note.matching_lines)}"
     if note.similar:
         say(
             "\n".join(

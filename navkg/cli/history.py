@@ -2,7 +2,7 @@
 
 import click
 
-from navkg.cli.common import agent_option, command, emit, kb, print_json, setting
+from navkg.cli.common import agent_option, command, emit, fail_if, kb, print_json, setting
 from navkg.render import history as render
 
 _FORMATS = {"text": render.as_text, "markdown": render.as_markdown}
@@ -20,8 +20,9 @@ def history(id: str) -> None:
 @command()
 @click.argument("base", required=False)
 @click.option("--format", type=click.Choice([*_FORMATS, "github", "json"]), default="text", show_default=True)
+@click.option("--check", is_flag=True, help="Exit 1 if an added line holds text that a constraint forbids.")
 @agent_option
-def diff(base: str | None, format: str) -> None:
+def diff(base: str | None, format: str, check: bool) -> None:
     """For a pull request: the knowledge that it changes, and the memories that bear on its code.
 
     Compares the working tree with where this branch left BASE (default: the main branch).
@@ -34,3 +35,4 @@ def diff(base: str | None, format: str) -> None:
             print(commands)  # `emit` would disarm them
     else:
         emit(changes, lambda: _FORMATS[format](changes))
+    fail_if(check and bool(changes.breaches))

@@ -89,6 +89,19 @@ def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) ->
     )
 
 
+def on_edits(cache: Cache, scope: Scope, touches: Sequence[Touch], cap: int) -> str:
+    """The rules that an edit has just broken, in at most `cap` bytes. Unlike a note, this is said every time."""
+    if not (edits := [touch for touch in touches if touch.edited]):
+        return ""
+    from navkg.rules.in_force import rules_in_force
+
+    if not (rules := rules_in_force(cache, scope)):
+        return ""
+    from navkg.context.breaches import warning
+
+    return warning(cache.project, rules, edits, cap)
+
+
 def on_failure(cache: Cache, scope: Scope, command: str, output: str, host: str) -> Offer:
     from navkg.recall.symptoms import matching
 

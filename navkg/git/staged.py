@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from navkg.errors import GitError
 from navkg.git import partial
-from navkg.git.run import fields, git, line
+from navkg.git.run import fields, git, line, locate
 
 REGULAR_FILE = ("100644", "100755")
 
@@ -19,6 +19,15 @@ def _index() -> dict[str, str]:
 def staged_changes(root: str) -> set[str]:
     """What the commit adds, changes or removes. Works before the first commit too."""
     return set(fields(git(root, "diff", "--cached", "--name-only", "--no-renames", "--relative", "-z", env=_index())))
+
+
+def being_merged(root: str) -> list[str]:
+    """The other parents of the next commit, during a merge."""
+    try:
+        with open(os.path.join(locate(root)[1], "MERGE_HEAD"), encoding="ascii", errors="replace") as file:
+            return [name for name in file.read().split() if name.isalnum()]
+    except OSError:
+        return []
 
 
 def staged_blobs(root: str) -> dict[str, str]:

@@ -15,6 +15,8 @@ from navkg.notes import layout
 from navkg.project import Project
 from navkg.recall.constraints import applying
 from navkg.record import Record, recast
+from navkg.rules.check import Breach, on_branch
+from navkg.rules.in_force import rules_in_force
 
 
 class Changed(Note):
@@ -32,7 +34,8 @@ class ConstraintOnFiles(Note):
 class BranchDiff(Record):
     """From the commit `base` to the working tree. `affected` has the memories whose code is changed, moved or gone.
 
-    Paths are from the project root, which is `prefix` in the repository.
+    `breaches` are the added lines that a constraint forbids. Paths are from the project root, which is `prefix` in
+    the repository.
     """
 
     base: str | None
@@ -44,6 +47,7 @@ class BranchDiff(Record):
     removed: tuple[Note, ...]
     constraints: tuple[ConstraintOnFiles, ...]
     affected: tuple[Verified, ...]
+    breaches: tuple[Breach, ...] = ()
 
 
 def branch_diff(cache: Cache, base: str | None, scope: Scope) -> BranchDiff:
@@ -69,6 +73,7 @@ def branch_diff(cache: Cache, base: str | None, scope: Scope) -> BranchDiff:
             with_freshness(cache, (recast(ConstraintOnFiles, note) for note in applying(cache, scope, files=code)))
         ),
         affected=tuple(affected(cache, scope, set(files), old_code, WorkingTree(project))),
+        breaches=tuple(on_branch(project, rules_in_force(cache, scope), start, code)),
     )
 
 

@@ -81,9 +81,14 @@ class HookHandlers:
         return self._remind(offer)
 
     def file(self, files: Sequence[Access]) -> str:
+        touches = [recast(Touch, file) for file in files]
         with self._open_cache() as cache:
-            offer = moments.on_files(cache, self._scope, [recast(Touch, file) for file in files], self._call.host)
-        return self._remind(offer)
+            offer = moments.on_files(cache, self._scope, touches, self._call.host)
+            broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
+        if not broken:
+            return self._remind(offer)
+        self._call.cap -= len(broken.encode(errors="replace")) + 1
+        return f"{broken}\n{self._remind(offer)}".strip()
 
     def shell(self, command: str, output: str) -> str:
         with self._open_cache() as cache:

@@ -103,6 +103,7 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     if note.anchors:
         db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
     refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
+    refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) else []
     refs += [(rows.LINK, link.to) for link in note.links]
     if note.kind in ANCHORED_KINDS:
         refs += [(rows.PATH, path) for path in named_paths(f"{note.summary} {text}")]

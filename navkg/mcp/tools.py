@@ -13,7 +13,7 @@ from navkg.kb import KnowledgeBase
 from navkg.mcp.paths import in_project
 from navkg.model import Note
 from navkg.recall.select import RecallRequest
-from navkg.render import code, entities, notes, specs, tasks
+from navkg.render import code, entities, notes, rules, specs, tasks
 from navkg.sanitize import escape_tags, framed
 from navkg.write.capture import Captured
 
@@ -117,6 +117,7 @@ class WritingTools:
         concepts: list[str] | None = None,
         anchors: list[str] | None = None,
         symptoms: list[str] | None = None,
+        forbid: list[str] | None = None,
         confidence: float | None = None,
         supersedes: str | list[str] | None = None,
         entity: str | None = None,
@@ -129,13 +130,15 @@ class WritingTools:
         allow_new_concept: bool = False,
     ) -> str:
         """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. symptoms: error text that a
-        pitfall shows itself by. An outcome takes task and result success|failure; a turn, task and result
+        pitfall shows itself by. forbid: text that a constraint bans from new lines.
+        An outcome takes task and result success|failure; a turn, task and result
         approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others."""
         kb = self._kb(agent)
         given: dict[str, Any] = _given(
             concepts=concepts,
             anchors=self._paths(anchors),
             symptoms=symptoms,
+            forbid=forbid,
             confidence=confidence,
             supersedes=supersedes,
             entity=entity,
@@ -245,6 +248,8 @@ def _done(verb: str, note: Note) -> str:
 
 def _captured(note: Captured) -> str:
     reply = _done("Captured" if note.is_new else "Already captured as", note)
+    if note.matching_lines is not None:
+        reply += f"\n{rules.already_matching(note.matching_lines)}"
     if not note.similar:
         return reply
     similar = framed_reply("\n".join(map(notes.compact, note.similar)))

@@ -10,6 +10,7 @@ from navkg.inert import for_markdown
 from navkg.model import Note
 from navkg.render.anchors import anchor_state
 from navkg.render.notes import flags
+from navkg.rules.check import Breach
 from navkg.sanitize import strip_invisible
 from navkg.secrets import withheld
 from navkg.text import shortened
@@ -63,13 +64,15 @@ def as_annotations(changes: BranchDiff) -> str:
         properties = ",".join(f"{name}={_property(value)}" for name, value in place.items() if value)
         lines.append(f"::{level} {properties}::{_data(f'{label(note)} {note.id}: {_summary(note)}{detail}')}")
 
+    for breach in changes.breaches:
+        add("error", "Forbidden text", _rule(breach), breach.path, breach.line, f"\n{_added_line(breach)}")
     for memory in changes.affected:
         for anchor in memory.anchors:
             path, level = (anchor.moved_to or anchor).path, "notice" if anchor.freshness == MOVED else "warning"
             add(level, f"Memory's code {anchor.freshness}", memory, path, anchor.line, f"\n{anchor_state(anchor)}")
     for rule in changes.constraints:
         add("notice", "Constraint", rule, next(iter(rule.files), None), detail=f"\n{_applies_to(rule.files)}")
-    for heading, rows in list(_sections(changes))[2:]:
+    for heading, rows in list(_sections(changes))[3:]:
         for note, _ in rows:
             add("notice", heading, note, None if note in changes.removed else note.path)
     return "\n".join(lines)
@@ -85,6 +88,7 @@ def _document(changes: BranchDiff, heading: str, row: Callable[[Note, str], str]
 
 
 def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, str]]]]:
+    yield "Added lines that break a constraint", [(_rule(one), _added_line(one)) for one in changes.breaches]
     yield (
         "Memories whose code this changes",
         [(note, "; ".join(map(anchor_state, note.anchors))) for note in changes.affected],
@@ -94,6 +98,14 @@ def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, str]]
     yield "Knowledge changed", [(note, ", ".join(note.changed_fields)) for note in changes.changed]
     yield "Knowledge resolved", [(note, _detail(_resolution(note))) for note in changes.resolved]
     yield "Knowledge removed", [(note, "") for note in changes.removed]
+
+
+def _rule(breach: Breach) -> Note:
+    return Note(id=breach.id, type="constraint", summary=breach.summary)
+
+
+def _added_line(breach: Breach) -> str:
+    return f'{breach.path}:{breach.line} has "{breach.forbidden}": {breach.text}'
 
 
 def _resolution(note: Note) -> Event:

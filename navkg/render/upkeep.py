@@ -55,7 +55,8 @@ def findings(found: Sequence[Finding]) -> list[str]:
             if following is None or following.fix != finding.fix:
                 lines.append(f"    fix: {finding.fix}")
         if len(same) > len(shown):
-            lines.append(f"- and {len(same) - len(shown)} more of the kind {code} (`navkg health --json` has them all)")
+            lister = "navkg diff" if code == "forbidden" else "navkg health --json"
+            lines.append(f"- and {len(same) - len(shown)} more of the kind {code} (`{lister}` has them all)")
     return list(map(one_line, lines))
 
 

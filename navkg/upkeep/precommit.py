@@ -1,5 +1,6 @@
 """The health check on what is staged. Only what the commit brings in can block it."""
 
+import os
 from collections.abc import Iterator
 
 from navkg import globs
@@ -10,7 +11,7 @@ from navkg.git import commits, staged, worktree
 from navkg.graph import current, defects
 from navkg.graph.build import build_graph
 from navkg.index.cache import Cache, open_cache
-from navkg.index.scope import EVERYTHING
+from navkg.index.scope import EVERYTHING, recallable
 from navkg.index.snapshot import Snapshot, open_snapshot
 from navkg.model import Entry, name_key
 from navkg.notes import graphfile, layout
@@ -19,6 +20,8 @@ from navkg.notes.parse import parse_note
 from navkg.notes.values import names_of
 from navkg.project import Project
 from navkg.record import Record
+from navkg.rules.check import in_commit
+from navkg.rules.in_force import rules_in_force
 from navkg.secrets import find_secrets, secrets_in_bytes
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
@@ -42,7 +45,8 @@ class StagedCheck(Record):
     affected: tuple[Verified, ...] = ()
 
 
-def check_staged(project: Project) -> StagedCheck:
+def check_staged(project: Project, agent: str | None = None) -> StagedCheck:
+    """`agent` is who commits (default: NAVKG_AGENT), and is bound by its own constraints too."""
     worktree.require_repository(project.root)
     changed = staged.staged_changes(project.root)
     try:
@@ -52,6 +56,7 @@ def check_staged(project: Project) -> StagedCheck:
     ours = {path for path in changed if path.startswith(".agent/") or _is_included(path, include)}
     new, old = _secrets(project, ours)
     try:
+        new += _broken_rules(project, changed, agent)
         rest = _check_notes(project, changed, touches_notes=bool(ours))
     except (NavkgError, OSError) as error:
         project.warn(f"only secrets were checked: {error}")
@@ -79,6 +84,26 @@ def _secrets(project: Project, paths: set[str]) -> tuple[list[Finding], list[Fin
             for name, line, text in found:
                 (old if text in had else new).append(find.secret(path, name, line))
     return new, old
+
+
+def _broken_rules(project: Project, changed: set[str], agent: str | None) -> list[Finding]:
+    """The rules are those on disk, as the agent was told them: one binds before it is committed."""
+    if all(path.startswith(".agent/") for path in changed):
+        return []
+    with open_cache(project, warn_of_graph=False) as cache:
+        rules = rules_in_force(cache, recallable(agent or os.environ.get("NAVKG_AGENT")))
+    return [
+        Finding(
+            severity=DEFECT,
+            code="forbidden",
+            message=f"`{breach.text}` breaks {breach.id}, which forbids `{breach.forbidden}`: {breach.summary}",
+            path=breach.path,
+            line=breach.line,
+            id=breach.id,
+            fix=f"change the line, or excuse it with a comment on it that names {breach.id}",
+        )
+        for breach in in_commit(project, rules, changed)
+    ]
 
 
 def _check_notes(project: Project, changed: set[str], *, touches_notes: bool) -> StagedCheck:

@@ -15,10 +15,12 @@ from navkg.notes import layout
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
 from navkg.record import Record, recast
+from navkg.rules.lines import checked_patterns
 from navkg.text import one_line, storable, with_lf, without_debris
 from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
 from navkg.write.concepts import checked_concepts, register
+from navkg.write.forbidding import forbid
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
 from navkg.write.writer import Writer
@@ -44,14 +46,19 @@ class Draft(Record):
     importance: float | None = None
     agent: str | None = None
     symptoms: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
     fields: Mapping[str, Any] = MappingProxyType({})
 
 
 class Captured(Note):
-    """The memory, which is an existing one unless `is_new`, and the live memories that resemble it."""
+    """The memory, which is an existing one unless `is_new`, and the live memories that resemble it.
+
+    `matching_lines` counts the lines that already hold a text that it was given to forbid.
+    """
 
     is_new: bool = True
     similar: tuple[Note, ...] = ()
+    matching_lines: int | None = None
 
 
 def checked(draft: Draft) -> Draft:
@@ -61,6 +68,7 @@ def checked(draft: Draft) -> Draft:
         confidence=checks.checked_fraction("the confidence", draft.confidence),
         body=checks.checked_body(draft.body),
         symptoms=tuple(dict.fromkeys(map(_checked_symptom, draft.symptoms))),
+        forbid=checked_patterns(draft.type.strip().lower(), draft.forbid),
         importance=None if draft.importance is None else checks.checked_fraction("the importance", draft.importance),
         agent=checks.checked_name("the agent", draft.agent) if draft.agent else None,
     )
@@ -125,9 +133,10 @@ def capture(
     memory_id, path = (repeated.id, "") if repeated else create_memory(writer, draft)
     for note in retired.values():
         resolve(writer, note, superseded_by=memory_id)
-    if repeated:
-        return recast(Captured, _topped_up(writer, repeated, draft), is_new=False)
-    return recast(Captured, writer.note_at(path), similar=_similar(draft, others))
+    saved = _topped_up(writer, repeated, draft) if repeated else writer.note_at(path)
+    saved, matching_lines = forbid(writer, saved, draft.forbid) if draft.forbid else (saved, None)
+    similar = () if repeated else _similar(draft, others)
+    return recast(Captured, saved, is_new=not repeated, similar=similar, matching_lines=matching_lines)
 
 
 def _in_place_of(old: Entry, draft: Draft) -> Draft:

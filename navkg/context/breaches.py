@@ -1,0 +1,36 @@
+"""What the agent is told when its edit breaks a rule."""
+
+from collections.abc import Sequence
+
+from navkg.errors import GitError
+from navkg.project import Project
+from navkg.recall.files import Touch
+from navkg.rules.check import Breach, in_edits
+from navkg.rules.in_force import Rule
+from navkg.sanitize import framed
+from navkg.text import shortened
+
+_MAX_SHOWN = 5
+_SUMMARY_CHARACTERS = 300
+_HEADING = "This edit adds text that a constraint of this repository forbids, and the commit check will refuse it."
+_ADVICE = "Change the line. A comment on it that names the constraint's id excuses a deliberate exception."
+
+
+def warning(project: Project, rules: Sequence[Rule], edits: Sequence[Touch], cap: int) -> str:
+    try:
+        breaches = in_edits(project, rules, edits)
+    except GitError as error:  # which must not cost the agent its notes
+        project.warn(f"the edit was not checked: {error}")
+        return ""
+    texts = (_worded(breaches, shown) for shown in range(min(len(breaches), _MAX_SHOWN), -1, -1) if breaches)
+    return next((text for text in texts if len(text.encode(errors="replace")) <= cap), "")
+
+
+def _worded(breaches: Sequence[Breach], shown: int) -> str:
+    rows = [
+        f"- {breach.path}:{breach.line}: {breach.text}\n"
+        f"  {breach.id} forbids `{breach.forbidden}`: {shortened(breach.summary, _SUMMARY_CHARACTERS)}"
+        for breach in breaches[:shown]
+    ]
+    more = [f"- and {len(breaches) - shown:,} more, which `navkg diff` lists"] if breaches[shown:] else []
+    return framed("\n".join([_HEADING, *rows, *more, _ADVICE]))

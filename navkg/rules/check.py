@@ -1,0 +1,137 @@
+"""The rules against an edit, a commit, a branch, and the code as it is when one is captured."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from navkg.anchors.check import Checker
+from navkg.anchors.past import GitTree
+from navkg.anchors.tree import Tree, WorkingTree
+from navkg.errors import GitError
+from navkg.git import branch, commits, staged, worktree
+from navkg.project import Project
+from navkg.recall.files import Touch
+from navkg.record import Record
+from navkg.rules.added import Reach, added, matching
+from navkg.rules.in_force import Rule
+from navkg.rules.lines import Match, key_of
+from navkg.secrets import withheld
+from navkg.text import shortened
+
+_LINE_CHARACTERS = 160
+_HOOK_SECONDS = 3.0
+_SEARCH_SECONDS = 0.5
+_MIN_FRAGMENT = 2
+
+
+class Breach(Record):
+    """An added line whose `text` holds what the constraint `id` has `forbidden`, for the reason in `summary`."""
+
+    id: str
+    summary: str
+    forbidden: str
+    path: str
+    line: int
+    text: str
+
+
+def in_commit(project: Project, rules: Sequence[Rule], changed: Iterable[str]) -> list[Breach]:
+    if not rules:
+        return []
+    after = GitTree(project, "HEAD", staged.staged_blobs(project.root))
+    return _breaches(_added(rules, Checker(after), changed, _parents(project, commits.head(project.root))))
+
+
+def on_branch(project: Project, rules: Sequence[Rule], start: str | None, changed: Iterable[str]) -> list[Breach]:
+    """In the working tree, since the commit `start`."""
+    if not rules:
+        return []
+    return _breaches(_added(rules, Checker(WorkingTree(project)), _files(project, changed), _parents(project, start)))
+
+
+def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) -> list[Breach]:
+    """What the edits wrote and the last commit lacks. Git is asked only once a written line matches."""
+    checker = Checker(WorkingTree(project), _SEARCH_SECONDS)
+    written = {edit.path: set(map(key_of, edit.text.splitlines())) for edit in edits}
+
+    def was_written(line: Match) -> bool:
+        parts = written.get(line.path, set())  # an edit may replace a part of a line
+        return line.key in parts or any(len(part) >= _MIN_FRAGMENT and part in line.key for part in parts)
+
+    suspects = [
+        rule
+        for rule, lines in zip(rules, matching(rules, checker.tree, written), strict=True)
+        if Reach(rule, checker).split(filter(was_written, lines), checker.tree)[0]
+    ]
+    if not suspects:
+        return []
+    head, changed = None, list(written)
+    if worktree.in_repository(project.root):
+        head = commits.head(project.root)
+        changed = branch.changed_since(project.root, head, _HOOK_SECONDS)
+    found = _added(suspects, checker, _files(project, changed), _parents(project, head, fetch=False))
+    return _breaches((rule, line) for rule, line in found if was_written(line))
+
+
+def existing(project: Project, rule: Rule) -> tuple[int, list[str]]:
+    """How many lines match now, and the digests of those that a commit or `diff` would take for added."""
+    checker = Checker(WorkingTree(project))
+    tree = checker.tree
+    lines = Reach(rule, checker).split(matching([rule], tree, _files(project, tree.paths()))[0], tree)[0]
+    if not lines:
+        return 0, []
+    try:
+        bases = {
+            commits.head(project.root),
+            branch.fork_point(project.root, branch.main_line(project.root) or ["HEAD"]),
+        }
+    except GitError:
+        bases = {None}
+    paths = {line.path for line in lines}
+    new = {line.digest for base in bases for _, line in _added([rule], checker, paths, _parents(project, base)[:1])}
+    return len(lines), [line.digest for line in lines if line.digest in new]
+
+
+def _added(
+    rules: Sequence[Rule], checker: Checker, paths: Iterable[str], parents: Sequence[Tree]
+) -> list[tuple[Rule, Match]]:
+    """A line is added if it is new to every parent."""
+    paths = set(paths)
+    now = [(rule, lines) for rule, lines in zip(rules, matching(rules, checker.tree, paths), strict=True) if lines]
+    if not now:
+        return []
+    if len(parents) > 1:  # our side may have renamed the file that their line was added to
+        paths |= {path for parent in parents[1:] for path in set(parent.paths()).difference(checker.tree.paths())}
+    old = [matching([rule for rule, _ in now], parent, paths) for parent in parents]
+    found = []
+    for at, (rule, lines) in enumerate(now):
+        reach = Reach(rule, checker)
+        new = [set(added(reach, lines, had[at], parent)) for parent, had in zip(parents, old, strict=True)]
+        found += [(rule, line) for line in set.intersection(*new)]
+    return found
+
+
+def _parents(project: Project, commit: str | None, *, fetch: bool = True) -> list[Tree]:
+    """The commit, or nothing before the first; then those that are being merged into it."""
+    if commit is None:
+        return [GitTree(project, "HEAD", {})]
+    return [GitTree(project, one, fetch=fetch) for one in (commit, *staged.being_merged(project.root))]
+
+
+def _files(project: Project, paths: Iterable[str]) -> list[str]:
+    """A symlink would bring its target's lines a second time."""
+    return [path for path in paths if not os.path.islink(os.path.join(project.root, path))]
+
+
+def _breaches(found: Iterable[tuple[Rule, Match]]) -> list[Breach]:
+    breaches = (
+        Breach(
+            id=rule.note.id,
+            summary=withheld(rule.note.summary),
+            forbidden=withheld(line.pattern),
+            path=line.path,
+            line=line.number,
+            text=shortened(withheld(line.text), _LINE_CHARACTERS),
+        )
+        for rule, line in found
+    )
+    return sorted(breaches, key=lambda breach: (breach.path, breach.line, breach.id))
