@@ -107,6 +107,8 @@ class Database:
                 is_intact = False
                 with suppress(sqlite3.DatabaseError):  # it stays unsealed, and the next to open it looks closer
                     self.db.rollback()
+                    if not self._wal:  # a journal file would cost more than the rest, to protect a few bytes
+                        self.db.execute("PRAGMA journal_mode = MEMORY")
                     with seal.held(self.db, self._path, 0) as reading:
                         is_intact = reading is not None and seal.apply(self.db, reading)
         finally:

@@ -12,9 +12,9 @@ from binascii import crc32
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
-from typing import NamedTuple
 
 from navkg.notes.scan import stamp
+from navkg.record import Record
 
 BREAK = "PRAGMA application_id = 0"
 RECEIPT = "-checked"  # the ending of the file beside it that says when it was last found intact
@@ -24,7 +24,7 @@ _CHUNK_BYTES = 256 * 1024
 _SECONDS_TRUSTED = 3600
 
 
-class Reading(NamedTuple):
+class Reading(Record):
     """What a file's bytes say. `mark` is the `application_id` that would seal them."""
 
     checksum: int
@@ -75,7 +75,8 @@ def read(path: str, copy_to: Callable[[bytes], object] = len) -> Reading:
     commits, stored, mark = (int.from_bytes(header[at : at + 4]) for at in (24, 60, 68))
     # Any commit breaks the seal by being counted. With a write-ahead log SQLite doesn't count, and BREAK is needed.
     holding, following = (1, 1) if header[18:19] == b"\2" else (commits, commits + 1)
-    return Reading(checksum, following, mark == holding, mark == holding and stored == checksum)
+    is_sealed = mark == holding
+    return Reading(checksum=checksum, mark=following, is_sealed=is_sealed, is_intact=is_sealed and stored == checksum)
 
 
 @contextmanager
