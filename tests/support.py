@@ -67,9 +67,15 @@ class Repo:
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
 
-    def execute(self, command, code=0, input="", cwd=None, **options):
+    def execute(self, command, code=0, input="", cwd=None, timeout=120, **options):
         done = subprocess.run(
-            command, cwd=cwd or self.root, input=input, capture_output=True, encoding="utf-8", timeout=120, **options
+            command,
+            cwd=cwd or self.root,
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+            **options,
         )
         assert code in (None, done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
         return done

@@ -31,7 +31,8 @@ class Windows(Repo):
         self.launcher = launcher
 
     def python(self, *arguments, **options):
-        return self.execute([*self.launcher, "wine", str(PYTHON / "python.exe"), *arguments], **options)
+        # Each file operation goes through Wine's server, which a busy machine slows many times over.
+        return self.execute([*self.launcher, "wine", str(PYTHON / "python.exe"), *arguments], timeout=900, **options)
 
     def run(self, *arguments, **options):
         return self.python("-m", "navkg", *arguments, **options)
