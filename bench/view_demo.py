@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from navkg import KnowledgeBase, view_html
-from navkg.anchors.pin import pin_all
+from navkg.anchors.pin import Pinner
 from navkg.notes.layout import memory_path
 from navkg.project import Project
 
@@ -109,7 +109,7 @@ def demo_project(root: Path) -> Path:
 def _memory(
     root: Path, ago: str, suffix: str, type: str, concepts: str, target: str, summary: str
 ) -> tuple[int, str, dict[str, str]]:
-    anchors = pin_all(Project(str(root)), [str(root / target)] if target else [])
+    anchors = [Pinner(Project(str(root))).pin(str(root / target))] if target else []
     header = {
         "id": f"mem-{suffix}",
         "type": type,

@@ -277,6 +277,8 @@ class KnowledgeBase(ApiSection):
         rejected: Sequence[str] = (),
         symptoms: Sequence[str] = (),
         forbid: Sequence[str] = (),
+        evidence: Sequence[str] = (),
+        watch: bool = True,
         allow_new_concept: bool = False,
         dry_run: bool = False,
     ) -> "Captured":
@@ -287,8 +289,11 @@ class KnowledgeBase(ApiSection):
         `status` (default: accepted), a `rationale` and `rejected` alternatives. `symptoms` are the errors that a
         pitfall shows itself by: when a command fails with one, the agent gets the pitfall. A constraint may
         `forbid` texts, with `*` for anything, in the lines that are added where it applies.
+
+        `evidence` is text from the anchored code, or `PATH:FIRST-LAST`, that shows the memory; by default it is picked.
+        Without `watch`, the anchors only say where the memory applies.
         """
-        from navkg.anchors.pin import pin_all
+        from navkg.anchors.evidence import pin_with_evidence
         from navkg.write.capture import Draft, capture, decision_fields
 
         draft = Draft(
@@ -307,7 +312,8 @@ class KnowledgeBase(ApiSection):
         )
 
         with self._session.write(dry_run=dry_run) as writer:
-            draft = draft.replace(anchors=pin_all(writer.project, as_sequence(anchors or ())))
+            targets, given = as_sequence(anchors or ()), as_sequence(evidence)
+            draft = draft.replace(anchors=pin_with_evidence(writer.project, targets, summary, body, given, watch=watch))
             scope = self._session.visible()
             note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
             return with_freshness(writer.cache, [note])[0]

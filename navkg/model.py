@@ -44,6 +44,7 @@ class Anchor(Record):
     symbol: str | None = None
     fingerprint: str | None = None
     evidence: tuple[str, ...] = ()
+    copies: tuple[int, ...] = ()  # how often each of those lines stood elsewhere too: a copy is not a move
     names: tuple[str, ...] = ()
     watch: bool = True
 

@@ -1,21 +1,164 @@
-"""Whether a memory may have become false, and why. The one owner of that rule."""
+"""Whether a memory may have become false, and why. The one owner of that rule.
 
-from typing import TypeVar
+A verdict is remembered by the content of the files that it rests on, so a warm read parses nothing and runs no git.
+"""
 
-from navkg.anchors.check import GONE, OUTDATED, Checker, overall
-from navkg.model import Note, anchor_text
+import os
+import time
+from binascii import crc32
+from typing import Any, NamedTuple, TypeVar
+
+from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, overall
+from navkg.anchors.tree import Tree, WorkingTree
+from navkg.errors import GitError
+from navkg.globs import is_glob
+from navkg.model import Anchor, Note, anchor_text
+from navkg.project import find_git_folder
+from navkg.text import shortened
 
 N = TypeVar("N", bound=Note)
 
+_LOSS_TRUSTED_SECONDS = 300
+_QUOTED_CHARACTERS = 70
 
-def judged(checker: Checker, note: N) -> N:
-    """A note that has anchors, with its `freshness`, `doubted` and `reason`."""
-    states = [checker.check(anchor)[0] for anchor in note.anchors]
-    freshness = overall(note.anchors, states)
-    reasons = (
-        f"{anchor_text(anchor)} {'is gone' if state == GONE else 'changed'}"
-        for anchor, state in zip(note.anchors, states, strict=True)
-        if anchor.watch and state == freshness and state in OUTDATED
-    )
-    reason = next(reasons, None)
+
+class Doubt(NamedTuple):
+    """`lost` has each line of evidence that is no more, with the line that took its place or ""."""
+
+    reason: str
+    lost: tuple[tuple[str, str], ...] = ()
+
+
+def judged(checker: Checker, note: N, patience: float | None = None) -> N:
+    """A note that has anchors, with its `freshness`, `doubted` and `reason`.
+
+    With `patience`, recent searches are trusted, and a new one ends after that many seconds.
+    """
+    checked = [checker.check(anchor) for anchor in note.anchors]
+    reason = next((doubt.reason for doubt in doubts(checker, note, patience, checked) if doubt), None)
+    freshness = overall(note.anchors, [state for state, _ in checked])
     return note.replace(freshness=freshness, doubted=reason is not None, reason=reason)
+
+
+def doubts(
+    checker: Checker, note: Note, patience: float | None = None, checked: list[tuple[str, Anchor | None]] | None = None
+) -> list[Doubt | None]:
+    """What each of a note's anchors gives for doubting it. `checked` has their states, if those are known."""
+    pairs = list(zip(note.anchors, checked or map(checker.check, note.anchors), strict=True))
+    # Globs are alternatives, as in `*.ts, *.tsx`.
+    matched = any(_is_pattern(anchor) and state != GONE for anchor, (state, _) in pairs)
+    return [
+        _doubt(checker, note, anchor, state, now, patience)
+        if anchor.watch and not (matched and state == GONE and _is_pattern(anchor))
+        else None
+        for anchor, (state, now) in pairs
+    ]
+
+
+def _doubt(
+    checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None, patience: float | None
+) -> Doubt | None:
+    if state in OUTDATED and anchor.fingerprint and not anchor.evidence:
+        anchor = _from_history(checker, note, anchor, patience)
+    if (anchor.evidence or anchor.names) and not checker.tree.is_out_of_reach(anchor.path):
+        lines, names = _losses(checker.tree, note, anchor, state, now or anchor, patience)
+        if state == GONE and (lines or names):
+            return Doubt(f"{anchor_text(anchor)} is gone", lines)
+        if lines:
+            before, after = (shortened(line, _QUOTED_CHARACTERS) for line in lines[0])
+            fate = f"is now `{after}`" if after else "is gone"
+            return Doubt(f"`{before}` {fate} in {(now or anchor).path}", lines)
+        if names:
+            return Doubt(f"it names `{names[0]}`, which the code no longer has")
+    if state in OUTDATED and not anchor.evidence:
+        return Doubt(f"{anchor_text(anchor)} {'changed' if state == CHANGED else 'is gone'}")
+    return None
+
+
+def _losses(
+    tree: Tree, note: Note, anchor: Anchor, state: str, place: Anchor, patience: float | None
+) -> tuple[tuple[tuple[str, str], ...], list[str]]:
+    """The lines of evidence and the names that the code no longer has."""
+    said = (anchor.evidence, anchor.copies, anchor.names, note.summary if state == GONE else "")
+    subject, version = f"doubt {anchor_text(place)} {said!r}", f"{state} {_content(tree, place.path)}"
+    if known := tree.memo.get(subject, version):
+        lines, names, homes, searched = known
+        holds = all(_content(tree, path) == content for path, content in homes.items())
+        if holds and (not searched or _is_current(tree, searched, patience)):
+            return lines, names
+    from navkg.anchors import losses
+    from navkg.anchors.search import Search
+
+    give_up = _give_up(tree, patience)
+    search = Search(tree, give_up)
+    lost, moved_to = losses.lost_lines(search, anchor, place, state not in OUTDATED and bool(anchor.fingerprint))
+    wanted = (*anchor.names, *(losses.own_name(anchor, note.summary) if state == GONE else ()))
+    names, found_in = losses.lost_names(search, wanted, place.path)
+    lines, homes = tuple(lost.items()), {path: _content(tree, path) for path in {*moved_to, *found_in} - {place.path}}
+    # That something is nowhere rests on every file.
+    searched = _moment(tree, patience) if lines or names or len(found_in) < len(wanted) else None
+    if not searched or isinstance(tree, WorkingTree):
+        tree.memo.put(subject, version, (lines, names, homes, searched))
+    return lines, names
+
+
+def _from_history(checker: Checker, note: Note, anchor: Anchor, patience: float | None) -> Anchor:
+    """An anchor that was stored without evidence gets it from the version that it pinned, if git has that."""
+    tree = checker.tree
+    data = (tree.read(note.path) if note.path else None) or b""
+    subject, version = f"evidence {anchor_text(anchor)} {anchor.fingerprint} {note.summary}", str(crc32(data))
+    known = tree.memo.get(subject, version)
+    if not known or (known[1] and not _is_current(tree, known[1], patience)):
+        from navkg.anchors.losses import as_it_was
+
+        checker.past.give_up = give_up = _give_up(tree, patience)
+        pinned = checker.past.as_pinned(anchor)
+        was = pinned and as_it_was(pinned, anchor, note.summary, data, give_up)
+        found = {"evidence": was.evidence, "copies": was.copies, "names": was.names} if was else {}
+        known = found, None if was else _moment(tree, patience)
+        tree.memo.put(subject, version, known)
+    return anchor.replace(**known[0] | ({"names": anchor.names} if anchor.names else {}))
+
+
+def _is_pattern(anchor: Anchor) -> bool:
+    return is_glob(anchor.path) and not (anchor.symbol or anchor.fingerprint)
+
+
+def _content(tree: Tree, path: str) -> str:
+    data = tree.read(path)
+    return "" if data is None else f"{len(data)} {crc32(data)}"
+
+
+def _give_up(tree: Tree, patience: float | None) -> float | None:
+    return patience and min(time.monotonic() + patience, tree.project.deadline or float("inf"))
+
+
+def _moment(tree: Tree, patience: float | None) -> tuple[float, int, str | None]:
+    return time.time(), _index_stamp(tree), None if patience else _state_of(tree)
+
+
+def _is_current(tree: Tree, moment: Any, patience: float | None) -> bool:
+    """Whether a search of that moment would find the same now. With patience, whether that is likely."""
+    when, index, state = moment
+    if not isinstance(tree, WorkingTree):
+        return False
+    if patience:
+        return bool(index == _index_stamp(tree) and 0 <= time.time() - when < _LOSS_TRUSTED_SECONDS)
+    return state is not None and state == _state_of(tree)
+
+
+def _index_stamp(tree: Tree) -> int:
+    """Changes with every `git add`, pull and switch."""
+    found = find_git_folder(tree.project.root)
+    index = os.path.join(found[1], "index") if found else ""
+    return os.stat(index).st_mtime_ns if os.path.exists(index) else 0
+
+
+def _state_of(tree: Tree) -> str | None:
+    """Stands for all the code on disk, where git can say."""
+    from navkg.anchors.search import state_of
+
+    try:
+        return state_of(tree) if isinstance(tree, WorkingTree) else None
+    except GitError:
+        return None

@@ -49,5 +49,5 @@ def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
             from navkg.anchors.doubt import judged
 
             checker = checker or Checker(tree_of(project), _SEARCH_SECONDS)
-            note = judged(checker, note)
+            note = judged(checker, note, _SEARCH_SECONDS)
         yield note

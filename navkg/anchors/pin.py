@@ -3,12 +3,11 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from navkg import globs, limits
 from navkg.anchors.tree import FILE_BYTES, WorkingTree
 from navkg.errors import InvalidInputError, NotFoundError
-from navkg.model import Anchor, anchor_text
+from navkg.model import Anchor
 from navkg.project import Project
 from navkg.symbols.grammars import clean
 from navkg.symbols.read import enclosing, supports
@@ -16,14 +15,14 @@ from navkg.text import with_slashes
 
 _TARGET_CHARACTERS = 1_000
 # a.py:12, a.py:12:5, a.py:12-20 and a.py#L12-L20
-_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?::\d+|[-–]L?\d+)?")
+_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?::\d+|[-–]L?(\d{1,9})\d*)?")
 _MAX_NEAR = 5
 
 
-def pin_all(project: Project, targets: Iterable[str]) -> tuple[Anchor, ...]:
-    """Each `PATH`, `PATH::Symbol`, `PATH:LINE`, folder or glob, as typed. Refuses a missing one."""
-    pinner = Pinner(project)
-    return tuple({anchor_text(anchor): anchor for anchor in map(pinner.pin, targets)}.values())
+def line_range(typed: str, *, single: bool = False) -> range | None:
+    """The lines of `PATH:12-20`; with `single`, of `PATH:12` too."""
+    match = _LINE.fullmatch(typed.strip())
+    return range(int(match[2]), int(match[3] or match[2]) + 1) if match and (match[3] or single) else None
 
 
 class Pinner:
@@ -33,7 +32,7 @@ class Pinner:
         self.project, self.tree = project, WorkingTree(project)
 
     def pin(self, typed: str) -> Anchor:
-        """A missing target is refused, with the nearest matches."""
+        """A `PATH`, `PATH::Symbol`, `PATH:LINE`, folder or glob. A missing one is refused, with the nearest."""
         path, symbol, line = _split(typed)
         globs.check(path)
         path = self.project.relative(path)

@@ -7,23 +7,32 @@ from typing import Any, NamedTuple
 
 from navkg import globs
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall
-from navkg.anchors.doubt import judged
+from navkg.anchors.doubt import doubts, judged
 from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import ANCHORED_KINDS, Anchor, Note, anchor_text
-from navkg.record import as_json, recast
+from navkg.record import Record, as_json, recast
 from navkg.text import decode, with_lf
 
 _MAX_DIFF_LINES = 400
+_WORD = re.compile(rb"\w+")
+
+
+class LostLine(Record):
+    """A line of evidence that is no more, and the one that took its place, if any did."""
+
+    before: str
+    after: str | None = None
 
 
 class CheckedAnchor(Anchor):
     """`moved_to` is where its code is now, if elsewhere, and `line` where a symbol starts there.
 
     For changed code, `diff` and `commits` say how, where git still has the version that was pinned.
+    `reason` says why it puts its memory in doubt, and `lost` which evidence that cost.
     """
 
     freshness: str
@@ -31,10 +40,13 @@ class CheckedAnchor(Anchor):
     line: int | None = None
     diff: str | None = None
     commits: tuple[Commit, ...] = ()
+    reason: str | None = None
+    lost: tuple[LostLine, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         stored = super().to_json()
         found = {"moved_to": self.moved_to, "line": self.line, "diff": self.diff, "commits": self.commits}
+        found |= {"reason": self.reason, "lost": self.lost}
         return {**stored, "freshness": self.freshness, **{key: as_json(value) for key, value in found.items() if value}}
 
 
@@ -52,20 +64,31 @@ class _Code(NamedTuple):
     lines: list[str] | None
 
 
-def verify(tree: Tree, notes: Sequence[Note]) -> list[Verified]:
-    """The worst first."""
+def verify(tree: Tree, notes: Sequence[Note], *, doubted: bool = False) -> list[Verified]:
+    """The doubted first, then the worst. With `doubted`, only those."""
     checker, found = Checker(tree), []
     for done, note in enumerate(notes):
         tree.project.progress("Checking anchors", done, len(notes))
-        found.append(with_anchors(judged(checker, note), [explained(checker, anchor) for anchor in note.anchors]))
+        if not doubted or judged(checker, note).doubted:
+            found.append(with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors]))
     if notes:
         tree.project.progress("Checking anchors", len(notes), len(notes))
-    return sorted(found, key=lambda note: -BEST_TO_WORST.index(note.freshness or FRESH))
+    return sorted(found, key=lambda note: (not note.doubted, -BEST_TO_WORST.index(note.freshness or FRESH)))
+
+
+def with_doubts(checker: Checker, note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:
+    """The note with these anchors, each saying why it gives cause for doubt."""
+    marked = []
+    for anchor, doubt in zip(anchors, doubts(checker, note.replace(anchors=tuple(anchors))), strict=True):
+        lost = tuple(LostLine(before=before, after=after or None) for before, after in doubt.lost) if doubt else ()
+        marked.append(anchor.replace(reason=doubt.reason, lost=lost) if doubt else anchor)
+    return with_anchors(note, marked)
 
 
 def with_anchors(note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:
     freshness = overall(anchors, [anchor.freshness for anchor in anchors]) if anchors else None
-    return recast(Verified, note, anchors=tuple(anchors), freshness=freshness)
+    reason = next((anchor.reason for anchor in anchors if anchor.reason), None)
+    return recast(Verified, note, anchors=tuple(anchors), freshness=freshness, doubted=bool(reason), reason=reason)
 
 
 def explained(checker: Checker, anchor: Anchor) -> CheckedAnchor:
@@ -110,7 +133,10 @@ def _diff(before: _Code, after: _Code) -> str | None:
 
 
 def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> list[Verified]:
-    """Each with only the anchors that the change disturbs. One that was pinned again along with it isn't."""
+    """Each with only the anchors that the change disturbs; the doubted first. One that was pinned again with it isn't.
+
+    A change elsewhere disturbs an anchor too, if it takes away the last of something that the memory rests on.
+    """
     checker = Checker(after)
 
     def disturbed(anchor: Anchor) -> CheckedAnchor | None:
@@ -127,6 +153,27 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         checked = explained(checker, anchor)
         return None if checked.freshness == FRESH else checked
 
-    notes = anchored_to(cache, scope.replace(kinds=ANCHORED_KINDS, live=True), sorted(changed))
-    found = (with_anchors(note, list(filter(None, map(disturbed, note.anchors)))) for note in notes)
-    return [judged(checker, note) for note in found if note.anchors]
+    scope = scope.replace(kinds=ANCHORED_KINDS, live=True)
+    found = {}
+    for note in anchored_to(cache, scope, sorted(changed)):
+        if anchors := list(filter(None, (disturbed(anchor) for anchor in note.anchors if anchor.watch))):
+            found[note.id] = with_doubts(checker, note, anchors)
+    removed, earlier = _removed_words(changed, before, after), Checker(before)
+    for note in cache.anchored(scope) if removed else ():
+        rests_on = " ".join(text for anchor in note.anchors for text in (*anchor.evidence, *anchor.names))
+        if note.id in found or removed.isdisjoint(_WORD.findall(rests_on.encode())):
+            continue
+        if judged(checker, note).doubted and not judged(earlier, note).doubted:
+            now = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
+            found[note.id] = with_anchors(note, [anchor for anchor in now.anchors if anchor.reason])
+    return sorted(found.values(), key=lambda note: not note.doubted)
+
+
+def _removed_words(changed: Collection[str], before: Tree, after: Tree) -> set[bytes]:
+    """The words of the lines that a change takes out of the code."""
+    paths = sorted(path for path in changed if not path.startswith(".agent/"))
+    words: set[bytes] = set()
+    for old, new in zip(before.read_many(paths), after.read_many(paths), strict=True):
+        if old and len(old) <= PARSED_BYTES:
+            words.update(_WORD.findall(b" ".join(set(old.splitlines()).difference((new or b"").splitlines()))))
+    return words

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from navkg.anchors.check import CHANGED, MOVED, Checker
-from navkg.anchors.pin import pin_all
+from navkg.anchors.evidence import pin_with_evidence
 from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
@@ -22,11 +22,24 @@ from navkg.write import anchoring
 
 
 class Anchors(ApiSection):
-    def add(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
-        """Tie a memory or a document to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob; all or none."""
+    def add(
+        self,
+        id: str,
+        targets: Sequence[str],
+        *,
+        evidence: Sequence[str] = (),
+        watch: bool = True,
+        dry_run: bool = False,
+    ) -> Note:
+        """Tie a memory or a document to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob; all or none.
+
+        `evidence` and `watch` are as for `capture`.
+        """
         with self._session.write(dry_run=dry_run) as writer:
             note = self._anchorable(writer.cache, id)
-            return writer.result(anchoring.add_anchors(writer, note, pin_all(writer.project, as_sequence(targets))))
+            said, given = (note.summary, writer.cache.body(note)), as_sequence(evidence)
+            anchors = pin_with_evidence(writer.project, as_sequence(targets), *said, given, watch=watch)
+            return writer.result(anchoring.add_anchors(writer, note, anchors))
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Drop anchors, whether or not their code is still there."""
@@ -47,15 +60,16 @@ class Anchors(ApiSection):
                     anchoring.add_anchors(writer, self._memory(writer.cache, note.id), note.suggested)
         return offered
 
-    def verify(self, ids: Sequence[str] = (), *, execute: bool = False) -> list[Verified]:
+    def verify(self, ids: Sequence[str] = (), *, execute: bool = False, doubted: bool = False) -> list[Verified]:
         """The given memories, or all live ones with anchors, against the working tree; the worst first.
 
         `execute` points the anchors of moved code at its new place. The result says how they stood before.
+        `doubted` keeps to the memories that may have become false.
         """
         with self._session.read() as cache:
             chosen = [self._anchorable(cache, id) for id in as_sequence(ids)]
             notes = chosen or cache.anchored(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True))
-            found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors])
+            found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors], doubted=doubted)
         moved = [note for note in found if any(anchor.freshness == MOVED for anchor in note.anchors)]
         if execute and moved:
             with self._session.write() as writer:

@@ -5,6 +5,7 @@ import sys
 import click
 
 from navkg.anchors.check import OUTDATED
+from navkg.cli.capture import evidence_options
 from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, group, kb, say, setting
 from navkg.cli.editor import with_edited
 from navkg.errors import NavkgError
@@ -26,10 +27,11 @@ def anchor() -> None:
 @command(group=anchor)
 @click.argument("id")
 @_targets
+@evidence_options
 @dry_run_option
-def add(id: str, targets: tuple[str, ...], dry_run: bool) -> None:
+def add(id: str, targets: tuple[str, ...], evidence: tuple[str, ...], watch: bool, dry_run: bool) -> None:
     """Anchor a memory to a symbol, a file, a folder or a glob. PATH:LINE means the symbol around that line."""
-    note = kb().anchors.add(id, targets, dry_run=dry_run)
+    note = kb().anchors.add(id, targets, evidence=evidence, watch=watch, dry_run=dry_run)
     emit(note, "\n".join([f"{note.id} {'would be' if dry_run else 'is'} anchored to:", *render.anchor_lines(note)]))
 
 
@@ -55,13 +57,14 @@ def suggest(id: str | None, execute: bool) -> None:
 @command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--check", is_flag=True, help="Exit 1 if any memory's code is changed or gone.")
+@click.option("--doubted", is_flag=True, help="List and check only the memories that may have become false.")
 @click.option("--execute", is_flag=True, help="Point the anchors of moved code at its new place.")
 @agent_option
-def verify(ids: tuple[str, ...], check: bool, execute: bool) -> None:
-    """Say whether each anchored memory's code is fresh, moved, changed or gone."""
-    notes = kb().anchors.verify(ids, execute=execute)
-    emit(notes, lambda: render.verified(notes, execute))
-    fail_if(check and any(note.freshness in OUTDATED for note in notes))
+def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> None:
+    """Say whether each anchored memory's code is fresh, moved, changed or gone, and which are doubted."""
+    notes = kb().anchors.verify(ids, execute=execute, doubted=doubted)
+    emit(notes, lambda: render.verified(notes, execute, doubted))
+    fail_if(check and any(doubted or note.freshness in OUTDATED for note in notes))
 
 
 @command()

@@ -20,6 +20,7 @@ from navkg.cli.editor import with_edited, with_given
 from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
+from navkg.render.anchors import evidence_below
 from navkg.render.notes import compact
 from navkg.render.rules import already_matching
 from navkg.write.capture import DECISION_STATUSES, Captured
@@ -28,6 +29,15 @@ scope_option = click.option("--agent", metavar="NAME", help="Keep it to this age
 importance_option = click.option(
     "--importance", type=float, help="From 0 to 1 (default 0.5). Orders facts and constraints."
 )
+
+
+def evidence_options(function: Function) -> Function:
+    function = click.option(
+        "--watch/--no-watch", default=True, help="--no-watch: it applies there, and no change to that code doubts it."
+    )(function)
+    return click.option(
+        "--evidence", multiple=True, metavar="TEXT|PATH:A-B", help="Lines that show it (default: picked). May repeat."
+    )(function)
 
 
 def decision_options(function: Function) -> Function:
@@ -47,6 +57,7 @@ def decision_options(function: Function) -> Function:
 @click.option("--confidence", type=float, default=0.9, show_default=True, help="From 0 to 1.")
 @click.option("--body", default="", metavar="TEXT|-", help="Details in markdown; - reads standard input.")
 @click.option("--anchor", "anchors", multiple=True, metavar="PATH[::Symbol]", help="The code that it is about.")
+@evidence_options
 @click.option(
     "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error that it shows itself by. May repeat."
 )
@@ -105,6 +116,7 @@ def _capture(summary: str, concepts: tuple[str, ...], body: str, edit: bool, com
     note = with_edited(body, save) if edit else with_given(body, lambda: save(body))
     verb = "Already captured as" if not note.is_new else "Would capture" if given["dry_run"] else "Captured"
     report = f"{verb} {note.type} {note.id}\n  {note.path or 'in graph.json'}"
+    report += evidence_below(note)
     if note.matching_lines is not None:
         report += f"\n{already_matching(note.matching_lines)}"
     if note.similar:

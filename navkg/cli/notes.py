@@ -11,6 +11,7 @@ from navkg.cli.editor import with_edited, with_given
 from navkg.context.formats import percent
 from navkg.errors import InvalidInputError
 from navkg.model import Note
+from navkg.render.anchors import evidence_below
 from navkg.render.notes import neighbour, plural
 from navkg.sanitize import strip_invisible
 from navkg.text import with_lf
@@ -83,7 +84,7 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
 def confirm(id: str, dry_run: bool) -> None:
     """Say that a memory still holds: more confidence, and validated today."""
     note = kb().confirm(id, dry_run=dry_run)
-    _report(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})")
+    _report(note, "Confirmed", "confirm", dry_run, f" ({percent(note)}){evidence_below(note)}")
 
 
 @command()

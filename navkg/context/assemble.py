@@ -165,7 +165,7 @@ def _sections(
 
 
 def _fresh_first(cache: Cache, notes: list[Hit]) -> list[Hit]:
-    return sorted(with_freshness(cache, notes), key=lambda note: note.freshness in ("changed", "gone"))
+    return sorted(with_freshness(cache, notes), key=lambda note: note.doubted)
 
 
 def _result(job: Job, packed: Packed, explain: bool) -> Context:

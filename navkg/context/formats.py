@@ -73,9 +73,15 @@ def _marks(note: Note) -> list[str]:
     marks = {
         f"from {note.project}": note.project,
         "file missing": note.broken_link,
-        f"code {note.freshness}": note.freshness in ("changed", "gone"),
     }
-    return [mark for mark, applies in marks.items() if applies]
+    return [mark for mark, applies in marks.items() if applies] + doubt_marks(note)
+
+
+def doubt_marks(note: Note) -> list[str]:
+    """Code that changed around a memory's evidence gets no mark."""
+    if not note.doubted:
+        return []
+    return [f"code {note.freshness}"] * (note.freshness in ("changed", "gone")) + [f"doubted: {note.reason}"]
 
 
 def percent(note: Note) -> str:

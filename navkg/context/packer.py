@@ -19,6 +19,7 @@ _UNLIMITED = 1 << 60
 _LEADING_PART = 0.35
 _MAX_CHARACTERS_PER_TOKEN = 12
 _MORE = " [more in the note]"
+_REQUEST = "Check each doubted note: `navkg confirm ID` if it holds; if not, `edit` and confirm it, or `resolve` it."
 _CUT = "  …\n"
 
 Details = Callable[[Note], Passage | None]
@@ -81,7 +82,7 @@ def pack(
         [Section(name=CONSTRAINTS, heading="Constraints", notes=constraints), *sections]
     )
     offered = [note for section in (binding, *others) for note in section.notes]
-    frame = _framed(preface, [], footer(offered))
+    frame = _framed(preface, [], _with_request(footer(offered), offered))
     # Before a constraint is lost to the cap, they all give up their paths; then room is kept for the notice.
     for style, notice in ((format, ""), ("compact", ""), ("compact", _notice(len(binding.notes)))):
         page = _Page(budget, cap, notice + frame, details)
@@ -94,10 +95,15 @@ def pack(
     placed = tuple(item for section in (binding, *others) for item in page.of(section))
     blocks = [_block(section, items) for section in (binding, *others) if (items := page.of(section))]
     left_out = tuple(note for note in offered if note not in page.placed)
-    text = _framed(preface, blocks, footer(left_out)) if placed or keep_empty else ""
+    closing = _with_request(footer(left_out), page.placed)
+    text = _framed(preface, blocks, closing) if placed or keep_empty else ""
     notice = _notice(missing) if missing else ""
     fitting = (each for each in (notice + text, notice) if cap is None or _bytes(each) <= cap)
     return Packed(text=next(fitting, "").rstrip("\n"), placed=placed, left_out=left_out, missing=missing)
+
+
+def _with_request(footer: str, notes: Iterable[Note]) -> str:
+    return f"{_REQUEST}\n{footer}".strip() if any(note.doubted for note in notes) else footer
 
 
 class _Page:

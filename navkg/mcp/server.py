@@ -21,7 +21,7 @@ from navkg.shipped import __version__
 _INSTRUCTIONS = (
     "This repository's memory: its constraints, pitfalls, decisions, tasks and code graph. "
     "Use recall before working on a feature or file, and capture what the next session could not work out from the "
-    "code. Confirm or resolve a memory that is marked changed. Paths are from the project root."
+    "code. Check a doubted memory, then confirm, edit and confirm, or resolve it. Paths are from the project root."
 )
 _READS = ToolAnnotations(read_only_hint=True, destructive_hint=False)
 # Codex asks before any write that may reach an open world, and refuses it where there is no one to ask.

@@ -13,7 +13,7 @@ from navkg.kb import KnowledgeBase
 from navkg.mcp.paths import in_project
 from navkg.model import Note
 from navkg.recall.select import RecallRequest
-from navkg.render import code, entities, notes, rules, specs, tasks
+from navkg.render import anchors, code, entities, notes, rules, specs, tasks
 from navkg.sanitize import escape_tags, framed
 from navkg.write.capture import Captured
 
@@ -116,6 +116,8 @@ class WritingTools:
         body: str = "",
         concepts: list[str] | None = None,
         anchors: list[str] | None = None,
+        evidence: list[str] | None = None,
+        watch: bool | None = None,
         symptoms: list[str] | None = None,
         forbid: list[str] | None = None,
         confidence: float | None = None,
@@ -129,14 +131,16 @@ class WritingTools:
         agent: str | None = None,
         allow_new_concept: bool = False,
     ) -> str:
-        """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. symptoms: error text that a
-        pitfall shows itself by. forbid: text that a constraint bans from new lines.
-        An outcome takes task and result success|failure; a turn, task and result
+        """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. evidence: code there that
+        shows it. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint bans from new
+        lines. An outcome takes task and result success|failure; a turn, task and result
         approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others."""
         kb = self._kb(agent)
         given: dict[str, Any] = _given(
             concepts=concepts,
             anchors=self._paths(anchors),
+            evidence=evidence,
+            watch=watch,
             symptoms=symptoms,
             forbid=forbid,
             confidence=confidence,
@@ -195,7 +199,7 @@ class WritingTools:
     def confirm(self, id: str) -> str:
         """Mark a memory as still true, and pin its anchors to today's code."""
         note = self._kb().confirm(id)
-        return _done(f"Confirmed at {percent(note)}:", note)
+        return _done(f"Confirmed at {percent(note)}:", note) + _rests_on(note)
 
     def resolve(self, id: str, reason: str | None = None, superseded_by: str | None = None) -> str:
         """Retire a memory that is no longer true."""
@@ -246,8 +250,13 @@ def _done(verb: str, note: Note) -> str:
     return escape_tags(f"{verb} {note.id} ({note.path or 'in graph.json'})")
 
 
+def _rests_on(note: Note) -> str:
+    shown = any(anchor.evidence for anchor in note.anchors)
+    return "\n" + framed_reply("\n".join(anchors.anchor_lines(note))) if shown else ""
+
+
 def _captured(note: Captured) -> str:
-    reply = _done("Captured" if note.is_new else "Already captured as", note)
+    reply = _done("Captured" if note.is_new else "Already captured as", note) + _rests_on(note)
     if note.matching_lines is not None:
         reply += f"\n{rules.already_matching(note.matching_lines)}"
     if not note.similar:

@@ -9,10 +9,13 @@ from navkg.anchors.verify import CheckedAnchor, Verified
 from navkg.context.formats import label, percent
 from navkg.model import Note, anchor_text
 from navkg.render.notes import plural
+from navkg.secrets import withheld
 from navkg.text import shortened
 from navkg.upkeep.review import ReviewItem
 
-_MAX_COMMITS = 5
+_MAX_COMMITS = 3
+_MAX_CHANGED_LINES = 6
+_LINE_CHARACTERS = 160
 _MAX_IN_COMMIT = 10
 _REASONS = {
     "gone": "its code is gone",
@@ -35,39 +38,71 @@ def anchor_state(anchor: CheckedAnchor) -> str:
     return anchor_text(anchor) + wording[anchor.freshness]
 
 
-def verified(notes: Sequence[Verified], executed: bool) -> str:
+def why_doubted(anchor: CheckedAnchor) -> list[str]:
+    """The evidence before and after; or the name that is gone; or, with nothing to go by, the start of the change."""
+    if anchor.lost:
+        pairs = ((("-", lost.before), ("+", lost.after)) for lost in anchor.lost)
+        return [f"{sign} {line}" for pair in pairs for sign, line in pair if line]
+    if not anchor.reason or not anchor.reason.startswith(anchor_text(anchor)):
+        return [anchor.reason] if anchor.reason else []
+    changes = [line for line in (anchor.diff or "").split("\n")[2:] if line.startswith(("-", "+"))]
+    lines = [f"{line[0]} {shortened(line[1:].strip(), _LINE_CHARACTERS)}" for line in changes if line[1:].strip()]
+    more = len(lines[_MAX_CHANGED_LINES:])
+    return lines[:_MAX_CHANGED_LINES] + [f"… and {plural(more, 'more changed line')}"] * (more > 0)
+
+
+def verified(notes: Sequence[Verified], executed: bool, only_doubted: bool = False) -> str:
     if not notes:
-        return "No memory has an anchor; `navkg anchor suggest` offers some."
+        return (
+            "No memory is doubted." if only_doubted else "No memory has an anchor; `navkg anchor suggest` offers some."
+        )
     lines = []
     for note in notes:
-        lines.append(f"{note.freshness:<8} {note.id}  {shortened(note.summary, 90)}")
+        lines.append(f"{note.freshness:<8} {note.id}  {shortened(note.summary, 90)}{' [doubted]' * note.doubted}")
         lines += [f"{'':<9}{line}" for anchor in note.anchors for line in _evidence(anchor)]
     counts = Counter(note.freshness for note in notes)
     lines += ["", ", ".join(f"{counts[state]:,} {state}" for state in BEST_TO_WORST if counts[state])]
+    doubted = sum(note.doubted for note in notes)
+    if doubted or any(counts[state] for state in OUTDATED):
+        lines[-1] += f"; {doubted:,} doubted" if doubted else "; none doubted"
     if moved := sum(anchor.freshness == MOVED for note in notes for anchor in note.anchors):
         anchors = plural(moved, "moved anchor")
         lines.append(f"Updated {anchors}." if executed else f"`navkg verify --execute` updates {anchors}.")
-    if any(counts[state] for state in OUTDATED):
+    if doubted:
         lines.append("`navkg review` goes through those that may no longer hold; `navkg confirm ID` pins one again.")
     return "\n".join(lines)
 
 
 def in_commit(notes: Sequence[Verified]) -> list[str]:
-    """For the pre-commit check."""
+    """For the pre-commit check. A memory whose evidence holds is not worth a word, unless its anchor has moved."""
+    notes = [note for note in notes if note.doubted or note.freshness == MOVED]
     if not notes:
         return []
     lines = [f"navkg: this commit changes code that {plural(len(notes), 'memory is', 'memories are')} about:"]
     for note in notes[:_MAX_IN_COMMIT]:
-        lines += [f"- {note.id}: {shortened(note.summary, 100)}", *(f"    {anchor_state(one)}" for one in note.anchors)]
+        lines.append(f"- {note.id}: {shortened(note.summary, 100)}")
+        for anchor in note.anchors:
+            lines += [f"    {anchor_state(anchor)}", *(f"      {line}" for line in withheld(why_doubted(anchor)))]
     if len(notes) > _MAX_IN_COMMIT:
         lines.append(f"- and {len(notes) - _MAX_IN_COMMIT:,} more")
-    if any(note.freshness in OUTDATED for note in notes):
+    if any(note.doubted for note in notes):
         return [*lines, "Check them with `navkg review`. They don't block the commit."]
     return [*lines, "`navkg verify --execute` updates their anchors. They don't block the commit."]
 
 
 def anchor_lines(note: Note) -> list[str]:
-    return [f"  {anchor_text(anchor)}" for anchor in note.anchors] or ["  (no anchors)"]
+    """Each anchor, with what the memory rests on there."""
+    lines = []
+    for anchor in note.anchors:
+        remark = " (no evidence, so any change doubts it)" if anchor.fingerprint and not anchor.evidence else ""
+        lines.append(f"  {anchor_text(anchor)}{remark if anchor.watch else ' (not watched)'}")
+        lines += [f"    | {line}" for line in anchor.evidence]
+    return lines or ["  (no anchors)"]
+
+
+def evidence_below(note: Note) -> str:
+    """For the end of a report on a note that was just pinned."""
+    return "".join(f"\n{line}" for line in anchor_lines(note)) if note.anchors else ""
 
 
 def suggested(notes: Sequence[Suggested], executed: bool) -> str:
@@ -78,6 +113,7 @@ def suggested(notes: Sequence[Suggested], executed: bool) -> str:
         lines += [
             f"{note.id}  {shortened(note.summary, 90)}",
             *(f"  + {anchor_text(anchor)}" for anchor in note.suggested),
+            *([f"  doubted: {note.reason}"] if note.doubted else []),
         ]
     added = f"Added {plural(sum(len(note.suggested) for note in notes), 'anchor')}."
     return "\n".join([*lines, added if executed else "Nothing was changed; pass --execute, or use `navkg anchor add`."])
@@ -97,11 +133,15 @@ def review_item(note: ReviewItem, body: str) -> str:
 
 
 def _evidence(anchor: CheckedAnchor) -> list[str]:
+    if not anchor.reason:
+        holds = ", but its evidence holds" if anchor.watch else ", and is not watched"
+        return [
+            anchor_state(anchor) + holds * (anchor.freshness in OUTDATED and bool(anchor.symbol or anchor.fingerprint))
+        ]
     commits = [
         f"  {commit.id[:8]} {commit.date[:10]} {commit.author}: {shortened(commit.subject, 72)}"
         for commit in anchor.commits[:_MAX_COMMITS]
     ]
     if len(anchor.commits) > _MAX_COMMITS:
         commits.append(f"  and {plural(len(anchor.commits) - _MAX_COMMITS, 'earlier commit')}")
-    diff = [f"  {line}" for line in (anchor.diff or "").split("\n")[2:]]
-    return [anchor_state(anchor), *commits, *diff]
+    return [anchor_state(anchor), *commits, *(f"  {line}" for line in why_doubted(anchor))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from navkg.context.formats import contradiction, label, percent, plain, title
+from navkg.context.formats import contradiction, doubt_marks, label, percent, plain, title
 from navkg.model import FullNote, Hit, Neighbour, Note, anchor_text
 from navkg.text import shortened
 
@@ -30,7 +30,7 @@ def flags(note: Note) -> str:
         "resolved": note.resolved,
         f"superseded by {note.superseded_by}": note.superseded_by,
         "file missing": note.broken_link,
-        f"code {note.freshness}": note.freshness in ("changed", "gone"),
+        **dict.fromkeys(doubt_marks(note), True),
     }
     return "".join(f" [{mark}]" for mark, applies in marks.items() if applies)
 
@@ -101,6 +101,7 @@ def full(note: FullNote) -> str:
         "validated": note.last_validated if note.last_validated != note.created else None,
         "resolved": " ".join(filter(None, (note.resolved_date, note.resolved_reason))),
         "anchors": ", ".join(anchor_text(anchor) for anchor in note.anchors),
+        "evidence": f"\n{'':<13}".join(line for anchor in note.anchors for line in anchor.evidence),
         **{
             key: plain(value, ", ")
             for key, value in note.fields.items()

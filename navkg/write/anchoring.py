@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from navkg.anchors.check import MOVED, Checker
+from navkg.anchors.check import CHANGED, MOVED, Checker
+from navkg.anchors.evidence import with_evidence
 from navkg.anchors.lookup import stored_targets
+from navkg.anchors.losses import renewed
 from navkg.anchors.pin import Pinner
+from navkg.anchors.search import Search
 from navkg.anchors.tree import WorkingTree
 from navkg.errors import NavkgError, NotFoundError
 from navkg.model import Anchor, Entry, anchor_text
@@ -31,7 +34,7 @@ def remove_anchors(writer: Writer, note: Entry, typed: Sequence[str]) -> str:
 def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
     def followed(anchor: Anchor) -> Anchor | None:
         freshness, now = checker.check(anchor)
-        return now if freshness == MOVED else anchor
+        return _at(anchor, now) if now and freshness == MOVED else anchor
 
     return _rewrite(writer, move_into_file(writer, note), followed)
 
@@ -39,17 +42,24 @@ def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
 def pin_again(writer: Writer, note: Entry, path: str) -> str:
     """Take the code as it is now for what the memory is about. What is gone can't be, and stays marked."""
     checker = Checker(WorkingTree(writer.project))
-
-    def pinned(anchor: Anchor) -> Anchor:
-        now = checker.check(anchor)[1]
+    search, body = Search(checker.tree), writer.cache.body(note)
+    pinned = {}
+    for anchor in note.anchors:
+        freshness, now = checker.check(anchor)
         if now is None:
             writer.project.warn(
                 f"{anchor_text(anchor)} is gone; `navkg anchor remove {note.id} ANCHOR` drops an anchor"
             )
-            return anchor
-        return now if now.fingerprint else now.replace(fingerprint=checker.tree.fingerprint(now.path, None))
+        elif anchor.watch and not checker.tree.is_out_of_reach(now.path):
+            now = _at(anchor, now).replace(fingerprint=now.fingerprint or checker.tree.fingerprint(now.path, None))
+            pinned[anchor] = now.replace(evidence=renewed(search, now, freshness != CHANGED, note.summary, body))
+    done = dict(zip(pinned, with_evidence(search, list(pinned.values()), note.summary, body), strict=True))
+    return _rewrite(writer, path, lambda old: done.get(old, old))
 
-    return _rewrite(writer, path, pinned)
+
+def _at(anchor: Anchor, now: Anchor) -> Anchor:
+    """At its new place, with its evidence."""
+    return anchor.replace(path=now.path, symbol=now.symbol, fingerprint=now.fingerprint if anchor.watch else None)
 
 
 def _meant(writer: Writer, note: Entry, typed: str) -> list[Anchor]:

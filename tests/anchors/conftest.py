@@ -8,6 +8,6 @@ def memory(repo, kb):
     """The id of a committed memory on Session.refresh."""
     repo.write(SESSION, SOURCE)
     id = kb.capture("Refreshing a token drops the cookie", "pitfall").id
-    kb.anchors.add(id, [f"{SESSION}::Session.refresh"])
+    kb.anchors.add(id, [f"{SESSION}::Session.refresh"], evidence=["time.time() + LIFETIME"])
     repo.commit_all("Start")
     return id

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from navkg.anchors.pin import pin_all
+from navkg.anchors.pin import Pinner
 from navkg.project import Project
 from tests.support import MEMORIES
 
@@ -19,7 +19,7 @@ POOL_BODY = """Seen under load. See TASK-7, [[mem-rule|the rule]] and [the guide
 
 
 def anchor(repo, target):
-    (found,) = pin_all(Project(str(repo.root)), [str(repo.root / target)])
+    found = Pinner(Project(str(repo.root))).pin(str(repo.root / target))
     keys = ", ".join(f'{key}: "{value}"' for key, value in vars(found).items() if value)
     return f"anchors: [{{{keys}}}]"
 

@@ -131,8 +131,15 @@ def _render(key: str, value: Any) -> str:
 def _block_item(item: Any, indent: str) -> str:
     if not isinstance(item, Mapping) or not item:
         return f"\n{indent}- {_inline(item)}"
-    pairs = (f"{_inline(name)}: {_inline(value)}" for name, value in item.items() if value is not None)
+    pairs = (f"{_inline(name)}:{_nested(value, indent)}" for name, value in item.items() if value is not None)
     return f"\n{indent}- " + f"\n{indent}  ".join(pairs)
+
+
+def _nested(value: Any, indent: str) -> str:
+    """A list of phrases gets a line for each, for people to read."""
+    if isinstance(value, list | tuple) and any(isinstance(item, str) and " " in item for item in value):
+        return "".join(f"\n{indent}    - {_inline(item)}" for item in value)
+    return f" {_inline(value)}"
 
 
 def _inline(value: Any) -> str:
