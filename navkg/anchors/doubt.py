@@ -55,6 +55,10 @@ def doubts(
     ]
 
 
+def name_reason(name: str) -> str:
+    return f"it names `{name}`, which the code no longer has"
+
+
 def _doubt(
     checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None, patience: float | None
 ) -> Doubt | None:
@@ -69,7 +73,7 @@ def _doubt(
             fate = f"is now `{after}`" if after else "is gone"
             return Doubt(f"`{before}` {fate} in {(now or anchor).path}", lines)
         if names:
-            return Doubt(f"it names `{names[0]}`, which the code no longer has")
+            return Doubt(name_reason(names[0]))
     if state in OUTDATED and not anchor.evidence:
         return Doubt(f"{anchor_text(anchor)} {'changed' if state == CHANGED else 'is gone'}")
     return None

@@ -2,21 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from navkg.anchors.doubt import name_reason
+from navkg.anchors.evidence import named, with_evidence
 from navkg.anchors.pin import Pinner
+from navkg.anchors.search import Search
+from navkg.anchors.wording import code_names, is_warned_off, without_urls
 from navkg.index.cache import Cache
 from navkg.model import Anchor, Note, anchor_text
+from navkg.notes.values import names_of
 from navkg.record import recast
 from navkg.symbols.read import supports
 from navkg.text import with_slashes
 
 _CHARACTERS_READ = 20_000
 _MAX_PER_MEMORY = 5
-_URL = re.compile(r"\b\w++://\S+")
+_MAX_NAMES = 10
 _PATH = re.compile(r"(?<![\w@./\\-])(?=[\w@.\\/-]*[./\\][\w@]|[\w@.-]+/)([\w@.\\/-]*[\w/])(::[\w.:]*\w|:\d+|#L\d+)?")
-_NAME = re.compile(r"(`?)(?<![\w/.-])([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(\(|`)?")
-_CODE_SPELLING = re.compile(r"[_.]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 
 
 class Suggested(Note):
@@ -26,25 +29,33 @@ class Suggested(Note):
 
 
 def suggest(cache: Cache, notes: Sequence[Note]) -> list[Suggested]:
-    texts = [_URL.sub(" ", f"{note.summary}\n{cache.body(note)}"[:_CHARACTERS_READ]) for note in notes]
-    names = [list(dict.fromkeys(_names(text))) for text in texts]
-    code = _Code(Pinner(cache.project), {name for found in names for name in found})
+    """A memory that names code or a string which is nowhere comes back doubted: it would be pinned to other code."""
+    bodies = [cache.body(note)[:_CHARACTERS_READ] for note in notes]
+    texts = [without_urls(f"{note.summary}\n{body}") for note, body in zip(notes, bodies, strict=True)]
+    names = list(map(code_names, texts))
+    pinner = Pinner(cache.project)
+    code, search = _Code(pinner, {name for found in names for name in found}), Search(pinner.tree)
     suggestions = []
-    for note, text, named in zip(notes, texts, names, strict=True):
-        paths = [anchor for match in _PATH.finditer(text) if (anchor := code.path(match[1], match[2] or ""))]
+    for note, body, text, used in zip(notes, bodies, texts, names, strict=True):
+        paths = [anchor for path in names_of(note.fields.get("files")) if (anchor := code.path(path, ""))]
+        paths += [anchor for match in _PATH.finditer(text) if (anchor := code.path(match[1], match[2] or ""))]
         near = {anchor.path for anchor in (*paths, *note.anchors)}
-        symbols = [anchor for name in named if (anchor := code.symbol(name, near))]
+        symbols = [anchor for name in used if (anchor := code.symbol(name, near))]
         if new := _narrowest([*symbols, *paths], note.anchors)[:_MAX_PER_MEMORY]:
-            suggestions.append(recast(Suggested, note, suggested=tuple(new)))
+            first, *others = with_evidence(search, new, note.summary, body)
+            missing = _missing(search, note.summary, body, new)
+            anchors = (first.replace(names=(*first.names, *missing)), *others)
+            doubt = {"doubted": True, "reason": name_reason(missing[0])} if missing else {}
+            suggestions.append(recast(Suggested, note, suggested=anchors, **doubt))
     return suggestions
 
 
-def _names(text: str) -> Iterator[str]:
-    """Only words that are written as code: any plain one is also some function's name."""
-    for opening, name, closing in _NAME.findall(text):
-        name = re.sub("::|#", ".", name)
-        if closing == "(" or (opening and closing) or _CODE_SPELLING.search(name):
-            yield name
+def _missing(search: Search, summary: str, body: str, anchors: Sequence[Anchor]) -> list[str]:
+    """What the summary names, and the functions that the body does, where no code has it."""
+    called = [name for name in named(body) if f"{name}()" in body]
+    wanted = [name for name in dict.fromkeys([*named(summary), *called]) if not is_warned_off(name, summary + body)]
+    paths = list(dict.fromkeys(anchor.path for anchor in anchors))
+    return [name for name in wanted[:_MAX_NAMES] if not any(search.home_of(name, path) for path in paths)]
 
 
 def _narrowest(offered: list[Anchor], present: Sequence[Anchor]) -> list[Anchor]:

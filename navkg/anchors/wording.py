@@ -13,10 +13,14 @@ _NUMBER = re.compile(r"(?<![\w.#])\d[\d_]*+(?:[.,]\d++)*+")
 _WARNED_OFF = re.compile(r"(?i)\b(?:never|not|no|don't|avoid|instead of|rather than|without)\b[^.;:,]{0,30}$")
 
 
+def without_urls(text: str) -> str:
+    return _URL.sub(" ", text)
+
+
 def code_names(text: str) -> list[str]:
     """Only words that are written as code: any plain one is also some function's name."""
     found = []
-    for opening, name, closing in _NAME.findall(_URL.sub(" ", text)):
+    for opening, name, closing in _NAME.findall(without_urls(text)):
         name = re.sub("::|#", ".", name)
         if closing == "(" or (opening and closing) or _CODE_SPELLING.search(name):
             found.append(name)

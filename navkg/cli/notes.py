@@ -17,8 +17,8 @@ from navkg.sanitize import strip_invisible
 from navkg.text import with_lf
 
 
-def _report(note: Note, done: str, would: str, dry_run: bool, detail: str = "") -> None:
-    emit(note, f"{f'Would {would}' if dry_run else done} {note.id}{detail}\n  {note.path or 'in graph.json'}")
+def _report(note: Note, done: str, would: str, dry_run: bool, detail: str = "", below: str = "") -> None:
+    emit(note, f"{f'Would {would}' if dry_run else done} {note.id}{detail}\n  {note.path or 'in graph.json'}{below}")
 
 
 def _text(value: str) -> str:
@@ -84,7 +84,7 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
 def confirm(id: str, dry_run: bool) -> None:
     """Say that a memory still holds: more confidence, and validated today."""
     note = kb().confirm(id, dry_run=dry_run)
-    _report(note, "Confirmed", "confirm", dry_run, f" ({percent(note)}){evidence_below(note)}")
+    _report(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})", evidence_below(note))
 
 
 @command()

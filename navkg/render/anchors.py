@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, GONE, MOVED, OUTDATED
+from navkg.anchors.picking import is_secret
 from navkg.anchors.suggest import Suggested
 from navkg.anchors.verify import CheckedAnchor, Verified
 from navkg.context.formats import label, percent
@@ -46,7 +47,8 @@ def why_doubted(anchor: CheckedAnchor) -> list[str]:
     if not anchor.reason or not anchor.reason.startswith(anchor_text(anchor)):
         return [anchor.reason] if anchor.reason else []
     changes = [line for line in (anchor.diff or "").split("\n")[2:] if line.startswith(("-", "+"))]
-    lines = [f"{line[0]} {shortened(line[1:].strip(), _LINE_CHARACTERS)}" for line in changes if line[1:].strip()]
+    shown = [line for line in changes if line[1:].strip() and not is_secret(line)]
+    lines = [f"{line[0]} {shortened(line[1:].strip(), _LINE_CHARACTERS)}" for line in shown]
     more = len(lines[_MAX_CHANGED_LINES:])
     return lines[:_MAX_CHANGED_LINES] + [f"… and {plural(more, 'more changed line')}"] * (more > 0)
 
@@ -144,4 +146,5 @@ def _evidence(anchor: CheckedAnchor) -> list[str]:
     ]
     if len(anchor.commits) > _MAX_COMMITS:
         commits.append(f"  and {plural(len(anchor.commits) - _MAX_COMMITS, 'earlier commit')}")
-    return [anchor_state(anchor), *commits, *(f"  {line}" for line in why_doubted(anchor))]
+    remedy = ["  `navkg anchor add ID PATH` and then `anchor remove` move it"] * (anchor.freshness == GONE)
+    return [anchor_state(anchor), *commits, *(f"  {line}" for line in why_doubted(anchor)), *remedy]

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from navkg.anchors.check import MOVED
+from navkg.anchors.check import FRESH, MOVED
+from navkg.anchors.verify import CheckedAnchor, Verified
 from navkg.context.formats import label, title
 from navkg.history.diff import BranchDiff
 from navkg.history.events import Event
 from navkg.inert import for_markdown
 from navkg.model import Note
-from navkg.render.anchors import anchor_state
+from navkg.render.anchors import anchor_state, why_doubted
 from navkg.render.notes import flags
 from navkg.rules.check import Breach
 from navkg.sanitize import strip_invisible
@@ -67,9 +68,10 @@ def as_annotations(changes: BranchDiff) -> str:
     for breach in changes.breaches:
         add("error", "Forbidden text", _rule(breach), breach.path, breach.line, f"\n{_added_line(breach)}")
     for memory in changes.affected:
-        for anchor in memory.anchors:
-            path, level = (anchor.moved_to or anchor).path, "notice" if anchor.freshness == MOVED else "warning"
-            add(level, f"Memory's code {anchor.freshness}", memory, path, anchor.line, f"\n{anchor_state(anchor)}")
+        for anchor in _worth_a_look(memory):
+            path, level = (anchor.moved_to or anchor).path, "warning" if anchor.reason else "notice"
+            heading = "Memory doubted" if anchor.freshness == FRESH else f"Memory's code {anchor.freshness}"
+            add(level, heading, memory, path, anchor.line, "".join(f"\n{line}" for line in _told(anchor)))
     for rule in changes.constraints:
         add("notice", "Constraint", rule, next(iter(rule.files), None), detail=f"\n{_applies_to(rule.files)}")
     for heading, rows in list(_sections(changes))[3:]:
@@ -91,7 +93,11 @@ def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, str]]
     yield "Added lines that break a constraint", [(_rule(one), _added_line(one)) for one in changes.breaches]
     yield (
         "Memories whose code this changes",
-        [(note, "; ".join(map(anchor_state, note.anchors))) for note in changes.affected],
+        [
+            (note, "; ".join(line for anchor in anchors for line in _told(anchor)))
+            for note in changes.affected
+            if (anchors := _worth_a_look(note))
+        ],
     )
     yield "Constraints on the changed files", [(note, _applies_to(note.files)) for note in changes.constraints]
     yield "Knowledge added", [(note, flags(note).strip()) for note in changes.added]
@@ -106,6 +112,15 @@ def _rule(breach: Breach) -> Note:
 
 def _added_line(breach: Breach) -> str:
     return f'{breach.path}:{breach.line} has "{breach.forbidden}": {breach.text}'
+
+
+def _worth_a_look(memory: Verified) -> list[CheckedAnchor]:
+    """Code that changed around a memory's evidence is not."""
+    return [anchor for anchor in memory.anchors if anchor.reason or anchor.freshness == MOVED]
+
+
+def _told(anchor: CheckedAnchor) -> list[str]:
+    return [anchor_state(anchor), *withheld(why_doubted(anchor))]
 
 
 def _resolution(note: Note) -> Event:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from navkg.anchors.freshness import with_freshness
 from navkg.context.overflow import overflows
 from navkg.errors import InvalidInputError
 from navkg.graph import defects
@@ -188,6 +189,15 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
             if not targets.loose(link.to, note.path):
                 message = f"it links to {link.to}, which doesn't exist"
                 yield about(note, WARNING, "dead-link", message, f"navkg unlink {quoted(note.id)} {quoted(link.to)}")
+
+
+def in_code(cache: Cache, memories: list[Entry]) -> Iterator[Finding]:
+    """Doubt alone is no defect."""
+    for note in with_freshness(cache, [note for note in memories if not note.resolved]):
+        if note.doubted:
+            fix = f"navkg confirm {quoted(note.id)}" if note.freshness != "gone" else f"navkg verify {quoted(note.id)}"
+            message = f"{note.id} is doubted: {withheld(note.reason)}"
+            yield about(note, ADVISORY, "doubted", message, f"{fix}, or navkg resolve {quoted(note.id)}")
 
 
 def in_constraints(cache: Cache) -> Iterator[Finding]:

@@ -69,6 +69,7 @@ def health(cache: Cache) -> Health:
     memories = [note for note in notes if note.kind == "memory"]
     findings += [*find.in_files(notes), *find.secrets_in(project, notes), *find.in_meaning(cache, notes)]
     findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
+    findings += find.in_code(cache, memories)
     if stored is not None:
         findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
         findings += find.in_drift(current.drift(old, new, notes), old, notes, tracked=tracked)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from navkg.anchors.check import CHANGED, MOVED, Checker, tree_of
-from navkg.anchors.verify import CheckedAnchor, explained
+from navkg.anchors.check import MOVED, Checker, tree_of
+from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
 from navkg.errors import GitError
 from navkg.git import commits
 from navkg.git.run import line
@@ -12,7 +12,7 @@ from navkg.history.timelines import Moment, timelines
 from navkg.identity import project_id
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import NOTE_KINDS, Anchor, Entry
+from navkg.model import NOTE_KINDS, Entry
 from navkg.project import Project
 from navkg.record import Record, recast
 from navkg.secrets import find_secrets
@@ -34,7 +34,7 @@ class GitData(Record):
 
 
 class ViewData(Record):
-    """`bodies` are by path, `anchor_states` by anchor; `live` has the ids of the notes that are neither resolved nor
+    """`bodies` are by path, `verified` by id; `live` has the ids of the notes that are neither resolved nor
     closed, and `hidden` those of other agents' notes."""
 
     name: str
@@ -42,7 +42,7 @@ class ViewData(Record):
     bodies: Mapping[str, str]
     live: frozenset[str]
     hidden: frozenset[str]
-    anchor_states: Mapping[Anchor, CheckedAnchor]
+    verified: Mapping[str, Verified]
     health: Health
     past: GitData
 
@@ -57,21 +57,21 @@ def view_data(cache: Cache, scope: Scope) -> ViewData:
         bodies=bodies,
         live=live,
         hidden=frozenset(id for id in cache.ids() if id not in whole.positions),
-        anchor_states=_anchor_states(project, [note for note in whole.nodes if not note.resolved]),
+        verified=_verified(project, [note for note in whole.nodes if note.anchors and not note.resolved]),
         health=health(cache),
         past=_git_data(project.root, whole.nodes, [note for note in whole.nodes if note.id in live], bodies),
     )
 
 
-def _anchor_states(project: Project, notes: list[Entry]) -> dict[Anchor, CheckedAnchor]:
+def _verified(project: Project, notes: list[Entry]) -> dict[str, Verified]:
     checker, found, diffs = Checker(tree_of(project)), {}, 0
-    for anchor in dict.fromkeys(anchor for note in notes for anchor in note.anchors):
-        freshness = checker.check(anchor)[0]
-        diffs += freshness == CHANGED
-        if freshness == MOVED or (freshness == CHANGED and diffs <= _MAX_DIFFS):
-            found[anchor] = _fit_to_share(project, explained(checker, anchor))
-        else:
-            found[anchor] = recast(CheckedAnchor, anchor, freshness=freshness)
+    for note in notes:
+        plain = [recast(CheckedAnchor, anchor, freshness=checker.check(anchor)[0]) for anchor in note.anchors]
+        found[note.id] = checked = with_doubts(checker, note, plain)
+        diffs += checked.doubted
+        if checked.freshness == MOVED or (checked.doubted and diffs <= _MAX_DIFFS):
+            anchors = [_fit_to_share(project, explained(checker, anchor)) for anchor in note.anchors]
+            found[note.id] = with_doubts(checker, note, anchors)
     return found
 
 

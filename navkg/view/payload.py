@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from navkg.anchors.check import overall
 from navkg.anchors.verify import CheckedAnchor
 from navkg.dates import today
 from navkg.git.commits import Commit
 from navkg.index.links import Targets
 from navkg.inert import json_for_terminal
 from navkg.model import Entry, anchor_text
+from navkg.render.anchors import why_doubted
 from navkg.secrets import withheld
 from navkg.upkeep.findings import NOTICE, Finding
 from navkg.view.data import ViewData
@@ -93,16 +93,16 @@ class _Writer:
         survey, findings = self.survey, self._findings(note)
         mentioned = ((mention, self.targets.mentioned(mention, note.path)) for mention in note.mentions)
         fields = withheld(note.fields)  # while each value still has its key
-        anchor_states = filter(None, map(survey.anchor_states.get, note.anchors))
+        checked = survey.verified.get(note.id)
         return _given(
             body="" if self._has(note, "secret") else survey.bodies.get(note.path or ""),
             fields=[(name, _plain(value)) for name, value in fields.items() if name not in _SHOWN_ELSEWHERE],
             mentions={mention: self.positions[target] for mention, target in mentioned if target},
-            changes=list(map(_change, anchor_states)),
+            changes=checked and list(map(_change, checked.anchors)),
             findings=[
                 _given(severity=found.severity, message=found.message, fix=found.fix)
                 for found in findings[:_MAX_FINDINGS_ON_A_NOTE]
-                if found.severity != NOTICE
+                if found.severity != NOTICE and found.code != "doubted"  # which has a callout of its own
             ],
             history=[
                 ("present" if survey.past.shallow and not commit.parents else action, *_commit(commit))
@@ -116,12 +116,11 @@ class _Writer:
         if note.kind == "memory" and note.created is None and (moments := survey.past.timelines.get(note.path or "")):
             summary |= _given(created=not survey.past.shallow and moments[0].commit.date[:10])
         if note.anchors:
-            states = [None if note.resolved else survey.anchor_states[anchor].freshness for anchor in note.anchors]
-            summary["anchors"] = [
-                _given(path=anchor.path, symbol=anchor.symbol, freshness=state)
-                for anchor, state in zip(note.anchors, states, strict=True)
-            ]
-            summary |= _given(freshness=not note.resolved and overall(note.anchors, filter(None, states)))
+            summary["anchors"] = [_given(path=anchor.path, symbol=anchor.symbol) for anchor in note.anchors]
+        if checked := survey.verified.get(note.id):
+            for shown, anchor in zip(summary["anchors"], checked.anchors, strict=True):
+                shown |= _given(freshness=anchor.freshness, doubted=bool(anchor.reason))
+            summary |= _given(freshness=checked.freshness, doubted=checked.doubted, reason=checked.reason)
         return summary | _given(live=note.kind == "concept" or note.id in survey.live, stale=self._has(note, "stale"))
 
     def _groups(self) -> Iterator[dict[str, Any]]:
@@ -140,7 +139,9 @@ class _Writer:
 
 def _change(anchor: CheckedAnchor) -> dict[str, Any]:
     now = anchor.moved_to and anchor_text(anchor.moved_to)
-    return _given(diff=anchor.diff, now=now, commits=list(map(_commit, anchor.commits)))
+    lost = [line.before for line in anchor.lost]
+    lines = [*(f"  {line}" for line in anchor.evidence if line not in lost), *why_doubted(anchor)]
+    return _given(lines=lines, now=now, commits=list(map(_commit, anchor.commits)))
 
 
 def _commit(commit: Commit) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ def test_the_overview_tells_a_lead_what_needs_attention(repo, open_view):
     page = open_view(shop(repo))
     expect(page.locator(".ring")).to_have_text(str(repo.kb.upkeep.health().score))
     expect_rows(card(page, "Constraints"), ["Never log a password"])
-    expect_rows(card(page, "whose code changed"), ["The pool times out"])
+    expect_rows(card(page, "Doubted memories"), ["The pool times out"])
     lately = ["Release before retrying", "The pool times out", "Café menus get feedback", "Never log a password"]
     expect_rows(card(page, "Learned lately"), lately)
     expect(card(page, "Busy folders").locator(".folder")).to_have_text([re.compile(r"src/mail/\s*3 commits")])

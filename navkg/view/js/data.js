@@ -29,7 +29,7 @@ const named = {
   concept: new Map(concepts.map((concept) => [concept.id, concept])),
 };
 
-const codeChanged = (note) => !note.resolved && (note.freshness === "changed" || note.freshness === "gone");
+const isDoubted = (note) => Boolean(note.doubted);
 const anchorName = (anchor) => (anchor.symbol ? `${anchor.path}::${anchor.symbol}` : anchor.path);
 const newestFirst = (a, b) => compare(b.created ?? "", a.created ?? "") || compare(a.id, b.id);
 const weightiestFirst = (a, b) =>

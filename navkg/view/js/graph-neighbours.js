@@ -75,7 +75,7 @@ function inOutline(branches) {
 function cardData({ node, anchor, more }) {
   if (more) return { label: `${number(more)} more`, shape: "more", colour: "muted", more };
   if (anchor) {
-    const colour = { changed: "warn", gone: "bad" }[anchor.freshness] ?? "muted";
+    const colour = anchor.doubted ? doubtTone(anchor) : "muted";
     const label = anchor.symbol ?? (anchor.path.length > 28 ? `…${anchor.path.slice(-27)}` : anchor.path);
     return { label: revealed(shortened(label, 28)), hint: anchorName(anchor), shape: "code", colour, anchor };
   }

@@ -57,6 +57,10 @@ async function notePage({ node, wanted, options }) {
 function warnings(note, { findings = [] }) {
   const successor = note.backlinks.find((link) => link.type === "supersedes")?.node;
   const id = shellWord(note.id);
+  const gone = note.anchors
+    .filter((anchor) => anchor.doubted && anchor.freshness === "gone")
+    .map((anchor) => shellWord(anchorName(anchor)))
+    .join(" ");
   return [
     note.resolved &&
       el(
@@ -64,11 +68,11 @@ function warnings(note, { findings = [] }) {
         `Resolved${note.resolved_date ? ` on ${day(note.resolved_date)}` : ""}${note.resolved_reason ? `: ${note.resolved_reason}` : "."} `,
         successor && ["Superseded by ", el("a", { href: nodeAddress(successor) }, titleOf(successor)), "."],
       ),
-    codeChanged(note) &&
+    isDoubted(note) &&
       el(
-        `p.callout.${FRESHNESS[note.freshness][0]}`,
-        `The code that this is about ${note.freshness === "gone" ? "is gone" : "has changed"}. If it still holds, `,
-        shell(note.freshness === "gone" ? `navkg anchor add ${id} PATH` : `navkg confirm ${id}`),
+        `p.callout.${doubtTone(note)}`,
+        `Doubted: ${note.reason}. If it still holds, `,
+        shell(gone ? `navkg anchor add ${id} PATH && navkg anchor remove ${id} ${gone}` : `navkg confirm ${id}`),
         "; if not, ",
         shell(`navkg resolve ${id}`),
         ".",
@@ -118,21 +122,20 @@ function factsCard(node, { fields = [] }) {
   );
 }
 
-function anchorEntry(anchor, { diff, now, commits = [] } = {}) {
-  const tone = (line) => ({ "+": ".added", "-": ".removed", "@": ".muted" })[line[0]] ?? "";
+function anchorEntry(anchor, { lines, now, commits = [] } = {}) {
+  const tone = (line) => ({ "+": ".added", "-": ".removed" })[line[0]] ?? "";
+  const [usual, label] = FRESHNESS[anchor.freshness] ?? [];
+  const outdated = anchor.doubted || ["changed", "gone"].includes(anchor.freshness);
   return el(
     ".anchor",
-    el(".details", el("span.path", anchorName(anchor)), anchor.freshness && flag(...FRESHNESS[anchor.freshness])),
+    el(".details", el("span.path", anchorName(anchor)), label && flag(outdated ? doubtTone(anchor) : usual, label)),
     now && el("p.muted", "Now at ", el("span.path", now)),
-    diff &&
+    lines &&
       el(
         "pre.diff",
         el(
           "code",
-          diff
-            .split("\n")
-            .slice(2)
-            .map((line) => el(`span${tone(line)}`, line, "\n")),
+          lines.map((line) => el(`span${tone(line)}`, line, "\n")),
         ),
       ),
     el(

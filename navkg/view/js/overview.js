@@ -143,12 +143,12 @@ function constraintsCard() {
 
 function changedCard() {
   const anchored = liveMemories.filter((note) => note.anchors.length).length;
-  const culprit = (note) => note.anchors.find((anchor) => anchor.freshness === note.freshness) ?? note.anchors[0];
-  return listCard("Memories whose code changed", notes.filter(codeChanged).sort(weightiestFirst), {
-    details: (note) => [flag(FRESHNESS[note.freshness][0], note.freshness), el("span.path", anchorName(culprit(note)))],
+  const culprit = (note) => note.anchors.find(isDoubted);
+  return listCard("Doubted memories", notes.filter(isDoubted).sort(weightiestFirst), {
+    details: (note) => [flag(doubtTone(note), "doubted"), el("span.path", anchorName(culprit(note)))],
     all: { state: "changed" },
     none: anchored
-      ? `No change under the ${plural(anchored, "anchored memory", "anchored memories")}.`
+      ? `No doubt about the ${plural(anchored, "anchored memory", "anchored memories")}.`
       : ["No memory is anchored to code. ", shell("navkg anchor suggest"), " offers anchors."],
   });
 }

@@ -31,6 +31,8 @@ const tinted = (family) => ({ style: { "--tint": familyColour(family) } });
 
 const badge = (family) => el("span.badge", tinted(family), familyName(family));
 const flag = (tone, text) => el(`span.flag.${tone}`, text);
+/** Of a note or an anchor. Code that changed around the evidence gets no colour. */
+const doubtTone = (each) => (!each.doubted ? "plain" : each.freshness === "gone" ? "bad" : "warn");
 const conceptChip = (concept) => el("a.chip", { href: nodeAddress(concept) }, concept.id);
 const empty = (...words) => el("p.empty", words);
 const moreLink = (href, text) => el("a.more", { href }, text, " →");
@@ -39,7 +41,7 @@ function flags(note) {
   return [
     note.resolved && flag("plain", note.superseded_by ? "superseded" : "resolved"),
     note.status && flag(STATUS_TONES[note.status] ?? "plain", spaced(note.status)),
-    codeChanged(note) && flag(...FRESHNESS[note.freshness]),
+    isDoubted(note) && flag(doubtTone(note), "doubted"),
     note.broken_link && flag("bad", "file missing"),
   ];
 }

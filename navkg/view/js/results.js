@@ -4,7 +4,7 @@ const RESULTS_AT_ONCE = 40;
 const CHOICES_AT_ONCE = 10;
 const STATES = {
   live: ["Live", (note) => note.live],
-  changed: ["Code changed", codeChanged],
+  changed: ["Doubted", isDoubted],
   stale: ["Not confirmed lately", (note) => note.stale],
   anchored: ["Anchored to code", (note) => note.anchors.length > 0],
   closed: ["Resolved or closed", (note) => !note.live],
