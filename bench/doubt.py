@@ -1,6 +1,6 @@
 """How many false memories navkg flags, and how many true ones, as real repositories move on.
 
-    python bench/doubt.py CLONES [--half tuning|held-out] [--list]
+    python bench/doubt.py CLONES [--half tuning|held-out] [--list] [--squash]
 
 CLONES holds a full clone for each file of bench/data/doubt, under that file's name. The clones are only read.
 
@@ -8,6 +8,9 @@ A file's first line names the repository, its half, the start commit, and the la
 Each other line is a memory, written from a fix commit and the code at the start, before anything later was read. Its
 model-labelled `labels` say whether it `holds` at each later commit. It doesn't if an agent who acted on it would be
 misled, also by a name that is gone; it does if the code was only moved or reworked.
+
+Most of a run is `verify` reading months of history. `--squash` hides the commits between the three, for a quick look
+while tuning; a figure to publish comes from a run without it.
 
 Tune on the tuning half only: reading the held-out half's list spends it.
 """
@@ -17,6 +20,7 @@ import json
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,13 +47,16 @@ def git(folder: Path, *arguments: str) -> None:
     subprocess.run(["git", "-C", folder, *arguments], check=True)
 
 
-def replay(clone: Path, header: dict[str, Any], memories: Sequence[dict[str, Any]]) -> Iterator[Verdict]:
+def replay(clone: Path, header: dict[str, Any], memories: Sequence[dict[str, Any]], squash: bool) -> Iterator[Verdict]:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         git(root, "clone", "--quiet", "--shared", "--no-checkout", str(clone.resolve()), ".")
         # Recorded HTTP traffic is most of one repository's bytes, and no memory is about it.
         git(root, "sparse-checkout", "set", "--no-cone", "/*", "!cassettes/")
         git(root, "checkout", "--quiet", "--detach", header["start"])
+        if squash:
+            for parent, child in pairwise([header["start"], *header["later"].values()]):
+                git(root, "replace", "--graft", child, parent)
         kb = KnowledgeBase(root)
         kb.init()
         ids = [kb.capture(m["summary"], m["type"], body=m["body"], anchors=m["anchors"]).id for m in memories]
@@ -118,6 +125,7 @@ def main() -> None:
     parser.add_argument("clones", type=Path, help="the folder that holds the clones")
     parser.add_argument("--half", choices=HALVES, help="replay only this half")
     parser.add_argument("--list", action="store_true", help="print each miss and false alarm")
+    parser.add_argument("--squash", action="store_true", help="hide the history between the three commits")
     options = parser.parse_args()
     verdicts: list[Verdict] = []
     for file in sorted(DATA.glob("*.jsonl")):
@@ -127,7 +135,7 @@ def main() -> None:
         clone = options.clones / file.stem
         if not clone.is_dir():
             parser.error(f"{clone} is missing: git clone {header['repository']} {clone}")
-        verdicts += replay(clone, header, memories)
+        verdicts += replay(clone, header, memories, options.squash)
     if options.list:
         print_mistakes(verdicts)
     print_table(verdicts)
