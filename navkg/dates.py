@@ -15,6 +15,10 @@ def today() -> str:
     return time.strftime("%Y-%m-%d", time.gmtime())
 
 
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def day_number(iso: str) -> int:
     return date.fromisoformat(iso).toordinal()
 

@@ -13,10 +13,11 @@ from navkg.kb import KnowledgeBase
 from navkg.render import anchors as render
 from navkg.render.notes import plural
 from navkg.upkeep.duplicates import DISTINCT
-from navkg.upkeep.review import ReviewItem
+from navkg.upkeep.review import IDLE, ReviewItem, without_decided
 
 _targets = click.argument("targets", nargs=-1, required=True, metavar="PATH[::Symbol]...")
 _ANSWERS = ("confirm", "edit", "resolve", "skip", "quit")
+_TASK_ANSWERS = ("done", "put back", "abandon", "skip", "quit")
 
 
 @group()
@@ -70,33 +71,41 @@ def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> N
 @command()
 @agent_option
 def review() -> None:
-    """Go through the changed, duplicate and stale memories: confirm, edit, resolve or skip. --json only lists them."""
+    """Go through the doubted, contradicted, repeated and stale memories, and the idle tasks. --json only lists them."""
     base = kb()
     notes = base.anchors.review()
     if setting("json") or not notes:
         emit(notes, "Nothing to review.")
         return
     settled, asking = 0, True
+    decided: set[str] = set()
     for number, note in enumerate(notes, 1):
+        if not (note := without_decided(note, decided)).reasons:
+            settled += 1
+            continue
         emit(note, f"\n[{number}/{len(notes)}] {render.review_item(note, base.show(note.id).body)}")
         answer = _settle(base, note) if asking else None
         asking = answer is not None  # with nobody to answer, the rest is only listed
         if answer == "quit":
             break
         settled += answer not in (None, "skip")
-    emit(notes, f"\nSettled {settled:,} of {plural(len(notes), 'memory', 'memories')}.")
+        decided |= {note.id} if answer in ("confirm", "resolve") else set()
+    total = plural(len(notes), "note") if IDLE in notes[-1].reasons else plural(len(notes), "memory", "memories")
+    emit(notes, f"\nSettled {settled:,} of {total}.")
 
 
 def _settle(base: KnowledgeBase, note: ReviewItem) -> str | None:
     """Ask until an answer is carried out. None at the end of the input."""
+    answers = _TASK_ANSWERS if IDLE in note.reasons else _ANSWERS
+    *choices, last = (f"[{name[0]}]{name[1:]}" for name in answers)
     while True:
-        print("[c]onfirm, [e]dit, [r]esolve, [s]kip or [q]uit? ", end="", flush=True)
+        print(f"{', '.join(choices)} or {last}? ", end="", flush=True)
         typed = sys.stdin.readline()
         if not typed or not sys.stdin.isatty():
             print()
         if not typed:
             return None
-        answer = next((name for name in _ANSWERS if name.startswith(typed.strip().lower() or "skip")), None)
+        answer = next((name for name in answers if name.startswith(typed.strip().lower() or "skip")), None)
         try:
             if answer and _carry_out(base, note, answer):
                 return answer
@@ -105,7 +114,9 @@ def _settle(base: KnowledgeBase, note: ReviewItem) -> str | None:
 
 
 def _carry_out(base: KnowledgeBase, note: ReviewItem, answer: str) -> bool:
-    if answer == "resolve":
+    if move := {"done": base.tasks.done, "put back": base.tasks.reopen, "abandon": base.tasks.cancel}.get(answer):
+        say(f"{note.id} is now {move(note.id).status}")
+    elif answer == "resolve":
         successor = note.others[-1].id if note.others else None
         base.resolve(note.id, superseded_by=successor)
         say(f"Resolved {note.id}" + (f", superseded by {successor}" if successor else ""))

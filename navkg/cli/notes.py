@@ -17,8 +17,15 @@ from navkg.sanitize import strip_invisible
 from navkg.text import with_lf
 
 
-def _report(note: Note, done: str, would: str, dry_run: bool, detail: str = "", below: str = "") -> None:
-    emit(note, f"{f'Would {would}' if dry_run else done} {note.id}{detail}\n  {note.path or 'in graph.json'}{below}")
+_more_ids = click.argument("more", nargs=-1, metavar="[ID]...")
+
+
+def _said(note: Note, done: str, would: str, dry_run: bool, detail: str = "") -> str:
+    return f"{f'Would {would}' if dry_run else done} {note.id}{detail}\n  {note.path or 'in graph.json'}"
+
+
+def _report(note: Note, done: str, would: str, dry_run: bool) -> None:
+    emit(note, _said(note, done, would, dry_run))
 
 
 def _text(value: str) -> str:
@@ -80,23 +87,25 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
 
 @command()
 @click.argument("id")
+@_more_ids
 @dry_run_option
-def confirm(id: str, dry_run: bool) -> None:
-    """Say that a memory still holds: more confidence, and validated today."""
-    note = kb().confirm(id, dry_run=dry_run)
-    _report(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})", evidence_below(note))
+def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
+    """Say that memories still hold: more confidence, and validated today."""
+    notes = kb().confirm_all([id, *more], dry_run=dry_run)
+    lines = (_said(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})") + evidence_below(note) for note in notes)
+    emit(notes if more else notes[0], "\n".join(lines))
 
 
 @command()
 @click.argument("id")
+@_more_ids
 @click.option("--superseded-by", metavar="ID", help="The memory that replaces it.")
 @click.option("--reason", metavar="TEXT")
 @dry_run_option
-def resolve(id: str, superseded_by: str | None, reason: str | None, dry_run: bool) -> None:
-    """Retire a memory that no longer holds, keeping its history."""
-    _report(
-        kb().resolve(id, superseded_by=superseded_by, reason=reason, dry_run=dry_run), "Resolved", "resolve", dry_run
-    )
+def resolve(id: str, more: tuple[str, ...], superseded_by: str | None, reason: str | None, dry_run: bool) -> None:
+    """Retire memories that no longer hold, keeping their history."""
+    notes = kb().resolve_all([id, *more], superseded_by=superseded_by, reason=reason, dry_run=dry_run)
+    emit(notes if more else notes[0], "\n".join(_said(note, "Resolved", "resolve", dry_run) for note in notes))
 
 
 @command()

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from navkg.index import vectors
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 K = TypeVar("K")
 _SAVE_EVERY = 100
+_ROWS_AT_ONCE = 500
 
 
 class VectorStore(Generic[K]):
@@ -53,6 +54,18 @@ class VectorStore(Generic[K]):
         matrix = np.frombuffer(b"".join(known.values()), dtype="<f2").reshape(len(known), len(query))
         keys, cosines = list(known), matrix.astype(np.float32) @ query
         return {keys[at]: float(cosines[at]) for at in np.argsort(-cosines, kind="stable")[:limit]}
+
+    def close_pairs(self, cosine: float) -> Iterator[tuple[K, K]]:
+        """Each text that has a vector, after the nearest of the texts before it, if that is at least so near."""
+        import numpy as np
+
+        known = {key: self._stored[digest] for key, digest in self._digests.items() if digest in self._stored}
+        keys, matrix = list(known), np.array([np.frombuffer(one, dtype="<f2") for one in known.values()], np.float32)
+        for start in range(0, len(keys), _ROWS_AT_ONCE):
+            end = start + _ROWS_AT_ONCE
+            for at, row in enumerate(np.tril(matrix[start:end] @ matrix[:end].T, start - 1), start):
+                if row.max() >= cosine:
+                    yield keys[int(row.argmax())], keys[at]
 
 
 def _digest(text: str) -> bytes:

@@ -1,109 +1,130 @@
 """Memories that say the same thing, or opposite things. Hints for a person: nothing is merged on a score."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import NamedTuple
 
-from navkg.index.words import stem
-from navkg.model import Note, name_key
+from navkg import globs
+from navkg.errors import NavkgError
+from navkg.index import vectors
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Note
+from navkg.notes.frontmatter import read_header
+from navkg.project import Project
+from navkg.search import semantic
+from navkg.search.vector_store import VectorStore
+from navkg.text import with_lf
+from navkg.upkeep.claims import CONFLICT, Claim, by_meaning, by_words, claims
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
-_NEGATIONS = frozenset({
-    "never", "not", "no", "avoid", "dont", "doesnt", "shouldnt", "mustnt", "cant", "cannot", "isnt", "wont", "stop",
-    "without", "disable",
-})  # fmt: skip
-_FILLER = frozenset({
-    "a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "by", "for", "from", "with", "as", "is", "are", "was",
-    "be", "it", "its", "this", "that", "we", "you", "our", "when", "if", "so", "always", "use", "uses", "using", "do",
-    "does", "should", "must", "can", "will", "prefer", "enable",
-})  # fmt: skip
-_CHOICE = re.compile(r"\b(?:uses?|prefer|choose|chose|adopt(?:ed)?|switch(?:ed)? to) (?:an? |the )?([^\W\d]+)")
 _RAREST_WORDS = 3
 _MIN_OVERLAP = 0.25
 _NEIGHBOURS = 12  # per word; what keeps the work linear in the number of memories
+_PARAPHRASE = 0.85  # a cosine
+_SECONDS_TO_EMBED = 5.0
 
 
 class Pair(NamedTuple):
+    """`first` is the older, if the notes say which is: that is `ordered`."""
+
     first: Note
     second: Note
     conflicting: bool
+    ordered: bool
 
 
 class _Gist(NamedTuple):
     note: Note
-    words: frozenset[str]
-    numbers: frozenset[str]
-    negated: bool
-    choice: str | None  # the X of "use X for Y"
+    claims: tuple[Claim, ...]
+
+    @property
+    def words(self) -> frozenset[str]:
+        return self.claims[0].words
 
 
-def alike(memories: Sequence[Note]) -> list[Pair]:
-    """At most one pair for each memory, with the earlier memory that it most resembles."""
-    gists = [_gist(note) for note in sorted(memories, key=lambda note: (note.created or "", note.id))]
+def alike(cache: Cache, memories: Sequence[Note]) -> list[Pair]:
+    """At most one pair for each memory, with the earlier memory that it most resembles.
+
+    An outcome tells what happened once, so it neither repeats nor denies another.
+    """
+    lasting = sorted((note for note in memories if note.type != "outcome"), key=lambda n: (n.created or "", n.id))
+    gists = [_Gist(note, claims(note.summary)) for note in lasting]
+    found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(cache, gists)}
+    found |= {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_like_words(gists)}
+    return [_pair(cache.project, *one) for one in found.values()]
+
+
+def _in_like_words(gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
     frequency = Counter(word for gist in gists for word in gist.words)
     seen: dict[object, list[_Gist]] = defaultdict(list)
-    pairs = []
     for gist in gists:
         shared = sorted((word for word in gist.words if frequency[word] > 1), key=lambda word: (frequency[word], word))
         keys = (gist.words, *shared[:_RAREST_WORDS])
-        candidates = _nearest_first(gist, [seen[key][-_NEIGHBOURS:] for key in keys])
-        if best := next(_judged(gist, candidates), None):
-            pairs.append(best)
+        for other in _nearest_first(gist, [seen[key][-_NEIGHBOURS:] for key in keys]):
+            if (verdict := by_words(other.claims, gist.claims)) and _are_comparable(gist.note, other.note):
+                yield other.note, gist.note, verdict
+                break
         for key in keys:
             seen[key].append(gist)
-    return pairs
 
 
-def _nearest_first(gist: _Gist, groups: list[list[_Gist]]) -> Iterator[tuple[float, _Gist]]:
-    """With their overlap. The first group has the very same words, and mostly ends the search."""
+def _nearest_first(gist: _Gist, groups: list[list[_Gist]]) -> Iterator[_Gist]:
+    """The first group has the very same words, and mostly ends the search."""
     words = gist.words
     same, *others = groups
-    yield from ((1.0, other) for other in same if words)
-    near = [
-        (overlap, other)
+    yield from same
+    near = {
+        other.note.id: (overlap, other)
         for group in others
         for other in group
         if (shared := len(words & other.words))
         and _MIN_OVERLAP <= (overlap := shared / (len(words) + len(other.words) - shared)) < 1
-    ]
-    yield from sorted(near, key=lambda found: -found[0])
+    }
+    yield from (other for _, other in sorted(near.values(), key=lambda found: -found[0]))
 
 
-def _judged(gist: _Gist, candidates: Iterator[tuple[float, _Gist]]) -> Iterator[Pair]:
-    for overlap, other in candidates:
-        if (gist.note.entity, gist.note.agent) != (other.note.entity, other.note.agent):
-            continue
-        if _told_apart(gist.note, other.note) or _told_apart(other.note, gist.note):
-            continue
-        opposed = gist.negated != other.negated
-        other_figures = bool(gist.numbers and other.numbers) and gist.numbers != other.numbers
-        if _choose_differently(gist, other):
-            yield Pair(other.note, gist.note, True)
-        elif overlap >= 0.6 or (opposed and (overlap >= 0.5 or _advise_on_one_concept(gist.note, other.note))):
-            yield Pair(other.note, gist.note, opposed or other_figures)
+def _in_other_words(cache: Cache, gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
+    """Where search by meaning is enabled."""
+    if len(gists) < 2 or not (path := vectors.location(cache.project)):
+        return
+    passages = semantic.passages(cache, Scope(kinds=("memory",), live=True))
+    texts = {cache.by_rowid(rowid).id: text for rowid, text in passages.items()}
+    store = VectorStore(path, {at: texts[gist.note.id] for at, gist in enumerate(gists)})
+    try:
+        if store.count_missing():
+            store.catch_up(cache.project, _SECONDS_TO_EMBED)
+    except NavkgError as error:
+        cache.project.warn(f"new memories are compared by their words alone: {error}")
+    for earlier, later in store.close_pairs(_PARAPHRASE):
+        one, other = gists[earlier], gists[later]
+        if _are_comparable(one.note, other.note) and (verdict := by_meaning(one.claims, other.claims)):
+            yield one.note, other.note, verdict
 
 
-def _told_apart(note: Note, other: Note) -> bool:
-    return any(link.type == DISTINCT and link.to == other.id for link in note.links)
+def _are_comparable(one: Note, other: Note) -> bool:
+    """Not if they are about different entities, agents or code, or a person has told them apart."""
+    paths = [(ours.path, theirs.path) for ours in one.anchors for theirs in other.anchors]
+    meet = not paths or any(a == b or globs.matches(a, b) or globs.matches(b, a) for a, b in paths)
+    told_apart = any(link.type == DISTINCT and link.to in (one.id, other.id) for link in (*one.links, *other.links))
+    return meet and not told_apart and (one.entity, one.agent) == (other.entity, other.agent)
 
 
-def _choose_differently(first: _Gist, second: _Gist) -> bool:
-    """Each picks something else for the very same purpose."""
-    choices = {first.choice, second.choice}
-    return not (first.negated or second.negated) and len(choices) == 2 and first.words ^ second.words == choices
+def _pair(project: Project, first: Note, second: Note, verdict: str) -> Pair:
+    ordered = bool(first.created and second.created) and first.created != second.created
+    if not ordered and (one := _moment(project, first)) and (other := _moment(project, second)):
+        first, second, ordered = (first, second, one != other) if one < other else (second, first, one != other)
+    return Pair(first, second, verdict == CONFLICT, ordered)
 
 
-def _advise_on_one_concept(first: Note, second: Note) -> bool:
-    shared = set(map(name_key, first.concepts)) & set(map(name_key, second.concepts))
-    return bool(shared) and {first.type, second.type} == {"pattern", "pitfall"}
-
-
-def _gist(note: Note) -> _Gist:
-    text = re.sub("['’]", "", note.summary.casefold())
-    words = set(re.findall(r"\d+(?:\.\d+)*|[\u3040-\u9fff]|[^\W\d]+", text))
-    numbers = {word for word in words if word[0].isdigit()}
-    stems = frozenset(map(stem, words - numbers - _NEGATIONS - _FILLER))
-    choice = _CHOICE.search(text)
-    return _Gist(note, stems, frozenset(numbers), bool(words & _NEGATIONS), stem(choice[1]) if choice else None)
+def _moment(project: Project, note: Note) -> datetime | None:
+    """The index keeps only the day. A file's own time says nothing: a clone or a confirmation renews it."""
+    with suppress(NavkgError, OSError, ValueError):
+        stated = str(read_header(with_lf(project.text(note.path))).values.get("created")) if note.path else ""
+        if ":" in stated:
+            moment = datetime.fromisoformat(stated)
+            return moment.replace(tzinfo=moment.tzinfo or UTC)
+    return None

@@ -1,39 +1,112 @@
-"""The memories that want a person's eye."""
+"""The memories and tasks that want a person's eye."""
 
-from navkg.anchors.check import OUTDATED
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from navkg.anchors.check import CHANGED, GONE
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
+from navkg.dates import date_or_none, day_number, today
+from navkg.errors import GitError
+from navkg.git import commits, worktree
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Note
+from navkg.project import Project
 from navkg.record import recast
-from navkg.upkeep.duplicates import alike
+from navkg.upkeep.duplicates import Pair, alike
 
-_MOST_PRESSING_FIRST = ("gone", "changed", "conflict", "duplicate", "stale")
+IDLE = "idle"
+_REASONS = (GONE, CHANGED, "conflict", "duplicate", "stale")
+_IDLE_DAYS = 30
 
 
 class ReviewItem(Verified):
-    """`reasons` has any of gone, changed, conflict, duplicate and stale; `others` the later memories like it."""
+    """A memory's `reasons` are any of gone or changed (it is doubted), conflict, duplicate and stale, and `others` are
+    the later memories like it. A task's reason is idle: it is in progress, and nothing was done since `idle_since`.
+    """
 
     reasons: tuple[str, ...] = ()
     others: tuple[Note, ...] = ()
+    idle_since: str | None = None
 
 
 def review_items(cache: Cache, scope: Scope) -> list[ReviewItem]:
+    """The memories, the likeliest false first; then the tasks, the longest idle first."""
+    tasks = sorted(_idle_tasks(cache, scope), key=lambda task: task.idle_since or "")
+    return [*sorted(_memories(cache, scope), key=_likeliest_false), *tasks]
+
+
+def without_decided(note: ReviewItem, decided: set[str]) -> ReviewItem:
+    """A pair of unknown order is offered from both sides, and the first answer settles it."""
+    others = tuple(other for other in note.others if other.id not in decided)
+    reasons = tuple(reason for reason in note.reasons if others or reason not in ("conflict", "duplicate"))
+    return note.replace(others=others, reasons=reasons)
+
+
+def _memories(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
     memories = cache.notes(scope.replace(kinds=("memory",), live=True), order="least trusted")
     checked = {
         note.id: note for note in verify(WorkingTree(cache.project), [note for note in memories if note.anchors])
     }
-    pairs: dict[str, list[tuple[Note, str]]] = {}
-    for first, second, conflicting in alike(memories):
-        pairs.setdefault(first.id, []).append((second, "conflict" if conflicting else "duplicate"))
-    found = []
+    pairs: dict[str, list[Pair]] = {}
+    for pair in alike(cache, memories):
+        pairs.setdefault(pair.first.id, []).append(pair)
+        if not pair.ordered:  # either may be the one to go
+            pairs.setdefault(pair.second.id, []).append(pair._replace(first=pair.second, second=pair.first))
     for memory in memories:
         note, others = checked.get(memory.id, memory), pairs.get(memory.id, [])
-        holds = {reason for _, reason in others} | {note.freshness}.intersection(OUTDATED)
+        holds = {"conflict" if pair.conflicting else "duplicate" for pair in others}
+        if note.doubted:
+            holds.add(GONE if note.freshness == GONE else CHANGED)
         if is_stale(note, cache.project.config.staleness_threshold_days):
             holds.add("stale")
-        if reasons := tuple(reason for reason in _MOST_PRESSING_FIRST if reason in holds):
-            found.append(recast(ReviewItem, note, reasons=reasons, others=tuple(other for other, _ in others)))
-    return sorted(found, key=lambda note: _MOST_PRESSING_FIRST.index(note.reasons[0]))
+        if reasons := tuple(reason for reason in _REASONS if reason in holds):
+            yield recast(ReviewItem, note, reasons=reasons, others=tuple(pair.second for pair in others))
+
+
+def _likeliest_false(note: ReviewItem) -> tuple[int, bool]:
+    """Lost evidence or a contradiction says more than a change to code in which the memory rests on no line."""
+    rests_on_lines = any(anchor.evidence or anchor.names for anchor in note.anchors)
+    signs = (
+        GONE in note.reasons,
+        note.doubted and rests_on_lines,
+        "conflict" in note.reasons,
+        note.doubted,
+        "duplicate" in note.reasons,
+        True,
+    )
+    return signs.index(True), "conflict" not in note.reasons
+
+
+def _idle_tasks(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
+    tasks = cache.notes(scope.of_kinds("task").replace(statuses=("in_progress",)), order="id")
+    days = min(_IDLE_DAYS, cache.project.config.staleness_threshold_days)
+    touched = _last_touched(cache.project, [task.path for task in tasks if task.path])
+    for task in tasks:
+        stated = [task.created, *(date_or_none(task.fields.get(key)) for key in ("updated", "updated_at"))]
+        recorded = [note.created for note in cache.naming_task(scope.of_kinds("turn", "memory"), task.id)]
+        known = [day for day in (*stated, *recorded, touched.get(task.path or "")) if day]
+        since = max(known, default=None) or _saved_on(cache.project, task.path)
+        if since and day_number(today()) - day_number(since) >= days:
+            yield recast(ReviewItem, task, reasons=(IDLE,), idle_since=since)
+
+
+def _last_touched(project: Project, paths: Sequence[str]) -> dict[str, str | None]:
+    """The day on which each file that git knows was last committed or, since then, saved."""
+    days: dict[str, str | None] = {}
+    with suppress(GitError):  # no repository, or no commit
+        for commit, changes in commits.changes_to(project.root, paths) if paths else ():
+            days |= {change.path: commit.date[:10] for change in changes}
+        edited = (path for _, path in worktree.status(project.root, ".agent")) if days else ()
+        days |= {path: _saved_on(project, path) for path in edited if path in days}
+    return days
+
+
+def _saved_on(project: Project, path: str | None) -> str | None:
+    with suppress(OSError):
+        return time.strftime("%Y-%m-%d", time.gmtime(os.path.getmtime(project.path(path)))) if path else None
+    return None

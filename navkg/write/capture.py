@@ -6,7 +6,7 @@ from typing import Any
 
 from navkg import checks
 from navkg.checks import as_sequence
-from navkg.dates import today
+from navkg.dates import now, today
 from navkg.errors import InvalidInputError
 from navkg.index.lookup import find_entity, find_kind
 from navkg.index.scope import EVERYTHING, Scope
@@ -130,7 +130,9 @@ def capture(
     live = cache.notes(scope.replace(kinds=("memory",), live=True))
     others = [note for note in live if note.id not in retired]
     repeated = _repeated(writer, draft, others)
-    memory_id, path = (repeated.id, "") if repeated else create_memory(writer, draft)
+    # With the time, so that of two memories that disagree the newer is known.
+    timed = draft.replace(fields={"created": now(), **draft.fields})
+    memory_id, path = (repeated.id, "") if repeated else create_memory(writer, timed)
     for note in retired.values():
         resolve(writer, note, superseded_by=memory_id)
     saved = _topped_up(writer, repeated, draft) if repeated else writer.note_at(path)

@@ -1,0 +1,199 @@
+"""What one summary claims, and whether another denies or repeats it.
+
+Sharing words is no contradiction: two claims conflict only where they are the same but for one thing that can't be
+both ways, which is a negation, a figure, a pair of opposites, a choice or an order.
+"""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from navkg.index.words import stem
+
+CONFLICT, DUPLICATE = "conflict", "duplicate"
+
+_NEGATIONS = frozenset({
+    "never", "not", "no", "avoid", "dont", "doesnt", "shouldnt", "mustnt", "cant", "cannot", "isnt", "arent", "wont",
+})  # fmt: skip
+_CHOOSING = frozenset({"use", "uses", "using", "prefer", "choose", "chose", "adopt", "adopted", "default", "defaults"})
+_FILLER = (_CHOOSING - {"default", "defaults"}) | frozenset({
+    "a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "by", "for", "from", "with", "as", "is", "are", "was",
+    "be", "it", "its", "this", "that", "we", "you", "our", "so", "always", "do", "does", "should", "must", "can", "may",
+    "will", "now", "longer", "anymore", "too", "also", "every", "each", "all", "any", "has", "have",
+})  # fmt: skip
+_EXCLUSIVE = (
+    "enable disable", "true false", "required optional", "allow forbid", "allow deny", "allow reject", "accept reject",
+    "include exclude", "include skip", "include ignore", "before after", "public private", "first last", "up down",
+    "ascending descending", "sync async", "tabs spaces", "uppercase lowercase", "manually automatically",
+    "eager lazy", "eagerly lazily", "hourly daily weekly monthly", "hourly nightly weekly monthly", "relative absolute",
+)  # fmt: skip
+_OPPOSITES = frozenset(
+    frozenset((stem(one), stem(other))) for row in _EXCLUSIVE for one in row.split() for other in row.split()
+)
+_NEGATING_PREFIXES = ("un", "non", "non-", "in", "im", "a", "dis")
+_NUMBER_WORDS = {
+    word: str(value)
+    for value, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)
+}
+_UNITS = {
+    name: (unit, size)
+    for names, unit, size in (
+        ("ms millisecond milliseconds", "ms", 1),
+        ("s sec secs second seconds", "ms", 1_000),
+        ("min mins minute minutes", "ms", 60_000),
+        ("h hour hours", "ms", 3_600_000),
+        ("day days", "ms", 86_400_000),
+        ("week weeks", "ms", 604_800_000),
+        ("kb kib", "kb", 1),
+        ("mb mib", "kb", 1_024),
+        ("gb gib", "kb", 1_024**2),
+    )
+    for name in names.split()
+}
+# A number after one of these says which thing is meant, or what once happened, and not how much.
+_LABELS = frozenset({
+    "pr", "issue", "ticket", "bug", "task", "step", "phase", "stage", "tier", "pid", "id", "error", "code", "line",
+    "http", "rfc", "adr", "sprint", "in", "on", "since", "took", "was", "were", "had",
+})  # fmt: skip
+_SETTING = ("if", "when", "while", "unless", "for", "in", "on", "with", "without", "after", "before", "under", "during")
+_ORDERING = ("before", "after", "over")
+_TOKEN = re.compile(r"[\u3040-\u9fff]|#?[^\W\u3040-\u9fff]+(?:[./-][^\W\u3040-\u9fff]+)*")
+_FIGURE = re.compile(r"(\d{1,15}(?:\.\d{1,15}){0,3})-?([a-z]{0,12})")
+_ASIDE = re.compile(r"[,;] | (?:because|since|so|—|-) ")
+_REJECTED = re.compile(r" (?:instead of|rather than) \S+")
+_SAME_WORDS = 0.6
+_LONG = 8  # shared words
+
+
+class Claim(NamedTuple):
+    """`terms` are the stems in order, and `words` the same as a set. `names` say which thing is meant."""
+
+    terms: tuple[str, ...]
+    words: frozenset[str]
+    names: frozenset[str]
+    figures: tuple[str, ...]
+    negated: bool
+    chosen: frozenset[str]
+
+
+def claims(summary: str) -> tuple[Claim, ...]:
+    """The whole summary; then, where that is less, its main clause without the reason or the rejected choice."""
+    text = " ".join(re.sub("['’]", "", summary.casefold()).split())
+    main = _REJECTED.sub("", text if text.partition(" ")[0] in _SETTING else _ASIDE.split(text, 1)[0])
+    return tuple(map(_claim, dict.fromkeys((text, main))))
+
+
+def by_words(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
+    if any(_denies(one, other) for one in first for other in second):
+        return CONFLICT
+    one, other = first[0], second[0]
+    shared = len(one.words & other.words)
+    if not _agree(one, other) or not shared or shared < _SAME_WORDS * len(one.words | other.words):
+        return None
+    says_more = one.words <= other.words or other.words <= one.words
+    return DUPLICATE if says_more or (shared >= _LONG and not _is_template(one, other)) else None
+
+
+def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
+    """For two that the model finds very close, as it also does opposites, and like sentences on different things."""
+    one, other = first[0], second[0]
+    if _is_template(one, other) or (one.names - other.names and other.names - one.names):
+        return None
+    if one.figures and other.figures and one.figures != other.figures and one.negated == other.negated:
+        return CONFLICT if len(one.figures) == len(other.figures) == 1 else None
+    return DUPLICATE if _agree(one, other) else None
+
+
+def _denies(one: Claim, other: Claim) -> bool:
+    ours, theirs = one.words - other.words, other.words - one.words
+    if len(ours) != len(theirs) or len(ours) > 1 or not one.words & other.words:
+        return False
+    if one.figures != other.figures:
+        comparable = len(one.figures) == len(other.figures) and one.negated == other.negated
+        return comparable and not ours and sorted(one.figures) != sorted(other.figures)
+    if not ours:
+        return (one.negated != other.negated) != _is_reversed(one, other)
+    if one.negated or other.negated:
+        return False
+    return (ours <= one.chosen and theirs <= other.chosen) or _are_opposites(*ours, *theirs)
+
+
+def _agree(one: Claim, other: Claim) -> bool:
+    ours, theirs = one.words - other.words, other.words - one.words
+    return (
+        one.negated == other.negated
+        and not _is_reversed(one, other)
+        and not (one.names - other.names and other.names - one.names)
+        and (set(one.figures) <= set(other.figures) or set(other.figures) <= set(one.figures))
+        and not any(_are_opposites(word, another) for word in ours for another in theirs)
+    )
+
+
+def _are_opposites(word: str, other: str) -> bool:
+    shorter, longer = sorted((word, other), key=len)
+    is_negated = len(shorter) > 3 and longer.endswith(shorter) and longer.removesuffix(shorter) in _NEGATING_PREFIXES
+    return is_negated or frozenset((word, other)) in _OPPOSITES
+
+
+def _is_reversed(one: Claim, other: Claim) -> bool:
+    """A before B, and B before A."""
+    pivot = next((term for term in map(stem, _ORDERING) if term in one.terms[1:] and term in other.terms[1:]), None)
+    if pivot is None:
+        return False
+    here, there = one.terms.index(pivot), other.terms.index(pivot)
+    ahead, behind = set(one.terms[:here]), set(one.terms[here + 1 :])
+    return bool((ahead - behind) & set(other.terms[there + 1 :]) and (behind - ahead) & set(other.terms[:there]))
+
+
+def _is_template(one: Claim, other: Claim) -> bool:
+    """One sentence with other words in its slots, which is how people write about two things, not one."""
+    steps = SequenceMatcher(None, one.terms, other.terms, autojunk=False).get_opcodes()
+    kept = sum(end - start for step, start, end, _, _ in steps if step == "equal")
+    changes = [step for step, *_ in steps if step != "equal"]
+    return 2 * kept >= min(len(one.terms), len(other.terms)) and 2 * changes.count("replace") >= len(changes) > 0
+
+
+def _claim(text: str) -> Claim:
+    tokens = [_NUMBER_WORDS.get(token, token) for token in _TOKEN.findall(text)]
+    terms, names, figures = [], set(), []
+    is_unit = False
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        figure = _FIGURE.fullmatch(token)
+        if is_unit or token in _NEGATIONS or token in _FILLER:
+            is_unit = False
+        elif figure and (after in _UNITS or figure[2] in _UNITS or not (figure[2] or _is_label(before, after))):
+            is_unit = not figure[2] and after in _UNITS
+            figures.append(_amount(figure[1], after if is_unit else figure[2]))
+        elif token.replace("-", "").isalpha() and token.count("-") < 2:
+            terms += [token] if token.startswith("non-") else map(stem, token.split("-"))
+        else:
+            terms.append(token)
+            names.add(token)
+    negated = not _NEGATIONS.isdisjoint(tokens)
+    return Claim(tuple(terms), frozenset(terms), frozenset(names), tuple(figures), negated, frozenset(_chosen(tokens)))
+
+
+def _is_label(before: str, after: str) -> bool:
+    return before in _LABELS or before.endswith("ed") or after in ("is", "are", "means")
+
+
+def _amount(number: str, unit: str) -> str:
+    """The same for 60 seconds and 1 minute."""
+    if unit not in _UNITS or number.count(".") > 1:
+        return number
+    return f"{float(number) * _UNITS[unit][1]:.3f} {_UNITS[unit][0]}"
+
+
+def _chosen(tokens: list[str]) -> Iterator[str]:
+    """The X of "use X for Y", "the default Y is X" and "Y is hashed with X"."""
+    words = [token for token in tokens if token not in ("a", "an", "the")]
+    picked = [word for before, word in pairwise(words) if before in _CHOOSING - {"default"}]
+    match words:
+        case [*start, "is" | "are" | "to", last] if any(word.startswith(("default", "switch")) for word in start):
+            picked.append(last)
+        case [*_, verb, "with" | "as", last] if verb.endswith("ed"):
+            picked.append(last)
+    for word in picked:
+        yield from (word, stem(word))

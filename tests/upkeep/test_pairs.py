@@ -1,0 +1,58 @@
+import shlex
+
+import pytest
+
+from navkg.upkeep.claims import by_words, claims
+
+MAILER = "The mailer builds each message with the 'Dear customer' prefix"
+
+
+def pairs(kb):
+    return [found for found in kb.upkeep.health().findings if found.code in ("conflict", "duplicate")]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "verdict"),
+    [
+        ("The lease lasts 30s", "The lease lasts 2 minutes", "conflict"),
+        ("The lease lasts 120 seconds", "The lease lasts 2 minutes", "duplicate"),
+        ("Vendor the fonts", "Don't vendor the fonts, because the licence forbids it", "conflict"),
+        ("The handler is reentrant", "The handler is non-reentrant", "conflict"),
+        ("Flush the buffer before closing the socket", "Close the socket before flushing the buffer", "conflict"),
+        ("Flush the buffer before closing", "Never close before flushing the buffer", None),
+        ("Use npm for the docs", "Use bun instead of npm for the docs", "conflict"),
+        ("The read lease lasts 30s", "The write lease lasts 60s", None),
+        ("Worker pid 4411 died at start-up", "Worker pid 5120 died at start-up", None),
+        ("The job needed 3 attempts last night", "The job needed 4 attempts last night", None),
+        ("split_node should keep the left id and rebase", "merge_node should keep the left id and rebase", None),
+        (MAILER, "Always keep the 'Dear customer' prefix in the mailer: without it mail is spam, no value", None),
+        ("!!!", "???", None),
+    ],
+)
+def test_two_claims_conflict_only_in_what_cannot_be_both_ways(one, other, verdict):
+    assert by_words(claims(one), claims(other)) == by_words(claims(other), claims(one)) == verdict
+
+
+def test_the_fix_retires_the_older_whatever_the_ids(repo, kb, monkeypatch):
+    suffixes = iter(["zzzzzzzz", "bbbbbbbb"])
+    monkeypatch.setattr("navkg.notes.layout.random_suffix", lambda: next(suffixes))
+    old, new = (kb.capture(f"The upload timeout is {seconds} seconds") for seconds in (30, 60))
+    kb.confirm(old.id)
+    assert [shlex.split(found.fix) for found in pairs(kb)] == [["navkg", "resolve", old.id, "--superseded-by", new.id]]
+    assert [note.id for note in kb.anchors.review()] == [old.id]
+
+
+def test_where_the_order_is_unknown_a_person_chooses_once(repo, kb):
+    day = kb.capture("Something else").created
+    for name, seconds in (("a", 60), ("b", 30)):
+        repo.memory(name, f"id: mem-{name}\nsummary: The upload timeout is {seconds} seconds\ncreated: {day}")
+    assert [found.fix for found in pairs(kb)] == ["navkg review"]
+    assert [note.id for note in kb.anchors.review()] == ["mem-a", "mem-b"]
+    repo.run("review", input="r\nr\n")
+    assert [note.id for note in kb.list(resolved=True)] == ["mem-a"]
+
+
+def test_memories_on_different_code_do_not_conflict(repo, kb):
+    for name, seconds in (("a", 30), ("b", 60)):
+        kb.capture(f"The timeout is {seconds} seconds", anchors=[repo.write(f"{name}.txt", "timeout\n")])
+    assert pairs(kb) == []

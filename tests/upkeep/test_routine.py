@@ -1,0 +1,30 @@
+import pytest
+
+from navkg import NavkgError
+from tests.support import ids
+
+
+def test_several_ids_change_together_or_not_at_all(repo, kb):
+    one, two, three = (kb.capture(text, confidence=0.5).id for text in ("Alpha", "Beta", "Gamma"))
+    before = repo.files()
+    with pytest.raises(NavkgError, match="mem-none"):
+        kb.confirm_all([one, "mem-none"])
+    with pytest.raises(NavkgError, match="supersede itself"):
+        kb.resolve_all([one, two], superseded_by=two)
+    assert repo.files() == before
+    assert [note["confidence"] for note in repo.json("confirm", one, two, one[:-1])] == [0.55, 0.55]
+    assert ids(repo.json("resolve", one, two, "--superseded-by", three)) == [one, two]
+    assert ids(kb.list()) == [three]
+
+
+def test_review_offers_the_tasks_that_nobody_has_touched(repo, kb, monkeypatch):
+    for number, status in enumerate(("in_progress", "in_progress", "in_progress", "open"), 1):
+        repo.write(f".agent/tasks/TASK-{number}.md", f"---\nstatus: {status}\ncreated: 2020-01-01\n---\n# Job\n")
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-02-02T12:00:00Z")
+    repo.commit_all()
+    kb.tasks.turn("TASK-2", action="Tried again")
+    kb.tasks.start("TASK-4")
+    found = [(note.id, note.reasons, note.idle_since) for note in kb.anchors.review()]
+    assert found == [(task, ("idle",), "2020-02-02") for task in ("TASK-1", "TASK-3")]
+    assert "2020-02-02" in repo.run("review", input="d\np\n").stdout
+    assert [kb.show(task).status for task in ("TASK-1", "TASK-3")] == ["done", "open"]
