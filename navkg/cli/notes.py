@@ -92,7 +92,9 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
 def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
     """Say that memories still hold: more confidence, and validated today."""
     notes = kb().confirm_all([id, *more], dry_run=dry_run)
-    lines = (_said(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})") + evidence_below(note) for note in notes)
+    lines = (
+        _said(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})") + evidence_below(note) for note in notes
+    )
     emit(notes if more else notes[0], "\n".join(lines))
 
 

@@ -11,6 +11,7 @@ from navkg.project import Project
 
 OF_NOTES = "vectors.sqlite"
 OF_CODE = "vectors-code.sqlite"  # apart, because every recall loads the notes' vectors whole
+OF_SUMMARIES = "vectors-summaries.sqlite"
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)"
 _TIMEOUT_SECONDS = 0.5
 # The last two come from a garbled schema, and from text that isn't UTF-8.
@@ -33,7 +34,7 @@ def create(project: Project) -> str:
 
 
 def delete(project: Project) -> None:
-    for path in filter(None, [location(project, OF_CODE), location(project)]):
+    for path in filter(None, [location(project, OF_CODE), location(project, OF_SUMMARIES), location(project)]):
         with suppress(FileNotFoundError):
             os.unlink(path)
 

@@ -21,8 +21,8 @@ _MAX_IN_COMMIT = 10
 _REASONS = {
     "gone": "its code is gone",
     "changed": "its code has changed",
-    "conflict": "a later memory may contradict it",
-    "duplicate": "a later memory may repeat it",
+    "conflict": "another memory may contradict it",
+    "duplicate": "another memory may repeat it",
     "stale": "nobody has validated it lately",
 }
 
@@ -122,6 +122,8 @@ def suggested(notes: Sequence[Suggested], executed: bool) -> str:
 
 
 def review_item(note: ReviewItem, body: str) -> str:
+    if note.idle_since:
+        return f"{label(note)} {note.id}: in progress, and untouched since {note.idle_since}\n  {note.summary}"
     facts = f"{percent(note)}, validated {note.last_validated or 'never'}"
     return "\n".join(
         [
@@ -129,7 +131,7 @@ def review_item(note: ReviewItem, body: str) -> str:
             f"  {note.summary}",
             *(f"  | {line}" for line in shortened(body, 1_000).splitlines()),
             *(f"  {line}" for anchor in note.anchors for line in _evidence(anchor)),
-            *(f"  later: {other.id}  {other.summary}" for other in note.others),
+            *(f"  other: {other.id} ({other.created or 'undated'})  {other.summary}" for other in note.others),
         ]
     )
 

@@ -21,7 +21,8 @@ _CHOOSING = frozenset({"use", "uses", "using", "prefer", "choose", "chose", "ado
 _FILLER = (_CHOOSING - {"default", "defaults"}) | frozenset({
     "a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "by", "for", "from", "with", "as", "is", "are", "was",
     "be", "it", "its", "this", "that", "we", "you", "our", "so", "always", "do", "does", "should", "must", "can", "may",
-    "will", "now", "longer", "anymore", "too", "also", "every", "each", "all", "any", "has", "have",
+    "will", "now", "longer", "anymore", "too", "also", "every", "each", "all", "any", "has", "have", "need", "needs",
+    "put", "belong", "belongs", "happen", "happens",
 })  # fmt: skip
 _EXCLUSIVE = (
     "enable disable", "true false", "required optional", "allow forbid", "allow deny", "allow reject", "accept reject",
@@ -61,10 +62,11 @@ _SETTING = ("if", "when", "while", "unless", "for", "in", "on", "with", "without
 _ORDERING = ("before", "after", "over")
 _TOKEN = re.compile(r"[\u3040-\u9fff]|#?[^\W\u3040-\u9fff]+(?:[./-][^\W\u3040-\u9fff]+)*")
 _FIGURE = re.compile(r"(\d{1,15}(?:\.\d{1,15}){0,3})-?([a-z]{0,12})")
-_ASIDE = re.compile(r"[,;] | (?:because|since|so|—|-) ")
+_ASIDE = re.compile(r"[,;] | (?:because|since|while|so|—|-) ")
 _REJECTED = re.compile(r" (?:instead of|rather than) \S+")
 _SAME_WORDS = 0.6
 _LONG = 8  # shared words
+_PHRASE = 3  # words
 
 
 class Claim(NamedTuple):
@@ -93,7 +95,8 @@ def by_words(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
     if not _agree(one, other) or not shared or shared < _SAME_WORDS * len(one.words | other.words):
         return None
     says_more = one.words <= other.words or other.words <= one.words
-    return DUPLICATE if says_more or (shared >= _LONG and not _is_template(one, other)) else None
+    is_reworded = (says_more or shared >= _LONG) and not _is_template(one, other)
+    return DUPLICATE if one.words == other.words or is_reworded else None
 
 
 def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
@@ -108,6 +111,8 @@ def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | Non
 
 def _denies(one: Claim, other: Claim) -> bool:
     ours, theirs = one.words - other.words, other.words - one.words
+    if one.negated != other.negated and bool(ours) != bool(theirs):
+        return _rules_out(one, other) if one.negated else _rules_out(other, one)
     if len(ours) != len(theirs) or len(ours) > 1 or not one.words & other.words:
         return False
     if one.figures != other.figures:
@@ -118,6 +123,13 @@ def _denies(one: Claim, other: Claim) -> bool:
     if one.negated or other.negated:
         return False
     return (ours <= one.chosen and theirs <= other.chosen) or _are_opposites(*ours, *theirs)
+
+
+def _rules_out(denial: Claim, claim: Claim) -> bool:
+    """So "needs no build" denies "needs a full build". Words added at either end may be the harm that it warns of."""
+    same_ends = denial.terms[:1] + denial.terms[-1:] == claim.terms[:1] + claim.terms[-1:]
+    is_narrower = denial.words < claim.words and len(denial.words) > 2 * len(claim.words - denial.words)
+    return same_ends and is_narrower and denial.figures == claim.figures
 
 
 def _agree(one: Claim, other: Claim) -> bool:
@@ -152,7 +164,9 @@ def _is_template(one: Claim, other: Claim) -> bool:
     steps = SequenceMatcher(None, one.terms, other.terms, autojunk=False).get_opcodes()
     kept = sum(end - start for step, start, end, _, _ in steps if step == "equal")
     changes = [step for step, *_ in steps if step != "equal"]
-    return 2 * kept >= min(len(one.terms), len(other.terms)) and 2 * changes.count("replace") >= len(changes) > 0
+    swaps = [max(end - start, stop - begin) for step, start, end, begin, stop in steps if step == "replace"]
+    is_swapped = bool(swaps) and (2 * len(swaps) >= len(changes) or max(swaps) >= _PHRASE)
+    return is_swapped and 2 * kept >= min(len(one.terms), len(other.terms))
 
 
 def _claim(text: str) -> Claim:

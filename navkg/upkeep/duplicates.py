@@ -9,12 +9,9 @@ from typing import NamedTuple
 from navkg import globs
 from navkg.errors import NavkgError
 from navkg.index import vectors
-from navkg.index.cache import Cache
-from navkg.index.scope import Scope
 from navkg.model import Note
 from navkg.notes.frontmatter import read_header
 from navkg.project import Project
-from navkg.search import semantic
 from navkg.search.vector_store import VectorStore
 from navkg.text import with_lf
 from navkg.upkeep.claims import CONFLICT, Claim, by_meaning, by_words, claims
@@ -24,8 +21,8 @@ DISTINCT = "distinct-from"  # the link by which a person says that two memories 
 _RAREST_WORDS = 3
 _MIN_OVERLAP = 0.25
 _NEIGHBOURS = 12  # per word; what keeps the work linear in the number of memories
-_PARAPHRASE = 0.85  # a cosine
-_SECONDS_TO_EMBED = 5.0
+_PARAPHRASE = 0.83  # a cosine
+_SECONDS_TO_EMBED = 20.0
 
 
 class Pair(NamedTuple):
@@ -46,16 +43,16 @@ class _Gist(NamedTuple):
         return self.claims[0].words
 
 
-def alike(cache: Cache, memories: Sequence[Note]) -> list[Pair]:
+def alike(project: Project, memories: Sequence[Note]) -> list[Pair]:
     """At most one pair for each memory, with the earlier memory that it most resembles.
 
     An outcome tells what happened once, so it neither repeats nor denies another.
     """
     lasting = sorted((note for note in memories if note.type != "outcome"), key=lambda n: (n.created or "", n.id))
     gists = [_Gist(note, claims(note.summary)) for note in lasting]
-    found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(cache, gists)}
+    found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(project, gists)}
     found |= {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_like_words(gists)}
-    return [_pair(cache.project, *one) for one in found.values()]
+    return [_pair(project, *one) for one in found.values()]
 
 
 def _in_like_words(gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
@@ -87,18 +84,19 @@ def _nearest_first(gist: _Gist, groups: list[list[_Gist]]) -> Iterator[_Gist]:
     yield from (other for _, other in sorted(near.values(), key=lambda found: -found[0]))
 
 
-def _in_other_words(cache: Cache, gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
-    """Where search by meaning is enabled."""
-    if len(gists) < 2 or not (path := vectors.location(cache.project)):
+def _in_other_words(project: Project, gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
+    """Where search by meaning is enabled. With their bodies, different lessons from one job would look alike."""
+    if len(gists) < 2 or not (path := vectors.location(project, vectors.OF_SUMMARIES)):
         return
-    passages = semantic.passages(cache, Scope(kinds=("memory",), live=True))
-    texts = {cache.by_rowid(rowid).id: text for rowid, text in passages.items()}
-    store = VectorStore(path, {at: texts[gist.note.id] for at, gist in enumerate(gists)})
     try:
+        store = VectorStore(path, {at: gist.note.summary for at, gist in enumerate(gists)})
         if store.count_missing():
-            store.catch_up(cache.project, _SECONDS_TO_EMBED)
+            store.catch_up(project, _SECONDS_TO_EMBED)
     except NavkgError as error:
-        cache.project.warn(f"new memories are compared by their words alone: {error}")
+        project.warn(f"memories are compared by their words alone: {error}")
+        return
+    if waiting := store.count_missing():
+        project.warn(f"{waiting:,} memories are not yet compared by meaning; the next run goes on with them")
     for earlier, later in store.close_pairs(_PARAPHRASE):
         one, other = gists[earlier], gists[later]
         if _are_comparable(one.note, other.note) and (verdict := by_meaning(one.claims, other.claims)):

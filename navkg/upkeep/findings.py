@@ -177,7 +177,7 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
             if not meaning(vocabulary, tag):
                 yield unknown_concept(note, tag, ADVISORY)
     yield from _respelled_concepts(vocabulary)
-    for first, second, conflicting, ordered in alike(cache, memories):
+    for first, second, conflicting, ordered in alike(cache.project, memories):
         code, verb = ("conflict", "may contradict") if conflicting else ("duplicate", "may repeat")
         message = f"{second.id} {verb} {first.id}"
         fix = f"navkg resolve {quoted(first.id)} --superseded-by {quoted(second.id)}" if ordered else "navkg review"

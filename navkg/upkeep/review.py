@@ -53,7 +53,7 @@ def _memories(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
         note.id: note for note in verify(WorkingTree(cache.project), [note for note in memories if note.anchors])
     }
     pairs: dict[str, list[Pair]] = {}
-    for pair in alike(cache, memories):
+    for pair in alike(cache.project, memories):
         pairs.setdefault(pair.first.id, []).append(pair)
         if not pair.ordered:  # either may be the one to go
             pairs.setdefault(pair.second.id, []).append(pair._replace(first=pair.second, second=pair.first))

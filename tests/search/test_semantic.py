@@ -145,3 +145,14 @@ def test_a_failed_download_is_one_clear_line(notes, model, tmp_path):
     message = notes.run("semantic", "enable", code=1, env=offline).stderr
     assert "can't download" in message
     assert "Traceback" not in message
+
+
+def test_health_finds_a_paraphrase_but_not_a_like_sentence_on_another_thing(repo, kb, model):
+    old, new = map(kb.capture, ("Large CSV exports run out of memory", "Exporting a big CSV file exhausts the memory"))
+    for step in (1, 2):
+        kb.capture(f"Step {step} of the release is automated")
+    assert [found for found in kb.upkeep.health().findings if found.code == "duplicate"] == []
+    kb.semantic.enable(source=model)
+    assert [found.fix for found in kb.upkeep.health().findings if found.code in ("duplicate", "conflict")] == [
+        f"navkg resolve {old.id} --superseded-by {new.id}"
+    ]
