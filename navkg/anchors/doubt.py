@@ -14,12 +14,10 @@ from navkg.errors import GitError
 from navkg.globs import is_glob
 from navkg.model import Anchor, Note, anchor_text
 from navkg.project import find_git_folder
-from navkg.text import shortened
 
 N = TypeVar("N", bound=Note)
 
 _LOSS_TRUSTED_SECONDS = 300
-_QUOTED_CHARACTERS = 70
 
 
 class Doubt(NamedTuple):
@@ -55,55 +53,36 @@ def doubts(
     ]
 
 
-def name_reason(name: str) -> str:
-    return f"it names `{name}`, which the code no longer has"
-
-
 def _doubt(
     checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None, patience: float | None
 ) -> Doubt | None:
     if state in OUTDATED and anchor.fingerprint and not anchor.evidence:
         anchor = _from_history(checker, note, anchor, patience)
-    if (anchor.evidence or anchor.names) and not checker.tree.is_out_of_reach(anchor.path):
-        lines, names = _losses(checker.tree, note, anchor, state, now or anchor, patience)
-        if state == GONE and (lines or names):
-            return Doubt(f"{anchor_text(anchor)} is gone", lines)
-        if lines:
-            before, after = (shortened(line, _QUOTED_CHARACTERS) for line in lines[0])
-            fate = f"is now `{after}`" if after else "is gone"
-            return Doubt(f"`{before}` {fate} in {(now or anchor).path}", lines)
-        if names:
-            return Doubt(name_reason(names[0]))
+    rests_on_something = (anchor.evidence or anchor.names) and not checker.tree.is_out_of_reach(anchor.path)
+    if rests_on_something and (found := _remembered(checker.tree, note, anchor, state, now or anchor, patience)):
+        return found._replace(reason=f"{anchor_text(anchor)} is gone") if state == GONE else found
     if state in OUTDATED and not anchor.evidence:
         return Doubt(f"{anchor_text(anchor)} {'changed' if state == CHANGED else 'is gone'}")
     return None
 
 
-def _losses(
+def _remembered(
     tree: Tree, note: Note, anchor: Anchor, state: str, place: Anchor, patience: float | None
-) -> tuple[tuple[tuple[str, str], ...], list[str]]:
-    """The lines of evidence and the names that the code no longer has."""
-    said = (anchor.evidence, anchor.copies, anchor.names, note.summary if state == GONE else "")
+) -> Doubt | None:
+    """The verdict on an anchor's evidence and names. `place` is where its code is now."""
+    said = (anchor.evidence, anchor.copies, anchor.names, note.summary)
     subject, version = f"doubt {anchor_text(place)} {said!r}", f"{state} {_content(tree, place.path)}"
-    if known := tree.memo.get(subject, version):
-        lines, names, homes, searched = known
-        holds = all(_content(tree, path) == content for path, content in homes.items())
-        if holds and (not searched or _is_current(tree, searched, patience)):
-            return lines, names
-    from navkg.anchors import losses
-    from navkg.anchors.search import Search
+    reason, lost, homes, searched = tree.memo.get(subject, version) or (None, (), None, None)
+    holds = homes is not None and all(_content(tree, path) == content for path, content in homes.items())
+    if not holds or (searched and not _is_current(tree, searched, patience)):
+        from navkg.anchors.losses import verdict
 
-    give_up = _give_up(tree, patience)
-    search = Search(tree, give_up)
-    lost, moved_to = losses.lost_lines(search, anchor, place, state not in OUTDATED and bool(anchor.fingerprint))
-    wanted = (*anchor.names, *(losses.own_name(anchor, note.summary) if state == GONE else ()))
-    names, found_in = losses.lost_names(search, wanted, place.path)
-    lines, homes = tuple(lost.items()), {path: _content(tree, path) for path in {*moved_to, *found_in} - {place.path}}
-    # That something is nowhere rests on every file.
-    searched = _moment(tree, patience) if lines or names or len(found_in) < len(wanted) else None
-    if not searched or isinstance(tree, WorkingTree):
-        tree.memo.put(subject, version, (lines, names, homes, searched))
-    return lines, names
+        reason, lost, paths, is_sure = verdict(tree, _give_up(tree, patience), note.summary, anchor, state, place)
+        homes = {path: _content(tree, path) for path in paths - {place.path}}
+        searched = None if is_sure else _moment(tree, patience)
+        if is_sure or isinstance(tree, WorkingTree):
+            tree.memo.put(subject, version, (reason, lost, homes, searched))
+    return Doubt(reason, lost) if reason else None
 
 
 def _from_history(checker: Checker, note: Note, anchor: Anchor, patience: float | None) -> Anchor:

@@ -72,12 +72,29 @@ def picked(search: Search, anchor: Anchor, summary: str, body: str) -> list[str]
     """Nothing from a file that git ignores: notes are committed."""
     if not anchor.fingerprint or is_ignored(search.tree.project.root, anchor.path):
         return []
-    return pick(search.text(anchor.path), search.region(anchor), anchor.symbol, summary, body)
+    text = search.text(anchor.path)
+    lines = pick(text, search.region(anchor), anchor.symbol, summary, body)
+    return [*pick(text, _constants(search, anchor, summary), None, summary, ""), *lines]
+
+
+def _constants(search: Search, anchor: Anchor, summary: str) -> list[int]:
+    """The lines elsewhere in the file that give a name in the anchored code a value that the memory states."""
+    lines, region = search.text(anchor.path).lines, search.region(anchor)
+    used = {word for line in lines if line.number in region for word in re.findall(r"\w+", line.code)}
+    numbers, strings = wording.numbers(summary), wording.quoted(summary)
+    return [
+        first
+        for name, ((first, last), *_) in search.tree.spans(anchor.path).items()
+        if first == last <= len(lines) and first not in region and name.rpartition(".")[2] in used
+        if (value := lines[first - 1].code.partition("=")[2])
+        if numbers & wording.numbers(value) or any(string in value for string in strings)
+    ]
 
 
 def _rested(search: Search, anchor: Anchor, summary: str, body: str) -> Anchor:
-    evidence = tuple(dict.fromkeys(anchor.evidence or picked(search, anchor, summary, body)))
     region, text = search.region(anchor), search.text(anchor.path)
+    lines = dict.fromkeys(anchor.evidence or picked(search, anchor, summary, body))
+    evidence = tuple(sorted(lines, key=lambda line: min(region.intersection(text.find(line)), default=0)))
     # A line outside the anchored code is no copy of itself.
     copies = [max(0, len(list(search.copies(line, anchor))) - region.isdisjoint(text.find(line))) for line in evidence]
     return anchor.replace(evidence=evidence, copies=tuple(copies) if any(copies) else (), names=())

@@ -63,12 +63,12 @@ class Text:
                 continue
             code, comment = self._split(text)
             indent = -1 if re.fullmatch(r"\[[^,]+\]", raw) else len(raw) - len(raw.lstrip(" \t-"))
-            while code and above and above[-1][0] >= indent:
+            opens = bool(code) and code[0] not in ")]"  # else it is the end of a wrapped line
+            while opens and above and above[-1][0] >= indent:
                 above.pop()
             lines.append(Line(number, one_line(code), comment, above[-1][1] if above else None))
-            if code:
-                above.append((indent, number))
-                last_code = code
+            above += [(indent, number)] * opens
+            last_code = code or last_code
         return lines
 
     def above(self, line: Line) -> list[Line]:
@@ -143,6 +143,21 @@ def is_prose(path: str) -> bool:
 
 def tokens_of(code: str) -> tuple[str, ...]:
     return tuple(_tokens([Line(1, code, "", None)]).texts)
+
+
+def added_arguments(before: str, after: str) -> str | None:
+    """What was added, if one line differs from another only by more arguments at the end of one call."""
+    old, new = ([token[0] for token in _TOKEN.finditer(line.replace("'", '"'))] for line in (before, after))
+    same = next((at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), len(old))
+    added, rest = new[same : same + len(new) - len(old)], old[same:]
+    if not added or rest[:1] != [")"] or new[-len(rest) :] != rest or ("," not in added[:1] and old[same - 1] != "("):
+        return None
+    depth = 0
+    for at in range(same - 1, 0, -1):
+        depth += (old[at] == ")") - (old[at] == "(")
+        if depth < 0:
+            return " ".join(added) if old[at - 1].isidentifier() and old[at - 1] not in ("in", "return") else None
+    return None
 
 
 def _tokens(lines: list[Line]) -> _Tokens:

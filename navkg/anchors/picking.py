@@ -12,12 +12,15 @@ from navkg.text import one_line
 
 MOST_PICKED = 3
 _MOST_LINES_READ = 5_000
+_MOST_SIGNATURE_LINES = 40
 _MOST_ITEMS = 6  # of a list that is picked by its heading
 _LINE_CHARACTERS = 160
 _STRING, _NAME, _NUMBER, _WORD = 4.0, 3.0, 3.0, 1.0
 _BODY = 0.3  # a body tells the story around the fact
+_MAYBE_A_NAME = 1.5
 _BORROWED = 0.5  # for the words of a line's comment or heading
-_ENOUGH = 1.0
+_ENOUGH = 1.0  # a word that no other line has
+_ENOUGH_FOR_ANOTHER = 1.5
 _SHARE_OF_THE_BEST = 0.4
 _MESSAGE = re.compile(
     r"(?i)(?:\w+[.:]+){0,3}_?(?:s?log|logg\w+|console|tracing|warnings)(?:\.|::)\w+|(?:fmt\.)?[ef]?print\w*!?\(|"
@@ -41,17 +44,17 @@ def pick(text: Text, region: Collection[int], symbol: str | None, summary: str, 
     counts = Counter(term for offer in offers.values() for term in offer)
     worth = {term: wanted[term] / (1 + math.log(count)) for term, count in counts.items()}
     picked: dict[int, str] = {}
-    least = _ENOUGH
+    least, for_another = _ENOUGH, _ENOUGH if wording.speaks_of_order(summary) else _ENOUGH_FOR_ANOTHER
     while offers and len(picked) < MOST_PICKED:
         gains = {line: sum(worth[term] * share for term, share in offer.items()) for line, offer in offers.items()}
         best = max(gains, key=gains.__getitem__)
-        if gains[best] < least:
+        if gains[best] < least and (picked or list(offers[best].values()).count(1.0) < 2):
             break
         offer = offers.pop(best)
         found = {line.number: written(text, line, region, summary) for line in _with_items(text, best)}
         if kept := {number: line for number, line in found.items() if line and not is_secret(line)}:
             picked |= kept
-            least = max(least, gains[best] * _SHARE_OF_THE_BEST)
+            least = max(least, for_another, gains[best] * _SHARE_OF_THE_BEST)
             worth |= {term: worth[term] * (1 - share) for term, share in offer.items()}
     return list(dict.fromkeys(picked[number] for number in sorted(picked)))
 
@@ -86,6 +89,7 @@ def _terms(text: str) -> dict[_Term, float]:
     return {
         **{("word", stem): _WORD for stem in wording.stems(text)},
         **{("number", number): _WORD if number in "01" else _NUMBER for number in wording.numbers(text)},
+        **{("name", name): _MAYBE_A_NAME for name in wording.capitalised(text)},
         **{("name", name): _NAME for name in sorted(names)},
         **{("string", string): _STRING for string in wording.quoted(text) if string not in names},
     }
@@ -94,6 +98,7 @@ def _terms(text: str) -> dict[_Term, float]:
 def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name: str) -> dict[Line, dict[_Term, float]]:
     """The memory's terms that each line has, and how far they are its own."""
     strings = [string for kind, string in wanted if kind == "string"]
+    signature = _signature(lines, own_name)
 
     def found_in(code: str, share: float = 1.0) -> dict[_Term, float]:
         code = code[: wording.CHARACTERS_READ]
@@ -101,7 +106,7 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
             *(("word", stem) for stem in sorted(wording.stems(code))),
             *(("number", number) for number in sorted(wording.numbers(code))),
             *(("name", name) for name in re.findall(r"\w+", code)),
-            *(("string", string) for string in strings if string in code),
+            *(("string", string) for string in strings if string in code and _has_whole(string, code)),
         ]
         return {term: share for term in terms if term in wanted}
 
@@ -114,14 +119,39 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
             continue
         code = re.sub(rf"\b{re.escape(own_name)}\b", "", line.code) if own_name else line.code
         own, headings = found_in(code), text.above(line)
+        if line in signature:  # which repeats the memory's subject, and changes with every new parameter
+            own = {term: share for term, share in own.items() if term[0] != "word" or "=" in line.code}
         is_message = any(_MESSAGE.match(each.code) for each in (line, *headings[:1])) and not about_logs
         is_aside = is_message or _IMPORT.match(line.code)
         if not is_aside or any(kind == "string" for kind, _ in own):
-            lent = comments if own_name else " ".join([comments, *(heading.code for heading in headings)])
+            lent = (
+                ""
+                if line in signature
+                else comments
+                if own_name
+                else " ".join([comments, *(heading.code for heading in headings)])
+            )
             if (offer := found_in(lent, _BORROWED) | own) and re.search(r"\w", line.code):
                 offers[line] = offer
         comments = ""
     return offers
+
+
+def _signature(lines: list[Line], own_name: str) -> list[Line]:
+    """The lines from a symbol's name to the end of its parameters."""
+    found: list[Line] = []
+    depth = 0
+    for line in lines[:_MOST_SIGNATURE_LINES] if own_name and len(lines) > 1 else ():
+        if found or _has_whole(own_name, line.code):
+            found.append(line)
+            depth += line.code.count("(") - line.code.count(")")
+            if depth <= 0:
+                break
+    return found
+
+
+def _has_whole(text: str, code: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(text)}(?!\w)", code) is not None
 
 
 def _with_items(text: Text, line: Line) -> list[Line]:

@@ -43,6 +43,7 @@ class Search:
     def copies(self, evidence: str, anchor: Anchor) -> Iterator[str]:
         """The file of each copy of a line outside the anchored code, in the same language; its own file first."""
         region = self.region(anchor)
+        evidence = evidence.rpartition(UNDER)[2] if anchor.symbol else evidence  # a helper has other headings
         yield from (anchor.path for at in self.text(anchor.path).find(evidence) if at not in region)
         for path in self.files_with(evidence.rpartition(UNDER)[2].strip(PART), anchor.path):
             if path != anchor.path and _kind(path) == _kind(anchor.path):

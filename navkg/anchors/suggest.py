@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from navkg.anchors.doubt import name_reason
 from navkg.anchors.evidence import named, with_evidence
+from navkg.anchors.losses import name_reason
 from navkg.anchors.pin import Pinner
 from navkg.anchors.search import Search
 from navkg.anchors.wording import code_names, is_warned_off, without_urls

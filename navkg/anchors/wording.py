@@ -27,6 +27,20 @@ def code_names(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def capitalised(text: str) -> list[str]:
+    """The words that have a capital in mid-sentence, as a class has."""
+    return re.findall(r"(?<=[a-z,] )[A-Z]\w+", text)
+
+
+def rules_out(text: str) -> bool:
+    """Whether it says what is not there, so that any addition might make it false."""
+    return re.search(r"(?i)\b(?:never|not?|none|nothing|only|without|default\w*|exactly)\b|n't\b", text) is not None
+
+
+def speaks_of_order(text: str) -> bool:
+    return re.search(r"(?i)\b(?:before|after|first|last|order|then)\b", text) is not None
+
+
 def quoted(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, ("".join(found).strip() for found in _QUOTED.findall(text)))))
 

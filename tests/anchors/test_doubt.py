@@ -192,3 +192,27 @@ def test_suggest_reads_files_and_doubts_what_is_no_longer_there(repo, kb):
     assert offered[stale].reason == reason(kb, stale) == "it names `X-Resume`, which the code no longer has"
     assert reason(kb, sound) is None
     assert not kb.confirm(stale).doubted
+
+
+def test_a_new_argument_doubts_only_a_memory_that_it_may_bear_on(repo, kb, note):
+    plain = kb.capture("The post with its timeout sends no headers", anchors=["net.py::upload"]).id
+    repo.write("net.py", SOURCE.replace("=30)", "=30, auth=AUTH)"))
+    assert reason(kb, note.id) is None and reason(kb, plain)
+    repo.write("net.py", SOURCE.replace("=30)", "=30, upload_timeout=5)"))
+    assert reason(kb, note.id)
+
+
+def test_a_constant_that_the_code_uses_is_evidence_too(repo, kb):
+    source = SOURCE.replace("CHUNK = 512", "PATIENCE = 30").replace("=30", "=PATIENCE")
+    repo.write("net.py", source)
+    id = kb.capture(SUMMARY, anchors=["net.py::upload"]).id
+    repo.write("net.py", source.replace("30", "5"))
+    assert reason(kb, id) == "`PATIENCE = 30` is now `PATIENCE = 5` in net.py"
+
+
+def test_lines_that_change_places_doubt_a_memory_about_their_order(repo, kb):
+    repo.write("job.py", "def stop(out):\n    out.flush()\n    out.close()\n")
+    id = kb.capture("Flush before closing", anchors=["job.py::stop"]).id
+    repo.write("job.py", "def stop(out):\n    out.close()\n    out.flush()\n")
+    assert reason(kb, id) == "`out.flush()` now comes after `out.close()` in job.py"
+    assert not kb.confirm(id).doubted
