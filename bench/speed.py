@@ -83,7 +83,7 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         "`hook prompt`, a 100 KB log": Case(hook, root, few, None, stdin=partial(payload, root, LOG)),
         "`hook file`": Case((NAVKG, "hook", "file"), root, rounds, "never retries", stdin=partial(payload, root, "")),
         "`hook shell`, a success": Case(
-            (NAVKG, "hook", "shell", "--host", "gemini"), root, rounds, stdin=lambda: PASSED
+            (NAVKG, "hook", "shell", "--host", "gemini"), root, rounds, None, stdin=lambda: PASSED
         ),
         "`recall TEXT`": Case((NAVKG, "recall", text), root, rounds, summary),
         "`recall TEXT` after an edit": Case(

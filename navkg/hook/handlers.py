@@ -4,6 +4,7 @@ import os
 from binascii import crc32
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 from navkg.context import moments
 from navkg.context.briefing import Briefing, briefing, start_up
@@ -14,7 +15,6 @@ from navkg.errors import BusyError
 from navkg.hook.continuity import Continuity, continuity, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.prompts import typed
-from navkg.hook.touched import Access
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
@@ -23,6 +23,9 @@ from navkg.project import Project
 from navkg.recall.constraints import project_wide
 from navkg.record import recast
 from navkg.text import storable
+
+if TYPE_CHECKING:
+    from navkg.hook.touched import Access
 
 _MIN_ROOM_BYTES = 1_000
 _FRESH_CONTEXT = ("compact", "clear")
@@ -80,7 +83,7 @@ class HookHandlers:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
         return self._remind(offer)
 
-    def file(self, files: Sequence[Access]) -> str:
+    def file(self, files: Sequence["Access"]) -> str:
         touches = [recast(Touch, file) for file in files]
         with self._open_cache() as cache:
             offer = moments.on_files(cache, self._scope, touches, self._call.host)

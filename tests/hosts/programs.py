@@ -183,6 +183,8 @@ class Gemini(Host):
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "privacy": {"usageStatisticsEnabled": False},
+            # On a terminal of its own, a command that ends at once can lose its output.
+            "tools": {"shell": {"enableInteractiveShell": False}},
             "telemetry": {"enabled": False},
             "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
         }
