@@ -95,7 +95,7 @@ def tasks(data: Path, scratch: Path, semantic: bool) -> Ranks:
 
 
 def prompt_hook(root: Path, prompt: str) -> list[str]:
-    """The ids that the hook hands to the agent in a new conversation. It runs in this process, from payload to reply."""
+    """The ids that the hook hands to the agent in a new conversation. It runs in this process."""
     payload = {"prompt": prompt, "cwd": str(root), "session_id": uuid4().hex}
     reply, said = io.StringIO(), io.StringIO()
     with patch.object(events, "read_payload", lambda: payload), redirect_stdout(reply), redirect_stderr(said):

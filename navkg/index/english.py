@@ -1,4 +1,4 @@
-"""What search knows about English, beyond its stemmer. Of other languages it knows only the grammar words."""
+"""What search knows about English, beyond its stemmer. Other languages are matched word for word."""
 
 # Grammar words. They are indexed, but a query uses them only when it has nothing else.
 STOP_WORDS = frozenset(
@@ -12,58 +12,6 @@ STOP_WORDS = frozenset(
     with won't would wouldn't you your yours
     """.split()  # noqa: SIM905
 )
-
-# The same for other languages, one each. A query leaves them out when it is in that language.
-OTHER_GRAMMAR_WORDS = (
-    # Spanish
-    "a al algo ante antes aquí así cada como cómo con cual cuál cuando cuándo de del desde después donde dónde el él "
-    "ella en entre era es esa ese eso esta está están estas este esto estos favor fue ha hace hacer han hasta hay la las "
-    "le les lo los más me mi muy ni no nos o para pero por porque puede puedes que qué se ser si sí sin sobre son su sus "
-    "también te tiene todo todos tu un una uno unos y ya yo",
-    # Portuguese
-    "a ao aos as até cada com como da das de depois do dos e é ela ele em entre essa esse esta está este eu favor foi há "
-    "isso isto já mais mas me meu muito na não nas no nos o onde os ou para pela pelo pode por porque quando que se sem "
-    "ser seu sua são também tem um uma você",
-    # French
-    "a à au aussi aux avant avec c'est ce ces cette comme comment dans de des doit du elle en est et été être faire fait "
-    "faut il ils je la le les leur mais me mon ne nous on ont ou où par pas peut peux plus pour pourquoi quand que qui "
-    "sa sans se ses si son sont sur tous tout très tu un une vous y",
-    # Italian
-    "a ai al alla anche che chi ci come con cosa da dal dalla dei del della delle di dopo dove e è essere gli ha ho i il "
-    "in la le lo ma mi nel nella non o ogni per perché più prima può puoi quando questa questo se senza si sono su sul "
-    "sulla un una uno",
-    # German
-    "aber als am an auch auf aus bei beim bitte das dass dem den der des die diese dieser du durch ein eine einem einen "
-    "einer es für haben hat ich im immer in ist kann kannst kein keine man mir mit muss nach nicht noch nur oder sein "
-    "sich sie sind so soll über um und uns vom von vor war warum was wenn werden wie wir wird wo zu zum zur",
-    # Dutch
-    "aan als bij dan dat de deze die dit door een en er geen heeft het hoe ik in is je kan kun maar met moet naar niet "
-    "nog of om ook op over te uit van voor waarom wat we worden wordt zijn",
-    # Swedish, Danish and Norwegian
-    "af alla att av blir de den denne der det du efter eller en er ett et fra från för for har hur hvad hvordan hvorfor "
-    "i ikke inte jag jeg kan med men när når och og om på ska skal som så til till vad varför vi är å",
-    # Polish and Czech
-    "a aby ale bez by być co czy dla dlaczego do i jak jako je jest jsou już k kdy když lub ma może na nad nebo nie není "
-    "o od oraz po pod pro proč przed przez przy při s se się są tak ten to tylko v ve w z za ze że že",
-    # Russian and Ukrainian
-    "а або без бы был была было быть в во вот все вы где да для до его если есть же за и из или их і к как когда ли мне "
-    "можно мы на надо не нет но нужно о об он она они от перед по под пожалуйста после почему при с со так то только у "
-    "уже це чем чому что чтобы що эта это этот я як якщо",
-    # Turkish
-    "ama bir bu çok da daha de değil en gibi her için ile ki lütfen mi mı nasıl ne neden o olan olarak önce sonra şu var "
-    "ve veya ya yok",
-    # Indonesian
-    "ada adalah akan atau bagaimana bisa dalam dan dari dengan di harus ini itu jika juga ke kenapa oleh pada saat saya "
-    "sudah tidak tolong untuk yang",
-    # Vietnamese
-    "bị các cho có của đã để được khi không là một này những ở phải sao sẽ tại thì tôi trên trong từ và vào với",
-    # Arabic, Persian and Hebrew
-    "إلى الى أن ان أو التي الذي بعد على عن عند في قبل كان كل كيف لا لم لماذا ما مع من هذا هذه هل هو هي و از است این با "
-    "برای به چرا در را که می אבל או איך אם אני את הוא היא זה יש כי כל לא למה מה על עם של",
-    # Hindi
-    "इस एक और कर करें का कि की के को कैसे क्या क्यों था नहीं ने पर भी में यह लिए रहा रही से हो होता है हैं",
-)
-UNSPACED_PARTICLES = frozenset("的了是吗呢吧么这那我你请把被和をはがのにへ")
 
 # Words of any request, on any subject. A few notes can't show that they are common, so they are listed.
 EVERYDAY_WORDS = """

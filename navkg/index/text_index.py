@@ -43,7 +43,7 @@ class Statistics(Record):
 
 
 def fields_of(note: Note, text: str) -> Fields:
-    """`text` is the note's body. Of its header, the values count and the keys don't. A symptom counts as the summary."""
+    """`text` is the note's body. Of its header, only the values count, and a symptom as the summary does."""
     statement = note.kind == "memory"
     tags = [getattr(note, "claimed_id", "") or note.id, *note.concepts, *note.aliases, note.entity or ""]
     tags += (f"{anchor.path} {anchor.symbol or ''}" for anchor in note.anchors)

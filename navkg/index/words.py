@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from navkg.index.english import BASE_FORMS, STOP_WORDS, UNSPACED_PARTICLES
+from navkg.index.english import BASE_FORMS, STOP_WORDS
 from navkg.text import without_accents
 
 _MAX_TERM_LENGTH = 64
@@ -21,7 +21,7 @@ _WORD = re.compile(rf"{_LETTER}+(?:(?:[_']+|(?<=[0-9])\.(?=[0-9])){_LETTER}+)*(?
 _PART_BOUNDARY = r"[_.]+|(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul
 _UNSPACED_RUN = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
-# What writers may leave out: the vowel points of Hebrew, Arabic and Syriac, Arabic's stretching stroke, the Indic nukta,
+# What writers may leave out: the vowel points of Hebrew, Arabic and Syriac, the Arabic tatweel, the Indic nukta,
 # the rarer accents, soft hyphens, joiners and variation selectors. An Indic or Thai vowel sign is a letter, and stays.
 _OPTIONAL_MARKS = (
     "[\u00ad\u0483-\u0487\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
@@ -29,7 +29,7 @@ _OPTIONAL_MARKS = (
     "\u200c\u200d\u2060\ufe00-\ufe0f\ufe20-\ufe2f]"
 )
 # Letters that Unicode doesn't take apart, but that people type as the plain ones.
-_PLAIN_LETTERS = str.maketrans("øØłŁđĐðÐħĦıŧŦأإآٱىیکةۀ", "oOlLdDdDhHitTااااييكهه") | str.maketrans(
+_PLAIN_LETTERS = str.maketrans("øØłŁđĐðÐħĦıŧŦأإآٱىیکةۀ", "oOlLdDdDhHitTااااييكهه") | str.maketrans(  # noqa: RUF001
     {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
 )
 _CONTRACTIONS = frozenset({"s", "d", "ll", "m", "re", "ve"})
@@ -75,11 +75,6 @@ def stem(word: str) -> str:
 def is_unspaced(term: str) -> bool:
     """Whether a term is from a script that puts no spaces between words."""
     return not term.isascii() and re.match(_UNSPACED_RUN, term) is not None
-
-
-def is_unspaced_grammar(term: str) -> bool:
-    """Whether a pair of characters is an ending or has a particle: Japanese writes those in hiragana."""
-    return all("\u3040" <= char <= "\u309f" for char in term) or not UNSPACED_PARTICLES.isdisjoint(term)
 
 
 def _analyse_spaced(word: str) -> tuple[str, str]:

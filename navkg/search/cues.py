@@ -1,4 +1,4 @@
-"""The parts of a query that are worth reading. However long an issue or a log is, they come to a few thousand characters.
+"""The parts of a query that are worth reading. Of any issue or log, they come to a few thousand characters.
 
 Every prompt passes through here, so it compiles no pattern and looks at a repeated line once.
 """
@@ -29,25 +29,22 @@ class Cues(Record):
 
 
 def cues_of(text: str) -> Cues:
-    """The first line; the error lines, and what was typed around a paste; then the opening, and the names in the rest."""
+    """The title; the error lines, and what was typed around a paste; then the opening, and the names in the rest."""
     lines = _distinct_lines(text)
-    if not lines:
-        return Cues()
-    title = "" if lines[1:] and _is_output(lines[0]) else lines.pop(0)
-    if len(title) > _OPENING_CHARACTERS:  # a paste that has lost its line ends
-        lines[:0] = [title[start : start + _LINE_CHARACTERS] for start in range(0, len(title), _LINE_CHARACTERS)]
-        title = ""
+    if len(lines) < 2 and len(text) <= _OPENING_CHARACTERS:
+        return Cues(title="".join(lines))
+    typed = [line for line in dict.fromkeys(lines[:1] + lines[-1:]) if _may_be_typed(line)]
+    lines = [piece for line in lines if line not in typed[:1] for piece in _pieces(line)]
+    title = typed[0] if typed else lines[0] if lines and not _is_output(lines[0]) else ""
     errors = _with_any(lines, _LABELS)
     remarks = [_message(line) for line in _from_both_ends(errors, _ERROR_LINES)]
+    if errors or len(text) > _OPENING_CHARACTERS:
+        remarks += [line for line in typed if len(line) <= _LINE_CHARACTERS and line not in errors]
     opening = _opening(lines)
     later = lines[len(opening) :]
-    if errors or later:
-        around = [title, *lines[-1:]] if lines[-1] not in errors and not _is_output(lines[-1]) else [title]
-        remarks += [line for line in around if 0 < len(line) <= _LINE_CHARACTERS]
-    troubled = [line[:_LINE_CHARACTERS] for line in _from_both_ends(_with_any(later, _TROUBLE), _TROUBLED_LINES)]
-    return Cues(
-        title=title, remarks=remarks, rest="\n".join([*opening, *troubled, *_from_both_ends(_names(later), _NAMES)])
-    )
+    troubled = [line[:_LINE_CHARACTERS] for line in _from_both_ends(_with_any(lines, _TROUBLE), _TROUBLED_LINES)]
+    rest = [*opening, *(line for line in troubled if line not in opening), *_from_both_ends(_names(later), _NAMES)]
+    return Cues(title=title, remarks=remarks if remarks or title else troubled, rest="\n".join(rest))
 
 
 def is_identifier(word: str) -> bool:
@@ -69,6 +66,17 @@ def _distinct_lines(text: str) -> list[str]:
         firsts = dict(zip(reversed(shapes), range(len(lines) - 1, -1, -1), strict=False))
         lines = [lines[at] for at in sorted(firsts.values())]
     return list(filter(None, map(str.strip, lines)))
+
+
+def _may_be_typed(line: str) -> bool:
+    return len(line) <= _OPENING_CHARACTERS and not _is_output(line)
+
+
+def _pieces(line: str) -> list[str]:
+    """A very long line is a paste that has lost its line ends."""
+    if len(line) <= _OPENING_CHARACTERS:
+        return [line]
+    return [line[start : start + _LINE_CHARACTERS] for start in range(0, len(line), _LINE_CHARACTERS)]
 
 
 def _is_output(line: str) -> bool:

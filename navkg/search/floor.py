@@ -3,19 +3,20 @@
 import math
 from collections.abc import Collection, Sequence
 
-from navkg.search.question import Question, Word
+from navkg.search.question import Question
 from navkg.search.scoring import Match, Scored
 
-_BAR = 2.1
-_BAR_FOR_A_LINE = 1.1  # a note of one line has few words to share
+_BAR = 1.69
+# A note of one line has few words to share, so less is asked of it: the more so, the fewer notes there are.
+_LINE_ALLOWANCE, _LINE_ALLOWANCE_DECAY = 1.05, 0.04
 _LINE_TERMS, _PARAGRAPH_TERMS = 20, 35
-_STRONGEST_DISCOUNT = 0.75  # one shared word is the usual coincidence
+_PHRASE_BONUS = 2.6  # words are seldom neighbours by chance
 _RIVALS = 4
-_RIVALS_DISCOUNT = 0.5
+_RIVALS_DISCOUNT = 0.77
 _TITLE_BONUS = 1.3
 _REMARK_MARGIN = 0.3  # each error line of a log is one more chance of a coincidence
 _WORDS_MEASURED = 100
-_NEAR_THE_BEST = 0.8
+_NEAR_THE_BEST = 0.75
 _SAME_MEANING = 0.7  # a cosine that clears the floor whatever the words
 _FEW_NOTES = 10
 _MANY_NOTES = 50
@@ -28,7 +29,8 @@ def for_prompt(question: Question, scored: Sequence[Scored]) -> list[Scored]:
     if not scored:
         return []
     cleared = set()
-    if _margin(question, scored[0], scored[1:], question.weights, question.asked.title) >= 0:
+    title = question.asked.title  # a bare log has none, and only its errors speak for it
+    if title and _margin(question, scored[0], scored[1:], question.weights, title) >= 0:
         cleared = {found.note.id for found in scored if found.score >= _NEAR_THE_BEST * scored[0].score}
     for remark in question.asked.remarks:
         best, *rivals = sorted(scored, key=lambda found: -sum(match.evidence for match in _among(found, remark)))
@@ -56,14 +58,16 @@ def _margin(
     matches = _among(best, terms)
     if sum(not match.word.everyday and not match.phrase for match in matches) < 2:
         return -math.inf
-    evidence = sum(match.evidence for match in matches) - _STRONGEST_DISCOUNT * max(match.evidence for match in matches)
+    # The strongest word doesn't count, because one shared word is the usual coincidence.
+    evidence = sum(sorted(match.evidence for match in matches)[:-1])
+    evidence += _PHRASE_BONUS * sum(match.evidence for match in matches if match.phrase)
     shared = sum(match.evidence for rival in rivals[:_RIVALS] for match in _among(rival, terms)) / _RIVALS
     # Chance matches add up as independent steps do: with the root of their squares.
     spread = math.hypot(*sorted(question.weights.get(term, 0.0) for term in terms)[-_WORDS_MEASURED:])
     of_title = sum(match.word.weight for match in _among(best, title) if match.found == match.word.term)
     title_share = of_title / (sum(question.weights.get(term, 0.0) for term in title) or 1.0)
-    length = min(1.0, max(0.0, (best.length - _LINE_TERMS) / (_PARAGRAPH_TERMS - _LINE_TERMS)))
-    bar = _BAR_FOR_A_LINE + (_BAR - _BAR_FOR_A_LINE) * length
+    shortness = min(1.0, max(0.0, (_PARAGRAPH_TERMS - best.length) / (_PARAGRAPH_TERMS - _LINE_TERMS)))
+    bar = _BAR - shortness * (_LINE_ALLOWANCE - _LINE_ALLOWANCE_DECAY * math.log1p(question.notes))
     return (evidence - _RIVALS_DISCOUNT * shared) / spread + _TITLE_BONUS * title_share - bar
 
 
@@ -82,8 +86,9 @@ def _is_plainly_meant(question: Question, found: Scored) -> bool:
 def _is_all_that_was_asked(question: Question, found: Scored) -> bool:
     """A prompt like `what about Redis?` is too short to give much evidence, but is plain if few notes name Redis."""
     plainly = {match.found for match in found.matches if match.in_summary or match.in_tags}
-    telling = _telling(question)
-    return all(word.term in plainly for word in telling) and any(word.count <= _FEW_NOTES for word in telling)
+    if not all(word.everyday or word.term in plainly for word in question.asked.words):
+        return False
+    return any(word.count <= _FEW_NOTES and not word.everyday for word in question.words)
 
 
 def _is_rare_identifier(question: Question, match: Match) -> bool:
@@ -99,7 +104,7 @@ def _is_rare_identifier(question: Question, match: Match) -> bool:
 
 def _has_the_jobs_words(question: Question, found: Scored) -> bool:
     """Most of them in the summary, the tags or one passage. Or half, if they are what the whole project is about."""
-    telling = _telling(question)
+    telling = [word for word in question.words if not word.everyday]
     had = [
         match.word
         for match in found.matches
@@ -107,7 +112,3 @@ def _has_the_jobs_words(question: Question, found: Scored) -> bool:
     ]
     usual = sum(word.count >= question.notes * _USUAL_WORD for word in had if word.count > 1)
     return bool(had) and (2 * len(had) > len(telling) or 2 * usual >= len(telling))
-
-
-def _telling(question: Question) -> list[Word]:
-    return [word for word in question.words if not word.everyday]

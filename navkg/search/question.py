@@ -4,13 +4,16 @@
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 
 from navkg.index import words
-from navkg.index.english import EVERYDAY_WORDS, OTHER_GRAMMAR_WORDS
+from navkg.index.english import EVERYDAY_WORDS, STOP_WORDS
 from navkg.index.text_index import Statistics
 from navkg.record import Record
 from navkg.search.cues import cues_of, is_identifier
+from navkg.search.languages import GRAMMAR_WORDS, is_unspaced_grammar
 
 _WORDS_READ = 250
 _WORDS_KEPT = 64
@@ -18,17 +21,17 @@ _WORDS_KEPT_FOR_A_REMARK = 6
 _WORDS_WIDENED = 32  # a word's relatives and compounds cost more to look up than it does
 _EVERYDAY = frozenset(map(words.stem, EVERYDAY_WORDS))
 _EVERYDAY_SHARE = 0.7
-_JOINED_SHARE = 0.8
+_JOINED_SHARE = 0.7
 _CHARACTER_PAIR_SHARE = 0.7
-_ASIDE_SHARE = 0.4  # for a word that is in neither the title nor a remark
-_REPEATS_SATURATION = 1.5
+_ASIDE_SHARE = 0.62  # for a word that is in neither the title nor a remark
+_REPEATS_SATURATION = 0.9
 _RELATIVE_STRENGTH = 0.6
 _SYNONYM_STRENGTH = 0.8
 _RELATIVES_KEPT = 3
 # Counts are blended with this many imagined notes, one of which has the word, so that five notes give usable weights.
 _PRIOR_NOTES = 100
 # A word that nearly every note has still says more than none.
-_MIN_RARITY = 1.0
+_MIN_RARITY = 0.5
 
 
 class Word(Record):
@@ -46,7 +49,7 @@ class Word(Record):
 
 
 class Asked(Record):
-    """The distinct words of a query; the terms that stand side by side, as typed; and those of its title and remarks."""
+    """A query's distinct words; the terms that stand side by side, as typed; and those of its title and remarks."""
 
     text: str  # what was read of it
     words: Sequence[Word]
@@ -68,29 +71,26 @@ def read(text: str) -> Asked:
     """A query, not yet weighted. Grammar words count only when there is nothing else."""
     cues = cues_of(text)
     pieces = [words.split(piece) for piece in (cues.title, *cues.remarks, cues.rest)]
-    grammar = _other_grammar([typed.lower() for piece in pieces for typed in piece])
-    only_grammar = all(typed.lower() in grammar or not words.analyse(typed)[0] for piece in pieces for typed in piece)
-    runs = [list(_words(piece, grammar, only_grammar)) for piece in pieces]
+    known = _words_of({typed for piece in pieces for typed in piece})
+    runs = [[word for typed in piece for word in known[typed]] for piece in pieces]
     title, *remarks = [frozenset(word.term for word in run) for run in runs[:-1]]
+    if cues.title and not title:  # "Why is this?" leaves it to what follows
+        title = frozenset(word.term for word in runs[-1][:_WORDS_WIDENED])
     leading = title.union(*remarks)
     best: dict[str, Word] = {}
-    repeats: dict[str, int] = {}
-    neighbours = {}
-    for run in runs:
-        for before, word in zip([None, *run], run, strict=False):
-            repeats[word.term] = repeats.get(word.term, 0) + 1
-            if word.term not in best or best[word.term].share < word.share:
-                best[word.term] = word
-            if before and before.term != word.term:
-                neighbours[before.term, word.term] = before.typed, word.typed
+    for word in chain(*runs):
+        if word.term not in best or best[word.term].share < word.share:
+            best[word.term] = word
+    repeats = Counter(word.term for word in (*runs[0], *runs[-1]))
     # The names in a long text come last, and must not be what is cut.
-    kept = sorted(best, key=lambda term: term not in leading and not best[term].parts)[:_WORDS_READ]
-    found = [
-        best[term].replace(share=best[term].share * _stress(repeats[term], term in leading or not leading))
-        for term in kept
-    ]
-    was_read = "\n".join(dict.fromkeys([cues.title, *cues.remarks, cues.rest])).strip()
-    return Asked(text=was_read, words=found, neighbours=neighbours, title=title, remarks=list(filter(None, remarks)))
+    kept = sorted(best.values(), key=lambda word: word.term not in leading and not word.parts)[:_WORDS_READ]
+    return Asked(
+        text="\n".join(dict.fromkeys([cues.title, *cues.remarks, cues.rest])).strip(),
+        words=[word.replace(share=word.share * _stress(word, repeats, leading)) for word in kept],
+        neighbours={(a.term, b.term): (a.typed, b.typed) for run in runs for a, b in pairwise(run) if a.term != b.term},
+        title=title,
+        remarks=list(filter(None, remarks)),
+    )
 
 
 def lookups(asked: Asked) -> tuple[set[str], set[str]]:
@@ -128,33 +128,41 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
     )
 
 
-def _words(typed_words: Sequence[str], grammar: frozenset[str], only_grammar: bool) -> Iterator[Word]:
-    for typed in typed_words:
-        main, minor = words.analyse(typed)
-        terms = (main or minor).split() if only_grammar else [] if typed.lower() in grammar else main.split()
-        for position, term in enumerate(terms):
-            everyday = only_grammar or _is_everyday(term)
-            whole = position == 0 and is_identifier(typed)
-            yield Word(
-                typed=term if words.is_unspaced(term) else typed,
-                term=term,
-                share=_share(term, position, len(terms)) * (_EVERYDAY_SHARE if everyday else 1),
-                everyday=everyday,
-                parts=max(1, len(terms) - 1 + len(minor.split())) if whole else 0,
-            )
+def _words_of(distinct: Collection[str]) -> dict[str, list[Word]]:
+    """What each typed word asks for."""
+    grammar = _other_grammar(distinct)
+    main = {typed: "" if typed.lower() in grammar else words.analyse(typed)[0] for typed in distinct}
+    if any(main.values()):
+        return {typed: list(_words(typed, terms.split(), everyday=False)) for typed, terms in main.items()}
+    return {typed: list(_words(typed, " ".join(words.analyse(typed)).split(), everyday=True)) for typed in distinct}
 
 
-def _other_grammar(typed: Sequence[str]) -> frozenset[str]:
+def _words(typed: str, terms: Sequence[str], *, everyday: bool) -> Iterator[Word]:
+    for position, term in enumerate(terms):
+        is_everyday = everyday or _is_everyday(term)
+        is_whole = position == 0 and is_identifier(typed)
+        yield Word(
+            typed=term if words.is_unspaced(term) else typed,
+            term=term,
+            share=_share(term, position, len(terms)) * (_EVERYDAY_SHARE if is_everyday else 1),
+            everyday=is_everyday,
+            parts=max(1, len(terms) - 1 + len(words.analyse(typed)[1].split())) if is_whole else 0,
+        )
+
+
+def _other_grammar(typed: Collection[str]) -> set[str]:
     """The grammar words of the query's language, if it is not English: `die` and `pod` are words of their own there."""
-    distinct = set(typed)
-    english = sum(not words.analyse(word)[0] for word in distinct)
-    best = max((distinct.intersection(listed.split()) for listed in OTHER_GRAMMAR_WORDS), key=len)
+    distinct = {word.lower() for word in typed}
+    english = len(distinct & STOP_WORDS)
+    best = max((distinct.intersection(listed.split()) for listed in GRAMMAR_WORDS), key=len)
     shown = len(best) >= max(2, english) or (len(best) > english and not "".join(typed).isascii())
-    return frozenset(best if shown else ())
+    return best if shown else set()
 
 
-def _stress(repeats: int, leading: bool) -> float:
-    return repeats * (1 + _REPEATS_SATURATION) / (repeats + _REPEATS_SATURATION) * (1 if leading else _ASIDE_SHARE)
+def _stress(word: Word, repeats: Mapping[str, int], leading: Collection[str]) -> float:
+    times = max(1, repeats[word.term])
+    stress = times * (1 + _REPEATS_SATURATION) / (times + _REPEATS_SATURATION)
+    return stress if word.term in leading or not leading else stress * _ASIDE_SHARE
 
 
 def _rarity(count: int, notes: int) -> float:
@@ -163,7 +171,7 @@ def _rarity(count: int, notes: int) -> float:
 
 def _is_everyday(term: str) -> bool:
     if not term.isascii():
-        return words.is_unspaced_grammar(term)
+        return is_unspaced_grammar(term)
     return term in _EVERYDAY or len(term) <= (2 if term.isdigit() else 1)
 
 

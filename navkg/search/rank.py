@@ -22,7 +22,7 @@ def rank(
     question, rowids = candidates.find(cache, read(text), scope, max(_DEPTH, limit), mend=True)
     scored = _judge(cache, question, rowids)
     if semantic and question.words:
-        scored = _with_meaning(cache, text, scope, question, scored)
+        scored = _with_meaning(cache, scope, question, scored)
     return _hits(_named_first(cache, text, scope, question, scored)[:limit], explain)
 
 
@@ -43,7 +43,7 @@ def relevant(
     question, rowids = candidates.find(cache, asked, scope, max(_DEPTH_BEHIND_FLOOR, limit), mend=False)
     scored = _judge(cache, question, rowids)
     if semantic:
-        scored = _with_meaning(cache, text, scope, question, scored)
+        scored = _with_meaning(cache, scope, question, scored)
     return _hits(keep(question, scored)[:limit], explain)
 
 
@@ -54,12 +54,12 @@ def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scor
     )
 
 
-def _with_meaning(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
+def _with_meaning(cache: Cache, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
     if not (path := vectors.location(cache.project)):
         return scored
     from navkg.search.semantic import mix
 
-    return mix(cache, path, text, scope, scored, lambda rowids: _judge(cache, question, rowids))
+    return mix(cache, path, question.asked.text, scope, scored, lambda rowids: _judge(cache, question, rowids))
 
 
 def _named_first(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:

@@ -18,8 +18,9 @@ _OPENING_WEIGHT = 2.0  # for the body's first word; it halves by this many terms
 _OPENING_TERMS = 60
 # Repeats in a long body soon saturate, so a word earns this much again for being in the summary or the tags.
 _SUMMARY_BONUS = 0.7
-_TAGS_BONUS = 0.15
-_PHRASE_BONUS = 0.4
+_TAGS_BONUS = 0.35
+_DOCUMENT_TAGS_BONUS = 0.15  # its file name repeats its title
+_PHRASE_BONUS = 0.3
 _PASSAGE_BONUS = 0.3
 _PASSAGE_STEP = 10  # a passage is two steps of so many terms
 _SUBJECT_POINTS = 1.4  # for a name in the query that a memory opens with
@@ -112,14 +113,16 @@ def _matches(question: Question, summary: _Field, tags: _Field, body: _Field, st
     # A long query has some words of every note. It counts for more when it has much of what the summary says.
     said = sum(word.rarity * strength for word, term, strength in held if summary.find(term))
     lift = 1 + said / (len(summary.terms) + 2)
+    tags_bonus = _TAGS_BONUS if statement else _DOCUMENT_TAGS_BONUS
     found = []
     for word, term, strength in held:
         in_summary, in_tags, in_body = len(summary.find(term)) / summary_length, bool(tags.find(term)), body.find(term)
         frequency = _SUMMARY_WEIGHT * in_summary + _TAGS_WEIGHT * in_tags + len(in_body) / body_length
         frequency += _OPENING_WEIGHT / (1 + in_body[0] / _OPENING_TERMS) if in_body else 0
-        points = word.weight * (_saturate(frequency) + _SUMMARY_BONUS * _saturate(in_summary) + _TAGS_BONUS * in_tags)
+        points = word.weight * (_saturate(frequency) + _SUMMARY_BONUS * _saturate(in_summary) + tags_bonus * in_tags)
         # A statement opens with its subject. A document's title more often opens with a verb or an id.
-        as_subject = statement and summary.terms[:1] == [term] and word.typed[0].isupper() and not word.everyday
+        is_name = word.typed[0].isupper() and not word.everyday and word.term in question.asked.title
+        as_subject = statement and is_name and summary.terms[:1] == [term]
         found.append(
             Match(
                 word=word,

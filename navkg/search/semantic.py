@@ -24,9 +24,10 @@ _COMPARED_BY_WORDS = 15
 _COMPARED_BY_VECTOR = 10
 _MIN_SIMILARITY = 0.25  # for a note that shares no word with the query
 _SECONDS_TO_CATCH_UP = 1.0
-# Meaning's share of the score. It has less say on a long note, of which the model reads only the start, unless no
-# note comes near a good match by words.
-_FULL_SHARE, _MIN_SHARE = 0.55, 0.05
+# Meaning's share of the score. It has less say on a long query, whose many words say more than the model reads, and
+# on a long note, unless no note comes near a good match by words.
+_FULL_SHARE = 0.55
+_SHORT_QUERY_CHARACTERS = 200
 _GOOD_BY_WORDS = 0.5
 # The closeness of texts that have nothing in common, and of those that say the same.
 _UNRELATED, _SAME = 0.3, 0.85
@@ -49,7 +50,9 @@ def mix(
         cache.project.warn(f"searching by words alone: {error}. `navkg semantic enable` mends it, `disable` ends this")
         return scored
     compared = {found.note.id: found for found in (*scored[:_COMPARED_BY_WORDS], *judge(nearest))}
-    doubt = 1 - max((found.score for found in scored), default=0.0) / _GOOD_BY_WORDS
+    best = max((found.score for found in scored), default=0.0)
+    doubt, brevity = 1 - best / _GOOD_BY_WORDS, _brevity(text, _SHORT_QUERY_CHARACTERS)
+    scale = brevity + (1 - brevity) * best  # no note has more than a little of a long query
     mixed = []
     for found in (*compared.values(), *(found for found in scored if found.note.id not in compared)):
         body = cache.body(found.note)
@@ -61,11 +64,15 @@ def mix(
                 found.replace(similarity=float(pooled(query) @ pooled(tokens))),
                 f"meaning is {meaning:.2f}",
             )
-        share = max(_MIN_SHARE, _FULL_SHARE * max(doubt, min(1.0, _PASSAGE_CHARACTERS / (len(body) + 1))))
-        mixed.append(
-            found.adjusted((1 - share) * found.score + share * meaning, f"{reason}, and makes {share:.0%} of the score")
-        )
+        share = _FULL_SHARE * brevity * max(doubt, _brevity(body, _PASSAGE_CHARACTERS))
+        score = (1 - share) * found.score + share * meaning * scale
+        mixed.append(found.adjusted(score, f"{reason}, and makes {share:.0%} of the score"))
     return best_first(mixed)
+
+
+def _brevity(text: str, usual: int) -> float:
+    """1 up to the usual length, and soon near 0 beyond it."""
+    return min(1.0, usual / (len(text) + 1)) ** 2
 
 
 def _nearest(cache: Cache, path: str, query: "Vectors", scope: Scope) -> list[int]:

@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from navkg.index.text_index import Statistics, fields_of
+from navkg.index.words import terms
 from navkg.model import Note
 from navkg.search import question, scoring
 from tests.support import ids
@@ -172,3 +174,57 @@ def test_the_excerpt_is_the_line_that_matches_best(repo):
     assert "slow queries" in found.excerpt
     assert found.excerpt[0] == found.excerpt[-1] == "…"
     assert repo.kb.query("databases")[0].excerpt is None
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("يَحْفَظُ", "يحفظ"),
+        ("أخطاء", "اخطاء"),
+        ("שָׁלוֹם", "שלום"),
+        ("ज़रूरी", "जरूरी"),
+        ("Łódź", "lodz"),
+        ("Søk", "sok"),
+        ("cœur", "coeur"),
+    ],
+)
+def test_marks_that_writers_leave_out_do_not_count_in_any_script(written, typed):
+    assert terms(written) == terms(typed) != []
+
+
+def test_a_vowel_sign_that_makes_another_word_counts():
+    assert terms("कम") != terms("काम")
+
+
+def test_a_symptom_counts_as_the_summary_does(repo):
+    repo.memory("a", "id: a\nsummary: Blank page styles", "A page that is blank after a deploy has none.")
+    repo.memory("b", "id: b\nsummary: Purge the edge\nsymptoms: [Blank page after a deploy]")
+    assert ids(repo.kb.recall("blank page after deploy")) == ["b", "a"]
+
+
+def test_words_in_one_passage_beat_the_same_words_far_apart(repo):
+    filler = "lorem ipsum dolor " * 100
+    repo.memory("a", "id: a\nsummary: One", f"{filler} lease {filler} renewal {filler} stalls")
+    repo.memory("b", "id: b\nsummary: Two", f"{filler} {filler} {filler} stalls sit renewal amet lease")
+    assert ids(repo.kb.recall("lease renewal stalls")) == ["b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("cue", "first"),
+    [
+        ("TimeoutError: pool time out", "pool"),
+        ("    at getUserById (native)", "camel"),
+        ('  File "/srv/app/src/db.py", line 3', "path"),
+    ],
+)
+def test_a_cue_in_the_middle_of_a_long_paste_finds_its_note(filled, cue, first):
+    noise = ["".join(letters) for letters in itertools.product("qxzjkv", repeat=5)]
+    lines = [f"12:00:01 INFO {word} finished" for word in noise[:5_000]]
+    paste = "\n".join([*lines[:2_500], cue, *lines[2_500:]])
+    assert len(paste) > 100_000
+    assert ids(filled.recall(paste))[:1] == ids(filled.query(paste))[:1] == [first]
+
+
+def test_an_issues_title_outweighs_its_text(filled):
+    assert ids(filled.recall("Slow pagination\n\nSeen with webhooks"))[0] == "irregular"
+    assert ids(filled.recall("Slow webhooks\n\nSeen with pagination"))[0] == "brand"
