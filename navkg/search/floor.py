@@ -8,7 +8,7 @@ from navkg.search.scoring import Match, Scored
 
 _BAR = 1.69
 # A note of one line has few words to share, so less is asked of it: the more so, the fewer notes there are.
-_LINE_ALLOWANCE, _LINE_ALLOWANCE_DECAY = 1.05, 0.04
+_LINE_ALLOWANCE, _LINE_ALLOWANCE_DECAY = 1.07, 0.04
 _LINE_TERMS, _PARAGRAPH_TERMS = 20, 35
 _PHRASE_BONUS = 2.6  # words are seldom neighbours by chance
 _RIVALS = 4
@@ -56,7 +56,7 @@ def _margin(
 ) -> float:
     """By how much the evidence of `terms` passes the bar, once what chance and the next notes have is taken off."""
     matches = _among(best, terms)
-    if sum(not match.word.everyday and not match.phrase for match in matches) < 2:
+    if len({match.word.typed for match in matches if not match.word.everyday}) < 2:
         return -math.inf
     # The strongest word doesn't count, because one shared word is the usual coincidence.
     evidence = sum(sorted(match.evidence for match in matches)[:-1])
