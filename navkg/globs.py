@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from navkg import limits
 from navkg.errors import InvalidInputError
+from navkg.text import composed
 
 # `**/` and `**` become one character each before braces are written out, so that `{a,*}*` makes no `**`.
 _FOLDERS, _ANYTHING = "\0", "\1"
@@ -53,7 +54,7 @@ class Glob:
 
     def _read(self, path: str) -> int:
         state = self._start
-        for character in path:
+        for character in composed(path):
             if not state or (character == "/" and state & self._ends):
                 break
             passed, opened, kept = self._moves.get(character) or self._move(character)
@@ -91,7 +92,7 @@ def fixed_folder(pattern: str) -> str:
 def matches(pattern: str, path: str) -> bool:
     """Whether `path` is `pattern`, matches it, or lies in a folder that does."""
     plain = _plain(pattern)
-    if plain in ("", ".") or f"{path}/".startswith(f"{plain}/"):
+    if plain in ("", ".") or f"{composed(path)}/".startswith(f"{plain}/"):
         return True
     return is_glob(plain) and compiled(pattern).matches(path)
 
@@ -115,7 +116,7 @@ def check(pattern: str) -> None:
 
 
 def _plain(pattern: str) -> str:
-    return pattern.removeprefix("./").strip("/")
+    return composed(pattern).removeprefix("./").strip("/")
 
 
 def _written_out(pattern: str) -> list[str]:

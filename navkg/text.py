@@ -87,6 +87,24 @@ def canonical(name: str) -> str:
     return normalize("NFC", with_plain_spaces(name))
 
 
+def composed(path: str) -> str:
+    """Paths that differ only in Unicode form are the same path."""
+    if path.isascii():
+        return path
+    from unicodedata import normalize
+
+    return normalize("NFC", path)
+
+
+def unicode_forms(path: str) -> list[str]:
+    """A path as it is, then as other systems spell it."""
+    if path.isascii():
+        return [path]
+    from unicodedata import normalize
+
+    return list(dict.fromkeys((path, normalize("NFC", path), normalize("NFD", path))))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

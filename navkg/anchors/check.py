@@ -2,90 +2,160 @@
 
 import os
 import time
+from binascii import crc32
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+from navkg.anchors.memo import file_stamp, history_stamp
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.globs import is_glob
 from navkg.model import Anchor, anchor_text
 from navkg.project import Project, find_git_folder
 
 if TYPE_CHECKING:
+    from navkg.anchors.moves import Found, Search
     from navkg.anchors.past import Past
 
 FRESH, MOVED, CHANGED, GONE = BEST_TO_WORST = ("fresh", "moved", "changed", "gone")
 OUTDATED = (CHANGED, GONE)
 _GONE_TRUSTED_SECONDS = 300
+_UNFINISHED_TRUSTED_SECONDS = 60
+
+Checked = tuple[str, Anchor | None]
 
 
 class Checker:
-    """With `patience`, it trusts recent searches for moved code, and ends a new one after that many seconds."""
+    """With `patience`, it trusts recent searches for moved code, and gives all new ones that many seconds together.
 
-    def __init__(self, tree: Tree, patience: float | None = None) -> None:
+    It doesn't trust a search in vain from before the time `changed_at`. `unsettled` has the anchors that it had no
+    time to look for.
+    """
+
+    def __init__(self, tree: Tree, patience: float | None = None, changed_at: float = 0) -> None:
         self.tree = tree
+        self.unsettled: set[Anchor] = set()
         self._patience = patience
+        self._changed_at = changed_at
         self._past: Past | None = None
+        self._search: Search | None = None
+        self._checked: dict[Anchor, Checked] = {}
 
     @property
     def past(self) -> "Past":
-        from navkg.anchors.past import Past
-
         if self._past is None:
+            from navkg.anchors.past import Past
+
             self._past = Past(self.tree)
         return self._past
 
-    def check(self, anchor: Anchor) -> tuple[str, Anchor | None]:
+    def check(self, anchor: Anchor) -> Checked:
         """The anchor's freshness, and the anchor as it would be pinned now; None if it is gone."""
+        if anchor not in self._checked:
+            self._checked[anchor] = self._in_place(anchor) or self._elsewhere(anchor)
+        return self._checked[anchor]
+
+    def uncommitted(self) -> list[str] | None:
+        """The files that are not as the last commit has them; None where git can't say."""
+        return self._timed_past().uncommitted()
+
+    def _in_place(self, anchor: Anchor) -> Checked | None:
         if not (anchor.symbol or anchor.fingerprint):
-            return (FRESH, anchor) if self.tree.has_match(anchor.path) else (GONE, None)
-        now = self._at(anchor.path, anchor.symbol)
-        if now:
+            return (FRESH, anchor) if self.tree.has_match(anchor.path) else None
+        if now := self._at(anchor, anchor.path, anchor.symbol):
             return FRESH if anchor.fingerprint in (None, now.fingerprint) else CHANGED, now
         if self.tree.is_out_of_reach(anchor.path):
             return FRESH, anchor
-        if not anchor.fingerprint:
-            now = self._loosely(anchor.path, anchor.symbol or "")
-            return FRESH if now else GONE, now
-        if now := self._elsewhere(anchor):
-            return MOVED if now.fingerprint == anchor.fingerprint else CHANGED, now
-        return GONE, None
+        now = None if anchor.fingerprint else self._loosely(anchor)
+        return (FRESH, now) if now else None
 
-    def _at(self, path: str, symbol: str | None) -> Anchor | None:
+    def _at(self, anchor: Anchor, path: str, symbol: str | None) -> Anchor | None:
         fingerprint = self.tree.fingerprint(path, symbol)
-        return Anchor(path=path, symbol=symbol, fingerprint=fingerprint) if fingerprint else None
+        return anchor.replace(path=path, symbol=symbol, fingerprint=fingerprint) if fingerprint else None
 
-    def _loosely(self, path: str, symbol: str) -> Anchor | None:
+    def _loosely(self, anchor: Anchor) -> Anchor | None:
         """An anchor written by hand may leave out the class, or name a symbol in a file that is only watched whole."""
         from navkg.symbols.read import supports
 
-        if not supports(path):
-            return self._at(path, None)
-        meant = [name for name in self.tree.fingerprints(path) if name.endswith(f".{symbol}")]
-        return self._at(path, meant[0]) if len(meant) == 1 else None
+        if not supports(anchor.path):
+            return self._at(anchor, anchor.path, None)
+        meant = [name for name in self.tree.fingerprints(anchor.path) if name.endswith(f".{anchor.symbol}")]
+        return self._at(anchor, anchor.path, meant[0]) if len(meant) == 1 else None
 
-    def _elsewhere(self, anchor: Anchor) -> Anchor | None:
-        subject, on_disk = f"moved {anchor_text(anchor)} {anchor.fingerprint}", isinstance(self.tree, WorkingTree)
-        if on_disk and self._patience and (known := self.tree.memo.get(subject)):
-            place, index, searched = known
-            if place and (now := self._at(*place)):
-                return now
-            if not place and index == self._index_stamp() and 0 <= time.time() - searched < _GONE_TRUSTED_SECONDS:
+    def _elsewhere(self, anchor: Anchor) -> Checked:
+        if not isinstance(self.tree, WorkingTree):
+            return self._arrived(anchor, self._searched(anchor))
+        subject = f"went {anchor_text(anchor)} {anchor.fingerprint}"
+        if (known := self.tree.memo.get(subject)) and (checked := self._trusted(anchor, subject, known)):
+            return checked
+        is_first, started = self._search is None, time.time()
+        found = self._searched(anchor)
+        if anchor not in self.unsettled:
+            self.tree.memo.put(subject, "", (found, self._state, self._git_stamp, started, True))
+        elif is_first:  # it had all the time there is, and would take it from every hook
+            self.tree.memo.put(subject, "", (None, "", self._git_stamp, started, False))
+        return self._arrived(anchor, found)
+
+    def _trusted(
+        self, anchor: Anchor, subject: str, known: tuple["Found | None", str, str, float, bool]
+    ) -> Checked | None:
+        found, state, git_stamp, started, is_finished = known
+        age = time.time() - started
+        if not is_finished:
+            if not (self._patience and self.tree.project.deadline and 0 <= age < _UNFINISHED_TRUSTED_SECONDS):
                 return None
-        from navkg.anchors.moves import new_place
-
+            self.unsettled.add(anchor)
+            return GONE, None
+        checked = self._arrived(anchor, found)
+        if found and checked[1] is None:
+            return None
+        is_recent = started > self._changed_at and 0 <= age < _GONE_TRUSTED_SECONDS
+        if self._patience and (found or (is_recent and git_stamp == self._git_stamp)):
+            return checked
+        if not state or state != self._state:
+            return None
         if self._patience:
+            self.tree.memo.put(subject, "", (found, state, self._git_stamp, time.time(), True))
+        return checked
+
+    def _searched(self, anchor: Anchor) -> "Found | None":
+        from navkg.anchors.moves import Search
+
+        if self._search is None:
+            self._search = Search(self._timed_past())
+        found = self._search.new_place(anchor)
+        if found is None and self.past.out_of_time():
+            self.unsettled.add(anchor)
+        return found
+
+    def _timed_past(self) -> "Past":
+        """The time runs from its first use."""
+        if self._patience and self.past.give_up is None:
             give_up = time.monotonic() + self._patience
             self.past.give_up = min(give_up, self.tree.project.deadline or give_up)
-        place = new_place(self.past, anchor)
-        if on_disk:
-            self.tree.memo.put(subject, "", (place, self._index_stamp(), time.time()))
-        return self._at(*place) if place else None
+        return self.past
 
-    def _index_stamp(self) -> int:
-        """Changes with every `git add`, pull and switch."""
+    def _arrived(self, anchor: Anchor, found: "Found | None") -> Checked:
+        if found is None:
+            return GONE, None
+        path, symbol, unchanged = found
+        there = self._in_place(anchor.replace(path=path, symbol=symbol))
+        if there is None or there[1] is None:
+            return GONE, None
+        return MOVED if there[0] == FRESH or there[1].fingerprint == unchanged else CHANGED, there[1]
+
+    @cached_property
+    def _git_stamp(self) -> str:
+        """Changes with every `git add`, commit, pull and switch."""
         found = find_git_folder(self.tree.project.root)
-        index = os.path.join(found[1], "index") if found else ""
-        return os.stat(index).st_mtime_ns if os.path.exists(index) else 0
+        return f"{history_stamp(self.tree.project.root)} {found and file_stamp(os.path.join(found[1], 'index'))}"
+
+    @cached_property
+    def _state(self) -> str:
+        """Stands for all that a search looks at. Empty where git can't say."""
+        root, changed = self.tree.project.root, self.uncommitted()
+        stamps = [(path, file_stamp(os.path.join(root, path))) for path in changed or ()]
+        return "" if changed is None else f"{history_stamp(root)} {crc32(ascii(stamps).encode())}"
 
 
 def overall(anchors: Iterable[Anchor], states: Iterable[str]) -> str:

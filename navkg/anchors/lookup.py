@@ -1,51 +1,62 @@
-"""What is anchored to some paths. Hooks ask this, so it reads the cache alone."""
+"""What is anchored to some paths. Hooks ask this, so while nothing changes it runs no parser and no git."""
 
 from collections.abc import Iterable, Sequence
 
 from navkg import globs
+from navkg.anchors.whereabouts import known_moves, placed
 from navkg.errors import GitError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Anchor, Hit, Note, hit
 from navkg.project import Project
+from navkg.text import composed, unicode_forms
 
 _SYMBOL, _RELATED_SYMBOL, _FILE, _INSIDE = 4.0, 3.5, 3.0, 2.0  # folders and globs score from 1 to 2
 _GIT_SECONDS = 0.5
 
 
-def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str]) -> list[Hit]:
+def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], *, follow: bool = True) -> list[Hit]:
     """The notes that apply to any of `targets`, each `PATH` or `PATH::Symbol` from the root. Most specific first.
 
     That is a symbol, a file, what lies in a folder that was asked about, then folders and globs, the deepest first.
+    An anchor counts where its code is now or, without `follow`, where the note says.
     """
+    if not targets:
+        return []
     asked: dict[str, set[str]] = {}
     for target in targets:
         path, _, symbol = target.partition("::")
-        asked.setdefault(path, set()).add(symbol)
-    covered = _covered(cache, asked) if asked else {}
-    if not covered:
-        return []
-    hits = []
-    for note in cache.anchored_at(scope, covered):
-        scores = (
-            _closeness(anchor, asked[anchor.path]) if anchor.path in asked else covered.get(anchor.path, 0)
-            for anchor in note.anchors
-        )
-        if score := max(scores):
-            hits.append(hit(note, score))
+        asked.setdefault(composed(path), set()).add(symbol)
+    moves = known_moves(cache, targets) if follow else {}
+    around = {".", *(folder for path in asked for folder in _folders(path))}
+    near = cache.anchor_paths_near(_in_any_form(asked), _in_any_form(around))
+    covered = _covered(map(composed, {*near, *(path for path, _ in moves.values())}), asked, around)
+    stored = [path for path in near if composed(path) in covered]
+    stored += (old[0] for old, (path, _) in moves.items() if composed(path) in covered)
+
+    def score(anchor: Anchor) -> float:
+        path = composed(anchor.path)
+        return _closeness(anchor, asked[path]) if path in asked else covered.get(path, 0)
+
+    scored = (
+        (note, max(map(score, placed(note, moves)))) for note in (cache.anchored_at(scope, stored) if stored else ())
+    )
+    hits = [hit(note, best) for note, best in scored if best]
     return sorted(hits, key=lambda found: (-found.score, -(found.confidence or 0), found.id))
 
 
-def covered_targets(note: Note, targets: Iterable[str]) -> tuple[str, ...]:
+def covered_targets(cache: Cache, note: Note, targets: Sequence[str]) -> tuple[str, ...]:
     """Those of `targets` for which `anchored_to` gives the note."""
 
     def covers(anchor: Anchor, target: str) -> bool:
         path, _, symbol = target.partition("::")
-        if anchor.path == path:
+        own, path = composed(anchor.path), composed(path)
+        if own == path:
             return _closeness(anchor, {symbol}) > 0
-        return path in (".", *_folders(anchor.path)) or globs.matches(anchor.path, path)
+        return path in (".", *_folders(own)) or globs.matches(own, path)
 
-    return tuple(sorted(target for target in set(targets) if any(covers(anchor, target) for anchor in note.anchors)))
+    anchors = placed(note, known_moves(cache, targets))
+    return tuple(sorted(target for target in set(targets) if any(covers(anchor, target) for anchor in anchors)))
 
 
 def stored_targets(project: Project, typed: Iterable[str]) -> list[str]:
@@ -66,11 +77,14 @@ def branch_files(cache: Cache) -> list[str]:
         return []
 
 
-def _covered(cache: Cache, asked: dict[str, set[str]]) -> dict[str, float]:
+def _in_any_form(paths: Iterable[str]) -> list[str]:
+    return [form for path in paths for form in unicode_forms(path)]
+
+
+def _covered(paths: Iterable[str], asked: dict[str, set[str]], around: set[str]) -> dict[str, float]:
     """The anchored paths that bear on those asked about, each with its score as a folder or glob would have it."""
-    around = {".", *(folder for path in asked for folder in _folders(path))}
     covered = {}
-    for path in cache.anchor_paths_near(list(asked), around):
+    for path in paths:
         if path in asked or path.rstrip("/") in around or path.rstrip("/") in asked:
             covered[path] = _area_score(path)
         elif "." in asked or not asked.keys().isdisjoint(_folders(path)):

@@ -1,74 +1,171 @@
-"""Where anchored code went, when it is no longer in its place."""
+"""Where anchored code went, when it is no longer in its place.
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+It is followed through each change that took it from a place, since a commit is small and the whole tree is not.
+"""
 
-from navkg.anchors.past import Past
+from collections.abc import Sequence
+from functools import cached_property
+
+from navkg import globs
+from navkg.anchors.change import Change, OutOfTimeError, language, nearness, only_best
+from navkg.anchors.past import GitTree, Past, holds
+from navkg.anchors.successors import Successors, last_name, prints_as, tokens_of
 from navkg.anchors.tree import Tree
 from navkg.errors import GitError
 from navkg.model import Anchor
-from navkg.symbols.grammars import clean, family_of, grammar_of
+from navkg.symbols.grammars import clean
+from navkg.text import composed
 
 Place = tuple[str, str | None]  # a path, and a symbol in it
+Found = tuple[str, str | None, str | None]  # a place, and the fingerprint that the code has there if it is unchanged
+
+_MAX_MOVES = 8
 
 
-def new_place(past: Past, anchor: Anchor) -> Place | None:
-    """The same code somewhere new or, failing that, the one newcomer of the same name: it moved and changed.
+class Search:
+    """For any number of anchors, which share what is read and compared."""
 
-    Code that was there already when the original last stood is a twin, and no sign of a move.
-    """
-    tree, before = past.tree, past.as_pinned(anchor)
-    try:
-        paths = past.differing_from(before) if before else tree.paths()
-    except GitError:
-        paths = tree.paths()
-    same, namesakes = [], []
-    for place in _places(past, anchor, paths):
-        if _likeness(anchor, place)[0] and before and before.fingerprint(*place) is None:
-            namesakes.append(place)
-        if tree.fingerprint(*place) == anchor.fingerprint and not (
-            before and before.fingerprint(*place) == anchor.fingerprint
-        ):
-            same.append(place)
-    if not same:
-        return namesakes[0] if len(namesakes) == 1 else None
-    best, *others = sorted(same, key=lambda place: _likeness(anchor, place), reverse=True)
-    is_a_guess = not before and others and _likeness(anchor, others[0]) == _likeness(anchor, best)
-    return None if is_a_guess else best
+    def __init__(self, past: Past) -> None:
+        self._past, self._tree = past, past.tree
+        self._changes: dict[tuple[str, Tree], tuple[Change, Successors]] = {}
+        self._texts: dict[str, bytes] = {}
 
+    def new_place(self, anchor: Anchor) -> Found | None:
+        try:
+            if not (anchor.symbol or anchor.fingerprint):
+                return self._area(anchor.path)
+            place, before = self._followed(anchor)
+            place = place or (self._same_code(anchor, before) if anchor.fingerprint else None)
+            return place and (*place, self._if_unchanged(anchor, place))
+        except (OutOfTimeError, GitError):
+            return None
 
-def _places(past: Past, anchor: Anchor, paths: Sequence[str]) -> Iterator[Place]:
-    """Those that could hold the code, the likeliest files first."""
-    language = _language(anchor.path)
-    paths = [path for path in paths if _language(path) == language and not path.startswith(".agent/")]
-    paths.sort(key=lambda path: _likeness(anchor, (path, anchor.symbol)), reverse=True)
-    places = _namesakes(past.tree, anchor.symbol, paths) if anchor.symbol else ([(path, None)] for path in paths)
-    for found in places:
-        yield from found
-        if past.out_of_time():
-            return
+    def _followed(self, anchor: Anchor) -> tuple[Place | None, GitTree | None]:
+        """Where its changes took it, and the last commit that had it in the anchor's place."""
+        path, symbol, first = anchor.path, anchor.symbol, None
+        if not anchor.fingerprint:  # a name written by hand may be no symbol's whole name
+            symbol = self._meant(anchor)
+        for _ in range(_MAX_MOVES):
+            if not (departure := self._departure(path, symbol)):
+                break
+            first = first or departure[0]
+            change, successors = self._change(*departure)
+            if symbol:
+                new: Place | None = successors.of((path, symbol), anchor.fingerprint)
+            else:
+                new = (file, None) if (file := change.file_after(path)) else None
+            if new is None:
+                break
+            path, symbol = new
+            if holds(self._tree, path, symbol):
+                return (path, symbol or anchor.symbol), first
+        return None, first
 
+    def _meant(self, anchor: Anchor) -> str | None:
+        departure = self._departure(anchor.path, None) if self._tree.read(anchor.path) is None else None
+        return None if departure and anchor.symbol not in departure[0].fingerprints(anchor.path) else anchor.symbol
 
-def _namesakes(tree: Tree, symbol: str, paths: list[str]) -> Iterator[list[Place]]:
-    """For each file. A fingerprint covers a symbol's own name, so a file without that word need not be parsed."""
-    name = symbol.rpartition(".")[2]
-    word = name.encode()
-    whole_word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(word))
-    for path, data in zip(paths, tree.read_many(paths), strict=True):
-        text = clean(data or b"")
-        names = tree.fingerprints(path) if word in text and whole_word.search(text) else ()
-        yield [(path, other) for other in names if other.rpartition(".")[2] == name]
+    def _departure(self, path: str, symbol: str | None) -> tuple[GitTree, Tree] | None:
+        """The trees before and after the change that last took the code from this place."""
+        if composed(path) in self._uncommitted and holds(self._last_commit, path, symbol):
+            return self._last_commit, self._tree
+        for change, _ in self._changes.values():  # files tend to move together
+            if composed(path) in change.removed and holds(change.before, path, symbol):
+                return change.before, change.after
+        for _, after, before in self._past.versions(self._tree.head, path):
+            if holds(after, path, symbol):
+                break
+            if before and all(holds(tree, path, symbol) for tree in before):
+                return before[0], after
+        self._check_time()
+        return None
 
+    def _area(self, pattern: str) -> Found | None:
+        """For an anchor that only says where: a folder, a glob, or a file written by hand."""
+        for _ in range(_MAX_MOVES):
+            departure = self._emptied(pattern)
+            change = departure and self._change(*departure)[0]
+            if not change or not (new := change.file_after(pattern) or change.pattern_after(pattern)):
+                break
+            if self._tree.has_match(pattern := new):
+                return pattern, None, None
+        return None
 
-def _likeness(anchor: Anchor, place: Place) -> tuple[bool, bool, bool, int]:
-    """First of all, whether it has the same name."""
-    path, symbol = place
-    same_file_name = os.path.basename(path) == os.path.basename(anchor.path)
-    shared_folders = len(set(path.split("/")[:-1]) & set(anchor.path.split("/")[:-1]))
-    return symbol == anchor.symbol if symbol else same_file_name, path == anchor.path, same_file_name, shared_folders
+    def _emptied(self, pattern: str) -> tuple[GitTree, Tree] | None:
+        if all(map(globs.is_glob, pattern.split("/"))) or ".." in pattern.split("/"):  # no folder to follow
+            return None
+        self._check_time()
+        if any(globs.matches(pattern, path) for path in self._uncommitted):
+            return self._last_commit, self._tree
+        start = globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern.strip("/")
+        for parent, commit, paths in self._past.deletions(start):
+            if any(globs.matches(pattern, path) for path in paths):
+                return self._past.at(parent), self._past.at(commit)
+        return None
 
+    def _same_code(self, anchor: Anchor, before: GitTree | None) -> Place | None:
+        """For code that came back in a later change, or whose past git doesn't have."""
+        paths = self._past.differing(before, self._tree) if before else self._tree.paths()
+        paths = [path for path in paths if language(path) == language(anchor.path) and not path.startswith(".agent/")]
+        same = [place for place in self._places(anchor, paths) if self._tree.fingerprint(*place) == anchor.fingerprint]
+        if before and same:
+            change = self._change(before, self._tree)[0]
+            sources = {place: change.file_before(place[0]) for place in same}
+            same = [place for place, was in sources.items() if not (was and holds(before, was, place[1]))]
+        elif not before and anchor.symbol:
+            twins = self._tree.seen_beside(anchor.path, anchor.symbol, anchor.fingerprint or "")
+            same = [
+                place for place in same or self._renamed(anchor) if place[0] != anchor.path or place[1] not in twins
+            ]
+        return only_best((place, (place[1] == anchor.symbol, *nearness(anchor.path, place[0]))) for place in same)
 
-def _language(path: str) -> str | None:
-    grammar = grammar_of(path)
-    return family_of(grammar) if grammar else None
+    def _places(self, anchor: Anchor, paths: Sequence[str]) -> list[Place]:
+        """Those of the symbol's name, each with its fingerprint worked out."""
+        name, places = last_name(anchor.symbol or ""), list[Place]()
+        unread = [path for path in paths if path not in self._texts] if name else []
+        for path, data in zip(unread, self._tree.read_many(unread), strict=True):
+            self._check_time()
+            self._texts[path] = clean(data or b"")
+        for path in paths:
+            self._check_time()
+            if not name:
+                places += [(path, None)] if self._tree.fingerprint(path, None) else []
+            elif name.encode() in self._texts[path]:
+                places += [(path, other) for other in self._tree.fingerprints(path) if last_name(other) == name]
+        return places
+
+    def _renamed(self, anchor: Anchor) -> list[Place]:
+        places = ((anchor.path, name) for name in self._tree.fingerprints(anchor.path))
+        return [place for place in places if self._if_unchanged(anchor, place)]
+
+    def _if_unchanged(self, anchor: Anchor, place: Place) -> str | None:
+        """The fingerprint there, if only a name sets that code apart from what was pinned."""
+        path, symbol = place
+        if not (anchor.symbol and symbol) or symbol == anchor.symbol:
+            return None
+        tokens = tokens_of(path, self._tree.read(path) or b"").get(symbol, [])
+        return (
+            self._tree.fingerprint(*place) if anchor.fingerprint in prints_as(anchor.symbol, symbol, tokens) else None
+        )
+
+    def _change(self, before: GitTree, after: Tree) -> tuple[Change, Successors]:
+        if (before.head, after) not in self._changes:
+            change = Change(self._past, before, after)
+            self._changes[before.head, after] = change, Successors(change)
+        return self._changes[before.head, after]
+
+    def _check_time(self) -> None:
+        if self._past.out_of_time():
+            raise OutOfTimeError
+
+    @property
+    def _last_commit(self) -> GitTree:
+        return self._past.at(self._tree.head)
+
+    @cached_property
+    def _uncommitted(self) -> set[str]:
+        """The files of the last commit that are no longer as it has them."""
+        paths = self._past.uncommitted() or []
+        if paths:
+            self._last_commit.load(paths)
+        return {composed(path) for path in paths if self._last_commit.read(path) is not None}

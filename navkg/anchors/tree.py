@@ -1,22 +1,20 @@
 """A project's code at one moment. A file that was seen before is neither parsed nor asked of git."""
 
-import marshal
 import os
 from abc import ABC, abstractmethod
 from binascii import crc32
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, TypeVar
 
 from navkg import globs
+from navkg.anchors.memo import Memo
 from navkg.errors import GitError, InvalidInputError
-from navkg.index.seal import if_intact, with_checksum
 from navkg.notes.layout import TOOL_FOLDERS
 from navkg.project import Project, may_be_sparse
-from navkg.shipped import __version__
+from navkg.text import composed
 
-_VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 if TYPE_CHECKING:
     from navkg.symbols.read import Symbol
 
@@ -28,46 +26,11 @@ _READ_AT_ONCE = 50
 _LITTER = TOOL_FOLDERS | {".DS_Store"}
 
 
-class Memo:
-    """A value is stored under a `subject` and the `version` of it that the value holds for."""
-
-    def __init__(self, project: Project) -> None:
-        state = project.state_folder()
-        self._folder = state and os.path.join(state, "anchors")
-
-    def get(self, subject: str, version: str = "") -> Any:
-        return self._load(subject).get(version)
-
-    def put(self, subject: str, version: str, value: object) -> None:
-        if not self._folder:
-            return
-        others = [item for item in self._load(subject).items() if item[0] != version]
-        versions = dict([*others, (version, value)][-_VERSIONS_KEPT:])
-        temporary = os.path.join(self._folder, f"new-{os.urandom(6).hex()}")
-        try:
-            os.makedirs(self._folder, exist_ok=True)
-            with open(temporary, "wb") as file:
-                file.write(with_checksum(marshal.dumps((__version__, subject, versions))))
-            os.replace(temporary, self._path(subject))
-        except OSError:  # a full disk costs speed, not the answer
-            return
-
-    def _load(self, subject: str) -> dict[str, Any]:
-        try:
-            with open(self._path(subject), "rb") as file:
-                written_by, about, versions = marshal.loads(if_intact(file.read()) or b"")
-            return dict(versions) if (written_by, about) == (__version__, subject) else {}
-        except (OSError, EOFError, ValueError, TypeError):
-            return {}
-
-    def _path(self, subject: str) -> str:
-        return os.path.join(self._folder, f"{crc32(os.fsencode(subject)):08x}") if self._folder else ""
-
-
 class Tree(ABC):
     """`head` is the commit whose history leads to it."""
 
     head = "HEAD"
+    is_past = False
 
     def __init__(self, project: Project, memo: Memo | None = None) -> None:
         self.project = project
@@ -84,8 +47,8 @@ class Tree(ABC):
         """Every file that git doesn't ignore."""
 
     @abstractmethod
-    def differing_from(self, commit: str) -> Sequence[str]:
-        """The files that are not as that commit has them."""
+    def differing_from(self, commit: str, timeout: float | None = None) -> Sequence[str]:
+        """The files that are not as that commit has them, new and deleted ones too."""
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         return map(self.read, paths)
@@ -117,7 +80,15 @@ class Tree(ABC):
         return self._remembered("spans", path, lambda *file: {one.name: one.spans for one in _parsed(*file)}) or {}
 
     def symbols(self, path: str) -> list["Symbol"]:
-        return _parsed(path, self.read(path) or b"")
+        from navkg.symbols.read import Symbol
+
+        rows = self._remembered("definitions", path, lambda *file: [vars(one) for one in _parsed(*file)])
+        return [Symbol(**row) for row in rows or ()]
+
+    def seen_beside(self, path: str, symbol: str, fingerprint: str) -> set[str]:
+        """The names that a file had together with this code, as far as the memo goes back."""
+        versions = self.memo.versions(f"symbols {path}")
+        return {name for version in versions if version.get(symbol) == fingerprint for name in version}
 
     def _remembered(self, what: str, path: str, compute: Callable[[str, bytes], T]) -> T | None:
         # By content and not by time stamp: reading a source file is cheap, and no clock can fool it.
@@ -126,6 +97,9 @@ class Tree(ABC):
             return None
         subject, version = f"{what} {path}", f"{len(data)} {crc32(data)}"
         value: T | None = self.memo.get(subject, version)
+        if value is None and self.is_past:  # a walk through history must not push out the versions in use
+            subject = f"{subject} {version}"
+            value = self.memo.get(subject, version)
         if value is None:
             value = compute(path, data)
             self.memo.put(subject, version, value)
@@ -167,17 +141,38 @@ class WorkingTree(Tree):
                 self._paths = sorted(prefix + name for prefix, names in self._walk("", "") for name in names)
         return self._paths
 
-    def differing_from(self, commit: str) -> list[str]:
+    def differing_from(self, commit: str, timeout: float | None = None) -> list[str]:
         from navkg.git import branch
 
-        return branch.changed_since(self.project.root, commit)
+        return branch.changed_since(self.project.root, commit, timeout)
 
     def has_match(self, pattern: str) -> bool:
         if pattern not in self._matched:
-            self._matched[pattern] = self._has_witness(pattern) or any(
+            self._matched[pattern] = self.witness(pattern) is not None or any(
                 globs.matches(pattern, path) for path in self._left_out
             )
         return self._matched[pattern]
+
+    def witness(self, pattern: str) -> str | None:
+        """A file on the disk that is, is in, or matches `pattern`."""
+        subject = f"match {pattern}"
+        witness: str | None = self.memo.get(subject)
+        if witness and os.path.isfile(os.path.join(self.project.root, witness)):
+            return witness
+        witness = next((path for path in self._candidates(pattern) if globs.matches(pattern, path)), None)
+        if witness:
+            self.memo.put(subject, "", witness)
+        return witness
+
+    def spelled(self, path: str) -> str:
+        """In the Unicode form that the disk has, name by name: macOS writes `é` as two characters, and git as one."""
+        if path.isascii() or os.path.lexists(os.path.join(self.project.root, path)):
+            return path
+        prefix = ""
+        for part in path.split("/"):
+            folders, names = self._listing(prefix) if self._is_inside(prefix) else ([], [])
+            prefix += next((name for name in (*folders, *names) if composed(name) == composed(part)), part) + "/"
+        return prefix[:-1]
 
     @cached_property
     def _left_out(self) -> dict[str, str]:
@@ -189,21 +184,12 @@ class WorkingTree(Tree):
 
     def _on_disk(self, path: str) -> bytes | None:
         try:
-            return self.project.read(path, FILE_BYTES)
+            return self.project.read(self.spelled(path), FILE_BYTES)
         except (InvalidInputError, OSError):
             return None
 
-    def _has_witness(self, pattern: str) -> bool:
-        subject = f"match {pattern}"
-        if (witness := self.memo.get(subject)) and os.path.isfile(os.path.join(self.project.root, witness)):
-            return True
-        witness = next((path for path in self._candidates(pattern) if globs.matches(pattern, path)), None)
-        if witness:
-            self.memo.put(subject, "", witness)
-        return witness is not None
-
     def _candidates(self, pattern: str) -> Iterator[str]:
-        pattern = pattern.rstrip("/")
+        pattern = self.spelled(pattern.rstrip("/"))
         if self._is_inside(pattern):
             if os.path.isfile(os.path.join(self.project.root, pattern)):
                 yield pattern
@@ -213,7 +199,7 @@ class WorkingTree(Tree):
             glob = globs.compiled(pattern)
             for prefix, names in self._walk(start, pattern, glob.reaches_into):
                 endings = "" if glob.matches(prefix) else glob.endings
-                yield from (prefix + name for name in names if name.endswith(endings))
+                yield from (prefix + name for name in names if composed(name).endswith(endings))
 
     def _is_inside(self, path: str) -> bool:
         return "\0" not in path and self.project.contains(os.path.join(self.project.root, path))
@@ -248,9 +234,15 @@ def _is_litter_folder(name: str) -> bool:
 
 
 def _parsed(path: str, data: bytes) -> list["Symbol"]:
+    return _parsed_as(f".{path.rpartition('.')[2]}", data) if "." in path and len(data) <= PARSED_BYTES else []
+
+
+@lru_cache(maxsize=64)
+def _parsed_as(suffix: str, data: bytes) -> list["Symbol"]:
+    """A file that moved is parsed once for both its places."""
     from navkg.symbols.read import symbols
 
-    return symbols(path, data) if len(data) <= PARSED_BYTES else []
+    return symbols(suffix, data)
 
 
 def _symbol_fingerprints(path: str, data: bytes) -> dict[str, str]:

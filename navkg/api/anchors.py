@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from navkg.anchors.check import CHANGED, MOVED, Checker
+from navkg.anchors.check import CHANGED, Checker
 from navkg.anchors.evidence import pin_with_evidence
 from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
@@ -70,7 +70,7 @@ class Anchors(ApiSection):
             chosen = [self._anchorable(cache, id) for id in as_sequence(ids)]
             notes = chosen or cache.anchored(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True))
             found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors], doubted=doubted)
-        moved = [note for note in found if any(anchor.freshness == MOVED for anchor in note.anchors)]
+        moved = [note for note in found if any(anchor.moved_to for anchor in note.anchors)]
         if execute and moved:
             with self._session.write() as writer:
                 checker = Checker(WorkingTree(writer.project))

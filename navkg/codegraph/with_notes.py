@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from navkg import globs
+from navkg.anchors.whereabouts import known_moves, placed
 from navkg.codegraph.documents import concept_words
 from navkg.codegraph.results import CodeNode, CodePath, Relation
 from navkg.codegraph.semantic import Similarity
@@ -13,6 +14,7 @@ from navkg.index.links import Network
 from navkg.index.scope import Scope
 from navkg.index.walk import Trail, walk
 from navkg.model import Anchor, Entry
+from navkg.text import composed
 
 # An anchor's weight as an edge: to the very node, to the class or file around it, and to a folder or glob.
 _EXACT_WEIGHT, _AROUND_WEIGHT, AREA_WEIGHT = 1.0, 0.7, 0.5
@@ -27,16 +29,17 @@ class Anchored:
     def __init__(self, cache: Cache, scope: Scope) -> None:
         self._by_path: dict[str, list[tuple[Anchor, Entry]]] = {}
         self._by_file: dict[str, list[tuple[Anchor, Entry]]] = {}
+        self.moves = known_moves(cache)
         for note in cache.anchored(scope):
-            for anchor in note.anchors:
+            for anchor in placed(note, self.moves):
                 self._by_path.setdefault(anchor.path, []).append((anchor, note))
 
     def notes_on(self, node: CodeNode) -> Iterator[tuple[Entry, float]]:
         """The notes that apply to a node, each with how closely. A note may come once for each of its anchors."""
         for anchor, note in self._covering(node.path) if node.path else ():
-            if anchor.path != node.path:
+            if composed(anchor.path) != composed(node.path or ""):
                 yield note, AREA_WEIGHT
-            elif (anchor.symbol or anchor.path) == node.name:
+            elif (anchor.symbol or node.path) == node.name:
                 yield note, _EXACT_WEIGHT
             elif not anchor.symbol or node.name.startswith(f"{anchor.symbol}."):
                 yield note, _AROUND_WEIGHT
@@ -100,7 +103,7 @@ class CodeAndNotes:
             yield Relation(relation=edge.type, direction=way, node=node, weight=min(1.0, edge.weight))
 
     def _anchors(self, note: CodeNode) -> Iterator[Relation]:
-        anchors = self._network.notes[note.id].anchors
+        anchors = placed(self._network.notes[note.id], self._anchored.moves)
         for node in self.code.among(f"{each.path}::{each.symbol}" if each.symbol else each.path for each in anchors):
             yield Relation(relation="has-note", direction="in", node=node, weight=1.0)
 

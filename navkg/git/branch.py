@@ -2,7 +2,7 @@
 
 import os
 
-from navkg.git.partial import git_fetching
+from navkg.git.commits import differing
 from navkg.git.run import fields, git, line
 from navkg.git.worktree import require_repository, status
 
@@ -43,5 +43,4 @@ def changed_since(root: str, commit: str | None, timeout: float | None = None) -
         return fields(git(root, *untracked, "--cached", timeout=timeout))
     # Unlike `git diff`, these never rewrite the index. diff-index would also list files that were merely touched.
     uncommitted = {path for _, path in status(root, ".", timeout)}
-    committed = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", commit, "HEAD")
-    return sorted(uncommitted.union(fields(git_fetching(root, *committed, timeout=timeout))))
+    return sorted(uncommitted.union(() if commit == "HEAD" else differing(root, commit, "HEAD", timeout)))

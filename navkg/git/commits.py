@@ -91,9 +91,9 @@ def _checked_time(when: str) -> str | None:
     return f"@{int(moment.replace(year=min(moment.year, 2096)).timestamp())} +0000"
 
 
-def blobs_at(root: str, commit: str) -> dict[str, str]:
+def blobs_at(root: str, commit: str, timeout: float | None = None) -> dict[str, str]:
     """The object id of each regular file, by path."""
-    rows = (row.partition("\t") for row in fields(git_fetching(root, "ls-tree", "-r", "-z", commit)))
+    rows = (row.partition("\t") for row in fields(git_fetching(root, "ls-tree", "-r", "-z", commit, timeout=timeout)))
     return {path: details.rpartition(" ")[2] for details, _, path in rows if details[:6] in REGULAR_FILE}
 
 
@@ -101,6 +101,21 @@ def touching(root: str, revisions: str, path: str, most: int, timeout: float | N
     """The commits that changed a file, newest first."""
     output = git_fetching(root, *_LOG, "--topo-order", f"--max-count={most}", revisions, "--", path, timeout=timeout)
     return [commit for commit, _ in _parse_log(output)]
+
+
+def deleting(
+    root: str, revision: str, path: str, most: int, timeout: float | None = None
+) -> list[tuple[Commit, list[str]]]:
+    """The commits that deleted or moved files at or below `path`, newest first, each with those files."""
+    options = ("--diff-filter=D", "--raw", "--no-abbrev", "--no-renames", "--relative", f"--max-count={most}")
+    output = git_fetching(root, *_LOG, "--topo-order", *options, revision, "--", path, timeout=timeout)
+    return [(commit, [change.path for change in changes]) for commit, changes in _parse_log(output)]
+
+
+def differing(root: str, older: str, newer: str, timeout: float | None = None) -> list[str]:
+    """The files that two commits don't have alike."""
+    options = ("-r", "-z", "--name-only", "--no-renames", "--relative")
+    return fields(git_fetching(root, "diff-tree", *options, older, newer, timeout=timeout))
 
 
 def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Commit, list[BlobChange]]]:

@@ -70,6 +70,7 @@ class Cache:
         )
         self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be
         self._vocabulary: Vocabulary | None = None
+        self.moves: dict[tuple[str, ...] | None, Any] = {}  # kept by anchors/whereabouts.py until the next refresh
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -81,7 +82,7 @@ class Cache:
 
     def refresh(self) -> None:
         """Catch up with the files. Past the project's deadline, keeps what is done and raises BusyError."""
-        self._vocabulary = None
+        self._vocabulary, self.moves = None, {}
         self.database.write(self._catch_up)
 
     def file_digests(self) -> dict[str, str]:
@@ -206,6 +207,11 @@ class Cache:
 
     def anchored(self, scope: Scope = EVERYTHING) -> list[Entry]:
         return self._select(scope, _ANCHORED, (), _ORDERS["id"])
+
+    def anchors_mark(self) -> str | None:
+        """Changes whenever the anchors may have. None if no note has any."""
+        has_anchors = self.db.execute("SELECT 1 FROM anchors LIMIT 1").fetchone()
+        return str(rows.get_meta(self.db, "scanned")) if has_anchors else None
 
     def count_anchored(self, scope: Scope = EVERYTHING) -> int:
         return int(self._column("count(*)", scope, _ANCHORED)[0])

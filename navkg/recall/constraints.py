@@ -36,7 +36,7 @@ def applying(
                 *anchored_to(one, only_constraints(scope), files),
                 *anchored_to(one, scope.of_kinds("concept"), files),
             ]
-            return [recast(Applying, note, files=covered_targets(note, files), anchored=True) for note in notes]
+            return [recast(Applying, note, files=covered_targets(one, note, files), anchored=True) for note in notes]
 
         for note in projects.ranked(cache, on_files):
             if note.kind == "concept":

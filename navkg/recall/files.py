@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from navkg.anchors.lookup import anchored_to
+from navkg.anchors.whereabouts import known_moves, placed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Hit, Note, hit
+from navkg.model import Anchor, Hit, Note, hit
 from navkg.project import Project
 from navkg.record import Record
-from navkg.text import decode, with_lf
+from navkg.text import composed, decode, with_lf
 
 # Beside `anchored_to`'s 4 for a symbol, 3 for a file, and 1 to 2 for a folder or a glob.
 _TOUCHED_SYMBOL, _OTHER_SYMBOL, NAMED_SCORE = 5.0, 2.5, 2.0
@@ -43,9 +44,12 @@ def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_projec
         return notes
     touched = {touch.path: _touched(host_project, touch) for touch in touches}
     text = " ".join(text for _, text in touched.values())[:_CHARACTERS_COMPARED].lower()
-    spans = {path: lines for path, (lines, _) in touched.items() if lines}
+    spans = {composed(path): lines for path, (lines, _) in touched.items() if lines}
     if cache.project is host_project and spans:
-        notes = [note.replace(score=_by_lines(host_project, note, spans) or note.score) for note in notes]
+        moves = known_moves(cache, [touch.path for touch in touches])
+        notes = [
+            note.replace(score=_by_lines(host_project, placed(note, moves), spans) or note.score) for note in notes
+        ]
 
     def shared_words(note: Note) -> int:
         return sum(
@@ -76,16 +80,16 @@ def _touched(project: Project, touch: Touch) -> tuple[tuple[int, int] | None, st
     return None, source
 
 
-def _by_lines(project: Project, note: Note, touched: dict[str, tuple[int, int]]) -> float | None:
+def _by_lines(project: Project, anchors: Sequence[Anchor], touched: dict[str, tuple[int, int]]) -> float | None:
     """For a note whose anchors in the touched files are all symbols."""
-    anchors = [anchor for anchor in note.anchors if anchor.path in touched]
+    anchors = [anchor for anchor in anchors if composed(anchor.path) in touched]
     if not any(anchor.symbol for anchor in anchors):
         return None
     from navkg.anchors.tree import WorkingTree
 
     tree = WorkingTree(project)
     for anchor in anchors:
-        first, last = touched[anchor.path]
+        first, last = touched[composed(anchor.path)]
         if any(start <= last and first <= end for start, end in tree.spans(anchor.path).get(anchor.symbol or "", ())):
             return _TOUCHED_SYMBOL
     return _OTHER_SYMBOL if all(anchor.symbol for anchor in anchors) else None

@@ -67,7 +67,7 @@ def verified(notes: Sequence[Verified], executed: bool, only_doubted: bool = Fal
     doubted = sum(note.doubted for note in notes)
     if doubted or any(counts[state] for state in OUTDATED):
         lines[-1] += f"; {doubted:,} doubted" if doubted else "; none doubted"
-    if moved := sum(anchor.freshness == MOVED for note in notes for anchor in note.anchors):
+    if moved := sum(anchor.moved_to is not None for note in notes for anchor in note.anchors):
         anchors = plural(moved, "moved anchor")
         lines.append(f"Updated {anchors}." if executed else f"`navkg verify --execute` updates {anchors}.")
     if doubted:

@@ -32,6 +32,11 @@ def supports(path: str) -> bool:
 
 def symbols(path: str, source: bytes) -> list[Symbol]:
     """The file's symbols in source order: none in other languages, and those that parse if it has syntax errors."""
+    return [symbol for symbol, _ in with_tokens(path, source)]
+
+
+def with_tokens(path: str, source: bytes) -> list[tuple[Symbol, list[str]]]:
+    """Each symbol with the tokens that its fingerprint is the digest of."""
     grammar = grammar_of(path)
     if grammar is None:
         return []
@@ -48,9 +53,10 @@ def symbols(path: str, source: bytes) -> list[Symbol]:
         tokens = [token for definition in group for part in definition.parts for token in spelling.tokens(part)]
         end_line = max(end for _, end in spans)
         kind = next((each.kind for each in group if each.kind != "variable"), "variable")
-        found.append(
-            Symbol(name=name, kind=kind, line=spans[0][0], end_line=end_line, fingerprint=digest(tokens), spans=spans)
+        symbol = Symbol(
+            name=name, kind=kind, line=spans[0][0], end_line=end_line, fingerprint=digest(tokens), spans=spans
         )
+        found.append((symbol, tokens))
     return found[::-1]
 
 

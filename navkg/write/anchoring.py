@@ -32,9 +32,13 @@ def remove_anchors(writer: Writer, note: Entry, typed: Sequence[str]) -> str:
 
 
 def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
+    """Code that also changed keeps its old fingerprint, so that it stays `changed` until someone confirms it."""
+
     def followed(anchor: Anchor) -> Anchor | None:
         freshness, now = checker.check(anchor)
-        return _at(anchor, now) if now and freshness == MOVED else anchor
+        if now and freshness == CHANGED:
+            return now.replace(fingerprint=anchor.fingerprint)
+        return now if now and freshness == MOVED else anchor
 
     return _rewrite(writer, move_into_file(writer, note), followed)
 

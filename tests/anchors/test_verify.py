@@ -19,7 +19,8 @@ from tests.support import Repo
         (SOURCE.replace("retry(3)", "retry(4)"), "changed"),
         (SOURCE.replace("Swap", "Renew"), "changed"),
         (SOURCE.replace("class Session", "class Login"), "moved"),
-        (SOURCE.replace("def refresh", "def renew"), "gone"),
+        (SOURCE.replace("def refresh", "def renew"), "moved"),
+        (SOURCE.replace("def refresh(self, token)", "def renew(self)"), "gone"),
     ],
 )
 def test_only_a_real_change_to_the_symbol_counts(repo, kb, memory, source, freshness):
@@ -84,7 +85,14 @@ def test_code_that_moved_and_changed_is_changed(repo, kb, memory):
     (anchor,) = kb.anchors.verify(execute=True)[0].anchors
     assert (anchor.freshness, anchor.moved_to.path) == ("changed", "lib/login.py")
     assert "- LIFETIME" in anchor.diff
-    assert targets(kb.confirm(memory)) == ["lib/login.py::Session.refresh"]
+    assert targets(kb.show(memory)) == ["lib/login.py::Session.refresh"]
+    for _ in ("uncommitted", "committed"):
+        (anchor,) = kb.anchors.verify()[0].anchors
+        assert (anchor.freshness, anchor.moved_to) == ("changed", None)
+        assert "- LIFETIME" in anchor.diff
+        repo.git("add", "-A")
+        repo.git("commit", "-qm", "Move", "--allow-empty")
+    assert kb.confirm(memory).freshness == "fresh"
 
 
 def test_a_file_in_another_language_is_watched_whole(repo, kb):

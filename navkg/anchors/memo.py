@@ -1,0 +1,81 @@
+"""What was worked out about the code, kept beside the cache, and the stamps that say whether it still holds."""
+
+import marshal
+import os
+from binascii import crc32
+from contextlib import suppress
+from typing import Any
+
+from navkg.index.seal import if_intact, with_checksum
+from navkg.project import Project, find_git_folder
+from navkg.shipped import __version__
+
+_VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
+
+
+class Memo:
+    """A value is stored under a `subject` and the `version` of it that the value holds for."""
+
+    def __init__(self, project: Project) -> None:
+        state = project.state_folder()
+        self._folder = state and os.path.join(state, "anchors")
+
+    def get(self, subject: str, version: str = "") -> Any:
+        return self._load(subject).get(version)
+
+    def versions(self, subject: str) -> list[Any]:
+        return list(self._load(subject).values())
+
+    def put(self, subject: str, version: str, value: object) -> None:
+        if not self._folder:
+            return
+        others = [item for item in self._load(subject).items() if item[0] != version]
+        versions = dict([*others, (version, value)][-_VERSIONS_KEPT:])
+        temporary = os.path.join(self._folder, f"new-{os.urandom(6).hex()}")
+        try:
+            os.makedirs(self._folder, exist_ok=True)
+            with open(temporary, "wb") as file:
+                file.write(with_checksum(marshal.dumps((__version__, subject, versions))))
+            os.replace(temporary, self._path(subject))
+        except OSError:  # a full disk costs speed, not the answer
+            return
+
+    def _load(self, subject: str) -> dict[str, Any]:
+        try:
+            with open(self._path(subject), "rb") as file:
+                written_by, about, versions = marshal.loads(if_intact(file.read()) or b"")
+            return dict(versions) if (written_by, about) == (__version__, subject) else {}
+        except (OSError, EOFError, ValueError, TypeError):
+            return {}
+
+    def _path(self, subject: str) -> str:
+        return os.path.join(self._folder, f"{crc32(os.fsencode(subject)):08x}") if self._folder else ""
+
+
+def file_stamp(path: str) -> int:
+    """Changes whenever a file is written, and is 0 while there is none."""
+    try:
+        info = os.stat(path)
+    except (OSError, ValueError):
+        return 0
+    return info.st_mtime_ns + info.st_ctime_ns + info.st_size
+
+
+def history_stamp(root: str) -> str:
+    """Changes with every commit, pull, switch and deepening of a clone. It costs no run of git."""
+    found = find_git_folder(root)
+    if found is None:
+        return ""
+    own = found[1]
+    shared = os.path.join(own, _first_line(own, "commondir"))
+    head = _first_line(own, "HEAD")
+    if head.startswith("ref: refs/"):
+        head = _first_line(shared, head[5:]) or f"{head} {file_stamp(os.path.join(shared, 'packed-refs'))}"
+    others = ((shared, "shallow"), (shared, "reftable/tables.list"), (own, "reftable/tables.list"))
+    return f"{head} {[file_stamp(os.path.join(*other)) for other in others]}"
+
+
+def _first_line(folder: str, name: str) -> str:
+    with suppress(OSError, ValueError), open(os.path.join(folder, name), "rb") as file:
+        return os.fsdecode(file.readline(4096)).strip()
+    return ""

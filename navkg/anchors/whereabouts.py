@@ -1,0 +1,49 @@
+"""Which anchors' code is now in another place, so that a question about that place finds their notes.
+
+The answer is kept beside the cache with a stamp of each file that it rests on. While those hold, nothing is searched.
+"""
+
+from collections.abc import Sequence
+
+from navkg.anchors.findings import Findings, Moves, Question
+from navkg.anchors.memo import Memo
+from navkg.index.cache import Cache
+from navkg.model import Anchor, Note
+from navkg.project import Project
+
+_SUBJECT = "whereabouts"
+
+
+def known_moves(cache: Cache, targets: Sequence[str] | None = None) -> Moves:
+    """At least those that bear on `targets`, each `PATH[::Symbol]` from the root; without any, all of them."""
+    # A source's anchors are about whatever project reads them, and a snapshot has no working tree.
+    if type(cache) is not Cache or type(cache.project) is not Project:
+        return {}
+    asked = None if targets is None else tuple(targets)
+    if asked not in cache.moves:
+        mark = cache.anchors_mark()
+        cache.moves[asked] = _current(cache, mark, asked) if mark else {}
+    moves: Moves = cache.moves[asked]
+    return moves
+
+
+def placed(note: Note, moves: Moves) -> Sequence[Anchor]:
+    """A note's anchors, each where its code is now."""
+    if not moves:
+        return note.anchors
+    places = (moves.get((anchor.path, anchor.symbol, anchor.fingerprint)) for anchor in note.anchors)
+    pairs = zip(note.anchors, places, strict=True)
+    return [anchor.replace(path=place[0], symbol=place[1]) if place else anchor for anchor, place in pairs]
+
+
+def _current(cache: Cache, mark: str, targets: Sequence[str] | None) -> Moves:
+    memo, findings = Memo(cache.project), Findings()
+    vars(findings).update(memo.get(_SUBJECT) or {})
+    paths = None if targets is None else sorted({target.partition("::")[0] for target in targets})
+    question, written = Question(cache.project, paths), findings.written(cache.project.root)
+    if mark != findings.mark or written or findings.due(question):
+        from navkg.anchors.survey import Survey
+
+        Survey(cache, findings).catch_up(mark, written, question)
+        memo.put(_SUBJECT, "", vars(findings))
+    return findings.moves
