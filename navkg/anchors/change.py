@@ -68,8 +68,7 @@ class Change:
         for start in range(0, len(paths), _READ_AT_ONCE):
             self.check_time()
             batch = paths[start : start + _READ_AT_ONCE]
-            if isinstance(tree, GitTree):
-                tree.load(batch)
+            tree.load(batch)
             texts |= {path: clean(data) for path in batch if (data := tree.read(path)) is not None}
         return texts
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from navkg import globs
+from navkg.anchors.findings import Moves
 from navkg.anchors.whereabouts import known_moves, placed
 from navkg.errors import GitError
 from navkg.index.cache import Cache
@@ -15,11 +16,11 @@ _SYMBOL, _RELATED_SYMBOL, _FILE, _INSIDE = 4.0, 3.5, 3.0, 2.0  # folders and glo
 _GIT_SECONDS = 0.5
 
 
-def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], *, follow: bool = True) -> list[Hit]:
+def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], moves: Moves | None = None) -> list[Hit]:
     """The notes that apply to any of `targets`, each `PATH` or `PATH::Symbol` from the root. Most specific first.
 
     That is a symbol, a file, what lies in a folder that was asked about, then folders and globs, the deepest first.
-    An anchor counts where its code is now or, without `follow`, where the note says.
+    An anchor counts where its code is now, or else where `moves` has it.
     """
     if not targets:
         return []
@@ -27,7 +28,7 @@ def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], *, follow: b
     for target in targets:
         path, _, symbol = target.partition("::")
         asked.setdefault(composed(path), set()).add(symbol)
-    moves = known_moves(cache, targets) if follow else {}
+    moves = known_moves(cache, targets) if moves is None else moves
     around = {".", *(folder for path in asked for folder in _folders(path))}
     near = cache.anchor_paths_near(_in_any_form(asked), _in_any_form(around))
     covered = _covered(map(composed, {*near, *(path for path, _ in moves.values())}), asked, around)

@@ -35,20 +35,22 @@ class Search:
             if not (anchor.symbol or anchor.fingerprint):
                 return self._area(anchor.path)
             place, before = self._followed(anchor)
-            place = place or (self._same_code(anchor, before) if anchor.fingerprint else None)
+            if not place and anchor.fingerprint and before is not self._tree:
+                place = self._same_code(anchor, before if isinstance(before, GitTree) else None)
             return place and (*place, self._if_unchanged(anchor, place))
         except (OutOfTimeError, GitError):
             return None
 
-    def _followed(self, anchor: Anchor) -> tuple[Place | None, GitTree | None]:
-        """Where its changes took it, and the last commit that had it in the anchor's place."""
-        path, symbol, first = anchor.path, anchor.symbol, None
+    def _followed(self, anchor: Anchor) -> tuple[Place | None, Tree | None]:
+        """Where its changes took it, and else the tree in which anything like it is no more than a twin."""
+        path, symbol, judged = anchor.path, anchor.symbol, None
         if not anchor.fingerprint:  # a name written by hand may be no symbol's whole name
             symbol = self._meant(anchor)
         for _ in range(_MAX_MOVES):
             if not (departure := self._departure(path, symbol)):
                 break
-            first = first or departure[0]
+            # A file that was reformatted as it moved is known only by its fingerprint.
+            judged = departure[1] if symbol else departure[0]
             change, successors = self._change(*departure)
             if symbol:
                 new: Place | None = successors.of((path, symbol), anchor.fingerprint)
@@ -58,8 +60,8 @@ class Search:
                 break
             path, symbol = new
             if holds(self._tree, path, symbol):
-                return (path, symbol or anchor.symbol), first
-        return None, first
+                return (path, symbol or anchor.symbol), None
+        return None, judged
 
     def _meant(self, anchor: Anchor) -> str | None:
         departure = self._departure(anchor.path, None) if self._tree.read(anchor.path) is None else None

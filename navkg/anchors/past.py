@@ -60,12 +60,11 @@ class GitTree(Tree):
             yield from (found[path] if path in found else self._read[path] for path in batch)
 
     def load(self, paths: Iterable[str]) -> None:
-        """Read together, and keep, the files that are about to be asked for one by one."""
         wanted = list(paths)
         self._read.update(zip(wanted, list(self.read_many(wanted)), strict=True))
 
     def load_with(self, others: Sequence["GitTree"], path: str) -> None:
-        """The same for one file in several trees."""
+        """Read one file from several trees together."""
         unread = [(tree, path) for tree in (self, *others) if path not in tree._read]
         for (tree, _), data in zip(unread, self._contents(unread), strict=True):
             tree._read[path] = data
@@ -98,7 +97,7 @@ class GitTree(Tree):
 
 
 class _Pinned(GitTree):
-    """A commit that has an anchor's code as it was pinned, which was then in `former`. That file is kept in the memo."""
+    """A commit that has an anchor's code as it was pinned, in the file `former`. The memo keeps that file."""
 
     is_past = True
 

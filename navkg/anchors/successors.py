@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from string import punctuation
 
 from navkg.anchors.change import Change, language, nearness, only_best
 from navkg.anchors.past import holds
@@ -13,7 +14,7 @@ from navkg.symbols.read import with_tokens
 
 Named = tuple[str, str]  # a path, and a symbol in it
 
-_ALIKE_NAMESAKE, _ALIKE_RENAMED = 0.5, 0.85
+_ALIKE_NAMESAKE, _ALIKE_RENAMED = 0.4, 0.8
 _MIN_TOKENS_RENAMED_AND_CHANGED = 50
 _MIN_TOKENS_RENAMED_AND_MOVED = 12  # `LIMIT = 10` gone here and `RETRIES = 10` new there are strangers
 _MAX_USES_OF_NAME = 8
@@ -140,6 +141,7 @@ def prints_as(old: str, new: str, tokens: list[str]) -> Iterator[str]:
 
 
 def likeness(one: list[str], other: list[str]) -> float:
-    """From 0 to 1: how many of their pairs of neighbouring tokens two pieces of code share."""
-    pairs, others = Counter(pairwise(one)), Counter(pairwise(other))
+    """From 0 to 1: how many of their pairs of neighbouring words two pieces of code share. All code shares punctuation."""
+    words = ([token for token in tokens if token.strip(punctuation)] for tokens in (one, other))
+    pairs, others = (Counter(pairwise(each)) for each in words)
     return 2 * (pairs & others).total() / (pairs.total() + others.total() or 1)

@@ -16,7 +16,7 @@ from navkg.index.scope import EVERYTHING
 from navkg.model import Anchor
 
 _HOOK_SECONDS, _COMMAND_SECONDS = 1.5, 20.0
-_SPARE_SHARE = 0.15  # of that time, for parsing files that nothing asks about yet
+_SPARE_SECONDS = 0.25  # for parsing files that nothing asks about yet
 
 
 class Survey:
@@ -29,7 +29,7 @@ class Survey:
         self._started = time.time()
         self._checker = Checker(self._tree, patience, changed_at=self._started)
         self._give_up = min(time.monotonic() + patience, project.deadline or float("inf"))
-        self._spare_until = time.monotonic() + patience * _SPARE_SHARE
+        self._spare_until = time.monotonic() + _SPARE_SECONDS
         # For each anchored path, its anchors as a number, and the files that they rest on.
         self._paths: dict[str, tuple[int, set[str]]] = marshal.loads(findings.details) if findings.details else {}
 

@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from binascii import crc32
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeVar
@@ -52,6 +52,9 @@ class Tree(ABC):
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         return map(self.read, paths)
+
+    def load(self, paths: Iterable[str]) -> None:  # noqa: B027 - the disk needs no notice
+        """Read together, and keep, the files that are about to be asked for one by one."""
 
     def is_out_of_reach(self, path: str) -> bool:
         """Whether a file exists, but neither the disk nor this clone has its content."""

@@ -9,13 +9,14 @@ from navkg import globs
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall
 from navkg.anchors.doubt import doubts, judged
 from navkg.anchors.lookup import anchored_to
-from navkg.anchors.tree import PARSED_BYTES, Tree
+from navkg.anchors.tree import PARSED_BYTES, Tree, WorkingTree
+from navkg.anchors.whereabouts import known_moves, last_known_moves, placed
 from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import ANCHORED_KINDS, Anchor, Note, anchor_text
 from navkg.record import Record, as_json, recast
-from navkg.text import decode, with_lf
+from navkg.text import composed, decode, with_lf
 
 _MAX_DIFF_LINES = 400
 _WORD = re.compile(rb"\w+")
@@ -137,15 +138,18 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
 
     A change elsewhere disturbs an anchor too, if it takes away the last of something that the memory rests on.
     """
-    checker = Checker(after)
+    checker, targets, touched = Checker(after), sorted(changed), set(map(composed, changed))
+    moves = known_moves(cache, targets) if isinstance(after, WorkingTree) else last_known_moves(after.project)
 
-    def disturbed(anchor: Anchor) -> CheckedAnchor | None:
+    def differs(place: Anchor) -> bool:
+        code = place.path, place.symbol
+        return composed(place.path) in touched and before.fingerprint(*code) != after.fingerprint(*code)
+
+    def disturbed(anchor: Anchor, now: Anchor) -> CheckedAnchor | None:
         if anchor.symbol or anchor.fingerprint:
-            if anchor.path not in changed:
+            if not (place := next(filter(differs, (anchor, now)), None)):
                 return None
-            was = before.fingerprint(anchor.path, anchor.symbol)
-            if was == after.fingerprint(anchor.path, anchor.symbol):
-                return None
+            was = before.fingerprint(place.path, place.symbol)
             # An anchor written by hand has no fingerprint: what it was about is the code before the change.
             anchor = anchor.replace(fingerprint=anchor.fingerprint or was)
         elif not any(globs.matches(anchor.path, path) for path in changed):
@@ -155,8 +159,12 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
 
     scope = scope.replace(kinds=ANCHORED_KINDS, live=True)
     found = {}
-    for note in anchored_to(cache, scope, sorted(changed)):
-        if anchors := list(filter(None, (disturbed(anchor) for anchor in note.anchors if anchor.watch))):
+    notes = {note.id: note for known in ({}, moves) for note in anchored_to(cache, scope, targets, known)}
+    for tree in (before, after):
+        tree.load({anchor.path for note in notes.values() for anchor in note.anchors if anchor.path in touched})
+    for note in notes.values():
+        places = zip(note.anchors, placed(note, moves), strict=True)
+        if anchors := list(filter(None, (disturbed(anchor, now) for anchor, now in places if anchor.watch))):
             found[note.id] = with_doubts(checker, note, anchors)
     removed, earlier = _removed_words(changed, before, after), Checker(before)
     for note in cache.anchored(scope) if removed else ():

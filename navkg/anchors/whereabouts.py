@@ -27,6 +27,12 @@ def known_moves(cache: Cache, targets: Sequence[str] | None = None) -> Moves:
     return moves
 
 
+def last_known_moves(project: Project) -> Moves:
+    """As the latest read left them, for a caller that checks each one itself."""
+    moves: Moves = (Memo(project).get(_SUBJECT) or {}).get("moves", {})
+    return moves
+
+
 def placed(note: Note, moves: Moves) -> Sequence[Anchor]:
     """A note's anchors, each where its code is now."""
     if not moves:

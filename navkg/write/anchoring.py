@@ -37,8 +37,8 @@ def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
     def followed(anchor: Anchor) -> Anchor | None:
         freshness, now = checker.check(anchor)
         if now and freshness == CHANGED:
-            return now.replace(fingerprint=anchor.fingerprint)
-        return now if now and freshness == MOVED else anchor
+            return anchor.replace(path=now.path, symbol=now.symbol)
+        return _at(anchor, now) if now and freshness == MOVED else anchor
 
     return _rewrite(writer, move_into_file(writer, note), followed)
 

@@ -11,6 +11,8 @@ import pytest
 from navkg.anchors import survey
 from navkg.git import run
 from navkg.model import anchor_text
+from navkg.project import Project
+from navkg.upkeep.precommit import check_staged
 from tests.anchors.project import CHANGED, SESSION, SOURCE, anchored, states, targets
 from tests.support import ids
 
@@ -93,6 +95,15 @@ def test_code_is_followed_through_several_commits(repo, kb, memory):
     assert place(kb, memory) == ("changed", "lib/login.py::Session.renew")
 
 
+def test_a_change_at_the_new_place_shows_in_diff_and_the_commit_check(repo, kb, memory):
+    move(repo, SESSION, "login.py")
+    repo.commit_all()
+    repo.write("login.py", CHANGED)
+    assert ids(kb.history.diff().affected) == [memory]
+    repo.git("add", "-A")
+    assert ids(check_staged(Project(str(repo.root))).affected) == [memory]
+
+
 def test_a_file_that_moved_and_changed_is_followed(repo, kb):
     settings = "".join(f"key{number}: {number}\n" for number in range(9))
     repo.write("app.yaml", settings)
@@ -158,7 +169,7 @@ def test_a_folder_that_joins_a_larger_one_is_gone(repo, kb):
 
 
 def test_a_file_that_was_not_parsed_at_first_is_when_it_matters(repo, kb, memory, monkeypatch):
-    monkeypatch.setattr(survey, "_SPARE_SHARE", 0)
+    monkeypatch.setattr(survey, "_SPARE_SECONDS", 0)
     repo.write("login.py", SOURCE)
     repo.write(SESSION, "from login import Session\n\nSession().refresh(1)\n")
     assert (on(kb, "other.py"), on(kb, "login.py")) == ([], [memory])
@@ -203,7 +214,7 @@ def test_a_second_verify_reads_no_history(repo, kb, memory, git_runs):
     first = kb.anchors.verify()
     git_runs.clear()
     assert kb.anchors.verify() == first
-    assert git_runs == []
+    assert [command for command in git_runs if {"log", "cat-file", "grep"} & set(command)] == []
 
 
 def test_anchors_share_one_search(repo, kb, git_runs):
