@@ -8,9 +8,10 @@ from functools import cached_property
 
 from navkg import globs
 from navkg.anchors.change import Change, OutOfTimeError, language, nearness, only_best
-from navkg.anchors.past import GitTree, Past, holds
-from navkg.anchors.successors import Successors, last_name, prints_as, tokens_of
+from navkg.anchors.past import GitTree, Past
+from navkg.anchors.successors import Successors, prints_as, tokens_of
 from navkg.anchors.tree import Tree
+from navkg.anchors.watched import holds, last_name
 from navkg.errors import GitError
 from navkg.model import Anchor
 from navkg.symbols.grammars import clean

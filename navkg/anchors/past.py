@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from navkg.anchors.memo import Memo, history_stamp
 from navkg.anchors.tree import FILE_BYTES, PARSED_BYTES, Tree
+from navkg.anchors.watched import Watched, holds
 from navkg.errors import GitError
 from navkg.git import commits, staged
 from navkg.git.commits import Commit
 from navkg.git.partial import is_partial
 from navkg.model import Anchor, anchor_text
 from navkg.project import Project
-from navkg.symbols.grammars import clean, grammar_of
 from navkg.text import unicode_forms
 
 T = TypeVar("T")
@@ -155,11 +155,10 @@ class Past:
         """The commits that changed this very code, newest first."""
 
         def changes() -> list[dict[str, Any]]:
+            code = Watched(anchor)
+            versions = self.versions(f"{pinned.head}..{self.tree.head}", anchor.path)
             return [
-                vars(commit)
-                for commit, after, before in self.versions(f"{pinned.head}..{self.tree.head}", anchor.path)
-                if after.fingerprint(anchor.path, anchor.symbol)
-                not in (tree.fingerprint(anchor.path, anchor.symbol) for tree in before)
+                vars(one) for one, after, before in versions if code.print_in(after) not in map(code.print_in, before)
             ]
 
         return (Commit(**row) for row in self._remembered(f"changes {pinned.head} {anchor_text(anchor)}", changes, []))
@@ -210,9 +209,10 @@ class Past:
     def _pinned_in(self, anchor: Anchor, revision: str, moves_left: int) -> tuple[str, ...]:
         """A commit and a path; empty if there is none."""
         arrival: tuple[GitTree, Tree] = self.at(revision), self.tree
+        code = Watched(anchor)
         for commit, after, before in self.versions(revision, anchor.path):
-            fingerprint = after.fingerprint(anchor.path, anchor.symbol)
-            if fingerprint == anchor.fingerprint:
+            fingerprint = code.print_in(after)
+            if fingerprint == anchor.fingerprint and fingerprint == after.fingerprint(anchor.path, anchor.symbol):
                 return commit.id, anchor.path
             if fingerprint and before:
                 arrival = before[0], after
@@ -267,11 +267,3 @@ class Past:
     @property
     def _timeout(self) -> float | None:
         return self.give_up and max(0.05, self.give_up - time.monotonic())
-
-
-def holds(tree: Tree, path: str, symbol: str | None) -> bool:
-    """Whether a file, or a symbol in it, is there. A file without the symbol's name need not be parsed."""
-    data = tree.read(path)
-    if data is None or not symbol or grammar_of(path) is None:
-        return data is not None
-    return symbol.rpartition(".")[2].encode() in clean(data) and symbol in tree.fingerprints(path)

@@ -7,8 +7,8 @@ from itertools import pairwise
 from string import punctuation
 
 from navkg.anchors.change import Change, language, nearness, only_best
-from navkg.anchors.past import holds
 from navkg.anchors.tree import PARSED_BYTES
+from navkg.anchors.watched import holds, last_name
 from navkg.symbols.fingerprint.digest import digest
 from navkg.symbols.read import with_tokens
 
@@ -115,10 +115,6 @@ class Successors:
         return tokens_of(new[0], self._change.new[new[0]]).get(new[1], [])
 
 
-def last_name(symbol: str) -> str:
-    return symbol.rpartition(".")[2]
-
-
 @lru_cache(maxsize=32)
 def tokens_of(path: str, data: bytes) -> dict[str, list[str]]:
     return {one.name: tokens for one, tokens in with_tokens(path, data)} if len(data) <= PARSED_BYTES else {}
@@ -141,7 +137,7 @@ def prints_as(old: str, new: str, tokens: list[str]) -> Iterator[str]:
 
 
 def likeness(one: list[str], other: list[str]) -> float:
-    """From 0 to 1: how many of their pairs of neighbouring words two pieces of code share. All code shares punctuation."""
+    """From 0 to 1, by the pairs of neighbouring words that they share. Any two pieces of code share punctuation."""
     words = ([token for token in tokens if token.strip(punctuation)] for tokens in (one, other))
     pairs, others = (Counter(pairwise(each)) for each in words)
     return 2 * (pairs & others).total() / (pairs.total() + others.total() or 1)

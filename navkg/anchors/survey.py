@@ -17,6 +17,7 @@ from navkg.model import Anchor
 
 _HOOK_SECONDS, _COMMAND_SECONDS = 1.5, 20.0
 _SPARE_SECONDS = 0.25  # for parsing files that nothing asks about yet
+_LIVE = EVERYTHING.replace(live=True)
 
 
 class Survey:
@@ -44,16 +45,16 @@ class Survey:
         found.mark = mark
         # The likeliest to matter go first: what was asked about, and then what is missing.
         asked = set(question.paths or ())
+        displaced = {key[0] for key in found.moves} | {path for path, (when, _, _) in found.lost.items() if when}
         for path in sorted(due & anchors.keys(), key=lambda path: (path not in asked, bool(self._stamp(path)), path)):
-            is_new = not self._paths.get(path, (0, ()))[1]
-            self._look_at(path, anchors[path], parse=not is_new or time.monotonic() < self._spare_until)
+            self._look_at(path, anchors[path], parse=path in displaced or time.monotonic() < self._spare_until)
         for path in sorted(found.unparsed_for(question) & anchors.keys()):
             self._look_at(path, anchors[path], parse=True)
         found.stamps = {file: found.stamps[file] for _, files in self._paths.values() for file in files}
         found.details = marshal.dumps(self._paths)
 
     def _anchors(self, paths: set[str] | None) -> dict[str, list[Anchor]]:
-        notes = self._cache.anchored() if paths is None else self._cache.anchored_at(EVERYTHING, paths)
+        notes = self._cache.anchored(_LIVE) if paths is None else self._cache.anchored_at(_LIVE, paths)
         by_path: dict[str, list[Anchor]] = {}
         for anchor in (anchor for note in notes for anchor in note.anchors):
             if paths is None or anchor.path in paths:

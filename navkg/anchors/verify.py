@@ -65,13 +65,14 @@ class _Code(NamedTuple):
     lines: list[str] | None
 
 
-def verify(tree: Tree, notes: Sequence[Note], *, doubted: bool = False) -> list[Verified]:
-    """The doubted first, then the worst. With `doubted`, only those."""
+def verify(tree: Tree, notes: Sequence[Note], *, doubted: bool = False, history: bool = True) -> list[Verified]:
+    """The doubted first, then the worst. With `doubted`, only those. Without `history`, only those have theirs."""
     checker, found = Checker(tree), []
     for done, note in enumerate(notes):
         tree.project.progress("Checking anchors", done, len(notes))
-        if not doubted or judged(checker, note).doubted:
-            found.append(with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors]))
+        in_full = (history and not doubted) or bool(judged(checker, note).doubted)
+        if in_full or not doubted:
+            found.append(with_doubts(checker, note, [explained(checker, anchor, in_full) for anchor in note.anchors]))
     if notes:
         tree.project.progress("Checking anchors", len(notes), len(notes))
     return sorted(found, key=lambda note: (not note.doubted, -BEST_TO_WORST.index(note.freshness or FRESH)))
@@ -92,14 +93,14 @@ def with_anchors(note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:
     return recast(Verified, note, anchors=tuple(anchors), freshness=freshness, doubted=bool(reason), reason=reason)
 
 
-def explained(checker: Checker, anchor: Anchor) -> CheckedAnchor:
+def explained(checker: Checker, anchor: Anchor, history: bool = True) -> CheckedAnchor:
     freshness, now = checker.check(anchor)
     checked = recast(CheckedAnchor, anchor, freshness=freshness)
     if freshness == FRESH or now is None:
         return checked
     code = _code(checker.tree, now)
     checked = checked.replace(moved_to=now if anchor_text(now) != anchor_text(anchor) else None, line=code.line)
-    pinned = checker.past.as_pinned(anchor) if freshness == CHANGED else None
+    pinned = checker.past.as_pinned(anchor) if history and freshness == CHANGED else None
     if pinned is None:
         return checked
     return checked.replace(

@@ -60,16 +60,21 @@ class Anchors(ApiSection):
                     anchoring.add_anchors(writer, self._memory(writer.cache, note.id), note.suggested)
         return offered
 
-    def verify(self, ids: Sequence[str] = (), *, execute: bool = False, doubted: bool = False) -> list[Verified]:
+    def verify(
+        self, ids: Sequence[str] = (), *, execute: bool = False, doubted: bool = False, history: bool = True
+    ) -> list[Verified]:
         """The given memories, or all live ones with anchors, against the working tree; the worst first.
 
         `execute` points the anchors of moved code at its new place. The result says how they stood before.
+        Without `history`, only the doubted get their `diff` and `commits`.
         `doubted` keeps to the memories that may have become false.
         """
         with self._session.read() as cache:
             chosen = [self._anchorable(cache, id) for id in as_sequence(ids)]
             notes = chosen or cache.anchored(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True))
-            found = verify(WorkingTree(cache.project), [note for note in notes if note.anchors], doubted=doubted)
+            found = verify(
+                WorkingTree(cache.project), [note for note in notes if note.anchors], doubted=doubted, history=history
+            )
         moved = [note for note in found if any(anchor.moved_to for anchor in note.anchors)]
         if execute and moved:
             with self._session.write() as writer:
@@ -79,7 +84,8 @@ class Anchors(ApiSection):
                         anchoring.follow_moves(writer, self._anchorable(writer.cache, note.id), checker)
                     except InvalidInputError as error:
                         writer.project.warn(f"{note.id} is not updated: {error}")
-        if any(anchor.freshness == CHANGED and not anchor.diff for note in found for anchor in note.anchors):
+        explained = [note for note in found if history or note.doubted]
+        if any(anchor.freshness == CHANGED and not anchor.diff for note in explained for anchor in note.anchors):
             self._say_why_no_diff()
         return found
 

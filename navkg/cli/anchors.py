@@ -63,7 +63,7 @@ def suggest(id: str | None, execute: bool) -> None:
 @agent_option
 def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> None:
     """Say whether each anchored memory's code is fresh, moved, changed or gone, and which are doubted."""
-    notes = kb().anchors.verify(ids, execute=execute, doubted=doubted)
+    notes = kb().anchors.verify(ids, execute=execute, doubted=doubted, history=bool(setting("json")))
     emit(notes, lambda: render.verified(notes, execute, doubted))
     fail_if(check and any(doubted or note.freshness in OUTDATED for note in notes))
 
