@@ -34,12 +34,14 @@ def pin_with_evidence(
         if given:
             raise InvalidInputError("an anchor that isn't watched takes no evidence")
         return tuple(anchor.replace(fingerprint=None, watch=False) for anchor in anchors.values())
-    search, stated = Search(pinner.tree), {}
-    places = [_given_lines(pinner, search, list(anchors.values()), text) for text in given]
-    for path, lines in places:
+    search = Search(pinner.tree)
+    stated: dict[str, list[str]] = {}
+    for text in given:
+        path, lines = _given_lines(pinner, search, list(anchors.values()), text)
         for line in lines:
             anchor = _holder(search, anchors, path, line.number)
-            stated.setdefault(anchor_text(anchor), []).append(written(search.text(path), line, search.region(anchor)))
+            found = written(search.text(path), line, search.region(anchor), text)
+            stated.setdefault(anchor_text(anchor), []).append(found)
     for typed, anchor in pinned:
         if (numbers := line_range(typed)) and not is_ignored(project.root, anchor.path):
             stated.setdefault(anchor_text(anchor), []).extend(_in_range(search, anchor, numbers, summary, body))

@@ -28,6 +28,8 @@ _MESSAGE = re.compile(
 )
 _IMPORT = re.compile(r"(?:import|use|package|#include) |from \S+ import ")
 _CREDENTIAL = re.compile(r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[_-]?key)\W{0,3}[:=]\s*")
+_LITERAL = re.compile(r"""["'`][^"'`{$]|[^\s"'`(\[{$=][^\s(\[{,;]{4,200}+$""")
+_CODE_FOR_ONE = re.compile(r"(?i)(?:[a-z_.]{0,40}[_.](?:token|password|secret|key)|token|string|false|undefined)$")
 _RANDOM = re.compile(r"[A-Za-z0-9+/]{24,}")
 
 _Term = tuple[str, str]
@@ -77,9 +79,9 @@ def written(text: Text, line: Line, region: Collection[int], about: str = "") ->
 
 def is_secret(line: str) -> bool:
     """Stricter than the check on notes: nobody has read a picked line, and another will do as well."""
-    values = (line[found.end() :] for found in _CREDENTIAL.finditer(line))
-    if any(re.match(r"""["'`][^"'`{$]|[^\s"'`(\[{$.,=]{5,}$""", value) and value[0] != "=" for value in values):
-        return True
+    for found in _CREDENTIAL.finditer(line):
+        if _LITERAL.match(line, found.end()) and not _CODE_FOR_ONE.match(line, found.end()):
+            return True
     mixed = (all(re.search(kind, run) for kind in (r"\d.*\d.*\d", "[a-zA-Z]")) for run in _RANDOM.findall(line))
     return any(mixed) or bool(find_secrets(line))
 
@@ -129,7 +131,7 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
                 if line in signature
                 else comments
                 if own_name
-                else " ".join([comments, *(heading.code for heading in headings)])
+                else " ".join([comments, *(heading.code for heading in headings[:4])])
             )
             if (offer := found_in(lent, _BORROWED) | own) and re.search(r"\w", line.code):
                 offers[line] = offer

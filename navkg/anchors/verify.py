@@ -167,15 +167,20 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         places = zip(note.anchors, placed(note, moves), strict=True)
         if anchors := list(filter(None, (disturbed(anchor, now) for anchor, now in places if anchor.watch))):
             found[note.id] = with_doubts(checker, note, anchors)
-    removed, earlier = _removed_words(changed, before, after), Checker(before)
-    for note in cache.anchored(scope) if removed else ():
-        rests_on = " ".join(text for anchor in note.anchors for text in (*anchor.evidence, *anchor.names))
-        if note.id in found or removed.isdisjoint(_WORD.findall(rests_on.encode())):
+    others = [note for note in cache.anchored(scope) if note.id not in found and _words(note)]
+    removed, earlier = _removed_words(changed, before, after) if others else set(), Checker(before)
+    for note in others:
+        if removed.isdisjoint(_words(note)):
             continue
         if judged(checker, note).doubted and not judged(earlier, note).doubted:
             now = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
             found[note.id] = with_anchors(note, [anchor for anchor in now.anchors if anchor.reason])
     return sorted(found.values(), key=lambda note: not note.doubted)
+
+
+def _words(note: Note) -> list[bytes]:
+    """Those of its evidence and names."""
+    return _WORD.findall(" ".join(text for one in note.anchors for text in (*one.evidence, *one.names)).encode())
 
 
 def _removed_words(changed: Collection[str], before: Tree, after: Tree) -> set[bytes]:

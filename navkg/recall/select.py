@@ -16,7 +16,7 @@ from navkg.sources import projects
 
 _TASKS_MATCHED_BY_TITLE = 5
 _CANDIDATES_TO_FILTER = 500
-SPARE_HITS = 5  # to move up past those whose code has changed
+SPARE_HITS = 5  # to move up past those that are doubted
 
 
 class RecallRequest(Record):

@@ -86,7 +86,8 @@ def test_a_credential_is_never_picked(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["token_ttl: 30", "token = issue(user)", 'if token == "":', "password: ${DB_PASSWORD}"]
+    "line",
+    ["token_ttl: 30", "self.token = token", "token = issue(user)", 'if token == "":', "password: ${DB_PASSWORD}"],
 )
 def test_talk_of_credentials_is_none(line):
     assert not is_secret(line)
