@@ -75,7 +75,8 @@ class Text:
         """The lines that it is under, the nearest first."""
         found = []
         while line.parent:
-            found.append(line := self.lines[line.parent - 1])
+            line = self.lines[line.parent - 1]
+            found.append(line)
         return found
 
     def find(self, evidence: str) -> list[int]:

@@ -46,8 +46,7 @@ class CheckedAnchor(Anchor):
 
     def to_json(self) -> dict[str, Any]:
         stored = super().to_json()
-        found = {"moved_to": self.moved_to, "line": self.line, "diff": self.diff, "commits": self.commits}
-        found |= {"reason": self.reason, "lost": self.lost}
+        found = {name: getattr(self, name) for name in ("moved_to", "line", "diff", "commits", "reason", "lost")}
         return {**stored, "freshness": self.freshness, **{key: as_json(value) for key, value in found.items() if value}}
 
 
@@ -167,14 +166,14 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         places = zip(note.anchors, placed(note, moves), strict=True)
         if anchors := list(filter(None, (disturbed(anchor, now) for anchor, now in places if anchor.watch))):
             found[note.id] = with_doubts(checker, note, anchors)
-    others = [note for note in cache.anchored(scope) if note.id not in found and _words(note)]
+    others = [other for other in cache.anchored(scope) if other.id not in found and _words(other)]
     removed, earlier = _removed_words(changed, before, after) if others else set(), Checker(before)
-    for note in others:
-        if removed.isdisjoint(_words(note)):
+    for other in others:
+        if removed.isdisjoint(_words(other)):
             continue
-        if judged(checker, note).doubted and not judged(earlier, note).doubted:
-            now = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
-            found[note.id] = with_anchors(note, [anchor for anchor in now.anchors if anchor.reason])
+        if judged(checker, other).doubted and not judged(earlier, other).doubted:
+            now = with_doubts(checker, other, [explained(checker, anchor) for anchor in other.anchors])
+            found[other.id] = with_anchors(other, [anchor for anchor in now.anchors if anchor.reason])
     return sorted(found.values(), key=lambda note: not note.doubted)
 
 
