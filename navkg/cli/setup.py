@@ -1,13 +1,13 @@
 """init, and semantic enable, disable and status."""
 
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 
 import click
 
 import navkg.install as hosts
+from navkg import shell
 from navkg.api.semantic import SemanticStatus
 from navkg.cli.common import command, dry_run_option, emit, group, kb, say, setting
 from navkg.cli.install import installed
@@ -69,7 +69,7 @@ def _next_steps(setup: "Setup", detected: Sequence[str], importable: Sequence[st
     if inside:
         steps["navkg import"] = f"bring in {', '.join(inside)}"
     for path in (path for path in importable if path not in inside):
-        quoted = f"~/{shlex.quote(path[2:])}" if path.startswith("~/") else shlex.quote(path)
+        quoted = f"~/{shell.quoted(path[2:])}" if path.startswith("~/") else shell.quoted(path)
         steps[f"navkg import {quoted}"] = "bring in Claude Code's own memory"
     steps['navkg capture "What you learned" --type learning'] = "save a memory"
     steps['navkg recall "a question"'] = "find it again"

@@ -8,9 +8,8 @@ from navkg.context import formats, relevant
 from navkg.context.feature_specs import named_specs
 from navkg.context.formats import Passage
 from navkg.context.job import Job, JobOptions, plan
-from navkg.context.moments import named_work
+from navkg.context.moments import named_work, passage
 from navkg.context.packer import CONSTRAINTS, Packed, Section, pack
-from navkg.context.passages import passage
 from navkg.context.relevant import with_reason
 from navkg.context.tokens import estimate_tokens
 from navkg.index.cache import Cache

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.packer import PREFACE, Packed, Section, pack
@@ -26,6 +27,8 @@ _FILE_NOTES = 5
 _FAILURE_NOTES = 2
 _SPARE_NOTES = 3  # to move up past those that the host loads
 _OUTPUT_COMPARED = 2_000
+_BODY_CHARACTERS = 100_000
+_MIN_SECTIONS = 3  # with so many, even a short lesson is a filled-in form, of which only the remedy matters
 _NAMED_TASKS = 2
 _REMINDER_TOKENS = 700
 _PASSAGE_CHARACTERS = 450
@@ -123,17 +126,20 @@ def named_work(cache: Cache, scope: Scope, text: str) -> list[Note]:
 
 
 def passages(cache: Cache, notes: Sequence[Note], asked: str) -> dict[str, Passage]:
-    """By id, for the notes that say more than their line."""
-    found = {}
+    """By id."""
     first = next((note for note in notes if note.type != "constraint"), None)
-    for note in notes:
-        if (body := projects.body_of(cache, note)) or note.fields:
-            from navkg.context.passages import passage
+    sizes = ((note, _FIRST_PASSAGE_CHARACTERS if note is first else _PASSAGE_CHARACTERS) for note in notes)
+    return {note.id: passage(note, projects.body_of(cache, note), asked, size) for note, size in sizes}
 
-            found[note.id] = passage(
-                note, body, asked, _FIRST_PASSAGE_CHARACTERS if note is first else _PASSAGE_CHARACTERS
-            )
-    return found
+
+def passage(note: Note, body: str, asked: str, characters: int) -> Passage:
+    """What the note says beyond its line: all of it if that is short, else the part that is most use."""
+    whole = formats.details(note, body[:_BODY_CHARACTERS])
+    if len(whole) <= characters and whole.count("## ") < _MIN_SECTIONS:
+        return Passage(text=whole)
+    from navkg.context.passages import best_passage  # its patterns would add a fortieth to every hook
+
+    return best_passage(note, whole, asked, characters)
 
 
 def packed(offer: Offer, cap: int, budget: int | None = _REMINDER_TOKENS) -> Packed:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.index.english import STOP_WORDS
 from navkg.model import Note
@@ -16,7 +15,6 @@ _FENCES = tuple(markdown.FENCE.split("|"))
 _WORDS_SOUGHT = 80
 _WORD_START = 5  # of a word that is sought, so that its other endings count too
 _HEADING_WEIGHT = 2
-_MIN_SECTIONS = 3  # with so many, even a short lesson is a filled-in form, of which only the remedy matters
 # The likeliest first. Left as text: most notes are short enough to be given whole.
 _REMEDIES = (
     r"(?:the |suggested |recommended )?(?:solution|fix|remedy|resolution|workaround)\b",
@@ -26,11 +24,8 @@ _REMEDIES = (
 _ORDER = r"(?:Always|Never|Use|Do not|Don't|Avoid|Prefer|Run|Set|Call|Make sure|Ensure|Pass|Add|Keep|Fix|Instead)\b"
 
 
-def passage(note: Note, body: str, asked: str, characters: int) -> Passage:
-    """What the note says beyond its line: all if that is short, else its remedy or its part most like `asked`."""
-    whole = formats.details(note, body[:_CHARACTERS_READ])
-    if len(whole) <= characters and whole.count("## ") < _MIN_SECTIONS:
-        return Passage(text=whole)
+def best_passage(note: Note, whole: str, asked: str, characters: int) -> Passage:
+    """Of `whole`, what the note says beyond its line: its remedy, or else its part that is most like `asked`."""
     sections = _sections(whole)
     remedy = _remedy(sections) if note.kind == "memory" or "symptoms" in note.fields else None
     if not remedy and len(whole) <= characters:

@@ -1,12 +1,12 @@
 """Tasks, turns and outcomes as text."""
 
-import shlex
 from collections.abc import Sequence
 from textwrap import indent
 
 from navkg.context import formats
 from navkg.context.formats import title
 from navkg.render.notes import plural
+from navkg.shell import quoted
 from navkg.tasks.edit import Moved
 from navkg.tasks.read import Attempts, Task
 from navkg.text import shortened
@@ -31,7 +31,7 @@ def moved(task: Moved, dry_run: bool) -> str:
     if task.decisions:
         lines += [
             decisions(task),
-            f"To save them as memories: navkg task done {shlex.quote(task.id)} --capture-decisions",
+            f"To save them as memories: navkg task done {quoted(task.id)} --capture-decisions",
         ]
     return "\n".join(lines)
 
