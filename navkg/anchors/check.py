@@ -92,8 +92,10 @@ class Checker:
         found = self._searched(anchor)
         if anchor not in self.unsettled:
             self.tree.memo.put(subject, "", (found, self._state, self._git_stamp, started, True))
-        elif is_first:  # it had all the time there is, and would take it from every hook
-            self.tree.memo.put(subject, "", (None, "", self._git_stamp, started, False))
+        elif is_first:
+            # One that twice had all the time there is would take it from every hook, and so is put off.
+            put_off_at = started if known and not known[-1] else 0.0
+            self.tree.memo.put(subject, "", (None, "", self._git_stamp, put_off_at, False))
         return self._arrived(anchor, found)
 
     def _trusted(

@@ -1,13 +1,18 @@
 """What is known of the anchors' whereabouts, as it is kept beside the cache, and when it needs another look."""
 
 import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 
 from navkg.anchors.memo import file_stamp, history_stamp
+from navkg.errors import InvalidInputError
 from navkg.project import Project
 
 Moves = dict[tuple[str, str | None, str | None], tuple[str, str | None]]  # by path, symbol and fingerprint
 
+_FEW_FILES = 100
 _CLOCK_TICK = 0.01  # by which a file's time may lag
 
 
@@ -35,9 +40,9 @@ class Question:
     def history(self) -> str:
         return history_stamp(self.project.root)
 
-    def has_any(self, names: tuple[str, ...]) -> bool:
-        """Whether one of the files has such a name, or such a word in it."""
-        return self._is_wide or not self._words.isdisjoint(names)
+    def among(self, names: Collection[str]) -> Collection[str]:
+        """The names that one of the files has, as its own or as a word in it."""
+        return names if self._is_wide else [name for name in names if name in self._words]
 
     @cached_property
     def _is_wide(self) -> bool:
@@ -45,35 +50,46 @@ class Question:
 
     @cached_property
     def _words(self) -> set[str]:
-        from navkg.anchors.tree import PARSED_BYTES, WorkingTree
-
-        paths = self.paths or []
         only_words = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_$#" else 32 for byte in range(256))
-        words = {path.rpartition("/")[2] for path in paths}
-        for data in filter(None, WorkingTree(self.project).read_many(paths)):
-            words.update(data[:PARSED_BYTES].translate(only_words).decode(errors="replace").split())
+        words = set()
+        for path in self.paths or ():
+            words.add(path.rpartition("/")[2])
+            with suppress(InvalidInputError, OSError):
+                words.update((self.project.read(path) or b"").translate(only_words).decode(errors="replace").split())
         return words
 
 
 class Findings:
     """`mark` stands for the notes, and `stamps` for the files, that the rest was read from.
 
-    `lost` has each anchored path with code that wasn't found: when it was looked for, the history of that time if the
-    loss was committed, and the code's names. `unparsed` has those that still hold their symbols' names, if only in an
-    import, and that nobody has needed to parse. `details` are the survey's own, packed since a warm read needs none.
+    `named` has the anchored paths by the names of their code. `lost` has each with code that wasn't found: when it was
+    looked for, the history of that time if the loss was committed, and the code's names. `unparsed` has those that
+    still hold their symbols' names, if only in an import, and that nobody has needed to parse. `details` are the
+    survey's own, packed since a warm read needs none.
     """
 
     def __init__(self) -> None:
         self.mark = ""
         self.stamps: dict[str, int] = {}
         self.moves: Moves = {}
+        self.named: dict[str, str] = {}  # the paths are joined by NUL, which loads faster than lists
         self.lost: dict[str, tuple[float, str, tuple[str, ...]]] = {}
-        self.unparsed: dict[str, tuple[str, ...]] = {}
+        self.unparsed: set[str] = set()
         self.details = b""
+        self.all_seen_at = 0.0
+        self.folders: dict[str, int] = {}  # their stamps at that time
 
-    def written(self, root: str) -> set[str]:
-        start = os.path.join(root, "")
-        return {path for path, stamp in self.stamps.items() if file_stamp(start + path) != stamp}
+    def written(self, question: Question) -> set[str]:
+        """The files that have changed. Of many, those that could matter are enough while no file comes or goes."""
+        start, files = os.path.join(question.project.root, ""), set(self.stamps)
+        if len(files) > _FEW_FILES:
+            is_old = question.changed_at < self.all_seen_at <= time.time()
+            if is_old and all(file_stamp(start + path) == stamp for path, stamp in self.folders.items()):
+                files &= self._related(question).union(*((old[0], new[0]) for old, new in self.moves.items()))
+            else:
+                self.all_seen_at = time.time()
+                self.folders = {path: file_stamp(start + path) for path in {file.rpartition("/")[0] for file in files}}
+        return {path for path in files if file_stamp(start + path) != self.stamps[path]}
 
     def due(self, question: Question) -> set[str]:
         """The anchored paths whose code may be in the files asked about, for all that is known."""
@@ -81,9 +97,12 @@ class Findings:
             path
             for path, (searched_at, history, names) in self.lost.items()
             if question.changed_at > searched_at
-            and (not history or history != question.history or question.has_any(names))
+            and (not history or history != question.history or question.among(names))
         }
 
     def unparsed_for(self, question: Question) -> set[str]:
-        asked = set(question.paths or ())
-        return {path for path, names in self.unparsed.items() if path in asked or question.has_any(names)}
+        return self.unparsed & self._related(question) if self.unparsed else set()
+
+    def _related(self, question: Question) -> set[str]:
+        named = (path for name in question.among(self.named) for path in self.named[name].split("\0"))
+        return {*(question.paths or ()), *named}

@@ -15,7 +15,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING
 from navkg.model import Anchor
 
-_HOOK_SECONDS, _COMMAND_SECONDS = 1.5, 20.0
+_HOOK_SECONDS, _COMMAND_SECONDS = 2.0, 20.0
 _SPARE_SECONDS = 0.25  # for parsing files that nothing asks about yet
 _LIVE = EVERYTHING.replace(live=True)
 
@@ -29,7 +29,10 @@ class Survey:
         patience = _HOOK_SECONDS if project.deadline else _COMMAND_SECONDS
         self._started = time.time()
         self._checker = Checker(self._tree, patience, changed_at=self._started)
-        self._give_up = min(time.monotonic() + patience, project.deadline or float("inf"))
+        self._give_up = time.monotonic() + patience
+        if project.deadline and project.deadline > time.monotonic():
+            project.deadline += patience  # which is for the index, and for marking the notes that are found
+        self._give_up = min(self._give_up, project.deadline or self._give_up)
         self._spare_until = time.monotonic() + _SPARE_SECONDS
         # For each anchored path, its anchors as a number, and the files that they rest on.
         self._paths: dict[str, tuple[int, set[str]]] = marshal.loads(findings.details) if findings.details else {}
@@ -39,14 +42,18 @@ class Survey:
         due = {path for path, (_, files) in self._paths.items() if not written.isdisjoint(files)} | found.due(question)
         anchors = self._anchors(due if mark == found.mark else None)
         if mark != found.mark:
+            found.named = _by_name(anchors)
             for path in self._paths.keys() - anchors.keys():
                 self._forget(path)
             due |= {path for path, own in anchors.items() if self._paths.get(path, (None,))[0] != _signature(own)}
         found.mark = mark
-        # The likeliest to matter go first: what was asked about, and then what is missing.
         asked = set(question.paths or ())
         displaced = {key[0] for key in found.moves} | {path for path, (when, _, _) in found.lost.items() if when}
-        for path in sorted(due & anchors.keys(), key=lambda path: (path not in asked, bool(self._stamp(path)), path)):
+
+        def likeliest_first(path: str) -> tuple[bool, bool, bool, str]:
+            return path not in asked, not question.among(_names(anchors[path])), bool(self._stamp(path)), path
+
+        for path in sorted(due & anchors.keys(), key=likeliest_first):
             self._look_at(path, anchors[path], parse=path in displaced or time.monotonic() < self._spare_until)
         for path in sorted(found.unparsed_for(question) & anchors.keys()):
             self._look_at(path, anchors[path], parse=True)
@@ -66,6 +73,7 @@ class Survey:
         if time.monotonic() > self._give_up:
             self._paths[path] = _signature(anchors), self._paths.get(path, (0, set()))[1]
             found.lost[path] = 0.0, "", ()
+            found.unparsed.discard(path)
             return
         self._forget(path)
         self._paths[path] = _signature(anchors), set()
@@ -74,7 +82,7 @@ class Survey:
         if data is not None:
             anchors = [anchor for anchor in anchors if anchor.symbol]
             if anchors and not parse and all(name.encode() in data for name in _names(anchors)):
-                found.unparsed[path] = _names(anchors)
+                found.unparsed.add(path)
                 return
         lost = []
         for anchor in anchors:
@@ -106,8 +114,9 @@ class Survey:
 
     def _forget(self, path: str) -> None:
         found = self._found
-        for known in (self._paths, found.lost, found.unparsed):
-            known.pop(path, None)
+        self._paths.pop(path, None)
+        found.lost.pop(path, None)
+        found.unparsed.discard(path)
         for key in [key for key in found.moves if key[0] == path]:
             del found.moves[key]
 
@@ -115,6 +124,14 @@ class Survey:
 def _names(anchors: Iterable[Anchor]) -> tuple[str, ...]:
     """Of each symbol without its class, or else of the file."""
     return tuple({one.symbol.rpartition(".")[2] if one.symbol else one.path.rpartition("/")[2] for one in anchors})
+
+
+def _by_name(anchors: dict[str, list[Anchor]]) -> dict[str, str]:
+    paths: dict[str, list[str]] = {}
+    for path, own in anchors.items():
+        for name in _names(own):
+            paths.setdefault(name, []).append(path)
+    return {name: "\0".join(each) for name, each in paths.items()}
 
 
 def _signature(anchors: list[Anchor]) -> int:

@@ -11,7 +11,7 @@ from navkg.index.cache import Cache
 from navkg.model import Anchor, Note
 from navkg.project import Project
 
-_SUBJECT = "whereabouts"
+_SUBJECT = "whereabouts of anchors"
 
 
 def known_moves(cache: Cache, targets: Sequence[str] | None = None) -> Moves:
@@ -46,10 +46,13 @@ def _current(cache: Cache, mark: str, targets: Sequence[str] | None) -> Moves:
     memo, findings = Memo(cache.project), Findings()
     vars(findings).update(memo.get(_SUBJECT) or {})
     paths = None if targets is None else sorted({target.partition("::")[0] for target in targets})
-    question, written = Question(cache.project, paths), findings.written(cache.project.root)
+    question, all_seen_at = Question(cache.project, paths), findings.all_seen_at
+    written = findings.written(question)
     if mark != findings.mark or written or findings.due(question):
         from navkg.anchors.survey import Survey
 
         Survey(cache, findings).catch_up(mark, written, question)
-        memo.put(_SUBJECT, "", vars(findings))
+    elif findings.all_seen_at == all_seen_at:
+        return findings.moves
+    memo.put(_SUBJECT, "", vars(findings))
     return findings.moves

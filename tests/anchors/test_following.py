@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from navkg.anchors import survey
+from navkg.anchors import findings, survey
 from navkg.git import run
 from navkg.model import anchor_text
 from navkg.project import Project
@@ -35,14 +35,21 @@ def move(repo, old, new):
     (repo.root / old).rename(repo.root / new)
 
 
+@pytest.fixture(params=["few files", "many files"])
+def either_size(request, monkeypatch):
+    if request.param == "many files":
+        monkeypatch.setattr(findings, "_FEW_FILES", 0)
+
+
 @committed_or_not
-def test_code_that_moved_and_changed_answers_only_at_its_new_place(repo, kb, commit):
+def test_code_that_moved_and_changed_answers_only_at_its_new_place(repo, kb, commit, either_size):
     repo.write("a.go", f"package pay\n\n{CHARGE}")
     repo.write("b.go", "package pay\n\nfunc Refund() { Charge(nil, 0) }\n")
     id = anchored(kb, "Charging twice is possible", "a.go::Charge", type="pitfall")
     repo.commit_all()
     assert (on(kb, "a.go"), on(kb, "b.go")) == ([id], [])
     repo.write("b.go", repo.read("b.go") + CHARGE.replace("100", "200"))
+    time.sleep(0.02)  # so that b.go is old by the time that the code leaves a.go
     assert on(kb, "b.go") == []
     repo.write("a.go", "package pay\n")
     if commit:
@@ -54,7 +61,7 @@ def test_code_that_moved_and_changed_answers_only_at_its_new_place(repo, kb, com
     assert repo.files() == before
 
 
-def test_code_that_is_cut_first_and_pasted_later_is_found(repo, kb, memory):
+def test_code_that_is_cut_first_and_pasted_later_is_found(repo, kb, memory, either_size):
     (repo.root / SESSION).unlink()
     assert on(kb, SESSION) == [memory]
     repo.write("login.py", SOURCE)
