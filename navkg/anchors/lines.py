@@ -188,6 +188,8 @@ def _stands_alone(own: _Tokens, tokens: _Tokens, at: int) -> bool:
     if not tokens.gaps[at] and own.texts[0][0].isalnum() and tokens.texts[at - 1] not in _BEFORE_A_VALUE:
         return False
     end = at + len(own.texts)
+    if own.texts[1:3] == [":", "-"] and tokens.texts[end : end + 1] == ["-"]:
+        return False  # the list goes on
     tail, gap = own.gaps[-1].rstrip("\n"), tokens.gaps[end]
     if tail.endswith("(") or (not tail and not re.match(r'[\w\]}"]', own.texts[-1])):
         return True  # the line broke off in mid-statement

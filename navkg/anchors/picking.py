@@ -133,6 +133,7 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
                 if own_name
                 else " ".join([comments, *(heading.code for heading in headings[:4])])
             )
+            lent = "" if line.code.startswith("- ") and not own else lent  # its list is picked by the key
             if (offer := found_in(lent, _BORROWED) | own) and re.search(r"\w", line.code):
                 offers[line] = offer
         comments = ""
@@ -162,6 +163,9 @@ def _with_items(text: Text, line: Line) -> list[Line]:
         return [line]
     items = [item for item in text.lines[line.number : line.number + 100] if item.parent == line.number]
     items = [item for item in items if re.search(r"\w", "".join(tokens_of(item.code)))]
+    whole = " ".join(each.code for each in (line, *items))
+    if items and items[0].code.startswith("- ") and len(whole) <= _LINE_CHARACTERS and text.find(whole):
+        return [line._replace(code=whole)]  # as one line, so that a new item is a change too
     return items if 0 < len(items) <= _MOST_ITEMS else [line]
 
 

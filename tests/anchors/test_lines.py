@@ -48,11 +48,17 @@ def test_layout_is_no_change(path, evidence, source):
         ("a.py", "if age < limit:", "if age <= limit:\n"),
         ("a.py", 'KINDS = ("a", "b")', 'KINDS = ("a", "b", "c")\n'),
         ("a.py", 'separator = ","', 'separator = ";"\n'),
+        ("a.yaml", "regions: - eu - us", "regions:\n  - eu\n  - us\n  - ap\n"),
         ("a.yaml", "upload: » timeout: 30", "upload:\n  timeout: 60\ndownload:\n  timeout: 30\n"),
     ],
 )
 def test_another_meaning_is_a_change(path, evidence, source):
     assert not Text(path, source.encode()).find(evidence)
+
+
+def test_a_short_list_is_picked_whole():
+    source = "upload:\n  size: 5\n  regions:\n    - eu\n    - us\nother: 1\n"
+    assert picked("a.yaml", source, "Upload regions are limited") == ["regions: - eu - us"]
 
 
 def test_the_code_is_picked_and_not_what_talks_about_it():
