@@ -16,7 +16,6 @@ from navkg.render.notes import neighbour, plural
 from navkg.sanitize import strip_invisible
 from navkg.text import with_lf
 
-
 _more_ids = click.argument("more", nargs=-1, metavar="[ID]...")
 
 

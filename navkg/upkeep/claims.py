@@ -171,7 +171,8 @@ def _is_template(one: Claim, other: Claim) -> bool:
 
 def _claim(text: str) -> Claim:
     tokens = [_NUMBER_WORDS.get(token, token) for token in _TOKEN.findall(text)]
-    terms, names, figures = [], set(), []
+    terms: list[str] = []
+    names, figures = set(), []
     is_unit = False
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         figure = _FIGURE.fullmatch(token)

@@ -129,6 +129,17 @@ def test_old_lines_move_with_their_anchor(code):
     assert blocked(code) == [("lib/app.py", 7)]
 
 
+def test_a_rule_follows_a_moved_folder_and_a_renamed_symbol(code):
+    ban(code, "tools")
+    ban(code, f"{APP}::start", forbid="return", body="On one function")
+    code.commit_all()
+    code.git("mv", "tools", "scripts")
+    code.write(APP, OLD.replace("start", "begin"))
+    assert blocked(code) == []
+    code.write("scripts/more.py", "print(2)\n")
+    assert blocked(code) == [("scripts/more.py", 1)]
+
+
 def test_lines_that_were_there_at_capture_pass_though_uncommitted(repo):
     repo.write(APP, OLD)
     assert ban(repo).matching_lines == 1
