@@ -377,33 +377,20 @@ class KnowledgeBase(ApiSection):
 
     def confirm(self, id: str, *, dry_run: bool = False) -> Note:
         """Say that a memory still holds: 0.05 more confidence, and validated today."""
-        return self.confirm_all([id], dry_run=dry_run)[0]
-
-    def confirm_all(self, ids: Sequence[str], *, dry_run: bool = False) -> builtins.list[Note]:
-        """Confirm several memories: all of them, or none."""
         from navkg.write.confidence import confirm
 
         with self._session.write(dry_run=dry_run) as writer:
-            paths = [confirm(writer, note) for note in self._memories(writer, ids)]
-            return [writer.result(path) for path in paths]
+            return writer.result(confirm(writer, self._memory(writer, id)))
 
     def resolve(
         self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
     ) -> Note:
         """Retire a memory that no longer holds. It leaves recall, and stays readable."""
-        return self.resolve_all([id], superseded_by=superseded_by, reason=reason, dry_run=dry_run)[0]
-
-    def resolve_all(
-        self, ids: Sequence[str], *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
-    ) -> builtins.list[Note]:
-        """Resolve several memories: all of them, or none."""
         from navkg.write.retire import resolve
 
         with self._session.write(dry_run=dry_run) as writer:
             successor = find(writer.cache, superseded_by, self._session.visible()).id if superseded_by else None
-            notes = self._memories(writer, ids)
-            paths = [resolve(writer, note, superseded_by=successor, reason=reason) for note in notes]
-            return [writer.result(path) for path in paths]
+            return writer.result(resolve(writer, self._memory(writer, id), superseded_by=successor, reason=reason))
 
     def reopen(self, id: str, *, dry_run: bool = False) -> Note:
         """Bring a resolved memory back."""
@@ -454,10 +441,6 @@ class KnowledgeBase(ApiSection):
 
     def _memory(self, writer: "Writer", id: str) -> Entry:
         return find_kind(writer.cache, id, "memory", self._session.visible())
-
-    def _memories(self, writer: "Writer", ids: Sequence[str]) -> builtins.list[Entry]:
-        """Each once, however it is named."""
-        return [*dict.fromkeys(self._memory(writer, id) for id in as_sequence(ids))]
 
     @property
     def upkeep(self) -> "Upkeep":

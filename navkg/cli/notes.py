@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from navkg.api.session import session_of
+from navkg.api.several import Several
 from navkg.cli.capture import decision_options, importance_option, scope_option
 from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
 from navkg.cli.editor import with_edited, with_given
@@ -90,7 +92,7 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
 @dry_run_option
 def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
     """Say that memories still hold: more confidence, and validated today."""
-    notes = kb().confirm_all([id, *more], dry_run=dry_run)
+    notes = Several(session_of(kb())).confirm([id, *more], dry_run=dry_run)
     lines = (
         _said(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})") + evidence_below(note) for note in notes
     )
@@ -105,7 +107,8 @@ def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
 @dry_run_option
 def resolve(id: str, more: tuple[str, ...], superseded_by: str | None, reason: str | None, dry_run: bool) -> None:
     """Retire memories that no longer hold, keeping their history."""
-    notes = kb().resolve_all([id, *more], superseded_by=superseded_by, reason=reason, dry_run=dry_run)
+    several = Several(session_of(kb()))
+    notes = several.resolve([id, *more], superseded_by=superseded_by, reason=reason, dry_run=dry_run)
     emit(notes if more else notes[0], "\n".join(_said(note, "Resolved", "resolve", dry_run) for note in notes))
 
 

@@ -249,8 +249,6 @@ def _writes(kb):
     kb.new("task", "Rotate the keys")
     kb.edit("mem-cookie", confidence=0.7)
     kb.confirm("mem-cookie")
-    kb.confirm_all(["mem-cookie", "mem-twin"], dry_run=True)
-    kb.resolve_all(["mem-cookie", "mem-twin"], dry_run=True)
     kb.link("mem-twin", "mem-cookie")
     kb.unlink("mem-cookie", "mem-port")
     kb.resolve("mem-cookie", superseded_by="mem-twin", reason="Reworded")

@@ -1,16 +1,11 @@
-import pytest
-
-from navkg import NavkgError
 from tests.support import ids
 
 
 def test_several_ids_change_together_or_not_at_all(repo, kb):
     one, two, three = (kb.capture(text, confidence=0.5).id for text in ("Alpha", "Beta", "Gamma"))
     before = repo.files()
-    with pytest.raises(NavkgError, match="mem-none"):
-        kb.confirm_all([one, "mem-none"])
-    with pytest.raises(NavkgError, match="supersede itself"):
-        kb.resolve_all([one, two], superseded_by=two)
+    assert "mem-none" in repo.run("confirm", one, "mem-none", code=1).stderr
+    assert "supersede itself" in repo.run("resolve", one, two, "--superseded-by", two, code=1).stderr
     assert repo.files() == before
     assert [note["confidence"] for note in repo.json("confirm", one, two, one[:-1])] == [0.55, 0.55]
     assert ids(repo.json("resolve", one, two, "--superseded-by", three)) == [one, two]
