@@ -65,7 +65,7 @@ class _Code(NamedTuple):
 
 
 def verify(tree: Tree, notes: Sequence[Note], *, doubted: bool = False, history: bool = True) -> list[Verified]:
-    """The doubted first, then the worst. With `doubted`, only those. Without `history`, only those have theirs."""
+    """The worst first. With `doubted`, only those that are. Without `history`, only those have theirs."""
     checker, found = Checker(tree), []
     for done, note in enumerate(notes):
         tree.project.progress("Checking anchors", done, len(notes))
@@ -74,7 +74,7 @@ def verify(tree: Tree, notes: Sequence[Note], *, doubted: bool = False, history:
             found.append(with_doubts(checker, note, [explained(checker, anchor, in_full) for anchor in note.anchors]))
     if notes:
         tree.project.progress("Checking anchors", len(notes), len(notes))
-    return sorted(found, key=lambda note: (not note.doubted, -BEST_TO_WORST.index(note.freshness or FRESH)))
+    return sorted(found, key=lambda note: -BEST_TO_WORST.index(note.freshness or FRESH))
 
 
 def with_doubts(checker: Checker, note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:
@@ -134,7 +134,7 @@ def _diff(before: _Code, after: _Code) -> str | None:
 
 
 def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> list[Verified]:
-    """Each with only the anchors that the change disturbs; the doubted first. One that was pinned again with it isn't.
+    """Each with only the anchors that the change disturbs. One that was pinned again along with it isn't.
 
     A change elsewhere disturbs an anchor too, if it takes away the last of something that the memory rests on.
     """
@@ -174,7 +174,7 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         if judged(checker, other).doubted and not judged(earlier, other).doubted:
             now = with_doubts(checker, other, [explained(checker, anchor) for anchor in other.anchors])
             found[other.id] = with_anchors(other, [anchor for anchor in now.anchors if anchor.reason])
-    return sorted(found.values(), key=lambda note: not note.doubted)
+    return list(found.values())
 
 
 def _words(note: Note) -> list[bytes]:

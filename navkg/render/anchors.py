@@ -39,6 +39,10 @@ def anchor_state(anchor: CheckedAnchor) -> str:
     return anchor_text(anchor) + wording[anchor.freshness]
 
 
+def doubted_first(notes: Sequence[Verified]) -> list[Verified]:
+    return sorted(notes, key=lambda note: not note.doubted)
+
+
 def why_doubted(anchor: CheckedAnchor) -> list[str]:
     """The evidence before and after; or the name that is gone; or, with nothing to go by, the start of the change."""
     if anchor.lost:
@@ -59,7 +63,7 @@ def verified(notes: Sequence[Verified], executed: bool, only_doubted: bool = Fal
             "No memory is doubted." if only_doubted else "No memory has an anchor; `navkg anchor suggest` offers some."
         )
     lines = []
-    for note in notes:
+    for note in doubted_first(notes):
         lines.append(f"{note.freshness:<8} {note.id}  {shortened(note.summary, 90)}{' [doubted]' * note.doubted}")
         lines += [f"{'':<9}{line}" for anchor in note.anchors for line in _evidence(anchor)]
     counts = Counter(note.freshness for note in notes)
@@ -77,7 +81,7 @@ def verified(notes: Sequence[Verified], executed: bool, only_doubted: bool = Fal
 
 def in_commit(notes: Sequence[Verified]) -> list[str]:
     """For the pre-commit check. A memory whose evidence holds is not worth a word, unless its anchor has moved."""
-    notes = [note for note in notes if note.doubted or note.freshness == MOVED]
+    notes = [note for note in doubted_first(notes) if note.doubted or note.freshness == MOVED]
     if not notes:
         return []
     lines = [f"navkg: this commit changes code that {plural(len(notes), 'memory is', 'memories are')} about:"]

@@ -9,7 +9,7 @@ from navkg.history.diff import BranchDiff
 from navkg.history.events import Event
 from navkg.inert import for_markdown
 from navkg.model import Note
-from navkg.render.anchors import anchor_state, why_doubted
+from navkg.render.anchors import anchor_state, doubted_first, why_doubted
 from navkg.render.notes import flags
 from navkg.rules.check import Breach
 from navkg.sanitize import strip_invisible
@@ -67,7 +67,7 @@ def as_annotations(changes: BranchDiff) -> str:
 
     for breach in changes.breaches:
         add("error", "Forbidden text", _rule(breach), breach.path, breach.line, f"\n{_added_line(breach)}")
-    for memory in changes.affected:
+    for memory in doubted_first(changes.affected):
         for anchor in _worth_a_look(memory):
             path, level = (anchor.moved_to or anchor).path, "warning" if anchor.reason else "notice"
             heading = "Memory doubted" if anchor.freshness == FRESH else f"Memory's code {anchor.freshness}"
@@ -95,7 +95,7 @@ def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, str]]
         "Memories whose code this changes",
         [
             (note, "; ".join(line for anchor in anchors for line in _told(anchor)))
-            for note in changes.affected
+            for note in doubted_first(changes.affected)
             if (anchors := _worth_a_look(note))
         ],
     )
