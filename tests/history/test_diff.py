@@ -14,7 +14,7 @@ def expected(repo, kb):
     repo.write("docs/guide.txt", "Read me\n")
     changed, resolved, removed = (kb.capture(summary).id for summary in ("Alpha", "Beta", "Gamma"))
     rule = anchored(kb, "Never log a token", "src/**", type="constraint")
-    affected = anchored(kb, "Refreshing drops the cookie", f"{SESSION}::refresh")
+    affected = anchored(kb, "Refreshing adds LIFETIME to the time", f"{SESSION}::refresh")
     anchored(kb, "Closing is safe", f"{SESSION}::close")
     anchored(kb, "Wrap the docs", "docs", type="constraint")
     repo.commit_all()
