@@ -54,17 +54,23 @@ class Change:
     def pattern_after(self, pattern: str) -> str | None:
         """The folder or glob that now covers what this one did, and little else."""
         covered = [path for path in self.removed.values() if globs.matches(pattern, path)]
+        covered = [path for path in covered if self.old[path].strip()] or covered  # any package has an empty file
         moves = [(old, new) for old in covered if (new := self.file_after(old))]
         offered = Counter(one for old, new in moves for one in set(_rewritten(pattern, old, new)))
-        held = {one: sum(globs.matches(one, new) for _, new in moves) for one, _ in offered.most_common(8)}
-        best = only_best((one, (held[one], offered[one])) for one in held)
-        if best is None or 2 * held[best] <= len(moves) or 3 * held[best] < len(covered):
+        held = {one: [old for old, new in moves if globs.matches(one, new)] for one, _ in offered.most_common(8)}
+        best = only_best((one, (len(held[one]), offered[one])) for one in held)
+        if best is None or not self._is_most(held[best], covered):
             return None
         # Files that joined a larger folder would bring all of it under the rule.
-        return best if sum(globs.matches(best, path) for path in self.before.paths()) < held[best] else None
+        return best if sum(globs.matches(best, path) for path in self.before.paths()) < len(held[best]) else None
+
+    def _is_most(self, some: list[str], paths: list[str]) -> bool:
+        """By their number or by their size."""
+        part, whole = (sum(len(self.old[path]) for path in each) for each in (some, paths))
+        return 2 * len(some) > len(paths) or 2 * part > whole
 
     def _texts(self, tree: Tree, paths: list[str]) -> dict[str, bytes]:
-        texts = {}
+        texts: dict[str, bytes] = {}
         for start in range(0, len(paths), _READ_AT_ONCE):
             self.check_time()
             batch = paths[start : start + _READ_AT_ONCE]

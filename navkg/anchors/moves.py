@@ -148,7 +148,9 @@ class Search:
             return None
         tokens = tokens_of(path, self._tree.read(path) or b"").get(symbol, [])
         return (
-            self._tree.fingerprint(*place) if anchor.fingerprint in prints_as(anchor.symbol, symbol, tokens) else None
+            self._tree.fingerprint(*place)
+            if anchor.fingerprint in set(prints_as(anchor.symbol, symbol, tokens))
+            else None
         )
 
     def _change(self, before: GitTree, after: Tree) -> tuple[Change, Successors]:

@@ -148,7 +148,8 @@ class Past:
         If the anchor has since followed its code, the file of that time is read under the anchor's path.
         """
         subject = f"pinned {anchor_text(anchor)} {anchor.fingerprint}"
-        found = self._remembered(subject, lambda: self._pinned_in(anchor, self.tree.head, _MAX_FORMER_PLACES), ())
+        nowhere: tuple[str, ...] = ()
+        found = self._remembered(subject, lambda: self._pinned_in(anchor, self.tree.head, _MAX_FORMER_PLACES), nowhere)
         return _Pinned(self.at(found[0]), anchor.path, found[1]) if found else None
 
     def changes_since(self, pinned: GitTree, anchor: Anchor) -> Iterator[Commit]:
@@ -161,7 +162,7 @@ class Past:
                 vars(one) for one, after, before in versions if code.print_in(after) not in map(code.print_in, before)
             ]
 
-        return (Commit(**row) for row in self._remembered(f"changes {pinned.head} {anchor_text(anchor)}", changes, []))
+        return iter(self._commits(f"changes {pinned.head} {anchor_text(anchor)}", changes))
 
     def versions(self, revisions: str, path: str) -> Iterator[tuple[Commit, GitTree, list[GitTree]]]:
         """Each commit to a file, newest first, with its tree and its parents'. Ends when the time does."""
@@ -173,7 +174,7 @@ class Past:
             )
             return list(map(vars, next(filter(None, logs), [])))
 
-        found = [Commit(**row) for row in self._remembered(f"log {revisions} {path}", log, [])]
+        found = self._commits(f"log {revisions} {path}", log)
         for number, commit in enumerate(found):
             if self.out_of_time():
                 return
@@ -232,6 +233,10 @@ class Past:
         left = [path for path in had if not holds(after, path, anchor.symbol)]
         name = anchor.path.rpartition("/")[2]
         return sorted(left, key=lambda path: path.rpartition("/")[2] != name)[:_MAX_FORMER_PLACES]
+
+    def _commits(self, subject: str, ask: Callable[[], list[dict[str, Any]]]) -> list[Commit]:
+        rows: list[dict[str, Any]] = self._remembered(subject, ask, [])
+        return [Commit(**row) for row in rows]
 
     def _remembered(self, subject: str, ask: Callable[[], T], unknown: T) -> T:
         if subject not in self._answers:

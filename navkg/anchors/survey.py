@@ -15,7 +15,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING
 from navkg.model import Anchor
 
-_HOOK_SECONDS, _COMMAND_SECONDS = 2.0, 20.0
+_HOOK_SECONDS, _COMMAND_SECONDS = 3.0, 20.0
 _SPARE_SECONDS = 0.25  # for parsing files that nothing asks about yet
 _LIVE = EVERYTHING.replace(live=True)
 
@@ -30,9 +30,8 @@ class Survey:
         self._started = time.time()
         self._checker = Checker(self._tree, patience, changed_at=self._started)
         self._give_up = time.monotonic() + patience
-        if project.deadline and project.deadline > time.monotonic():
-            project.deadline += patience  # which is for the index, and for marking the notes that are found
-        self._give_up = min(self._give_up, project.deadline or self._give_up)
+        if project.deadline:  # which is for the index; a moved constraint must bind even where that is not ready
+            project.deadline = max(project.deadline + patience, self._give_up)
         self._spare_until = time.monotonic() + _SPARE_SECONDS
         # For each anchored path, its anchors as a number, and the files that they rest on.
         self._paths: dict[str, tuple[int, set[str]]] = marshal.loads(findings.details) if findings.details else {}

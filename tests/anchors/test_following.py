@@ -175,6 +175,16 @@ def test_a_folder_that_joins_a_larger_one_is_gone(repo, kb):
     assert (place(kb, id), on(kb, "lib/b.py")) == (("gone", None), [])
 
 
+def test_a_new_folder_that_shares_only_boilerplate_is_a_stranger(repo, kb):
+    for path, text in {"auth/__init__.py": "", "auth/setup.cfg": "[tool]\n", "auth/a.py": SOURCE}.items():
+        repo.write(path, text)
+    id = anchored(kb, "Never log a token", "auth", type="constraint")
+    repo.commit_all()
+    move(repo, "auth", "billing")
+    repo.write("billing/a.py", "def bill(): ...\n")
+    assert place(kb, id) == ("gone", None)
+
+
 def test_a_file_that_was_not_parsed_at_first_is_when_it_matters(repo, kb, memory, monkeypatch):
     monkeypatch.setattr(survey, "_SPARE_SECONDS", 0)
     repo.write("login.py", SOURCE)
