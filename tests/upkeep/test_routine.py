@@ -23,3 +23,16 @@ def test_review_offers_the_tasks_that_nobody_has_touched(repo, kb, monkeypatch):
     assert found == [(task, ("idle",), "2020-02-02") for task in ("TASK-1", "TASK-3")]
     assert "2020-02-02" in repo.run("review", input="d\np\n").stdout
     assert [kb.show(task).status for task in ("TASK-1", "TASK-3")] == ["done", "open"]
+
+
+def test_review_puts_the_likeliest_false_first_and_leaves_out_what_holds(repo, kb):
+    path = repo.write("settings.yaml", "retries: 3\nregion: north\n")
+    repeated = kb.capture("Run the linter before a commit", confidence=0.4).id
+    kb.capture("Before a commit, run the linter")
+    contradicted = kb.capture("The lease lasts 30 seconds", confidence=0.5).id
+    kb.capture("The lease lasts 60 seconds")
+    lost, holds = kb.capture("A job gets three tries").id, kb.capture("Data stays in the north").id
+    kb.anchors.add(lost, [path], evidence=["retries: 3"])
+    kb.anchors.add(holds, [path], evidence=["region: north"])
+    repo.write(path, "retries: 9\nregion: north\n")
+    assert ids(kb.anchors.review()) == [lost, contradicted, repeated]
