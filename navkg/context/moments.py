@@ -10,6 +10,7 @@ from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.packer import PREFACE, Packed, Section, pack
 from navkg.index.cache import Cache
+from navkg.index.rows import FORBID
 from navkg.index.scope import Scope
 from navkg.model import GUIDE_KINDS, Note
 from navkg.recall import subjects
@@ -94,15 +95,14 @@ def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) ->
 
 def on_edits(cache: Cache, scope: Scope, touches: Sequence[Touch], cap: int) -> str:
     """The rules that an edit has just broken, in at most `cap` bytes. Unlike a note, this is said every time."""
-    if not (edits := [touch for touch in touches if touch.edited]):
-        return ""
-    from navkg.rules.in_force import rules_in_force
-
-    if not (rules := rules_in_force(cache, scope)):
+    edits = [touch for touch in touches if touch.edited]
+    # A project with no such rule pays for one query, and for no import.
+    if not (edits and projects.gather(cache, lambda one: one.with_field(scope, FORBID, limit=1))):
         return ""
     from navkg.context.breaches import warning
+    from navkg.rules.in_force import rules_in_force
 
-    return warning(cache.project, rules, edits, cap)
+    return warning(cache.project, rules_in_force(cache, scope), edits, cap)
 
 
 def on_failure(cache: Cache, scope: Scope, command: str, output: str, host: str) -> Offer:

@@ -1,4 +1,4 @@
-"""Which constraints are checked, and where. A file hook asks this after every edit, so it imports nothing new."""
+"""Which constraints are checked, and where."""
 
 from navkg.index.cache import Cache
 from navkg.index.rows import FORBID
