@@ -112,6 +112,6 @@ def _pre_commit(folder: str) -> int:
 
 
 def _warn(message: str) -> None:
-    from navkg.sanitize import strip_invisible
+    from navkg.inert import for_terminal
 
-    print(f"navkg hook: {strip_invisible(message)}", file=sys.stderr)
+    print(for_terminal(f"navkg hook: {message}"), file=sys.stderr)
