@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
@@ -12,17 +13,29 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = sys.argv[1:]
+    if (for_hook := _hook_arguments(sys.argv[1:])) is not None:
+        from navkg.hook.events import run
+
+        return run(for_hook)
+    from navkg.cli import run as run_cli
+
+    return run_cli(sys.argv[1:])
+
+
+def script() -> int:
+    """`main` in a process of its own. A hook has closed what it opened, so its host need not wait for the teardown."""
+    code = main()
+    if _hook_arguments(sys.argv[1:]) is not None:
+        os._exit(code)
+    return code
+
+
+def _hook_arguments(arguments: list[str]) -> list[str] | None:
     at = 0
     while at < len(arguments) and arguments[at].startswith(("--root", "--json")):
         at += 2 if arguments[at] == "--root" else 1
-    if arguments[at : at + 1] == ["hook"] and "--help" not in arguments:
-        from navkg.hook.events import run
-
-        return run(arguments[at + 1 :] + arguments[:at])
-    from navkg.cli import run as run_cli
-
-    return run_cli(arguments)
+    is_hook = arguments[at : at + 1] == ["hook"] and "--help" not in arguments
+    return arguments[at + 1 :] + arguments[:at] if is_hook else None
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from navkg.errors import InvalidInputError
 from navkg.project import Project, find_git_folder
 from navkg.text import without_accents
 
+ACCEPTED_FILE = "sources.json"  # among this user's settings
 _MAX_ID_LENGTH = 64
 
 

@@ -38,4 +38,13 @@ def test_a_warm_read_imports_only_what_it_needs(repo, arguments, allowed):
     assert "session cookie" in output
     own = {name for name in loaded if name.partition(".")[0] == "navkg"}
     assert loaded - own - modules(repo, f"import {allowed}")[1] == set()
+    assert "navkg.sources.cache" not in own
     assert [name for name in own if f"{name}.".startswith(tuple(f"{never}." for never in NEVER))] == []
+
+
+def test_the_script_ends_a_hook_with_its_answer_written_and_its_databases_closed(repo):
+    repo.kb.capture("Refreshing a token drops the session cookie", type="pitfall")
+    start = "import sys; from navkg.__main__ import script; sys.exit(script())"
+    assert "session cookie" in modules(repo, start, "hook", "prompt", session="one")[0]
+    assert list(repo.root.rglob("*.sqlite")) and not list(repo.root.rglob("*-wal"))
+    assert modules(repo, start, "hook", "prompt", session="one")[0] == ""

@@ -7,7 +7,7 @@ from typing import Any
 
 from navkg.config import CONFIG_PATH
 from navkg.errors import InvalidInputError, NavkgError
-from navkg.identity import checked_project_name, home, user_settings_path
+from navkg.identity import ACCEPTED_FILE, checked_project_name, home, user_settings_path
 from navkg.notes.scan import stamp
 from navkg.project import Project
 from navkg.record import Record
@@ -15,7 +15,6 @@ from navkg.record import Record
 # Where index/snapshot.py lays out a fetched source's notes, below its folder.
 SNAPSHOT = "notes"
 _MAX_SOURCES = 200
-ACCEPTED_FILE = "sources.json"
 
 
 class SourceEntry(Record):

@@ -15,14 +15,20 @@ from navkg.config import CONFIG_PATH, settings_text
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.files import locked
 from navkg.git import commits, remote
-from navkg.identity import checked_project_name, home, normalise_project_name, project_id, user_settings_path
+from navkg.identity import (
+    ACCEPTED_FILE,
+    checked_project_name,
+    home,
+    normalise_project_name,
+    project_id,
+    user_settings_path,
+)
 from navkg.index.snapshot import snapshot
 from navkg.project import Project, user_cache_folder
 from navkg.record import Record
 from navkg.secrets import refuse_secrets
 from navkg.sources.cache import SourceCache
 from navkg.sources.entries import (
-    ACCEPTED_FILE,
     SNAPSHOT,
     SourceEntry,
     SourceProject,

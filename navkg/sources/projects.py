@@ -5,15 +5,17 @@ A note from a source comes back labelled: `project` is the source's name, and it
 
 import os
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.identity import normalise_project_name, project_id, user_settings_path
+from navkg.identity import ACCEPTED_FILE, normalise_project_name, project_id, user_settings_path
 from navkg.index.cache import Cache
 from navkg.model import Hit, Note
 from navkg.record import Record
-from navkg.sources.cache import open_source
-from navkg.sources.entries import ACCEPTED_FILE, SourceEntry, known_sources
+
+# Most projects have no sources, and a hook shouldn't pay for the modules that read them.
+if TYPE_CHECKING:
+    from navkg.sources.entries import SourceEntry
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Note)
@@ -44,6 +46,8 @@ def ask_each(
         if wanted.names or wanted.everyone:
             raise InvalidInputError("only this project can be read as of an earlier time")
         return [(None, ask(cache))]
+    from navkg.sources.cache import open_source
+
     here, sources = _chosen(cache, wanted)
     cache.include_sources = False  # or an `ask` that itself asks each would bring each source's notes twice
     try:
@@ -105,7 +109,9 @@ def _found(cache: Cache, find: Callable[[Cache], Iterable[N]], wanted: SourceFil
     return [notes if name is None else [with_project(note, name) for note in notes] for name, notes in answers]
 
 
-def _chosen(cache: Cache, wanted: SourceFilter) -> tuple[bool, list[SourceEntry]]:
+def _chosen(cache: Cache, wanted: SourceFilter) -> tuple[bool, list["SourceEntry"]]:
+    from navkg.sources.entries import known_sources
+
     """Whether this project is asked, and which sources are."""
     try:
         sources = known_sources(cache.project)
