@@ -11,6 +11,7 @@ from navkg.anchors.lines import UNDER, added_arguments
 from navkg.anchors.picking import is_secret, written
 from navkg.anchors.search import OutOfTimeError, Search
 from navkg.anchors.tree import Tree
+from navkg.git.worktree import is_ignored
 from navkg.model import Anchor
 from navkg.notes.frontmatter import read_header
 from navkg.text import decode, shortened
@@ -165,4 +166,4 @@ def _successor(search: Search, line: str, place: Anchor, evidence: tuple[str, ..
     if not best or likeness(best) < _LIKE_ENOUGH:
         return 0, ""
     after = written(text, text.lines[best - 1], region, wanted)
-    return best, "" if is_secret(after) else after
+    return best, "" if is_secret(after) or is_ignored(search.tree.project.root, place.path) else after

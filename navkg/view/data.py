@@ -70,8 +70,8 @@ def _verified(project: Project, notes: list[Entry]) -> dict[str, Verified]:
         found[note.id] = checked = with_doubts(checker, note, plain)
         diffs += checked.doubted
         if checked.freshness == MOVED or (checked.doubted and diffs <= _MAX_DIFFS):
-            anchors = [_fit_to_share(project, explained(checker, anchor)) for anchor in note.anchors]
-            found[note.id] = with_doubts(checker, note, anchors)
+            checked = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
+            found[note.id] = checked.replace(anchors=tuple(_fit_to_share(project, one) for one in checked.anchors))
     return found
 
 
@@ -80,7 +80,7 @@ def _fit_to_share(project: Project, checked: CheckedAnchor) -> CheckedAnchor:
     if checked.diff and (
         find_secrets(checked.diff) or ignored_files(project.root, [(checked.moved_to or checked).path])
     ):
-        return checked.replace(diff=None)
+        return checked.replace(diff=None, lost=())
     return checked
 
 

@@ -140,7 +140,8 @@ class _Writer:
 def _change(anchor: CheckedAnchor) -> dict[str, Any]:
     now = anchor.moved_to and anchor_text(anchor.moved_to)
     lost = [line.before for line in anchor.lost]
-    lines = [*(f"  {line}" for line in anchor.evidence if line not in lost), *why_doubted(anchor)]
+    lines = [f"  {line}" for line in anchor.evidence if line not in lost]
+    lines += why_doubted(anchor) if lost or anchor.diff else []
     return _given(lines=lines, now=now, commits=list(map(_commit, anchor.commits)))
 
 

@@ -216,3 +216,11 @@ def test_lines_that_change_places_doubt_a_memory_about_their_order(repo, kb):
     repo.write("job.py", "def stop(out):\n    out.close()\n    out.flush()\n")
     assert reason(kb, id) == "`out.flush()` now comes after `out.close()` in job.py"
     assert not kb.confirm(id).doubted
+
+
+def test_no_line_is_quoted_from_a_file_that_git_has_come_to_ignore(repo, kb):
+    repo.write("local.env", "MODE=plain\n")
+    id = kb.capture("The mode is plain", anchors=["local.env"]).id
+    repo.write(".gitignore", "local.env\n")
+    repo.write("local.env", "MODE=private\n")
+    assert reason(kb, id) == "`MODE=plain` is gone in local.env"
