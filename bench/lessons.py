@@ -28,7 +28,9 @@ from navkg.search import floor
 Answers = list[tuple[str, bool]]  # for each query, its kind and whether the hook's reply counts
 KINDS = ("right", "unanswerable", "other")
 FEW = 5
-SHIFTS = (-0.6, -0.3, 0.0, 0.3, 0.6, 1.0)
+SHIFTS = (-0.4, -0.2, 0.0, 0.2, 0.5, 1.0)
+POOLED = "plans, pooled"
+MOST_OTHER = 0.04
 
 
 class Lessons(NamedTuple):
@@ -39,11 +41,6 @@ class Lessons(NamedTuple):
     @property
     def project(self) -> str:
         return self.name.partition("-")[0]
-
-    @property
-    def group(self) -> str:
-        """The plan sets are too small to be believed one by one."""
-        return "plans, pooled" if self.name.endswith("-plans") else self.name
 
     @property
     def kept(self) -> list[Row]:
@@ -131,25 +128,49 @@ def among_few(lessons: Lessons, scratch: Path) -> Answers:
     return answers
 
 
+def rates(answers: Answers) -> dict[str, float]:
+    by_kind = {kind: [counts for its_kind, counts in answers if its_kind == kind] for kind in KINDS}
+    return {kind: mean(each) for kind, each in by_kind.items() if each}
+
+
+def cell(answers: Answers) -> str:
+    return " / ".join(f"{rate:.2f}" for rate in rates(answers).values())
+
+
 def shares(sets: Sequence[Lessons], answers: Sequence[Answers]) -> dict[str, str]:
-    """For each group of sets: right / unanswerable / other."""
-    pooled: dict[str, Answers] = {}
-    for lessons, own in zip(sets, answers, strict=True):
-        pooled.setdefault(lessons.group, []).extend(own)
-    by_kind = {
-        group: [[counts for its_kind, counts in own if its_kind == kind] for kind in KINDS]
-        for group, own in pooled.items()
-    }
-    return {group: " / ".join(f"{mean(each):.2f}" for each in kinds if each) for group, kinds in by_kind.items()}
+    """For each set, and for the small plan sets together: right / unanswerable / other."""
+    by_name = {lessons.name: own for lessons, own in zip(sets, answers, strict=True)}
+    by_name[POOLED] = [one for name, own in by_name.items() if name.endswith("-plans") for one in own]
+    return {name: cell(own) for name, own in by_name.items() if own}
 
 
-def curve(sets: Sequence[Lessons], scratch: Path) -> str:
-    rows = []
+def at_each_bar(sets: Sequence[Lessons], scratch: Path) -> dict[float, list[Answers]]:
+    by_bar = {}
     for shift in SHIFTS:
         with patch.object(floor, "_BAR", floor._BAR + shift):
-            found = shares(sets, [alone(lessons, scratch) for lessons in sets])
-            rows.append((f"{floor._BAR:.2f}", *found.values()))
-    return table(("Bar", *found), rows)
+            by_bar[floor._BAR] = [alone(lessons, scratch) for lessons in sets]
+    return by_bar
+
+
+def curve(sets: Sequence[Lessons], by_bar: dict[float, list[Answers]]) -> str:
+    found = {bar: shares(sets, answers) for bar, answers in by_bar.items()}
+    names = [name for name in found[floor._BAR] if not name.endswith("-plans")]
+    return table(("Bar", *names), ((f"{bar:.2f}", *(cells[name] for name in names)) for bar, cells in found.items()))
+
+
+def left_out(sets: Sequence[Lessons], by_bar: dict[float, list[Answers]]) -> str:
+    """Each set at the lowest bar that keeps the other projects' sets quiet on foreign prompts."""
+    rows = []
+    for place, lessons in enumerate(sets):
+        others = [at for at, other in enumerate(sets) if other.project != lessons.project]
+        quiet = [
+            bar
+            for bar, answers in by_bar.items()
+            if all(rates(answers[at]).get("other", 0) <= MOST_OTHER for at in others)
+        ]
+        bar = min(quiet, default=max(by_bar))
+        rows.append((lessons.name, f"{bar:.2f}", cell(by_bar[bar][place])))
+    return table(("Left out", "Bar that the other projects choose", " / ".join(KINDS)), rows)
 
 
 def main() -> None:
@@ -174,11 +195,12 @@ def main() -> None:
             columns["All projects in one"] = shares(sets, [among_all(lessons, sets, scratch) for lessons in sets])
             columns[f"{FEW} notes"] = shares(sets, [among_few(lessons, scratch) for lessons in sets])
         if columns:
-            groups = dict.fromkeys(lessons.group for lessons in sets)
-            rows = ((group, *(column[group] for column in columns.values())) for group in groups)
+            names = next(iter(columns.values()))
+            rows = ((name, *(column[name] for column in columns.values())) for name in names)
             print(table((" / ".join(KINDS), *columns), rows), end="\n\n", flush=True)
         if "curve" in wanted:
-            print(curve(sets, scratch))
+            by_bar = at_each_bar(sets, scratch)
+            print(curve(sets, by_bar), left_out(sets, by_bar), sep="\n\n")
 
 
 if __name__ == "__main__":
