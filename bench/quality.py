@@ -142,10 +142,7 @@ def _share(outcomes: list[bool]) -> str:
 
 
 def _figures(ranks: list[int | None]) -> list[str]:
-    return [
-        f"{value:.3f}"
-        for value in (hit_rate(ranks, 1), hit_rate(ranks, 5), mrr(ranks), mrr(ranks[::2]), mrr(ranks[1::2]))
-    ]
+    return [f"{value:.3f}" for value in (hit_rate(ranks, 1), hit_rate(ranks, 5), mrr(ranks))]
 
 
 def main() -> None:
@@ -162,7 +159,7 @@ def main() -> None:
             if run.__name__ in wanted
             for method, ranks in run(options.data, Path(folder), options.semantic).items()
         ]
-        header = ("Set", "Method", "hit@1", "hit@5", "MRR@10", "MRR, tuning half", "MRR, other half")
+        header = ("Set", "Method", "hit@1", "hit@5", "MRR@10")
         if rows:
             print(table(header, rows), end="\n\n", flush=True)
         if "titles" in wanted:
