@@ -42,16 +42,16 @@ def _detail(event: Event) -> str:
 
 
 def as_text(changes: BranchDiff) -> str:
-    def row(note: Note, detail: str) -> str:
-        return f"- {label(note)} {note.id}: {_summary(note)}" + (f"\n    {detail}" if detail else "")
+    def row(note: Note, details: Sequence[str]) -> str:
+        return "\n    ".join([f"- {label(note)} {note.id}: {_summary(note)}", *details])
 
     return _document(changes, "{} ({})", row) or _NOTHING
 
 
 def as_markdown(changes: BranchDiff) -> str:
-    def row(note: Note, detail: str) -> str:
+    def row(note: Note, details: Sequence[str]) -> str:
         line = f"- **{for_markdown(label(note))}** {for_markdown(_summary(note))} ({for_markdown(note.id)})"
-        return line + (f"\n  - {for_markdown(detail)}" if detail else "")
+        return "\n  - ".join([line, *map(for_markdown, details)])
 
     return "## Project memory\n\n" + (_document(changes, "### {} ({})\n", row, _MAX_ROWS) or _NOTHING)
 
@@ -80,30 +80,31 @@ def as_annotations(changes: BranchDiff) -> str:
     return "\n".join(lines)
 
 
-def _document(changes: BranchDiff, heading: str, row: Callable[[Note, str], str], most: int | None = None) -> str:
+def _document(changes: BranchDiff, heading: str, row: Callable[[Note, list[str]], str], most: int | None = None) -> str:
     parts = []
     for name, rows in _sections(changes):
         if rows:
             more = [f"- and {len(rows) - most:,} more"] if most and len(rows) > most else []
-            parts.append("\n".join([heading.format(name, len(rows)), *(row(*found) for found in rows[:most]), *more]))
+            lines = (row(note, list(filter(None, details))) for note, details in rows[:most])
+            parts.append("\n".join([heading.format(name, len(rows)), *lines, *more]))
     return "\n\n".join(parts)
 
 
-def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, str]]]]:
-    yield "Added lines that break a constraint", [(_rule(one), _added_line(one)) for one in changes.breaches]
+def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, list[str]]]]]:
+    yield "Added lines that break a constraint", [(_rule(one), [_added_line(one)]) for one in changes.breaches]
     yield (
         "Memories whose code this changes",
         [
-            (note, "; ".join(line for anchor in anchors for line in _told(anchor)))
+            (note, [line for anchor in anchors for line in _told(anchor)])
             for note in doubted_first(changes.affected)
             if (anchors := _worth_a_look(note))
         ],
     )
-    yield "Constraints on the changed files", [(note, _applies_to(note.files)) for note in changes.constraints]
-    yield "Knowledge added", [(note, flags(note).strip()) for note in changes.added]
-    yield "Knowledge changed", [(note, ", ".join(note.changed_fields)) for note in changes.changed]
-    yield "Knowledge resolved", [(note, _detail(_resolution(note))) for note in changes.resolved]
-    yield "Knowledge removed", [(note, "") for note in changes.removed]
+    yield "Constraints on the changed files", [(note, [_applies_to(note.files)]) for note in changes.constraints]
+    yield "Knowledge added", [(note, [flags(note).strip()]) for note in changes.added]
+    yield "Knowledge changed", [(note, [", ".join(note.changed_fields)]) for note in changes.changed]
+    yield "Knowledge resolved", [(note, [_detail(_resolution(note))]) for note in changes.resolved]
+    yield "Knowledge removed", [(note, []) for note in changes.removed]
 
 
 def _rule(breach: Breach) -> Note:

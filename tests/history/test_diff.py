@@ -48,6 +48,12 @@ def test_every_format_names_every_note(repo, expected, format):
     assert all(id in printed for (id,) in expected.values())
 
 
+def test_evidence_before_and_after_have_a_line_each(repo, expected):
+    lines = [line.strip() for line in repo.run("diff").stdout.splitlines()]
+    before = next(at for at, line in enumerate(lines) if line.startswith("- return issue("))
+    assert lines[before + 1] == '+ return issue(token, "bearer", time.time() - LIFETIME)'
+
+
 def test_a_summary_stays_text(repo, expected):
     page = MarkdownIt().render(repo.run("diff", "--format=markdown").stdout)
     assert "100% of &lt;img src=x&gt; [links](http://x), *stars* and a_b::c stay text" in page
