@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from navkg import globs
 from navkg.anchors.past import GitTree, Past
+from navkg.anchors.search import OutOfTimeError
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.symbols.grammars import clean, family_of, grammar_of
 from navkg.text import composed
@@ -16,10 +17,6 @@ T = TypeVar("T")
 _SHARED_TEXT = 0.5  # of the larger file, as git has it for a rename
 _READ_AT_ONCE = 500
 _MAX_HOLDERS = 200  # a line that more new files have says nothing about any of them
-
-
-class OutOfTimeError(Exception):
-    """A search that has seen only some of the candidates can't tell that one is the only one."""
 
 
 class Change:

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from navkg.anchors.memo import file_stamp, history_stamp
+from navkg.anchors.memo import file_stamp, history_stamp, index_stamp
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.globs import is_glob
 from navkg.model import Anchor, anchor_text
-from navkg.project import Project, find_git_folder
+from navkg.project import Project
 
 if TYPE_CHECKING:
     from navkg.anchors.moves import Found, Search
@@ -149,8 +149,7 @@ class Checker:
     @cached_property
     def _git_stamp(self) -> str:
         """Changes with every `git add`, commit, pull and switch."""
-        found = find_git_folder(self.tree.project.root)
-        return f"{history_stamp(self.tree.project.root)} {found and file_stamp(os.path.join(found[1], 'index'))}"
+        return f"{history_stamp(self.tree.project.root)} {index_stamp(self.tree.project.root)}"
 
     @cached_property
     def _state(self) -> str:

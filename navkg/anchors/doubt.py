@@ -3,17 +3,16 @@
 A verdict is remembered by the content of the files that it rests on, so a warm read parses nothing and runs no git.
 """
 
-import os
 import time
 from binascii import crc32
 from typing import Any, NamedTuple, TypeVar
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, overall
+from navkg.anchors.memo import index_stamp
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.errors import GitError
 from navkg.globs import is_glob
 from navkg.model import Anchor, Note, anchor_text
-from navkg.project import find_git_folder
 
 N = TypeVar("N", bound=Note)
 
@@ -117,7 +116,7 @@ def _give_up(tree: Tree, patience: float | None) -> float | None:
 
 
 def _moment(tree: Tree, patience: float | None) -> tuple[float, int, str | None]:
-    return time.time(), _index_stamp(tree), None if patience else _state_of(tree)
+    return time.time(), index_stamp(tree.project.root), None if patience else _state_of(tree)
 
 
 def _is_current(tree: Tree, moment: Any, patience: float | None) -> bool:
@@ -126,15 +125,8 @@ def _is_current(tree: Tree, moment: Any, patience: float | None) -> bool:
     if not isinstance(tree, WorkingTree):
         return False
     if patience:
-        return bool(index == _index_stamp(tree) and 0 <= time.time() - when < _LOSS_TRUSTED_SECONDS)
+        return bool(index == index_stamp(tree.project.root) and 0 <= time.time() - when < _LOSS_TRUSTED_SECONDS)
     return state is not None and state == _state_of(tree)
-
-
-def _index_stamp(tree: Tree) -> int:
-    """Changes with every `git add`, pull and switch."""
-    found = find_git_folder(tree.project.root)
-    index = os.path.join(found[1], "index") if found else ""
-    return os.stat(index).st_mtime_ns if os.path.exists(index) else 0
 
 
 def _state_of(tree: Tree) -> str | None:

@@ -75,6 +75,12 @@ def history_stamp(root: str) -> str:
     return f"{head} {[file_stamp(os.path.join(*other)) for other in others]}"
 
 
+def index_stamp(root: str) -> int:
+    """Changes with every `git add`, pull and switch."""
+    found = find_git_folder(root)
+    return file_stamp(os.path.join(found[1], "index")) if found else 0
+
+
 def _first_line(folder: str, name: str) -> str:
     with suppress(OSError, ValueError), open(os.path.join(folder, name), "rb") as file:
         return os.fsdecode(file.readline(4096)).strip()

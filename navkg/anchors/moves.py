@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from navkg import globs
-from navkg.anchors.change import Change, OutOfTimeError, language, nearness, only_best
+from navkg.anchors.change import Change, language, nearness, only_best
 from navkg.anchors.past import GitTree, Past
+from navkg.anchors.search import OutOfTimeError
 from navkg.anchors.successors import Successors, prints_as, tokens_of
 from navkg.anchors.tree import Tree
 from navkg.anchors.watched import holds, last_name
