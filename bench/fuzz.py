@@ -74,7 +74,7 @@ def payload(text: str) -> None:
 
     call = Call("file", chance.choice(HOST_NAMES), {key: value(_TOOL_KEYS) for key in _PAYLOAD_KEYS})
     assert call.folders and isinstance(call.session, str)
-    assert all(isinstance(path, str) for path in touched_files(call))
+    assert all(isinstance(file.path, str) for file in touched_files(call))
     json.loads(call.reply(text))
 
 

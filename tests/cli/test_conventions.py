@@ -16,9 +16,8 @@ def test_the_main_job(tmp_path):
     assert {"id", "kind", "type", "summary", "path", "concepts", "confidence", "resolved"} <= note.keys()
     repo.run("commit")
     assert repo.run("recall", "why", "the pool").stdout == f'- PITFALL: "The pool times out" (90%) {note["id"]}\n'
-    context = json.loads(repo.run("hook", "session-start", input="{}").stdout)["hookSpecificOutput"][
-        "additionalContext"
-    ]
+    reply = repo.run("hook", "prompt", input=json.dumps({"prompt": "Why does the pool time out?"})).stdout
+    context = json.loads(reply)["hookSpecificOutput"]["additionalContext"]
     assert note["id"] in context and note["path"] in context
     assert (repo.json("show", note["path"])["body"], repo.git("status", "--short")) == ("Raise it.", "")
 
@@ -46,7 +45,8 @@ def test_the_project_is_found_from_below_and_by_root_on_either_side(repo, tmp_pa
 def test_exit_codes_and_streams(repo, tmp_path):
     assert (repo.run("recall", "nothing").stdout, repo.json("recall", "nothing")) == ("", [])
     assert "mem-404" in repo.json("show", "mem-404", code=1)["error"]
-    assert "limit" in repo.run("query", "x" * (limits.QUERY_CHARACTERS + 1), code=1).stderr
+    half = "x" * (limits.QUERY_CHARACTERS // 2 + 1)  # Linux takes no single argument of that size
+    assert "limit" in repo.run("query", half, half, code=1).stderr
     assert "recall" in repo.run("recal", code=2).stderr
     repo.run("recall", "--bogus", code=2)
     assert "navkg init" in repo.run("capture", "x", "--type", "pattern", cwd=tmp_path, code=1).stderr
