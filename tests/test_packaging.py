@@ -30,7 +30,8 @@ def test_installed_from_a_git_url_it_does_the_main_job(tmp_path):
     navkg("install", "claude")
     navkg("new", "task", "Try it")
     navkg("capture", "Otters swim", "--type", "learning", "--commit")
-    assert "Otters swim" in json.loads(navkg("hook", "session-start"))["hookSpecificOutput"]["additionalContext"]
+    assert "Try it" in json.loads(navkg("hook", "session-start"))["hookSpecificOutput"]["additionalContext"]
+    assert "Otters swim" in navkg("recall", "otters")
     navkg("view", "--output", "page.html")
     assert "Otters swim" in repo.read("page.html")
     assert "[mcp]" in repo.execute([programs / "navkg", "mcp"], code=1).stderr
