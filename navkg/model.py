@@ -10,6 +10,7 @@ from navkg.text import canonical
 KINDS = ("memory", "task", "sop", "system", "marker", "concept", "turn", "spec")
 NOTE_KINDS = tuple(kind for kind in KINDS if kind != "concept")  # a concept is the vocabulary's, and asked for by kind
 GUIDE_KINDS = ("sop", "system", "spec")  # the documents that, like memories, reach an agent unasked
+OFFERED_KINDS = ("memory", *GUIDE_KINDS)
 ANCHORED_KINDS = ("memory", "sop", "system")  # those whose anchors are pinned, and checked against the code
 MEMORY_TYPES = ("pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome")
 OPEN_STATUSES = ("in_progress", "blocked", "open")

@@ -12,7 +12,7 @@ from navkg.context.packer import PREFACE, Packed, Section, pack
 from navkg.index.cache import Cache
 from navkg.index.rows import FORBID
 from navkg.index.scope import Scope
-from navkg.model import GUIDE_KINDS, Note
+from navkg.model import GUIDE_KINDS, OFFERED_KINDS, Note
 from navkg.recall import subjects
 from navkg.recall.constraints import applying
 from navkg.recall.files import Touch as Touch
@@ -161,7 +161,7 @@ def _offer(cache: Cache, notes: Sequence[Note], asked: str) -> Offer:
 
 
 def _any_note(scope: Scope) -> Scope:
-    return scope.replace(kinds=("memory", *GUIDE_KINDS))
+    return scope.replace(kinds=OFFERED_KINDS)
 
 
 def _limit(cache: Cache, usual: int) -> int:

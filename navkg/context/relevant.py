@@ -7,7 +7,7 @@ from functools import partial
 from navkg.anchors.lookup import stored_targets
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import GUIDE_KINDS, Entry, Hit, Note, hit, name_key
+from navkg.model import GUIDE_KINDS, OFFERED_KINDS, Entry, Hit, Note, hit, name_key
 from navkg.recall import constraints, subjects
 from navkg.recall import files as recall_files
 from navkg.recall.files import NAMED_SCORE
@@ -68,7 +68,7 @@ def on_files(cache: Cache, scope: Scope, files: Sequence[str]) -> list[Hit]:
 
 def on_topic(cache: Cache, scope: Scope, topic: Topic, limit: int, *, semantic: bool, explain: bool) -> list[Hit]:
     """The strongest evidence first: a link to the task, a match by text, a fact of an entity, a shared concept."""
-    anything = scope.replace(kinds=("memory", *GUIDE_KINDS))
+    anything = scope.replace(kinds=OFFERED_KINDS)
     found = _of_task(cache, anything, topic.task) if topic.task else []
     for text in topic.texts:
         match = partial(_by_text, scope=scope, text=text, limit=limit, semantic=semantic, explain=explain)

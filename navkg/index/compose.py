@@ -6,7 +6,7 @@ import sqlite3
 from navkg.failures.cues import cues_of
 from navkg.index import rows, symptoms, text_index
 from navkg.index.join import Origin, origins
-from navkg.model import ANCHORED_KINDS, GUIDE_KINDS, Entry, name_key, symptoms_of
+from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
@@ -109,7 +109,7 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
         refs += [(rows.PATH, path) for path in named_paths(f"{note.summary} {text}")]
     if refs:
         db.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", [(key, storable(to), rowid) for key, to in refs])
-    if note.kind in ("memory", *GUIDE_KINDS):  # a failure brings no other kind, and tasks are full of pasted errors
+    if note.kind in OFFERED_KINDS:  # a failure brings no other kind, and tasks are full of pasted errors
         symptoms.add(db, rowid, [(cue.key, tuple(cue)) for cue in cues_of(symptoms_of(note), note.summary, text)])
     text_index.add(db, rowid, note, text)
 
