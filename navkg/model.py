@@ -171,6 +171,11 @@ def name_key(name: str) -> str:
     return "".join(canonical(name).casefold().replace("-", " ").replace("_", " ").split())
 
 
+def last_name(symbol: str) -> str:
+    """A symbol without the classes and modules around it."""
+    return symbol.rpartition(".")[2]
+
+
 def anchor_text(anchor: Anchor) -> str:
     """As it is typed."""
     return f"{anchor.path}::{anchor.symbol}" if anchor.symbol else anchor.path

@@ -14,7 +14,7 @@ from navkg.model import Anchor, anchor_text
 from navkg.project import Project
 
 if TYPE_CHECKING:
-    from navkg.anchors.moves import Found, Search
+    from navkg.anchors.moves import Found, MoveSearch
     from navkg.anchors.past import Past
 
 FRESH, MOVED, CHANGED, GONE = BEST_TO_WORST = ("fresh", "moved", "changed", "gone")
@@ -38,7 +38,7 @@ class Checker:
         self._patience = patience
         self._changed_at = changed_at
         self._past: Past | None = None
-        self._search: Search | None = None
+        self._search: MoveSearch | None = None
         self._checked: dict[Anchor, Checked] = {}
 
     @property
@@ -121,10 +121,10 @@ class Checker:
         return checked
 
     def _searched(self, anchor: Anchor) -> "Found | None":
-        from navkg.anchors.moves import Search
+        from navkg.anchors.moves import MoveSearch
 
         if self._search is None:
-            self._search = Search(self._timed_past())
+            self._search = MoveSearch(self._timed_past())
         found = self._search.new_place(anchor)
         if found is None and self.past.out_of_time():
             self.unsettled.add(anchor)

@@ -11,7 +11,7 @@ from navkg.anchors.pin import Pinner, line_range
 from navkg.anchors.search import Search
 from navkg.errors import InvalidInputError, NotFoundError, SecretError
 from navkg.git.worktree import is_ignored
-from navkg.model import Anchor, anchor_text
+from navkg.model import Anchor, anchor_text, last_name
 from navkg.project import Project
 from navkg.symbols.read import enclosing
 from navkg.text import shortened
@@ -66,7 +66,7 @@ def named(text: str) -> list[str]:
     """The code and the strings that a text names. Of `a.b`, only `b` need stand in the code as it is written."""
     names = [name for name in wording.code_names(text) if not _FILE_NAME.search(name)]
     strings = [string for string in wording.quoted(text) if f"`{string}`" not in text]
-    last_parts = (name.rpartition(".")[2] for name in names)
+    last_parts = (last_name(name) for name in names)
     return [name for name in dict.fromkeys([*strings, *last_parts]) if len(name) > 2 and not is_secret(name)]
 
 
@@ -87,7 +87,7 @@ def _constants(search: Search, anchor: Anchor, summary: str) -> list[int]:
     return [
         first
         for name, ((first, last), *_) in search.tree.spans(anchor.path).items()
-        if first == last <= len(lines) and first not in region and name.rpartition(".")[2] in used
+        if first == last <= len(lines) and first not in region and last_name(name) in used
         if (value := lines[first - 1].code.partition("=")[2])
         if numbers & wording.numbers(value) or any(string in value for string in strings)
     ]

@@ -12,7 +12,7 @@ from navkg.anchors.picking import is_secret, written
 from navkg.anchors.search import OutOfTimeError, Search
 from navkg.anchors.tree import Tree
 from navkg.git.worktree import is_ignored
-from navkg.model import Anchor
+from navkg.model import Anchor, last_name
 from navkg.notes.frontmatter import read_header
 from navkg.text import decode, shortened
 
@@ -114,7 +114,7 @@ def _lost_names(search: Search, names: tuple[str, ...], near: str) -> tuple[list
 
 def _own_name(anchor: Anchor, summary: str) -> tuple[str, ...]:
     """The anchored symbol's name, if the memory uses it."""
-    name = (anchor.symbol or "").rpartition(".")[2]
+    name = last_name(anchor.symbol or "")
     return (name,) if name in named(summary) or name in summary.split() else ()
 
 

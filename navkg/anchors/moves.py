@@ -12,9 +12,9 @@ from navkg.anchors.past import GitTree, Past
 from navkg.anchors.search import OutOfTimeError
 from navkg.anchors.successors import Successors, prints_as, tokens_of
 from navkg.anchors.tree import Tree
-from navkg.anchors.watched import holds, last_name
+from navkg.anchors.watched import holds
 from navkg.errors import GitError
-from navkg.model import Anchor
+from navkg.model import Anchor, last_name
 from navkg.symbols.grammars import clean
 from navkg.text import composed
 
@@ -24,7 +24,7 @@ Found = tuple[str, str | None, str | None]  # a place, and the fingerprint that 
 _MAX_MOVES = 8
 
 
-class Search:
+class MoveSearch:
     """For any number of anchors, which share what is read and compared."""
 
     def __init__(self, past: Past) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from navkg.anchors import wording
 from navkg.anchors.lines import PART, UNDER, Line, Text, tokens_of
+from navkg.model import last_name
 from navkg.secrets import find_secrets
 from navkg.text import one_line
 
@@ -39,7 +40,7 @@ def pick(text: Text, region: Collection[int], symbol: str | None, summary: str, 
     """In the order of the file; none where no line has enough in common with the memory."""
     wanted = {term: weight * _BODY for term, weight in _terms(body[: wording.CHARACTERS_READ]).items()}
     wanted |= _terms(summary)
-    own_name = (symbol or "").rpartition(".")[2]
+    own_name = last_name(symbol or "")
     wanted.pop(("name", own_name), None)  # the anchor says that already
     lines = [text.lines[number - 1] for number in sorted(region)[:_MOST_LINES_READ] if number <= len(text.lines)]
     offers = _offers(text, lines, wanted, own_name)

@@ -8,7 +8,8 @@ from string import punctuation
 
 from navkg.anchors.change import Change, language, nearness, only_best
 from navkg.anchors.tree import PARSED_BYTES
-from navkg.anchors.watched import holds, last_name
+from navkg.anchors.watched import holds
+from navkg.model import last_name
 from navkg.symbols.fingerprint.digest import digest
 from navkg.symbols.read import with_tokens
 

@@ -10,7 +10,7 @@ from navkg.anchors.pin import Pinner
 from navkg.anchors.search import Search
 from navkg.anchors.wording import code_names, is_warned_off, without_urls
 from navkg.index.cache import Cache
-from navkg.model import Anchor, Note, anchor_text
+from navkg.model import Anchor, Note, anchor_text, last_name
 from navkg.notes.values import names_of
 from navkg.record import recast
 from navkg.symbols.read import supports
@@ -82,7 +82,7 @@ class _Code:
             self._files[path.rpartition("/")[2]].append(path)
         self._defined: dict[str, list[tuple[str, str]]] = defaultdict(list)
         if wanted:
-            self._find_definitions(filter(supports, paths), {name.rpartition(".")[2].encode() for name in wanted})
+            self._find_definitions(filter(supports, paths), {last_name(name).encode() for name in wanted})
 
     def path(self, cited: str, suffix: str) -> Anchor | None:
         """A path from the root, or the end of only one."""
@@ -101,7 +101,7 @@ class _Code:
             return None
         places = [
             (path, symbol)
-            for path, symbol in self._defined.get(name.rpartition(".")[2], ())
+            for path, symbol in self._defined.get(last_name(name), ())
             if f".{path.rpartition('.')[0].replace('/', '.')}.{symbol}".endswith(f".{name}")
         ]
         places = [place for place in places if place[0] in near] or places
@@ -112,5 +112,5 @@ class _Code:
         for done, path in enumerate(sources, 1):
             if not words.isdisjoint(re.findall(rb"[\w\x80-\xff]+", tree.read(path) or b"")):
                 for symbol in tree.fingerprints(path):
-                    self._defined[symbol.rpartition(".")[2]].append((path, symbol))
+                    self._defined[last_name(symbol)].append((path, symbol))
             tree.project.progress("Reading code", done, len(sources))

@@ -13,7 +13,7 @@ from navkg.anchors.memo import file_stamp, history_stamp
 from navkg.anchors.tree import WorkingTree
 from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING
-from navkg.model import Anchor
+from navkg.model import Anchor, last_name
 
 _HOOK_SECONDS, _COMMAND_SECONDS = 3.0, 20.0
 _SPARE_SECONDS = 0.25  # for parsing files that nothing asks about yet
@@ -122,7 +122,7 @@ class Survey:
 
 def _names(anchors: Iterable[Anchor]) -> tuple[str, ...]:
     """Of each symbol without its class, or else of the file."""
-    return tuple({one.symbol.rpartition(".")[2] if one.symbol else one.path.rpartition("/")[2] for one in anchors})
+    return tuple({last_name(one.symbol) if one.symbol else one.path.rpartition("/")[2] for one in anchors})
 
 
 def _by_name(anchors: dict[str, list[Anchor]]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """One piece of code in many versions of its file, with as little parsing as will do."""
 
 from navkg.anchors.tree import Tree
-from navkg.model import Anchor
+from navkg.model import Anchor, last_name
 from navkg.symbols.grammars import clean, grammar_of
 
 
@@ -35,10 +35,6 @@ def holds(tree: Tree, path: str, symbol: str | None) -> bool:
     if data is None or not symbol or grammar_of(path) is None:
         return data is not None
     return last_name(symbol).encode() in clean(data) and symbol in tree.fingerprints(path)
-
-
-def last_name(symbol: str) -> str:
-    return symbol.rpartition(".")[2]
 
 
 def _is_code(line: bytes) -> bool:
