@@ -14,7 +14,9 @@ from mcp.types import Tool, ToolAnnotations
 
 from navkg.errors import NavkgError
 from navkg.mcp.handshake import relay_without_stale_probe
-from navkg.mcp.tools import CodeTool, ReadingTools, ToolSession, WritingTools
+from navkg.mcp.session import ToolSession
+from navkg.mcp.tools import CodeTool, ReadingTools
+from navkg.mcp.writing import WritingTools
 from navkg.sanitize import escape_tags
 from navkg.shipped import __version__
 

@@ -8,7 +8,8 @@ import pytest
 
 from navkg import InvalidInputError, cli
 from navkg.cli.app import navkg
-from navkg.mcp.tools import ToolSession, WritingTools
+from navkg.mcp.session import ToolSession
+from navkg.mcp.writing import WritingTools
 from tests.support import ids
 
 
