@@ -16,10 +16,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing import Pool
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fingerprints import ast_definitions
 
@@ -29,7 +30,38 @@ from navkg.codegraph.store import open_code_graph
 from navkg.index.cache import open_cache
 from navkg.project import Project
 
-Edge = tuple[str, int, str, str, int, str]  # the file and line that it is on; the target's path, name, line and kind
+
+class Edge(NamedTuple):
+    path: str  # the file and line that it is written on
+    line: int
+    target_path: str
+    target_name: str
+    target_line: int
+    target_kind: str
+    source: str
+    relation: str
+    guess: bool
+
+
+@contextmanager
+def scratch_copy(folder: Path, part: str = "") -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch).resolve() / folder.resolve().name
+        left_out = shutil.ignore_patterns(".git", "__pycache__")
+        shutil.copytree(folder / part, root / part, symlinks=True, ignore=left_out)
+        subprocess.run(["git", "init", "--quiet", root], check=True)
+        yield root
+
+
+def edges_from(root: Path, suffixes: tuple[str, ...]) -> list[Edge]:
+    """The edges that are written in files with these suffixes, and lead into a file."""
+    with open_cache(Project(str(root))) as notes, open_code_graph(notes) as graph:
+        return sorted(
+            Edge(edge.path, edge.line, to.path, to.name, to.line, to.kind, edge.node.name, edge.relation, edge.guess)
+            for to in graph.nodes()
+            for edge in graph.edges(to.id, "in")
+            if to.path and edge.path.endswith(suffixes)
+        )
 
 
 def python_nodes(root: Path) -> list[CodeNode]:
@@ -38,14 +70,8 @@ def python_nodes(root: Path) -> list[CodeNode]:
 
 
 def python_edges(root: Path, relation: str, guess: bool) -> list[Edge]:
-    targets = python_nodes(root)
-    with open_cache(Project(str(root))) as notes, open_code_graph(notes) as graph:
-        return sorted(
-            (edge.path, edge.line, target.path, target.name, target.line, target.kind)
-            for target in targets
-            for edge in graph.edges(target.id, "in")
-            if (edge.relation, edge.guess) == (relation, guess) and edge.path.endswith(".py")
-        )
+    found = (edge for edge in edges_from(root, (".py",)) if edge.target_path.endswith(".py"))
+    return [edge for edge in found if (edge.relation, edge.guess) == (relation, guess)]
 
 
 def agreement(what: str, found: set[Any], true: set[Any]) -> None:
@@ -82,7 +108,7 @@ def jedi_verdict(root: Path, edge: Edge) -> str:
     """Whether jedi takes any call that ends its name on this line to the edge's target."""
     import jedi
 
-    path, line, target_path, target_name, target_line, _ = edge
+    path, line, target_path, target_name, target_line, *_ = edge
     source = (root / path).read_text()
     script = jedi.Script(source, path=root / path, project=jedi.Project(root))
     tree = ast.parse(source)
@@ -148,11 +174,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=1000, help="calls to check against jedi")
     parser.add_argument("--runs", type=int, default=7)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch).resolve() / arguments.folder.resolve().name
-        part = arguments.package or ""
-        shutil.copytree(arguments.folder / part, root / part, ignore=shutil.ignore_patterns(".git", "__pycache__"))
-        subprocess.run(["git", "init", "--quiet", root], check=True)
+    with scratch_copy(arguments.folder, arguments.package or "") as root:
         speed(root, arguments.runs)
         if arguments.package:
             definitions(root)
