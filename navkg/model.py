@@ -162,8 +162,13 @@ def hit(note: Note, score: float, **extra: Any) -> Hit:
 
 def symptoms_of(note: Note) -> list[str]:
     """How a note says that its trouble shows itself."""
-    stated = note.fields.get("symptoms") or ()
-    return [symptom for symptom in ([stated] if isinstance(stated, str) else stated) if isinstance(symptom, str)]
+    return texts_of(note, "symptoms")
+
+
+def texts_of(note: Note, key: str) -> list[str]:
+    """A header's value that may be one text or a list of them."""
+    stated = note.fields.get(key)
+    return [text for text in (stated if isinstance(stated, list | tuple) else [stated]) if isinstance(text, str)]
 
 
 def name_key(name: str) -> str:

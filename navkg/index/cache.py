@@ -168,6 +168,11 @@ class Cache:
         where = "rowid IN (SELECT note FROM refs WHERE key = ? AND value = coalesce(?, value))"
         return self._select(scope, where, [key, value], _ORDERS["id"], limit)
 
+    def field_values(self, key: str) -> set[str]:
+        """Every text that a header gives for `key`, which is one of `rows.INDEXED_FIELDS`."""
+        assert key in rows.INDEXED_FIELDS
+        return {value for (value,) in self.db.execute("SELECT value FROM refs WHERE key = ?", (key,))}
+
     def naming_task(self, scope: Scope, task_id: str) -> list[Entry]:
         """The notes that have the task as their `task`, or link to it."""
         where = "rowid IN (SELECT note FROM refs WHERE key IN ('task', ?) AND value = ?)"

@@ -6,7 +6,7 @@ import sqlite3
 from navkg.failures.cues import cues_of
 from navkg.index import rows, symptoms, text_index
 from navkg.index.join import Origin, origins
-from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of
+from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
@@ -103,6 +103,7 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     if note.anchors:
         db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
     refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
+    refs += [("origin", origin) for origin in texts_of(note, "origin")]
     refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) else []
     refs += [(rows.LINK, link.to) for link in note.links]
     if note.kind in ANCHORED_KINDS:

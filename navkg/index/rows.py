@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 10
+ROWS_VERSION = 11
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -41,7 +41,7 @@ CREATE INDEX cues_by_note ON cues (note);
 """
 # The header keys that notes are looked up by. `refs` has their values and, under LINK, the targets of links.
 FORBID = "forbid"
-INDEXED_FIELDS = (FORBID, "question", "retention_until", "task", "task_type")
+INDEXED_FIELDS = (FORBID, "origin", "question", "retention_until", "task", "task_type")
 LINK = "link"
 PATH = "path"  # in `refs`: a file that the text names
 _NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}

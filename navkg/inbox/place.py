@@ -1,0 +1,30 @@
+"""Where the inbox is kept: in git's own folder, which a repository's worktrees share and no clone brings along."""
+
+import os
+
+from navkg.project import Project, find_git_folder, state_name
+
+
+def inbox_path(project: Project, *parts: str) -> str:
+    """Nothing is made: a project that has noticed nothing has no inbox folder."""
+    if found := find_git_folder(project.root):
+        top, own = found
+        folder = os.path.join(_common(own), state_name(project.root, top))
+        if os.access(folder, os.R_OK) or not os.path.exists(folder):  # or else it is another user's
+            return os.path.join(folder, "inbox", *parts)
+    return os.path.join(next(project.user_state_folders(), os.devnull), "inbox", *parts)
+
+
+def make_private(folder: str) -> None:
+    """Like `os.makedirs`, which gives its mode to the last folder only."""
+    if not os.path.isdir(folder):
+        make_private(os.path.dirname(folder))
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def _common(own: str) -> str:
+    try:
+        with open(os.path.join(own, "commondir"), "rb") as file:
+            return os.path.normpath(os.path.join(own, os.fsdecode(file.readline(4096)).strip()))
+    except OSError:  # the main worktree
+        return own

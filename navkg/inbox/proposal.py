@@ -1,0 +1,44 @@
+"""A lesson that nobody has worded yet."""
+
+from binascii import crc32
+from typing import Any
+
+from navkg.record import Record
+
+ID_PREFIX = "prop-"
+
+
+class Proposal(Record):
+    """`origin` is `revert`, `fix`, `decision`, `comment`, `correction` or `error`, and `text` is the evidence.
+
+    `key` names the source in the same way on every machine; the memory that is made of it keeps that as its `origin`.
+    `type`, `anchors` and `symptoms` are what that memory gets by default. `score`, from 0 to 1, orders the inbox.
+    """
+
+    key: str
+    origin: str
+    summary: str
+    text: str = ""
+    anchors: tuple[str, ...] = ()
+    commit: str | None = None
+    type: str = "pitfall"
+    score: float = 0.5
+    symptoms: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return id_for(self.key)
+
+    def to_json(self) -> dict[str, Any]:
+        fields = super().to_json()
+        return {"id": self.id, **{name: value for name, value in fields.items() if name not in ("key", "score")}}
+
+
+def id_for(key: str) -> str:
+    return ID_PREFIX + digest(key)[:10]
+
+
+def digest(text: str) -> str:
+    """Sixteen hexadecimal digits. hashlib would take a hook two milliseconds to import."""
+    data = text.encode(errors="replace")
+    return f"{crc32(data):08x}{crc32(data[::-1]):08x}"

@@ -1,0 +1,156 @@
+"""The inbox: a small JSON file for each proposal, and an empty one for each that is closed. It needs no lock."""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from navkg import files
+from navkg.errors import NavkgError, NotFoundError
+from navkg.inbox.place import inbox_path, make_private
+from navkg.inbox.proposal import ID_PREFIX, Proposal
+from navkg.inbox.redact import WITHHELD, redacted
+from navkg.index.cache import Cache
+from navkg.project import Project
+from navkg.text import one_line, shortened, storable, without_debris
+
+KEPT_SECONDS = 30 * 24 * 3600
+MOST_PROPOSALS = 300
+_SUMMARY_CHARACTERS = 300
+_TEXT_CHARACTERS = 3_000
+
+
+def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False) -> list[Proposal]:
+    """Add those that are new to this user and to the team, and return them, best first. The worst make room."""
+    project, there = cache.project, {proposal.id: proposal for proposal in waiting(cache)}
+    settled = cache.field_values("origin")
+    new: dict[str, Proposal] = {}
+    for proposal in _best_first(proposals):
+        is_known = proposal.id in there or proposal.id in new or proposal.key in settled
+        if not is_known and not is_closed(project, proposal.id) and (safe := _storable(proposal)):
+            new[safe.id] = safe
+            if len(new) == MOST_PROPOSALS:
+                break
+    kept = {proposal.id for proposal in _best_first([*there.values(), *new.values()])[:MOST_PROPOSALS]}
+    added = [proposal for proposal in new.values() if proposal.id in kept]
+    if not dry_run:
+        for proposal in added:
+            _save(project, proposal)
+        for id in there.keys() - kept:
+            _delete(_path(project, id))
+    return added
+
+
+def put(cache: Cache, proposal: Proposal) -> bool:
+    """For a hook: add one or bring it up to date, without a look at the others. Whether it is new."""
+    project, safe = cache.project, _storable(proposal)
+    if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin"):
+        return False
+    is_new = not os.path.exists(_path(project, safe.id))
+    _save(project, safe)
+    return is_new
+
+
+def waiting(cache: Cache) -> list[Proposal]:
+    """Best first, without those that a memory here has been made of. Those past their time are deleted."""
+    folder, settled = inbox_path(cache.project, "proposals"), cache.field_values("origin")
+    found = (_read(os.path.join(folder, name)) for name in names_in(folder) if name.startswith(ID_PREFIX))
+    return _best_first(proposal for proposal in found if proposal and proposal.key not in settled)
+
+
+def find(cache: Cache, typed: str) -> Proposal:
+    """By its id or a unique start of it, with or without the prefix."""
+    start = ID_PREFIX + typed.strip().lower().removeprefix(ID_PREFIX)
+    found = [proposal for proposal in waiting(cache) if proposal.id.startswith(start)] if start != ID_PREFIX else []
+    if len(found) > 1:
+        raise NotFoundError(f"{typed} could mean {', '.join(proposal.id for proposal in found[:5])}")
+    if not found:
+        raise NotFoundError(f"no proposal {shortened(typed, 40)!r} is waiting; `navkg inbox` lists those that are")
+    return found[0]
+
+
+def close(project: Project, id: str) -> None:
+    """Its text goes, and it is never offered to this user again."""
+    with _writing(inbox_path(project, "closed", id)) as path, open(path, "wb"):
+        _delete(_path(project, id))
+
+
+def is_closed(project: Project, id: str) -> bool:
+    return os.path.exists(inbox_path(project, "closed", id))
+
+
+def read_mark(project: Project, name: str) -> Any:
+    """What `write_mark` was given, or None."""
+    return _json(inbox_path(project, f"{name}.json"))
+
+
+def write_mark(project: Project, name: str, value: object) -> None:
+    """Keep how far something has got. Erasing the inbox erases this too, so that it starts again."""
+    with _writing(inbox_path(project, f"{name}.json")) as path:
+        files.replace_file(path, json.dumps(value).encode(), mode=0o600)
+
+
+def names_in(folder: str) -> list[str]:
+    return os.listdir(folder) if os.path.isdir(folder) else []
+
+
+def _best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return sorted(proposals, key=lambda proposal: (-proposal.score, proposal.key))
+
+
+def _storable(proposal: Proposal) -> Proposal | None:
+    """None if its very summary is a secret. Cutting comes last, or half a secret would pass."""
+    summary, text, *symptoms = (
+        redacted(storable(without_debris(each))) for each in (proposal.summary, proposal.text, *proposal.symptoms)
+    )
+    if summary == WITHHELD or not summary.strip():
+        return None
+    return proposal.replace(
+        summary=shortened(one_line(summary), _SUMMARY_CHARACTERS),
+        text=shortened(text.strip(), _TEXT_CHARACTERS),
+        symptoms=tuple(symptom for symptom in symptoms if WITHHELD not in symptom),
+    )
+
+
+def _path(project: Project, id: str) -> str:
+    return inbox_path(project, "proposals", f"{id}.json")
+
+
+def _save(project: Project, proposal: Proposal) -> None:
+    with _writing(_path(project, proposal.id)) as path:
+        files.replace_file(path, json.dumps({**vars(proposal), "offered": time.time()}).encode(), mode=0o600)
+
+
+def _read(path: str) -> Proposal | None:
+    """A file that is damaged goes, like one that has expired: it held nothing that anyone had written."""
+    stored = _json(path)
+    with suppress(AttributeError, KeyError, TypeError):
+        if time.time() - stored["offered"] < KEPT_SECONDS:
+            fields = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+            return Proposal(**{name: value for name, value in fields.items() if name in Proposal.__annotations__})
+    _delete(path)
+    return None
+
+
+def _json(path: str) -> Any:
+    try:
+        with open(path, "rb") as file:
+            return json.load(file)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+
+
+def _delete(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+@contextmanager
+def _writing(path: str) -> Iterator[str]:
+    try:
+        make_private(os.path.dirname(path))
+        yield path
+    except OSError as error:
+        raise NavkgError(f"the inbox can't be written at {path}: {error.strerror}") from None
