@@ -12,6 +12,7 @@ from navkg.codegraph.results import CodeMatch, CodePath, Drawing, Extraction, Re
 from navkg.codegraph.search import search
 from navkg.codegraph.semantic import similarity_to
 from navkg.codegraph.store import CodeGraph, open_code_graph
+from navkg.codegraph.unread import sentences
 from navkg.codegraph.with_notes import CodeAndNotes, best_paths
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.index.cache import Cache, open_cache
@@ -46,7 +47,8 @@ class Code(ApiSection):
         with self._open() as (notes, graph):
             node, joined = lookup.find(notes.project, graph, symbol), CodeAndNotes(notes, graph, self._scope())
             incoming = (*graph.edges(node.id, "in"), *graph.nesting(node, "in"))
-            return Relations(node=node, outgoing=tuple(joined.edges(node, "out")), incoming=incoming)
+            outgoing = tuple(joined.edges(node, "out"))
+            return Relations(node=node, outgoing=outgoing, incoming=incoming, unread=graph.unread())
 
     def traverse(
         self,
@@ -73,9 +75,14 @@ class Code(ApiSection):
             return best_paths(joined, start, similarity, depth=steps, threshold=threshold, direction=way)[:most]
 
     def search(self, text: str, *, limit: int = 10) -> list[CodeMatch]:
-        """The symbols, files, settings and concepts that best match some words, each once however often re-exported."""
+        """The symbols, files, settings and concepts that best match some words, each once however often re-exported.
+
+        A warning names the languages that were not searched.
+        """
         checked, most = checked_query("the text", text), checked_count("the limit", limit)
         with self._open() as (notes, graph):
+            for sentence in sentences(graph.unread(edges=False)):
+                notes.project.warn(sentence)
             return search(graph, checked, most, semantic.nearest(notes.project, graph, checked) if checked else {})
 
     def visualize(self, symbol: str | None = None, *, depth: int = 2, limit: int = 50) -> Drawing:
@@ -95,7 +102,7 @@ class Code(ApiSection):
         references, steps = as_sequence(targets), checked_count("the depth", depth)
         checked = [checked_query("the text", reference) for reference in references]
         with self._open() as (notes, graph):
-            return impact_of(notes, graph, self._scope(), checked, steps, missing_ok)
+            return impact_of(notes, graph, self._scope(), checked, steps, missing_ok, by_text=True)
 
     @contextmanager
     def _open(self, under: str = "") -> Iterator[tuple[Cache, CodeGraph]]:

@@ -28,11 +28,11 @@ def is_candidate(path: str) -> bool:
     """Whether a file's name makes it source, settings, a manifest or a document of the project's own."""
     suffix = path.rpartition(".")[2].lower()
     known = grammar_of(path) or suffix in settings.LANGUAGE_OF_SUFFIX or suffix in documents.SUFFIXES
-    return (
-        bool(known or manifests.reader_of(path))
-        and NOT_SOURCE_FOLDERS.isdisjoint(path.split("/"))
-        and path.isprintable()
-    )
+    return bool(known or manifests.reader_of(path)) and is_own(path)
+
+
+def is_own(path: str) -> bool:
+    return NOT_SOURCE_FOLDERS.isdisjoint(path.split("/")) and path.isprintable()
 
 
 def walk(root: str) -> Iterator[str]:

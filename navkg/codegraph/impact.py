@@ -1,11 +1,13 @@
 """What depends on some code, and what has been learned about any of it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from navkg.anchors.freshness import with_freshness
 from navkg.codegraph import lookup
-from navkg.codegraph.results import CodeNode, Dependent, Relation
+from navkg.codegraph.impact_by_text import mentioning, uncertain
+from navkg.codegraph.results import CodeNode, Dependent, Relation, Unread
 from navkg.codegraph.store import CodeGraph
 from navkg.codegraph.with_notes import AREA_WEIGHT, Anchored
 from navkg.errors import NotFoundError
@@ -20,6 +22,7 @@ from navkg.record import Record, recast
 _NOTE_TYPES = ("constraint", "pitfall", "decision")
 _OVERRIDDEN = "overridden-by"
 _MIN_CERTAINTY = 0.12  # one guess among three candidates, or two guesses that each have only one
+_MENTION_NEARNESS = 0.125  # as one step away, by a guess between two candidates
 _CONSTRUCTORS = ("__init__", "__new__", "constructor")
 
 
@@ -29,47 +32,82 @@ class Impact(Record):
     targets: tuple[CodeNode, ...]
     dependents: tuple[Dependent, ...]
     notes: tuple[Hit, ...]
+    unread: tuple[Unread, ...] = ()
+    uncertain: Mapping[str, str] = MappingProxyType({})  # the targets whose users the graph can't know, each with why
 
 
 def impact_of(
-    cache: Cache, graph: CodeGraph, scope: Scope, references: Iterable[str], depth: int, missing_ok: bool = False
+    cache: Cache,
+    graph: CodeGraph,
+    scope: Scope,
+    references: Iterable[str],
+    depth: int,
+    missing_ok: bool = False,
+    *,
+    by_text: bool = False,
 ) -> Impact:
-    targets: dict[str, CodeNode] = {}
+    """`by_text` adds what the graph can't know: the files that mention the code, and what was not read."""
+    found: dict[str, CodeNode] = {}
     for reference in references:
         try:
-            targets.update({node.id: node for node in _targets_of(cache.project, graph, reference)})
+            found.update({node.id: node for node in _targets_of(cache.project, graph, reference)})
         except NotFoundError:
             if not missing_ok:
                 raise
-    return _impact(cache, graph, scope, list(targets.values()), depth)
+    targets = tuple(found.values())
+    changed = {node.id: node for target in targets for node in _with_contents(graph, target)}
+    reached = _by_edges(graph, targets, changed, depth)
+    guessed = mentioning(cache.project, graph, targets, [each for each, _ in reached]) if by_text and depth else []
+    reached = sorted([*reached, *((each, _MENTION_NEARNESS) for each in guessed)], key=lambda pair: pair[0].depth)
+    notes = _notes(cache, scope, [*((node, 1.0) for node in changed.values()), *reached], list(found))
+    return Impact(
+        targets=targets,
+        dependents=tuple(each for each, _ in reached),
+        notes=tuple(with_freshness(cache, notes)),
+        unread=graph.unread() if by_text else (),
+        uncertain=uncertain(graph, targets) if by_text else {},
+    )
 
 
 def _targets_of(project: Project, graph: CodeGraph, reference: str) -> list[CodeNode]:
     """A symbol with its overloads, a file, or the files in a folder."""
-    paths = [] if "::" in reference else lookup.readings(project, reference)
-    if files := graph.among(paths[:1]):
-        return files
+    typed, _, symbol = reference.partition("::")
+    paths = lookup.readings(project, typed)
     for path in paths:
-        if found := [node for node in graph.starting("" if path == "." else f"{path}/") if node.id == node.path]:
+        if lookup.is_file(project, path):
+            if not (node := graph.node(path)):
+                return [_outside_the_graph(path, symbol)]
+            if not symbol:
+                return [node]
+        elif not symbol and (found := _in_folder(graph, "" if path == "." else f"{path}/")):
             return found
     try:
         found = lookup.candidates(project, graph, reference)
     except NotFoundError:
-        there = (
-            path
-            for path in paths
-            if project.contains(full := os.path.join(project.root, path)) and os.path.exists(full)
-        )
-        if other := next(there, None):  # nothing in the graph depends on it, but notes may be anchored to it
-            return [CodeNode(id=other, kind="file", name=other, path=other)]
+        for path in paths:
+            is_folder = project.contains(full := os.path.join(project.root, path)) and os.path.isdir(full)
+            if path in graph.gaps or (is_folder and not symbol):
+                return [_outside_the_graph(path, symbol)]
         raise
     if len({(node.path, node.name) for node in found}) > 1:
         lookup.one_of(reference, found)
     return found + graph.starting(f"{found[0].id}#") if len(found) == 1 else found
 
 
-def _impact(cache: Cache, graph: CodeGraph, scope: Scope, targets: Sequence[CodeNode], depth: int) -> Impact:
-    changed = {node.id: node for target in targets for node in _with_contents(graph, target)}
+def _in_folder(graph: CodeGraph, prefix: str) -> list[CodeNode]:
+    others = {path: _outside_the_graph(path) for path in graph.gaps if path.startswith(prefix)}
+    return list((others | {node.id: node for node in graph.starting(prefix) if node.id == node.path}).values())
+
+
+def _outside_the_graph(path: str, symbol: str = "") -> CodeNode:
+    """No edge leads to it, but files may mention it and notes be anchored to it."""
+    return CodeNode(id=f"{path}::{symbol}" if symbol else path, kind="file", name=symbol or path, path=path)
+
+
+def _by_edges(
+    graph: CodeGraph, targets: Sequence[CodeNode], changed: Mapping[str, CodeNode], depth: int
+) -> list[tuple[Dependent, float]]:
+    """Each dependent, with how near it is."""
     whole_files = any(target.id == target.path for target in targets)
 
     def onward(trail: Trail[Relation]) -> Iterable[tuple[str, float, Relation]]:
@@ -80,22 +118,12 @@ def _impact(cache: Cache, graph: CodeGraph, scope: Scope, targets: Sequence[Code
             yield edge.node.id, edge.weight if edge.guess else 1.0, edge
 
     trails = sorted(walk(list(changed), onward, depth, _MIN_CERTAINTY), key=lambda trail: (len(trail.steps), trail.end))
-    dependents = tuple(
-        recast(
-            Dependent,
-            last.node,
-            depth=len(trail.steps),
-            relation=last.relation,
-            via=trail.before,
-            guess=trail.score < 1,
-        )
-        for trail in trails
-        for last in trail.steps[-1:]
-    )
-    reached = [(node, 1.0) for node in changed.values()]
-    reached += [(trail.steps[-1].node, trail.score / (1 + len(trail.steps))) for trail in trails]
-    notes = _notes(cache, scope, reached, [target.id for target in targets])
-    return Impact(targets=tuple(targets), dependents=dependents, notes=tuple(with_freshness(cache, notes)))
+    return [(_dependent(trail), trail.score / (1 + len(trail.steps))) for trail in trails]
+
+
+def _dependent(trail: Trail[Relation]) -> Dependent:
+    last, depth = trail.steps[-1], len(trail.steps)
+    return recast(Dependent, last.node, depth=depth, relation=last.relation, via=trail.before, guess=trail.score < 1)
 
 
 def _with_contents(graph: CodeGraph, target: CodeNode) -> list[CodeNode]:

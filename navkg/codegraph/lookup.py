@@ -1,14 +1,21 @@
 """The node that a user means by a name, a path or PATH::Symbol."""
 
+import os
+import re
+
 from navkg import limits
 from navkg.codegraph.documents import concept_words
+from navkg.codegraph.mentions import Name, mentions
 from navkg.codegraph.results import CodeNode
 from navkg.codegraph.store import CodeGraph
+from navkg.codegraph.unread import UNSUPPORTED, explained, sentences
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.project import Project
+from navkg.symbols.read import supports
 from navkg.text import storable, with_slashes
 
 _MAX_CANDIDATES = 20
+_MAX_MENTIONS = 10
 _NOT_CODE = ("config", "concept", "package", "document")
 
 
@@ -38,9 +45,32 @@ def candidates(project: Project, graph: CodeGraph, reference: str) -> list[CodeN
     for search in (_code_named, _in_module, _named, _reexported, _loosely) if reference else ():
         if found := search(graph, reference):
             return found
-    if reason := next(filter(None, map(graph.skipped, paths)), None):
-        raise NotFoundError(f"{typed} is not in the code graph: the file is {reason}")
-    raise NotFoundError(f"nothing in the code graph is called {reference!r}{_suggestions(graph, symbol or reference)}")
+    for path in paths:
+        if is_file(project, path) and not graph.node(path):
+            advice = "`navkg impact` gives the files that mention it"
+            raise NotFoundError(
+                f"{typed} is not in the code graph: {explained(path, why_unread(graph, path))}; {advice}"
+            )
+    name = symbol or reference
+    unread = "".join(f"\n{line}" for line in _beyond_the_graph(project, graph, name))
+    raise NotFoundError(f"nothing in the code graph is called {reference!r}{_suggestions(graph, name)}{unread}")
+
+
+def is_file(project: Project, path: str) -> bool:
+    absolute = os.path.join(project.root, path)
+    return "\0" not in path and project.contains(absolute) and os.path.isfile(absolute)
+
+
+def why_unread(graph: CodeGraph, path: str) -> str:
+    """Of a file that is not in the graph."""
+    return graph.skipped(path) or ("ignored, vendored or a link" if supports(path) else UNSUPPORTED)
+
+
+def _beyond_the_graph(project: Project, graph: CodeGraph, name: str) -> list[str]:
+    names = {Name(each): name for each in (name, name if "/" in name else re.split(r"[.:#]", name)[-1])}
+    found = [f"  {path}:{line}  [guess]" for path, line, _ in mentions(project, graph.gaps, names)]
+    more = [f"  and {len(found) - _MAX_MENTIONS:,} more"] * (len(found) > _MAX_MENTIONS)
+    return [*sentences(graph.unread()), *["Of those, these mention it:"] * bool(found), *found[:_MAX_MENTIONS], *more]
 
 
 def readings(project: Project, typed: str) -> list[str]:

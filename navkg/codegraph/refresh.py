@@ -22,9 +22,9 @@ from navkg.project import Project
 FACTS_VERSION = 4
 
 
-def refresh(project: Project, index: CodeIndex[Any], concepts: Mapping[str, str], under: str) -> int:
-    """Catches up with the files at or below `under`, and returns how many it parsed. Leaves a read open."""
-    listing = _stamps(project, (path for path in _list_files(project.root) if is_below(path, under)))
+def refresh(project: Project, index: CodeIndex[Any], concepts: Mapping[str, str], under: str, paths: list[str]) -> int:
+    """Catches up with `paths`, the files at or below `under`, and returns how many it parsed. Leaves a read open."""
+    listing = stamps_of(project, filter(extract.is_candidate, paths))
     vocabulary = sorted(concepts.items())
     index.begin()
     if _changes(index.stamps(), listing, under) == ([], []) and index.is_linked_with(vocabulary):
@@ -56,15 +56,15 @@ def is_below(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
-def _list_files(root: str) -> Iterable[str]:
+def list_files(root: str, under: str) -> list[str]:
     try:
         listed = visible_files(root)
     except GitError:
         listed = []
-    return filter(extract.is_candidate, listed or extract.walk(root))
+    return [path for path in listed or extract.walk(root) if is_below(path, under)]
 
 
-def _stamps(project: Project, paths: Iterable[str]) -> dict[str, int]:
+def stamps_of(project: Project, paths: Iterable[str]) -> dict[str, int]:
     """Of the regular files only: a link may lead out of the project, or repeat a file that is in it."""
     is_inside = cache(lambda folder: project.contains(os.path.join(project.root, folder)))
     stamps = {}

@@ -32,10 +32,19 @@ class Relation(Record):
     line: int | None = None
 
 
+class Unread(Record):
+    """Files of one language that an answer doesn't cover, or not in full."""
+
+    language: str
+    reason: str  # not supported, definitions only, syntax errors, or why they were skipped, such as huge or generated
+    files: int
+
+
 class Relations(Record):
     node: CodeNode
     outgoing: tuple[Relation, ...]
     incoming: tuple[Relation, ...]
+    unread: tuple[Unread, ...] = ()
 
 
 class CodePath(Record):
@@ -88,3 +97,4 @@ class Extraction(Record):
     guesses: int
     skipped: Mapping[str, str]  # the reason, by path
     syntax_errors: tuple[str, ...]
+    unread: tuple[Unread, ...] = ()

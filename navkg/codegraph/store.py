@@ -1,27 +1,52 @@
 """An open code graph that matches the source files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 
+from navkg.codegraph.extract import is_own
+from navkg.codegraph.language_names import language_name
 from navkg.codegraph.link.graph import weight
-from navkg.codegraph.refresh import FACTS_VERSION, refresh
-from navkg.codegraph.results import CodeNode, Extraction, Relation
+from navkg.codegraph.refresh import FACTS_VERSION, list_files, refresh, stamps_of
+from navkg.codegraph.results import CodeNode, Extraction, Relation, Unread
+from navkg.codegraph.unread import DEFINITIONS_ONLY, SYNTAX_ERRORS, UNSUPPORTED, by_language
 from navkg.index.cache import Cache
 from navkg.index.code import CodeIndex
+from navkg.project import Project
 
 
 @contextmanager
 def open_code_graph(notes: Cache, under: str = "") -> Iterator["CodeGraph"]:
     """A graph that is up to date at and below `under`."""
-    graph, concepts = CodeGraph(notes.project, FACTS_VERSION, CodeNode), notes.vocabulary().terms()
+    graph, concepts = CodeGraph(notes.project, under), notes.vocabulary().terms()
     with closing(graph.database):
-        graph.parsed = graph.database.write(lambda _: refresh(notes.project, graph, concepts, under))
+        graph.parsed = graph.database.write(lambda _: refresh(notes.project, graph, concepts, under, graph.listed))
         with graph.database.watched():
             yield graph
 
 
 class CodeGraph(CodeIndex[CodeNode]):
-    parsed = 0  # the files that opening it had to parse
+    def __init__(self, project: Project, under: str) -> None:
+        super().__init__(project, FACTS_VERSION, CodeNode)
+        self._project, self._under = project, under
+        self.listed = list_files(project.root, under)
+        self.parsed = 0  # the files that opening it had to parse
+
+    def own_files(self, paths: Iterable[str] | None = None) -> list[str]:
+        """The project's regular files, in the graph or not."""
+        return sorted(stamps_of(self._project, filter(is_own, self.listed if paths is None else paths)))
+
+    @cached_property
+    def gaps(self) -> dict[str, str]:
+        """The files of code that the graph lacks, or has in part, each with the reason."""
+        states = {path: skipped or SYNTAX_ERRORS * broken for path, skipped, broken in self.file_states(self._under)}
+        others = self.own_files(path for path in self.listed if path not in states and language_name(path))
+        known = {path: reason for path, reason in states.items() if reason and language_name(path)}
+        return known | dict.fromkeys(others, UNSUPPORTED)
+
+    def unread(self, *, edges: bool = True) -> tuple[Unread, ...]:
+        """Without `edges`, for an answer that needs only definitions."""
+        return by_language({path: reason for path, reason in self.gaps.items() if edges or reason != DEFINITIONS_ONLY})
 
     def edges(self, identifier: str, direction: str) -> list[Relation]:
         """A node's edges `out` or `in`, once for each line that they are written on."""
@@ -59,4 +84,5 @@ class CodeGraph(CodeIndex[CodeNode]):
             guesses=sum(guesses for _, _, guesses in edges),
             skipped=skipped,
             syntax_errors=tuple(path for path, _, has_errors in files if has_errors),
+            unread=self.unread(),
         )

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from navkg.codegraph.impact import Impact
-from navkg.codegraph.results import CodeMatch, CodeNode, CodePath, Extraction, Relation, Relations
+from navkg.codegraph.results import CodeMatch, CodeNode, CodePath, Dependent, Extraction, Relation, Relations
+from navkg.codegraph.unread import SYNTAX_ERRORS, sentences
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.render.notes import compact, plural, some
 from navkg.text import shortened
@@ -24,6 +25,7 @@ _INCOMING = {
 }
 _MAX_LISTED = 10  # skipped or broken files
 _MAX_PLACES = 4
+_MAX_NOTES = 10
 
 
 def named(node: CodeNode) -> str:
@@ -53,19 +55,25 @@ def extraction(result: Extraction) -> str:
         "Read in part, for syntax errors": some(result.syntax_errors, _MAX_LISTED),
     }
     head = f"{plural(result.files, 'file')} in the code graph, {result.parsed:,} read just now"
-    return "\n".join([head, *(f"{label}: {text}" for label, text in lines.items() if text)])
+    unlisted = [each for each in result.unread if each.reason not in (SYNTAX_ERRORS, *result.skipped.values())]
+    return "\n".join([head, *(f"{label}: {text}" for label, text in lines.items() if text), *sentences(unlisted)])
 
 
 def relations(result: Relations) -> str:
+    """The code, then the closest notes."""
     lines = [_described(result.node), *([result.node.summary] if result.node.summary else [])]
-    for edges in (result.outgoing, result.incoming):
+    lines += sentences(result.unread)
+    notes = [f"  {named(edge.node)}" for edge in result.outgoing if edge.relation == "has-note"]
+    for edges in ([edge for edge in result.outgoing if edge.relation != "has-note"], result.incoming):
         for relation, group in groupby(sorted(edges, key=lambda edge: edge.relation), lambda edge: edge.relation):
             by_node: dict[tuple[str, bool], list[Relation]] = {}
             for edge in group:
                 by_node.setdefault((edge.node.id, edge.guess), []).append(edge)
-            heading = "notes" if relation == "has-note" else verb(relation, edges[0].direction)
-            lines += ["", f"{heading}:", *map(_related, by_node.values())]
-    return "\n".join(lines if result.outgoing or result.incoming else [*lines, "No relations."])
+            lines += ["", f"{verb(relation, edges[0].direction)}:", *map(_related, by_node.values())]
+    lines += ["", "notes:", *notes[:_MAX_NOTES]] if notes else []
+    lines += [f"  and {len(notes) - _MAX_NOTES:,} more"] if len(notes) > _MAX_NOTES else []
+    nothing = "No relations in the code that was read." if result.unread else "No relations."
+    return "\n".join(lines if result.outgoing or result.incoming else [*lines, nothing])
 
 
 def _related(edges: list[Relation]) -> str:
@@ -99,13 +107,31 @@ def matches(found: Sequence[CodeMatch]) -> str:
 
 def impact(result: Impact, limit: int | None = None) -> str:
     """The notes are always listed whole; `limit` caps the dependents."""
-    count, files = len(result.dependents), len({each.path for each in result.dependents})
-    reach = f"{plural(count, 'dependent')} in {plural(files, 'file')}" if count else "nothing depends on it"
-    lines = [f"{some([target.id for target in result.targets], _MAX_PLACES)}: {reach}"]
+    count = len(result.dependents)
+    lines = [f"{some([target.id for target in result.targets], _MAX_PLACES)}: {_reach(result)}"]
+    for why in dict.fromkeys(result.uncertain.values()):
+        targets = some([target for target, reason in result.uncertain.items() if reason == why], _MAX_PLACES)
+        lines.append(f"What depends on {targets} is not known for sure: {why}")
+    lines += sentences(result.unread)
     if result.notes:
         lines += ["", "Notes:", *(f"  {compact(note)}\n      on {note.why[0]}" for note in result.notes)]
     shown = result.dependents[:limit]
     for depth, group in groupby(shown, lambda each: each.depth):
         lines += ["", "Directly:" if depth == 1 else f"{depth} steps away:"]
-        lines += (f"  {each.id}  {each.relation} {each.via}{'  [guess]' * each.guess}" for each in group)
+        lines += map(_dependent, group)
     return "\n".join(lines + ([f"  and {count - len(shown):,} more"] if count > len(shown) else []))
+
+
+def _reach(result: Impact) -> str:
+    linked = [each for each in result.dependents if each.relation != "mentions"]
+    guessed, files = len(result.dependents) - len(linked), len({each.path for each in linked})
+    parts = [f"{plural(len(linked), 'dependent')} in {plural(files, 'file')}"] * bool(linked)
+    parts += [f"{plural(guessed, 'file mentions', 'files mention')} it"] * bool(guessed)
+    if parts or result.uncertain:
+        return ", and ".join(parts) or "no mention of it was found"
+    return "no dependent found in the code that was read" if result.unread else "nothing depends on it"
+
+
+def _dependent(each: Dependent) -> str:
+    place = f"{each.id}:{each.line}" if each.relation == "mentions" else each.id
+    return f"  {place}  {each.relation} {each.via}{'  [guess]' * each.guess}"

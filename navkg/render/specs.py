@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from navkg.api.specs import Provided, SpecGraph, SpecMatches
+from navkg.codegraph.unread import sentences
 from navkg.notes.specgraph import Item, flat, items
 from navkg.render.notes import plural, some
 from navkg.specs.contract import Contract, Expectation
@@ -69,7 +70,7 @@ def validation(result: Validation) -> str:
     groups = {"ok": result.satisfied, "error": result.errors, "warning": result.warnings, "hint": result.suggestions}
     lines = [f"{label:<8} {message}" for label, messages in groups.items() for message in messages]
     counts = f"{plural(len(result.errors), 'error')}, {plural(len(result.warnings), 'warning')}"
-    return "\n".join([*lines, f"{'Valid' if result.valid else 'Not valid'}: {counts}"])
+    return "\n".join([*lines, *sentences(result.unread), f"{'Valid' if result.valid else 'Not valid'}: {counts}"])
 
 
 def contract(result: Contract) -> str:

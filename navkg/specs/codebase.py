@@ -2,12 +2,18 @@
 
 import os
 import re
+from functools import cached_property
 
 from navkg import globs
-from navkg.anchors.tree import WorkingTree
+from navkg.anchors.tree import PARSED_BYTES, WorkingTree
+from navkg.codegraph.extract import is_own
+from navkg.codegraph.language_names import language_name, may_define
+from navkg.codegraph.mentions import Name, mentions
+from navkg.codegraph.unread import SYNTAX_ERRORS, UNSUPPORTED, explained
+from navkg.notes.layout import stem_of
 from navkg.project import Project
 from navkg.record import Record
-from navkg.symbols.grammars import clean
+from navkg.symbols.grammars import clean, grammar_of, parse
 from navkg.symbols.read import Symbol, supports
 
 
@@ -50,6 +56,39 @@ class Codebase:
             if f".{symbol.name}".endswith(f".{wanted}")
         ]
         return sorted(found, key=lambda definition: definition.symbol.name != wanted)
+
+    @cached_property
+    def unread(self) -> dict[str, str]:
+        """The files of code that give no symbols, each with the reason."""
+        paths = (path for path in self.tree.paths() if language_name(path) and is_own(path) and self.is_file(path))
+        return {path: reason for path in paths if (reason := self._why_unread(path))}
+
+    def may_hide(self, name: str, paths: list[str] | None = None) -> str | None:
+        """Where `name` may be defined for all that the parser can say, and why, as a clause."""
+        *owners, word = symbol_name(name).split(".")
+        files = [path for path in (self.tree.paths() if paths is None else paths) if may_define(path) and is_own(path)]
+        for path in files:
+            if path in self.unread and _letters(stem_of(path)) == _letters(word):
+                return f"it may be in {path}, but {explained(path, self.unread[path])}"
+        for owner in owners[-1:]:
+            files = [found.path for found in mentions(self.project, files, {Name(owner): owner})]
+        for path, _, _ in mentions(self.project, files, {Name(word): word}):
+            if reason := self.unread.get(path) or self._if_broken(path):
+                return f"it may be in {path}, but {explained(path, reason)}"
+        return None
+
+    def _why_unread(self, path: str) -> str | None:
+        if not supports(path):
+            return UNSUPPORTED
+        return "huge" if os.path.getsize(self.project.path(path)) > PARSED_BYTES else None
+
+    def _if_broken(self, path: str) -> str | None:
+        grammar = grammar_of(path)
+        return SYNTAX_ERRORS if grammar and parse(grammar, clean(self.tree.read(path) or b"")).has_error else None
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[-_]", "", name.casefold())
 
 
 def symbol_name(typed: str) -> str:

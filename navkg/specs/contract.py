@@ -94,6 +94,8 @@ def _unsatisfied(
         note = f"there is no {expected.file}"
     elif files and not any(map(supports, files)):
         note = f"navkg reads no symbols in {expected.file}, and no task is recorded as providing it"
+    elif name and (doubt := code.may_hide(name, files)):
+        note = f"not checked: {doubt}"
     else:
         note = f"{expected.file or 'the code'} doesn't define it"
     if not name:

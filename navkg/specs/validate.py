@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from navkg.codegraph.language_names import may_define
+from navkg.codegraph.results import Unread
+from navkg.codegraph.unread import by_language
 from navkg.errors import InvalidInputError
 from navkg.notes import layout, specgraph
 from navkg.notes.specgraph import Item
@@ -26,6 +29,7 @@ class Validation(Record):
     errors: tuple[str, ...]
     warnings: tuple[str, ...]
     suggestions: tuple[str, ...]
+    unread: tuple[Unread, ...] = ()
 
 
 def validate(code: Codebase, spec: Spec, needs: Any) -> Validation:
@@ -51,6 +55,7 @@ def validate(code: Codebase, spec: Spec, needs: Any) -> Validation:
         errors=tuple(check.errors),
         warnings=tuple(check.warnings),
         suggestions=tuple(dict.fromkeys(check.suggestions)),
+        unread=by_language(code.unread),
     )
 
 
@@ -97,8 +102,13 @@ class _Check:
             self.satisfied.append(f"Component {name} is in {found[0].path}")
             if not any(name in each.texts("symbols") for each in self.items):
                 self.warnings.append(f"Component {name} is in the code, but not in the graph")
+        elif doubt := self.code.may_hide(name):
+            self.warnings.append(f"Component {name} is not in the graph, and was not checked: {doubt}")
         else:
-            self.errors.append(f"Component {name} not found in the graph or the code")
+            missing = "not found in the graph or the code"
+            if any(map(may_define, self.code.unread)):
+                missing = "is not in the graph; no file that was read defines it, and no other has its name"
+            self.errors.append(f"Component {name} {missing}")
             self._suggest("components", name)
 
     def _in_code(self, name: str, item: Item, member: str) -> None:
@@ -115,6 +125,8 @@ class _Check:
         elif moved := self.code.definitions(symbol):
             self.satisfied.append(f"Component {name} is in {moved[0].path}")
             self.warnings.append(f"Component {name} is in {moved[0].path}, but the graph says {location or 'nowhere'}")
+        elif doubt := self.code.may_hide(symbol, files or None):
+            self.warnings.append(f"Component {name} is in the graph, and was not checked: {doubt}")
         else:
             cause = f"{location} doesn't define {symbol}" if files else f"there is no {location or symbol}"
             self.errors.append(f"Component {name} is in the graph, but not found in the code: {cause}")
@@ -129,7 +141,9 @@ class _Check:
             return
         controller = item.text("controller")
         if controller and not self._has_controller(controller):
-            self.warnings.append(f"API {name} is in the graph, but its controller {controller} is not in the code")
+            doubt = self.code.may_hide(controller)
+            state = f"was not checked: {doubt}" if doubt else "is not in the code"
+            self.warnings.append(f"API {name} is in the graph, but its controller {controller} {state}")
         else:
             self.satisfied.append(f"API {name} is in the graph")
 

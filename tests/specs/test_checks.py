@@ -6,6 +6,8 @@ import re
 import pytest
 
 from navkg import InvalidInputError, NotFoundError
+from navkg.anchors.tree import PARSED_BYTES
+from navkg.render.specs import validation
 from tests.specs.library import SERVICE, SPEC, STORE, stored
 
 
@@ -39,6 +41,23 @@ def test_the_code_outranks_the_graph(repo, specs):
     assert [error.rpartition(": ")[2] for error in result.errors] == [f"{SERVICE} doesn't define LoanService"]
     causes = ("is in LoanStore.java, but", "not in the graph", "controller LoanController", "no file matches")
     assert all(cause in warning for cause, warning in zip(causes, result.warnings, strict=True))
+
+
+def test_what_could_not_be_read_is_not_called_missing(repo, specs):
+    repo.write("lib/billing.ex", "defmodule Shop.Invoice do\nend\n")
+    repo.write("web/price-tag.vue", "<template></template>\n")
+    repo.write("web/page.html", "<p>Receipt</p>\n")
+    repo.write("rates.py", "class Rates: ...\n" + "#" * PARSED_BYTES)
+    repo.write("broken.py", "x = (Ledger,,\n")
+    hidden = {"Shop.Invoice": "read Elixir", "PriceTag": "read Vue", "Rates": "is huge", "Ledger": "syntax errors"}
+    result = specs.validate(SPEC, {"components": [*hidden, "Receipt"]})
+    for why, warning in zip(hidden.values(), result.warnings, strict=True):
+        assert "was not checked" in warning and warning.endswith(why)
+    assert [error.partition(";")[0] for error in result.errors] == ["Component Receipt is not in the graph"]
+    assert "Not read: Elixir (1 file), HTML (1 file), Python (1 file, huge), Vue (1 file)" in validation(result)
+    assert "not found in" not in validation(result)
+    note = specs.contract(SPEC, ["Invoice"]).expectations[0].note
+    assert note.startswith("not checked: it may be in lib/billing.ex")
 
 
 def test_a_module_or_a_file_in_another_language_is_checked_as_far_as_it_can_be(repo, specs):
