@@ -1,8 +1,8 @@
 """What one file says, before any name in it is resolved. Facts are cached by file, so an edit costs one parse.
 
 An *expression* is a string of steps joined by dots, such as `self.pool.().get`. Its first step is a name, `@3` (the
-file's module specifier 3), `#3` (its scope 3), UNKNOWN or FOREIGN. Each later step is a member's name or one of the
-operations below. Every language is read into this one form, so one resolver serves them all.
+file's module specifier 3), `#3` (its scope 3), or one of the four marks below. Each later step is a member's name
+or one of the operations after them. Every language is read into this one form, so one resolver serves them all.
 """
 
 import marshal
@@ -10,6 +10,8 @@ from typing import Any
 
 UNKNOWN = "?"  # may be anything, so a method called on it can be guessed
 FOREIGN = "-"  # a literal, or else known not to be the project's
+ROOT = "/"  # the outermost namespace
+OWNER = "%"  # the type that the code is in
 
 CALL = "()"  # the result of calling it
 INSTANCE = "!"  # a value of that type
@@ -21,10 +23,12 @@ REQUIRED = "~"  # what require() gives for that module
 # Names that no code can bind.
 VALUE = "="  # in a variable's or an alias's own scope: what it holds
 RESULT = "->"  # in a function's scope: what it returns
+RECEIVER = "extension of"  # in a function's scope: the type that it can be called on
 STAR = "*"  # a module all of whose names are imported
 EXPORTS = "module exports"  # the whole of a CommonJS module
 EXPORTED = "export "  # before a name that other files see and this one doesn't
 
+MIXIN = "mixes in"  # a relation: `extends`, of a base that is named inside the class and goes before the others
 ANONYMOUS = ""  # the kind of a lambda's or a comprehension's scope
 
 CodeScope = tuple[str, str, int, int, int, str, str]  # name, kind, line, end line, parent, signature, summary
@@ -38,6 +42,7 @@ class Facts:
     def __init__(self, language: str, kind: str, lines: int, summary: str = "") -> None:
         self.language = language
         self.scopes: list[CodeScope] = [("", kind, 1, lines, -1, "", summary)]
+        self.flags: dict[int, tuple[str, ...]] = {}  # of the scopes whose definitions have any
         self.bindings: list[Binding] = []
         self.references: list[Reference] = []
         self.specifiers: list[str] = []

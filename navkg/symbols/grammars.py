@@ -8,27 +8,46 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import ModuleType
+
     from tree_sitter import Language, Node, Query
 
-_GRAMMAR_OF_SUFFIX = {
-    **dict.fromkeys(("py", "pyi", "pyw"), "python"),
-    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), "javascript"),
-    **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
-    "tsx": "tsx",
-    "java": "java",
-    "go": "go",
-    "rs": "rust",
+Captures = dict[str, list["Node"]]
+
+# By the name of the wheel (tree_sitter_NAME) and of the module (navkg.languages.NAME): suffixes, whole file names, and
+# the interpreters that the first line of a script with no suffix may name.
+_FILES = {
+    "go": ".go",
+    "java": ".java",
+    "javascript": ".js .jsx .mjs .cjs",
+    "python": ".py .pyi .pyw",
+    "ruby": ".rb .rake .gemspec .ru .jbuilder Gemfile Rakefile Guardfile Capfile Vagrantfile Podfile Fastfile #!ruby",
+    "rust": ".rs",
+    "tsx": ".tsx",
+    "typescript": ".ts .mts .cts",
 }
+_GRAMMAR_OF = {mark: grammar for grammar, marks in _FILES.items() for mark in marks.split()}
 _TYPESCRIPT = ("typescript", "tsx")
 
 
-def grammar_of(path: str) -> str | None:
-    _, dot, suffix = path.rpartition(".")
-    return _GRAMMAR_OF_SUFFIX.get(suffix.lower()) if dot else None
+def grammar_of(path: str, source: bytes = b"") -> str | None:
+    """Without `source`, a script that only its first line gives away has none."""
+    name = path.rpartition("/")[2]
+    _, dot, suffix = name.rpartition(".")
+    if dot:
+        return _GRAMMAR_OF.get(name) or _GRAMMAR_OF.get(f".{suffix.lower()}")
+    words = source[2:200].partition(b"\n")[0].decode("latin-1").split() if source.startswith(b"#!") else ()
+    programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words if word[0] != "-" and "=" not in word)
+    return _GRAMMAR_OF.get(name) or _GRAMMAR_OF.get("#!" + next((each for each in programs if each != "env"), ""))
+
+
+def language_module(grammar: str) -> ModuleType:
+    return import_module(f"navkg.languages.{family_of(grammar)}")
 
 
 def family_of(grammar: str) -> str:
-    """The name of the modules that handle a grammar. TypeScript is read as JavaScript with more node types."""
+    """The name of the module that handles a grammar. TypeScript is read as JavaScript with more node types."""
     return "javascript" if grammar in _TYPESCRIPT else grammar
 
 
@@ -53,7 +72,19 @@ def find(grammar: str, root: Node, types: frozenset[str]) -> list[Node]:
     """The nodes of these types, outer ones first and otherwise in source order. The walk runs in C."""
     from tree_sitter import QueryCursor
 
-    nodes = QueryCursor(_query(grammar, types)).captures(root).get("node", [])
+    query = _query_of_types(grammar, types)
+    return in_order(QueryCursor(_query(grammar, query)).captures(root).get("node", [])) if query else []
+
+
+def matches(grammar: str, root: Node, query: str) -> list[Captures]:
+    """The captures of each match, in the order of the query's patterns."""
+    from tree_sitter import QueryCursor
+
+    found = QueryCursor(_query(grammar, query)).matches(root) if query else []
+    return [captures for _, captures in sorted(found, key=lambda match: match[0])]
+
+
+def in_order(nodes: Iterable[Node]) -> list[Node]:
     return sorted(nodes, key=lambda node: (node.start_byte << 32) - node.end_byte)
 
 
@@ -80,15 +111,17 @@ def is_trivia(node: Node) -> bool:
 def _language(grammar: str) -> Language:
     from tree_sitter import Language
 
-    if grammar in _TYPESCRIPT:
-        return Language(getattr(import_module("tree_sitter_typescript"), f"language_{grammar}")())
-    return Language(import_module(f"tree_sitter_{grammar}").language())
+    wheel = import_module(f"tree_sitter_{'typescript' if grammar in _TYPESCRIPT else grammar}")
+    return Language((getattr(wheel, f"language_{grammar}", None) or wheel.language)())
 
 
 @cache
-def _query(grammar: str, types: frozenset[str]) -> Query:
+def _query(grammar: str, query: str) -> Query:
     from tree_sitter import Query
 
-    language = _language(grammar)
-    known = sorted(name for name in types if language.id_for_node_kind(name, True))
-    return Query(language, "\n".join(f"({name}) @node" for name in known))
+    return Query(_language(grammar), query)
+
+
+@cache
+def _query_of_types(grammar: str, types: frozenset[str]) -> str:
+    return "\n".join(f"({name}) @node" for name in sorted(types) if _language(grammar).id_for_node_kind(name, True))

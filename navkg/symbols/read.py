@@ -7,7 +7,7 @@ from navkg.symbols.fingerprint.digest import digest, digest_bytes, speller
 from navkg.symbols.grammars import clean, grammar_of, parse
 
 if TYPE_CHECKING:
-    from navkg.symbols.languages.definition import Definition
+    from navkg.symbols.definition import Definition
 
 
 class Symbol(Record):
@@ -25,9 +25,9 @@ class Symbol(Record):
     spans: tuple[tuple[int, int], ...] = ()  # first and last line of each definition
 
 
-def supports(path: str) -> bool:
+def supports(path: str, source: bytes = b"") -> bool:
     """Whether the file is in a language that has symbols."""
-    return grammar_of(path) is not None
+    return grammar_of(path, source) is not None
 
 
 def symbols(path: str, source: bytes) -> list[Symbol]:
@@ -37,7 +37,7 @@ def symbols(path: str, source: bytes) -> list[Symbol]:
 
 def with_tokens(path: str, source: bytes) -> list[tuple[Symbol, list[str]]]:
     """Each symbol with the tokens that its fingerprint is the digest of."""
-    grammar = grammar_of(path)
+    grammar = grammar_of(path, source)
     if grammar is None:
         return []
     from navkg.symbols.definitions import definitions  # loads tree-sitter
@@ -70,7 +70,7 @@ def file_fingerprint(path: str, source: bytes) -> str:
     """A whole file's fingerprint: of its tokens where it has symbols, else of its bytes but for BOM and line ends."""
 
     source = clean(source)
-    grammar = grammar_of(path)
+    grammar = grammar_of(path, source)
     if grammar is None:
         return digest_bytes(source.rstrip(b"\n"))
     return digest(speller(grammar, source).tokens(parse(grammar, source)))

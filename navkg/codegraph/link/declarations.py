@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from navkg.codegraph.facts import Facts
 
 TYPES = frozenset({"class", "interface", "enum", "type"})
@@ -9,13 +11,14 @@ FUNCTIONS = frozenset({"function", "method", "macro"})
 
 
 class SourceUnit:
-    __slots__ = ("facts", "folder", "language", "module", "modules", "package", "path", "scopes")
+    __slots__ = ("facts", "folder", "language", "linking", "module", "modules", "package", "path", "scopes")
 
     def __init__(self, path: str, facts: Facts) -> None:
         self.path = path
         self.folder = path.rpartition("/")[0]
         self.facts = facts
         self.language = facts.language
+        self.linking: Any = None  # its language's LINKING
         self.package: Declaration | None = None  # in Java and Go, the files of a package see each other's names
         self.modules: dict[str, Values] = {}  # what each `@n` has been found to mean
         self.scopes: list[Declaration] = []
@@ -25,6 +28,8 @@ class SourceUnit:
             )
         self.module = self.scopes[0]
         scopes = self.scopes
+        for scope, flags in facts.flags.items():
+            scopes[scope].flags = flags
         for scope, name, expression, origin in facts.bindings:
             scopes[scope].names.setdefault(name, []).append(Bound(expression, scopes[origin]))
 
@@ -42,7 +47,22 @@ class SourceUnit:
 class Declaration:
     """A scope: a file, a definition in one, a lambda, or a package or folder of files."""
 
-    __slots__ = ("bases", "file", "instance", "kind", "line", "lineage", "name", "names", "node", "parent", "signature")
+    __slots__ = (
+        "bases",
+        "file",
+        "flags",
+        "instance",
+        "kind",
+        "line",
+        "lineage",
+        "name",
+        "names",
+        "node",
+        "owner",
+        "parent",
+        "signature",
+        "whole",
+    )
 
     def __init__(
         self, name: str, kind: str, file: SourceUnit, parent: Declaration | None, line: int = 0, signature: str = ""
@@ -53,6 +73,9 @@ class Declaration:
         self.parent = parent
         self.line = line
         self.signature = signature
+        self.flags: tuple[str, ...] = ()
+        self.whole = self  # or the namespace or the partial type that it is one part of
+        self.owner: Declaration | None = None  # its type, if it is defined outside that
         self.names: dict[str, list[Declaration | Bound]] = {}
         self.bases: tuple[Bound, ...] = ()
         self.lineage: list[Declaration] | None = None

@@ -42,7 +42,7 @@ class GraphRows:
             file.scopes, file.facts.scopes, strict=True
         ):
             above = declaration.parent.node if declaration.parent else None
-            if kind in (ANONYMOUS, "impl"):
+            if kind in (ANONYMOUS, "impl", "namespace"):
                 declaration.node = above or 0
             elif declaration in stubs:
                 continue

@@ -8,8 +8,10 @@ from navkg.codegraph.facts import Facts
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.graph import GraphRows
 from navkg.codegraph.link.modules import Modules
+from navkg.codegraph.link.namespaces import Namespaces
 from navkg.codegraph.link.non_code import NonCodeLinker
 from navkg.codegraph.link.resolver import Resolver
+from navkg.symbols.grammars import language_module
 
 MAX_CANDIDATES = 3  # with more methods of that name, a guess says nothing
 _CALLABLE = FUNCTIONS | TYPES
@@ -45,7 +47,13 @@ class _Linker:
         sources = [file for file in self.files.values() if file.module.kind == "module"]
         for file in self.files.values():
             self.graph.add_file(file)
-        detached = [part for file in sources for part in self._declare(file)]
+        by_linking: dict[type | None, list[SourceUnit]] = {}
+        for file in sources:
+            by_linking.setdefault(language_module(file.language).LINKING, []).append(file)
+        for linking, files in by_linking.items():
+            if linking:
+                self._declare_in(linking(files, self.resolver, self.graph))
+        detached = [part for file in by_linking.get(None, ()) for part in self._declare(file)]
         for part in detached:
             self._attach(part)
         for file in sources:
@@ -58,6 +66,14 @@ class _Linker:
         _link_inheritance(sources, self.resolver, self.graph)
         self.non_code.link_documents()
         return self.graph
+
+    def _declare_in(self, linking: Namespaces) -> None:
+        for file in linking.files:
+            file.linking = linking
+            for each in file.scopes:
+                if (each.kind == "method" or facts.RECEIVER in each.names) and "declared" not in each.flags:
+                    self._methods.setdefault((file.language, each.short_name), []).append(each)
+        linking.declare()
 
     def _declare(self, file: SourceUnit) -> list[Declaration]:
         """Binds each definition's name, and returns those that are written outside the type that they belong to."""
@@ -96,8 +112,14 @@ class _Linker:
 
     def _note_bases(self, file: SourceUnit) -> None:
         for scope, relation, expression, _, _ in file.facts.references:
-            if relation in ("extends", "implements"):
-                declaration = file.scopes[scope]
+            declaration = file.scopes[scope]
+            if relation == facts.MIXIN:
+                declaration.whole.bases = (Bound(expression, declaration), *declaration.whole.bases)
+                declaration.whole.lineage = None
+            elif relation in ("extends", "implements") and file.linking:
+                declaration.whole.bases += (Bound(expression, declaration.parent or declaration),)
+                declaration.whole.lineage = None
+            elif relation in ("extends", "implements"):
                 for owner in self.resolver.held((declaration,)) if declaration.kind == "impl" else (declaration,):
                     if isinstance(owner, Declaration):
                         owner.bases += (Bound(expression, declaration.parent or declaration),)
@@ -128,7 +150,7 @@ class _Linker:
                     if (scope.node, target) in used:
                         continue
                     used.add((scope.node, target))
-                connect(scope, target, relation, line, candidates)
+                connect(scope, target, "extends" if relation == facts.MIXIN else relation, line, candidates)
 
     def _targets(self, scope: Declaration, relation: str, expression: str, arguments: int) -> tuple[list[int], int]:
         """The nodes that a reference leads to, and how many they are if they are guesses."""
@@ -140,10 +162,14 @@ class _Linker:
             return [self.graph.shared("env", expression, "config")], 0
         if relation == "depends-on":
             return [], 0  # setup.py is a manifest too
-        values = self.resolver.evaluate(expression, scope if relation == "uses" else scope.parent or scope)
+        values = self.resolver.evaluate(
+            expression, scope if relation in ("uses", facts.MIXIN) else scope.parent or scope
+        )
         if relation != "uses":
             values = self.resolver.held(values)
-        types = [value.node for value in values if isinstance(value, Declaration) and value.kind in _CALLABLE]
+        linking = scope.file.linking
+        values, kinds = (linking.closest(values, scope.file), linking.USED) if linking else (values, _CALLABLE)
+        types = [value.node for value in values if isinstance(value, Declaration) and value.kind in kinds]
         return types, 0 if len(values) == 1 else len(types)
 
     def _callees(self, scope: Declaration, expression: str, arguments: int) -> tuple[list[int], int]:
@@ -160,7 +186,8 @@ class _Linker:
         if len(written) == 1 and isinstance(first, Declaration) and first.kind == "variable":
             return [first.node], 0  # made by a call, as a decorator or a factory makes it
         owner, _, name = expression.rpartition(".")
-        if owner and ANYTHING in written and name.lower() not in _BUILT_IN_METHODS:
+        common = scope.file.linking.COMMON if scope.file.linking else ()
+        if owner and ANYTHING in written and name.lower() not in _BUILT_IN_METHODS and name.lower() not in common:
             guesses = _overloads(self._methods.get((scope.file.language, name), []), arguments)
             if len(guesses) <= MAX_CANDIDATES:
                 return [guess.node for guess in guesses], len(guesses)
@@ -181,6 +208,9 @@ class _Linker:
     def _imported(self, scope: Declaration, expression: str) -> list[int]:
         """The module that an import names, and the definition that it takes from there."""
         values = self.resolver.evaluate(expression, scope)
+        if linking := scope.file.linking:
+            nodes = [node for node in linking.imported(values, scope.file) if node != scope.file.module.node]
+            return nodes or self.non_code.packages(scope.file, expression)
         owner, _, name = expression.rpartition(".")
         holders = self.resolver.evaluate(owner, scope) if owner else ()
         if scope.file.language == "python" and holders and isinstance(holders[0], Declaration):
@@ -205,11 +235,18 @@ def _all_modules(declarations: list[Declaration]) -> bool:
 
 
 def _overloads(callees: list[Declaration], arguments: int) -> list[Declaration]:
-    """The Java overloads that take this many arguments."""
+    """The overloads that take this many arguments."""
     if arguments < 0:
         return callees
     exact = [callee for callee in callees if callee.signature == str(arguments)]
-    return exact or [each for each in callees if each.signature.endswith("+") and int(each.signature[:-1]) <= arguments]
+    return exact or [each for each in callees if _takes(each.signature, arguments)]
+
+
+def _takes(signature: str, arguments: int) -> bool:
+    if signature.endswith("+"):
+        return int(signature[:-1]) <= arguments
+    least, _, most = signature.partition("-")
+    return not least.isdecimal() or int(least) <= arguments <= int(most or least)
 
 
 def _link_inheritance(files: list[SourceUnit], resolver: Resolver, graph: GraphRows) -> None:

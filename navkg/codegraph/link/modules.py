@@ -1,31 +1,15 @@
 """Which file or package an import means, by each language's rules."""
 
-import posixpath
 import re
 import sys
 
 from navkg.codegraph import manifests
 from navkg.codegraph.link.declarations import Declaration, SourceUnit
+from navkg.codegraph.link.paths import join, nearest, upwards
 
 _SCRIPT_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _RUST_TARGET_FOLDERS = ("tests", "examples", "benches", "bin")
-
-
-def join(*parts: str) -> str:
-    path = posixpath.normpath("/".join(filter(None, parts)) or ".")
-    return "" if path == "." else path
-
-
-def upwards(folder: str) -> list[str]:
-    folders = [folder]
-    while folder:
-        folders.append(folder := folder.rpartition("/")[0])
-    return folders
-
-
-def nearest(files: list[SourceUnit], origin: SourceUnit) -> SourceUnit:
-    return max(files, key=lambda file: len(posixpath.commonprefix([file.path.split("/"), origin.path.split("/")])))
 
 
 class Modules:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from navkg.codegraph.documents import concept_words
 from navkg.codegraph.link.declarations import Declaration, SourceUnit
 from navkg.codegraph.link.graph import GraphRows
-from navkg.codegraph.link.modules import Modules, join
+from navkg.codegraph.link.modules import Modules
+from navkg.codegraph.link.paths import join
 
 _MAX_MENTIONED = 3
 
@@ -78,7 +79,7 @@ class NonCodeLinker:
         for file in self.modules.files.values():
             for each in file.scopes[1:]:
                 is_key = each.kind == "config"
-                if each.name and each.kind not in ("impl", "concept") and (not is_key or "." in each.name):
+                if each.name and each.kind not in ("impl", "namespace", "concept") and (not is_key or "." in each.name):
                     for spelling in {each.name, f"{file.path}::{each.name}", each.name if is_key else each.short_name}:
                         names.setdefault(spelling, []).append(each)
         return names

@@ -12,7 +12,8 @@ from navkg.codegraph.link.declarations import (
     Values,
     View,
 )
-from navkg.codegraph.link.modules import Modules, nearest
+from navkg.codegraph.link.modules import Modules
+from navkg.codegraph.link.paths import nearest
 
 _MAX_DEPTH = 40  # aliases of aliases, or bases of bases
 _MAX_VALUES = 8
@@ -67,9 +68,9 @@ class Resolver:
         return _unique(found)
 
     def _bound_in(self, scope: Declaration, name: str) -> Values:
-        return self._values(scope.names.get(name, []), look_inside=True)
+        return self.values(scope.names.get(name, []), look_inside=True)
 
-    def _values(self, entries: list[Declaration | Bound], *, look_inside: bool = False) -> Values:
+    def values(self, entries: list[Declaration | Bound], *, look_inside: bool = False) -> Values:
         if len(entries) == 1:  # nearly always
             if isinstance(only := entries[0], Declaration):
                 return (only,)
@@ -97,12 +98,19 @@ class Resolver:
             return (scope.file.scopes[int(name[1:])],)
         if mark in (facts.UNKNOWN, facts.FOREIGN):
             return _FOREIGN if mark == facts.FOREIGN else _UNKNOWN
+        if linking := scope.file.linking:
+            if name in (facts.ROOT, facts.OWNER):
+                found = linking.root if name == facts.ROOT else linking.type_around(scope)
+                return (found,) if found else _UNKNOWN
+            return linking.lookup(name, scope, called) or self._undeclared(name, scope.file)
         return self._lookup(name, scope, called) or self._undeclared(name, scope.file)
 
     def imported(self, head: str, file: SourceUnit) -> Values:
         if head not in file.modules:
             specifier = file.facts.specifiers[int(head[1:])]
-            if file.language == "java":
+            if file.linking:
+                file.modules[head] = file.linking.find(specifier, file) or _FOREIGN
+            elif file.language == "java":
                 file.modules[head] = self._java_name(specifier, file)
             else:
                 module = self.modules.find(specifier, file)
@@ -131,7 +139,7 @@ class Resolver:
             if file.language == "java":
                 found = self._in_java_scope(scope, name, called)
             elif name in scope.names and (in_class_body or scope.kind not in _CLASS_SCOPES):
-                found = self._values(scope.names[name])
+                found = self.values(scope.names[name])
             if not found and file.language == "java" and scope.parent is None and file.package and not called:
                 found = _closest(self.member(file.package, name, called), file)  # it hides a starred import's class
             if not found and facts.STAR in scope.names and file.language != "javascript":
@@ -147,7 +155,7 @@ class Resolver:
         if scope.kind in TYPES and name not in ("this", "super"):
             found = self._inherited(self.lineage(scope), name)
         else:
-            found = self._values(scope.names.get(name, []))
+            found = self.values(scope.names.get(name, []))
         return tuple(value for value in found if (value.kind == "method") == called or scope.parent is None)
 
     def _undeclared(self, name: str, file: SourceUnit) -> Values:
@@ -159,7 +167,7 @@ class Resolver:
         seen.add(scope)
         stars = scope.names.get(facts.STAR, [])
         for star in reversed(stars) if scope.file.language == "python" else stars:  # there, the last one wins
-            for source in self._values([star], look_inside=True):
+            for source in self.values([star], look_inside=True):
                 if not isinstance(source, Declaration) or source in seen:
                     continue
                 if found := self._offered(source, name, called, seen):
@@ -180,12 +188,16 @@ class Resolver:
         self, owner: Declaration | View, name: str, called: bool, seen: set[Declaration] | None = None
     ) -> Values:
         """What `owner.name` may be: nothing, if the project doesn't define it."""
+        of = owner.of if isinstance(owner, View) else owner
+        if of and of.file.linking:
+            members: Values = of.file.linking.member(owner, name, called)
+            return members
         if isinstance(owner, View):
             lineage = self.lineage(owner.of) if owner.of else []
             return _suited(self._inherited(lineage[1:] if owner.kind == "super" else lineage, name), called)
         if owner.kind not in _NAMESPACES:
             return _suited(self._inherited(self.lineage(owner), name), called)
-        found = self._values(owner.names.get(facts.EXPORTED + name) or owner.names.get(name, []))
+        found = self.values(owner.names.get(facts.EXPORTED + name) or owner.names.get(name, []))
         if not found or found == _UNKNOWN:
             found = self._beside(owner, name, called, seen or set()) or found
         return _suited(found, called)
@@ -205,7 +217,7 @@ class Resolver:
         found: Values = ()
         for owner in lineage:
             if name in owner.names:
-                values = self._values(owner.names[name])
+                values = self.values(owner.names[name])
                 if owner.file.language != "java":
                     return values
                 known = {value.signature for value in found if isinstance(value, Declaration)}  # overloads add up
@@ -217,7 +229,7 @@ class Resolver:
         if declaration.lineage is None:
             declaration.lineage = [declaration]
             if declaration.bases and self._depth < _MAX_DEPTH:
-                bases = self._values(list(declaration.bases), look_inside=True)
+                bases = self.values(list(declaration.bases), look_inside=True)
                 self._depth += 1
                 above = [each for base in bases if isinstance(base, Declaration) for each in self.lineage(base)]
                 self._depth -= 1

@@ -2,17 +2,17 @@
 
 import re
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from tree_sitter import Node
 
 from navkg.codegraph.facts import ANONYMOUS, FOREIGN, INSTANCE, UNKNOWN, UNWRAP, WRAP, Facts
-from navkg.symbols.definitions import definers, nest
-from navkg.symbols.grammars import family_of, find, is_trivia, parse
-from navkg.symbols.languages.definition import Definition
+from navkg.symbols.definition import Definition
+from navkg.symbols.definitions import definitions_of
+from navkg.symbols.grammars import family_of, is_trivia, parse
 
-_MAX_STEPS = 12
+MAX_STEPS = 12
 _SUMMARY_CHARACTERS = 160
 _TYPE_NAME = re.compile(r"[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
 _ANY = frozenset({"Any", "typing.Any", "any", "unknown", "object", "Object", "var"})
@@ -31,7 +31,7 @@ class Reader:
     TYPE_NOISE: ClassVar = re.compile(r"^\s+")
     CONTAINERS: ClassVar[frozenset[str]] = frozenset()  # generic types that hold their first argument
     POINTERS: ClassVar[frozenset[str]] = frozenset()  # generic types that act as their first argument
-    ENVIRONMENT: ClassVar[re.Pattern[bytes]]  # a read of an environment variable, with the name as its last group
+    ENVIRONMENT: ClassVar[re.Pattern[bytes] | None] = None  # a read of a variable, with its name as the last group
 
     def __init__(self, grammar: str, source: bytes) -> None:
         self.grammar = grammar
@@ -46,9 +46,10 @@ class Reader:
 
     def read(self) -> Facts:
         handlers: dict[str, Callable[[Node], None]] = {n[3:]: getattr(self, n) for n in dir(self) if n[:3] == "on_"}
-        nodes = find(self.grammar, self.root, self.LAMBDAS.union(handlers, definers(self.grammar)))
+        marked = self.marked()
+        steps = definitions_of(self.grammar).walk(self.grammar, self.root, self.LAMBDAS.union(handlers), marked)
         around, waiting, lambdas = self._open, self._waiting, self.LAMBDAS
-        for node, _, made in nest(self.grammar, nodes):
+        for node, _, made in steps:
             start, node_type = node.start_byte, node.type
             while waiting and waiting[-1][0] <= start:
                 begin, end, scope = waiting.pop()
@@ -60,17 +61,26 @@ class Reader:
             self.scope = around[-1][1]
             self.made = [self._define(definition) for definition in made] if made else []
             if made:
-                self._enter(node, self.made[0])
+                self._enter(made[0].end, self.made[0])
             elif node_type in lambdas:
                 self.open_lambda(node)
             if handler := handlers.get(node_type):
                 handler(node)
+            if marked:
+                self.visit(node)
         self._read_environment()
         self.facts.has_errors = self.root.has_error
         return self.facts
 
+    def marked(self) -> Iterable[Node]:
+        """More nodes to `visit`, besides those that have a method for their type."""
+        return ()
+
+    def visit(self, node: Node) -> None:
+        pass
+
     def open_lambda(self, node: Node) -> None:
-        self._enter(node, self._anonymous())
+        self._enter(node.end_byte, self._anonymous())
 
     def scope_after(self, declaration: Node, last: Node | None = None) -> int:
         """A scope from a declaration's end to its block's, or to that of `last`. In `x := x()` the call is outside."""
@@ -91,8 +101,8 @@ class Reader:
             scope = self.parent_of(scope)
         return scope
 
-    def _enter(self, node: Node, scope: int) -> None:
-        self._open.append((node.end_byte, scope))
+    def _enter(self, end: int, scope: int) -> None:
+        self._open.append((end, scope))
         self.scope = scope
 
     def _define(self, definition: Definition) -> int:
@@ -101,7 +111,9 @@ class Reader:
             known = self._variables.setdefault(definition.name, len(scopes))
             if known < len(scopes):
                 return known
-        line = (node.child_by_field_name("name") or node).start_point[0] + 1
+        line = (definition.captures.get("name") or [node.child_by_field_name("name") or node])[0].start_point[0] + 1
+        if definition.flags:
+            self.facts.flags[len(scopes)] = tuple(sorted(definition.flags))
         summary = self.summary(definition)[:_SUMMARY_CHARACTERS]
         signature = self.signature(definition)
         scopes.append((definition.name, definition.kind, line, node.end_point[0] + 1, self.home(), signature, summary))
@@ -158,7 +170,7 @@ class Reader:
     def expression(self, node: Node | None) -> str:
         steps: list[str] = []
         head = UNKNOWN
-        while node and len(steps) < _MAX_STEPS:
+        while node and len(steps) < MAX_STEPS:
             node_type = node.type
             if node_type in self.NAMES:
                 head = self.text(node)
@@ -211,7 +223,7 @@ class Reader:
         return f"{self.expression(iterable)}.{UNWRAP}"
 
     def _read_environment(self) -> None:
-        if b"env" not in self.source and b"Env" not in self.source:
+        if self.ENVIRONMENT is None or not any(word in self.source for word in (b"env", b"Env", b"ENV")):
             return
         scopes = self.facts.scopes
         starts = sorted((scope[2], index) for index, scope in enumerate(scopes) if scope[1] != ANONYMOUS)

@@ -7,17 +7,16 @@ source, never a grammar's node names or tree shape, and tests/symbols/test_finge
 from __future__ import annotations
 
 from hashlib import sha256
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from navkg.symbols.grammars import family_of
+from navkg.symbols.grammars import language_module
 
 if TYPE_CHECKING:
     from navkg.symbols.fingerprint.spelling import Spelling
 
 
 def speller(grammar: str, source: bytes) -> Spelling:
-    spelling: Spelling = import_module(f"navkg.symbols.fingerprint.{family_of(grammar)}").SPELLING(source)
+    spelling: Spelling = language_module(grammar).SPELLING(source)
     return spelling
 
 

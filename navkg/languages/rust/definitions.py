@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from navkg.symbols.definition import SCOPE_ONLY, Definer, Definition, with_leading
 from navkg.symbols.grammars import field, text
-from navkg.symbols.languages.definition import SCOPE_ONLY, Definer, Definition, with_leading
 
 _KINDS = {
     "function_item": "function",

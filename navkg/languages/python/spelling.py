@@ -160,6 +160,3 @@ class PythonSpelling(Spelling):
         if "," not in items:
             return items
         return ["(", *items, *([] if items[-1] == "," else [","]), ")"]
-
-
-SPELLING = PythonSpelling

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from navkg.symbols.definition import Definer, Definition, with_leading
 from navkg.symbols.grammars import field, named, text
-from navkg.symbols.languages.definition import Definer, Definition, with_leading
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"})

@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
+from navkg.languages.python.definitions import targets
+from navkg.symbols.definition import Definition
 from navkg.symbols.grammars import named
-from navkg.symbols.languages.definition import Definition
-from navkg.symbols.languages.python import targets
 
 _DOCSTRING = re.compile(rb"[rRuU]?(?:\"\"\"|'''|\"|')\s*([^\n]*?)(?:\"\"\"|'''|[\"']?\n|\Z)")
 _PLAIN_NAME = re.compile(rb"\w+(?:\.\w+)*")
@@ -197,6 +197,3 @@ class PythonReader(Reader):
     def _imported(self, node: Node) -> list[tuple[str, str, Node]]:
         items = node.children_by_field_name("name")
         return [(self.field(item, "name") or self.text(item), self.field(item, "alias"), item) for item in items]
-
-
-READER = PythonReader

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from navkg.symbols.definition import Definer, Definition
 from navkg.symbols.grammars import field, named, text
-from navkg.symbols.languages.definition import Definer, Definition
 
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list"})
 

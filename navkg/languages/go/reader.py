@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
+from navkg.symbols.definition import Definition
 from navkg.symbols.grammars import named
-from navkg.symbols.languages.definition import Definition
 
 
 class GoReader(Reader):
@@ -130,6 +130,3 @@ class GoReader(Reader):
         if alias := self.field(node, "alias"):
             self.open_lambda(node)
             self.bind(alias, UNKNOWN)
-
-
-READER = GoReader

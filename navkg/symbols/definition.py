@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tree_sitter import Node
 
-from navkg.symbols.grammars import field, is_trivia
+from navkg.symbols.grammars import Captures, field, is_trivia
 
 TYPE_KINDS = frozenset({"class", "interface", "enum", "type"})
 SCOPE_ONLY = "impl"  # a kind that qualifies the names inside it and is no symbol itself
+NAMESPACE = "namespace"  # no symbol either, and part of a name only while files are linked
 
 
 class Definition:
-    """One definition in a syntax tree. `name` is qualified once it has been nested."""
+    """One definition in a syntax tree. `name` is qualified once it has been nested.
 
-    __slots__ = ("end", "kind", "name", "node", "parts")
+    The flags that linking knows are `partial` (one type with the others of its name), `declared` (a prototype, which is
+    defined elsewhere), `local` (other files can't see it) and `rooted` (its name starts at the top, as in `::A`).
+    """
+
+    __slots__ = ("captures", "end", "flags", "kind", "name", "node", "parts")
 
     def __init__(self, name: str, kind: str, node: Node, parts: Sequence[Node | str] = ()) -> None:
         self.name = name
@@ -21,6 +26,8 @@ class Definition:
         self.node = node  # whatever lies inside it belongs to this definition
         self.parts = parts or (node,)  # what its fingerprint covers: decorators and keywords too
         self.end = node.end_byte
+        self.flags: frozenset[str] = frozenset()
+        self.captures: Captures = {}  # of the query's match, if one made it
 
     def span(self) -> tuple[int, int]:
         """Its first and last line. A comment after the last statement is outside."""
@@ -32,6 +39,11 @@ class Definition:
 
 
 Definer = Callable[[Node, Definition | None], Iterable[Definition]]  # given a node and the definition around it
+
+
+def dotted(name: str) -> str:
+    """A qualified name as navkg writes it in every language."""
+    return "".join(name.split()).replace("::", ".").replace("\\", ".")
 
 
 def simple(kind: str) -> Definer:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from navkg.symbols.definition import Definer, Definition, simple
 from navkg.symbols.grammars import field, named
-from navkg.symbols.languages.definition import Definer, Definition, simple
 
 
 def _fields(node: Node, outer: Definition | None) -> Iterable[Definition]:

@@ -19,9 +19,9 @@ from navkg.codegraph.facts import (
     VALUE,
 )
 from navkg.codegraph.readers.reader import Reader
+from navkg.languages.javascript.definitions import FUNCTIONS, unwrapped
+from navkg.symbols.definition import Definition
 from navkg.symbols.grammars import named
-from navkg.symbols.languages.definition import Definition
-from navkg.symbols.languages.javascript import FUNCTIONS, unwrapped
 
 _BODY_OWNERS = ("function", "method_definition", "module")  # in the type of a node whose block is its own scope
 
@@ -291,6 +291,3 @@ class JavaScriptReader(Reader):
                 self._import(exported, f"{module}.{name}", item)
             else:
                 self.bind(exported, name)
-
-
-READER = JavaScriptReader

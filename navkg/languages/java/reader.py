@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
+from navkg.symbols.definition import Definition
 from navkg.symbols.grammars import named
-from navkg.symbols.languages.definition import Definition
 
 _MAX_CHAIN_LENGTH = 600  # bytes; a longer chain of calls could nest deeper than Python recurses
 
@@ -123,6 +123,3 @@ class JavaReader(Reader):
         for parameter in [parameters, *named(parameters)]:
             if parameter and parameter.type == "identifier":
                 self.bind(self.text(parameter), UNKNOWN)
-
-
-READER = JavaReader

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from navkg.symbols.definition import Definer, Definition, simple
 from navkg.symbols.grammars import field, named, text
-from navkg.symbols.languages.definition import Definer, Definition, simple
 
 _KINDS = {"struct_type": "class", "interface_type": "interface"}
 
