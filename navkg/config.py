@@ -18,6 +18,7 @@ class Config(Record):
     enabled: bool = True
     auto_capture_corrections: bool = True
     auto_capture_decisions: bool = True
+    auto_capture_errors: bool = True
     auto_surface_relevant: bool = True
     git_tracked: bool = False
     semantic_hooks: bool = False

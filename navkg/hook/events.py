@@ -56,11 +56,11 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
 
 @retried
 def _context(call: Call, root: str | None, deadline: float) -> str:
-    folders, files, failure = call.folders, [], None
+    folders, files, ran = call.folders, [], None
     if call.hook == "shell":
-        from navkg.hook.failures import failed_command
+        from navkg.hook.failures import ran_command
 
-        if not (failure := failed_command(call)):
+        if not (ran := ran_command(call)):
             return ""
     if call.hook == "file":
         from navkg.hook.touched import touched_files
@@ -70,12 +70,16 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
         folders = [os.path.dirname(files[0].path), *folders]  # the file may be in another worktree than the session
     if not (project := _project([root] if root else folders)):
         return ""
+    project.deadline = deadline
+    if ran and not ran[2]:
+        from navkg.hook.noticing import Noticing
+
+        return Noticing(project, call).success(*ran[:2])
     from navkg.hook.handlers import HookHandlers
 
-    project.deadline = deadline
     handler = HookHandlers(project, call)
-    if failure:
-        return handler.shell(*failure)
+    if ran:
+        return handler.shell(*ran[:2])
     if call.hook != "file":
         handlers = {"session-start": handler.session_start, "prompt": handler.prompt, "compact": handler.compact}
         return handlers[call.hook]()

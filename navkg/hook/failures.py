@@ -15,8 +15,8 @@ _TROUBLE = (
 _QUOTERS = ("cat", "sed", "head", "tail", "nl", "grep", "rg", "ls", "navkg", "git diff", "git log", "git show")
 
 
-def failed_command(call: Call) -> tuple[str, str] | None:
-    """The command and its output, without the host's own lines. None if it succeeded, or was stopped by the user."""
+def ran_command(call: Call) -> tuple[str, str, bool] | None:
+    """The command, its output without the host's own lines, and whether it failed. None if the user stopped it."""
     payload = call.payload
     if call.text("tool_name", "toolName").lower() not in ("", *_SHELLS) or payload.get("is_interrupt"):
         return None  # VS Code ignores matchers
@@ -24,13 +24,13 @@ def failed_command(call: Call) -> tuple[str, str] | None:
     command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
     if error := call.text("error", "error_message"):
         first, _, rest = error.partition("\n")
-        return command, rest if first.startswith("Exit code ") else error
+        return command, rest if first.startswith("Exit code ") else error, True
     output, code = _result(call)
     if code is None and call.host == "codex":
         code = codex_exit_code(call.text("transcript_path"), call.text("tool_use_id"))
     if code is None and call.host in ("codex", "copilot", "cursor"):  # the others always say when it is not 0
         code = _shows_trouble(command, output)
-    return (command, output) if code else None
+    return command, output, bool(code)
 
 
 def _result(call: Call) -> tuple[str, int | None]:

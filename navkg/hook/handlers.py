@@ -14,6 +14,7 @@ from navkg.context.tokens import estimate_tokens
 from navkg.errors import BusyError
 from navkg.hook.continuity import Continuity, continuity, subagent
 from navkg.hook.hosts import Call
+from navkg.hook.noticing import Noticing
 from navkg.hook.prompts import typed
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
@@ -42,8 +43,15 @@ class HookHandlers:
         self._subagent = subagent(call)  # which has a context of its own
         self._conversation = ascii((call.session[:200], self._subagent[:200])) if call.session else ""
         self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
+        self._noticing = Noticing(project, call)
 
     def session_start(self) -> str:
+        context = self._session_start()
+        is_new = context and self._call.text("source") not in ("compact", "resume")
+        has_room = len(context.encode(errors="replace")) + _MIN_ROOM_BYTES // 4 < self._call.cap
+        return f"{context}\n{self._noticing.start_up()}".strip() if is_new and has_room else context
+
+    def _session_start(self) -> str:
         source = self._call.text("source")
         if (self._call.host, source) in _UNHEARD_STARTS and self._conversation:
             with open_shown(self._project, self._conversation) as shown:
@@ -81,10 +89,11 @@ class HookHandlers:
             return self._remind(Offer())
         with self._open_cache() as cache:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
-        return self._remind(offer)
+        return self._with_line(offer, self._noticing.prompt(prompt))
 
     def file(self, files: Sequence["Access"]) -> str:
         touches = [recast(Touch, file) for file in files]
+        self._noticing.edit([file.path for file in files if file.edited])
         with self._open_cache() as cache:
             offer = moments.on_files(cache, self._scope, touches, self._call.host)
             broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
@@ -96,7 +105,11 @@ class HookHandlers:
     def shell(self, command: str, output: str) -> str:
         with self._open_cache() as cache:
             offer = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
-        return self._remind(offer)
+        return self._with_line(offer, "" if offer.notes else self._noticing.failure(command, output))
+
+    def _with_line(self, offer: Offer, line: str) -> str:
+        self._call.cap -= len(line) + 1 if line else 0
+        return f"{self._remind(offer)}\n{line}".strip()
 
     def _remind(self, offer: Offer) -> str:
         with open_shown(self._project, self._conversation) as shown:

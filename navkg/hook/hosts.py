@@ -61,7 +61,7 @@ class Call:
             context = _with_wide_brackets(context)
         event = self.text("hook_event_name", "hookEventName")
         name = (_GEMINI_EVENTS if self.host == "gemini" else _EVENTS)[self.hook]
-        if (self.host, self.hook, event) == ("claude", "shell", ""):
+        if (self.host, self.hook, event) == ("claude", "shell", "") and "tool_response" not in self.payload:
             name = "PostToolUseFailure"
         specific = {"hookEventName": event if (self.hook, event) in _ALSO_ANSWERED else name}
         reply: dict[str, Any] = {"hookSpecificOutput": {**specific, "additionalContext": context}}

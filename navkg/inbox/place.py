@@ -4,6 +4,9 @@ import os
 
 from navkg.project import Project, find_git_folder, state_name
 
+KEPT_SECONDS = 30 * 24 * 3600
+LOGS = "logs"
+
 
 def inbox_path(project: Project, *parts: str) -> str:
     """Nothing is made: a project that has noticed nothing has no inbox folder."""

@@ -9,14 +9,14 @@ from typing import Any
 
 from navkg import files
 from navkg.errors import NavkgError, NotFoundError
-from navkg.inbox.place import inbox_path, make_private
+from navkg.inbox.place import KEPT_SECONDS, inbox_path, make_private
 from navkg.inbox.proposal import ID_PREFIX, Proposal
 from navkg.inbox.redact import WITHHELD, redacted
+from navkg.inbox.said import is_said
 from navkg.index.cache import Cache
 from navkg.project import Project
 from navkg.text import one_line, shortened, storable, without_debris
 
-KEPT_SECONDS = 30 * 24 * 3600
 MOST_PROPOSALS = 300
 _SUMMARY_CHARACTERS = 300
 _TEXT_CHARACTERS = 3_000
@@ -46,7 +46,7 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
 def put(cache: Cache, proposal: Proposal) -> bool:
     """For a hook: add one or bring it up to date, without a look at the others. Whether it is new."""
     project, safe = cache.project, _storable(proposal)
-    if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin"):
+    if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin") or is_said(cache, safe):
         return False
     is_new = not os.path.exists(_path(project, safe.id))
     _save(project, safe)
@@ -54,16 +54,20 @@ def put(cache: Cache, proposal: Proposal) -> bool:
 
 
 def waiting(cache: Cache) -> list[Proposal]:
-    """Best first, without those that a memory here has been made of. Those past their time are deleted."""
+    """Best first, without those that a memory was made of, or says. Those past their time are deleted."""
     folder, settled = inbox_path(cache.project, "proposals"), cache.field_values("origin")
     found = (_read(os.path.join(folder, name)) for name in names_in(folder) if name.startswith(ID_PREFIX))
-    return _best_first(proposal for proposal in found if proposal and proposal.key not in settled)
+    return _best_first(each for each in found if each and each.key not in settled and not is_said(cache, each))
 
 
 def find(cache: Cache, typed: str) -> Proposal:
+    return named(waiting(cache), typed)
+
+
+def named(proposals: list[Proposal], typed: str) -> Proposal:
     """By its id or a unique start of it, with or without the prefix."""
     start = ID_PREFIX + typed.strip().lower().removeprefix(ID_PREFIX)
-    found = [proposal for proposal in waiting(cache) if proposal.id.startswith(start)] if start != ID_PREFIX else []
+    found = [proposal for proposal in proposals if proposal.id.startswith(start)] if start != ID_PREFIX else []
     if len(found) > 1:
         raise NotFoundError(f"{typed} could mean {', '.join(proposal.id for proposal in found[:5])}")
     if not found:
@@ -128,8 +132,10 @@ def _read(path: str) -> Proposal | None:
     stored = _json(path)
     with suppress(AttributeError, KeyError, TypeError):
         if time.time() - stored["offered"] < KEPT_SECONDS:
-            fields = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
-            return Proposal(**{name: value for name, value in fields.items() if name in Proposal.__annotations__})
+            fields = {name: value for name, value in stored.items() if name in Proposal.__annotations__}
+            return Proposal(**fields).replace(
+                anchors=tuple(stored.get("anchors", ())), symptoms=tuple(stored.get("symptoms", ()))
+            )
     _delete(path)
     return None
 

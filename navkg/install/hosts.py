@@ -40,6 +40,7 @@ _CLAUDE = Host(
             Hook(name="prompt", event="UserPromptSubmit"),
             Hook(name="file", event="PostToolUse", matcher="Read|Edit|MultiEdit|Write|NotebookEdit"),
             Hook(name="shell", event="PostToolUseFailure", matcher="Bash|PowerShell", is_new=True),
+            Hook(name="shell", event="PostToolUse", matcher="Bash|PowerShell", is_new=True),  # to see an error go away
         ),
     ),
     servers=(JsonServer(path=".mcp.json", entry=_STDIO_SERVER),),

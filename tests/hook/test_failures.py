@@ -4,11 +4,16 @@ import json
 
 import pytest
 
-from navkg.hook.failures import failed_command
+from navkg.hook.failures import ran_command
 from navkg.hook.hosts import Call
 
 ERROR = "sqlite3.OperationalError: database table is locked"
 OUTPUT = f"Exit Code: 7\nExit code 7\n{ERROR}"  # a command may print what a host would
+
+
+def failed_command(call):
+    ran = ran_command(call)
+    return ran[:2] if ran and ran[2] else None
 
 
 def report(host, code, output=OUTPUT):
@@ -78,8 +83,8 @@ def test_a_known_error_brings_its_pitfall_once(agent):
     assert agent.context("shell", **report("claude", 1)) == ""
 
 
-def test_a_command_that_succeeded_opens_no_project(agent, monkeypatch):
+def test_a_command_that_succeeded_opens_no_index(agent, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     done = agent.repo.run("hook", "shell", "--host", "gemini", input=json.dumps(report("gemini", 0)))
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "navkg.hook.failures" in loaded and loaded.isdisjoint({"navkg.project", "sqlite3", "click"})
+    assert "navkg.hook.failures" in loaded and loaded.isdisjoint({"navkg.inbox.struggles", "sqlite3", "click"})

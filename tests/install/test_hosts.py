@@ -35,7 +35,8 @@ def tree(repo):
 
 def commands(repo, host):
     hooks = HOSTS[host].hooks
-    return [command for hook in hooks.hooks for command in hooks.commands(repo.read(hooks.path), hook.event)]
+    events = dict.fromkeys(hook.event for hook in hooks.hooks)
+    return [command for event in events for command in hooks.commands(repo.read(hooks.path), event)]
 
 
 @every_host
@@ -80,7 +81,7 @@ def test_what_was_there_but_empty_comes_back(repo, content):
     repo.write("CLAUDE.md", "")
     before = repo.files()
     install("claude", repo.root)
-    assert len(commands(repo, "claude")) == 4
+    assert len(commands(repo, "claude")) == 5
     uninstall("claude", repo.root)
     assert repo.files() == before
 

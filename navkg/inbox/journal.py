@@ -1,0 +1,53 @@
+"""Short logs that the hooks keep: one for each conversation that has had a failure, and one for each such error.
+
+Hooks run side by side and are killed at will, so a log is only ever added to, a line at a time.
+"""
+
+import json
+import os
+import time
+from contextlib import suppress
+from typing import Any
+
+from navkg.inbox.place import KEPT_SECONDS, LOGS, inbox_path, make_private
+from navkg.project import Project
+
+_MOST_BYTES = 256 * 1024
+
+Entry = dict[str, Any]
+
+
+class Journal:
+    def __init__(self, project: Project, name: str) -> None:
+        self._path = inbox_path(project, LOGS, name)
+
+    def entries(self) -> list[Entry]:
+        """Of those with one `call`, the first: a plugin and a project's settings may both run a hook."""
+        found: dict[object, Entry] = {}
+        with suppress(FileNotFoundError), open(self._path, "rb") as file:
+            for number, line in enumerate(file):
+                with suppress(ValueError, AttributeError, KeyError):  # a line that a kill cut short
+                    if time.time() - (entry := json.loads(line))["at"] < KEPT_SECONDS:
+                        found.setdefault(entry.get("call") or number, entry)
+        return list(found.values())
+
+    def add(self, **entry: object) -> None:
+        make_private(os.path.dirname(self._path))
+        with open(self._path, "ab") as file:
+            if file.tell() > _MOST_BYTES:
+                file.truncate(0)
+            file.write(json.dumps({"at": round(time.time()), **entry}).encode() + b"\n")
+
+    def claim(self, what: str) -> bool:
+        """True for the first hook to ask, and for no other."""
+        make_private(os.path.dirname(self._path))
+        with suppress(FileExistsError), open(f"{self._path}.{what}", "xb"):
+            return True
+        return False
+
+
+def delete_old_journals(project: Project) -> None:
+    with suppress(OSError), os.scandir(inbox_path(project, LOGS)) as logs:
+        for log in logs:
+            if time.time() - log.stat().st_mtime > KEPT_SECONDS:
+                os.unlink(log.path)

@@ -1,0 +1,140 @@
+"""Follow a conversation's failures, and propose the errors that came back or were hard to be rid of."""
+
+from collections.abc import Sequence
+
+from navkg.inbox.commands import is_look, is_retry, program
+from navkg.inbox.journal import Entry, Journal
+from navkg.inbox.proposal import Proposal
+from navkg.inbox.redact import redacted
+from navkg.project import Project
+from navkg.text import one_line, shortened, storable
+
+_NAMED_CHARACTERS = 60
+_LINE_CHARACTERS = 300
+_READ_CHARACTERS = 5_000
+_MOST_STEPS = 12
+_MOST_ANCHORS = 3
+_FORGOTTEN_AFTER = 40  # steps since the last failure: the agent has moved on
+
+
+class Struggles:
+    """`conversation` is a digest that names it, and `call` the host's name for the tool call in hand, if it has one."""
+
+    def __init__(self, project: Project, conversation: str, call: str) -> None:
+        self._project, self._conversation, self._call = project, conversation, call
+        self._journal = Journal(project, conversation)
+
+    def failed(self, command: str, output: str) -> Proposal | None:
+        from navkg.inbox.errors import failure_of  # a command that succeeds is spared its patterns
+
+        if not (failure := failure_of(command, output)):
+            return None
+        facts = {
+            "key": failure.key,
+            "symptom": _kept(failure.symptom),
+            "needs": failure.tries,
+            "recurs": failure.recurs,
+        }
+        self._journal.add(call=self._call, failed=_kept(command), **facts)
+        record = self._record(failure.key)
+        if self._conversation in _conversations(record.entries()):
+            return None
+        record.add(conversation=self._conversation, failed=_kept(command), **facts)
+        return _proposal(record.entries())
+
+    def edited(self, paths: Sequence[str]) -> None:
+        if _open(self._journal.entries()):
+            self._journal.add(call=self._call and f"{self._call} edit", edited=list(paths))
+
+    def succeeded(self, command: str, output: str) -> Proposal | None:
+        entries = self._journal.entries()
+        if is_look(command) or not (struggles := _open(entries)):
+            return None
+        retried = [steps for steps in struggles if any(is_retry(each, command) for each in _failed_commands(steps))]
+        if retried and _is_there_still(retried, command, output):  # as `pytest | tail` succeeds whatever happens
+            return self.failed(command, output)
+        self._journal.add(call=self._call, ran=_kept(command), ends=[steps[0]["key"] for steps in retried])
+        proposals = [self._ended(steps, _kept(command)) for steps in retried]
+        return next(filter(None, reversed(proposals)), None)
+
+    def _ended(self, steps: list[Entry], command: str) -> Proposal | None:
+        record = self._record(steps[0]["key"])
+        told = [*filter(None, map(_told, steps[1:])), f"succeeded: {command}"]
+        record.add(
+            call=self._call,
+            conversation=self._conversation,
+            tries=len(_failed_commands(steps)),
+            steps=list(dict.fromkeys(reversed(told)))[:_MOST_STEPS][::-1],
+            files=list(dict.fromkeys(path for step in reversed(steps) for path in step.get("edited", ()))),
+        )
+        return _proposal(record.entries())
+
+    def _record(self, key: str) -> Journal:
+        return Journal(self._project, key.replace(":", "-"))
+
+
+def _open(entries: list[Entry]) -> list[list[Entry]]:
+    """For each error that has not gone away, the entries from its first failure on."""
+    first: dict[str, int] = {}
+    last: dict[str, int] = {}
+    for place, entry in enumerate(entries):
+        if key := entry.get("key"):
+            if place - last.get(key, place) > _FORGOTTEN_AFTER or key not in first:
+                first[key] = place
+            last[key] = place
+        for key in entry.get("ends", ()):
+            first.pop(key, None)
+    return [entries[start:] for key, start in first.items() if len(entries) - last[key] <= _FORGOTTEN_AFTER]
+
+
+def _is_there_still(struggles: list[list[Entry]], command: str, output: str) -> bool:
+    from navkg.inbox.errors import failure_of
+
+    failure = failure_of(command, output)
+    return failure is not None and any(steps[0]["key"] == failure.key for steps in struggles)
+
+
+def _failed_commands(steps: list[Entry]) -> list[str]:
+    return [step["failed"] for step in steps if step.get("key") == steps[0]["key"]]
+
+
+def _told(step: Entry) -> str:
+    if "edited" in step:
+        return f"edited: {', '.join(step['edited'][:5])}"
+    return f"ran: {step['ran']}" if "ran" in step else f"failed: {step['failed']}"
+
+
+def _conversations(record: list[Entry]) -> set[str]:
+    return {entry["conversation"] for entry in record}
+
+
+def _proposal(record: list[Entry]) -> Proposal | None:
+    """From all that is known of one error, if that is enough."""
+    if not (first := next((entry for entry in record if "key" in entry), None)):
+        return None
+    times = len(_conversations(record))
+    endings = [entry for entry in record if "tries" in entry]
+    # A long fight shows what doesn't work. Failing that, the shortest way out shows the cure best.
+    ending = min(endings, key=lambda entry: (entry["tries"] < first["needs"], len(entry["steps"])), default={})
+    has_recurred = first["recurs"] and times > 1
+    was_hard = ending.get("tries", 0) >= first["needs"]
+    if not (has_recurred or was_hard):
+        return None
+    reasons = [f"came in {times} conversations"] * has_recurred + [f"took {ending.get('tries')} tries"] * was_hard
+    text = [f"This error {' and '.join(reasons)}:", first["symptom"], f"failed: {first['failed']}"]
+    command = first["failed"].removesuffix(" 2>&1")
+    named = command if len(command) <= _NAMED_CHARACTERS else program(command)
+    return Proposal(
+        key=first["key"],
+        origin="error",
+        summary=f"`{named}` fails with: {first['symptom']}" if named else first["symptom"],
+        text="\n".join(dict.fromkeys([*text, *ending.get("steps", ())])),
+        anchors=tuple(ending.get("files", ())[:_MOST_ANCHORS]),
+        symptoms=(first["symptom"],),
+        score=0.9 if ending else 0.7,
+    )
+
+
+def _kept(text: str) -> str:
+    """Redacted before it is cut, or half a secret would pass."""
+    return shortened(one_line(redacted(storable(text[:_READ_CHARACTERS]))), _LINE_CHARACTERS)
