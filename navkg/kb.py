@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from navkg.api.entities import Concepts, Entities, Interview
     from navkg.api.hub import Hub
     from navkg.api.imports import Imports
+    from navkg.api.inbox import Inbox
     from navkg.api.semantic import Semantic
     from navkg.api.sources import Sources
     from navkg.api.specs import Specs
@@ -279,6 +280,7 @@ class KnowledgeBase(ApiSection):
         forbid: Sequence[str] = (),
         evidence: Sequence[str] = (),
         watch: bool = True,
+        origin: str | None = None,
         allow_new_concept: bool = False,
         dry_run: bool = False,
     ) -> "Captured":
@@ -291,7 +293,8 @@ class KnowledgeBase(ApiSection):
         `forbid` texts, with `*` for anything, in the lines that are added where it applies.
 
         `evidence` is text from the anchored code, or `PATH:FIRST-LAST`, that shows the memory; by default it is picked.
-        Without `watch`, the anchors only say where the memory applies.
+        Without `watch`, the anchors only say where the memory applies. `origin` names what it was learned from, such
+        as `commit:` and twelve digits, which is then proposed to nobody.
         """
         from navkg.anchors.evidence import pin_with_evidence
         from navkg.write.capture import Draft, capture, decision_fields
@@ -308,6 +311,7 @@ class KnowledgeBase(ApiSection):
             agent=agent,
             symptoms=tuple(as_sequence(symptoms)),
             forbid=tuple(as_sequence(forbid)),
+            origin=origin,
             fields=decision_fields(type, status, rationale, rejected),
         )
 
@@ -447,6 +451,12 @@ class KnowledgeBase(ApiSection):
         from navkg.api.upkeep import Upkeep
 
         return Upkeep(self._session)
+
+    @property
+    def inbox(self) -> "Inbox":
+        from navkg.api.inbox import Inbox
+
+        return Inbox(self._session, self.capture)
 
     @property
     def entities(self) -> "Entities":

@@ -10,8 +10,8 @@ from navkg.shipped import __version__
 
 # Help describes each command of the first group, and only names the others.
 _GROUPS = {
-    "Every day": "recall context query show capture resolve commit",
-    "Notes": "list related new edit confirm reopen remove link unlink",
+    "Every day": "recall context query show capture inbox commit",
+    "Notes": "list related new edit confirm resolve reopen remove link unlink",
     "Organise": "task concept entity import export view",
     "Code": "anchor verify review code impact spec",
     "Team": "history diff source hub",
@@ -27,6 +27,7 @@ _COMMANDS_BY_MODULE = {
     "history": "history diff",
     "hub": "hub",
     "imports": "import",
+    "inbox": "inbox",
     "install": "install uninstall hook mcp merge-driver",
     "notes": "new edit confirm resolve reopen remove link unlink",
     "recall": "recall query show list related",

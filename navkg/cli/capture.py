@@ -1,5 +1,7 @@
 """capture."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -20,6 +22,7 @@ from navkg.cli.editor import with_edited, with_given
 from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
+from navkg.kb import KnowledgeBase
 from navkg.render.anchors import evidence_below
 from navkg.render.notes import compact
 from navkg.render.rules import already_matching
@@ -95,7 +98,8 @@ def capture(summary: str | None, interactive: bool, focus: str | None, max_quest
         missing = "argument 'SUMMARY'" if summary is None else f"option '--type' ({', '.join(MEMORY_TYPE.choices)})"
         raise click.UsageError(f"Missing {missing}.")
     else:
-        _capture(summary, **given)
+        base = kb()
+        save_memory(base, partial(base.capture, summary), **given)
 
 
 def _ask(focus: str | None, most: int | None, given: dict[str, Any]) -> None:
@@ -106,11 +110,19 @@ def _ask(focus: str | None, most: int | None, given: dict[str, Any]) -> None:
     emit(saved, "")
 
 
-def _capture(summary: str, concepts: tuple[str, ...], body: str, edit: bool, commit: bool, **given: Any) -> None:
-    base = kb()
+def save_memory(
+    base: KnowledgeBase,
+    write: Callable[..., Captured],
+    concepts: tuple[str, ...],
+    body: str,
+    edit: bool,
+    commit: bool,
+    **given: Any,
+) -> None:
+    """Give `write` the options of `capture`, and report."""
 
     def save(text: str) -> Captured:
-        return base.capture(summary, concepts=listed(concepts), body=text, **given)
+        return write(concepts=listed(concepts), body=text, **given)
 
     body = text_or_stdin(body)
     note = with_edited(body, save) if edit else with_given(body, lambda: save(body))

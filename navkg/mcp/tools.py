@@ -7,6 +7,7 @@ from navkg.checks import checked_count, checked_query, name_list
 from navkg.context import moments
 from navkg.errors import retried
 from navkg.kb import KnowledgeBase
+from navkg.mcp import inbox
 from navkg.mcp.session import REPLY_BYTES, ToolSession, framed_reply
 from navkg.recall.select import RecallRequest
 from navkg.render import code, entities, notes, specs, tasks
@@ -41,15 +42,18 @@ class ReadingTools:
 
     def query(
         self,
-        text: str,
+        text: str = "",
         kind: str | None = None,
         limit: int = 10,
         all_projects: bool = False,
         hub: bool = False,
         agent: str | None = None,
     ) -> str:
-        """Search every kind of note (memory, task, sop, system, spec), resolved too. hub: the whole organisation."""
+        """Search every kind of note (memory, task, sop, system, spec), resolved too. hub: the whole organisation.
+        kind=inbox: lessons proposed from git history and errors, to capture (proposal: ID) or dismiss (resolve)."""
         kb = self._kb(agent)
+        if kind == "inbox":
+            return inbox.listed(kb, limit)
         if hub:
             hits = kb.hub.query(text, kind=kind, limit=limit)
         else:
@@ -59,6 +63,8 @@ class ReadingTools:
     def show(self, id: str, agent: str | None = None) -> str:
         """One note, task or entity, with its body and links."""
         kb = self._kb(agent)
+        if inbox.is_proposal(id):
+            return inbox.shown(kb, id)
         note = kb.show(id)
         parts = [notes.full(note)]
         if note.project is None and note.kind == "concept" and note.type:

@@ -1,10 +1,12 @@
 """The tools that write. Their docstrings are what the agent sees, and count toward the schemas' budget."""
 
+from functools import partial
 from typing import Any, Literal
 
 from navkg.context.formats import percent
 from navkg.errors import InvalidInputError
 from navkg.kb import KnowledgeBase
+from navkg.mcp import inbox
 from navkg.mcp.session import ToolSession, framed_reply
 from navkg.model import Note
 from navkg.render import anchors, notes, rules, tasks
@@ -40,6 +42,7 @@ class WritingTools:
         criteria: dict[str, str] | None = None,
         agent: str | None = None,
         allow_new_concept: bool = False,
+        proposal: str | None = None,
     ) -> str:
         """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. evidence: code there that
         shows it. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint bans from new
@@ -62,7 +65,9 @@ class WritingTools:
         if type not in ("outcome", "turn"):
             _refuse({"result": result, **of_a_turn}, type)
             given |= {"task": task, "agent": agent, "allow_new_concept": allow_new_concept}
-            return _captured(kb.capture(summary, type, body=body, **given))
+            write = partial(kb.inbox.accept, proposal) if proposal else kb.capture
+            return _captured(write(summary, type, body=body, **given))
+        _refuse({"proposal": proposal}, type)
         if not task or (type == "outcome" and not result):
             raise InvalidInputError("an outcome needs a task and a result (success or failure), and a turn a task")
         if type == "outcome":
@@ -113,6 +118,8 @@ class WritingTools:
 
     def resolve(self, id: str, reason: str | None = None, superseded_by: str | None = None) -> str:
         """Retire a memory that is no longer true."""
+        if inbox.is_proposal(id):
+            return inbox.dismissed(self._kb(), id)
         return _done("Resolved", self._kb().resolve(id, reason=reason, superseded_by=superseded_by))
 
 

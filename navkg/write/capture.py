@@ -10,7 +10,7 @@ from navkg.dates import now, today
 from navkg.errors import InvalidInputError
 from navkg.index.lookup import find_entity, find_kind
 from navkg.index.scope import EVERYTHING, Scope
-from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of
+from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of, texts_of
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
@@ -47,6 +47,7 @@ class Draft(Record):
     agent: str | None = None
     symptoms: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
+    origin: str | None = None
     fields: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -71,6 +72,7 @@ def checked(draft: Draft) -> Draft:
         forbid=checked_patterns(draft.type.strip().lower(), draft.forbid),
         importance=None if draft.importance is None else checks.checked_fraction("the importance", draft.importance),
         agent=checks.checked_name("the agent", draft.agent) if draft.agent else None,
+        origin=draft.origin and checks.checked_line("the origin", draft.origin),
     )
 
 
@@ -169,11 +171,13 @@ def _placed(writer: Writer, draft: Draft, scope: Scope, allow_new: bool) -> Draf
 
 
 def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
-    """A repeat may bring anchors, symptoms, an importance or a status, which returning the old memory would lose."""
+    """A repeat may bring anchors, symptoms, an origin, an importance or a status, which must not be lost."""
     stated = {"importance": draft.importance, "status": draft.fields.get("status")}
     changes: dict[str, Any] = {key: value for key, value in stated.items() if value not in (None, getattr(note, key))}
     if new := [symptom for symptom in draft.symptoms if symptom not in symptoms_of(note)]:
         changes["symptoms"] = [*symptoms_of(note), *new]
+    if draft.origin and draft.origin not in (origins := texts_of(note, "origin")):
+        changes["origin"] = [*origins, draft.origin] if origins else draft.origin
     if changes:
         writer.set_values(path := move_into_file(writer, note), changes)
         note = writer.note_at(path)
@@ -199,6 +203,7 @@ def create_memory(writer: Writer, draft: Draft) -> tuple[str, str]:
         "confidence": draft.confidence,
         "created": today(),
         **draft.fields,
+        "origin": draft.origin,
         "symptoms": draft.symptoms,
         "links": [link_values(link) for link in draft.links],
         "anchors": [anchor_values(anchor) for anchor in draft.anchors],

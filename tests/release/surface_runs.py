@@ -34,7 +34,7 @@ _TYPED_SETTINGS = (
 def local(probe):
     project.small(probe.home / "other")
     original = project.full(probe.home / "original")
-    for runs in (_commands, _methods, _failures, _settings, _hooks):
+    for runs in (_commands, _inbox, _methods, _failures, _settings, _hooks):
         repo = Repo(shutil.copytree(original.root, probe.home / runs.__name__.strip("_")))
         with chdir(repo.root):
             runs(probe, repo)
@@ -155,6 +155,16 @@ def _commands(probe, repo):
     with chdir(fresh.root):
         probe.commands("init\nhealth\nverify --check")
         probe.command("init --interactive", "It sells things\n")
+
+
+def _inbox(probe, repo):
+    for animal in ("zebras", "otters", "llamas", "geese"):
+        repo.run("hook", "prompt", input=json.dumps({"prompt": f"Never feed the {animal} by hand"}))
+    inbox = probe.watched("kb", repo.kb).inbox
+    first, second, third, fourth = (proposal.id for proposal in inbox.list())
+    probe.commands(f"inbox\ninbox accept {first}\ninbox dismiss {second}")
+    inbox.accept(third)
+    inbox.dismiss([fourth])
 
 
 def _methods(probe, repo):

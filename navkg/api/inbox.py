@@ -1,0 +1,67 @@
+"""`kb.inbox`: lessons that navkg has noticed, which wait to be worded."""
+
+import builtins
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from navkg.anchors.pin import Pinner
+from navkg.api.session import ApiSection, Session
+from navkg.checks import as_sequence
+from navkg.errors import NavkgError
+from navkg.inbox import store
+from navkg.inbox.proposal import Proposal
+from navkg.write.capture import Captured
+
+
+class Inbox(ApiSection):
+    """A proposal is this user's alone, and is never recalled. Every `id` may be a unique prefix."""
+
+    def __init__(self, session: Session, capture: Callable[..., Captured]) -> None:
+        super().__init__(session)
+        self._capture = capture
+
+    def list(self) -> builtins.list[Proposal]:
+        """Those that wait, best first."""
+        with self._session.read() as cache:
+            return store.waiting(cache)
+
+    def accept(self, id: str, summary: str | None = None, type: str | None = None, **options: Any) -> Captured:
+        """Make a memory of a proposal. `options` are those of `capture`.
+
+        What isn't given comes from the proposal: the type, the symptoms and the anchors that still exist. Without a
+        `summary` it is taken as it stands, with its evidence as the body.
+        """
+        with self._session.read() as cache:
+            proposal = store.find(cache, id)
+        if options.get("anchors") is None:
+            options["anchors"] = self._still_there(proposal.anchors)
+        if summary is None and proposal.origin != "correction":  # whose evidence is a user's prompt
+            options["body"] = options.get("body") or proposal.text
+        options["symptoms"] = options.get("symptoms") or proposal.symptoms
+        worded = proposal.summary if summary is None else summary
+        note = self._capture(worded, type or proposal.type, origin=proposal.key, **options)
+        if not options.get("dry_run"):
+            with suppress(NavkgError):  # where the inbox can't be written, the memory's origin hides the proposal
+                store.close(self._session.project(), proposal.id)
+        return note
+
+    def dismiss(self, ids: str | Sequence[str], *, dry_run: bool = False) -> builtins.list[Proposal]:
+        """Drop proposals for good: all of them, or none if one isn't there."""
+        with self._session.read() as cache:
+            waiting = store.waiting(cache)
+            found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
+        for proposal in () if dry_run else found:
+            store.close(self._session.project(), proposal.id)
+        return found
+
+    def _still_there(self, anchors: Sequence[str]) -> builtins.list[str]:
+        """A symbol that has gone leaves its file."""
+        pinner = Pinner(self._session.project())
+        pinned = (pinner.pin_if_there(typed) or pinner.pin_if_there(typed.partition("::")[0]) for typed in anchors)
+        # In full, since the command line reads a path from the current folder.
+        return [
+            self._session.project().path(anchor.path) + (f"::{anchor.symbol}" if anchor.symbol else "")
+            for anchor in dict.fromkeys(pinned)
+            if anchor
+        ]

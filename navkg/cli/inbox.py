@@ -1,0 +1,105 @@
+"""inbox, inbox accept and inbox dismiss."""
+
+import sys
+from functools import partial
+from typing import Any
+
+import click
+
+from navkg.cli.capture import capture, save_memory
+from navkg.cli.common import MEMORY_TYPE, command, dry_run_option, emit, kb, say, setting, shared_options
+from navkg.cli.options import StrictGroup
+from navkg.errors import InvalidInputError, NotFoundError
+from navkg.inbox.proposal import Proposal
+from navkg.kb import KnowledgeBase
+from navkg.render import inbox as render
+from navkg.render.notes import plural
+
+_LISTED = 20
+_EMPTY = "The inbox is empty. `navkg learn` fills it from git's history, and the hooks as you work."
+_HOW = (
+    "Check each against today's code. Keep one that still holds and would save someone a mistake with\n"
+    '`navkg inbox accept ID --summary "ONE SENTENCE"`, and drop the others with `navkg inbox dismiss ID…`.'
+)
+_NOT_FOR_ACCEPT = ("summary", "type", "interactive", "focus", "max_questions")
+_ANSWERS = ("accept", "word it", "dismiss", "skip", "quit")
+
+
+@shared_options
+@click.group(cls=StrictGroup, invoke_without_command=True)
+def inbox() -> None:
+    """Review the lessons that navkg has noticed.
+
+    On a terminal it asks about each. Otherwise it lists the best 20, and --json has them all.
+    """
+    if click.get_current_context().invoked_subcommand:
+        return
+    base = kb()
+    proposals = base.inbox.list()
+    if proposals and sys.stdin.isatty() and sys.stdout.isatty() and not setting("json"):
+        _walk(base, proposals)
+    else:
+        emit(proposals, f"{render.listing(proposals, _LISTED)}\n\n{_HOW}" if proposals else _EMPTY)
+
+
+@command(group=inbox)
+@click.argument("id")
+@click.option("--summary", metavar="TEXT", help="The lesson in one sentence (default: the proposal's).")
+@click.option("--type", type=MEMORY_TYPE, help="Default: the proposal's.")
+def accept(id: str, summary: str | None, anchors: tuple[str, ...], **given: Any) -> None:
+    """Make a memory of a proposal. --anchor replaces its anchors, and --anchor "" leaves none."""
+    base = kb()
+    chosen = [anchor for anchor in anchors if anchor] if anchors else None
+    save_memory(base, partial(base.inbox.accept, id, summary), anchors=chosen, **given)
+
+
+_own = {param.name for param in accept.params}
+accept.params += [param for param in capture.params if param.name not in (*_NOT_FOR_ACCEPT, *_own)]
+
+
+@command(group=inbox)
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@dry_run_option
+def dismiss(ids: tuple[str, ...], dry_run: bool) -> None:
+    """Drop proposals. They are not offered to you again."""
+    dropped = kb().inbox.dismiss(ids, dry_run=dry_run)
+    emit(dropped, f"{'Would dismiss' if dry_run else 'Dismissed'} {', '.join(proposal.id for proposal in dropped)}")
+
+
+def _walk(base: KnowledgeBase, proposals: list[Proposal]) -> None:
+    """Each answer is acted on at once, so that stopping loses nothing."""
+    done: list[str] = []
+    try:
+        for number, proposal in enumerate(proposals, 1):
+            say(f"\n[{number}/{len(proposals)}] {render.full(proposal)}")
+            if (answer := _settled(base, proposal)) == "quit":
+                break
+            done.append(answer)
+    except click.Abort:
+        say("")
+    kept, dropped = done.count("accept") + done.count("word it"), done.count("dismiss")
+    next_step = " `navkg commit` shares what you kept." if kept else ""
+    say(f"\nKept {kept}, dismissed {dropped}, left {plural(len(proposals) - kept - dropped, 'proposal')}.{next_step}")
+
+
+def _settled(base: KnowledgeBase, proposal: Proposal) -> str:
+    while True:
+        typed = click.prompt("[a]ccept, [w]ord it, [d]ismiss, [s]kip or [q]uit", default="s", err=True).strip().lower()
+        answer = next((answer for answer in _ANSWERS if typed and answer.startswith(typed)), None)
+        try:
+            if answer in ("accept", "word it"):
+                summary, type = _worded(proposal) if answer == "word it" else (None, None)
+                note = base.inbox.accept(proposal.id, summary, type)
+                say(f"  {'Captured' if note.is_new else 'Already captured as'} {note.type} {note.id}")
+            elif answer == "dismiss":
+                base.inbox.dismiss(proposal.id)
+        except (InvalidInputError, NotFoundError) as error:
+            say(f"  Not saved: {error}")
+        else:
+            if answer:
+                return answer
+
+
+def _worded(proposal: Proposal) -> tuple[str, str]:
+    summary = click.prompt("  In one sentence", err=True)
+    return summary, click.prompt("  Type", default=proposal.type, type=MEMORY_TYPE, show_choices=False, err=True)
