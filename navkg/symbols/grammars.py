@@ -65,7 +65,11 @@ def parse(grammar: str, source: bytes) -> Node:
     """The root of the syntax tree of a `clean` source. Syntax errors become ERROR nodes in it."""
     from tree_sitter import Parser
 
-    return Parser(_language(grammar)).parse(source).root_node
+    parser = Parser(_language(grammar))
+    if repaired := getattr(language_module(grammar), "TREE", None):
+        root: Node = repaired(source, lambda masked: parser.parse(masked).root_node)
+        return root
+    return parser.parse(source).root_node
 
 
 def find(grammar: str, root: Node, types: frozenset[str]) -> list[Node]:

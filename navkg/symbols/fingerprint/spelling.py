@@ -29,6 +29,7 @@ class Spelling:
     BINARY: ClassVar = frozenset({"binary_expression"})  # ranked by their operator, not their type
     GROUPS: ClassVar = frozenset({"parenthesized_expression"})
     NUMBERS: ClassVar[frozenset[str]] = frozenset()
+    DIRECTIVES: ClassVar[frozenset[str]] = frozenset()  # code that the grammar allows anywhere, as it does a comment
     SORTED: ClassVar[frozenset[str]] = frozenset()  # neighbours that formatters put in order
 
     def __init__(self, source: bytes) -> None:
@@ -75,7 +76,7 @@ class Spelling:
             position = child.end_byte
             if not child.is_named and not child.child_count:
                 items += self.text(child).split()
-            elif not is_trivia(child):
+            elif not is_trivia(child) or child.type in self.DIRECTIVES:
                 items.append(child)
         if position < node.end_byte:
             items += self.between(position, node.end_byte).replace("\\\n", " ").split()
