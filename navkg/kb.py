@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
     from navkg.context.assemble import Context
+    from navkg.learn.run import Learned
     from navkg.recall.evaluation import Evaluation
     from navkg.write.capture import Captured
     from navkg.write.retire import Removed
@@ -321,6 +322,15 @@ class KnowledgeBase(ApiSection):
             scope = self._session.visible()
             note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
             return with_freshness(writer.cache, [note])[0]
+
+    def learn(self, since: str | None = None, *, dry_run: bool = False) -> "Learned":
+        """Fill the inbox from explained reverts and fixes, finished tasks' decisions and comments that warn.
+
+        `since` is a revision or a date. A commit is read only once, and nothing is proposed twice.
+        """
+        from navkg.api.learn import learn
+
+        return learn(self._session, since, dry_run=dry_run)
 
     def new(self, kind: str, title: str, *, agent: str | None = None, dry_run: bool = False) -> Note:
         """Start a `task`, `sop`, `system` document or `marker` from its template, for every agent or for one."""

@@ -12,7 +12,7 @@ from navkg.shipped import __version__
 _GROUPS = {
     "Every day": "recall context query show capture inbox commit",
     "Notes": "list related new edit confirm resolve reopen remove link unlink",
-    "Organise": "task concept entity import export view",
+    "Organise": "task concept entity learn import export view",
     "Code": "anchor verify review code impact spec",
     "Team": "history diff source hub",
     "Upkeep": "health eval stats build repair reconcile decay prune",
@@ -29,6 +29,7 @@ _COMMANDS_BY_MODULE = {
     "imports": "import",
     "inbox": "inbox",
     "install": "install uninstall hook mcp merge-driver",
+    "learn": "learn",
     "notes": "new edit confirm resolve reopen remove link unlink",
     "recall": "recall query show list related",
     "setup": "init semantic",

@@ -85,7 +85,7 @@ def extract_file(root: str, path: str) -> bytes | str:
     source = clean(data)
     if b"\0" in source[:8000]:
         return "binary"
-    if _is_generated(path, source) and not manifests.reader_of(path):
+    if is_generated(path, source) and not manifests.reader_of(path):
         return "generated"
     try:
         return read_facts(path, source).dumps()
@@ -93,7 +93,7 @@ def extract_file(root: str, path: str) -> bytes | str:
         return "nested too deeply"
 
 
-def _is_generated(path: str, source: bytes) -> bool:
+def is_generated(path: str, source: bytes) -> bool:
     minified = len(source) > 10 * _MINIFIED_LINE and len(source) > _MINIFIED_LINE * (source.count(b"\n") + 1)
     header = source[:1000]
     marked = b"generated" in header.lower() and _GENERATED_HEADER.search(header)

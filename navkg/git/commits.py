@@ -68,11 +68,7 @@ def commit_as_of(root: str, when: str) -> str | None:
         return found
     if current is None:
         raise GitError("the repository has no commit yet, so it has no past to read")
-    try:
-        moment = _checked_time(when.strip())
-    except ValueError as error:
-        advice = f"; {SHALLOW_ADVICE}" if is_shallow(root) else ""
-        raise InvalidInputError(f"{when[:80]!r} is no revision here, and {error}{advice}") from None
+    moment = _moment(root, when, "23:59:59")
     # First parents only: work counts from when it reached this branch, not from when it was written.
     found = line(root, "rev-list", "-1", "--first-parent", f"--before={moment}", current) if moment else None
     if not found and is_shallow(root):
@@ -80,12 +76,31 @@ def commit_as_of(root: str, when: str) -> str | None:
     return found or None
 
 
-def _checked_time(when: str) -> str | None:
+def commits_since(root: str, when: str | None) -> list[str]:
+    """This branch's commits but for merges, newest first: all, those after a revision, or those from a date on."""
+    limit = []
+    if when is not None and (found := find_commit(root, when)):
+        limit = [f"^{found}"]
+    elif when is not None and (moment := _moment(root, when, "00:00:00")):
+        limit = [f"--since={moment}"]
+    current = head(root)
+    return line(root, "rev-list", "--no-merges", "--date-order", current, *limit, "--").split() if current else []
+
+
+def _moment(root: str, when: str, time_of_day: str) -> str | None:
+    try:
+        return _checked_time(when.strip(), time_of_day)
+    except ValueError as error:
+        advice = f"; {SHALLOW_ADVICE}" if is_shallow(root) else ""
+        raise InvalidInputError(f"{when[:80]!r} is no revision here, and {error}{advice}") from None
+
+
+def _checked_time(when: str, time_of_day: str) -> str | None:
     """In a form that git can't misread, as it takes any nonsense for "now". None if before git's calendar starts."""
     if re.fullmatch(_RELATIVE_DATE, when):
         return when
     day = parse_date(when)
-    moment = datetime.fromisoformat(when if re.search(r"\d:\d\d", when) else f"{day}T23:59:59")
+    moment = datetime.fromisoformat(when if re.search(r"\d:\d\d", when) else f"{day}T{time_of_day}")
     if moment.year < 1974:
         return None
     return f"@{int(moment.replace(year=min(moment.year, 2096)).timestamp())} +0000"

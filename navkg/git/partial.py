@@ -26,14 +26,14 @@ def is_partial(root: str) -> bool:
     return os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
 
 
-def git_fetching(root: str, *arguments: str, timeout: float | None = None) -> bytes:
+def git_fetching(root: str, *arguments: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
     """For a command that reads old trees, or compares old files. With a `timeout`, there is no time to fetch."""
     try:
-        return git(root, *arguments, timeout=timeout)
+        return git(root, *arguments, stdin=stdin, timeout=timeout)
     except GitError:
         if timeout or not is_partial(root):
             raise
-    return _online(root, *arguments)
+    return _online(root, *arguments, stdin=stdin)
 
 
 def missing(root: str, ids: Iterable[str]) -> set[str]:

@@ -39,6 +39,13 @@ def visible_files(root: str) -> list[str]:
     return sorted(set(fields(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))))
 
 
+def marked_as(root: str, paths: Iterable[str], *attributes: str) -> set[str]:
+    """Those of `paths` for which .gitattributes sets any of these."""
+    listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    rows = fields(git(root, "check-attr", "-z", "--stdin", *attributes, stdin=listed))
+    return {path for path, value in zip(rows[::3], rows[2::3], strict=True) if value in ("set", "true")}
+
+
 def left_out(root: str) -> dict[str, str]:
     """The object id of each file that a sparse checkout keeps off the disk, by path."""
     rows = (row.partition("\t") for row in (_listing(root, "-t", "--stage") if may_be_sparse(root) else ()))

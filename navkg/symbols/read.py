@@ -66,6 +66,20 @@ def enclosing(found: list[Symbol], line: int) -> Symbol | None:
     return min(holders, key=lambda held: (held[0], -held[1].name.count(".")))[1] if holders else None
 
 
+def outline(path: str, source: bytes) -> list[Symbol]:
+    """A symbol for each definition, with no fingerprint: enough for `enclosing`, in a fraction of the time."""
+    grammar = grammar_of(path)
+    if grammar is None:
+        return []
+    from navkg.symbols.definitions import definitions
+
+    spans = ((one, one.span()) for one in definitions(grammar, parse(grammar, clean(source))))
+    return [
+        Symbol(name=one.name, kind=one.kind, line=span[0], end_line=span[1], fingerprint="", spans=(span,))
+        for one, span in spans
+    ]
+
+
 def file_fingerprint(path: str, source: bytes) -> str:
     """A whole file's fingerprint: of its tokens where it has symbols, else of its bytes but for BOM and line ends."""
 

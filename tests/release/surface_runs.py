@@ -114,6 +114,7 @@ def _commands(probe, repo):
         import
         import input/graph.jsonl --from mcp-memory
         ingest CLAUDE.md
+        learn
         source add other ../other
         source list
         source sync
@@ -245,6 +246,7 @@ def _writes(kb):
     kb.tasks.done("TASK-1", dry_run=True)
     kb.tasks.done("TASK-1", capture_decisions=True)
     kb.interview.answer(kb.interview.questions()[0], "It signs people in")
+    kb.learn()
     kb.imports.path()
     kb.imports.path("input/graph.jsonl", format="mcp-memory")
     kb.imports.data(b"- Always pin the base image by digest\n", format="rules")

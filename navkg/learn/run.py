@@ -1,0 +1,128 @@
+"""One run of `learn`: gather the leads, read the best of them closely, and offer what is new."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from navkg.anchors.tree import WorkingTree
+from navkg.git import worktree
+from navkg.inbox import store
+from navkg.inbox.proposal import Proposal, id_for
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.learn.comments import Comments
+from navkg.learn.commits import Commits, key_of
+from navkg.learn.decisions import decisions
+from navkg.learn.history import History
+from navkg.learn.lead import Finding, Lead
+from navkg.learn.own_files import own_files
+from navkg.learn.repeats import Said
+from navkg.learn.symbol_anchors import with_symbols
+from navkg.record import Record
+
+BEST = 100  # how many are kept waiting; a later run brings the next best
+_LEAST_SCORE = 0.1
+_READ_AT_ONCE = 40
+_BODY_CHARACTERS = 1_500
+
+Reader = Callable[[Sequence[Lead]], Iterator[Finding]]
+
+
+class Learned(Record):
+    """`added` are the new proposals, best first, and `waiting` counts all that the inbox has with them.
+
+    `commits_read` leaves out what an earlier run has read.
+    """
+
+    added: tuple[Proposal, ...]
+    waiting: int
+    commits_read: int
+    dry_run: bool
+
+
+def learn(cache: Cache, since: str | None, *, dry_run: bool) -> Learned:
+    project, tree = cache.project, WorkingTree(cache.project)
+    files = own_files(tree)
+    history = History(project, since, files, dry_run=dry_run)
+    changed = None if since is None else history.changed_files() | set(worktree.uncommitted(project.root, "."))
+    commits, comments = Commits(history, tree), Comments(tree, history.heat)
+    choice = _Choice(cache, history)
+    of_commits = list(commits.leads())
+    of_comments = list(comments.leads(files if changed is None else files & changed))
+    chosen = choice.best({commits.read: of_commits, comments.read: of_comments}, decisions(cache, history, changed))
+    if len(history.newly_read) < len(history.known):  # what has happened since the last run gets its turn
+        recent = set(history.newly_read)
+        chosen += choice.best({commits.read: [lead for lead in of_commits if lead.source in recent]}, ())
+    added = store.offer(cache, with_symbols(tree, chosen), dry_run=dry_run)
+    waiting = min(store.MOST_PROPOSALS, len(choice.waiting) + len(added))
+    return Learned(added=tuple(added), waiting=waiting, commits_read=len(history.newly_read), dry_run=dry_run)
+
+
+class _Choice:
+    """Takes findings best first, without those that repeat a memory, a proposal or each other."""
+
+    def __init__(self, cache: Cache, history: History) -> None:
+        self._project, self._history = cache.project, history
+        self._accepted = cache.field_values("origin")
+        self.waiting = {proposal.key: proposal for proposal in store.waiting(cache)}
+        self._said = Said()
+        for _, summary, body in cache.openings(Scope(kinds=("memory",)), _BODY_CHARACTERS):
+            self._said.add_memory(summary, body)
+        for proposal in self.waiting.values():
+            self._said.add(proposal.summary)
+        # A rebase or a cherry-pick gives the same message another id.
+        digests = {key_of(id): row.digest for id, row in history.known.items() if row.worth}
+        self._digests = {digest for key, digest in digests.items() if self._is_in_use(key) or self._is_closed(key)}
+
+    def best(self, leads: dict[Reader, list[Lead]], ready: Iterable[Finding]) -> list[Finding]:
+        """The new ones among the `BEST`. A lead is read only once its ceiling is above all that has been read."""
+        unread = [(lead, reader) for reader, some in leads.items() for lead in some if lead.ceiling >= _LEAST_SCORE]
+        unread.sort(key=lambda one: (one[0].ceiling, one[0].key))
+        ready = list(ready)
+        keys = {lead.key for some in leads.values() for lead in some} | {one.proposal.key for one in ready}
+        queue = [_queued(Finding(self.waiting[key], (), {})) for key in keys & self.waiting.keys()]
+        queue += [_queued(one) for one in ready if not self._is_in_use(one.proposal.key)]
+        heapq.heapify(queue)
+        chosen: list[Finding] = []
+        taken = 0
+        while taken < BEST and (queue or unread):
+            self._project.progress("Choosing the best", taken, BEST)
+            if unread and (not queue or unread[-1][0].ceiling > -queue[0][0]):
+                batch, unread = unread[-_READ_AT_ONCE:], unread[:-_READ_AT_ONCE]
+                for reader in leads:
+                    for finding in reader(
+                        [lead for lead, its in batch if its == reader and self._is_worth_reading(lead)]
+                    ):
+                        heapq.heappush(queue, _queued(finding))
+                continue
+            *_, finding = heapq.heappop(queue)
+            if finding.proposal.key in self.waiting:
+                taken += 1
+            elif self._take(finding):
+                taken += 1
+                chosen.append(finding)
+        self._project.progress("Choosing the best", BEST, BEST)
+        return chosen
+
+    def _is_in_use(self, key: str) -> bool:
+        return key in self.waiting or key in self._accepted
+
+    def _is_closed(self, key: str) -> bool:
+        return store.is_closed(self._project, id_for(key))
+
+    def _is_worth_reading(self, lead: Lead) -> bool:
+        """One that was dismissed is read again, so that its near-repeats don't take its place."""
+        row = self._history.rows.get(lead.source)
+        is_settled = row is not None and (row.digest in self._digests or self._said.cites(lead.source))
+        return not self._is_in_use(lead.key) and (not is_settled or self._is_closed(lead.key))
+
+    def _take(self, finding: Finding) -> bool:
+        if finding.proposal.score < _LEAST_SCORE or any(map(self._said.has, finding.statements)):
+            return False
+        self._said.add(finding.proposal.summary)
+        if commit := finding.proposal.commit:
+            self._digests.add(self._history.rows[commit].digest)
+        return not self._is_closed(finding.proposal.key)
+
+
+def _queued(finding: Finding) -> tuple[float, str, int, Finding]:
+    return -finding.proposal.score, finding.proposal.key, id(finding), finding
