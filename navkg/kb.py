@@ -18,7 +18,7 @@ from navkg.checks import (
     checked_query,
     name_list,
 )
-from navkg.context.formats import FORMATS
+from navkg.context.formats import FORMATS, PHASES
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.identity import project_id
 from navkg.index.lookup import find, find_kind
@@ -80,13 +80,20 @@ class KnowledgeBase(ApiSection):
         """What the project is called among others: NAVKG_PROJECT, the config's `project_id`, or its folder's name."""
         return project_id(self._session.project())
 
-    def init(self, *, track_graph: bool = False, here: bool = False, dry_run: bool = False) -> "Setup":
-        """Start a knowledge base at `root` or, with `here`, in the very folder that was given. Overwrites nothing."""
+    def init(
+        self, *, track_graph: bool = False, here: bool = False, seed: bool = False, dry_run: bool = False
+    ) -> "Setup":
+        """Start a knowledge base at `root` or, with `here`, in the very folder that was given. Overwrites nothing.
+
+        `seed` adds role constraints and quality gates for the agents `implementer` and `reviewer`.
+        """
+        from navkg.entities.seeds import seeded
         from navkg.write.setup import initialise
 
         if here:
             self._session.root = self._session.start
-        return initialise(self._session.project(), track_graph=track_graph, dry_run=dry_run)
+        setup = initialise(self._session.project(), track_graph=track_graph, dry_run=dry_run)
+        return seeded(self._session.project(), setup, dry_run=dry_run) if seed else setup
 
     def recall(
         self,
@@ -209,6 +216,7 @@ class KnowledgeBase(ApiSection):
         turn: int | None = None,
         first_of_type: bool | None = None,
         refinement: bool | None = None,
+        phase: str | None = None,
         format: str = "markdown",
         cap: int | None = None,
         semantic: bool = True,
@@ -218,7 +226,8 @@ class KnowledgeBase(ApiSection):
 
         The job is a text, a task, some files or, with none of them, the open tasks. What is left as None is inferred
         from the task. `format` is `markdown`, or `compact` for one line a note. `cap` is a host's hard limit in UTF-8
-        bytes, which binds constraints too. `explain` fills each note's `why`.
+        bytes, which binds constraints too. `explain` fills each note's `why`. The `phase` `planning` favours
+        decisions and facts, and `implementation` patterns and pitfalls.
         """
         from navkg.context.assemble import ContextRequest, context
         from navkg.context.job import JobOptions
@@ -232,6 +241,7 @@ class KnowledgeBase(ApiSection):
             turn=turn,
             first_of_type=first_of_type,
             refinement=refinement,
+            phase=checked_choice("the phase", phase, PHASES) if phase else None,
         )
         request = ContextRequest(
             scope=self._session.recallable(),
@@ -428,30 +438,35 @@ class KnowledgeBase(ApiSection):
         *,
         weight: float | None = None,
         aspect: str | None = None,
+        agent: str | None = None,
         dry_run: bool = False,
     ) -> Link:
         """Link two notes or entities, in `source`'s file. Repeating it updates what is given of the link.
 
         `weight` is its strength: by default 1, or 0.5 between entities. `aspect` is one of the source entity's.
+        `agent` keeps the link to one agent or role.
         """
         from navkg.write.edit import link, link_ends, next_link
 
         with self._session.write(dry_run=dry_run) as writer:
-            start, end = link_ends(writer.cache, source, target, type, self._session.visible())
-            new = next_link(writer.cache, start, end, type, weight, aspect)
+            start, end = link_ends(writer.cache, source, target, type, self._session.visible(agent))
+            new = next_link(writer.cache, start, end, type, weight, aspect, agent)
             link(writer, start, new)
             return new
 
-    def unlink(self, source: str, target: str, type: str | None = None, *, dry_run: bool = False) -> int:
-        """Remove the links from `source` to `target`, of one type or of all. Returns how many."""
+    def unlink(
+        self, source: str, target: str, type: str | None = None, *, agent: str | None = None, dry_run: bool = False
+    ) -> int:
+        """Remove the links from `source` to `target`, of one type or of all, or only `agent`'s. Returns how many."""
         from navkg.write.edit import link_ends, unlink
 
+        scope = self._session.visible(agent)
         with self._session.write(dry_run=dry_run) as writer:
             try:
-                start, end = link_ends(writer.cache, source, target, type, self._session.visible())
+                start, end = link_ends(writer.cache, source, target, type, scope)
             except NotFoundError:  # a link to a note that is gone
-                return unlink(writer, find(writer.cache, source, self._session.visible()), target, type)
-            return unlink(writer, start, end.id, type)
+                return unlink(writer, find(writer.cache, source, scope), target, type, agent)
+            return unlink(writer, start, end.id, type, agent)
 
     def _memory(self, writer: "Writer", id: str) -> Entry:
         return find_kind(writer.cache, id, "memory", self._session.visible())

@@ -18,7 +18,7 @@ OPEN_STATUSES = ("in_progress", "blocked", "open")
 _ALWAYS_IN_JSON = ("id", "kind", "type", "summary", "path", "concepts", "confidence", "resolved")
 _IN_JSON_WHEN_SET = (
     "status", "created", "last_validated", "resolved_date", "resolved_reason", "superseded_by", "broken_link",
-    "aliases", "anchors", "freshness", "entity", "aspect", "importance", "agent", "project",
+    "aliases", "anchors", "freshness", "entity", "entity_label", "aspect", "importance", "agent", "project",
 )  # fmt: skip
 ENTITY_TYPES = ("person", "project", "system", "tool", "concept", "skill", "task", "unknown")
 LINK_TYPES = ("uses", "requires", "owned_by", "blocks", "informs")
@@ -26,12 +26,16 @@ DEFAULT_WEIGHT = 0.5
 
 
 class Link(Record):
-    """A typed link to the note or concept `to`."""
+    """A typed link to the note or concept `to`. One with an `agent` is that agent's alone."""
 
     to: str
     type: str = "relates-to"
     weight: float = 1.0
     aspect: str | None = None
+    agent: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_json().items() if value or name != "agent"}
 
 
 class Anchor(Record):
@@ -80,6 +84,7 @@ class Note(Record):
     doubted: bool = False  # it may have become false, and `reason` says why in one line
     reason: str | None = None
     entity: str | None = None
+    entity_label: str | None = None  # the name, as it was typed, of the entity that the note is or is about
     aspect: str | None = None
     importance: float | None = None
     agent: str | None = None
@@ -153,6 +158,7 @@ class Entry(Note):
     supersedes: tuple[str, ...] = ()
     mentions: tuple[str, ...] = ()  # ids, `[[wikilinks]]` and `/paths` in the body
     concepts_inferred: bool = False
+    aspects: tuple[tuple[str, float], ...] = ()  # an entity's, each with its weight
     problems: tuple[Problem, ...] = ()
 
 

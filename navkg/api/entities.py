@@ -9,7 +9,7 @@ from navkg.entities.describe import Entity, describe, list_entities
 from navkg.entities.edit import EntityRemoval, add_entity, remove_entity
 from navkg.entities.interview import AREAS, InterviewQuestion, answer_draft, open_questions
 from navkg.index.lookup import find_entity
-from navkg.model import ENTITY_TYPES
+from navkg.model import ENTITY_TYPES, name_key
 from navkg.write.capture import Captured, capture
 from navkg.write.concepts import Concept, ConceptMerge, add_concept, list_concepts, merge_concepts
 
@@ -32,6 +32,8 @@ class Entities(ApiSection):
         weights = aspects if isinstance(aspects, Mapping) else dict.fromkeys(name_list(aspects))
         with self._session.write(dry_run=dry_run) as writer:
             concept = writer.note_at(add_entity(writer, name, type, name_list(aliases), weights, description, agent))
+            if dry_run and not concept.entity_label:  # the cache has not seen what would be written
+                concept = concept.replace(entity_label=name.strip() if name_key(name) == name_key(concept.id) else None)
             return describe(writer.cache, concept, self._session.visible())
 
     def show(self, name: str) -> Entity:

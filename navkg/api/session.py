@@ -10,7 +10,7 @@ from navkg.checks import checked_choices
 from navkg.errors import InvalidInputError, retried
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import Scope, recallable
-from navkg.model import KINDS, MEMORY_TYPES, NOTE_KINDS
+from navkg.model import KINDS, MEMORY_TYPES
 from navkg.project import Progress, Project, find_root
 
 if TYPE_CHECKING:
@@ -56,14 +56,14 @@ class Session:
         from_root = os.path.join(self.root, typed)
         return from_root if not is_meant_here and os.path.lexists(from_root) else typed
 
-    def visible(self) -> Scope:
+    def visible(self, agent: str | None = None) -> Scope:
         """What a person sees: everything, unless they ask as an agent."""
-        return Scope(agent=self.agent)
+        return Scope(agent=agent or self.agent)
 
     def searchable(self, kind: str | None, type: str | None) -> Scope:
-        """What a query covers. Concepts are searched only when asked for by kind."""
-        kinds = checked_choices("the kind", kind, KINDS) or NOTE_KINDS
-        return self.visible().replace(kinds=kinds, types=checked_choices("the type", type, MEMORY_TYPES))
+        """What a query covers. A concept that is no entity is searched only when asked for by kind."""
+        kinds, types = checked_choices("the kind", kind, KINDS), checked_choices("the type", type, MEMORY_TYPES)
+        return self.visible().replace(kinds=kinds or KINDS, types=types, concepts="all" if kinds else "entities")
 
     def recallable(self) -> Scope:
         return recallable(self.agent)

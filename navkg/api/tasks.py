@@ -114,7 +114,7 @@ class Tasks(ApiSection):
         spelled = [name.replace("-", "_") for name in name_list(status)]
         wanted = checked_choices("the status", spelled, TASK_STATUSES) or TASK_STATUSES
         with self._session.read() as cache:
-            notes = cache.notes(self._session.visible().replace(kinds=("task",)), order="newest")
+            notes = cache.notes(self._session.visible().of_tasks(), order="newest")
             tasks = [as_task(note, cache.body(note)) for note in notes if (note.status or "open") in wanted]
         return sorted(tasks, key=lambda task: TASK_STATUSES.index(task.status or "open"))
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from navkg.cli.common import agent_option, command, emit, fail_if, kb, listed, say, setting
-from navkg.context.formats import FORMATS
+from navkg.context.formats import FORMATS, PHASES
 from navkg.render import context as render
 
 
@@ -18,6 +18,11 @@ from navkg.render import context as render
 @click.option("--turn", type=click.IntRange(1), metavar="N", help="After turn 1: +15%, and the earlier turns.")
 @click.option("--first-of-type/--no-first-of-type", default=None, help="Nothing like it was done before: +30%.")
 @click.option("--refinement/--no-refinement", default=None, help="An earlier attempt failed: +20%, and more pitfalls.")
+@click.option(
+    "--phase",
+    type=click.Choice(PHASES, case_sensitive=False),
+    help="Favour decisions and facts, or patterns and pitfalls.",
+)
 @click.option("--format", type=click.Choice(FORMATS), default=FORMATS[0], show_default=True)
 @click.option("--explain", is_flag=True, help="Say where the budget came from, and why each note is in.")
 @click.option("--semantic/--no-semantic", default=True, help="Mix in meaning, once that is enabled.")

@@ -116,7 +116,7 @@ def merge_concepts(source: str, target: str, execute: bool) -> None:
 
 def _named(found: Concept) -> str:
     return (
-        found.name
+        found.label
         + (f" (also {', '.join(found.aliases)})" if found.aliases else "")
         + (f": {found.description}" if found.description else "")
     )

@@ -3,7 +3,7 @@
 import click
 
 from navkg.cli.common import command, dry_run_option, emit, execute_option, group, kb
-from navkg.hub.results import HubStatus, Pushed
+from navkg.hub.results import HubStatus, PushCounts, Pushed
 from navkg.render.notes import plural
 
 
@@ -42,8 +42,14 @@ def _pushed(pushed: Pushed, verb: str) -> str:
     if pushed.newer_commit:
         held = f"{pushed.project} at {pushed.newer_commit[:12]}"
         return f"Nothing pushed: the hub has {held}, and {pushed.commit[:12]} is no newer"
-    changes = f"{pushed.added:,} added, {pushed.changed:,} changed, {pushed.removed:,} removed"
-    return f"{verb} {pushed.project} at {pushed.commit[:12]}: {plural(pushed.notes, 'note')} ({changes})"
+    parts = [f"{plural(pushed.notes, 'note')} ({_changes(pushed)})"]
+    if pushed.spec_entries or pushed.spec_changes.removed:
+        parts.append(f"{plural(pushed.spec_entries, 'spec entry', 'spec entries')} ({_changes(pushed.spec_changes)})")
+    return f"{verb} {pushed.project} at {pushed.commit[:12]}: {' and '.join(parts)}"
+
+
+def _changes(counts: PushCounts) -> str:
+    return f"{counts.added:,} added, {counts.changed:,} changed, {counts.removed:,} removed"
 
 
 def _status(found: HubStatus) -> str:

@@ -10,9 +10,9 @@ from navkg.api.several import Several
 from navkg.cli.capture import decision_options, importance_option, scope_option
 from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
 from navkg.cli.editor import with_edited, with_given
-from navkg.context.formats import percent
+from navkg.context.formats import name, percent
 from navkg.errors import InvalidInputError
-from navkg.model import Note
+from navkg.model import Note, name_key
 from navkg.render.anchors import evidence_below
 from navkg.render.notes import neighbour, plural
 from navkg.sanitize import strip_invisible
@@ -22,7 +22,7 @@ _more_ids = click.argument("more", nargs=-1, metavar="[ID]...")
 
 
 def _said(note: Note, done: str, would: str, dry_run: bool, detail: str = "") -> str:
-    return f"{f'Would {would}' if dry_run else done} {note.id}{detail}\n  {note.path or 'in graph.json'}"
+    return f"{f'Would {would}' if dry_run else done} {name(note)}{detail}\n  {note.path or 'in graph.json'}"
 
 
 def _report(note: Note, done: str, would: str, dry_run: bool) -> None:
@@ -141,19 +141,24 @@ def remove(id: str, dry_run: bool) -> None:
 )
 @click.option("--weight", "--strength", type=float, help="From 0 to 1. Default: 1, or 0.5 between entities.")
 @click.option("--aspect", metavar="NAME", help="The side of the source entity that the link is about.")
+@scope_option
 @dry_run_option
-def link(source: str, target: str, type: str, weight: float | None, aspect: str | None, dry_run: bool) -> None:
+def link(
+    source: str, target: str, type: str, weight: float | None, aspect: str | None, agent: str | None, dry_run: bool
+) -> None:
     """Link one note or entity to another. Repeating it updates the link."""
-    made = kb().link(source, target, type, weight=weight, aspect=aspect, dry_run=dry_run)
-    emit(made, f"{'Would link' if dry_run else 'Linked'} {source} {made.type} {made.to}")
+    made = kb().link(source, target, type, weight=weight, aspect=aspect, agent=agent, dry_run=dry_run)
+    said = f"{source} {made.type} {target if name_key(target) == name_key(made.to) else made.to}"
+    emit(made, f"{'Would link' if dry_run else 'Linked'} {said}" + (f", for {made.agent}" if made.agent else ""))
 
 
 @command()
 @click.argument("source")
 @click.argument("target")
 @click.option("--type", help="Only the link of this type.")
+@click.option("--agent", metavar="NAME", help="Only the link that is kept to this agent or role.")
 @dry_run_option
-def unlink(source: str, target: str, type: str | None, dry_run: bool) -> None:
+def unlink(source: str, target: str, type: str | None, agent: str | None, dry_run: bool) -> None:
     """Remove the links from one note to another."""
-    removed = kb().unlink(source, target, type, dry_run=dry_run)
+    removed = kb().unlink(source, target, type, agent=agent, dry_run=dry_run)
     emit({"removed": removed}, f"{'Would remove' if dry_run else 'Removed'} {plural(removed, 'link')}")

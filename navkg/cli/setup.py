@@ -18,19 +18,25 @@ from navkg.kb import KnowledgeBase
 from navkg.render.notes import plural
 from navkg.write.setup import Setup
 
+_SEEDED = (
+    "\nSeeded {}, which reach only an agent with NAVKG_AGENT or --agent set to implementer or reviewer."
+    "\n`navkg list --type constraint` shows them; edit or resolve those that don't fit."
+)
+
 
 @command()
 @click.option("--track-graph", is_flag=True, help="Keep graph.json in git. By default each checkout builds its own.")
 @click.option("-i", "--interactive", is_flag=True, help="Then answer questions about what the base still lacks.")
+@click.option("--seed", is_flag=True, help="Add role constraints and quality gates for an implementer and a reviewer.")
 @dry_run_option
-def init(track_graph: bool, interactive: bool, dry_run: bool) -> None:
+def init(track_graph: bool, interactive: bool, seed: bool, dry_run: bool) -> None:
     """Start a knowledge base in .agent/, and offer to wire in the agents in use. Safe to repeat."""
     base = kb()
-    setup = base.init(track_graph=track_graph, here=bool(setting("root")), dry_run=dry_run)
+    setup = base.init(track_graph=track_graph, here=bool(setting("root")), seed=seed, dry_run=dry_run)
     detected, importable = hosts.detect(base.root), base.imports.available()
     report = {**setup.to_json(), "hosts": detected, "importable": importable}
     if dry_run:
-        emit(report, "\n".join(f"Would create {path}" for path in setup.created) or "Nothing to create.")
+        emit(report, "\n".join(f"Would create {path}" for path in setup.created + setup.seeded) or "Nothing to create.")
         return
     emit(report, _headline(setup))
     if not setting("json"):
@@ -57,8 +63,9 @@ def _offer(base: KnowledgeBase, name: str) -> bool:
 def _headline(setup: "Setup") -> str:
     notes = f", with {plural(setup.notes, 'note')}" if setup.notes else ""
     overview = f" {setup.overview} is indexed as the project's overview." if setup.overview else ""
+    seeded = _SEEDED.format(plural(len(setup.seeded), "constraint")) if setup.seeded else ""
     folder = ".agent" if os.path.samefile(setup.root, os.curdir) else os.path.join(setup.root, ".agent")
-    return f"{'Started' if setup.created else 'Found'} a knowledge base in {folder}/{notes}.{overview}"
+    return f"{'Started' if setup.created else 'Found'} a knowledge base in {folder}/{notes}.{overview}{seeded}"
 
 
 def _next_steps(setup: "Setup", detected: Sequence[str], importable: Sequence[str]) -> str:

@@ -74,7 +74,7 @@ def set_terms(id: str, dry_run: bool, **given: Any) -> None:
     if all(value is None for value in given.values()):
         raise click.UsageError("Say what to set: --expires-at, --retention-until or --complexity.")
     changed = kb().tasks.set(id, dry_run=dry_run, **given)
-    emit(changed, f"{'Would edit' if dry_run else 'Edited'} {changed.id}\n  {changed.path}")
+    emit(changed, f"{'Would edit' if dry_run else 'Edited'} {changed.entity_label or changed.id}\n  {changed.path}")
 
 
 @command("outcome", task)

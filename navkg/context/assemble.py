@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from navkg.anchors.freshness import with_freshness
 from navkg.anchors.lookup import stored_targets
-from navkg.context import formats, relevant
+from navkg.context import entities, formats, relevant
 from navkg.context.feature_specs import named_specs
 from navkg.context.formats import Passage
-from navkg.context.job import Job, JobOptions, plan
+from navkg.context.job import Job, JobOptions, leanings, plan
 from navkg.context.moments import named_work, passage
 from navkg.context.packer import CONSTRAINTS, Packed, Section, pack
 from navkg.context.relevant import with_reason
@@ -34,6 +34,7 @@ _TOKENS_PER_CANDIDATE = 100
 _MIN_CANDIDATES, _MAX_CANDIDATES = 21, 600
 _GUIDE_CHARACTERS = 2_000  # of a longer document, only the section that matches
 _OPEN_TASKS_USED = 3
+_ENTITIES_SHARE = 0.25  # beside the five that add up to 1
 _SEARCHED_CHARACTERS = 1_500  # the relevance floor takes a longer text for a pasted log
 
 
@@ -46,6 +47,12 @@ class ContextNote(Hit):
     shortened: bool = False
 
 
+class ContextEntity(ContextNote):
+    """An entity in scope. `relations` are its strongest links, in the words of its line."""
+
+    relations: tuple[str, ...] = ()
+
+
 class Context(Job):
     """`text` is ready for an agent, and costs about `tokens`. `left_out` counts relevant notes that found no room."""
 
@@ -54,6 +61,7 @@ class Context(Job):
     notes: tuple[ContextNote, ...]
     left_out: int
     missing_constraints: int
+    entities: tuple[ContextEntity, ...] = ()
 
 
 class ContextRequest(Record):
@@ -95,16 +103,18 @@ def context(cache: Cache, request: ContextRequest) -> Context:
         for note, text in named_specs(cache.project, request.text, task, body)
         if is_visible(note, scope)
     }
-    subject = with_reason("it is the task", [task] if task else [])
+    linked = entities.in_scope(cache, scope, named_in, in_scope)
+    itself = [note for note in linked if task and task.kind == "concept" and note.id == task.id]  # with its links
+    subject = with_reason("it is the task", itself or ([task] if task else []))
     subject += with_reason("it is the feature's spec", [note.replace(type="feature") for note, _ in specs.values()])
     named = [] if task else named_work(cache, scope, request.text)
     subject += with_reason("the text names it", (note for note in named if note.kind == "task"))
     rejected = with_reason("it is a named task's last rejection", (note for note in named if note.kind == "turn"))
-    sections = _sections(cache, job, subject, rejected, past, found)
+    sections = _sections(cache, job, subject, rejected, past, [*linked, *found])
 
     def details(note: Note) -> Passage:
         text = specs[note.id][1] if note.id in specs else projects.body_of(cache, note)
-        if note.kind in GUIDE_KINDS and note.id not in specs:
+        if note.kind in (*GUIDE_KINDS, "concept") and note.id not in specs:
             return passage(note, text, "\n".join(topic.texts), _GUIDE_CHARACTERS)
         return Passage(text=formats.details(note, text))
 
@@ -148,7 +158,7 @@ def _sections(
     turns = [turn for turn in reversed(past.turns) if turn.turn < job.turn]
     earlier = with_reason("it is an earlier turn", sorted(turns, key=lambda turn: turn.verdict != "rejected"))
     rejection = earlier[:1] if any(turn.verdict == "rejected" for turn in turns) else rejected
-    notes: Mapping[str, list[Hit]] = {name: [] for name in _HEADINGS}
+    notes: Mapping[str, list[Hit]] = {name: [] for name in (*_HEADINGS, "entities")}
     notes["outcomes"].extend([*earlier, *with_reason("it is the task's own", past.outcomes[::-1])])
     for note in found:
         if (name := relevant.section_of(note)) != CONSTRAINTS:
@@ -156,9 +166,10 @@ def _sections(
     return [
         Section(name="task", heading="Task", notes=subject, leading=True),
         Section(name="rejection", heading="Last rejected turn", notes=rejection, leading=True),
+        Section(name="entities", heading="Entities", notes=notes["entities"], share=_ENTITIES_SHARE),
         *(
             Section(name=name, heading=heading, notes=_fresh_first(cache, notes[name]), share=job.shares[name])
-            for name, heading in _HEADINGS.items()
+            for name, heading in sorted(_HEADINGS.items(), key=lambda section: section[0] not in leanings(job.phase))
         ),
     ]
 
@@ -184,7 +195,12 @@ def _result(job: Job, packed: Packed, explain: bool) -> Context:
         job,
         text=packed.text,
         tokens=estimate_tokens(packed.text),
-        notes=notes,
+        notes=tuple(note for note in notes if note.section != "entities"),
+        entities=tuple(
+            recast(ContextEntity, note, relations=note.fields.get("links", ()))
+            for note in notes
+            if note.kind == "concept"
+        ),
         left_out=len(packed.left_out),
         missing_constraints=packed.missing,
     )

@@ -43,7 +43,7 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
     config, instructions = cache.project.config, HostInstructions(cache.project, host)
     limit = config.max_session_memories if config.auto_surface_relevant else 0
     work = subjects.at_hand(cache, scope)
-    tasks = _really_open(cache, scope, [note for note in work if note.kind == "task"])
+    tasks = _really_open(cache, scope, [note for note in work if note.kind != "marker"])
     # A long backlog says nothing of today's work.
     under_way = [note for note in work if note.status != "open" or (len(tasks) <= _MAX_TASKS and note in tasks)]
     bearing = instructions.unknown(select(cache, RecallRequest(scope=scope, limit=limit, auto=True), under_way))
@@ -121,7 +121,7 @@ def _left_out(briefing: Briefing, shown: Sequence[Note]) -> str:
     kinds = [note.kind for note in shown]
     counts = (
         (briefing.memory_count - kinds.count("memory"), "memory", "memories"),
-        (len(briefing.tasks) - kinds.count("task"), "open task", "open tasks"),
+        (len(briefing.tasks) - kinds.count("task") - kinds.count("concept"), "open task", "open tasks"),
     )
     parts = [f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count > 0]
     return f"Left out: {' and '.join(parts)}.\n" if parts else ""

@@ -5,6 +5,7 @@ from navkg.record import Record
 from navkg.text import shortened
 
 FORMATS = ("markdown", "compact")
+PHASES = ("planning", "implementation")
 _SUMMARY_CHARACTERS = 400
 # What a memory is assumed to be, and so isn't worth a token.
 _USUAL_STATUSES = ("accepted", "active")
@@ -24,9 +25,11 @@ _DETAILED_FIELDS = {
 def line(note: Note, format: str = "markdown") -> str:
     """`compact` leaves out the path, the confidence and the markup. A constraint is never cut short."""
     summary = title(note) if note.type == "constraint" else shortened(title(note), _SUMMARY_CHARACTERS)
+    if note.kind == "concept":
+        summary = described(note) + (f" [{plain(links)}]" if (links := note.fields.get("links")) else "")
     text = summary + contradiction(note) + "".join(f" [{mark}]" for mark in _marks(note))
     state = note.fields.get("result") if note.type == "outcome" else note.status
-    facts = [note.entity, None if state in _USUAL_STATUSES else state, note.id]
+    facts = [entity_of(note), None if state in _USUAL_STATUSES else state, note.id]
     if format == "compact":
         return f"- {label(note)} ({', '.join(str(fact) for fact in facts if fact)}): {text}"
     if note.confidence is not None:
@@ -38,9 +41,11 @@ def line(note: Note, format: str = "markdown") -> str:
 def details(note: Note, body: str) -> str:
     """What a note says beyond its one line."""
     fields = note.fields if note.kind in ("memory", "turn") else {}
-    values = ((name, plain(fields.get(key) or "")) for key, name in _DETAILED_FIELDS.items())
+    values = ((heading, plain(fields.get(key) or "")) for key, heading in _DETAILED_FIELDS.items())
     said = note.summary[:_SUMMARY_CHARACTERS]
-    stated = [f"{name}: {value}" for name, value in values if value and not said.endswith(" ".join(value.split()))]
+    stated = [
+        f"{heading}: {value}" for heading, value in values if value and not said.endswith(" ".join(value.split()))
+    ]
     return "\n".join([*stated, *_new_lines(note, body)])
 
 
@@ -52,7 +57,7 @@ def _new_lines(note: Note, body: str) -> list[str]:
         start = heading.rstrip(".…").partition(": ")[2] if heading.lower().startswith(f"{note.type}: ") else heading
         lines = lines[note.summary.startswith(start) or note.summary in heading :]
     if note.kind != "memory":
-        return lines
+        return lines[note.kind == "concept" and lines[:1] == [note.summary] :]
     kept: list[str] = []
     for line in lines:
         if line.strip() == note.summary:
@@ -94,7 +99,25 @@ def label(note: Note) -> str:
 
 def title(note: Note) -> str:
     """The summary, without the id that a task's heading usually starts with."""
+    if note.kind == "concept" and note.summary == note.id.removeprefix(f"{note.project}:"):
+        return name(note)
     return note.summary.removeprefix(f"{note.id}:").strip() or note.summary
+
+
+def name(note: Note) -> str:
+    """What a person knows a note by: its id or, for an entity, its name as it was typed. Commands take either."""
+    if note.kind != "concept" or not note.entity_label:
+        return note.id
+    return f"{note.project}:{note.entity_label}" if note.project else note.entity_label
+
+
+def described(concept: Note) -> str:
+    """Its name, and its description if it has one."""
+    return ": ".join(dict.fromkeys((name(concept), shortened(title(concept), _SUMMARY_CHARACTERS))))
+
+
+def entity_of(note: Note) -> str | None:
+    return note.entity and (note.entity_label or note.entity)
 
 
 def contradiction(note: Note) -> str:

@@ -17,6 +17,11 @@ SHARES = {"outcomes": 30, "patterns": 25, "architecture": 20, "pitfalls": 15, "f
 _USUAL_COMPLEXITY = 5
 _COMPLEX_FROM = 7
 _REFINEMENT_LEANING, _COMPLEX_LEANING = 2.0, 1.5
+# A plan needs what was decided and what is so; the code needs how it is done here, and what goes wrong.
+_PHASE_LEANINGS = {
+    "planning": {"architecture": 2.5, "facts": 2.0},
+    "implementation": {"patterns": 2.0, "pitfalls": 2.5},
+}
 
 
 class JobOptions(Record):
@@ -27,6 +32,7 @@ class JobOptions(Record):
     turn: int | None = None
     first_of_type: bool | None = None
     refinement: bool | None = None
+    phase: str | None = None
 
 
 class Job(Record):
@@ -39,6 +45,7 @@ class Job(Record):
     budget: int
     shares: Mapping[str, float]
     reasons: tuple[str, ...]
+    phase: str | None = None
 
 
 def plan(cache: Cache, scope: Scope, given: JobOptions, task: Entry | None, body: str, past: Attempts) -> Job:
@@ -64,15 +71,23 @@ def plan(cache: Cache, scope: Scope, given: JobOptions, task: Entry | None, body
     ]
     budget = base * (100 + sum(percent for percent, _ in extras)) // 100
     reasons = [f"{base:,} tokens: complexity {complexity} ({source})", *(reason for _, reason in extras)]
+    reasons = reasons if given.budget is None else [f"{given.budget:,} tokens: given"]
+    reasons += [f"{name} × {factor:g}: {given.phase} (given)" for name, factor in leanings(given.phase).items()]
     return Job(
         complexity=complexity,
         turn=turn,
         first_of_type=first,
         refinement=refinement,
         budget=budget if given.budget is None else given.budget,
-        shares=_shares(cache.project.config, refinement, complexity),
-        reasons=tuple(reasons if given.budget is None else [f"{given.budget:,} tokens: given"]),
+        shares=_shares(cache.project.config, refinement, complexity, given.phase),
+        reasons=tuple(reasons),
+        phase=given.phase,
     )
+
+
+def leanings(phase: str | None) -> Mapping[str, float]:
+    """The sections that a phase puts first, and by how much it multiplies their shares."""
+    return _PHASE_LEANINGS[phase] if phase else {}
 
 
 def _has_precedent(cache: Cache, scope: Scope, task: Entry) -> bool:
@@ -88,7 +103,7 @@ def _has_precedent(cache: Cache, scope: Scope, task: Entry) -> bool:
     return bool(cache.count(outcomes) and relevant(cache, task.summary, outcomes, 1, keep=for_job))
 
 
-def _shares(config: Config, refinement: bool, complexity: int) -> dict[str, float]:
+def _shares(config: Config, refinement: bool, complexity: int, phase: str | None) -> dict[str, float]:
     stated = config.block.get("context_shares") or {}
     where = f"{CONFIG_PATH}: knowledge_graph.context_shares"
     if not isinstance(stated, dict) or stated.keys() - SHARES.keys():
@@ -100,4 +115,5 @@ def _shares(config: Config, refinement: bool, complexity: int) -> dict[str, floa
     shares |= {name: share * (100 if as_fractions else 1) for name, share in stated.items()}
     shares["pitfalls"] *= _REFINEMENT_LEANING if refinement else 1
     shares["architecture"] *= _COMPLEX_LEANING if complexity >= _COMPLEX_FROM else 1
+    shares |= {name: shares[name] * factor for name, factor in leanings(phase).items()}
     return {name: share / (sum(shares.values()) or 1) for name, share in shares.items()}

@@ -37,6 +37,8 @@ class Topic(Record):
 
 
 def section_of(note: Note) -> str:
+    if note.kind == "concept":
+        return "entities"
     if note.type == "constraint":
         return "constraints"
     if note.kind == "memory":
@@ -107,7 +109,8 @@ def _by_subject(cache: Cache, scope: Scope, keys: set[str], limit: int) -> list[
     # A common tag may be on thousands of notes, so only the most trusted of each type are read.
     notes = cache.best_tagged(scope, keys, _MAX_BY_TAG_ALONE)
     notes = [note for note in constraints.strongest_first(notes) if note.type != "constraint"]
-    own = [note for note in notes if name_key(note.entity or "") in keys][:limit]
+    own = [note for note in notes if name_key(note.entity or "") in keys]
+    own = sorted(own, key=cache.vocabulary().priority, reverse=True)[:limit]
     tagged = [note for note in notes if name_key(note.entity or "") not in keys and not note.concepts_inferred]
     few = [note for note in tagged if note.type != "fact"]
     few += [note for note in tagged if note.type == "fact"][:_MAX_BY_TAG_ALONE]

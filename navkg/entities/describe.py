@@ -1,13 +1,8 @@
 """An entity with all that hangs on it. An entity is a concept note; its facts and constraints are memories."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope, is_visible
 from navkg.model import DEFAULT_WEIGHT, Entry, Note, name_key
-from navkg.notes.values import confidence_of, names_of, text_of
-from navkg.notes.vocabulary import Vocabulary
 from navkg.recall.constraints import strongest_first
 from navkg.record import Record
 
@@ -25,6 +20,12 @@ class Dependency(Record):
     type: str
     strength: float
     aspect: str | None = None
+    agent: str | None = None
+    source_label: str = ""
+    target_label: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.source_label} {self.type} {self.target_label}"
 
 
 class Density(Record):
@@ -37,9 +38,14 @@ class Density(Record):
 
 
 class Entity(Record):
-    """Aspects come by weight, and facts and constraints by importance. `history` has the superseded and deleted."""
+    """Aspects come by weight, and facts and constraints by importance. `history` has the superseded and deleted.
+
+    `name` is its id, and `label` that name as it was typed. One of the type `task` has a `status`.
+    """
 
     name: str
+    label: str = ""
+    status: str | None = None
     type: str
     description: str | None
     aliases: tuple[str, ...]
@@ -56,7 +62,7 @@ class Entity(Record):
 
 def list_entities(cache: Cache, scope: Scope) -> list[Entity]:
     concepts = {name_key(note.id): note for note in cache.notes(scope.replace(kinds=("concept",)), order="id")}
-    links = list(dependencies(cache.vocabulary(), scope))
+    links = dependencies(cache, scope)
     described = (describe(cache, concept, scope, links) for concept in concepts.values())
     return [
         entity
@@ -65,9 +71,9 @@ def list_entities(cache: Cache, scope: Scope) -> list[Entity]:
     ]
 
 
-def describe(cache: Cache, concept: Note, scope: Scope, links: list[Dependency] | None = None) -> Entity:
+def describe(cache: Cache, concept: Entry, scope: Scope, links: list[Dependency] | None = None) -> Entity:
     vocabulary, key = cache.vocabulary(), name_key(concept.id)
-    links = list(dependencies(vocabulary, scope)) if links is None else links
+    links = dependencies(cache, scope) if links is None else links
     keys = vocabulary.spellings(concept.id)
     tagged = strongest_first(cache.tagged(scope.replace(kinds=("memory",)), keys))
     own = [note for note in tagged if note.type in ("fact", "constraint") or name_key(note.entity or "") in keys]
@@ -79,10 +85,12 @@ def describe(cache: Cache, concept: Note, scope: Scope, links: list[Dependency] 
     twins = [other for other in vocabulary.concepts.values() if other.id != concept.id and name_key(other.id) == key]
     # An aspect needs no line in the entity's file, so that two branches can each start one without a conflict.
     used = [note.aspect for note in active if name_key(note.entity or "") in keys] + [link.aspect for link in outgoing]
-    stated = [aspect for note in (concept, *twins) for aspect in aspects_of(note.fields.get("aspects"))]
+    stated = [Aspect(name=name, weight=weight) for note in (concept, *twins) for name, weight in note.aspects]
     aspects = {name_key(each.name): each for each in reversed([*stated, *(Aspect(name=name) for name in used if name)])}
     return Entity(
         name=concept.id,
+        label=concept.entity_label or concept.id,
+        status=concept.status,
         type=(concept.type or "unknown").lower(),
         description=concept.summary if concept.summary != concept.id else None,
         aliases=concept.aliases,
@@ -100,33 +108,26 @@ def describe(cache: Cache, concept: Note, scope: Scope, links: list[Dependency] 
     )
 
 
-def dependencies(vocabulary: Vocabulary, scope: Scope) -> Iterator[Dependency]:
+def dependencies(cache: Cache, scope: Scope) -> list[Dependency]:
     """Every link between two concepts that `scope` can see, the strongest first."""
+    vocabulary = cache.vocabulary()
     found = [
-        Dependency(source=concept.id, target=target, type=link.type, strength=link.weight, aspect=link.aspect)
+        Dependency(
+            source=concept.id,
+            target=target,
+            type=link.type,
+            strength=link.weight,
+            aspect=link.aspect,
+            agent=link.agent,
+            source_label=cache.label(concept.id),
+            target_label=cache.label(target),
+        )
         for concept in vocabulary.concepts.values()
         for link in concept.links
         if (target := vocabulary.registered(link.to))
-        and is_visible(concept, scope)
-        and is_visible(vocabulary.concepts[target], scope)
+        and all(is_visible(part, scope) for part in (concept, link, vocabulary.concepts[target]))
     ]
-    return iter(sorted(found, key=lambda link: -link.strength))
-
-
-def aspects_of(value: Any) -> list[Aspect]:
-    """From a list of `{name, weight}`, a mapping of names to weights, or bare names."""
-    if isinstance(value, dict):
-        pairs = [(text_of(value["name"]), value.get("weight"))] if "weight" in value and "name" in value else []
-        return [_aspect(name, weight) for name, weight in pairs or value.items() if name]
-    if isinstance(value, list):
-        named = ({"weight": None, **item} if isinstance(item, dict) and "name" in item else item for item in value)
-        return [aspect for item in named for aspect in aspects_of(item)]
-    return [Aspect(name=name) for name in names_of(value)]
-
-
-def _aspect(name: str, weight: Any) -> Aspect:
-    number = confidence_of(weight)
-    return Aspect(name=name, weight=DEFAULT_WEIGHT if number is None else number)
+    return sorted(found, key=lambda link: -link.strength)
 
 
 def _with_status(note: Entry) -> Entry:

@@ -4,17 +4,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from navkg import checks
-from navkg.entities.describe import Dependency, aspects_of, describe
+from navkg.entities.describe import Aspect, Dependency, describe
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.index.lookup import find_entity
 from navkg.index.scope import Scope
 from navkg.model import DEFAULT_WEIGHT, ENTITY_TYPES, Entry, Note, name_key
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
+from navkg.notes.values import aspects_of
 from navkg.record import Record
 from navkg.write.concepts import add_concept
 from navkg.write.edit import link_items, unlink
 from navkg.write.graph_only import move_into_file
+from navkg.write.labels import drop_labels, keep_label
 from navkg.write.retire import delete, resolve
 from navkg.write.writer import Writer
 
@@ -27,6 +29,7 @@ class EntityRemoval(Record):
     """
 
     entity: str
+    label: str = ""
     aspect: str | None
     memories: tuple[Note, ...]
     links: tuple[Dependency, ...]
@@ -49,7 +52,8 @@ def add_entity(
     agent = checks.checked_name("the agent", agent).lower() if agent else None
     if known and agent and name_key(agent) != name_key(known.agent or ""):
         raise InvalidInputError(
-            f"{known.id} is there already, for {known.agent or 'every agent'}; `navkg edit --agent` changes that"
+            f"{writer.cache.label(known.id)} is there already, for {known.agent or 'every agent'}; "
+            "`navkg edit --agent` changes that"
         )
     chosen = entity_type and checks.checked_choice("the entity type", entity_type, ENTITY_TYPES)
     weights = {
@@ -59,6 +63,8 @@ def add_entity(
     values = {"entity_type": chosen or (known and known.type) or "unknown", **({"agent": agent} if agent else {})}
     path = add_concept(writer, name, aliases, description, values).path
     assert path is not None
+    if known:
+        keep_label(writer, known.id, checks.checked_name("the entity", name))
     # In order, so that two branches that add the same aspects write the same bytes.
     for aspect, weight in sorted(weights.items()):
         _change_aspects(writer, path, aspect, weight)
@@ -76,7 +82,9 @@ def remove_entity(writer: Writer, name: str, aspect: str | None, scope: Scope) -
     if aspect is not None:
         known = {name_key(each.name): each.name for each in entity.aspects}
         if name_key(aspect) not in known:
-            raise NotFoundError(f"{entity.name} has no aspect {aspect!r}; it has {', '.join(known.values()) or 'none'}")
+            raise NotFoundError(
+                f"{entity.label} has no aspect {aspect!r}; it has {', '.join(known.values()) or 'none'}"
+            )
         aspect, tagged = known[name_key(aspect)], []
         own = [note for note in own if name_key(note.aspect or "") == name_key(aspect)]
         links = tuple(link for link in entity.outgoing if name_key(link.aspect or "") == name_key(aspect))
@@ -84,9 +92,10 @@ def remove_entity(writer: Writer, name: str, aspect: str | None, scope: Scope) -
     else:
         _drop_entity(writer, concept, entity.incoming, keep_name=bool(tagged))
     for note in own:
-        resolve(writer, note, reason=f"Removed with {f'the aspect {aspect} of ' if aspect else ''}{entity.name}")
+        resolve(writer, note, reason=f"Removed with {f'the aspect {aspect} of ' if aspect else ''}{entity.label}")
     return EntityRemoval(
         entity=entity.name,
+        label=entity.label,
         aspect=aspect,
         memories=tuple(own),
         links=links,
@@ -100,6 +109,7 @@ def _drop_entity(writer: Writer, concept: Entry, incoming: Sequence[Dependency],
         unlink(writer, find_entity(writer.cache, source, Scope()), concept.id, None)
     if keep_name:
         writer.set_values(move_into_file(writer, concept), dict.fromkeys(("entity_type", "aspects", "links", "agent")))
+        drop_labels(writer, concept.id)
     else:
         delete(writer, concept)
 
@@ -120,8 +130,10 @@ def _change_aspects(writer: Writer, path: str, name: str, weight: float | None, 
         stated = read_header(text).values.get("aspects", [])
         by_name = isinstance(stated, dict)
         items = [{key: value} for key, value in stated.items()] if by_name else stated
-        items = list(items) if isinstance(items, list) else [each.name for each in aspects_of(items)]
-        found = [(at, each) for at, item in enumerate(items) for each in aspects_of([item])]
+        items = list(items) if isinstance(items, list) else [known for known, _ in aspects_of(items)]
+        found = [
+            (at, Aspect(name=known, weight=its)) for at, item in enumerate(items) for known, its in aspects_of([item])
+        ]
         at, old = next(((at, each) for at, each in found if name_key(each.name) == name_key(name)), (len(items), None))
         if old and weight in (None, old.weight) and not remove:
             return text

@@ -67,8 +67,8 @@ def open_questions(cache: Cache, scope: Scope, areas: tuple[str, ...]) -> list[I
         InterviewQuestion(
             key=f"entity:{entity.name}",
             area="domain",
-            label=entity.name,
-            text=f"What should an agent know about {entity.name}?",
+            label=entity.label,
+            text=f"What should an agent know about {entity.label}?",
             entity=entity.name,
             agent=entity.agent,
         )
@@ -91,7 +91,9 @@ def _answered_unasked(cache: Cache, live: Scope) -> set[str]:
         "components": has_document("system", "architect"),
         "never": any(not note.agent for note in cache.notes(rules.replace(bound=False))),
         "choice": cache.has_any(live.replace(kinds=("memory",), types=("decision",))),
-        "implementer": any(name_key(note.agent or "") == "implementer" for note in cache.notes(rules)),
+        "implementer": any(
+            name_key(note.agent or "") == "implementer" for note in cache.notes(rules) if "template" not in note.fields
+        ),
         "delivery": has_document("sop", "deploy", "release"),
     }
     return {key for key, is_answered in answered.items() if is_answered}

@@ -10,6 +10,7 @@ from navkg.index.cache import Cache
 from navkg.index.links import Network
 from navkg.index.snapshot import open_commit
 from navkg.model import Entry
+from navkg.notes.layout import SPEC_GRAPH, SPECS
 from navkg.project import Project
 from navkg.record import recast
 from navkg.secrets import holds_secret, withheld
@@ -26,13 +27,23 @@ def push(connection: Connection, project: Project, name: str, *, dry_run: bool) 
         stored = store.pushed_commit(connection, name) if exists else None
         stale = stored is not None and not _may_replace(project, ours, stored)
         if stale:
-            changes = PushCounts()
+            changes = PushCounts(), PushCounts()
         elif dry_run:
             changes = store.compare(store.digests(connection, name) if stored else {}, rows)[0]
         else:
             changes = store.publish(connection, name, ours, rows)
     newer = stored.commit if stored and stale else None
-    return recast(Pushed, changes, project=name, commit=ours.commit, notes=len(rows), newer_commit=newer)
+    entries = sum(row.kind == "spec" for row in rows)
+    return recast(
+        Pushed,
+        changes[0],
+        project=name,
+        commit=ours.commit,
+        notes=len(rows) - entries,
+        newer_commit=newer,
+        spec_entries=entries,
+        spec_changes=changes[1],
+    )
 
 
 def _checked_out(project: Project) -> PushedCommit:
@@ -42,6 +53,8 @@ def _checked_out(project: Project) -> PushedCommit:
         raise GitError("there is nothing to push: the hub takes committed notes, and this repository has no commit")
     if worktree.uncommitted(root, ".agent"):
         project.warn("changes in .agent that aren't committed are left out")
+    if any(path.endswith(f"/{SPEC_GRAPH}") for path in worktree.uncommitted(root, SPECS)):
+        project.warn("changes to spec graphs that aren't committed are left out")
     lineage = tuple(commits.lineage(root, commit, _ANCESTORS_KEPT))
     return PushedCommit(commit=commit, time=commits.commit_time(root, commit), lineage=lineage)
 

@@ -20,12 +20,14 @@ class PushCounts(Record):
 
 
 class Pushed(PushCounts):
-    """With `newer_commit`, the hub has that commit already, and kept it."""
+    """With `newer_commit`, the hub has that commit already, and kept it. Spec entries are counted apart from notes."""
 
     project: str
     commit: str
     notes: int
     newer_commit: str | None = None
+    spec_entries: int = 0
+    spec_changes: PushCounts = PushCounts()
 
 
 class HubProject(Record):
@@ -36,6 +38,7 @@ class HubProject(Record):
     committed_at: str
     pushed_at: str
     notes: int
+    spec_entries: int = 0
 
 
 class HubStatus(Record):

@@ -83,7 +83,9 @@ def condition(scope: Scope, projects: Iterable[str]) -> tuple[str, dict[str, Any
     agents = ["", name_key(scope.agent)] if scope.agent else []
     wanted = {"project": list(projects), "kind": list(scope.kinds), "type": list(scope.types), "agent": agents}
     parameters = {column: [text_value(value) for value in values] for column, values in wanted.items() if values}
-    return " AND ".join(f"{column} = ANY(%({column})s)" for column in parameters) or "true", parameters
+    conditions = [f"{column} = ANY(%({column})s)" for column in parameters]
+    conditions += ["(kind != 'concept' OR type IS NOT NULL)"] if scope.concepts == "entities" else []
+    return " AND ".join(conditions) or "true", parameters
 
 
 def quoted(term: str) -> str:

@@ -9,12 +9,13 @@ from navkg.hub import schema
 from navkg.hub.connection import Connection
 from navkg.hub.results import HubProject, PushCounts, PushedCommit
 from navkg.hub.rows import COLUMNS, Row, condition, note_from, text_value
-from navkg.index.scope import Scope
-from navkg.model import FullNote, Neighbour
+from navkg.index.scope import Scope, is_visible
+from navkg.model import FullNote, Neighbour, Note
 from navkg.record import recast
 from navkg.sources.lookup import full_note_with_project
 
 _Key = tuple[str, str]  # a note's id and kind
+Changes = tuple[PushCounts, PushCounts]  # of notes, and of spec entries
 _ISO = """to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')"""
 _DELETE_AND_COUNT = """
 WITH gone AS (
@@ -36,6 +37,7 @@ SET memories = stored.memories + excluded.memories, documents = stored.documents
 _DROP_UNUSED = """
 DELETE FROM navkg.terms WHERE project = %s AND term = ANY(string_to_array(%s, ' ')) AND memories + documents <= 0
 """
+_SPEC_ENTRIES = "SELECT project, count(*) AS entries FROM navkg.notes WHERE kind = 'spec' GROUP BY project"
 _MAX_NAMED = 10
 # As in a local lookup: the exact id, the id in another case, the path, and then the start of an id.
 _CLOSENESS = """CASE
@@ -47,8 +49,11 @@ END"""
 def projects(connection: Connection, names: Sequence[str] = (), *, exists: bool) -> list[HubProject]:
     """Those named, each of which must be there, or else all. `exists` is what `schema.reading` gave."""
     times = ", ".join(map(_ISO.format, ("committed_at", "pushed_at")))
-    query = f"SELECT project, commit, {times}, memories + documents FROM navkg.projects WHERE %s OR project = ANY(%s)"
-    fields = ("project", "commit", "committed_at", "pushed_at", "notes")
+    query = (
+        f"SELECT project, commit, {times}, memories + documents - coalesce(entries, 0), coalesce(entries, 0) "
+        f"FROM navkg.projects LEFT JOIN ({_SPEC_ENTRIES}) AS specs USING (project) WHERE %s OR project = ANY(%s)"
+    )
+    fields = ("project", "commit", "committed_at", "pushed_at", "notes", "spec_entries")
     rows = sorted(connection.execute(query, [not names, list(names)])) if exists else []
     if missing := set(names) - {row[0] for row in rows}:
         raise NotFoundError(f"the hub has no project called {min(missing)!r}; `navkg hub status` lists them")
@@ -66,16 +71,22 @@ def digests(connection: Connection, project: str) -> dict[_Key, str]:
     return {(id, kind): digest for id, kind, digest in rows}
 
 
-def compare(stored: dict[_Key, str], rows: Sequence[Row]) -> tuple[PushCounts, list[Row], list[_Key]]:
+def compare(stored: dict[_Key, str], rows: Sequence[Row]) -> tuple[Changes, list[Row], list[_Key]]:
     """The counts, the rows to send, and the keys to delete first."""
     to_send = [row for row in rows if stored.get((row.id, row.kind)) != row.digest]
     replaced = stored.keys() & {(row.id, row.kind) for row in to_send}
     removed = stored.keys() - {(row.id, row.kind) for row in rows}
-    changes = PushCounts(added=len(to_send) - len(replaced), changed=len(replaced), removed=len(removed))
-    return changes, to_send, [*replaced, *removed]
+    keys = {"added": {(row.id, row.kind) for row in to_send} - replaced, "changed": replaced, "removed": removed}
+
+    def counts(of_specs: bool) -> PushCounts:
+        return PushCounts(
+            **{name: sum((kind == "spec") == of_specs for _, kind in some) for name, some in keys.items()}
+        )
+
+    return (counts(False), counts(True)), to_send, [*replaced, *removed]
 
 
-def publish(connection: Connection, project: str, pushed: PushedCommit, rows: Sequence[Row]) -> PushCounts:
+def publish(connection: Connection, project: str, pushed: PushedCommit, rows: Sequence[Row]) -> Changes:
     """Make `rows` the project's notes, sending only those that differ."""
     changes, to_send, to_delete = compare(digests(connection, project), rows)
     memories = sum(row.kind == "memory" for row in rows)
@@ -146,6 +157,13 @@ def show(connection: Connection, project: str, reference: str, scope: Scope) -> 
     neighbours = {
         id: recast(Neighbour, others[id], link=link, direction=direction, via=note.id)
         for id, link, direction in links
-        if id in others
+        if id in others and _is_seen(*((note, others[id]) if direction == "out" else (others[id], note)), link, scope)
     }
+    note = note.replace(links=tuple(link for link in note.links if is_visible(link, scope)))
     return full_note_with_project(recast(FullNote, note, body=body, neighbours=tuple(neighbours.values())), project)
+
+
+def _is_seen(source: Note, target: Note, link_type: str, scope: Scope) -> bool:
+    """An edge that only other agents' links make is not."""
+    stated = [link for link in source.links if (link.to, link.type) == (target.id, link_type)]
+    return not stated or any(is_visible(link, scope) for link in stated)

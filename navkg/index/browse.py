@@ -48,4 +48,6 @@ def listing(cache: Cache, scope: Scope, *, concept: str | None, resolved: bool, 
 def is_stale(note: Note, threshold_days: int) -> bool:
     if note.kind != "memory" or note.resolved:
         return False
-    return note.last_validated is None or day_number(today()) - day_number(note.last_validated) >= threshold_days
+    if note.last_validated is None:
+        return "template" not in note.fields  # what `init --seed` writes can't have a date
+    return day_number(today()) - day_number(note.last_validated) >= threshold_days

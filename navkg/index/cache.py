@@ -10,8 +10,8 @@ from typing import Any, Literal
 from navkg.errors import BusyError, InvalidInputError
 from navkg.index import rows, text_index
 from navkg.index.database import Database
-from navkg.index.scope import EVERYTHING, Scope
-from navkg.model import Entry, Note
+from navkg.index.scope import EVERYTHING, Scope, is_visible
+from navkg.model import Entry, Note, name_key
 from navkg.notes.scan import scan
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
@@ -70,6 +70,7 @@ class Cache:
         )
         self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be
         self._vocabulary: Vocabulary | None = None
+        self._labels: dict[str, str] | None = None
         self.moves: dict[tuple[str, ...] | None, Any] = {}  # kept by anchors/whereabouts.py until the next refresh
 
     @property
@@ -82,7 +83,7 @@ class Cache:
 
     def refresh(self) -> None:
         """Catch up with the files. Past the project's deadline, keeps what is done and raises BusyError."""
-        self._vocabulary, self.moves = None, {}
+        self._vocabulary, self._labels, self.moves = None, None, {}
         self.database.write(self._catch_up)
 
     def file_digests(self) -> dict[str, str]:
@@ -176,7 +177,8 @@ class Cache:
     def naming_task(self, scope: Scope, task_id: str) -> list[Entry]:
         """The notes that have the task as their `task`, or link to it."""
         where = "rowid IN (SELECT note FROM refs WHERE key IN ('task', ?) AND value = ?)"
-        return self._select(scope, where, [rows.LINK, task_id], _ORDERS["id"])
+        found = self._select(scope, where, [rows.LINK, task_id], _ORDERS["id"])
+        return [note for note in found if task_id in (note.fields.get("task"), *(link.to for link in note.links))]
 
     def naming_paths(self, scope: Scope, paths: Iterable[str]) -> list[Entry]:
         """The memories and guides whose text has one of these paths; the most trusted and then the newest first."""
@@ -231,7 +233,8 @@ class Cache:
         return [path for (path,) in self.db.execute(_ANCHOR_PATHS, wanted)]
 
     def body(self, note: Note) -> str:
-        key = f"{note.path}#{note.id}" if note.kind == "spec" else note.path  # one spec graph holds many
+        own_id = note.id.removeprefix(f"{note.project}:") if note.project else note.id
+        key = f"{note.path}#{own_id}" if note.kind == "spec" else note.path  # one spec graph holds many
         row = self.db.execute("SELECT body FROM contents WHERE path = ?", (key,)).fetchone()
         return str(row[0]) if row else ""
 
@@ -265,6 +268,13 @@ class Cache:
             self._vocabulary = rows.stored_vocabulary(self.db)
         return self._vocabulary
 
+    def label(self, entity: str) -> str:
+        """An entity's name as it was typed. Where two branches typed it differently, one with capitals wins."""
+        if self._labels is None:
+            labels = sorted(rows.stored_labels(self.db).values(), key=lambda text: (text.islower(), text), reverse=True)
+            self._labels = {name_key(text): text for text in labels}
+        return self._labels.get(name_key(entity), entity)
+
     def last_check(self) -> Any:
         """What `record_check` was given, if anything. Starts a snapshot, as `refresh` does."""
 
@@ -290,7 +300,16 @@ class Cache:
         self, scope: Scope, where: str, parameters: Sequence[Any], order: str = "", limit: int = -1, index: str = ""
     ) -> list[Entry]:
         found = self._column("data", scope, where, parameters, f"{order} LIMIT {limit:d}", index)
-        return list(map(rows.unpack_note, found))
+        notes = map(rows.unpack_note, found)
+        return [self._as_seen(n, scope) if n.entity or n.links or n.kind == "concept" else n for n in notes]
+
+    def _as_seen(self, note: Entry, scope: Scope) -> Entry:
+        """With its entity's typed name, and without the links of other agents."""
+        entity = note.id if note.kind == "concept" else note.entity
+        if entity and (label := self.label(entity)) != entity:
+            note = note.replace(entity_label=label)
+        visible = tuple(link for link in note.links if is_visible(link, scope))
+        return note if len(visible) == len(note.links) else note.replace(links=visible)
 
     def _column(
         self,

@@ -117,7 +117,7 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
 
 def _is_live(note: Entry) -> bool:
     """Whether automatic recall may use it."""
-    if note.kind != "task":
+    if note.stage is None and note.kind != "task":
         return not note.resolved
     put_away = (
         status.STATUSES[status.folder_stage(note.path or "")] in ("done", "cancelled") or note.stage == "postponed"

@@ -49,7 +49,7 @@ def open_constraints(project: Project, listing: dict[str, int]) -> Iterator[Cach
 def _may_matter(project: Project, path: str, give_up: float) -> bool:
     kind = layout.kind_of(path)
     if kind != "memory":
-        return kind in ("concept", "graph")
+        return kind in ("concept", "label", "graph")
     if path.lower().startswith(f"{layout.MEMORIES}/constraint"):
         return True
     if time.monotonic() > give_up:

@@ -65,7 +65,7 @@ def origins(db: sqlite3.Connection) -> list[Origin]:
     found = {
         path: Origin(path, file.kind, file.claimed_id, file, None)
         for path, file in files.items()
-        if file.kind not in ("resolution", "spec-graph")
+        if file.kind not in ("resolution", "label", "spec-graph")
     }
     nodes = [
         GraphOnlyNode._make(row) for row in db.execute(f"SELECT {', '.join(GraphOnlyNode._fields)} FROM graph_only")

@@ -32,7 +32,7 @@ def find(cache: Cache, reference: str, scope: Scope = EVERYTHING) -> Entry:
 
 def find_kind(cache: Cache, reference: str, kind: str, scope: Scope = EVERYTHING) -> Entry:
     try:
-        return find(cache, reference, scope.replace(kinds=(kind,)))
+        return find(cache, reference, scope.of_tasks() if kind == "task" else scope.replace(kinds=(kind,)))
     except NotFoundError as missing:
         note = find(cache, reference, scope)
         if note.kind == kind:

@@ -12,7 +12,7 @@ from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.notes import graphfile, layout, specgraph
-from navkg.notes.parse import parse_note, parse_resolution, unreadable
+from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
 from navkg.notes.values import concepts_of
 from navkg.project import Project, with_progress
 from navkg.text import storable
@@ -64,6 +64,8 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
     db.execute("DELETE FROM contents WHERE path = ?", (path,))
     if layout.kind_of(path) == "spec-graph":
         _store_spec_notes(db, path, b"")
+    elif layout.kind_of(path) == "label":
+        _store_label(db, path, None)
     elif path == layout.GRAPH_PATH:
         _store_graph(db, None)
     else:
@@ -90,6 +92,8 @@ def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str,
         _store_graph(db, data)
     elif kind == "spec-graph":
         _store_spec_notes(db, path, data)
+    elif kind == "label":
+        _store_label(db, path, parse_label(data))
     elif kind == "resolution":
         _store_contents(db, path, rows.pack(parse_resolution(data)), "")
     else:
@@ -104,6 +108,11 @@ def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str,
 def _store_contents(db: sqlite3.Connection, path: str, data: bytes, body: str) -> None:
     db.execute("INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", (path, data, body))
     rows.set_meta(db, "uncomposed", True)
+
+
+def _store_label(db: sqlite3.Connection, path: str, label: str | None) -> None:
+    others = {known: text for known, text in rows.stored_labels(db).items() if known != path}
+    rows.set_meta(db, "labels", rows.pack(others | ({path: label} if label else {})))
 
 
 def _store_spec_notes(db: sqlite3.Connection, path: str, data: bytes) -> None:

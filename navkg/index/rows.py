@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 11
+ROWS_VERSION = 12
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -78,6 +78,11 @@ def unpack_note(data: bytes) -> Entry:
 def stored_vocabulary(db: sqlite3.Connection) -> Vocabulary:
     concepts = [unpack_note(data) for (data,) in db.execute("SELECT data FROM notes WHERE kind = 'concept'")]
     return Vocabulary(concepts, unpack(get_meta(db, "tags_in_use") or pack([])))
+
+
+def stored_labels(db: sqlite3.Connection) -> dict[str, str]:
+    """Entities' names as they were typed, by the path of the file that says so."""
+    return dict(unpack(get_meta(db, "labels") or pack({})))
 
 
 def scan_mark(root: str, listing: dict[str, int]) -> str:

@@ -1,16 +1,18 @@
 """Which notes a read may return."""
 
-from typing import Any
+from typing import Any, Literal
 
-from navkg.model import Note, name_key
+from navkg.model import Link, Note, name_key
 from navkg.record import Record
+
+_TELLING_COLUMN = {"entities": "type", "tasks": "status"}
 
 
 class Scope(Record):
     """`agent` sees its own notes and the unscoped ones. With no agent, `everyone` decides about the scoped ones.
 
     `bound` asks for the notes with, or without, a concept, an entity or an anchor; `damaged` for those whose file
-    couldn't, or could, be read whole.
+    couldn't, or could, be read whole. `concepts` says which of the vocabulary's notes count.
     """
 
     kinds: tuple[str, ...] = ()
@@ -21,10 +23,15 @@ class Scope(Record):
     damaged: bool | None = None
     agent: str | None = None
     everyone: bool = True
+    concepts: Literal["all", "entities", "tasks"] = "all"
 
     def of_kinds(self, *kinds: str) -> "Scope":
         """What the same reader may see of some kinds, or of all, whatever their type and whether live or not."""
-        return self.replace(kinds=kinds, types=(), live=False)
+        return self.replace(kinds=kinds, types=(), live=False, concepts="all")
+
+    def of_tasks(self) -> "Scope":
+        """The same for tasks, which an entity of that type is too."""
+        return self.of_kinds("task", "concept").replace(concepts="tasks")
 
     def sql(self) -> tuple[str, list[Any]]:
         """A condition on the `notes` table, and its parameters."""
@@ -37,6 +44,8 @@ class Scope(Record):
         for column, flag in (("bound", self.bound), ("damaged", self.damaged)):
             if flag is not None:
                 conditions.append(f"notes.{column} = {flag:d}")
+        if self.concepts != "all":  # only an entity has a type, and only one that is a task has a status
+            conditions.append(f"(notes.kind != 'concept' OR notes.{_TELLING_COLUMN[self.concepts]} IS NOT NULL)")
         if self.agent or not self.everyone:
             conditions.append("notes.agent IN ('', ?)")
             parameters.append(name_key(self.agent or ""))
@@ -51,8 +60,8 @@ def recallable(agent: str | None) -> Scope:
     return Scope(kinds=("memory",), live=True, agent=agent, everyone=False)
 
 
-def is_visible(note: Note, scope: Scope) -> bool:
-    """`scope`'s rule about agents, for a note that didn't come through it."""
+def is_visible(note: Note | Link, scope: Scope) -> bool:
+    """`scope`'s rule about agents, for a note or a link that didn't come through it."""
     if not note.agent or (scope.everyone and not scope.agent):
         return True
     return name_key(note.agent) == name_key(scope.agent or "")

@@ -33,6 +33,8 @@ _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_wo
 _IN_TOOL_WORDS = (
     (r"--allow-new-concept", "allow_new_concept=true"),
     (r"`navkg inbox`", "query with kind=inbox"),
+    (r"`navkg spec update`", "the edit tool's findings"),
+    (r"`navkg entity add[^`]*`", "allow_new_concept=true"),
     (r"`navkg code (search|relations|traverse)\b[^`]*`", r"the code tool's \1 action"),
     (r"`navkg (recall|query|show|capture|edit|confirm|resolve)\b[^`]*`", r"the \1 tool"),
 )

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from navkg.api.session import session_of
 from navkg.checks import checked_count, checked_query, name_list
 from navkg.context import moments
+from navkg.context.entities import in_scope
 from navkg.errors import retried
 from navkg.kb import KnowledgeBase
 from navkg.mcp import inbox
@@ -30,14 +31,15 @@ class ReadingTools:
         limit: int = 5,
         task: str | None = None,
         budget: int | None = None,
+        phase: Literal["planning", "implementation"] | None = None,
         agent: str | None = None,
     ) -> str:
-        """Memories, SOPs and guides for a question, concepts or files, constraints first. With a task id or a token
-        budget: the full context for that job."""
+        """Memories, SOPs and guides for a question, concepts or files, constraints first. With a task id, a phase or a
+        token budget: the full context for that job."""
         kb, concepts, files = self._kb(agent), concepts or [], self._paths(files) or []
-        if task or budget is not None:
+        if task or phase or budget is not None:
             job = " ".join([text, *concepts])
-            return kb.context(job, task=task, files=files, budget=budget, cap=REPLY_BYTES).text or _NOTHING
+            return kb.context(job, task=task, files=files, budget=budget, phase=phase, cap=REPLY_BYTES).text or _NOTHING
         return _recalled(kb, text, concepts, files, limit) or _NOTHING
 
     def query(
@@ -49,7 +51,8 @@ class ReadingTools:
         hub: bool = False,
         agent: str | None = None,
     ) -> str:
-        """Search every kind of note (memory, task, sop, system, spec), resolved too. hub: the whole organisation.
+        """Search entities and every kind of note (memory, task, sop, system, spec), resolved too. hub: the whole
+        organisation.
         kind=inbox: lessons proposed from git history and errors, to capture (proposal: ID) or dismiss (resolve)."""
         kb = self._kb(agent)
         if kind == "inbox":
@@ -69,7 +72,7 @@ class ReadingTools:
         parts = [notes.full(note)]
         if note.project is None and note.kind == "concept" and note.type:
             parts = [entities.full(kb.entities.show(note.id), history=False), note.body]
-        elif note.project is None and note.kind == "task":
+        if note.project is None and note.kind in ("task", "concept") and note.status:
             parts.append(tasks.attempts(kb.tasks.attempts(note.id)))
         return framed_reply("\n\n".join(filter(None, parts)))
 
@@ -87,7 +90,9 @@ def _recalled(kb: KnowledgeBase, text: str, concepts: list[str], files: list[str
         semantic=True,
     )
     with session.read() as cache:
-        return moments.packed(moments.on_question(cache, request), REPLY_BYTES, budget=None).text
+        offer = moments.on_question(cache, request)
+        linked = in_scope(cache, request.scope, request.text, request.concepts)
+        return moments.packed(offer.replace(notes=[*offer.notes, *linked]), REPLY_BYTES, budget=None).text
 
 
 class CodeTool:

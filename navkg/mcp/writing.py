@@ -3,17 +3,20 @@
 from functools import partial
 from typing import Any, Literal
 
+from navkg.api.session import session_of
 from navkg.context.formats import percent
-from navkg.errors import InvalidInputError
+from navkg.errors import InvalidInputError, retried
 from navkg.kb import KnowledgeBase
 from navkg.mcp import inbox
 from navkg.mcp.session import ToolSession, framed_reply
+from navkg.mcp.specs import update_spec
 from navkg.model import Note
 from navkg.render import anchors, notes, rules, tasks
 from navkg.sanitize import escape_tags
+from navkg.tasks.create import Document, write_document
 from navkg.write.capture import Captured
 
-_Type = Literal["pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome", "turn"]
+_Type = Literal["pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome", "turn", "task", "sop"]
 
 
 class WritingTools:
@@ -36,6 +39,9 @@ class WritingTools:
         supersedes: str | list[str] | None = None,
         entity: str | None = None,
         aspect: str | None = None,
+        importance: float | None = None,
+        rationale: str | None = None,
+        rejected: list[str] | str | None = None,
         task: str | None = None,
         result: str | None = None,
         blockers: list[str] | None = None,
@@ -46,7 +52,8 @@ class WritingTools:
     ) -> str:
         """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. evidence: code there that
         shows it. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint bans from new
-        lines. An outcome takes task and result success|failure; a turn, task and result
+        lines. A decision takes rationale and rejected alternatives. A task or sop: summary as title, markdown body.
+        An outcome takes task and result success|failure; a turn, task and result
         approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others."""
         kb = self._kb(agent)
         given: dict[str, Any] = _given(
@@ -60,8 +67,20 @@ class WritingTools:
             supersedes=supersedes,
             entity=entity,
             aspect=aspect,
+            importance=importance,
+            rationale=rationale,
+            rejected=rejected,
         )
         of_a_turn = _given(blockers=blockers, criteria=criteria)
+        if type in ("task", "sop"):
+            tags, pinned = given.pop("concepts", ()), given.pop("anchors", ()) if type == "sop" else ()
+            listed = of_a_turn.pop("criteria", ()) if type == "task" else ()
+            _refuse({"task": task, "result": result, "proposal": proposal, **given, **of_a_turn}, type)
+            draft = Document(
+                kind=type, title=summary, body=body, concepts=tags, anchors=pinned, criteria=listed, agent=agent
+            )
+            note, is_new = _created(kb, draft, allow_new_concept)
+            return _done("Created" if is_new else "Already there as", note)
         if type not in ("outcome", "turn"):
             _refuse({"result": result, **of_a_turn}, type)
             given |= {"task": task, "agent": agent, "allow_new_concept": allow_new_concept}
@@ -89,17 +108,27 @@ class WritingTools:
         link_to: str | None = None,
         link_type: str = "relates-to",
         append: str | None = None,
+        findings: dict[str, Any] | None = None,
+        overwrite: bool = False,
     ) -> str:
         """Change a note in place, or link it. body replaces, append adds.
-        A task's status: open|in_progress|blocked|done|cancelled."""
+        A task's status: open|in_progress|blocked|done|cancelled. With a spec id, findings merge into its graph, as in
+        {components:{services:[{id,name,location}]},patterns:{architectural:[{id,name,convention}]}}; {} lists all
+        sections. Old values stay unless overwrite."""
         kb = self._kb()
-        note, add_anchors = kb.show(id), self._paths(add_anchors)
         changes = _given(summary=summary, body=body, append=append or None, concepts=concepts, confidence=confidence)
-        if status and note.kind != "task":
+        if findings is not None:
+            if others := [*changes, *_given(status=status, add_anchors=add_anchors, link_to=link_to)]:
+                raise InvalidInputError(f"findings go to a spec graph, which has no {others[0]}; call again without")
+            return update_spec(kb, id, findings, overwrite)
+        note, add_anchors = kb.show(id), self._paths(add_anchors)
+        is_task = note.kind == "task" or (note.kind == "concept" and bool(note.status))
+        if status and not is_task:
             changes["status"] = status
         if not (changes or status or add_anchors or link_to):
             raise InvalidInputError(
-                "say what to change: summary, body, append, concepts, confidence, status, add_anchors or link_to"
+                "say what to change: summary, body, append, concepts, confidence, status, add_anchors, link_to "
+                "or findings"
             )
         for dry_run in (True, False):  # a part that would be refused must not leave the others done
             if changes:
@@ -108,7 +137,7 @@ class WritingTools:
                 kb.anchors.add(note.id, add_anchors, dry_run=dry_run)
             if link_to:
                 kb.link(note.id, link_to, link_type, dry_run=dry_run)
-            moved = _move(kb, note, status, dry_run) if status and note.kind == "task" else ""
+            moved = _move(kb, note, status, dry_run) if status and is_task else ""
         return moved or _done("Edited", note)
 
     def confirm(self, id: str) -> str:
@@ -121,6 +150,13 @@ class WritingTools:
         if inbox.is_proposal(id):
             return inbox.dismissed(self._kb(), id)
         return _done("Resolved", self._kb().resolve(id, reason=reason, superseded_by=superseded_by))
+
+
+@retried
+def _created(kb: KnowledgeBase, draft: Document, allow_new_concept: bool) -> tuple[Note, bool]:
+    session = session_of(kb)
+    with session.write() as writer:
+        return write_document(writer, draft, session.visible(), allow_new_concept=allow_new_concept)
 
 
 def _given(**arguments: Any) -> dict[str, Any]:

@@ -12,6 +12,7 @@ AGENT = ".agent"
 KNOWLEDGE = ".agent/knowledge"
 MEMORIES = f"{KNOWLEDGE}/memories"
 CONCEPTS = f"{KNOWLEDGE}/concepts"
+LABELS = f"{CONCEPTS}/labels"
 TURNS = f"{KNOWLEDGE}/turns"
 GRAPH_PATH = f"{KNOWLEDGE}/graph.json"
 KNOWLEDGE_FOLDERS = (f"{MEMORIES}/", f"{CONCEPTS}/", f"{TURNS}/")
@@ -65,13 +66,13 @@ def is_loose_document(path: str) -> bool:
 
 
 def kind_of(path: str) -> str:
-    """A note's kind, `resolution` beside a resolved memory, `graph` or `spec-graph`. Other documents are `system`."""
+    """A note's kind, or `resolution`, `label`, `graph` or `spec-graph`. Other documents are `system`."""
     if path == GRAPH_PATH:
         return "graph"
     if path.endswith(SPEC_GRAPH):
         return "spec-graph"
     if path.endswith(".yaml"):
-        return "resolution"
+        return "label" if path.startswith(f"{LABELS}/") else "resolution"
     return FOLDERS.get(folder_of(path) or "", "system")
 
 
@@ -117,3 +118,8 @@ def concept_path(name: str) -> str:
     if name_key(stem) != name_key(name):
         stem += f"-{crc32(name_key(name).encode()) & 0xFFFF:04x}"
     return f"{CONCEPTS}/{stem}.md"
+
+
+def label_path(label: str) -> str:
+    """Each spelling has a file of its own, so two branches that type one name differently don't conflict."""
+    return f"{LABELS}/{slug(label)}-{crc32(label.encode()):08x}.yaml"

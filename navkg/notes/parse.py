@@ -56,14 +56,23 @@ def unreadable(path: str, reason: str) -> Entry:
 
 def parse_resolution(data: bytes) -> dict[str, str]:
     """The file beside a resolved memory, as fields of the note."""
-    text = decode(data[: limits.HEADER_CHARACTERS // 2]).text.lstrip().removeprefix("---")
-    values = read_header(f"---\n{text}\n---\n").values
+    values = _small_yaml(data)
     found = {
         "resolved_date": date_or_none(values.get("resolved")),
         "resolved_reason": read.text_of(values.get("reason")),
         "superseded_by": read.text_of(values.get("superseded_by")),
     }
     return {name: value for name, value in found.items() if value}
+
+
+def parse_label(data: bytes) -> str | None:
+    """The file that says how an entity's name was typed."""
+    return read.text_of(_small_yaml(data).get("label"))
+
+
+def _small_yaml(data: bytes) -> dict[str, Any]:
+    text = decode(data[: limits.HEADER_CHARACTERS // 2]).text.lstrip().removeprefix("---")
+    return read_header(f"---\n{text}\n---\n").values
 
 
 def conflict_line(text: str) -> int | None:
@@ -203,19 +212,23 @@ class _Reader:
     def _document(self, common: dict[str, Any]) -> dict[str, Any]:
         if self.kind == "concept":
             summary = read.first_text(self.values, "description", "summary") or markdown.first_line(self.prose)
+            entity_type = read.text_of(self.values.get("entity_type"))
             return {
                 "summary": summary or common["id"],
-                "type": read.text_of(self.values.get("entity_type")),
+                "type": entity_type,
                 "concepts": (),
+                "aspects": tuple(read.aspects_of(self.values.get("aspects"))),
+                **(self._task(unstated="backlog") if (entity_type or "").lower() == "task" else {}),
             }
         title = read.first_text(self.values, "title", "summary") or markdown.title(self.prose)
         found = {"summary": title or read.text_of(self.values.get("name")) or re.sub("[-_]", " ", self.stem)}
-        if self.kind == "task":
-            stage = status.task_stage(read.text_of(self.values.get("status")), self.prose, self.path)
-            found |= {"stage": stage, "status": status.STATUSES[stage]}
-            for key in ("expires_at", "retention_until"):
-                self._date(key)  # only to report one that is no date, and so would never pass
-        return found
+        return found | self._task() if self.kind == "task" else found
+
+    def _task(self, unstated: str = "unknown") -> dict[str, Any]:
+        stage = status.task_stage(read.text_of(self.values.get("status")), self.prose, self.path)
+        for key in ("expires_at", "retention_until"):
+            self._date(key)  # only to report one that is no date, and so would never pass
+        return {"stage": unstated if stage == "unknown" else stage, "status": status.STATUSES[stage]}
 
     def _date(self, *keys: str) -> str | None:
         for key in keys:

@@ -70,7 +70,7 @@ class _Listing:
             return
         prefix, found = f"{folder}/" if folder else "", self.found
         has_resolutions = prefix.lower().endswith("/resolved/") and folder.startswith(layout.KNOWLEDGE_FOLDERS)
-        suffixes = (*_MARKDOWN, ".yaml") if has_resolutions else _MARKDOWN
+        suffixes = (*_MARKDOWN, ".yaml") if has_resolutions or folder == layout.LABELS else _MARKDOWN
         place = os.path.join(self.project.root, folder) if parent is None else folder.rpartition("/")[2]
         handle = None
         try:

@@ -3,6 +3,7 @@
 import re
 
 from navkg.notes import markdown
+from navkg.notes.layout import CONCEPTS
 from navkg.text import one_line
 
 STATUS_LINE = re.compile(r"^(?:[>*-][ \t]+|#{2,3}[ \t]+)?\*{0,2}status\*{0,2}[ \t]*:\*{0,2}[ \t]*(\S.*)", re.M | re.I)
@@ -79,7 +80,7 @@ def task_stage(stated: str | None, prose: str, path: str) -> str:
 
 
 def folder_stage(path: str) -> str:
-    folders = path.lower().split("/")[2:-1]
+    folders = path.lower().split("/")[3 if path.startswith(f"{CONCEPTS}/") else 2 : -1]
     if not folders:
         return "unknown"
     whole_name = _STAGE_WORD.fullmatch(re.sub(r"[_-]", " ", folders[0]))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from navkg.model import Anchor, Link, name_key
+from navkg.model import DEFAULT_WEIGHT, Anchor, Link, name_key
 from navkg.text import one_line, storable, with_slashes
 
 
@@ -78,9 +78,8 @@ def links_of(value: Any) -> tuple[Link, ...]:
             weight = number_of(item.get("weight", item.get("strength")))
             link_type = text_of(item.get("type")) or Link.type
             aspect = text_of(item.get("aspect"))
-            links.append(
-                Link(to=_unwrapped(target), type=link_type, weight=1.0 if weight is None else weight, aspect=aspect)
-            )
+            link = Link(to=_unwrapped(target), type=link_type, weight=1.0 if weight is None else weight, aspect=aspect)
+            links.append(link.replace(agent=agent) if (agent := text_of(item.get("agent"))) else link)
     return tuple(links)
 
 
@@ -90,7 +89,20 @@ def link_values(link: Link) -> dict[str, Any]:
         "type": link.type,
         "weight": None if link.weight == 1 else link.weight,
         "aspect": link.aspect,
+        "agent": link.agent,
     }
+
+
+def aspects_of(value: Any) -> list[tuple[str, float]]:
+    """Names with their weights, from a list of `{name, weight}`, a mapping of names to weights, or bare names."""
+    if isinstance(value, dict):
+        pairs = [(text_of(value["name"]), value.get("weight"))] if "weight" in value and "name" in value else []
+        stated = ((name, confidence_of(weight)) for name, weight in pairs or value.items())
+        return [(name, DEFAULT_WEIGHT if weight is None else weight) for name, weight in stated if name]
+    if isinstance(value, list):
+        named = ({"weight": None, **item} if isinstance(item, dict) and "name" in item else item for item in value)
+        return [aspect for item in named for aspect in aspects_of(item)]
+    return [(name, DEFAULT_WEIGHT) for name in names_of(value)]
 
 
 def anchors_of(value: Any) -> tuple[Anchor, ...]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
-from navkg.model import Note, name_key
+from navkg.model import DEFAULT_WEIGHT, Entry, Note, name_key
 from navkg.text import canonical
 
 # Navigator's short forms. One applies only where the project uses what it stands for.
@@ -41,7 +41,7 @@ _UNSPACED_SCRIPT = "[\u3040-\u30ff\u3400-\u9fff]"
 class Vocabulary:
     """`concepts` are the registered ones; `in_use` the tags on notes, registered or not."""
 
-    def __init__(self, concepts: Iterable[Note], in_use: Iterable[str] = ()) -> None:
+    def __init__(self, concepts: Iterable[Entry], in_use: Iterable[str] = ()) -> None:
         self.concepts = {concept.id: concept for concept in sorted(concepts, key=lambda concept: concept.id)}
         self.in_use = {name_key(name): name for name in in_use}
         self._registered = {name_key(name): name for name in self.concepts}
@@ -68,6 +68,15 @@ class Vocabulary:
         return {name_key(name) for name in (term, meant, *aliases) if name == term or self.resolve(name) == meant} | {
             name_key(meant)
         }
+
+    def priority(self, note: Note) -> float:
+        """What a note counts for among its entity's: the mean of its importance and its aspect's weight."""
+        if not note.entity:
+            return DEFAULT_WEIGHT
+        entity = self.concepts.get(self.registered(note.entity) or "")
+        aspects = entity.aspects if entity and note.aspect else ()
+        weight = next((its for name, its in aspects if name_key(name) == name_key(note.aspect or "")), DEFAULT_WEIGHT)
+        return ((DEFAULT_WEIGHT if note.importance is None else note.importance) + weight) / 2
 
     def terms(self) -> dict[str, str]:
         """The words that name a concept in a text: the vocabulary with its aliases or, without one, the tags in use."""

@@ -7,7 +7,7 @@ from navkg.errors import InvalidInputError, NotFoundError
 from navkg.index.cache import Cache
 from navkg.index.lookup import find
 from navkg.index.scope import Scope
-from navkg.model import NOTE_KINDS, Hit, Note
+from navkg.model import KINDS, Hit, Note
 from navkg.notes.values import text_of
 from navkg.project import Project
 from navkg.recall.query import query
@@ -97,7 +97,7 @@ def _answer(cache: Cache, case: Case, scope: Scope) -> Answer:
     notes = {reference: _meant(cache, reference) for reference in case.expect}
     found: list[Hit]
     if any(isinstance(note, Note) and note.kind != "memory" for note in notes.values()):
-        found = query(cache, case.question, Scope(kinds=NOTE_KINDS, agent=scope.agent), case.limit)
+        found = query(cache, case.question, Scope(kinds=KINDS, concepts="entities", agent=scope.agent), case.limit)
     else:
         found = select(cache, RecallRequest(scope=scope, text=case.question, limit=case.limit))
     ranks = {note.id: rank for rank, note in enumerate(found, 1)}

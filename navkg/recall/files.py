@@ -7,7 +7,7 @@ from navkg.anchors.lookup import anchored_to
 from navkg.anchors.whereabouts import known_moves, placed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Anchor, Hit, Note, hit
+from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit
 from navkg.project import Project
 from navkg.record import Record
 from navkg.text import composed, decode, with_lf
@@ -34,7 +34,7 @@ def on_files(cache: Cache, scope: Scope, targets: Sequence[str]) -> list[Hit]:
     ids = {note.id for note in anchored}
     endings = {ending for target in targets for ending in _endings(target.partition("::")[0])}
     naming = [hit(note, NAMED_SCORE) for note in cache.naming_paths(scope, endings) if note.id not in ids]
-    return sorted([*anchored, *naming[:_MAX_NAMING]], key=lambda note: -note.score)
+    return sorted([*anchored, *naming[:_MAX_NAMING]], key=lambda note: (-note.score, -_priority(cache, note)))
 
 
 def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_project: Project) -> list[Hit]:
@@ -56,7 +56,14 @@ def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_projec
             len(word) >= _MIN_WORD_LENGTH and word in text for word in set(re.findall(r"\w+", note.summary.lower()))
         )
 
-    return sorted(notes, key=lambda note: (-note.score, -shared_words(note), note.type != "pitfall"))
+    return sorted(
+        notes, key=lambda note: (-note.score, -shared_words(note), -_priority(cache, note), note.type != "pitfall")
+    )
+
+
+def _priority(cache: Cache, note: Note) -> float:
+    """Most files have no fact of an entity, and then the vocabulary stays unread."""
+    return cache.vocabulary().priority(note) if note.entity else DEFAULT_WEIGHT
 
 
 def _endings(path: str) -> list[str]:

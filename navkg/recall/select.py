@@ -94,7 +94,9 @@ def by_concepts(cache: Cache, scope: Scope, concepts: Sequence[str]) -> list[Hit
     for note in cache.tagged(scope, meanings) if meanings else ():
         common = {meanings.get(name_key(tag)) for tag in (*note.concepts, note.entity or "")} - {None}
         hits.append(hit(note, float(len(common))))
-    return sorted(hits, key=lambda found: (-found.score, -(found.confidence or 0), found.id))
+    return sorted(
+        hits, key=lambda found: (-found.score, -vocabulary.priority(found), -(found.confidence or 0), found.id)
+    )
 
 
 def _ranked(cache: Cache, request: RecallRequest, concepts: list[str], limit: int) -> list[Hit]:

@@ -16,12 +16,12 @@ _MAX_IDS = 200
 def tasks_named_in(cache: Cache, scope: Scope, text: str) -> list[Entry]:
     words = (word.strip("\"'`*()[]<>,.:;!?") for word in text.split() if "-" in word)
     ids = list(dict.fromkeys(words))[:_MAX_IDS]
-    return cache.with_ids(scope.of_kinds("task"), ids, any_case=True)
+    return cache.with_ids(scope.of_tasks(), ids, any_case=True)
 
 
 def of_note(note: Note) -> list[str]:
-    """A note's concepts, and the names that it links to, any of which may be an entity's."""
-    return [*note.concepts, *(link.to for link in note.links)]
+    """A note's concepts, and the names that it links to, any of which may be an entity's. An entity is its own."""
+    return [note.id] if note.kind == "concept" else [*note.concepts, *(link.to for link in note.links)]
 
 
 def keys_of(vocabulary: Vocabulary, names: Iterable[str]) -> set[str]:
@@ -37,7 +37,7 @@ def one_link_away(vocabulary: Vocabulary, scope: Scope, names: Iterable[str]) ->
     for concept in vocabulary.concepts.values():
         if concept.links and is_visible(concept, scope):
             source = name_key(concept.id)
-            targets = [vocabulary.registered(link.to) or link.to for link in concept.links]
+            targets = [vocabulary.registered(link.to) or link.to for link in concept.links if is_visible(link, scope)]
             if source in here:
                 near.update(targets)
             elif not here.isdisjoint(map(name_key, targets)):
@@ -52,7 +52,7 @@ def at_hand(cache: Cache, scope: Scope) -> list[Entry]:
 
 
 def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
-    tasks = cache.notes(scope.replace(kinds=("task",), types=(), live=True), order="most pressing")
+    tasks = cache.notes(scope.of_tasks().replace(live=True), order="most pressing")
     # Checked on each read, because a task expires without its file changing.
     return [task for task in tasks if "expires_at" not in task.fields or not has_passed(task.fields["expires_at"])]
 

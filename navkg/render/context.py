@@ -14,8 +14,9 @@ _MAX_ROWS = 30
 
 def explanation(context: "Context") -> str:
     lines = [f"Used about {context.tokens:,} of {context.budget:,} tokens.", *(f"  {why}" for why in context.reasons)]
-    for section in dict.fromkeys([*(note.section for note in context.notes), *context.shares]):
-        notes = [note for note in context.notes if note.section == section]
+    placed = [*context.notes, *(entity for entity in context.entities if entity.section == "entities")]
+    for section in dict.fromkeys([*(note.section for note in placed), *context.shares]):
+        notes = [note for note in placed if note.section == section]
         share = f" (share {context.shares[section]:.0%})" if section in context.shares else ""
         lines.append(f"{section}{share}: {sum(note.tokens for note in notes):,} tokens")
         lines += [

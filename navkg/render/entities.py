@@ -13,10 +13,11 @@ from navkg.text import shortened
 def named(entity: Entity) -> str:
     details = [
         entity.type,
+        entity.status,
         entity.aliases and f"also {', '.join(entity.aliases)}",
         entity.agent and f"for {entity.agent}",
     ]
-    return f"{entity.name} ({'; '.join(detail for detail in details if detail)})"
+    return f"{entity.label} ({'; '.join(detail for detail in details if detail)})"
 
 
 def density(entity: Entity) -> str:
@@ -38,12 +39,12 @@ def full(entity: Entity, *, history: bool) -> str:
 
 
 def table(entities: Sequence[Entity]) -> str:
-    width = max((len(entity.name) for entity in entities), default=0)
-    return "\n".join(f"{entity.name:<{width}}  {entity.type:<7}  {density(entity)}" for entity in entities)
+    width = max((len(entity.label) for entity in entities), default=0)
+    return "\n".join(f"{entity.label:<{width}}  {entity.type:<7}  {density(entity)}" for entity in entities)
 
 
 def removal(result: EntityRemoval) -> str:
-    subject = f"the aspect {result.aspect} of {result.entity}" if result.aspect else result.entity
+    subject = f"the aspect {result.aspect} of {result.label}" if result.aspect else result.label
     tagged = [f"{note.id}  {shortened(note.summary, 100)}" for note in result.tagged]
     parts = {
         "Retired with it, and kept as history": list(map(_memory, result.memories)),
@@ -67,6 +68,5 @@ def _memory(note: Note) -> str:
 
 
 def _link(link: Dependency) -> str:
-    return f"{link.strength:.2f}  {link.source} {link.type} {link.target}" + (
-        f" ({link.aspect})" if link.aspect else ""
-    )
+    details = ", ".join(filter(None, (link.aspect, link.agent and f"for {link.agent}")))
+    return f"{link.strength:.2f}  {link}" + (f" ({details})" if details else "")

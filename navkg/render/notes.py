@@ -1,8 +1,9 @@
 """Notes, and lists of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
-from navkg.context.formats import contradiction, doubt_marks, label, percent, plain, title
+from navkg.context.formats import contradiction, described, doubt_marks, entity_of, label, name, percent, plain, title
 from navkg.model import FullNote, Hit, Neighbour, Note, anchor_text
 from navkg.text import shortened
 
@@ -36,6 +37,8 @@ def flags(note: Note) -> str:
 
 
 def compact(note: Note) -> str:
+    if note.kind == "concept" and note.type:
+        return f"- {described(note)} ({', '.join(filter(None, (note.type, note.status)))})"
     if note.kind != "memory":
         return f"- {note.id}: {title(note)}" + (f" ({note.status})" if note.status else "")
     return f'- {label(note)}: "{note.summary}" ({percent(note)}){contradiction(note)}{flags(note)} {note.id}'
@@ -59,7 +62,8 @@ def grouped(hits: Sequence[Hit]) -> str:
     lines = []
     for kind in dict.fromkeys(found.kind for found in hits):
         members = [found for found in hits if found.kind == kind]
-        lines.append(f"{_GROUPS.get(kind, kind.upper())} ({len(members)})")
+        are_entities = kind == "concept" and all(found.type for found in members)
+        lines.append(f"{'ENTITIES' if are_entities else _GROUPS.get(kind, kind.upper())} ({len(members)})")
         for found in members:
             lines.append(f"  {compact(found)}")
             lines += [f"    {detail}" for detail in (found.path, found.excerpt, *found.why) if detail]
@@ -69,23 +73,25 @@ def grouped(hits: Sequence[Hit]) -> str:
 
 def table(notes: Sequence[Note]) -> str:
     states = [percent(note) if note.kind == "memory" else note.status or "" for note in notes]
-    id_width = min(24, max((len(note.id) for note in notes), default=0))
+    id_width = min(24, max((len(name(note)) for note in notes), default=0))
     state_width = max(map(len, states), default=0)
     return "\n".join(
-        f"{note.id:<{id_width}}  {note.type or note.kind:<10}  {state:<{state_width}}  "
+        f"{name(note):<{id_width}}  {note.type or note.kind:<10}  {state:<{state_width}}  "
         f"{shortened(title(note), 100)}{flags(note)}"
         for note, state in zip(notes, states, strict=True)
     )
 
 
-def neighbour(note: Neighbour) -> str:
+def neighbour(note: Neighbour, names: Mapping[str, str] = MappingProxyType({})) -> str:
+    """`names` has what other notes are called, by id."""
     arrow = f"{note.link} →" if note.direction == "out" else f"← {note.link}"
-    via = f" (via {note.via})" if note.depth > 1 else ""
-    return f"{arrow} {note.id}: {shortened(title(note), 100)}{flags(note)}{via}"
+    via = f" (via {names.get(note.via, note.via)})" if note.depth > 1 else ""
+    return f"{arrow} {': '.join(dict.fromkeys((name(note), shortened(title(note), 100))))}{flags(note)}{via}"
 
 
 def related(notes: Sequence[Neighbour]) -> str:
-    return "\n".join("  " * (note.depth - 1) + neighbour(note) for note in notes)
+    names = {note.id: name(note) for note in notes}
+    return "\n".join("  " * (note.depth - 1) + neighbour(note, names) for note in notes)
 
 
 def full(note: FullNote) -> str:
@@ -95,7 +101,7 @@ def full(note: FullNote) -> str:
         "confidence": percent(note) if note.kind == "memory" else None,
         "concepts": ", ".join(note.concepts),
         "aliases": ", ".join(note.aliases),
-        "entity": " / ".join(filter(None, (note.entity, note.aspect))),
+        "entity": " / ".join(filter(None, (entity_of(note), note.aspect))),
         "agent": note.agent,
         "created": note.created,
         "validated": note.last_validated if note.last_validated != note.created else None,
@@ -109,10 +115,10 @@ def full(note: FullNote) -> str:
         },
     }
     head = [
-        f"{label(note)} {note.id}{flags(note)}",
-        note.summary,
+        f"{label(note)} {name(note)}{flags(note)}",
+        *([] if note.kind == "concept" and title(note) == name(note) else [note.summary]),
         "",
-        *(f"{name + ':':<12} {value}" for name, value in facts.items() if value),
+        *(f"{key + ':':<12} {value}" for key, value in facts.items() if value),
     ]
     links = "\n".join(map(neighbour, note.neighbours))
     return "\n\n".join(filter(None, ("\n".join(head), note.body, links and f"Links:\n{links}")))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import indent
 
 from navkg.context import formats
-from navkg.context.formats import title
+from navkg.context.formats import name, title
 from navkg.render.notes import plural
 from navkg.shell import quoted
 from navkg.tasks.edit import Moved
@@ -13,9 +13,9 @@ from navkg.text import shortened
 
 
 def table(tasks: Sequence[Task]) -> str:
-    width = min(24, max((len(task.id) for task in tasks), default=0))
+    width = min(24, max((len(name(task)) for task in tasks), default=0))
     return "\n".join(
-        f"{task.id:<{width}}  {task.status or '':<11}  {shortened(title(task), 100)}{' [expired]' * task.expired}"
+        f"{name(task):<{width}}  {task.status or '':<11}  {shortened(title(task), 100)}{' [expired]' * task.expired}"
         for task in tasks
     )
 
@@ -23,7 +23,7 @@ def table(tasks: Sequence[Task]) -> str:
 def moved(task: Moved, dry_run: bool) -> str:
     change = f"{'would go' if dry_run else 'went'} from {task.previous_status} to {task.status}"
     lines = [
-        f"{task.id} {f'is {task.status} already' if task.previous_status == task.status else change}",
+        f"{name(task)} {f'is {task.status} already' if task.previous_status == task.status else change}",
         f"  {task.path}",
     ]
     verb = "Would capture" if dry_run else "Captured"

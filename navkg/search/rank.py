@@ -21,8 +21,11 @@ def rank(
     """The best matches, best first. `semantic` mixes in meaning where that is enabled; `explain` fills `Hit.why`."""
     question, rowids = candidates.find(cache, read(text), scope, max(_DEPTH, limit), mend=True)
     scored = _judge(cache, question, rowids)
+    if len(rowids) >= _DEPTH:
+        scored = _with_foremost_facts(cache, scope, question, scored, limit)
     if semantic and question.words:
         scored = _with_meaning(cache, scope, question, scored)
+    scored = _by_importance(cache, scored)
     return _hits(_named_first(cache, text, scope, question, scored)[:limit], explain)
 
 
@@ -42,9 +45,12 @@ def relevant(
         return []
     question, rowids = candidates.find(cache, asked, scope, max(_DEPTH_BEHIND_FLOOR, limit), mend=False)
     scored = _judge(cache, question, rowids)
+    # A name that so many notes share never clears a prompt's floor by itself.
+    if len(rowids) >= _DEPTH_BEHIND_FLOOR and keep is not floor.for_prompt:
+        scored = _with_foremost_facts(cache, scope, question, scored, limit)
     if semantic:
         scored = _with_meaning(cache, scope, question, scored)
-    return _hits(keep(question, scored)[:limit], explain)
+    return _hits(_by_importance(cache, keep(question, scored))[:limit], explain)
 
 
 def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scored]:
@@ -52,6 +58,26 @@ def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scor
     return best_first(
         judge(question, note, text_index.stored_fields(cache.db, rowid, note.kind)) for rowid, note in notes
     )
+
+
+def _with_foremost_facts(
+    cache: Cache, scope: Scope, question: Question, scored: list[Scored], limit: int
+) -> list[Scored]:
+    if not any(found.note.entity for found in scored):
+        return scored
+    from navkg.search.importance import foremost_facts
+
+    known = {found.note.id for found in scored}
+    more = _judge(cache, question, foremost_facts(cache, question.asked.text, scope, limit))
+    return best_first([*scored, *(found for found in more if found.matches and found.note.id not in known)])
+
+
+def _by_importance(cache: Cache, scored: list[Scored]) -> list[Scored]:
+    if not any(found.note.entity for found in scored):
+        return scored
+    from navkg.search.importance import by_importance
+
+    return by_importance(cache.vocabulary(), scored)
 
 
 def _with_meaning(cache: Cache, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
@@ -63,13 +89,22 @@ def _with_meaning(cache: Cache, scope: Scope, question: Question, scored: list[S
 
 
 def _named_first(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
-    """A query that is just an id wants that note, however many others cite it."""
-    named = _judge(cache, question, cache.rowids_with_id(scope, storable(text).strip()))
+    """A query that is just an id, or a name of an entity, wants that note, however many others cite it."""
+    typed = storable(text).strip()
+    rowids = cache.rowids_with_id(scope, typed) or cache.rowids_with_id(
+        scope, cache.vocabulary().registered(typed) or typed
+    )
+    named = _judge(cache, question, rowids)
     if not named:
         return scored
     rest = [found for found in scored if found.note.id != named[0].note.id]
     lift = max((found.score for found in rest), default=0.0)
-    return [named[0].adjusted(named[0].score + lift, "the query is its id"), *rest]
+    return [
+        named[0].adjusted(
+            named[0].score + lift, "the query is its name" if named[0].note.kind == "concept" else "the query is its id"
+        ),
+        *rest,
+    ]
 
 
 def _hits(scored: list[Scored], explain: bool) -> list[Hit]:

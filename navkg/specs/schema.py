@@ -126,6 +126,32 @@ _VALIDATOR = Draft7Validator(SCHEMA)
 _TYPE_NAMES = {dict: "an object", list: "an array", str: "a string", bool: "a boolean", type(None): "null"}
 
 
+def outline() -> str:
+    """Each section on a line, with the keys of its entries. Details that are nested further are only named."""
+    sections = SCHEMA["properties"].items()
+    return "\n".join(f"{name}: {_shape(section)}" for name, section in sections if name != "metadata")
+
+
+def _shape(schema: Schema) -> str:
+    if "items" in schema:
+        return f"[{_keys(schema['items'])}]"
+    if "additionalProperties" in schema:
+        return f"{{ID: {_keys(schema['additionalProperties'])}}}"
+    alike: dict[str, list[str]] = {}
+    for name, part in schema["properties"].items():
+        is_nested = "properties" in part.get("items", part)
+        alike.setdefault(_shape(part) if is_nested else _key(name, part), []).append(name if is_nested else "")
+    return "{" + ", ".join(f"{'|'.join(names)}: {shape}" if names[0] else shape for shape, names in alike.items()) + "}"
+
+
+def _keys(entry: Schema) -> str:
+    return "{" + ", ".join(_key(name, part) for name, part in entry["properties"].items()) + "}"
+
+
+def _key(name: str, schema: Schema) -> str:
+    return f"{name}: {'|'.join(schema['enum'])}" if "enum" in schema else name + "[]" * ("items" in schema)
+
+
 def check(document: Any, name: str, *, is_update: bool = False) -> list[str]:
     """The warnings. Raises, with each JSON path, where a value has the wrong shape or an update's entry has no id."""
     errors: dict[str, None] = {}

@@ -11,7 +11,7 @@ from navkg.model import Entry, Link
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_note
 from navkg.notes.values import link_values
-from navkg.tasks.read import MODES, RESULTS, VERDICTS, attempts
+from navkg.tasks.read import MODES, RESULTS, VERDICTS, attempts, task_concepts
 from navkg.text import one_line, with_lf
 from navkg.write.capture import Draft
 from navkg.write.writer import Writer
@@ -22,12 +22,12 @@ _HEADLINE_CHARACTERS = 300
 
 def outcome_draft(task: Entry, result: str, summary: str, tried: str, learned: str, agent: str | None) -> Draft:
     """It carries the task's title and concepts, which is how a similar task comes to meet it."""
-    title = task.summary if task.id in task.summary else f"{task.id}: {task.summary}"
+    title = task.summary if task.id in task.summary else f"{task.entity_label or task.id}: {task.summary}"
     parts = {"Task": title, "Tried": tried.strip(), "Learned": learned.strip()}
     return Draft(
         summary=summary,
         type="outcome",
-        concepts=task.concepts,
+        concepts=task_concepts(task),
         agent=agent or task.agent,
         body="\n\n".join(f"**{label}**: {text}" for label, text in parts.items() if text),
         links=(Link(to=task.id, type="learned-from"),),
@@ -62,10 +62,10 @@ def record_turn(
         raise InvalidInputError("the turn is empty: say what was done, or what the reviewer made of it")
     gist = one_line((action or feedback) if verdict == "approved" else (feedback or action)) or "; ".join(blockers)
     gist = gist if len(gist) <= _HEADLINE_CHARACTERS else gist[:_HEADLINE_CHARACTERS].rstrip() + "…"
-    suffix, agent = layout.random_suffix(), agent or task.agent
+    suffix, agent, name = layout.random_suffix(), agent or task.agent, task.entity_label or task.id
     values = {
         "id": f"turn-{suffix}",
-        "summary": f"Turn {number} of {task.id}" + (f", {verdict}" if verdict else "") + (f": {gist}" if gist else ""),
+        "summary": f"Turn {number} of {name}" + (f", {verdict}" if verdict else "") + (f": {gist}" if gist else ""),
         "task": task.id,
         "turn": number,
         "mode": checks.checked_choice("the mode", mode, MODES),

@@ -12,13 +12,12 @@ from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.status import STATUSES, folder_stage
 from navkg.tasks.decisions import Decision, decisions_in
-from navkg.tasks.read import Task
+from navkg.tasks.read import Task, task_concepts
 from navkg.tasks.status_edit import with_completion, with_status
 from navkg.write.capture import Draft, checked, create_memory
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer
 
-ARCHIVE = f"{layout.TASKS}/archive"
 _SPELLINGS = {
     "open": ("open", "backlog", "todo"),
     "in_progress": ("in_progress", "in-progress", "in progress"),
@@ -82,7 +81,7 @@ def save_decisions(writer: Writer, task: Entry, rows: Sequence[Decision]) -> lis
         Draft(
             summary=row.summary,
             type="decision",
-            concepts=task.concepts,
+            concepts=task_concepts(task),
             confidence=_DECISION_CONFIDENCE,
             agent=task.agent,
             links=(Link(to=task.id, type="learned-from"),),
@@ -95,24 +94,29 @@ def save_decisions(writer: Writer, task: Entry, rows: Sequence[Decision]) -> lis
 
 def archive_tasks(writer: Writer) -> list[Note]:
     """Move the tasks that are past `retention_until` into the archive, bytes unchanged. Returns them."""
-    dated = [task for task in writer.cache.with_field(Scope(kinds=("task",)), "retention_until") if task.path]
+    dated = [task for task in writer.cache.with_field(Scope().of_tasks(), "retention_until") if task.path]
     due = [task for task in dated if has_passed(task.fields.get("retention_until")) and not _is_archived(task)]
     paths = []
     for task in due:
         assert task.path is not None
-        destination = ARCHIVE + task.path.removeprefix(layout.TASKS)
+        home = _home(task)
+        destination = f"{home}/archive{task.path.removeprefix(home)}"
         if writer.exists(destination):
             destination = f"{destination.rpartition('.')[0]}-{layout.random_suffix(4)}.md"
         folder = task.path.rpartition("/")[0]
-        if folder != layout.TASKS:
+        if folder != home:
             writer.keep_folder(folder)
         writer.move(task.path, destination)
         paths.append(destination)
     return [*due] if writer.dry_run else [writer.note_at(path) for path in paths]
 
 
+def _home(task: Note) -> str:
+    return layout.CONCEPTS if task.kind == "concept" else layout.TASKS
+
+
 def _is_archived(task: Note) -> bool:
-    return (task.path or "").lower().startswith((f"{ARCHIVE}/", f"{ARCHIVE}d/"))
+    return (task.path or "").lower().startswith((f"{_home(task)}/archive/", f"{_home(task)}/archived/"))
 
 
 def _usual_word(writer: Writer, status: str) -> str:

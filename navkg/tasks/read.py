@@ -62,6 +62,11 @@ def as_task(note: Entry, body: str) -> Task:
     )
 
 
+def task_concepts(task: Note) -> tuple[str, ...]:
+    """What the memories that come of a task are tagged with."""
+    return (task.id,) if task.kind == "concept" else task.concepts
+
+
 def as_turn(note: Entry) -> Turn:
     def text(key: str) -> str | None:
         return value if isinstance(value := note.fields.get(key), str) else None

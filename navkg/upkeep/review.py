@@ -83,7 +83,7 @@ def _likeliest_false(note: ReviewItem) -> tuple[int, bool]:
 
 
 def _idle_tasks(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
-    tasks = cache.notes(scope.of_kinds("task").replace(statuses=("in_progress",)), order="id")
+    tasks = cache.notes(scope.of_tasks().replace(statuses=("in_progress",)), order="id")
     days = min(_IDLE_DAYS, cache.project.config.staleness_threshold_days)
     touched = _last_touched(cache.project, [task.path for task in tasks if task.path])
     for task in tasks:

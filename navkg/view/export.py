@@ -131,7 +131,10 @@ def _graphml(graph: PlotGraph) -> Iterator[str]:
     yield '  <graph id="navkg" edgedefault="directed">'
     for node_id, node in zip(ids, graph.nodes, strict=True):
         anchors = ", ".join(anchor_text(anchor) for anchor in node.anchors)
-        derived = {"label": node.id if node.kind == "concept" else node.summary, "anchors": anchors}
+        derived = {
+            "label": (node.entity_label or node.id) if node.kind == "concept" else node.summary,
+            "anchors": anchors,
+        }
         values = {key: derived[key] if key in derived else getattr(node, key) for key in _NODE_KEYS}
         yield f"    <node id={node_id}>{data(values)}</node>"
     for edge in graph.edges:

@@ -20,6 +20,7 @@ from navkg.record import Record
 from navkg.text import with_lf
 from navkg.write.body import with_appended
 from navkg.write.graph_only import move_into_file
+from navkg.write.labels import drop_labels, keep_label
 from navkg.write.writer import Writer
 
 _MAX_LISTED = 60
@@ -34,6 +35,7 @@ class Concept(Record):
     registered: bool = True
     notes: int = 0
     path: str | None = None
+    label: str = ""  # an entity's name as it was typed; else `name`
 
 
 def meaning(vocabulary: Vocabulary, tag: str) -> str | None:
@@ -80,6 +82,8 @@ def _create(writer: Writer, name: str, values: Mapping[str, Any]) -> str:
     if not writer.exists(path):
         bare = spelling == stem and not any(values.values())
         writer.create(path, "" if bare else render_note({"name": spelling, **values}))
+    if "entity_type" in values:
+        keep_label(writer, spelling, name)
     return spelling
 
 
@@ -127,9 +131,9 @@ def list_concepts(cache: Cache) -> list[Concept]:
     counts: Counter[str] = Counter()
     for key, count in cache.tag_counts().items():
         counts[vocabulary.registered(key) or key] += count
-    registered = [_described(concept, counts[name]) for name, concept in vocabulary.concepts.items()]
+    registered = [_described(concept, counts[concept.id]) for concept in cache.notes(Scope(kinds=("concept",)), "id")]
     loose = [
-        Concept(name=name, registered=False, notes=counts[key])
+        Concept(name=name, label=name, registered=False, notes=counts[key])
         for key, name in vocabulary.in_use.items()
         if not vocabulary.registered(name)
     ]
@@ -138,7 +142,14 @@ def list_concepts(cache: Cache) -> list[Concept]:
 
 def _described(concept: Note, notes: int = 0) -> Concept:
     description = concept.summary if concept.summary != concept.id else None
-    return Concept(name=concept.id, aliases=concept.aliases, description=description, notes=notes, path=concept.path)
+    return Concept(
+        name=concept.id,
+        label=concept.entity_label or concept.id,
+        aliases=concept.aliases,
+        description=description,
+        notes=notes,
+        path=concept.path,
+    )
 
 
 def concepts_key(text: str) -> str:
@@ -224,6 +235,8 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
     writer.rewrite(path, absorbed)
     if old_path:
         writer.delete(old_path)
+    if name_key(old) != name_key(new):
+        drop_labels(writer, old)
     for edge in writer.graph["edges"]:
         edge.update({end: new for end in ("from", "to") if edge[end] == old})
     writer.graph["concept_index"].pop(old, None)

@@ -153,9 +153,18 @@ def dependency_type(typed: str | None) -> str | None:
 
 
 def next_link(
-    cache: Cache, source: Entry, target: Entry, link_type: str, weight: float | None, aspect: str | None
+    cache: Cache,
+    source: Entry,
+    target: Entry,
+    link_type: str,
+    weight: float | None,
+    aspect: str | None,
+    agent: str | None,
 ) -> Link:
-    """What isn't given stays as the link has it. A new one weighs 1, or 0.5 between entities."""
+    """What isn't given stays as the link has it. A new one weighs 1, or 0.5 between entities.
+
+    An agent's link stands beside the one that all share, and doesn't replace it.
+    """
     if aspect and source.kind != "concept":
         raise InvalidInputError(f"{source.id} is a {source.kind}; only an entity has aspects")
     between_entities = source.kind == target.kind == "concept"
@@ -163,18 +172,21 @@ def next_link(
     same = (
         old
         for old in source.links
-        if name_key(old.type) == name_key(link_type) and target.id in (old.to, cache.vocabulary().registered(old.to))
+        if name_key(old.type) == name_key(link_type)
+        and _is_for(old, agent)
+        and target.id in (old.to, cache.vocabulary().registered(old.to))
     )
     old = next(same, None) or Link(to=target.id, type=link_type, weight=DEFAULT_WEIGHT if between_entities else 1.0)
     return old.replace(
         to=target.id,
+        agent=checks.checked_name("the agent", agent).lower() if agent else None,
         weight=old.weight if weight is None else weight,
         aspect=old.aspect if aspect is None else checks.checked_name("the aspect", aspect).lower() if aspect else None,
     )
 
 
 def link(writer: Writer, source: Entry, new: Link) -> str:
-    """Add a link to `source`'s header, or update the one with the same target and type. Returns `source`'s path."""
+    """Add a link to `source`'s header, or update the one with the same target, type and agent. Returns the path."""
     if new.to == source.id:
         raise InvalidInputError(f"{source.id} can't link to itself")
     link_type = checks.checked_line("the link type", new.type, limits.NAME_CHARACTERS)
@@ -184,7 +196,11 @@ def link(writer: Writer, source: Entry, new: Link) -> str:
 
     def linked(text: str) -> str:
         items = link_items(text)
-        same = (at for at, item in enumerate(items) if _points_at(item, new.to, link_type, targets))
+        same = (
+            at
+            for at, item in enumerate(items)
+            if any(_is_for(old, new.agent) for old in _pointing_at(item, new.to, link_type, targets))
+        )
         if (at := next(same, None)) is None:
             items.append(values)
         else:
@@ -195,23 +211,36 @@ def link(writer: Writer, source: Entry, new: Link) -> str:
     return path
 
 
-def unlink(writer: Writer, source: Entry, target: str, link_type: str | None) -> int:
-    """Remove the links from `source` to `target`, of one type or of all. Returns how many."""
-    removed = writer.drop_edges(
-        lambda edge: (edge["from"], edge["to"]) == (source.id, target) and link_type in (None, edge.get("type"))
+def unlink(writer: Writer, source: Entry, target: str, link_type: str | None, agent: str | None = None) -> int:
+    """Remove the links from `source` to `target`, of one type or of all, and one agent's or all. Returns how many."""
+    removed = (
+        0
+        if agent
+        else writer.drop_edges(
+            lambda edge: (edge["from"], edge["to"]) == (source.id, target) and link_type in (None, edge.get("type"))
+        )
     )
     targets = Targets(writer.cache.notes())
-    in_file = sum(_points_at(link_values(found), target, link_type, targets) for found in source.links)
+
+    def is_meant(item: Any) -> bool:
+        found = _pointing_at(item, target, link_type, targets)
+        # `source` has only the links that its reader may see.
+        return any(
+            _is_for(old, agent) if agent else any(_is_for(seen, old.agent) for seen in source.links) for old in found
+        )
+
+    in_file = sum(is_meant(link_values(found)) for found in source.links)
     if in_file and (path := source.path):
 
         def unlinked(text: str) -> str:
-            kept = [item for item in link_items(text) if not _points_at(item, target, link_type, targets)]
+            kept = [item for item in link_items(text) if not is_meant(item)]
             return set_values(text, {"links": kept or None}, path)
 
         writer.rewrite(path, unlinked)
     if not removed + in_file:
         mentioned = target in map(targets.mentioned, source.mentions)
         hint = ", but its body mentions it: edit the body" if mentioned else ""
+        hint = f" for {agent}" if agent else hint
         raise NotFoundError(f"{source.id} has no {link_type + ' ' if link_type else ''}link to {target}{hint}")
     return removed + in_file
 
@@ -222,9 +251,14 @@ def link_items(text: str) -> list[Any]:
     return list(stated) if isinstance(stated, list) else [link_values(found) for found in links_of(stated)]
 
 
-def _points_at(item: Any, target: str, link_type: str | None, targets: Targets) -> bool:
-    return any(
-        (targets.loose(found.to) or found.to) == target
-        and (not link_type or name_key(link_type) == name_key(found.type))
+def _pointing_at(item: Any, target: str, link_type: str | None, targets: Targets) -> list[Link]:
+    return [
+        found
         for found in links_of([item])
-    )
+        if (targets.loose(found.to) or found.to) == target
+        and (not link_type or name_key(link_type) == name_key(found.type))
+    ]
+
+
+def _is_for(link: Link, agent: str | None) -> bool:
+    return name_key(link.agent or "") == name_key(agent or "")

@@ -14,6 +14,7 @@ from navkg.notes.frontmatter.write import render_values
 from navkg.notes.parse import RETIRED_STATUSES
 from navkg.record import recast
 from navkg.write.graph_only import move_into_file
+from navkg.write.labels import drop_labels
 from navkg.write.writer import Writer
 
 
@@ -97,6 +98,8 @@ def delete(writer: Writer, note: Entry) -> None:
         writer.delete(note.path)
         if note.kind == "memory":
             writer.delete(layout.resolution_path(note.path))
+    if note.kind == "concept":
+        drop_labels(writer, note.id)
     writer.drop_node(note)
     writer.drop_edges(lambda edge: note.id in (edge["from"], edge["to"]))
     for ids in writer.graph["concept_index"].values():

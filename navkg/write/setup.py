@@ -28,6 +28,7 @@ class Setup(Record):
     graph_tracked: bool
     in_repository: bool
     overview: str | None = None
+    seeded: tuple[str, ...] = ()  # the files of the constraints that were added from templates
 
 
 def initialise(project: Project, *, track_graph: bool, dry_run: bool = False) -> Setup:

@@ -18,7 +18,7 @@ def test_an_entity_from_the_command_line(repo):
     run(repo, "link billing stripe --type uses --strength 0.8 --aspect ops")
     shown = run(repo, "entity show billing")
     assert "0.90  security\n  0.50  ops" in shown
-    assert "0.80  payment-service uses stripe (ops)" in shown
+    assert "0.80  Payment Service uses stripe (ops)" in shown
     assert shown.endswith("Density: 2 aspects, 0 facts, 1 constraint, 1 link\n")
     assert "Never log cards" in run(repo, "entity remove billing")
     assert [entity["name"] for entity in repo.json("entity", "list", "--type", "system")] == ["payment-service"]

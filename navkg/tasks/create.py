@@ -1,0 +1,57 @@
+"""Write a task or an SOP whole, for an agent that can't open the template in an editor."""
+
+from collections.abc import Collection, Sequence
+
+from navkg import checks
+from navkg.anchors.evidence import pin_with_evidence
+from navkg.index.scope import Scope
+from navkg.model import Note, name_key
+from navkg.notes.frontmatter.write import set_body, set_values
+from navkg.record import Record
+from navkg.text import one_line
+from navkg.write.anchoring import add_anchors
+from navkg.write.body import without_header
+from navkg.write.concepts import checked_concepts
+from navkg.write.documents import new_document
+from navkg.write.writer import Writer
+
+
+class Document(Record):
+    """With no `body` or `criteria`, it has its template's empty sections."""
+
+    kind: str
+    title: str
+    body: str = ""
+    concepts: Sequence[str] = ()
+    anchors: Sequence[str] = ()
+    criteria: Collection[str] = ()
+    agent: str | None = None
+
+
+def write_document(writer: Writer, draft: Document, scope: Scope, *, allow_new_concept: bool) -> tuple[Note, bool]:
+    """The note, and whether it is new: a call that is repeated finds the live one that it made before."""
+    title = checks.checked_line("the title", draft.title)
+    body = _body(writer, title, draft)
+    for note in writer.cache.notes(scope.of_kinds(draft.kind).replace(live=True)):
+        same = note.summary == title and name_key(note.agent or "") == name_key(draft.agent or "")
+        if same and one_line(body) in one_line(writer.cache.body(note)):
+            return note, False
+    concepts = checked_concepts(writer, checks.name_list(draft.concepts), allow_new=allow_new_concept)
+    agent = checks.checked_name("the agent", draft.agent) if draft.agent else None
+    path = new_document(writer, draft.kind, title)
+    made = writer.note_at(path)
+    # A project's template may have its id and title in the body alone.
+    values = {"id": made.id, "title": title} if body else {}
+    stated = {key: value for key, value in {**values, "concepts": list(concepts), "agent": agent}.items() if value}
+    writer.rewrite(path, lambda text: set_values(set_body(text, body, path) if body else text, stated, path))
+    if anchors := pin_with_evidence(writer.project, draft.anchors, title, body, ()):
+        add_anchors(writer, writer.note_at(path), anchors)
+    return writer.result(path), True
+
+
+def _body(writer: Writer, title: str, draft: Document) -> str:
+    text = without_header(checks.checked_body(draft.body), "", writer.project.warn).strip()
+    criteria = "\n".join(f"- [ ] {checks.checked_line('a criterion', name)}" for name in draft.criteria)
+    parts = list(filter(None, (text, criteria and f"## Acceptance criteria\n\n{criteria}")))
+    heading = [f"# {title}"] if parts and not text.startswith("# ") else []
+    return "\n\n".join([*heading, *parts])
