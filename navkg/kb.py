@@ -3,6 +3,7 @@
 import builtins
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -22,10 +23,10 @@ from navkg.context.formats import FORMATS, PHASES
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.identity import project_id
 from navkg.index.lookup import find, find_kind
-from navkg.model import KINDS, MEMORY_TYPES, Entry, FullNote, Hit, Link, Neighbour, Note
+from navkg.model import KINDS, MEMORY_TYPES, PERSONAL, Entry, FullNote, Hit, Link, Neighbour, Note
 from navkg.recall.select import RecallRequest, select
 from navkg.record import recast
-from navkg.sources.projects import SourceFilter, gather
+from navkg.sources.projects import NO_SOURCES, SHARED_SOURCES, SourceFilter, gather
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -128,7 +129,7 @@ class KnowledgeBase(ApiSection):
             explain=explain,
             sources=SourceFilter(names=name_list(projects), everyone=all_projects),
         )
-        with self._session.read(as_of) as cache:
+        with self._session.read(as_of, personal=True) as cache:
             return select(cache, request)
 
     def query(
@@ -149,7 +150,7 @@ class KnowledgeBase(ApiSection):
 
         scope, checked = self._session.searchable(kind, type), checked_query("the query", text)
         wanted, most = SourceFilter(names=name_list(projects), everyone=all_projects), checked_count("the limit", limit)
-        with self._session.read(as_of) as cache:
+        with self._session.read(as_of, personal=True) as cache:
             return query(cache, checked, scope, most, sources=wanted, semantic=semantic, explain=explain)
 
     def show(self, id: str, *, as_of: str | None = None) -> FullNote:
@@ -160,7 +161,7 @@ class KnowledgeBase(ApiSection):
         from navkg.sources.lookup import show
 
         try:
-            with self._session.read(as_of) as cache:
+            with self._session.read(as_of, personal=True) as cache:
                 return with_freshness(cache, [show(cache, id, self._session.visible())])[0]
         except NotFoundError as error:
             from navkg.hub.address import hub_url
@@ -179,7 +180,7 @@ class KnowledgeBase(ApiSection):
         """The notes at most `depth` links away, nearest first."""
         from navkg.sources.lookup import related
 
-        with self._session.read() as cache:
+        with self._session.read(personal=True) as cache:
             return related(cache, id, self._session.visible(), checked_count("the depth", depth))
 
     def list(
@@ -193,16 +194,17 @@ class KnowledgeBase(ApiSection):
         as_of: str | None = None,
     ) -> builtins.list[Note]:
         """Every note that passes the filters. Resolved memories are listed only, and alone, with `resolved`."""
-        from navkg.index.browse import listing
+        from navkg.index.browse import in_listing_order, listing
 
         scope = self._session.visible().replace(
             kinds=checked_choices("the kind", kind, KINDS), types=checked_choices("the type", type, MEMORY_TYPES)
         )
 
         find = partial(listing, scope=scope, concept=concept, resolved=resolved, stale=stale)
-        with self._session.read(as_of) as cache:
+        with self._session.read(as_of, personal=True) as cache:
             # A shared source's constraints bind here as the project's own do; its other notes are only searched.
-            found = gather(cache, find) if scope.types == ("constraint",) else find(cache)
+            found = gather(cache, find, SHARED_SOURCES if scope.types == ("constraint",) else NO_SOURCES)
+            found = in_listing_order(found, stale=stale) if cache.personal_folders else found
             return [recast(Note, note) for note in with_freshness(cache, found)]
 
     def context(
@@ -254,7 +256,7 @@ class KnowledgeBase(ApiSection):
             semantic=semantic,
             explain=explain,
         )
-        with self._session.read() as cache:
+        with self._session.read(personal=True) as cache:
             return context(cache, request)
 
     def evaluate(self, path: str | os.PathLike[str] | None = None, *, limit: int = 5) -> "Evaluation":
@@ -292,6 +294,7 @@ class KnowledgeBase(ApiSection):
         evidence: Sequence[str] = (),
         watch: bool = True,
         origin: str | None = None,
+        personal: str | None = None,
         allow_new_concept: bool = False,
         dry_run: bool = False,
     ) -> "Captured":
@@ -306,9 +309,12 @@ class KnowledgeBase(ApiSection):
         `evidence` is text from the anchored code, or `PATH:FIRST-LAST`, that shows the memory; by default it is picked.
         Without `watch`, the anchors only say where the memory applies. `origin` names what it was learned from, such
         as `commit:` and twelve digits, which is then proposed to nobody.
+
+        `personal` keeps it to this user: `private` in this repository, `global` in every project.
         """
-        from navkg.anchors.evidence import pin_with_evidence
+        from navkg.api.personal import check_superseded, learned_from
         from navkg.write.capture import Draft, capture, decision_fields
+        from navkg.write.personal import pinned
 
         draft = Draft(
             summary=summary,
@@ -325,13 +331,22 @@ class KnowledgeBase(ApiSection):
             origin=origin,
             fields=decision_fields(type, status, rationale, rejected),
         )
-
-        with self._session.write(dry_run=dry_run) as writer:
+        personal = None if personal is None else checked_choice("personal", personal, PERSONAL)
+        check_superseded(self._session, as_sequence(supersedes or ()), personal)
+        if personal and task:
+            draft, task = draft.replace(links=(learned_from(self._session, task),)), None
+        with self._session.write(dry_run=dry_run, personal=personal) as writer:
             targets, given = as_sequence(anchors or ()), as_sequence(evidence)
-            draft = draft.replace(anchors=pin_with_evidence(writer.project, targets, summary, body, given, watch=watch))
+            draft = draft.replace(anchors=pinned(writer.project, targets, summary, body, given, watch=watch))
             scope = self._session.visible()
             note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
-            return with_freshness(writer.cache, [note])[0]
+            return writer.shown(note.replace(similar=tuple(map(writer.shown, note.similar))) if personal else note)
+
+    def share(self, id: str, *, allow_new_concept: bool = False, dry_run: bool = False) -> "Captured":
+        """Move a personal memory into the repository, under the same id, if it passes all that a capture must."""
+        from navkg.api.personal import share
+
+        return share(self._session, id, allow_new_concept=allow_new_concept, dry_run=dry_run)
 
     def learn(self, since: str | None = None, *, dry_run: bool = False) -> "Learned":
         """Fill the inbox from explained reverts and fixes, finished tasks' decisions and comments that warn.
@@ -380,7 +395,7 @@ class KnowledgeBase(ApiSection):
         from navkg.write.capture import decision_fields
         from navkg.write.edit import edit, header_changes
 
-        with self._session.write(dry_run=dry_run) as writer:
+        with self._session.write_to(id, dry_run=dry_run) as writer:
             note = find(writer.cache, id, self._session.visible())
             decision = decision_fields(note.type or note.kind, status, rationale, rejected)
             path = edit(
@@ -403,32 +418,31 @@ class KnowledgeBase(ApiSection):
         """Say that a memory still holds: 0.05 more confidence, and validated today."""
         from navkg.write.confidence import confirm
 
-        with self._session.write(dry_run=dry_run) as writer:
+        with self._session.write_to(id, dry_run=dry_run) as writer:
             return writer.result(confirm(writer, self._memory(writer, id)))
 
     def resolve(
         self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
     ) -> Note:
         """Retire a memory that no longer holds. It leaves recall, and stays readable."""
-        from navkg.write.retire import resolve
+        from navkg.api.several import Several
 
-        with self._session.write(dry_run=dry_run) as writer:
-            successor = find(writer.cache, superseded_by, self._session.visible()).id if superseded_by else None
-            return writer.result(resolve(writer, self._memory(writer, id), superseded_by=successor, reason=reason))
+        return Several(self._session).resolve([id], superseded_by=superseded_by, reason=reason, dry_run=dry_run)[0]
 
     def reopen(self, id: str, *, dry_run: bool = False) -> Note:
         """Bring a resolved memory back."""
         from navkg.write.retire import reopen
 
-        with self._session.write(dry_run=dry_run) as writer:
+        with self._session.write_to(id, dry_run=dry_run) as writer:
             return writer.result(reopen(writer, self._memory(writer, id)))
 
     def remove(self, id: str, *, dry_run: bool = False) -> "Removed":
         """Delete a note that was a mistake. One that has merely stopped being true is for `resolve`."""
         from navkg.write.retire import remove
 
-        with self._session.write(dry_run=dry_run) as writer:
-            return remove(writer, find(writer.cache, id, self._session.visible()))
+        with self._session.write_to(id, dry_run=dry_run) as writer:
+            removed = remove(writer, find(writer.cache, id, self._session.visible()))
+            return writer.shown(removed) if writer.project.personal else removed
 
     def link(
         self,
@@ -446,10 +460,14 @@ class KnowledgeBase(ApiSection):
         `weight` is its strength: by default 1, or 0.5 between entities. `aspect` is one of the source entity's.
         `agent` keeps the link to one agent or role.
         """
+        from navkg.api.personal import kept_elsewhere
         from navkg.write.edit import link, link_ends, next_link
 
-        with self._session.write(dry_run=dry_run) as writer:
-            start, end = link_ends(writer.cache, source, target, type, self._session.visible(agent))
+        whose, scope = self._session.whose(source), self._session.visible(agent)
+        other = kept_elsewhere(self._session, target, whose)
+        with self._session.write(dry_run=dry_run, personal=whose) as writer:
+            cache = writer.cache
+            start, end = (find(cache, source, scope), other) if other else link_ends(cache, source, target, type, scope)
             new = next_link(writer.cache, start, end, type, weight, aspect, agent)
             link(writer, start, new)
             return new
@@ -458,10 +476,15 @@ class KnowledgeBase(ApiSection):
         self, source: str, target: str, type: str | None = None, *, agent: str | None = None, dry_run: bool = False
     ) -> int:
         """Remove the links from `source` to `target`, of one type or of all, or only `agent`'s. Returns how many."""
+        from navkg.api.personal import kept_elsewhere
         from navkg.write.edit import link_ends, unlink
 
         scope = self._session.visible(agent)
-        with self._session.write(dry_run=dry_run) as writer:
+        if whose := self._session.whose(source):
+            with suppress(NotFoundError):
+                other = kept_elsewhere(self._session, target, whose)
+                target = other.id if other else target
+        with self._session.write(dry_run=dry_run, personal=whose) as writer:
             try:
                 start, end = link_ends(writer.cache, source, target, type, scope)
             except NotFoundError:  # a link to a note that is gone

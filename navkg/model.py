@@ -13,12 +13,14 @@ GUIDE_KINDS = ("sop", "system", "spec")  # the documents that, like memories, re
 OFFERED_KINDS = ("memory", *GUIDE_KINDS)
 ANCHORED_KINDS = ("memory", "sop", "system")  # those whose anchors are pinned, and checked against the code
 MEMORY_TYPES = ("pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome")
+PRIVATE, GLOBAL = PERSONAL = ("private", "global")  # this user's notes: in one repository, or in all
 OPEN_STATUSES = ("in_progress", "blocked", "open")
 
 _ALWAYS_IN_JSON = ("id", "kind", "type", "summary", "path", "concepts", "confidence", "resolved")
 _IN_JSON_WHEN_SET = (
     "status", "created", "last_validated", "resolved_date", "resolved_reason", "superseded_by", "broken_link",
     "aliases", "anchors", "freshness", "entity", "entity_label", "aspect", "importance", "agent", "project",
+    "personal",
 )  # fmt: skip
 ENTITY_TYPES = ("person", "project", "system", "tool", "concept", "skill", "task", "unknown")
 LINK_TYPES = ("uses", "requires", "owned_by", "blocks", "informs")
@@ -60,7 +62,10 @@ class Anchor(Record):
 
 
 class Note(Record):
-    """A memory or a document. `path` is relative to the project root, and None where only graph.json holds it."""
+    """A memory or a document. `path` is relative to the project root, and None where only graph.json holds it.
+
+    `personal` is `private` or `global` for a note that only this user has. Its path is absolute.
+    """
 
     id: str
     kind: str = "memory"
@@ -89,6 +94,7 @@ class Note(Record):
     importance: float | None = None
     agent: str | None = None
     project: str | None = None
+    personal: str | None = None
     fields: Mapping[str, Any] = MappingProxyType({})
 
     def to_json(self) -> dict[str, Any]:
@@ -190,3 +196,8 @@ def last_name(symbol: str) -> str:
 def anchor_text(anchor: Anchor) -> str:
     """As it is typed."""
     return f"{anchor.path}::{anchor.symbol}" if anchor.symbol else anchor.path
+
+
+def follows_this_code(note: Note) -> bool:
+    """Whether its anchors are about this project's code. A source's or a global note's only say where it applies."""
+    return not note.project and note.personal != GLOBAL

@@ -24,6 +24,8 @@ class Project:
     root or, with `from_current_folder`, as a shell has them.
     """
 
+    personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
+
     def __init__(
         self,
         root: str,
@@ -47,6 +49,23 @@ class Project:
         if self._config is None:
             self._config = parse_config(self.read(CONFIG_PATH) or b"")
         return self._config
+
+    @property
+    def code(self) -> "Project":
+        """The project whose code these notes are anchored to."""
+        return self
+
+    def for_personal_notes(self, whose: str) -> "Project":
+        """The same code. What is remembered of it quotes the notes, and so is kept with their cache."""
+        twin = Project(
+            self.root,
+            warn=self.warn,
+            progress=self.progress,
+            deadline=self.deadline,
+            from_current_folder=self._from_current_folder,
+        )
+        twin.personal, twin._config = whose, self._config
+        return twin
 
     def forget_config(self) -> None:
         self._config = None
@@ -109,7 +128,7 @@ class Project:
             os.makedirs(self._state, exist_ok=True)
             yield self._state
             return
-        found = find_git_folder(self.root)
+        found = None if self.personal else find_git_folder(self.root)
         if found:
             top, git_folder = found
             if _make_writable(folder := os.path.join(git_folder, state_name(self.root, top))):
@@ -119,7 +138,7 @@ class Project:
     def user_state_folders(self) -> Iterator[str]:
         """Those outside the repository."""
         for base in _user_folders():
-            folder = os.path.join(base, f"{os.path.basename(self.root)[:40]}-{_digest(self.root)}")
+            folder = os.path.join(base, ("personal." if self.personal else "") + folder_name(self.root))
             if _make_writable(base) and _is_private(base) and _make_writable(folder):
                 yield folder
 
@@ -157,6 +176,20 @@ def may_be_sparse(root: str) -> bool:
 def state_name(root: str, top: str) -> str:
     """What a project's state folder is called in the git folder of each worktree. `top` is that of the working tree."""
     return "navkg" if top == root else f"navkg-{_digest(os.path.relpath(root, top))}"
+
+
+def folder_name(root: str) -> str:
+    """For a folder of the user's that belongs to the project at `root`."""
+    return f"{os.path.basename(root)[:40]}-{_digest(root)}"
+
+
+def common_git_folder(own: str) -> str:
+    """The git folder that a repository's worktrees share, given that of one of them."""
+    try:
+        with open(os.path.join(own, "commondir"), "rb") as file:
+            return os.path.normpath(os.path.join(own, os.fsdecode(file.readline(4096)).strip()))
+    except OSError:  # the main worktree
+        return own
 
 
 def user_cache_folder() -> str:

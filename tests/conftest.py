@@ -17,9 +17,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_personal_notes(tmp_path_factory):
+    """Also for the fixtures of a module or session, which are set up before `isolated_environment`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def isolated_environment(tmp_path_factory, monkeypatch):
-    """No test sees the developer's own git settings, navkg settings or cache."""
+    """No test sees the developer's own git settings, navkg settings, personal notes or cache."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
         if name.startswith(("NAVKG_", "GIT_")) and not name.startswith("GIT_SSL"):
@@ -31,6 +39,7 @@ def isolated_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
     monkeypatch.setenv("NAVKG_DEBUG", "1")
 

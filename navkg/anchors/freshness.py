@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from navkg.index.cache import Cache
-from navkg.model import Hit, Note
+from navkg.model import PRIVATE, Hit, Note, follows_this_code
 
 N = TypeVar("N", bound=Note)
 
@@ -41,13 +41,14 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
 
 
 def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
-    project, checker = cache.project, None
+    project, checkers = cache.project.code, {}
     for note in notes:
-        # Another project's note is about that project's code.
-        if note.anchors and not note.project and not (project.deadline and time.monotonic() > project.deadline):
+        if note.anchors and follows_this_code(note) and not (project.deadline and time.monotonic() > project.deadline):
             from navkg.anchors.check import Checker, tree_of
             from navkg.anchors.doubt import judged
 
-            checker = checker or Checker(tree_of(project), _SEARCH_SECONDS)
-            note = judged(checker, note, _SEARCH_SECONDS)
+            if note.personal not in checkers:
+                code = project.for_personal_notes(PRIVATE) if note.personal else project
+                checkers[note.personal] = Checker(tree_of(code), _SEARCH_SECONDS)
+            note = judged(checkers[note.personal], note, _SEARCH_SECONDS)
         yield note

@@ -66,14 +66,14 @@ def stored_targets(project: Project, typed: Iterable[str]) -> list[str]:
     return [project.relative(path) + colons + symbol.replace("::", ".") for path, colons, symbol in parts]
 
 
-def branch_files(cache: Cache) -> list[str]:
-    """The files changed on this branch, committed or not. Empty where git can't say, or nothing is anchored."""
-    if type(cache.project) is not Project or not cache.count_anchored():
+def branch_files(project: Project) -> list[str]:
+    """The files changed on this branch, committed or not. Empty where git can't say."""
+    if type(project) is not Project:
         return []
     from navkg.git import branch
 
     try:
-        return branch.changed_files(cache.project.root, timeout=_GIT_SECONDS if cache.project.deadline else None)
+        return branch.changed_files(project.root, timeout=_GIT_SECONDS if project.deadline else None)
     except GitError:
         return []
 

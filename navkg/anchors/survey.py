@@ -24,7 +24,7 @@ class Survey:
     """What it has no time for stays due for the next call."""
 
     def __init__(self, cache: Cache, findings: Findings) -> None:
-        project = cache.project
+        project = cache.project.code
         self._cache, self._found, self._tree = cache, findings, WorkingTree(project)
         patience = _HOOK_SECONDS if project.deadline else _COMMAND_SECONDS
         self._started = time.time()
@@ -100,7 +100,7 @@ class Survey:
     def _history_if_committed(self, path: str) -> str:
         changed = self._checker.uncommitted()
         is_committed = changed is not None and not any(globs.matches(path, other) for other in changed)
-        return history_stamp(self._cache.project.root) if is_committed else ""
+        return history_stamp(self._tree.project.root) if is_committed else ""
 
     def _watch(self, path: str, file: str) -> None:
         file = self._tree.spelled(file)
@@ -109,7 +109,7 @@ class Survey:
             self._found.stamps[file] = self._stamp(file)
 
     def _stamp(self, file: str) -> int:
-        return file_stamp(os.path.join(self._cache.project.root, "") + file)
+        return file_stamp(os.path.join(self._tree.project.root, "") + file)
 
     def _forget(self, path: str) -> None:
         found = self._found

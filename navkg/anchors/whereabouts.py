@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from navkg.anchors.findings import Findings, Moves, Question
 from navkg.anchors.memo import Memo
 from navkg.index.cache import Cache
-from navkg.model import Anchor, Note
+from navkg.model import GLOBAL, Anchor, Note
 from navkg.project import Project
 
 _SUBJECT = "whereabouts of anchors"
@@ -16,8 +16,8 @@ _SUBJECT = "whereabouts of anchors"
 
 def known_moves(cache: Cache, targets: Sequence[str] | None = None) -> Moves:
     """At least those that bear on `targets`, each `PATH[::Symbol]` from the root; without any, all of them."""
-    # A source's anchors are about whatever project reads them, and a snapshot has no working tree.
-    if type(cache) is not Cache or type(cache.project) is not Project:
+    # Anchors of a source or a global note are about whatever project reads them, and a snapshot has no working tree.
+    if type(cache.project.code) is not Project or cache.project.personal == GLOBAL:
         return {}
     asked = None if targets is None else tuple(targets)
     if asked not in cache.moves:
@@ -43,10 +43,10 @@ def placed(note: Note, moves: Moves) -> Sequence[Anchor]:
 
 
 def _current(cache: Cache, mark: str, targets: Sequence[str] | None) -> Moves:
-    memo, findings = Memo(cache.project), Findings()
+    memo, findings = Memo(cache.project.code), Findings()
     vars(findings).update(memo.get(_SUBJECT) or {})
     paths = None if targets is None else sorted({target.partition("::")[0] for target in targets})
-    question, all_seen_at = Question(cache.project, paths), findings.all_seen_at
+    question, all_seen_at = Question(cache.project.code, paths), findings.all_seen_at
     written = findings.written(question)
     if mark != findings.mark or written or findings.due(question):
         from navkg.anchors.survey import Survey

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from navkg.anchors.check import CHANGED, Checker
-from navkg.anchors.evidence import pin_with_evidence
+from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker
 from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
@@ -14,11 +13,14 @@ from navkg.errors import GitError, InvalidInputError, NavkgError
 from navkg.git import commits
 from navkg.history.diff import BranchDiff, branch_diff
 from navkg.history.events import Event, history
-from navkg.index.cache import Cache
+from navkg.identity import personal_folders
+from navkg.index.cache import Cache, open_cache
 from navkg.index.lookup import find, find_kind
-from navkg.model import ANCHORED_KINDS, Entry, Note
+from navkg.model import ANCHORED_KINDS, GLOBAL, Entry, Note
+from navkg.sources.personal import as_personal
 from navkg.upkeep.review import ReviewItem, review_items
 from navkg.write import anchoring
+from navkg.write.personal import personal_store, pinned
 
 
 class Anchors(ApiSection):
@@ -35,15 +37,15 @@ class Anchors(ApiSection):
 
         `evidence` and `watch` are as for `capture`.
         """
-        with self._session.write(dry_run=dry_run) as writer:
+        with self._session.write_to(id, dry_run=dry_run) as writer:
             note = self._anchorable(writer.cache, id)
             said, given = (note.summary, writer.cache.body(note)), as_sequence(evidence)
-            anchors = pin_with_evidence(writer.project, as_sequence(targets), *said, given, watch=watch)
+            anchors = pinned(writer.project, as_sequence(targets), *said, given, watch=watch)
             return writer.result(anchoring.add_anchors(writer, note, anchors))
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:
         """Drop anchors, whether or not their code is still there."""
-        with self._session.write(dry_run=dry_run) as writer:
+        with self._session.write_to(id, dry_run=dry_run) as writer:
             return writer.result(
                 anchoring.remove_anchors(writer, self._anchorable(writer.cache, id), as_sequence(targets))
             )
@@ -69,24 +71,34 @@ class Anchors(ApiSection):
         Without `history`, only the doubted get their `diff` and `commits`.
         `doubted` keeps to the memories that may have become false.
         """
-        with self._session.read() as cache:
-            chosen = [self._anchorable(cache, id) for id in as_sequence(ids)]
+        named: dict[str | None, list[str]] = {}
+        for id in as_sequence(ids):
+            named.setdefault(self._session.whose(id), []).append(id)
+        if not named:
+            named = {whose: [] for whose in (None, *personal_folders(self._session.project()))}
+        named.pop(GLOBAL, None)  # no one project's code can doubt it
+        found = [note for whose in named for note in self._verify(whose, named[whose], execute, doubted, history)]
+        explained = [note for note in found if history or note.doubted]
+        if any(anchor.freshness == CHANGED and not anchor.diff for note in explained for anchor in note.anchors):
+            self._say_why_no_diff()
+        return sorted(found, key=lambda note: -BEST_TO_WORST.index(note.freshness or FRESH))
+
+    def _verify(self, whose: str | None, ids: list[str], execute: bool, doubted: bool, history: bool) -> list[Verified]:
+        store = personal_store(self._session.project(), whose, make=False) if whose else None
+        with open_cache(store) if store else self._session.read() as cache:
+            chosen = [self._anchorable(cache, id) for id in ids]
             notes = chosen or cache.anchored(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True))
-            found = verify(
-                WorkingTree(cache.project), [note for note in notes if note.anchors], doubted=doubted, history=history
-            )
+            anchored = [as_personal(store, note) if store else note for note in notes if note.anchors]
+            found = verify(WorkingTree(cache.project.code), anchored, doubted=doubted, history=history)
         moved = [note for note in found if any(anchor.moved_to for anchor in note.anchors)]
         if execute and moved:
-            with self._session.write() as writer:
-                checker = Checker(WorkingTree(writer.project))
+            with self._session.write(personal=whose) as writer:
+                checker = Checker(WorkingTree(writer.project.code))
                 for note in moved:
                     try:
                         anchoring.follow_moves(writer, self._anchorable(writer.cache, note.id), checker)
                     except InvalidInputError as error:
                         writer.project.warn(f"{note.id} is not updated: {error}")
-        explained = [note for note in found if history or note.doubted]
-        if any(anchor.freshness == CHANGED and not anchor.diff for note in explained for anchor in note.anchors):
-            self._say_why_no_diff()
         return found
 
     def review(self) -> list[ReviewItem]:

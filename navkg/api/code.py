@@ -101,13 +101,13 @@ class Code(ApiSection):
         """
         references, steps = as_sequence(targets), checked_count("the depth", depth)
         checked = [checked_query("the text", reference) for reference in references]
-        with self._open() as (notes, graph):
+        with self._open(personal=True) as (notes, graph):
             return impact_of(notes, graph, self._scope(), checked, steps, missing_ok, by_text=True)
 
     @contextmanager
-    def _open(self, under: str = "") -> Iterator[tuple[Cache, CodeGraph]]:
+    def _open(self, under: str = "", *, personal: bool = False) -> Iterator[tuple[Cache, CodeGraph]]:
         # Not `Session.read`, which warns of a missing .agent: the code graph needs none.
-        with open_cache(self._session.project()) as notes, open_code_graph(notes, under) as graph:
+        with open_cache(self._session.project(), personal=personal) as notes, open_code_graph(notes, under) as graph:
             yield notes, graph
 
     def _scope(self) -> Scope:

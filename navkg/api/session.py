@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from navkg.checks import checked_choices
 from navkg.errors import InvalidInputError, retried
+from navkg.identity import personal_folders
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import Scope, recallable
 from navkg.model import KINDS, MEMORY_TYPES
@@ -34,20 +35,37 @@ class Session:
     def project(self) -> Project:
         return Project(self.root, warn=self.warn, progress=self.progress, from_current_folder=self.from_current_folder)
 
-    def read(self, as_of: str | None = None) -> AbstractContextManager[Cache]:
+    def read(self, as_of: str | None = None, *, personal: bool = False) -> AbstractContextManager[Cache]:
+        """`personal` adds this user's own notes, for an answer that is never stored or sent to others."""
         project = self.project()
         if as_of is not None:
             from navkg.index.snapshot import open_as_of
 
             return open_as_of(project, as_of)
-        if not project.exists():
+        if not (project.exists() or (personal and personal_folders(project))):
             project.warn(f"{self.root} has no .agent folder; `navkg init` starts one")
-        return open_cache(project)
+        return open_cache(project, personal=personal)
 
-    def write(self, *, dry_run: bool = False) -> AbstractContextManager["Writer"]:
+    def write(self, *, dry_run: bool = False, personal: str | None = None) -> AbstractContextManager["Writer"]:
+        """To the team's notes, or to this user's `private` or `global` ones."""
+        from navkg.write.personal import personal_store
         from navkg.write.writer import writing
 
-        return writing(self.project(), dry_run=dry_run)
+        project = self.project()
+        return writing(personal_store(project, personal, make=not dry_run) if personal else project, dry_run=dry_run)
+
+    def write_to(self, reference: str, *, dry_run: bool = False) -> AbstractContextManager["Writer"]:
+        """To wherever a note is kept."""
+        return self.write(dry_run=dry_run, personal=self.whose(reference))
+
+    def whose(self, reference: str) -> str | None:
+        """`private` or `global` for a personal note, and None for any other reference."""
+        from navkg.sources.lookup import whose
+
+        if not personal_folders(project := self.project()):
+            return None
+        with open_cache(project, warn_of_graph=False, personal=True) as cache:
+            return whose(cache, reference, self.visible())
 
     def file(self, path: str | os.PathLike[str]) -> str:
         """A file to read, which may be outside the project. Inside it, a relative path is like any other."""

@@ -8,6 +8,7 @@ from navkg.tasks.edit import archive_tasks
 from navkg.upkeep import rebuild
 from navkg.upkeep.commit import Committed, commit
 from navkg.upkeep.health import Health, Stats, health, stats
+from navkg.upkeep.personal import with_personal_findings
 from navkg.upkeep.precommit import StagedCheck, check_staged
 from navkg.write import confidence
 
@@ -21,7 +22,8 @@ class Upkeep(ApiSection):
         """The score and every finding. Changes nothing."""
         self._session.project().require()
         with self._session.read() as cache:
-            return health(cache)
+            report = health(cache)
+        return with_personal_findings(self._session.project(), report)
 
     def check_staged(self) -> StagedCheck:
         """The defects in what is staged for the next commit."""

@@ -14,13 +14,13 @@ _GROUPS = {
     "Notes": "list related new edit confirm resolve reopen remove link unlink",
     "Organise": "task concept entity learn import export view",
     "Code": "anchor verify review code impact spec",
-    "Team": "history diff source hub",
+    "Team": "share history diff source hub",
     "Upkeep": "health eval stats build repair reconcile decay prune",
     "Set-up": "init install uninstall semantic mcp hook merge-driver",
 }
 _COMMANDS_BY_MODULE = {
     "anchors": "anchor verify review",
-    "capture": "capture",
+    "capture": "capture share",
     "code": "code impact",
     "context": "context eval",
     "entities": "concept entity",

@@ -1,4 +1,4 @@
-"""capture."""
+"""capture and share."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +23,7 @@ from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
 from navkg.kb import KnowledgeBase
+from navkg.model import GLOBAL, PRIVATE
 from navkg.render.anchors import evidence_below
 from navkg.render.notes import compact
 from navkg.render.rules import already_matching
@@ -41,6 +42,20 @@ def evidence_options(function: Function) -> Function:
     return click.option(
         "--evidence", multiple=True, metavar="TEXT|PATH:A-B", help="Lines that show it (default: picked). May repeat."
     )(function)
+
+
+def personal_options(function: Function) -> Function:
+    """`--private` and `--global`, which the command receives as `personal`."""
+
+    def choose(ctx: click.Context, option: click.Parameter, is_given: bool) -> None:
+        if is_given and ctx.params.get("personal"):
+            raise click.UsageError("Give --private or --global, not both.", ctx)
+        ctx.params["personal"] = option.name if is_given else ctx.params.get("personal")
+
+    for whose, reach in ((GLOBAL, "every project"), (PRIVATE, "this repository")):
+        text = f"Keep it to yourself, in {reach}."
+        function = click.option(f"--{whose}", is_flag=True, expose_value=False, callback=choose, help=text)(function)
+    return function
 
 
 def decision_options(function: Function) -> Function:
@@ -74,6 +89,7 @@ def decision_options(function: Function) -> Function:
 @importance_option
 @decision_options
 @scope_option
+@personal_options
 @new_concept_option
 @click.option("--edit", is_flag=True, help="Write the body in your editor.")
 @click.option("--commit", is_flag=True, help="Commit the knowledge files afterwards.")
@@ -88,6 +104,8 @@ def decision_options(function: Function) -> Function:
 @dry_run_option
 def capture(summary: str | None, interactive: bool, focus: str | None, max_questions: int | None, **given: Any) -> None:
     """Save a pattern, pitfall, decision, learning, constraint or fact."""
+    if given["personal"] and (interactive or given["commit"]):
+        raise click.UsageError(f"--{given['personal']} goes with neither --commit nor --interactive.")
     if interactive:
         if summary or given["type"]:
             raise click.UsageError("--interactive asks its own questions: give no SUMMARY or --type.")
@@ -127,16 +145,7 @@ def save_memory(
     body = text_or_stdin(body)
     note = with_edited(body, save) if edit else with_given(body, lambda: save(body))
     verb = "Already captured as" if not note.is_new else "Would capture" if given["dry_run"] else "Captured"
-    report = f"{verb} {note.type} {note.id}\n  {note.path or 'in graph.json'}"
-    report += evidence_below(note)
-    if note.matching_lines is not None:
-        report += f"\n{already_matching(note.matching_lines)}"
-    if note.similar:
-        say(
-            "\n".join(
-                ["Similar memories (`navkg resolve OLD --superseded-by NEW` retires one):", *map(compact, note.similar)]
-            )
-        )
+    report = _report(verb, note)
     if commit and not given["dry_run"]:
         try:
             done = base.upkeep.commit()
@@ -144,3 +153,23 @@ def save_memory(
             raise NavkgError(f"{note.id} is saved, but not committed: {error}") from error
         report += f"\nCommitted {done.commit}" if done.commit else ""
     emit(note, report)
+
+
+def _report(verb: str, note: Captured) -> str:
+    if note.similar:
+        heading = "Similar memories (`navkg resolve OLD --superseded-by NEW` retires one):"
+        say("\n".join([heading, *map(compact, note.similar)]))
+    named = " ".join(filter(None, (verb, note.personal, note.type, note.id)))
+    report = f"{named}\n  {note.path or 'in graph.json'}{evidence_below(note)}"
+    return report if note.matching_lines is None else f"{report}\n{already_matching(note.matching_lines)}"
+
+
+@command()
+@click.argument("id")
+@new_concept_option
+@dry_run_option
+def share(id: str, allow_new_concept: bool, dry_run: bool) -> None:
+    """Move a private or global memory into the repository, for the team."""
+    note = kb().share(id, allow_new_concept=allow_new_concept, dry_run=dry_run)
+    verb = "The team has it already, as" if not note.is_new else "Would share" if dry_run else "Shared"
+    emit(note, _report(verb, note))

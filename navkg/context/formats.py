@@ -77,6 +77,7 @@ def plain(value: object, between_keys: str = "; ") -> str:
 def _marks(note: Note) -> list[str]:
     marks = {
         f"from {note.project}": note.project,
+        f"{note.personal}": note.personal,
         "file missing": note.broken_link,
     }
     return [mark for mark, applies in marks.items() if applies] + doubt_marks(note)

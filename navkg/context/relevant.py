@@ -71,7 +71,8 @@ def on_files(cache: Cache, scope: Scope, files: Sequence[str]) -> list[Hit]:
 def on_topic(cache: Cache, scope: Scope, topic: Topic, limit: int, *, semantic: bool, explain: bool) -> list[Hit]:
     """The strongest evidence first: a link to the task, a match by text, a fact of an entity, a shared concept."""
     anything = scope.replace(kinds=OFFERED_KINDS)
-    found = _of_task(cache, anything, topic.task) if topic.task else []
+    task = topic.task
+    found = projects.gather(cache, lambda one: _of_task(one, anything, task), projects.NO_SOURCES) if task else []
     for text in topic.texts:
         match = partial(_by_text, scope=scope, text=text, limit=limit, semantic=semantic, explain=explain)
         found += projects.ranked(cache, match)

@@ -162,7 +162,8 @@ class HookHandlers:
         """The index or, until that is ready, one of the constraints alone."""
         with ExitStack() as stack:
             try:
-                cache = stack.enter_context(open_cache(self._project)) if self._constraint_files is None else None
+                opened = open_cache(self._project, personal=True)
+                cache = stack.enter_context(opened) if self._constraint_files is None else None
             except BusyError as error:
                 self._project.warn(str(error))
                 cache = None

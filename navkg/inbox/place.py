@@ -2,7 +2,7 @@
 
 import os
 
-from navkg.project import Project, find_git_folder, state_name
+from navkg.project import Project, common_git_folder, find_git_folder, state_name
 
 KEPT_SECONDS = 30 * 24 * 3600
 LOGS = "logs"
@@ -12,7 +12,7 @@ def inbox_path(project: Project, *parts: str) -> str:
     """Nothing is made: a project that has noticed nothing has no inbox folder."""
     if found := find_git_folder(project.root):
         top, own = found
-        folder = os.path.join(_common(own), state_name(project.root, top))
+        folder = os.path.join(common_git_folder(own), state_name(project.root, top))
         if os.access(folder, os.R_OK) or not os.path.exists(folder):  # or else it is another user's
             return os.path.join(folder, "inbox", *parts)
     return os.path.join(next(project.user_state_folders(), os.devnull), "inbox", *parts)
@@ -23,11 +23,3 @@ def make_private(folder: str) -> None:
     if not os.path.isdir(folder):
         make_private(os.path.dirname(folder))
         os.makedirs(folder, mode=0o700, exist_ok=True)
-
-
-def _common(own: str) -> str:
-    try:
-        with open(os.path.join(own, "commondir"), "rb") as file:
-            return os.path.normpath(os.path.join(own, os.fsdecode(file.readline(4096)).strip()))
-    except OSError:  # the main worktree
-        return own

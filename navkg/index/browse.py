@@ -34,13 +34,18 @@ def related(cache: Cache, reference: str, scope: Scope, depth: int) -> list[Neig
 
 
 def listing(cache: Cache, scope: Scope, *, concept: str | None, resolved: bool, stale: bool) -> list[Note]:
-    """By kind, newest first; the stale ones by rising confidence. Concepts are listed only when asked for by kind."""
+    """Concepts are listed only when asked for by kind."""
     notes = cache.notes(scope) if concept is None else cache.tagged(scope, cache.vocabulary().spellings(concept))
     kept: list[Note] = [note for note in notes if note.resolved == resolved and (scope.kinds or note.kind != "concept")]
-    kept.sort(key=lambda note: note.id)
+    days = cache.project.config.staleness_threshold_days
+    return in_listing_order([note for note in kept if not stale or is_stale(note, days)], stale=stale)
+
+
+def in_listing_order(notes: list[Note], *, stale: bool) -> list[Note]:
+    """By kind, newest first; the stale ones by rising confidence."""
+    kept = sorted(notes, key=lambda note: note.id)
     if stale:
-        days = cache.project.config.staleness_threshold_days
-        return sorted((note for note in kept if is_stale(note, days)), key=lambda note: note.confidence or 0)
+        return sorted(kept, key=lambda note: note.confidence or 0)
     kept.sort(key=lambda note: note.created or "", reverse=True)
     return sorted(kept, key=lambda note: KINDS.index(note.kind))
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from navkg.errors import BusyError, InvalidInputError
+from navkg.identity import personal_folders
 from navkg.index import rows, text_index
 from navkg.index.database import Database
 from navkg.index.scope import EVERYTHING, Scope, is_visible
@@ -40,9 +41,12 @@ ON anchors.path > value || '/' AND anchors.path < value || '0'
 
 
 @contextmanager
-def open_cache(project: Project, *, warn_of_graph: bool = True) -> Iterator["Cache"]:
-    """The cache, up to date with the files. Call it below `retried`, which starts again if the cache is damaged."""
-    cache = Cache(project)
+def open_cache(project: Project, *, warn_of_graph: bool = True, personal: bool = False) -> Iterator["Cache"]:
+    """The cache, up to date with the files. Call it below `retried`, which starts again if the cache is damaged.
+
+    `personal` adds this user's own notes to the sources. It is only for an answer that goes to that user alone.
+    """
+    cache = Cache(project, personal=personal)
     try:
         cache.refresh()
         with cache.database.watched():
@@ -57,8 +61,9 @@ class Cache:
 
     include_sources = True
 
-    def __init__(self, project: Project, *, in_memory: bool = False) -> None:
+    def __init__(self, project: Project, *, in_memory: bool = False, personal: bool = False) -> None:
         self.project = project
+        self.personal_folders = personal_folders(project) if personal else {}
         self.database = Database(
             project.state_folders() if project.exists() and not in_memory else (),
             "index",

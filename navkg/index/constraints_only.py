@@ -40,7 +40,7 @@ def open_constraints(project: Project, listing: dict[str, int]) -> Iterator[Cach
         for (origin,) in db.execute(f"SELECT origin FROM origins JOIN notes ON rowid = note WHERE {others}").fetchall():
             compose.remove(db, origin)
 
-    with closing(Cache(project, in_memory=True)) as cache:
+    with closing(Cache(project, in_memory=True, personal=True)) as cache:
         cache.database.write(fill)
         cache.report_graph_trouble(warn=False)
         yield cache

@@ -15,19 +15,32 @@ _MAX_CANDIDATES = 10
 
 
 def find(cache: Cache, reference: str, scope: Scope = EVERYTHING) -> Entry:
-    limits.check_length("the id", reference, limits.QUERY_CHARACTERS)
-    reference = storable(reference).strip()
-    for search in (_by_id, _by_path, _by_concept, _by_look, _by_prefix) if reference else ():
-        found = search(cache, reference, scope)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            listed = "".join(f"\n  {note.id}  {note.summary[:70]}" for note in found[:_MAX_CANDIDATES])
-            more = f"\n  and {len(found) - _MAX_CANDIDATES} more" if len(found) > _MAX_CANDIDATES else ""
-            raise NotFoundError(f"{reference!r} could mean {len(found)} notes:{listed}{more}")
+    found, reference = candidates(cache, reference, scope)[1], storable(reference).strip()
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise ambiguous(reference, found)
     if ":" in reference[2:]:
         raise NotFoundError(f"{reference!r} is no note of this project, and those of other projects are read-only")
     raise NotFoundError(f"no note has the id or path {reference!r}; `navkg query TEXT` finds ids")
+
+
+def candidates(cache: Cache, reference: str, scope: Scope) -> tuple[int, list[Entry]]:
+    """The notes that a reference may mean, after how loosely it means them: 0 for a whole id."""
+    limits.check_length("the id", reference, limits.QUERY_CHARACTERS)
+    reference = storable(reference).strip()
+    if cache.project.personal:  # its notes are called so where the team has the same id
+        reference = reference.removeprefix(f"{cache.project.personal}:")
+    for looseness, search in enumerate((_by_id, _by_path, _by_concept, _by_look, _by_prefix) if reference else ()):
+        if found := search(cache, reference, scope):
+            return looseness, found
+    return 0, []
+
+
+def ambiguous(reference: str, found: list[Entry]) -> NotFoundError:
+    listed = "".join(f"\n  {note.id}  {note.summary[:70]}" for note in found[:_MAX_CANDIDATES])
+    more = f"\n  and {len(found) - _MAX_CANDIDATES} more" if len(found) > _MAX_CANDIDATES else ""
+    return NotFoundError(f"{reference!r} could mean {len(found)} notes:{listed}{more}")
 
 
 def find_kind(cache: Cache, reference: str, kind: str, scope: Scope = EVERYTHING) -> Entry:

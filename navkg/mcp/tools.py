@@ -89,7 +89,7 @@ def _recalled(kb: KnowledgeBase, text: str, concepts: list[str], files: list[str
         limit=checked_count("the limit", limit),
         semantic=True,
     )
-    with session.read() as cache:
+    with session.read(personal=True) as cache:
         offer = moments.on_question(cache, request)
         linked = in_scope(cache, request.scope, request.text, request.concepts)
         return moments.packed(offer.replace(notes=[*offer.notes, *linked]), REPLY_BYTES, budget=None).text

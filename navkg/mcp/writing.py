@@ -47,6 +47,7 @@ class WritingTools:
         blockers: list[str] | None = None,
         criteria: dict[str, str] | None = None,
         agent: str | None = None,
+        personal: Literal["private", "global"] | None = None,
         allow_new_concept: bool = False,
         proposal: str | None = None,
     ) -> str:
@@ -70,6 +71,7 @@ class WritingTools:
             importance=importance,
             rationale=rationale,
             rejected=rejected,
+            personal=personal,
         )
         of_a_turn = _given(blockers=blockers, criteria=criteria)
         if type in ("task", "sop"):

@@ -45,7 +45,7 @@ def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_projec
     touched = {touch.path: _touched(host_project, touch) for touch in touches}
     text = " ".join(text for _, text in touched.values())[:_CHARACTERS_COMPARED].lower()
     spans = {composed(path): lines for path, (lines, _) in touched.items() if lines}
-    if cache.project is host_project and spans:
+    if (cache.project is host_project or cache.project.personal) and spans:
         moves = known_moves(cache, [touch.path for touch in touches])
         notes = [
             note.replace(score=_by_lines(host_project, placed(note, moves), spans) or note.score) for note in notes

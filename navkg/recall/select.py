@@ -62,7 +62,12 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
 
 
 def _targets(cache: Cache, request: RecallRequest) -> list[str]:
-    return stored_targets(cache.project, request.files) + (branch_files(cache) if request.auto else [])
+    targets = stored_targets(cache.project, request.files)
+    if not request.auto:
+        return targets
+    # git is asked once, and only if some note has an anchor.
+    counts = projects.ask_each(cache, lambda one: one.count_anchored(), projects.NO_SOURCES)
+    return targets + (branch_files(cache.project) if any(count for _, count in counts) else [])
 
 
 def _with_anchored(found: list[Hit], anchored: list[Hit], request: RecallRequest) -> list[Hit]:

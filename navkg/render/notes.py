@@ -26,6 +26,7 @@ def plural(count: int, one: str, many: str = "") -> str:
 def flags(note: Note) -> str:
     marks = {
         f"from {note.project}": note.project,
+        f"{note.personal}": note.personal,
         "proposed": note.status == "proposed",
         "failure": note.type == "outcome" and note.fields.get("result") == "failure",
         "resolved": note.resolved,

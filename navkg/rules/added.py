@@ -7,7 +7,7 @@ from functools import cached_property
 from navkg import globs
 from navkg.anchors.check import Checker
 from navkg.anchors.tree import Tree
-from navkg.model import Anchor
+from navkg.model import Anchor, follows_this_code
 from navkg.rules.in_force import EXISTING, Rule, stated
 from navkg.rules.lines import Match, matches, text_of
 
@@ -30,7 +30,7 @@ class Reach:
     @cached_property
     def _anchors(self) -> list[Anchor]:
         # A source's anchor that matches nothing here has not moved: it is about other code.
-        own = () if self.rule.note.project else self.rule.anchors
+        own = self.rule.anchors if follows_this_code(self.rule.note) else ()
         return [*self.rule.anchors, *filter(None, (self._checker.check(anchor)[1] for anchor in own))]
 
     def split(self, lines: Iterable[Match], tree: Tree) -> tuple[list[Match], list[Match]]:

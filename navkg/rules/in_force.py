@@ -39,7 +39,7 @@ def stated(note: Note, key: str) -> tuple[str, ...]:
 def _shared(cache: Cache, rule: Rule, source: str) -> Rule:
     """This project may say where a source's entity lies in its own code."""
     here = () if rule.note.anchors else _entity_anchors(cache, rule.note)
-    return rule.replace(note=projects.with_project(rule.note, source), anchors=(*rule.anchors, *here))
+    return rule.replace(note=projects.labelled(cache, [rule.note], source)[0], anchors=(*rule.anchors, *here))
 
 
 def _entity_anchors(cache: Cache, note: Note) -> tuple[Anchor, ...]:

@@ -1,1 +1,1 @@
-"""Other repositories whose knowledge this project reads."""
+"""Other repositories whose knowledge this project reads, and the user's personal notes."""

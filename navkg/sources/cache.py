@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from navkg.config import CONFIG_PATH
 from navkg.index.cache import Cache
@@ -56,18 +56,22 @@ def _folders_above(paths: list[str]) -> Iterator[str]:
         yield from ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
 
 
+def open_source(host: Cache, source: SourceEntry) -> AbstractContextManager[Cache]:
+    return open_beside(host, source.name, lambda: SourceCache(source_project(source, host.project)))
+
+
 @contextmanager
-def open_source(host: Cache, source: SourceEntry) -> Iterator[Cache]:
-    """A source's cache, which stays open until `host` closes. Damage to it never passes for damage to the host's."""
-    cache = host.source_caches.get(source.name)
+def open_beside(host: Cache, name: str, make: Callable[[], Cache]) -> Iterator[Cache]:
+    """Another cache, which stays open until `host` closes. Damage to it never passes for damage to the host's."""
+    cache = host.source_caches.get(name)
     if cache is None:
-        cache = host.source_caches[source.name] = SourceCache(source_project(source, host.project))
+        cache = host.source_caches[name] = make()
         try:
             cache.refresh()
             cache.report_graph_trouble(warn=False)
         except BaseException:
             cache.close()
-            del host.source_caches[source.name]
+            del host.source_caches[name]
             raise
     with cache.database.watched():
         yield cache

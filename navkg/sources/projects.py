@@ -1,14 +1,16 @@
 """The one seam to other repositories: ask this project's cache and each source's the same question.
 
-A note from a source comes back labelled: `project` is the source's name, and its id is `NAME:id`.
+A note from a source comes back labelled: `project` is the source's name, and its id is `NAME:id`. The user's
+personal notes are asked in the same way, if the cache was opened with them, and keep their ids.
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
 
 from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.identity import ACCEPTED_FILE, normalise_project_name, project_id, user_settings_path
+from navkg.identity import ACCEPTED_FILE, PERSONAL_MARK, normalise_project_name, project_id, user_settings_path
 from navkg.index.cache import Cache
 from navkg.model import Hit, Note
 from navkg.record import Record
@@ -23,13 +25,17 @@ H = TypeVar("H", bound=Hit)
 
 
 class SourceFilter(Record):
-    """Whom to ask: this project and its shared sources, or only the projects in `names`, or `everyone`."""
+    """Whom to ask: this project and its shared sources, or only the projects in `names`, or `everyone`.
+
+    Personal notes take part unless there are `names`. Without `shared`, they alone join this project's.
+    """
 
     names: tuple[str, ...] = ()
     everyone: bool = False
+    shared: bool = True
 
 
-SHARED_SOURCES = SourceFilter()
+SHARED_SOURCES, NO_SOURCES = SourceFilter(), SourceFilter(shared=False)
 
 
 def ask_each(
@@ -40,28 +46,26 @@ def ask_each(
     A source is opened once for the life of `cache`, so asking again costs only the queries.
     """
     has_none = "sources" not in cache.project.config.block and not os.path.exists(user_settings_path(ACCEPTED_FILE))
-    if has_none and not wanted.names:
+    if (has_none or not wanted.shared) and not (wanted.names or cache.personal_folders):
         return [(None, ask(cache))]
     if not cache.include_sources:
         if wanted.names or wanted.everyone:
             raise InvalidInputError("only this project can be read as of an earlier time")
         return [(None, ask(cache))]
-    from navkg.sources.cache import open_source
-
-    here, sources = _chosen(cache, wanted)
+    here, sources = _chosen(cache, wanted) if wanted.shared else (True, [])
     cache.include_sources = False  # or an `ask` that itself asks each would bring each source's notes twice
     try:
         answers: list[tuple[str | None, T]] = [(None, ask(cache))] if here else []
     finally:
         cache.include_sources = True
-    for source in sources:
-        if cache.source_caches.get(source.name, True) is None:
+    for name, called, opened in _others(cache, sources, personal=wanted.everyone or not wanted.names):
+        if cache.source_caches.get(name, True) is None:
             continue
         try:
-            with open_source(cache, source) as other:
-                answers.append((source.name, ask(other)))
+            with opened as other:
+                answers.append((name, ask(other)))
         except (NavkgError, OSError) as error:
-            _give_up(cache, source.name, f"the source {source.name} is left out: {error}")
+            _give_up(cache, name, f"{called} is left out: {error}")
     return answers
 
 
@@ -83,11 +87,26 @@ def ranked(cache: Cache, find: Callable[[Cache], Iterable[H]], wanted: SourceFil
 
 def body_of(cache: Cache, note: Note) -> str:
     """`cache.body`, also for a note that came from a source."""
+    if note.personal:
+        from navkg.sources.personal import personal_body
+
+        return personal_body(cache, note)
     if note.project is None:
         return cache.body(note)
     return "".join(
         text for _, text in ask_each(cache, lambda source: source.body(note), SourceFilter(names=(note.project,)))
     )
+
+
+def labelled(cache: Cache, notes: list[N], name: str | None) -> list[N]:
+    """The notes that `ask_each` had under `name`, as this project shows them."""
+    if name is None:
+        return notes
+    if name.startswith(PERSONAL_MARK):
+        from navkg.sources.personal import beside_the_teams
+
+        return beside_the_teams(cache, notes, name.removeprefix(PERSONAL_MARK))
+    return [with_project(note, name) for note in notes]
 
 
 def with_project(note: N, project: str) -> N:
@@ -106,13 +125,27 @@ def with_project(note: N, project: str) -> N:
 
 def _found(cache: Cache, find: Callable[[Cache], Iterable[N]], wanted: SourceFilter) -> list[list[N]]:
     answers = ask_each(cache, lambda one: list(find(one)), wanted)
-    return [notes if name is None else [with_project(note, name) for note in notes] for name, notes in answers]
+    return [labelled(cache, notes, name) for name, notes in answers]
+
+
+def _others(
+    cache: Cache, sources: list["SourceEntry"], *, personal: bool
+) -> Iterator[tuple[str, str, AbstractContextManager[Cache]]]:
+    """The name of each, what a warning calls it, and the way to open it."""
+    from navkg.sources.cache import open_source
+
+    for whose, folder in cache.personal_folders.items() if personal else ():
+        from navkg.sources.personal import open_personal
+
+        yield PERSONAL_MARK + whose, folder, open_personal(cache, whose)
+    for source in sources:
+        yield source.name, f"the source {source.name}", open_source(cache, source)
 
 
 def _chosen(cache: Cache, wanted: SourceFilter) -> tuple[bool, list["SourceEntry"]]:
+    """Whether this project is asked, and which sources are."""
     from navkg.sources.entries import known_sources
 
-    """Whether this project is asked, and which sources are."""
     try:
         sources = known_sources(cache.project)
     except InvalidInputError as error:

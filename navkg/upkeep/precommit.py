@@ -90,7 +90,7 @@ def _broken_rules(project: Project, changed: set[str], agent: str | None) -> lis
     """The rules are those on disk, as the agent was told them: one binds before it is committed."""
     if all(path.startswith(".agent/") for path in changed):
         return []
-    with open_cache(project, warn_of_graph=False) as cache:
+    with open_cache(project, warn_of_graph=False, personal=True) as cache:
         rules = rules_in_force(cache, recallable(agent or os.environ.get("NAVKG_AGENT")))
     return [
         Finding(

@@ -45,7 +45,7 @@ def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
 
 def pin_again(writer: Writer, note: Entry, path: str) -> str:
     """Take the code as it is now for what the memory is about. What is gone can't be, and stays marked."""
-    checker = Checker(WorkingTree(writer.project))
+    checker = Checker(WorkingTree(writer.project.code))
     search, body = Search(checker.tree), writer.cache.body(note)
     pinned = {}
     for anchor in note.anchors:
@@ -69,8 +69,8 @@ def _at(anchor: Anchor, now: Anchor) -> Anchor:
 def _meant(writer: Writer, note: Entry, typed: str) -> list[Anchor]:
     spellings = [typed]  # as `show` prints it, from the root
     try:
-        spellings[:0] = stored_targets(writer.project, [typed])
-        spellings.append(anchor_text(Pinner(writer.project).pin(typed)))
+        spellings[:0] = stored_targets(writer.project.code, [typed])
+        spellings.append(anchor_text(Pinner(writer.project.code).pin(typed)))
     except NavkgError:  # the target may well be gone
         pass
     for spelling in spellings:

@@ -1,6 +1,6 @@
 """Write a new memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -114,8 +114,12 @@ def capture(
     supersedes: str | Sequence[str] | None = None,
     allow_new_concept: bool = False,
     accepted: Sequence[str] = (),
+    create: Callable[[Writer, Draft], tuple[str, str]] | None = None,
 ) -> Captured:
-    """`scope` is what the writer may see. The `accepted` concepts pass, whether or not the vocabulary has them."""
+    """`scope` is what the writer may see. The `accepted` concepts pass, whether or not the vocabulary has them.
+
+    `create` stands in for `create_memory`, where the memory has a text already.
+    """
     cache, draft = writer.cache, checked(draft)
     draft = draft.replace(body=without_header(draft.body, "", writer.project.warn))
     scope = Scope(agent=draft.agent) if draft.agent else scope
@@ -134,7 +138,7 @@ def capture(
     repeated = _repeated(writer, draft, others)
     # With the time, so that of two memories that disagree the newer is known.
     timed = draft.replace(fields={"created": now(), **draft.fields})
-    memory_id, path = (repeated.id, "") if repeated else create_memory(writer, timed)
+    memory_id, path = (repeated.id, "") if repeated else (create or create_memory)(writer, timed)
     for note in retired.values():
         resolve(writer, note, superseded_by=memory_id)
     saved = _topped_up(writer, repeated, draft) if repeated else writer.note_at(path)
@@ -162,7 +166,9 @@ def _placed(writer: Writer, draft: Draft, scope: Scope, allow_new: bool) -> Draf
             raise InvalidInputError("an aspect belongs to an entity: give the entity too")
         return draft
     name = checks.checked_name("the entity", draft.entity)
-    if allow_new and not writer.cache.vocabulary().registered(name):
+    if writer.project.personal:  # any name goes, until the note is shared
+        pass
+    elif allow_new and not writer.cache.vocabulary().registered(name):
         name = register(writer, [name], {"entity_type": "unknown"})[name]
         writer.sync()
     else:

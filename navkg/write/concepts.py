@@ -49,6 +49,8 @@ def checked_concepts(
     """`tags` in the vocabulary's spelling. `accepted` are those that the note had already."""
     vocabulary = writer.cache.vocabulary()
     names = unique_names(checks.checked_name("the concept", tag) for tag in tags)
+    if writer.project.personal:  # any tag goes, until the note is shared
+        return names
     unknown = [
         name for name in names if not meaning(vocabulary, name) and name_key(name) not in map(name_key, accepted)
     ]

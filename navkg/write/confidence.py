@@ -4,7 +4,7 @@ from navkg import checks
 from navkg.dates import day_number, today
 from navkg.errors import InvalidInputError
 from navkg.index.scope import Scope
-from navkg.model import Entry, Note
+from navkg.model import GLOBAL, Entry, Note
 from navkg.record import recast
 from navkg.write.anchoring import pin_again
 from navkg.write.graph_only import move_into_file
@@ -29,7 +29,7 @@ def confirm(writer: Writer, note: Entry) -> str:
     writer.set_values(
         path, {"confidence": round(min(1.0, (note.confidence or 0) + _BOOST), 4), "last_validated": today()}
     )
-    if note.anchors:
+    if note.anchors and writer.project.personal != GLOBAL:
         pin_again(writer, note, path)
     return path
 

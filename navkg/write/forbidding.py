@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from navkg.git.worktree import in_repository
 from navkg.index.rows import FORBID
 from navkg.model import Entry
 from navkg.rules.in_force import EXISTING, rule_of, stated
@@ -18,11 +19,14 @@ def forbid(writer: Writer, note: Entry, patterns: Sequence[str]) -> tuple[Entry,
     from navkg.rules.check import existing  # git, which other captures don't need
 
     rule = rule_of(writer.cache, note)
-    count, digests = existing(writer.project, rule.replace(patterns=tuple(patterns)))
+    code = writer.project.code
+    if not (code.exists() or in_repository(code.root)):  # a global rule, captured in what may be the home folder
+        code = writer.project
+    count, digests = existing(code, rule.replace(patterns=tuple(patterns)))
     if not (new := tuple(pattern for pattern in patterns if pattern not in rule.patterns)):
         return note, count
     if len(new) < len(patterns):
-        digests = existing(writer.project, rule.replace(patterns=new))[1]
+        digests = existing(code, rule.replace(patterns=new))[1]
     for pattern in filter(has_idle_star, new):
         writer.project.warn(rf"the * in {pattern!r} stands for any text; write \* for a real asterisk")
     kept = sorted((Counter(stated(note, EXISTING)) | Counter(digests)).elements())

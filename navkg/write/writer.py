@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from navkg import files, limits
 from navkg.anchors.freshness import with_freshness
@@ -21,8 +21,11 @@ from navkg.notes.parse import parse_note
 from navkg.project import Project
 from navkg.record import recast
 from navkg.secrets import refuse_secrets
+from navkg.sources.personal import as_personal
 from navkg.text import decode, storable
 from navkg.transaction import Transaction, transaction
+
+N = TypeVar("N", bound=Note)
 
 GRAPH_IGNORE_PATH = f"{layout.KNOWLEDGE}/.gitignore"
 GRAPH_IGNORE = "# Each checkout builds its own, so that it never conflicts in a merge.\n/graph.json\n"
@@ -42,7 +45,7 @@ def writing(project: Project, *, dry_run: bool = False, build: bool = True) -> I
         ):
             writer = Writer(cache, changes, dry_run)
             yield writer
-            writer.finish(build)
+            writer.finish(build and not project.personal)
     except FileChanged as error:
         if writer and error.path in writer.discarding:
             raise BusyError(f"{error}, and stays as it is now; look at it, then try again") from None
@@ -164,7 +167,11 @@ class Writer:
 
     def result(self, path: str) -> Note:
         """The same for a caller of the API: with its freshness, and without what only the index knows."""
-        return recast(Note, with_freshness(self.cache, [self.note_at(path)])[0])
+        return recast(Note, self.shown(self.note_at(path)))
+
+    def shown(self, note: N) -> N:
+        """A note of this writer's as a read would give it."""
+        return with_freshness(self.cache, [as_personal(self.project, note) if self.project.personal else note])[0]
 
     def keep_folder(self, folder: str) -> None:
         """To git, an emptied folder looks renamed, and another branch's new files would follow it."""

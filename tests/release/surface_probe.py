@@ -51,6 +51,7 @@ def isolated(home):
         "HOME": str(home),
         "XDG_CACHE_HOME": str(home / "cache"),
         "XDG_CONFIG_HOME": str(home / "config"),
+        "XDG_DATA_HOME": str(home / "data"),
         "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
     }
     with mock.patch.dict(os.environ, kept | own, clear=True), chdir(home):

@@ -1,0 +1,37 @@
+"""What is wrong in this user's personal files. It is theirs alone, so it never fails or scores the team's check."""
+
+from collections.abc import Iterator
+
+from navkg.errors import NavkgError
+from navkg.identity import personal_folders
+from navkg.index.cache import open_cache
+from navkg.project import Project
+from navkg.shell import edit_command
+from navkg.sources.personal import PersonalProject
+from navkg.text import with_slashes
+from navkg.upkeep import findings as find
+from navkg.upkeep.findings import DEFECT, SEVERITIES, WARNING, Finding
+from navkg.upkeep.health import Health
+
+
+def with_personal_findings(project: Project, report: Health) -> Health:
+    findings = list(report.findings)
+    for whose, folder in personal_folders(project).items():
+        store = PersonalProject(folder, whose, project)
+        for finding in _in_files(store):
+            path = f"{with_slashes(store.root)}/{finding.path}"
+            severity = WARNING if finding.severity == DEFECT else finding.severity
+            message = f"in a {whose} note: {finding.message}"
+            findings.append(finding.replace(severity=severity, message=message, path=path, fix=edit_command(path)))
+    findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.code))
+    return report.replace(findings=tuple(findings))
+
+
+def _in_files(store: Project) -> Iterator[Finding]:
+    try:
+        with open_cache(store) as cache:
+            notes = cache.notes(order="path")
+    except NavkgError as error:
+        yield Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")
+        return
+    yield from (*find.in_files(notes), *find.secrets_in(store, notes), *find.in_scan(store))

@@ -1,0 +1,68 @@
+"""Move a personal memory into the repository."""
+
+from navkg.anchors.check import GONE, Checker
+from navkg.anchors.tree import WorkingTree
+from navkg.errors import InvalidInputError
+from navkg.globs import is_glob
+from navkg.index.rows import FORBID
+from navkg.index.scope import EVERYTHING, Scope
+from navkg.model import Entry, anchor_text, symptoms_of
+from navkg.notes import layout
+from navkg.notes.frontmatter.write import set_values
+from navkg.notes.parse import parse_note
+from navkg.rules.in_force import stated
+from navkg.write.capture import Captured, Draft, capture
+from navkg.write.concepts import concepts_key
+from navkg.write.retire import delete
+from navkg.write.writer import Writer
+
+
+def share(own: Writer, team: Writer, note: Entry, scope: Scope, *, allow_new_concept: bool) -> Captured:
+    """The team's copy comes first, so a killed process leaves two and never none. Sharing again then finishes it."""
+    _refuse_unfit(team, note)
+    text = own.text(str(note.path))
+
+    def create(writer: Writer, checked: Draft) -> tuple[str, str]:
+        if rivals := writer.cache.with_ids(EVERYTHING, [note.id], any_case=True):
+            raise InvalidInputError(f"{rivals[0].path or 'graph.json'} has the id {note.id} too, and says otherwise")
+        suffix = note.id.removeprefix("mem-")
+        path = layout.memory_path(checked.type, checked.summary, layout.slug(suffix))
+        # The file's own lines stay. What its old name and folder said of it goes into the header.
+        read = parse_note(path, text.encode(errors="replace"))[0]
+        wanted = {"id": note.id, "type": checked.type, "summary": note.summary, "entity": checked.entity}
+        changes: dict[str, object] = {key: value for key, value in wanted.items() if getattr(read, key) != value}
+        if checked.concepts != read.concepts:
+            changes[concepts_key(text)] = list(checked.concepts)
+        writer.create(path, set_values(text, changes, path))
+        return note.id, path
+
+    draft = Draft(
+        summary=note.summary,
+        type=str(note.type),
+        concepts=() if note.concepts_inferred else note.concepts,
+        confidence=note.confidence or 0.0,
+        body=own.cache.body(note),
+        anchors=note.anchors,
+        entity=note.entity,
+        aspect=note.aspect,
+        importance=note.importance,
+        agent=note.agent,
+        symptoms=tuple(symptoms_of(note)),
+        forbid=stated(note, FORBID),
+        fields=note.fields,
+    )
+    shared = capture(team, draft, scope, allow_new_concept=allow_new_concept, create=create)
+    delete(own, note)
+    return shared
+
+
+def _refuse_unfit(team: Writer, note: Entry) -> None:
+    if note.resolved:
+        raise InvalidInputError(f"{note.id} is resolved; `navkg reopen {note.id}` brings it back")
+    if broken := next((problem for problem in note.problems if problem.fatal or problem.code == "summary"), None):
+        raise InvalidInputError(f"{note.id} can't be shared: line {broken.line}: {broken.message}")
+    checker = Checker(WorkingTree(team.project))
+    for anchor in note.anchors:
+        team.project.path(anchor.path)
+        if not is_glob(anchor.path) and checker.check(anchor)[0] == GONE:
+            raise InvalidInputError(f"{anchor_text(anchor)} is gone; `navkg anchor remove {note.id} ANCHOR` drops it")
