@@ -2,13 +2,17 @@
 
 import re
 import time
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_FIRST = r"(\d{4})([-/.]?)(\d{1,2})\2(\d{1,2})(?!\d)"
 _YEAR_LAST = r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})"
 _DAY_THEN_NAME = r"(?:[a-z]+,? )?(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?[ -](?P<month>[a-z]{3,9})[.,]?[ -](?P<year>\d{4})"
 _NAME_THEN_DAY = r"(?:[a-z]+,? )?(?P<month>[a-z]{3,9})\.? (?P<day>\d{1,2})(?:st|nd|rd|th)?,? (?P<year>\d{4})"
+_AGO = r"(?:last|(?P<count>\d{1,4}|an?))[ .]?(?P<unit>[a-z]+?)s?(?:[ .]ago)?"
+_MONTH_ALONE = r"\d{4}|\d{4}[-/]\d{1,2}|[a-z]{3,9}\.?,? \d{4}"
+_SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
+_UNITS = {"h": "hour", "d": "day", "w": "week", "y": "year"}
 
 
 def today() -> str:
@@ -30,6 +34,30 @@ def parse_date(text: str) -> str:
         return date(year, month, day).isoformat()
     except ValueError:
         raise ValueError("is not a day in the calendar") from None
+
+
+def day_meant(text: str) -> str:
+    """Like `parse_date`, and also `yesterday`, `3 weeks ago`, `last month`, `7d`, or a month's or year's first day."""
+    text = " ".join(text.lower().split())
+    text = {"now": "0d", "today": "0d", "yesterday": "1d"}.get(text, text)
+    if (ago := re.fullmatch(_AGO, text)) and (unit := _UNITS.get(ago["unit"], ago["unit"])) in (
+        *_SECONDS,
+        "month",
+        "year",
+    ):
+        return _before_now(int(ago["count"]) if (ago["count"] or "").isdigit() else 1, unit)
+    if re.fullmatch(_MONTH_ALONE, text):
+        text = f"{text}-1-1" if text.isdigit() else f"{text}{text[4]}1" if text[0].isdigit() else f"1 {text}"
+    return parse_date(text)
+
+
+def _before_now(count: int, unit: str) -> str:
+    moment = datetime.now(UTC)
+    if unit in _SECONDS:
+        return (moment - timedelta(seconds=count * _SECONDS[unit])).date().isoformat()
+    year, month = divmod(max(12, 12 * moment.year + moment.month - 1 - count * (12 if unit == "year" else 1)), 12)
+    last = date(year + month // 11, (month + 1) % 12 + 1, 1) - timedelta(days=1)
+    return last.replace(day=min(moment.day, last.day)).isoformat()
 
 
 def date_or_none(value: object) -> str | None:

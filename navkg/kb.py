@@ -4,7 +4,6 @@ import builtins
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 from navkg.anchors.freshness import with_freshness
@@ -24,11 +23,12 @@ from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.identity import project_id
 from navkg.index.lookup import find, find_kind
 from navkg.model import KINDS, MEMORY_TYPES, PERSONAL, Entry, FullNote, Hit, Link, Neighbour, Note
-from navkg.recall.select import RecallRequest, select
+from navkg.recall.select import RecallRequest, scopes, select
 from navkg.record import recast
 from navkg.sources.projects import NO_SOURCES, SHARED_SOURCES, SourceFilter, gather
 
 if TYPE_CHECKING:
+    from datetime import date
     from pathlib import Path
 
     from navkg.api.anchors import Anchors, History
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
     from navkg.context.assemble import Context
+    from navkg.index.cache import Cache
     from navkg.learn.run import Learned
     from navkg.recall.evaluation import Evaluation
     from navkg.write.capture import Captured
@@ -110,6 +111,7 @@ class KnowledgeBase(ApiSection):
         semantic: bool = True,
         explain: bool = False,
         as_of: str | None = None,
+        since: "str | date | None" = None,
     ) -> builtins.list[Hit]:
         """The live memories that best match a text, some concepts or, with `auto`, the work at hand.
 
@@ -117,12 +119,14 @@ class KnowledgeBase(ApiSection):
         Shared sources take part; `projects` searches only the projects named, and `all_projects` every source too.
         `files` asks for what is anchored to those paths. `as_of`, here and below, reads git at a revision or date.
         `semantic` mixes in meaning where that is enabled; `explain` fills each hit's `why`.
+        `since`, here and below, keeps to the notes from that day on; the constraints in scope come whatever their age.
         """
         request = RecallRequest(
             scope=self._session.recallable().replace(types=checked_choices("the type", type, MEMORY_TYPES)),
             text=checked_query("the query", text),
             concepts=name_list(concepts),
             files=name_list(files),
+            since=self._first_day(since),
             auto=auto,
             limit=checked_count("the limit", limit),
             semantic=semantic,
@@ -144,14 +148,16 @@ class KnowledgeBase(ApiSection):
         semantic: bool = True,
         explain: bool = False,
         as_of: str | None = None,
+        since: "str | date | None" = None,
     ) -> builtins.list[Hit]:
         """Everything known about a text, of every kind and resolved or not, best first and with excerpts."""
         from navkg.recall.query import query
 
         scope, checked = self._session.searchable(kind, type), checked_query("the query", text)
         wanted, most = SourceFilter(names=name_list(projects), everyone=all_projects), checked_count("the limit", limit)
+        day = self._first_day(since)
         with self._session.read(as_of, personal=True) as cache:
-            return query(cache, checked, scope, most, sources=wanted, semantic=semantic, explain=explain)
+            return query(cache, checked, scope, most, sources=wanted, since=day, semantic=semantic, explain=explain)
 
     def show(self, id: str, *, as_of: str | None = None) -> FullNote:
         """One note with its body and links. Like every `id` here, it may be a unique prefix or a path.
@@ -192,6 +198,7 @@ class KnowledgeBase(ApiSection):
         resolved: bool = False,
         stale: bool = False,
         as_of: str | None = None,
+        since: "str | date | None" = None,
     ) -> builtins.list[Note]:
         """Every note that passes the filters. Resolved memories are listed only, and alone, with `resolved`."""
         from navkg.index.browse import in_listing_order, listing
@@ -199,8 +206,11 @@ class KnowledgeBase(ApiSection):
         scope = self._session.visible().replace(
             kinds=checked_choices("the kind", kind, KINDS), types=checked_choices("the type", type, MEMORY_TYPES)
         )
+        scope_in = scopes(scope, self._first_day(since))
 
-        find = partial(listing, scope=scope, concept=concept, resolved=resolved, stale=stale)
+        def find(one: "Cache") -> builtins.list[Note]:
+            return listing(one, scope_in(one), concept=concept, resolved=resolved, stale=stale)
+
         with self._session.read(as_of, personal=True) as cache:
             # A shared source's constraints bind here as the project's own do; its other notes are only searched.
             found = gather(cache, find, SHARED_SOURCES if scope.types == ("constraint",) else NO_SOURCES)
@@ -490,6 +500,13 @@ class KnowledgeBase(ApiSection):
             except NotFoundError:  # a link to a note that is gone
                 return unlink(writer, find(writer.cache, source, scope), target, type, agent)
             return unlink(writer, start, end.id, type, agent)
+
+    def _first_day(self, since: "str | date | None") -> str | None:
+        if since is None:
+            return None
+        from navkg.recall.since import first_day
+
+        return first_day(self._session.project(), since)
 
     def _memory(self, writer: "Writer", id: str) -> Entry:
         return find_kind(writer.cache, id, "memory", self._session.visible())

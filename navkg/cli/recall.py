@@ -10,6 +10,7 @@ from navkg.render import notes as render
 _explain = click.option("--explain", is_flag=True, help="Say why each hit ranks where it does.")
 _projects = click.option("--project", "projects", multiple=True, metavar="NAME", help="Only this project. May repeat.")
 _all_projects = click.option("--all-projects", is_flag=True, help="Every source, shared or not, and this project.")
+_since = click.option("--since", metavar="DATE", help="Only notes from that day on: 2026-03-01, '2 weeks ago', a tag.")
 _semantic = click.option("--semantic/--no-semantic", default=True, help="Mix in meaning, once that is enabled.")
 
 
@@ -25,12 +26,13 @@ _semantic = click.option("--semantic/--no-semantic", default=True, help="Mix in 
 @_all_projects
 @_explain
 @_semantic
+@_since
 @as_of_option
 @agent_option
 def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
     """Find the live memories that answer a question."""
-    if not (text or any(options[name] for name in ("concepts", "files", "auto", "type"))):
-        raise click.UsageError("Give some TEXT, --concepts, --files or --auto.")
+    if not (text or any(options[name] for name in ("concepts", "files", "auto", "type", "since"))):
+        raise click.UsageError("Give some TEXT, --concepts, --files, --since or --auto.")
     options |= {name: listed(options[name]) for name in ("concepts", "files", "projects")}
     hits = kb().recall(" ".join(text), **options)
     emit(hits, render.recalled(hits, format))
@@ -46,12 +48,15 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
 @_all_projects
 @_explain
 @_semantic
+@_since
 @as_of_option
 @agent_option
 def query(text: tuple[str, ...], projects: tuple[str, ...], hub: bool, **options: Any) -> None:
     """Search everything: memories, tasks, SOPs and documents. Also `search`."""
     if hub and options.get("as_of"):
         raise click.UsageError("The hub keeps no history: give --hub or --as-of, not both.")
+    if hub and options["since"] is not None:
+        raise click.UsageError("The hub is not searched by date: give --hub or --since, not both.")
     if hub:
         filters = {name: options[name] for name in ("kind", "type", "limit", "explain")}
         hits = kb().hub.query(" ".join(text), projects=listed(projects), **filters)
@@ -76,6 +81,7 @@ def show(id: str, as_of: str | None) -> None:
 @click.option("--concept", metavar="NAME", help="Only notes with this concept, under any alias.")
 @click.option("--resolved", is_flag=True, help="The resolved memories, which are otherwise left out.")
 @click.option("--stale", is_flag=True, help="Only memories that nobody has validated lately.")
+@_since
 @as_of_option
 @agent_option
 def list_notes(**filters: Any) -> None:

@@ -76,6 +76,12 @@ def commit_as_of(root: str, when: str) -> str | None:
     return found or None
 
 
+def last_before(root: str, tip: str, day: str) -> str | None:
+    """The last commit on the way to `tip` from before a day in UTC, by first parents as `commit_as_of` goes."""
+    moment = _checked_time(day, "00:00:00+00:00:01")  # a second before it starts
+    return (moment and line(root, "rev-list", "-1", "--first-parent", f"--before={moment}", tip)) or None
+
+
 def commits_since(root: str, when: str | None) -> list[str]:
     """This branch's commits but for merges, newest first: all, those after a revision, or those from a date on."""
     limit = []

@@ -1,5 +1,6 @@
 """Which notes a read may return."""
 
+import json
 from typing import Any, Literal
 
 from navkg.model import Link, Note, name_key
@@ -12,7 +13,7 @@ class Scope(Record):
     """`agent` sees its own notes and the unscoped ones. With no agent, `everyone` decides about the scoped ones.
 
     `bound` asks for the notes with, or without, a concept, an entity or an anchor; `damaged` for those whose file
-    couldn't, or could, be read whole. `concepts` says which of the vocabulary's notes count.
+    couldn't, or could, be read whole. `concepts` says which of the vocabulary's notes count; `ids` keeps to those.
     """
 
     kinds: tuple[str, ...] = ()
@@ -24,6 +25,7 @@ class Scope(Record):
     agent: str | None = None
     everyone: bool = True
     concepts: Literal["all", "entities", "tasks"] = "all"
+    ids: tuple[str, ...] | None = None
 
     def of_kinds(self, *kinds: str) -> "Scope":
         """What the same reader may see of some kinds, or of all, whatever their type and whether live or not."""
@@ -46,6 +48,9 @@ class Scope(Record):
                 conditions.append(f"notes.{column} = {flag:d}")
         if self.concepts != "all":  # only an entity has a type, and only one that is a task has a status
             conditions.append(f"(notes.kind != 'concept' OR notes.{_TELLING_COLUMN[self.concepts]} IS NOT NULL)")
+        if self.ids is not None:
+            conditions.append("+notes.id IN (SELECT value FROM json_each(?))")
+            parameters.append(json.dumps(self.ids))
         if self.agent or not self.everyone:
             conditions.append("notes.agent IN ('', ?)")
             parameters.append(name_key(self.agent or ""))

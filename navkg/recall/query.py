@@ -4,7 +4,7 @@ from navkg.anchors.freshness import reranked_by_freshness
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Hit
-from navkg.recall.select import SPARE_HITS, by_concepts, distinct
+from navkg.recall.select import SPARE_HITS, by_concepts, distinct, scopes
 from navkg.search.excerpts import excerpt, word_starts
 from navkg.search.rank import rank
 from navkg.sources.projects import SHARED_SOURCES, SourceFilter, ranked
@@ -17,11 +17,13 @@ def query(
     limit: int,
     *,
     sources: SourceFilter = SHARED_SOURCES,
+    since: str | None = None,
     semantic: bool = False,
     explain: bool = False,
 ) -> list[Hit]:
     """The best notes here and in the sources, with excerpts, and marked and ranked by how their code stands."""
-    found = ranked(cache, lambda one: _matches(one, text, scope, limit + SPARE_HITS, semantic, explain), sources)
+    scope_in, room = scopes(scope, since), limit + SPARE_HITS
+    found = ranked(cache, lambda one: _matches(one, text, scope_in(one), room, semantic, explain), sources)
     return reranked_by_freshness(cache, found, limit, explain=explain)
 
 

@@ -1,7 +1,7 @@
 """What a recall returns: the constraints in scope, then the best of the other live memories."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
 from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
@@ -20,13 +20,17 @@ SPARE_HITS = 5  # to move up past those that are doubted
 
 
 class RecallRequest(Record):
-    """`scope` covers live memories. With `floor`, a weak match by text counts as none."""
+    """`scope` covers live memories. With `floor`, a weak match by text counts as none.
+
+    `since` is a day, which binds every note but the constraints in scope.
+    """
 
     scope: Scope
     limit: int
     text: str = ""
     concepts: tuple[str, ...] = ()
     files: tuple[str, ...] = ()  # PATH or PATH::Symbol, as typed
+    since: str | None = None
     auto: bool = False
     floor: bool = False
     semantic: bool = False
@@ -46,19 +50,35 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
     targets = _targets(cache, request)
     binding = constraints.applying(cache, scope, request.text, concepts, targets) if wants_constraints else []
     find = on_files if request.files else anchored_to  # a branch changes too many files for a mention to say much
-    anchored = projects.ranked(cache, lambda one: find(one, scope, targets)) if targets else []
+    scope_in = scopes(scope, request.since)
+    anchored = projects.ranked(cache, lambda one: find(one, scope_in(one), targets)) if targets else []
     room = request.limit + len(binding) + SPARE_HITS
-    found = projects.ranked(cache, lambda one: _ranked(one, request, concepts, room), request.sources)
+    found = projects.ranked(cache, lambda one: _ranked(one, scope_in(one), request, concepts, room), request.sources)
+    if request.since and not (request.text or concepts or request.auto):
+        found.sort(key=lambda match: match.created or "", reverse=True)
     found = _with_anchored(found, anchored, request)
     if not request.text:
         for note in work[:_TASKS_MATCHED_BY_TITLE]:
             if len(found) < room:
-                by_title = partial(relevant, text=note.summary, scope=scope, limit=room)
+                by_title = partial(_by_title, title=note.summary, scope_in=scope_in, limit=room)
                 found += [match.replace(score=0.0) for match in projects.ranked(cache, by_title, request.sources)]
     scores = {match.id: match for match in reversed(found)}
     first = [recast(Hit, note if note.anchored else scores.get(note.id, note)) for note in binding]
     rest = distinct([*first, *found])[len(first) :]
     return with_freshness(cache, first) + reranked_by_freshness(cache, rest, request.limit, explain=request.explain)
+
+
+def scopes(scope: Scope, day: str | None) -> Callable[[Cache], Scope]:
+    """The scope for each project's cache: with a `day`, its notes since then."""
+    if day is None:
+        return lambda one: scope
+    from navkg.recall.since import since
+
+    return lru_cache(None)(partial(since, scope=scope, day=day))
+
+
+def _by_title(cache: Cache, title: str, scope_in: Callable[[Cache], Scope], limit: int) -> list[Hit]:
+    return relevant(cache, title, scope_in(cache), limit)
 
 
 def _targets(cache: Cache, request: RecallRequest) -> list[str]:
@@ -104,18 +124,18 @@ def by_concepts(cache: Cache, scope: Scope, concepts: Sequence[str]) -> list[Hit
     )
 
 
-def _ranked(cache: Cache, request: RecallRequest, concepts: list[str], limit: int) -> list[Hit]:
-    tagged = by_concepts(cache, request.scope, concepts) if concepts else []
+def _ranked(cache: Cache, scope: Scope, request: RecallRequest, concepts: list[str], limit: int) -> list[Hit]:
+    tagged = by_concepts(cache, scope, concepts) if concepts else []
     limit = max(limit, _CANDIDATES_TO_FILTER) if request.files else limit
-    if not (request.text or concepts or request.auto) and request.scope.types:
-        return [hit(note, 0.0) for note in cache.notes(request.scope, "most trusted", limit)]
+    if not (request.text or concepts or request.auto) and (scope.types or request.since):
+        return [hit(note, 0.0) for note in cache.notes(scope, "newest" if request.since else "most trusted", limit)]
     if not request.text:
         return tagged[:limit]
     search = partial(relevant if request.floor else rank, semantic=request.semantic, explain=request.explain)
     if not concepts:
-        return search(cache, request.text, request.scope, limit)
+        return search(cache, request.text, scope, limit)
     # Given both, what has the concepts and matches the text comes first; then either alone.
-    matches = search(cache, request.text, request.scope, max(limit, _CANDIDATES_TO_FILTER))
+    matches = search(cache, request.text, scope, max(limit, _CANDIDATES_TO_FILTER))
     wanted = {found.id for found in tagged}
     both = [found for found in matches if found.id in wanted]
     rest = matches if request.auto else []
