@@ -146,6 +146,9 @@ def _commands(probe, repo):
         uninstall claude
         uninstall git
     """)
+    mine = Path(repo.kb.capture("My staging port is 8443", personal="private").path)
+    mine.rename(mine.with_name("my-port.md"))
+    probe.command("share my-port")
     probe.command("capture --interactive --max-questions 1", "It signs people in\n")
     for version in ("base", "ours", "theirs"):
         repo.write(version, repo.read(GRAPH))
@@ -258,6 +261,7 @@ def _writes(kb):
     kb.anchors.add("mem-hint", ["src/auth.py::login"])
     kb.anchors.remove("mem-rule", ["src/auth.py"])
     kb.capture("Refreshing the token drops the session cookie", "pitfall", anchors=["src/auth.py::login"])
+    kb.share(kb.capture("My staging port is 8443", personal="private").id)
     kb.new("task", "Rotate the keys")
     kb.edit("mem-cookie", confidence=0.7)
     kb.confirm("mem-cookie")
