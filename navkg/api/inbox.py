@@ -23,7 +23,7 @@ class Inbox(ApiSection):
 
     def list(self) -> builtins.list[Proposal]:
         """Those that wait, best first."""
-        with self._session.read() as cache:
+        with self._session.read(personal=True) as cache:
             return store.waiting(cache)
 
     def accept(self, id: str, summary: str | None = None, type: str | None = None, **options: Any) -> Captured:
@@ -32,7 +32,7 @@ class Inbox(ApiSection):
         What isn't given comes from the proposal: the type, the symptoms and the anchors that still exist. Without a
         `summary` it is taken as it stands, with its evidence as the body.
         """
-        with self._session.read() as cache:
+        with self._session.read(personal=True) as cache:
             proposal = store.find(cache, id)
         if options.get("anchors") is None:
             options["anchors"] = self._still_there(proposal.anchors)
@@ -48,7 +48,7 @@ class Inbox(ApiSection):
 
     def dismiss(self, ids: str | Sequence[str], *, dry_run: bool = False) -> builtins.list[Proposal]:
         """Drop proposals for good: all of them, or none if one isn't there."""
-        with self._session.read() as cache:
+        with self._session.read(personal=True) as cache:
             waiting = store.waiting(cache)
             found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
         for proposal in () if dry_run else found:

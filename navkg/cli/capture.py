@@ -104,9 +104,9 @@ def decision_options(function: Function) -> Function:
 @dry_run_option
 def capture(summary: str | None, interactive: bool, focus: str | None, max_questions: int | None, **given: Any) -> None:
     """Save a pattern, pitfall, decision, learning, constraint or fact."""
-    if given["personal"] and (interactive or given["commit"]):
-        raise click.UsageError(f"--{given['personal']} goes with neither --commit nor --interactive.")
     if interactive:
+        if given["personal"]:
+            raise click.UsageError(f"--interactive asks what the team's notes lack: give no --{given['personal']}.")
         if summary or given["type"]:
             raise click.UsageError("--interactive asks its own questions: give no SUMMARY or --type.")
         _ask(focus, max_questions, given)
@@ -138,6 +138,8 @@ def save_memory(
     **given: Any,
 ) -> None:
     """Give `write` the options of `capture`, and report."""
+    if commit and given["personal"]:
+        raise click.UsageError(f"A {given['personal']} note is never committed: give no --commit.")
 
     def save(text: str) -> Captured:
         return write(concepts=listed(concepts), body=text, **given)

@@ -86,7 +86,7 @@ class Noticing:
         from navkg.index.cache import open_cache
 
         delete_old_journals(self._project)
-        with open_cache(self._project) as cache:
+        with open_cache(self._project, personal=True) as cache:
             if not (count := len(waiting(cache))):
                 return ""
         with open(stamp, "wb"):
@@ -111,7 +111,7 @@ class Noticing:
         from navkg.inbox.store import put
         from navkg.index.cache import open_cache
 
-        with open_cache(self._project) as cache:
+        with open_cache(self._project, personal=True) as cache:
             if not put(cache, proposal):
                 return ""
         journal = Journal(self._project, self._conversation)

@@ -49,7 +49,8 @@ def share(own: Writer, team: Writer, note: Entry, scope: Scope, *, allow_new_con
         agent=note.agent,
         symptoms=tuple(symptoms_of(note)),
         forbid=stated(note, FORBID),
-        fields=note.fields,
+        origin=next(iter(stated(note, "origin")), None),
+        fields={key: value for key, value in note.fields.items() if key not in ("origin", "symptoms")},
     )
     shared = capture(team, draft, scope, allow_new_concept=allow_new_concept, create=create)
     delete(own, note)

@@ -227,3 +227,14 @@ def test_an_agent_captures_and_edits_one_over_mcp(repo):
     assert [(note.summary, note.personal) for note in repo.kb.list()] == [("Mine", "private")]
     with pytest.raises(InvalidInputError, match="takes no personal"):
         tools.capture("Done", "outcome", task="TASK-1", result="success", personal="private")
+
+
+def test_a_proposal_is_accepted_as_one_and_is_not_offered_where_one_says_it(repo):
+    rule = "Never use tabs for indentation in this repository"
+    Agent(repo).ask(f"No, {rule.lower()}.")
+    (proposal,) = repo.kb.inbox.list()
+    said = repo.kb.capture(proposal.summary, "constraint", personal="global")
+    assert repo.kb.inbox.list() == []
+    repo.kb.remove(said.id)
+    repo.run("inbox", "accept", proposal.id, "--private", "--commit", code=2)
+    assert repo.json("inbox", "accept", proposal.id, "--private")["personal"] == "private"
