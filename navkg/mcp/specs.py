@@ -1,5 +1,6 @@
 """Update a spec graph for an agent, who knows its format only from the tool's description and replies."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from navkg.api.session import session_of
@@ -23,16 +24,29 @@ def update_spec(kb: KnowledgeBase, id: str, findings: dict[str, Any], overwrite:
     spec = files.find_id(project, id if id in known else id.partition("#")[0])
     if spec not in known:
         _refuse_a_note(kb, spec)
-    # Such a section would be saved, and then never found.
-    stored = kb.specs.read(spec).graph
-    if unknown := [key for key in findings if key not in schema.SCHEMA["properties"] and key not in stored]:
-        raise InvalidInputError(f"a spec graph has no section {unknown[0][:80]!r}; it has:\n{schema.outline()}")
+    if misplaced := next(_misplaced(findings, kb.specs.read(spec).graph), None):
+        raise InvalidInputError(f"a spec graph has no place for {misplaced[:80]!r}; it has:\n{schema.outline()}")
     done = kb.specs.update(spec, findings, overwrite=overwrite)
     lines = [render.updated(done).replace("--overwrite", "overwrite=true")]
     lines += [f"Warning: {warning}" for warning in done.warnings[:_MAX_NAMED]]
     if known and spec not in known:
         lines.append(f"This spec is new. The others are {some(known, _MAX_NAMED)}")
     return escape_tags("\n".join(lines))
+
+
+def _misplaced(findings: dict[str, Any], stored: dict[str, Any]) -> Iterator[str]:
+    """What would be saved and then never found: a section of the agent's own, or an entry that is in no list."""
+    for section, content in findings.items():
+        if section not in schema.SCHEMA["properties"] and section not in stored:
+            yield section
+        elif section in ("patterns", "components", "apis"):
+            if not isinstance(content, dict):
+                yield f"{section} without its groups"
+                continue
+            known = stored.get(section, {})
+            yield from (
+                f"{section}.{key}" for key, group in content.items() if not isinstance(group, list) and key not in known
+            )
 
 
 def _refuse_a_note(kb: KnowledgeBase, id: str) -> None:

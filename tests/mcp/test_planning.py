@@ -50,7 +50,8 @@ def test_findings_merge_into_a_spec_graph(repo, kb):
         assert "b.py" in await call("code", action="spec", target="007")
         before = repo.files()
         assert "edit tool's findings" in await call("edit", True, id="007-loans#s1", summary="x")
-        assert "components: {controllers|" in await call("edit", True, id="007", findings={"services": []})
+        for misplaced in ({"services": []}, {"components": {"Loans": {"location": "a.py"}}}, {"patterns": [{}]}):
+            assert "components: {controllers|" in await call("edit", True, id="007", findings=misplaced)
         assert "`id` is missing" in await call("edit", True, id="007", findings={"integration_points": [{}]})
         await call("edit", True, id="007", findings=service(), body="x")
         for id in (memory.id, "../elsewhere"):
