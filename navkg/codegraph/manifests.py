@@ -22,7 +22,7 @@ def reader_of(path: str) -> tuple[str, ManifestReader] | None:
         return "python", _requirements
     if name.endswith(".json") and re.fullmatch(r"[tj]sconfig[\w.-]*\.json", name):
         return "javascript", _tsconfig
-    return _READERS.get(name)
+    return _READERS.get("Gemfile" if name.endswith(".gemspec") else name)
 
 
 def read_manifest(path: str, text: str, facts: Facts) -> None:
@@ -102,6 +102,20 @@ def _tsconfig(text: str, facts: Facts) -> Iterator[str]:
     return iter(())
 
 
+def _composer(text: str, facts: Facts) -> Iterator[str]:
+    data = json_edit.parse(text, comments=True, trailing_commas=True)
+    facts.package = _at(data, "name", kind=str)
+    for table in ("autoload", "autoload-dev"):
+        for prefix, folders in _at(data, table, "psr-4").items():
+            listed = facts.aliases.setdefault(prefix.replace("\\", "."), [])
+            listed += (each for each in (folders if isinstance(folders, list) else [folders]) if isinstance(each, str))
+    return (name for table in ("require", "require-dev") for name in _at(data, table) if "/" in name)  # not `ext-json`
+
+
+def _gemfile(text: str, facts: Facts) -> Iterator[str]:
+    return iter(re.findall(r"""^[ \t]*(?:gem|\w+\.add_\w{0,20}dependency)[ (]+["']([\w.-]+)["']""", text, re.M))
+
+
 def _go_mod(text: str, facts: Facts) -> Iterator[str]:
     module = re.search(r'^module[ \t]+"?([^\s"]+)', text, re.M)
     facts.package = module[1] if module else ""
@@ -144,6 +158,8 @@ _READERS: dict[str, tuple[str, ManifestReader]] = {
     "setup.py": ("python", _setup_py),
     "setup.cfg": ("python", _setup_cfg),
     "package.json": ("javascript", _package_json),
+    "composer.json": ("php", _composer),
+    "Gemfile": ("ruby", _gemfile),
     "go.mod": ("go", _go_mod),
     "Cargo.toml": ("rust", _cargo),
     "pom.xml": ("java", _pom),

@@ -21,6 +21,7 @@ _FILES = {
     "go": ".go",
     "java": ".java",
     "javascript": ".js .jsx .mjs .cjs",
+    "php": ".php .phtml #!php",
     "python": ".py .pyi .pyw",
     "ruby": ".rb .rake .gemspec .ru .jbuilder Gemfile Rakefile Guardfile Capfile Vagrantfile Podfile Fastfile #!ruby",
     "rust": ".rs",

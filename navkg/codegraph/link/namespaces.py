@@ -207,12 +207,13 @@ class Namespaces:
         found: Values = ()
         for holder in self.resolver.lineage(of.whole if of.kind in TYPES else of)[owner.kind == "super" :]:
             if entries := holder.names.get(name):
-                taken = {each.signature for each in found if isinstance(each, Declaration)}
+                taken = {each.signature for each in found if isinstance(each, Declaration) and each.kind in FUNCTIONS}
                 values = self.resolver.values(entries)
                 found += tuple(
                     v for v in values if not found or (isinstance(v, Declaration) and v.signature not in taken)
                 )
-                if not self.OVERLOADS or any(each.kind not in FUNCTIONS for each in found):
+                is_suited = any((each.kind in FUNCTIONS) == called for each in found)  # a field hides no method
+                if is_suited and not (called and self.OVERLOADS):
                     break
         return tuple(each for each in found if (each.kind in FUNCTIONS) == called) or found
 

@@ -39,6 +39,8 @@ class Resolver:
             values, steps = self._java_package([head, *steps])
         for step, after in zip(steps, [*steps[1:], facts.CALL if called else ""], strict=False):
             values = self.held(values)
+            if len(values) > 1 and scope.file.linking:
+                values = scope.file.linking.closest(values, scope.file)
             if step == facts.WRAP:
                 values = (View("container", held=values),)
             elif len(values) == 1:
@@ -248,7 +250,7 @@ class Resolver:
             return self._operate(value, step)
         if step == facts.INSTANCE:
             return (value,)
-        return self.member(value, step, called) or (_FOREIGN if value.kind == "container" else _UNKNOWN)
+        return self.member(value, step, called) or (_FOREIGN if _is_complete(value) else _UNKNOWN)
 
     def _operate(self, declaration: Declaration, operation: str) -> Values:
         if operation == facts.REQUIRED:
@@ -259,6 +261,12 @@ class Resolver:
             return self._bound_in(declaration, facts.RESULT) or _UNKNOWN
         declaration.instance = declaration.instance or View("instance", declaration)
         return (declaration.instance,)
+
+
+def _is_complete(value: Declaration | View) -> bool:
+    """Whether what it lacks is surely not the project's."""
+    is_namespace = isinstance(value, Declaration) and value.kind == "package" and value.file.linking is not None
+    return is_namespace or value.kind == "container"
 
 
 def _unique(values: list[Declaration | View]) -> Values:
