@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from navkg.codegraph import documents, manifests, settings
 from navkg.codegraph.facts import Facts
 from navkg.notes.layout import NOT_SOURCE_FOLDERS
-from navkg.symbols.grammars import clean, grammar_of, language_module
+from navkg.symbols.grammars import clean, grammar_of, language_part
 from navkg.text import decode, with_lf
 
 LARGEST_FILE = 1024 * 1024
@@ -103,7 +103,7 @@ def is_generated(path: str, source: bytes) -> bool:
 def read_facts(path: str, source: bytes) -> Facts:
     suffix = path.rpartition(".")[2].lower()
     if grammar := grammar_of(path, source):
-        facts: Facts = language_module(grammar).READER(grammar, source).read()
+        facts: Facts = language_part(grammar, "READER")(grammar, source).read()
     elif suffix in documents.SUFFIXES:
         facts = documents.read_document(decode(source).text, suffix)
     elif language := settings.LANGUAGE_OF_SUFFIX.get(suffix):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from tree_sitter import Node
 
 from navkg.symbols.definition import NAMESPACE, SCOPE_ONLY, TYPE_KINDS, Definer, Definition, dotted
-from navkg.symbols.grammars import Captures, find, in_order, language_module, matches, text
+from navkg.symbols.grammars import Captures, find, in_order, language_part, matches, text
 
 KINDS = TYPE_KINDS | {"function", "method", "variable", "module", "macro", SCOPE_ONLY, NAMESPACE}
 Step = tuple[Node, Definition | None, Sequence[Definition]]  # a node, the definition around it, and those it makes
@@ -98,7 +98,7 @@ def _nested(definition: Definition, outer: Definition | None) -> Definition:
 
 
 def definitions_of(grammar: str) -> Definitions:
-    found: Definitions = language_module(grammar).DEFINITIONS
+    found: Definitions = language_part(grammar, "DEFINITIONS")
     return found
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import ClassVar
 
 from navkg.codegraph.facts import Facts
 
@@ -18,7 +18,7 @@ class SourceUnit:
         self.folder = path.rpartition("/")[0]
         self.facts = facts
         self.language = facts.language
-        self.linking: Any = None  # its language's LINKING
+        self.linking = NameRules()  # a source file is given its language's
         self.package: Declaration | None = None  # in Java and Go, the files of a package see each other's names
         self.modules: dict[str, Values] = {}  # what each `@n` has been found to mean
         self.scopes: list[Declaration] = []
@@ -112,3 +112,29 @@ class View:
 Values = tuple[Declaration | View, ...]  # all that an expression may be
 ANYTHING = View("unknown")
 OUTSIDE = View("foreign")
+
+
+class NameRules:
+    """What evaluating an expression asks of a language. These answers are those for a file with no code in it."""
+
+    CLOSED: ClassVar[frozenset[str]] = frozenset()  # the kinds whose missing members are surely not the project's
+
+    def meaning(self, name: str, scope: Declaration, called: bool) -> Values:
+        """What the first step of an expression may be."""
+        return (ANYTHING,)
+
+    def find(self, specifier: str, origin: SourceUnit) -> Values:
+        """The file or package that an import names."""
+        return ()
+
+    def member(self, owner: Declaration | View, name: str, called: bool) -> Values:
+        """What `owner.name` may be: nothing, if the project doesn't define it."""
+        return ()
+
+    def closest(self, values: Values, origin: SourceUnit) -> Values:
+        """Of several definitions with one full name, those that `origin` means."""
+        return values
+
+    def qualified(self, steps: list[str]) -> tuple[Values, list[str]]:
+        """What an expression starts with if its first step alone means nothing, and the steps after that."""
+        return (OUTSIDE,), steps[1:]

@@ -1,36 +1,28 @@
 """Linking for the languages in which a project's files add to one tree of names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from navkg.codegraph import facts
-from navkg.codegraph.link.declarations import FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
+from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
+from navkg.codegraph.link.graph import GraphRows
+from navkg.codegraph.link.linking import Linking
 from navkg.codegraph.link.paths import join, nearest
+from navkg.codegraph.link.resolver import Resolver
 from navkg.symbols.definition import NAMESPACE, SCOPE_ONLY
-
-if TYPE_CHECKING:
-    from navkg.codegraph.link.graph import GraphRows
-    from navkg.codegraph.link.resolver import Resolver
 
 Path = tuple[str, ...]
 CONTAINERS = TYPES | {"module", NAMESPACE}
 
 
-class Namespaces:
-    """A language's LINKING. One is made for each such class, so languages that name the same class see each other."""
-
+class Namespaces(Linking):
+    CLOSED = frozenset({"package"})
     MEMBERS_IN_SCOPE: ClassVar = True  # whether a method sees its class's members without `this`
     OUTER_NAMESPACES: ClassVar = True  # whether code in A.B sees what is in A
     OVERLOADS: ClassVar = True  # whether a base's methods add to those of their name, or are hidden by them
-    USED: ClassVar = TYPES | FUNCTIONS  # the kinds that `uses` and `extends` edges lead to
-    COMMON: ClassVar[frozenset[str]] = frozenset()  # the standard library's methods, in lower case: never guessed
 
     def __init__(self, files: list[SourceUnit], resolver: Resolver, graph: GraphRows) -> None:
-        self.files = files
-        self.resolver = resolver
-        self.graph = graph
+        super().__init__(files, resolver, graph)
         self.root = Declaration("", "package", files[0], None)
         self.wholes: dict[Path, Declaration] = {(): self.root}  # the namespace or type that has each full name
         self._by_file_name: dict[str, list[SourceUnit]] = {}
@@ -176,8 +168,16 @@ class Namespaces:
                 return whole
         return None
 
+    def methods(self, file: SourceUnit) -> list[Declaration]:
+        found = (each for each in file.scopes if each.kind == "method" or facts.RECEIVER in each.names)
+        return [each for each in found if "declared" not in each.flags]
+
+    def meaning(self, name: str, scope: Declaration, called: bool) -> Values:
+        if name in (facts.ROOT, facts.OWNER):
+            return (self.root if name == facts.ROOT else self.type_around(scope) or ANYTHING,)
+        return super().meaning(name, scope, called)
+
     def lookup(self, name: str, start: Declaration, called: bool) -> Values:
-        """What a bare name means in a scope."""
         for scope in outwards(start):
             for holder in self._holders(scope):
                 if holder.kind in TYPES and not self.MEMBERS_IN_SCOPE:
@@ -200,7 +200,6 @@ class Namespaces:
             whole = above if self.OUTER_NAMESPACES or above is None else stop or self.root
 
     def member(self, owner: Declaration | View, name: str, called: bool) -> Values:
-        """What `owner.name` may be: nothing, if the project doesn't define it."""
         of = owner.of if isinstance(owner, View) else owner
         if of is None:
             return ()
@@ -224,6 +223,9 @@ class Namespaces:
             return values
         file = nearest([each.file for each in types], origin)
         return tuple(each for each in types if each.file is file)
+
+    def import_targets(self, scope: Declaration, expression: str) -> list[int]:
+        return self.imported(self.resolver.evaluate(expression, scope), scope.file)
 
     def imported(self, values: Values, origin: SourceUnit) -> list[int]:
         """The nodes that an import leads to. A namespace has none: what is used from it has its own edges."""

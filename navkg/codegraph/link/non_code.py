@@ -38,11 +38,10 @@ class NonCodeLinker:
                 known = self._declared.setdefault((file.language, spelling), [])
                 known += [] if node in known else [node]
 
-    def packages(self, file: SourceUnit, expression: str) -> list[int]:
+    def packages(self, file: SourceUnit, expression: str, separator: str) -> list[int]:
         """The package that an import from outside the project comes from, if a manifest lists just one such."""
         head = expression.partition(".")[0]
         name = _normalised(file.facts.specifiers[int(head[1:])] if head.startswith("@") else head)
-        separator = "/" if file.language in ("javascript", "go", "ruby") else "."
         while name and (file.language, name) not in self._declared:
             name = name.rpartition(separator)[0]
         found = self._declared.get((file.language, name), [])

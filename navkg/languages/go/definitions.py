@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from navkg.symbols.definition import Definer, Definition, simple
+from navkg.symbols.definition import Definition, simple
+from navkg.symbols.definitions import Definitions
 from navkg.symbols.grammars import field, named, text
 
 _KINDS = {"struct_type": "class", "interface_type": "interface"}
@@ -34,12 +35,14 @@ def _interface_method(node: Node, outer: Definition | None) -> Iterable[Definiti
     return [Definition(field(node, "name"), "method", node)] if outer and outer.kind == "interface" else []
 
 
-DEFINERS: dict[str, Definer] = {
-    "function_declaration": simple("function"),
-    "method_declaration": _method,
-    "method_elem": _interface_method,
-    "type_spec": _type,
-    "type_alias": _type,
-    "const_spec": _values,
-    "var_spec": _values,
-}
+DEFINITIONS = Definitions(
+    definers={
+        "function_declaration": simple("function"),
+        "method_declaration": _method,
+        "method_elem": _interface_method,
+        "type_spec": _type,
+        "type_alias": _type,
+        "const_spec": _values,
+        "var_spec": _values,
+    }
+)

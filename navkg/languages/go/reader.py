@@ -130,3 +130,6 @@ class GoReader(Reader):
         if alias := self.field(node, "alias"):
             self.open_lambda(node)
             self.bind(alias, UNKNOWN)
+
+
+READER = GoReader

@@ -50,3 +50,6 @@ class GoSpelling(Spelling):
 
     def on_rune_literal(self, node: Node) -> Items:
         return [self.text(node)]
+
+
+SPELLING = GoSpelling

@@ -123,3 +123,6 @@ class JavaReader(Reader):
         for parameter in [parameters, *named(parameters)]:
             if parameter and parameter.type == "identifier":
                 self.bind(self.text(parameter), UNKNOWN)
+
+
+READER = JavaReader

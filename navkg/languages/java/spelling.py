@@ -63,3 +63,6 @@ class JavaSpelling(Spelling):
 
     def on_character_literal(self, node: Node) -> Items:
         return [self.text(node)]
+
+
+SPELLING = JavaSpelling

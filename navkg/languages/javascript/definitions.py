@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from navkg.symbols.definition import Definer, Definition, with_leading
+from navkg.symbols.definition import Definition, with_leading
+from navkg.symbols.definitions import Definitions
 from navkg.symbols.grammars import field, named, text
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -121,11 +122,13 @@ def _default_export(node: Node, outer: Definition | None) -> Iterable[Definition
     return () if kind == "variable" else [Definition("default", kind, node)]
 
 
-DEFINERS: dict[str, Definer] = {
-    **dict.fromkeys(_DECLARATIONS, _declaration),
-    **dict.fromkeys(("method_definition", "method_signature", "abstract_method_signature"), _member),
-    **dict.fromkeys(("field_definition", "public_field_definition", "property_signature", "pair"), _member),
-    "variable_declarator": _declarator,
-    "assignment_expression": _assignment,
-    "export_statement": _default_export,
-}
+DEFINITIONS = Definitions(
+    definers={
+        **dict.fromkeys(_DECLARATIONS, _declaration),
+        **dict.fromkeys(("method_definition", "method_signature", "abstract_method_signature"), _member),
+        **dict.fromkeys(("field_definition", "public_field_definition", "property_signature", "pair"), _member),
+        "variable_declarator": _declarator,
+        "assignment_expression": _assignment,
+        "export_statement": _default_export,
+    }
+)

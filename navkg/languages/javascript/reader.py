@@ -291,3 +291,6 @@ class JavaScriptReader(Reader):
                 self._import(exported, f"{module}.{name}", item)
             else:
                 self.bind(exported, name)
+
+
+READER = JavaScriptReader

@@ -156,3 +156,6 @@ class JavaScriptSpelling(Spelling):
 
     def _is_optional_link(self, node: Node) -> bool:
         return any(child.type in ("optional_chain", "?.") for child in node.children)
+
+
+SPELLING = JavaScriptSpelling

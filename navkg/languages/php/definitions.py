@@ -46,3 +46,6 @@ def modifiers(declaration: Node) -> list[str]:
     """In one order, and without the `public` that is implied."""
     written = (text(each).lower() for each in named(declaration) if each.type.endswith("_modifier"))
     return sorted(word for word in written if word not in ("public", "var", "&"))
+
+
+DEFINITIONS = PhpDefinitions()

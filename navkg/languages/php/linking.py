@@ -50,6 +50,11 @@ class PhpLinking(Namespaces):
             manifest = self.resolver.modules.files.get(join(folder, "composer.json"))
             for prefix, roots in manifest.facts.aliases.items() if manifest else ():
                 rest = name.removeprefix(prefix).replace(".", "/")
-                if name.startswith(prefix) and any(join(folder, root, f"{rest}.php") == declared.file.path for root in roots):
+                if name.startswith(prefix) and any(
+                    join(folder, root, f"{rest}.php") == declared.file.path for root in roots
+                ):
                     return True
         return False
+
+
+LINKING = PhpLinking

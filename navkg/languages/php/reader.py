@@ -1,7 +1,6 @@
 """PHP's `use`, traits, declared and documented types, and calls. A class's full name follows from its file alone."""
 
 import re
-from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -96,7 +95,9 @@ class PhpReader(QueryReader):
 
     def _named_class(self, node: Node | None) -> str | None:
         """The class in `A::class`, or in a list of arguments that is only that."""
-        match = node and node.end_byte - node.start_byte < 200 and re.fullmatch(r"\(?([\w\\]+)::class\)?", self.text(node))
+        match = (
+            node and node.end_byte - node.start_byte < 200 and re.fullmatch(r"\(?([\w\\]+)::class\)?", self.text(node))
+        )
         return self._class_name(match[1]) if match else None
 
     def typed(self, annotation: Node | None) -> str:
@@ -206,3 +207,6 @@ class PhpReader(QueryReader):
             self.bind(target, self.instance(documented) if documented else self.value(parts))
         elif scope := self._untyped.get((self.parent_of(self.named_scope()), target.removeprefix("$this->"))):
             self.bind(VALUE, self.value(parts), scope)
+
+
+READER = PhpReader

@@ -78,7 +78,9 @@ class PhpSpelling(Spelling):
         return items[:-1] if not isinstance(last, str) and self.text(last).strip() == "?>" else items
 
     def on_compound_statement(self, node: Node) -> Items:
-        return self.in_order([each for each in self.children(node) if isinstance(each, str) or each.type != "empty_statement"])
+        return self.in_order(
+            [each for each in self.children(node) if isinstance(each, str) or each.type != "empty_statement"]
+        )
 
     def on_method_declaration(self, node: Node) -> Items:
         rest = [each for each in self.children(node) if isinstance(each, str) or not _is_modifier(each)]
@@ -141,7 +143,9 @@ class PhpSpelling(Spelling):
         def value(stop: int) -> str:
             written = self.between(start, stop).replace(f"\n{margin}", "\n")
             is_raw = node.type == "nowdoc_body"
-            return literals.string(written if is_raw else _ESCAPE.sub(lambda m: m[1] or literals.unescape(m[0]), written))
+            return literals.string(
+                written if is_raw else _ESCAPE.sub(lambda m: m[1] or literals.unescape(m[0]), written)
+            )
 
         items: list[Node | str] = []
         for child in node.children:
@@ -156,3 +160,6 @@ class PhpSpelling(Spelling):
 
 def _is_modifier(node: Node) -> bool:
     return node.type.endswith("_modifier") and node.type != "reference_modifier"
+
+
+SPELLING = PhpSpelling

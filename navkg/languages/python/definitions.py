@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from navkg.symbols.definition import Definer, Definition
+from navkg.symbols.definition import Definition
+from navkg.symbols.definitions import Definitions
 from navkg.symbols.grammars import field, named, text
 
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list"})
@@ -44,9 +45,11 @@ def _alias(node: Node, outer: Definition | None) -> Iterable[Definition]:
     return [Definition(name, "type", node)] if name.isidentifier() else []  # not `type(x).y = 1`
 
 
-DEFINERS: dict[str, Definer] = {
-    "function_definition": _definition,
-    "class_definition": _definition,
-    "assignment": _variables,
-    "type_alias_statement": _alias,
-}
+DEFINITIONS = Definitions(
+    definers={
+        "function_definition": _definition,
+        "class_definition": _definition,
+        "assignment": _variables,
+        "type_alias_statement": _alias,
+    }
+)

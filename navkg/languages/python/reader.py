@@ -197,3 +197,6 @@ class PythonReader(Reader):
     def _imported(self, node: Node) -> list[tuple[str, str, Node]]:
         items = node.children_by_field_name("name")
         return [(self.field(item, "name") or self.text(item), self.field(item, "alias"), item) for item in items]
+
+
+READER = PythonReader

@@ -160,3 +160,6 @@ class PythonSpelling(Spelling):
         if "," not in items:
             return items
         return ["(", *items, *([] if items[-1] == "," else [","]), ")"]
+
+
+SPELLING = PythonSpelling

@@ -109,3 +109,6 @@ def _heredoc_after(statement: Node) -> list[Node]:
     while after and after.type == "comment":
         after = after.next_sibling
     return [after] if after and after.type == "heredoc_body" else []
+
+
+DEFINITIONS = RubyDefinitions()

@@ -18,6 +18,7 @@ _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("people", "person"), ("childre
 
 class RubyLinking(Namespaces):
     OVERLOADS = False
+    SEPARATOR = "/"
     USED = TYPES | {"module", "variable"}
     COMMON = frozenset(
         re.findall(
@@ -170,3 +171,6 @@ class RubyLinking(Namespaces):
             if found:
                 return found
         return ()
+
+
+LINKING = RubyLinking

@@ -180,3 +180,6 @@ class RubyReader(QueryReader):
         elif macro.startswith("attr"):
             for scope in self.made:
                 self.bind(RESULT, f"{OWNER}.{INSTANCE}.@{self.facts.scopes[scope][0].rpartition('.')[2]}", scope)
+
+
+READER = RubyReader

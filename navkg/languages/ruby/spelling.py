@@ -198,3 +198,6 @@ def _value(written: str, opener: str) -> str:
     if opener.lstrip(":").startswith(("'", "%q", "%w", "%i", "%s")):
         return re.sub(rf"\\([\\{delimiters}])", r"\1", written)
     return literals.unescape(re.sub(rf"\\([#{delimiters}])|(\\.)", lambda match: match[1] or match[2], written))
+
+
+SPELLING = RubySpelling

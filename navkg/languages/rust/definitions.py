@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from navkg.symbols.definition import SCOPE_ONLY, Definer, Definition, with_leading
+from navkg.symbols.definition import SCOPE_ONLY, Definition, with_leading
+from navkg.symbols.definitions import Definitions
 from navkg.symbols.grammars import field, text
 
 _KINDS = {
@@ -40,4 +41,4 @@ def _impl(node: Node, outer: Definition | None) -> Iterable[Definition]:
     return [Definition("".join(name.split()), SCOPE_ONLY, node)]
 
 
-DEFINERS: dict[str, Definer] = {**dict.fromkeys(_KINDS, _item), "impl_item": _impl}
+DEFINITIONS = Definitions(definers={**dict.fromkeys(_KINDS, _item), "impl_item": _impl})

@@ -175,3 +175,6 @@ class RustReader(Reader):
         else:
             for name in re.findall(r"(?<![\w:])[a-z_]\w*\b(?!\s*[:(!])", written):
                 self.bind(name, UNKNOWN, scope)
+
+
+READER = RustReader

@@ -130,3 +130,6 @@ class RustSpelling(Spelling):
         if lone.type == "block":
             return self._lone_expression(lone) or lone
         return None if self.text(lone).endswith(";") else lone
+
+
+SPELLING = RustSpelling

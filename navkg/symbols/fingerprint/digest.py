@@ -9,14 +9,14 @@ from __future__ import annotations
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from navkg.symbols.grammars import language_module
+from navkg.symbols.grammars import language_part
 
 if TYPE_CHECKING:
     from navkg.symbols.fingerprint.spelling import Spelling
 
 
 def speller(grammar: str, source: bytes) -> Spelling:
-    spelling: Spelling = language_module(grammar).SPELLING(source)
+    spelling: Spelling = language_part(grammar, "SPELLING")(source)
     return spelling
 
 
