@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from types import ModuleType
 
     from tree_sitter import Language, Node, Query
 
@@ -42,10 +43,14 @@ def grammar_of(path: str, source: bytes = b"") -> str | None:
     return _GRAMMAR_OF.get(name) or _GRAMMAR_OF.get("#!" + next((each for each in programs if each != "env"), ""))
 
 
+def language_module(grammar: str) -> ModuleType:
+    return import_module(f"navkg.languages.{family_of(grammar)}")
+
+
 @cache
 def language_part(grammar: str, name: str) -> Any:
     """A language's DEFINITIONS, SPELLING, READER or LINKING. Of a package, only the module of that name is loaded."""
-    language = import_module(f"navkg.languages.{family_of(grammar)}")
+    language = language_module(grammar)
     return getattr(language if hasattr(language, name) else import_module(f"{language.__name__}.{name.lower()}"), name)
 
 
