@@ -52,18 +52,40 @@ class Checker:
     def check(self, anchor: Anchor) -> Checked:
         """The anchor's freshness, and the anchor as it would be pinned now; None if it is gone."""
         if anchor not in self._checked:
-            self._checked[anchor] = self._in_place(anchor) or self._elsewhere(anchor)
+            pinned = self._respelled(anchor)
+            self._checked[anchor] = self._in_place(pinned) or self._elsewhere(pinned)
+            if pinned in self.unsettled:
+                self.unsettled.add(anchor)
         return self._checked[anchor]
 
     def uncommitted(self) -> list[str] | None:
         """The files that are not as the last commit has them; None where git can't say."""
         return self._timed_past().uncommitted()
 
+    def _respelled(self, anchor: Anchor) -> Anchor:
+        """An anchor that an earlier navkg pinned by its file's bytes, as today's would have pinned that version."""
+        if anchor.symbol or not anchor.fingerprint or anchor.fingerprint == self.tree.fingerprint(anchor.path, None):
+            return anchor
+        memo, subject = self.tree.memo, f"respelled {anchor.path} {anchor.fingerprint}"
+        if known := memo.get(subject):
+            return anchor.replace(fingerprint=known)
+        history = f"{self.tree.head} {history_stamp(self.tree.project.root)}"
+        if memo.get(subject, history):  # it was looked for in vain
+            return anchor
+        from navkg.anchors.by_bytes import respelled
+
+        if found := respelled(self._timed_past(), anchor):
+            memo.put(subject, "", found)
+        elif self.past.is_settled():
+            memo.put(subject, history, True)
+        return anchor.replace(fingerprint=found or anchor.fingerprint)
+
     def _in_place(self, anchor: Anchor) -> Checked | None:
         if not (anchor.symbol or anchor.fingerprint):
             return (FRESH, anchor) if self.tree.has_match(anchor.path) else None
         if now := self._at(anchor, anchor.path, anchor.symbol):
-            return FRESH if anchor.fingerprint in (None, now.fingerprint) else CHANGED, now
+            is_same = not anchor.fingerprint or self.tree.is_as_pinned(now.path, now.symbol, anchor.fingerprint)
+            return FRESH if is_same else CHANGED, now
         if self.tree.is_out_of_reach(anchor.path):
             return FRESH, anchor
         now = None if anchor.fingerprint else self._loosely(anchor)
@@ -75,12 +97,13 @@ class Checker:
 
     def _loosely(self, anchor: Anchor) -> Anchor | None:
         """An anchor written by hand may leave out the class, or name a symbol in a file that is only watched whole."""
-        from navkg.symbols.read import supports
+        from navkg.anchors.naming import is_only_a_word, meant_by
 
-        if not supports(anchor.path):
-            return self._at(anchor, anchor.path, None)
-        meant = [name for name in self.tree.fingerprints(anchor.path) if name.endswith(f".{anchor.symbol}")]
-        return self._at(anchor, anchor.path, meant[0]) if len(meant) == 1 else None
+        path, symbol = anchor.path, anchor.symbol or ""
+        if len(meant := meant_by(symbol, self.tree.fingerprints(path))) == 1:
+            return self._at(anchor, path, meant[0])
+        is_whole = not self.tree.has_symbols(path) or is_only_a_word(path, self.tree.read(path) or b"", symbol)
+        return self._at(anchor, path, None) if is_whole else None
 
     def _elsewhere(self, anchor: Anchor) -> Checked:
         if not isinstance(self.tree, WorkingTree):

@@ -10,6 +10,8 @@ from navkg.index.seal import if_intact, with_checksum
 from navkg.project import Project, find_git_folder
 from navkg.shipped import __version__
 
+# Raise the number when the same files give other symbols or fingerprints, as they do with a new language.
+_WRITTEN_BY = f"{__version__} 2"
 _VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 
 
@@ -35,7 +37,7 @@ class Memo:
         try:
             os.makedirs(self._folder, exist_ok=True)
             with open(temporary, "wb") as file:
-                file.write(with_checksum(marshal.dumps((__version__, subject, versions))))
+                file.write(with_checksum(marshal.dumps((_WRITTEN_BY, subject, versions))))
             os.replace(temporary, self._path(subject))
         except OSError:  # a full disk costs speed, not the answer
             return
@@ -44,7 +46,7 @@ class Memo:
         try:
             with open(self._path(subject), "rb") as file:
                 written_by, about, versions = marshal.loads(if_intact(file.read()) or b"")
-            return dict(versions) if (written_by, about) == (__version__, subject) else {}
+            return dict(versions) if (written_by, about) == (_WRITTEN_BY, subject) else {}
         except (OSError, EOFError, ValueError, TypeError):
             return {}
 

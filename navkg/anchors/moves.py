@@ -111,7 +111,7 @@ class MoveSearch:
         """For code that came back in a later change, or whose past git doesn't have."""
         paths = self._past.differing(before, self._tree) if before else self._tree.paths()
         paths = [path for path in paths if language(path) == language(anchor.path) and not path.startswith(".agent/")]
-        same = [place for place in self._places(anchor, paths) if self._tree.fingerprint(*place) == anchor.fingerprint]
+        same = [place for place in self._places(anchor, paths) if self._tree.is_as_pinned(*place, anchor.fingerprint)]
         if before and same:
             change = self._change(before, self._tree)[0]
             sources = {place: change.file_before(place[0]) for place in same}

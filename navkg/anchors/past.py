@@ -135,6 +135,10 @@ class Past:
     def out_of_time(self) -> bool:
         return self.give_up is not None and time.monotonic() > self.give_up
 
+    def is_settled(self) -> bool:
+        """Whether what wasn't found so far isn't there."""
+        return not self.out_of_time() and self._is_whole
+
     def at(self, commit: str) -> GitTree:
         if commit not in self._trees:
             tree = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self.give_up is None)
@@ -213,7 +217,8 @@ class Past:
         code = Watched(anchor)
         for commit, after, before in self.versions(revision, anchor.path):
             fingerprint = code.print_in(after)
-            if fingerprint == anchor.fingerprint and fingerprint == after.fingerprint(anchor.path, anchor.symbol):
+            may_be = fingerprint == anchor.fingerprint or (fingerprint and not anchor.symbol)
+            if may_be and after.is_as_pinned(anchor.path, anchor.symbol, anchor.fingerprint):
                 return commit.id, anchor.path
             if fingerprint and before:
                 arrival = before[0], after

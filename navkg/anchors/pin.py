@@ -5,12 +5,13 @@ import re
 import unicodedata
 
 from navkg import globs, limits
+from navkg.anchors.naming import dotted_name, meant_by
 from navkg.anchors.tree import FILE_BYTES, WorkingTree
 from navkg.errors import InvalidInputError, NotFoundError
 from navkg.model import Anchor
 from navkg.project import Project
 from navkg.symbols.grammars import clean
-from navkg.symbols.read import enclosing, supports
+from navkg.symbols.read import enclosing
 from navkg.text import with_slashes
 
 _TARGET_CHARACTERS = 1_000
@@ -41,7 +42,7 @@ class Pinner:
                 "nothing matches" if globs.is_glob(path) else "there is no file" if symbol or line else "nothing is at"
             )
             raise NotFoundError(f"can't anchor to {typed}: {what} {path}{self._nearest_paths(path)}")
-        if symbol and not supports(path):
+        if symbol and not self.tree.has_symbols(path):
             self.project.warn(f"navkg reads no symbols in {path}, so it is anchored whole")
         return self._anchor(path, symbol, line)
 
@@ -68,7 +69,7 @@ class Pinner:
         if line is not None:
             symbol = self._symbol_at(path, line, len(clean(data).splitlines()))
         elif symbol:
-            symbol = self._symbol_named(path, symbol) if supports(path) else None
+            symbol = self._symbol_named(path, symbol) if self.tree.has_symbols(path) else None
         return Anchor(path=path, symbol=symbol, fingerprint=self.tree.fingerprint(path, symbol))
 
     def _symbol_at(self, path: str, line: int, lines: int) -> str | None:
@@ -79,8 +80,7 @@ class Pinner:
 
     def _symbol_named(self, path: str, typed: str) -> str:
         names = list(self.tree.fingerprints(path))
-        name = typed if typed in names else re.sub(r"::|(?<=\w)#", ".", typed).removesuffix("()")
-        meant = [name] if name in names else [known for known in names if known.endswith(f".{name}")]
+        name, meant = dotted_name(typed), meant_by(typed, names)
         if len(meant) == 1:
             return meant[0]
         if meant:

@@ -64,6 +64,13 @@ class Tree(ABC):
         """Whether a file is, is in, or matches `pattern`."""
         return any(globs.matches(pattern, path) for path in self.paths())
 
+    def has_symbols(self, path: str) -> bool:
+        """Whether navkg reads a file's language. A script with no suffix tells that by its first line."""
+        from navkg.symbols.read import supports
+
+        is_bare = "." not in path.rpartition("/")[2]
+        return supports(path) or (is_bare and supports(path, self.read(path) or b""))
+
     def fingerprint(self, path: str, symbol: str | None) -> str | None:
         """Of a symbol or of the whole file; None if it isn't there."""
         if symbol:
@@ -71,6 +78,13 @@ class Tree(ABC):
         if path not in self._whole:
             self._whole[path] = self._remembered("file", path, _whole_fingerprint)
         return self._whole[path]
+
+    def of_bytes(self, path: str) -> str | None:
+        """The fingerprint that a file had while navkg didn't read its language."""
+        return self._remembered("bytes", path, _byte_fingerprint)
+
+    def is_as_pinned(self, path: str, symbol: str | None, pinned: str | None) -> bool:
+        return pinned == self.fingerprint(path, symbol) or (not symbol and pinned == self.of_bytes(path))
 
     def fingerprints(self, path: str) -> dict[str, str]:
         """Of each symbol in a file, by name."""
@@ -237,15 +251,16 @@ def _is_litter_folder(name: str) -> bool:
 
 
 def _parsed(path: str, data: bytes) -> list["Symbol"]:
-    return _parsed_as(f".{path.rpartition('.')[2]}", data) if "." in path and len(data) <= PARSED_BYTES else []
+    name = path.rpartition("/")[2]
+    return _parsed_as(name[max(0, name.rfind(".")) :], data) if len(data) <= PARSED_BYTES else []
 
 
 @lru_cache(maxsize=64)
-def _parsed_as(suffix: str, data: bytes) -> list["Symbol"]:
+def _parsed_as(suffix_or_name: str, data: bytes) -> list["Symbol"]:
     """A file that moved is parsed once for both its places."""
     from navkg.symbols.read import symbols
 
-    return symbols(suffix, data)
+    return symbols(suffix_or_name, data)
 
 
 def _symbol_fingerprints(path: str, data: bytes) -> dict[str, str]:
@@ -255,4 +270,10 @@ def _symbol_fingerprints(path: str, data: bytes) -> dict[str, str]:
 def _whole_fingerprint(path: str, data: bytes) -> str:
     from navkg.symbols.read import file_fingerprint
 
-    return file_fingerprint(path if len(data) <= PARSED_BYTES else "", data)
+    return file_fingerprint(path, data) if len(data) <= PARSED_BYTES else _byte_fingerprint(path, data)
+
+
+def _byte_fingerprint(_: str, data: bytes) -> str:
+    from navkg.symbols.read import byte_fingerprint
+
+    return byte_fingerprint(data)

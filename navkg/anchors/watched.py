@@ -32,7 +32,7 @@ class Watched:
 def holds(tree: Tree, path: str, symbol: str | None) -> bool:
     """Whether a file, or a symbol in it, is there. A file without the symbol's name need not be parsed."""
     data = tree.read(path)
-    if data is None or not symbol or grammar_of(path) is None:
+    if data is None or not symbol or grammar_of(path, data) is None:
         return data is not None
     return last_name(symbol).encode() in clean(data) and symbol in tree.fingerprints(path)
 

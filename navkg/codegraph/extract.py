@@ -31,6 +31,14 @@ def is_candidate(path: str) -> bool:
     return bool(known or manifests.reader_of(path)) and is_own(path)
 
 
+def first_line(root: str, path: str) -> bytes:
+    try:
+        with open(os.path.join(root, path), "rb") as file:
+            return file.readline(200)
+    except OSError:
+        return b""
+
+
 def is_own(path: str) -> bool:
     return NOT_SOURCE_FOLDERS.isdisjoint(path.split("/")) and path.isprintable()
 

@@ -23,8 +23,8 @@ FACTS_VERSION = 5
 
 
 def refresh(project: Project, index: CodeIndex[Any], concepts: Mapping[str, str], under: str, paths: list[str]) -> int:
-    """Catches up with `paths`, the files at or below `under`, and returns how many it parsed. Leaves a read open."""
-    listing = stamps_of(project, filter(extract.is_candidate, paths))
+    """Catches up with `paths`, which are at or below `under`, and returns how many it parsed. Leaves a read open."""
+    listing = stamps_of(project, paths)
     vocabulary = sorted(concepts.items())
     index.begin()
     if _changes(index.stamps(), listing, under) == ([], []) and index.is_linked_with(vocabulary):

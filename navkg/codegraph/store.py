@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 
-from navkg.codegraph.extract import is_own
+from navkg.codegraph.extract import first_line, is_candidate, is_own
 from navkg.codegraph.language_names import language_name
 from navkg.codegraph.link.graph import weight
 from navkg.codegraph.refresh import FACTS_VERSION, list_files, refresh, stamps_of
@@ -13,6 +13,7 @@ from navkg.codegraph.unread import DEFINITIONS_ONLY, SYNTAX_ERRORS, UNSUPPORTED,
 from navkg.index.cache import Cache
 from navkg.index.code import CodeIndex
 from navkg.project import Project
+from navkg.symbols.grammars import WITHOUT_EDGES, grammar_of
 
 
 @contextmanager
@@ -20,7 +21,8 @@ def open_code_graph(notes: Cache, under: str = "") -> Iterator["CodeGraph"]:
     """A graph that is up to date at and below `under`."""
     graph, concepts = CodeGraph(notes.project, under), notes.vocabulary().terms()
     with closing(graph.database):
-        graph.parsed = graph.database.write(lambda _: refresh(notes.project, graph, concepts, under, graph.listed))
+        paths = [path for path in graph.listed if is_candidate(path) or graph.scripts.get(path)]
+        graph.parsed = graph.database.write(lambda _: refresh(notes.project, graph, concepts, under, paths))
         with graph.database.watched():
             yield graph
 
@@ -37,12 +39,23 @@ class CodeGraph(CodeIndex[CodeNode]):
         return sorted(stamps_of(self._project, filter(is_own, self.listed if paths is None else paths)))
 
     @cached_property
+    def scripts(self) -> dict[str, str | None]:
+        """The programs that have no suffix, each with its grammar if it has one."""
+        bare = self.own_files(path for path in self.listed if "." not in path.rpartition("/")[2])
+        lines = ((path, first_line(self._project.root, path)) for path in bare)
+        return {path: grammar_of(path, line) for path, line in lines if line.startswith(b"#!")}
+
+    @cached_property
     def gaps(self) -> dict[str, str]:
         """The files of code that the graph lacks, or has in part, each with the reason."""
-        states = {path: skipped or SYNTAX_ERRORS * broken for path, skipped, broken in self.file_states(self._under)}
-        others = self.own_files(path for path in self.listed if path not in states and language_name(path))
-        known = {path: reason for path, reason in states.items() if reason and language_name(path)}
-        return known | dict.fromkeys(others, UNSUPPORTED)
+        code = {path for path in self.listed if language_name(path) or grammar_of(path) or path in self.scripts}
+        found = {}
+        for path, skipped, is_broken in self.file_states(self._under):
+            has_no_edges = (self.scripts.get(path) or grammar_of(path)) in WITHOUT_EDGES
+            if path in code and (reason := skipped or DEFINITIONS_ONLY * has_no_edges or SYNTAX_ERRORS * is_broken):
+                found[path] = reason
+            code.discard(path)
+        return found | dict.fromkeys(self.own_files(code), UNSUPPORTED)
 
     def unread(self, *, edges: bool = True) -> tuple[Unread, ...]:
         """Without `edges`, for an answer that needs only definitions."""

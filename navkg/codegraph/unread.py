@@ -13,7 +13,7 @@ _MOST_NAMED = 12
 
 def by_language(reasons: Mapping[str, str]) -> tuple[Unread, ...]:
     """From the reason for each file. The most files first."""
-    counts = Counter((language_name(path) or "Other", reason) for path, reason in reasons.items())
+    counts = Counter((language_name(path) or "Script", reason) for path, reason in reasons.items())
     ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     return tuple(Unread(language=language, reason=reason, files=files) for (language, reason), files in ranked)
 

@@ -10,11 +10,12 @@ from navkg.codegraph.extract import is_own
 from navkg.codegraph.language_names import language_name, may_define
 from navkg.codegraph.mentions import Name, mentions
 from navkg.codegraph.unread import SYNTAX_ERRORS, UNSUPPORTED, explained
+from navkg.model import last_name
 from navkg.notes.layout import stem_of
 from navkg.project import Project
 from navkg.record import Record
 from navkg.symbols.grammars import clean, grammar_of, parse
-from navkg.symbols.read import Symbol, supports
+from navkg.symbols.read import Symbol
 
 
 class FoundSymbol(Record):
@@ -41,7 +42,7 @@ class Codebase:
 
     def symbols(self, path: str) -> list[Symbol]:
         if path not in self._symbols:
-            self._symbols[path] = self.tree.symbols(path) if supports(path) else []
+            self._symbols[path] = self.tree.symbols(path) if self.tree.has_symbols(path) else []
         return self._symbols[path]
 
     def definitions(self, name: str, paths: list[str] | None = None) -> list[FoundSymbol]:
@@ -51,11 +52,20 @@ class Codebase:
         found = [
             FoundSymbol(path=path, symbol=symbol)
             for path in (self.tree.paths() if paths is None else paths)
-            if supports(path) and word in clean(self.tree.read(path) or b"")
+            if self.tree.has_symbols(path) and word in clean(self.tree.read(path) or b"")
             for symbol in self.symbols(path)
-            if f".{symbol.name}".endswith(f".{wanted}")
+            if f".{symbol.name}".endswith(f".{wanted}") or self._is_in_namespace(path, symbol, wanted)
         ]
         return sorted(found, key=lambda definition: definition.symbol.name != wanted)
+
+    def _is_in_namespace(self, path: str, symbol: Symbol, wanted: str) -> bool:
+        """A namespace is no part of a symbol's name, so the file is asked whether it declares that one."""
+        if not wanted.endswith(f".{symbol.name}"):
+            return False
+        innermost = re.escape(last_name(wanted.removesuffix(f".{symbol.name}"))).encode()
+        return bool(
+            re.search(rb"\b(?:namespace|package) [\w.:\\]{0,200}\b%b\b" % innermost, self.tree.read(path) or b"")
+        )
 
     @cached_property
     def unread(self) -> dict[str, str]:
@@ -78,13 +88,14 @@ class Codebase:
         return None
 
     def _why_unread(self, path: str) -> str | None:
-        if not supports(path):
+        if not self.tree.has_symbols(path):
             return UNSUPPORTED
         return "huge" if os.path.getsize(self.project.path(path)) > PARSED_BYTES else None
 
     def _if_broken(self, path: str) -> str | None:
-        grammar = grammar_of(path)
-        return SYNTAX_ERRORS if grammar and parse(grammar, clean(self.tree.read(path) or b"")).has_error else None
+        source = clean(self.tree.read(path) or b"")
+        grammar = grammar_of(path, source)
+        return SYNTAX_ERRORS if grammar and parse(grammar, source).has_error else None
 
 
 def _letters(name: str) -> str:
@@ -93,7 +104,7 @@ def _letters(name: str) -> str:
 
 def symbol_name(typed: str) -> str:
     """`Store::save(item)` and `Store#save` as `Store.save`."""
-    return re.sub(r"::|(?<=\w)#", ".", re.split(r"[(<]", typed)[0].strip())
+    return re.sub(r"::|\\|(?<=\w)#", ".", re.split(r"[(<]", typed)[0].strip())
 
 
 def near(name: str, known: list[str], most: int = 3) -> list[str]:

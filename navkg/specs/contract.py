@@ -70,7 +70,7 @@ def _checked(code: Codebase, provided: list[Item], task_id: str | None, expected
         return _provided(expected.replace(found_at=f"{best.path}:{best.symbol.line}"), claims, best.path, task_id)
     if not name and files:
         return _provided(expected.replace(found_at=files[0]), claims, files[0], task_id)
-    for path in (path for item in claims for path in item.paths() if name and not supports(path)):
+    for path in (path for item in claims for path in item.paths() if name and not code.tree.has_symbols(path)):
         if code.is_file(path) and (files is None or path in files):
             unverified = expected.replace(found_at=path, note="taken on trust: navkg reads no symbols in that language")
             return _provided(unverified, claims, path, task_id)
@@ -92,7 +92,7 @@ def _unsatisfied(
     name = symbol_name(expected.symbol or "")
     if files == []:
         note = f"there is no {expected.file}"
-    elif files and not any(map(supports, files)):
+    elif files and not any(map(code.tree.has_symbols, files)):
         note = f"navkg reads no symbols in {expected.file}, and no task is recorded as providing it"
     elif name and (doubt := code.may_hide(name, files)):
         note = f"not checked: {doubt}"

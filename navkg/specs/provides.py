@@ -8,7 +8,7 @@ from navkg.errors import InvalidInputError, NotFoundError
 from navkg.notes import layout
 from navkg.specs.codebase import Codebase
 from navkg.specs.update import now
-from navkg.symbols.read import Symbol, supports
+from navkg.symbols.read import Symbol
 
 _ROLES = {
     "entity": r"entity|entities|models?",
@@ -25,7 +25,7 @@ def extract(code: Codebase, task_id: str, typed: Sequence[str]) -> list[dict[str
     paths: dict[str, None] = {}
     for name in typed:
         pattern = code.project.relative(name)
-        found = [path for path in code.files(pattern) if path == pattern or supports(path)]
+        found = [path for path in code.files(pattern) if path == pattern or code.tree.has_symbols(path)]
         if not found:
             raise NotFoundError(f"there is no source file at {name}")
         paths |= dict.fromkeys(found)
@@ -33,7 +33,7 @@ def extract(code: Codebase, task_id: str, typed: Sequence[str]) -> list[dict[str
         raise InvalidInputError("name the files that the task implemented")
     entries = []
     for path in paths:
-        if not supports(path):
+        if not code.tree.has_symbols(path):
             code.project.warn(f"navkg reads no symbols in {path}, so it is recorded with none")
         public = list(filter(_is_public, code.symbols(path)))
         names = [symbol.name for symbol in public]

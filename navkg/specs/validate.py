@@ -16,7 +16,6 @@ from navkg.specs.codebase import Codebase, near, symbol_name
 from navkg.specs.files import Spec
 from navkg.specs.freshness import freshness
 from navkg.specs.query import item_names
-from navkg.symbols.read import supports
 
 _MAX_AVAILABLE = 10
 
@@ -119,7 +118,7 @@ class _Check:
         found = self.code.definitions(symbol, files) or (member and self.code.definitions(member, modules))
         if found or (modules and not member):
             self.satisfied.append(f"Component {name} is in {found[0].path if found else modules[0]}")
-        elif files and not (any(map(supports, files)) and re.fullmatch(r"[\w$.]+", symbol)):
+        elif files and not (any(map(self.code.tree.has_symbols, files)) and re.fullmatch(r"[\w$.]+", symbol)):
             self.satisfied.append(f"Component {name} is in {location}")
             self.warnings.append(f"Component {name} was not checked beyond its file: navkg can't look for that symbol")
         elif moved := self.code.definitions(symbol):
@@ -151,7 +150,7 @@ class _Check:
         owner = self._find("components", name)
         files = [path for pattern in owner.paths() for path in self.code.files(pattern)] if owner else []
         symbol = owner.text("name") if owner else name
-        return any(not supports(path) or _is_module(symbol, path) for path in files) or bool(
+        return any(not self.code.tree.has_symbols(path) or _is_module(symbol, path) for path in files) or bool(
             self.code.definitions(symbol)
         )
 

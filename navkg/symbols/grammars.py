@@ -30,6 +30,8 @@ _FILES = {
 }
 _GRAMMAR_OF = {mark: grammar for grammar, marks in _FILES.items() for mark in marks.split()}
 _TYPESCRIPT = ("typescript", "tsx")
+_IN_FIRST_RELEASE = ("go", "java", "javascript", "python", "rust", *_TYPESCRIPT)
+WITHOUT_EDGES = ("bash", "swift")  # the graph has only their definitions
 
 
 def grammar_of(path: str, source: bytes = b"") -> str | None:
@@ -41,6 +43,11 @@ def grammar_of(path: str, source: bytes = b"") -> str | None:
     words = source[2:200].partition(b"\n")[0].decode("latin-1").split() if source.startswith(b"#!") else ()
     programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words if word[0] != "-" and "=" not in word)
     return _GRAMMAR_OF.get(name) or _GRAMMAR_OF.get("#!" + next((each for each in programs if each != "env"), ""))
+
+
+def was_read_as_bytes(path: str, source: bytes) -> bool:
+    """Whether an earlier navkg had no grammar for a file that this one parses."""
+    return grammar_of(path, source) not in (None, *_IN_FIRST_RELEASE)
 
 
 def language_module(grammar: str) -> ModuleType:

@@ -82,9 +82,12 @@ def outline(path: str, source: bytes) -> list[Symbol]:
 
 def file_fingerprint(path: str, source: bytes) -> str:
     """A whole file's fingerprint: of its tokens where it has symbols, else of its bytes but for BOM and line ends."""
-
-    source = clean(source)
-    grammar = grammar_of(path, source)
+    cleaned = clean(source)
+    grammar = grammar_of(path, cleaned)
     if grammar is None:
-        return digest_bytes(source.rstrip(b"\n"))
-    return digest(speller(grammar, source).tokens(parse(grammar, source)))
+        return byte_fingerprint(source)
+    return digest(speller(grammar, cleaned).tokens(parse(grammar, cleaned)))
+
+
+def byte_fingerprint(source: bytes) -> str:
+    return digest_bytes(clean(source).rstrip(b"\n"))

@@ -43,6 +43,12 @@ def test_the_code_outranks_the_graph(repo, specs):
     assert all(cause in warning for cause, warning in zip(causes, result.warnings, strict=True))
 
 
+def test_a_component_may_be_named_with_its_namespace(repo, specs):
+    repo.write("Fine.java", "package lib.money;\nclass Fine {}\n")
+    assert specs.validate(SPEC, {"components": ["lib.money.Fine"]}).valid
+    assert not specs.validate(SPEC, {"components": ["lib.web.Fine"]}).valid
+
+
 def test_what_could_not_be_read_is_not_called_missing(repo, specs):
     repo.write("lib/billing.ex", "defmodule Shop.Invoice do\nend\n")
     repo.write("web/price-tag.vue", "<template></template>\n")
@@ -61,9 +67,9 @@ def test_what_could_not_be_read_is_not_called_missing(repo, specs):
 
 
 def test_a_module_or_a_file_in_another_language_is_checked_as_far_as_it_can_be(repo, specs):
-    repo.write("app/Mailer.php", "<?php class Mailer {}")
+    repo.write("app/mailer.ex", "defmodule Mailer do end")
     repo.write("app/mail_queue.py", "def push(): ...")
-    entries = [{"id": "Mailer", "location": "app/Mailer.php"}, {"id": "mail_queue", "location": "app/mail_queue.py"}]
+    entries = [{"id": "Mailer", "location": "app/mailer.ex"}, {"id": "mail_queue", "location": "app/mail_queue.py"}]
     specs.update(SPEC, {"components": {"services": entries}})
     result = specs.validate(SPEC, {"components": ["Mailer", "mail_queue", "mail_queue.push", "mail_queue.pop"]})
     assert (len(result.satisfied), len(result.warnings), len(result.errors)) == (3, 1, 1)
