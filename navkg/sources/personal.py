@@ -9,7 +9,7 @@ from navkg.config import Config
 from navkg.identity import PERSONAL_MARK
 from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING
-from navkg.model import Note
+from navkg.model import Entry, Note
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 from navkg.sources.cache import SourceCache, open_beside
@@ -48,7 +48,7 @@ class _PersonalCache(SourceCache):
         """The team's concepts with their aliases and links, and each tag that only these notes have."""
         if self._vocabulary is None:
             own, teams = super().vocabulary(), self._host.vocabulary()
-            tags = [Note(id=tag, kind="concept") for tag in own.in_use.values() if not teams.registered(tag)]
+            tags = [Entry(id=tag, kind="concept") for tag in own.in_use.values() if not teams.registered(tag)]
             concepts = [*tags, *own.concepts.values(), *teams.concepts.values()]
             self._vocabulary = Vocabulary(concepts, own.in_use.values())
         return self._vocabulary
