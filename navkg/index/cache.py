@@ -60,6 +60,7 @@ class Cache:
     """All reads between two refreshes see one snapshot, whatever other processes do."""
 
     include_sources = True
+    host: "Cache | None" = None  # for personal notes, the team's cache that they are read beside
 
     def __init__(self, project: Project, *, in_memory: bool = False, personal: bool = False) -> None:
         self.project = project

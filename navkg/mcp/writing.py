@@ -55,7 +55,8 @@ class WritingTools:
         shows it. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint bans from new
         lines. A decision takes rationale and rejected alternatives. A task or sop: summary as title, markdown body.
         An outcome takes task and result success|failure; a turn, task and result
-        approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others."""
+        approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others.
+        personal: only for this user, in this repository or all."""
         kb = self._kb(agent)
         given: dict[str, Any] = _given(
             concepts=concepts,

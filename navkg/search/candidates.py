@@ -22,10 +22,12 @@ def find(cache: Cache, asked: Asked, scope: Scope, depth: int, *, mend: bool) ->
     terms.update(term for names in others.values() for term in names)
     shelves = _shelves(cache, scope)
     by_shelf = _count(cache, shelves, terms, prefixes)
-    question = weigh(asked, _total(by_shelf), others)
+    # A few personal notes can't show which words are common here, so the team's count too.
+    around = _total(_count(cache.host, _shelves(cache.host, scope), terms, prefixes) if cache.host else {})
+    question = weigh(asked, _total(by_shelf) + around, others)
     if mend and (mended := synonyms.mend_typos(question, lambda near: _known(cache, shelves, near))):
         by_shelf = _count(cache, shelves, terms.union(*mended.values()), prefixes)
-        question = weigh(asked, _total(by_shelf), mended | others)
+        question = weigh(asked, _total(by_shelf) + around, mended | others)
     return question, [rowid for shelf in by_shelf.items() for rowid in _search(cache, question, *shelf, scope, depth)]
 
 

@@ -40,14 +40,16 @@ class PersonalProject(SourceProject):
 
 
 class _PersonalCache(SourceCache):
+    host: Cache
+
     def __init__(self, host: Cache, whose: str) -> None:
         super().__init__(PersonalProject(host.personal_folders[whose], whose, host.project))
-        self._host = host
+        self.host = host
 
     def vocabulary(self) -> Vocabulary:
         """The team's concepts with their aliases and links, and each tag that only these notes have."""
         if self._vocabulary is None:
-            own, teams = super().vocabulary(), self._host.vocabulary()
+            own, teams = super().vocabulary(), self.host.vocabulary()
             tags = [Entry(id=tag, kind="concept") for tag in own.in_use.values() if not teams.registered(tag)]
             concepts = [*tags, *own.concepts.values(), *teams.concepts.values()]
             self._vocabulary = Vocabulary(concepts, own.in_use.values())

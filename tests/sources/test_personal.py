@@ -238,3 +238,11 @@ def test_a_proposal_is_accepted_as_one_and_is_not_offered_where_one_says_it(repo
     repo.kb.remove(said.id)
     repo.run("inbox", "accept", proposal.id, "--private", "--commit", code=2)
     assert repo.json("inbox", "accept", proposal.id, "--private")["personal"] == "private"
+
+
+def test_a_word_that_the_team_uses_everywhere_does_not_bring_one_up(repo):
+    for number in range(30):
+        repo.memory(f"n{number}", f"summary: Widget {number} has a gadget of its own")
+    note = repo.kb.capture("My widget licence lapses in spring", personal="private")
+    assert note.id not in Agent(repo, "a").ask("What about the widget?")
+    assert note.id in Agent(repo, "b").ask("What about the licence?")
