@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from navkg.index import text_index, vectors
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Hit, hit
+from navkg.model import DEFAULT_WEIGHT, Hit, hit
 from navkg.search import candidates, floor
 from navkg.search.question import Question, read
 from navkg.search.scoring import Scored, best_first, judge
@@ -73,7 +73,7 @@ def _with_foremost_facts(
 
 
 def _by_importance(cache: Cache, scored: list[Scored]) -> list[Scored]:
-    if not any(found.note.entity for found in scored):
+    if all(cache.vocabulary().priority(found.note) == DEFAULT_WEIGHT for found in scored if found.note.entity):
         return scored
     from navkg.search.importance import by_importance
 

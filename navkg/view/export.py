@@ -90,7 +90,7 @@ def _family(node: Note) -> str:
 
 def _caption(node: Note) -> str:
     if node.kind == "concept":
-        return strip_invisible(node.id)
+        return strip_invisible(node.entity_label or node.id)
     heading = label(node) if node.kind == "memory" else node.id
     return strip_invisible(f"{heading}{' (resolved)' * node.resolved}: {shortened(title(node), _LABEL_LENGTH)}")
 

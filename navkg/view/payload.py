@@ -24,7 +24,7 @@ _MAX_FINDINGS_ON_A_NOTE = 5
 _COPIED = (
     "id", "kind", "type", "summary", "path", "confidence", "resolved", "status", "created", "last_validated",
     "resolved_date", "resolved_reason", "superseded_by", "broken_link", "aliases", "entity", "aspect", "importance",
-    "agent",
+    "entity_label", "agent",
 )  # fmt: skip
 _SHOWN_ELSEWHERE = ("name", "description")
 

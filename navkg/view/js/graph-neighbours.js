@@ -81,7 +81,7 @@ function cardData({ node, anchor, more }) {
   }
   const isConcept = node.kind === "concept";
   return {
-    label: revealed(isConcept ? shortened(node.id, 28) : inTwoLines(node.title.replaceAll("`", ""))),
+    label: revealed(isConcept ? shortened(node.title, 28) : inTwoLines(node.title.replaceAll("`", ""))),
     hint: `${familyName(node.family)} ${node.id}${isConcept ? "" : `\n${node.title}`}`,
     shape: isConcept ? "concept" : node.resolved ? "resolved" : "note",
     colour: isFamily(node.family) ? node.family : "task",

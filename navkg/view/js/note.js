@@ -97,7 +97,7 @@ function factsCard(node, { fields = [] }) {
     ["Importance", share(node.importance)],
     ["Created", node.created && day(node.created)],
     ["Confirmed", node.last_validated && node.last_validated !== node.created && day(node.last_validated)],
-    ["Entity", [node.entity, node.aspect].filter(Boolean).join(" / ")],
+    ["Entity", [node.entity_label ?? node.entity, node.aspect].filter(Boolean).join(" / ")],
     ["For agent", node.agent],
     ["Aliases", node.aliases?.join(", ")],
     [
