@@ -33,6 +33,7 @@ _FAMILIES = (
 )
 _PATTERNS = {name: "|".join((*comments, *strings)) for comments, strings, names in _FAMILIES for name in names.split()}
 _OPENINGS = re.compile(r"(?m)^[ \t]*+(?:/\*+!?|<!--|--\[\[|//[/!]?|#+|--|;+|%+|\*(?!/)|\"\"\"|''')? ?")
+_NOT_WORDS = re.compile(r"\A#!.*|[-=─━~_]{3,}")  # a script's first line, and rulers
 _CLOSINGS = ("*/", "-->", "]]", '"""', "'''")
 _DOCSTRINGS = ('"""', "'''")
 _DOCUMENTING = ("///", "//!", "/**", *_DOCSTRINGS)
@@ -60,7 +61,9 @@ def comments_in(path: str, text: str) -> Iterator[Comment]:
         raw = text[start:end]
         body = next((raw.removesuffix(closing) for closing in _CLOSINGS if raw.endswith(closing)), raw)
         code_line = line + raw.count("\n") + 1 if is_alone and raw[0] not in "\"'" else line
-        yield Comment(_OPENINGS.sub("", body).strip(), line, code_line, raw.startswith(_DOCUMENTING))
+        yield Comment(
+            _OPENINGS.sub("", _NOT_WORDS.sub("", body)).strip(), line, code_line, raw.startswith(_DOCUMENTING)
+        )
 
 
 def _pattern(path: str, is_script: bool) -> str | None:

@@ -17,7 +17,7 @@ from navkg.learn.repeats import words_digest
 from navkg.project import with_progress
 from navkg.text import decode, with_lf
 
-_SUBJECT, _RULES_VERSION = "learn comments", "1"  # raise it when the same file would give other warnings
+_SUBJECT, _RULES_VERSION = "learn comments", "2"  # raise it when the same file would give other warnings
 _LEAST_WORDS = 6
 _LARGEST_FILE = 512 * 1024
 _LONGEST = 3_000  # characters
@@ -28,7 +28,7 @@ _LABEL = re.compile(
     r"\W{0,4}(?:(?i:warn(?:ing)?|caution|danger|important|beware|careful|attention|gotcha|hack|workaround|critical)"
     r"(?:\(\w+\))? ?(?:[:!]+|-+ )|(?:WARNING|CAUTION|DANGER|IMPORTANT|HACK)\b|⚠\ufe0f?) *"
 )
-_MILD_LABEL = re.compile(r"(?i)(?:note(?: that|:)|n\.?b\.?:?|xxx:?|fixme:?) +")
+_MILD_LABEL = re.compile(r"(?i)(?:note(?: that|:)|n\.?b\.?:?|safety:|xxx:?|fixme:?) +")
 _EDITS = (
     "remov|delet|chang|reorder|mov|renam|call|us|touch|inlin|simplif|replac|upgrad|switch|import|hold|cach|retr|rel"
 )
@@ -85,7 +85,7 @@ class Comments:
         if not found.items() <= remembered.items():
             tree.memo.put(_SUBJECT, _RULES_VERSION, remembered | found)
         places = [
-            Lead(key, _IN_PLAIN_SIGHT * worth * importance(path) * (0.8 + 0.2 * self._heat(path)), path)
+            Lead(key, _IN_PLAIN_SIGHT * worth * importance(path) ** 2 * (0.8 + 0.2 * self._heat(path)), path)
             for path, (_, warnings) in found.items()
             for key, worth in warnings
         ]

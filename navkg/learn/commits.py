@@ -20,6 +20,7 @@ _FILES_ANCHORED = 3
 _FOCUSED_FILES = 3
 _HALF_LIFE_SECONDS = 3 * 365 * 24 * 3600
 _TELLING_LINE = 8  # bytes; a brace or an `else` is in any file
+_COMMENT_STARTS = (b"//", b"# ", b"/*", b"* ", b"*/", b"-- ")
 _REWRITTEN = 0.35  # what is left of a fix's score when none of its lines is
 
 
@@ -56,9 +57,10 @@ class Commits:
         for lead, commit, changed in zip(leads, commits, changes, strict=True):
             lesson = read_message(commit.author, commit.message).lesson
             traces = {
-                path: trace_of(blobs.get(change.before), blobs.get(change.after), today)
+                path: _trace(blobs.get(change.before), blobs.get(change.after), today)
                 for path, change in changed.items()
                 if (today := self._tree.read(path)) is not None and is_handwritten(path, today)
+                if not _changes_only_comments(blobs.get(change.before), blobs.get(change.after))
             }
             if lesson is None or not (traces or lesson.origin == "revert"):
                 continue
@@ -105,7 +107,7 @@ class Commits:
         return ()
 
 
-def trace_of(before: bytes | None, after: bytes | None, today: bytes) -> tuple[list[int], int]:
+def _trace(before: bytes | None, after: bytes | None, today: bytes) -> tuple[list[int], int]:
     """Where today's file has the lines that a change wrote, and how many those were.
 
     Of a change that only took lines out or reordered them, the lines beside the first difference count.
@@ -122,6 +124,13 @@ def trace_of(before: bytes | None, after: bytes | None, today: bytes) -> tuple[l
     written = {line for line in written if counts[line] <= max(1, added[line])}
     numbers = {line: number for number, line in enumerate(now, 1) if line in written}
     return sorted(numbers.values()), len(written)
+
+
+def _changes_only_comments(before: bytes | None, after: bytes | None) -> bool:
+    if before is None or after is None:
+        return False
+    changed = set(_lines(before)).symmetric_difference(_lines(after)) - {b""}
+    return bool(changed) and all((line + b" ").startswith(_COMMENT_STARTS) for line in changed)
 
 
 def _lines(data: bytes) -> list[bytes]:

@@ -66,13 +66,15 @@ _ASIDE = any_of("""
 """)
 _NARRATIVE = any_of("was were had did \\w{2,}ed when if without unless until")
 _NEEDS_CONTEXT = re.compile(
+    r"(?:\S+ ){1,2}(?:this|these|it)\b|note that|worse|"
     r"(?:this|that|these|those|it|its|they|which|so|but|and|also|however|otherwise|as a result|therefore|thus|hence"
     r"|instead|then|another|both|such|here|the (?:same|latter|former|result|fix)|in (?:this|that)"
     r"|without (?:this|it))\b"
 )
 _PASSING = any_of("""
     typos? spelling lint* eslint clippy ruff mypy pyright prettier whitespace (?:compiler|build)_warnings? unused
-    coverage readability cosmetic nits? review_(?:comments?|feedback|findings?|issues) (?:code|pr)_review changelog
+    coverage readability cosmetic nits? doctests? docstrings? (?:doc|type)_(?:comments?|examples?) documentation
+    review_(?:comments?|feedback|findings?|issues) (?:code|pr)_review changelog
 """)
 
 

@@ -17,12 +17,13 @@ _BOT = re.compile(
 _TAGS = re.compile(r"(?:\[[^\]]{1,30}\] ?|[\w./, -]{1,30}(?:\([^)]{0,40}\))?!?: ){1,3}")
 _NUMBER_AT_END = re.compile(r" \([#!]\d+\)$")
 _REVERT = re.compile(
-    r"(?i)\W{0,3}(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|roll(?:ed)? ?back|back(?:ed)? ?out|undo)\b"
+    r"(?i)\W{0,3}(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|"
+    r"(?:roll(?:ed)? ?back|back(?:ed)? ?out)(?!.{0,30}\b(?:on|when|if)\b))\b"
 )
 _REAPPLIED = re.compile(r"(?i)revert\W{1,3}revert\b|re-?(?:apply|land)\b")
 _FIX = re.compile(
     r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|work ?around|avoid|prevent|don't|do not|stop|never|correct"
-    r"|guard|repair)\b|修复|修正"
+    r"|guard|repair|undo)\b|修复|修正"
 )
 _CLOSES = re.compile(r"(?im)^fix(?:es|ed)?:? +(?:#|http|[0-9a-f]{7})")
 _OTHER_KIND = re.compile(r"(?i)\W{0,3}(?:feat(?:ure)?|add(?:s|ed)?|implement|introduce|refactor|initial|support)\b")

@@ -18,7 +18,11 @@ _BOOKKEEPING = re.compile(
 )
 _PROSE = re.compile(r"\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)(?:docs?|changelog(?:\.d)?)/|(?:^|/)readme[^/]*$")
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|testing|\.github|__tests__|specs?|e2e|examples?|bench(?:es|marks?)?|fixtures)/|(?:^|/)test_|[._-](?:test|spec)s?\.\w+$"
+    r"(?:^|/)(?:tests?|testing|\.github|__tests__|specs?|e2e|playground|samples?|examples?|bench(?:es|marks?)?|fixtures)/|(?:^|/)test_|[._-](?:test|spec)s?\.\w+$"
+)
+# What is learnt of a dependency's version or a translation soon goes out of date.
+_PASSING = re.compile(
+    r"(?:^|/)(?:gemfile|package\.json|cargo\.toml|go\.mod|requirements[\w-]{0,20}\.txt)$|(?:^|/)(?:locales?|i18n)/"
 )
 _CODE, _SUPPORT, _DESCRIPTION = 1.0, 0.6, 0.4
 
@@ -41,7 +45,9 @@ def is_own(path: str) -> bool:
 def importance(path: str) -> float:
     """Of a lesson about this file."""
     lower = path.lower()
-    return _DESCRIPTION if _PROSE.search(lower) else _SUPPORT if _TEST.search(lower) else _CODE
+    return (
+        _DESCRIPTION if _PROSE.search(lower) else _SUPPORT if _TEST.search(lower) or _PASSING.search(lower) else _CODE
+    )
 
 
 def main_files(paths: list[str]) -> list[str]:

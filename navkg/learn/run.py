@@ -22,6 +22,7 @@ from navkg.record import Record
 BEST = 100  # how many are kept waiting; a later run brings the next best
 _LEAST_SCORE = 0.1
 _READ_AT_ONCE = 40
+_MOST_READ = 600  # a history that says one thing over and over would otherwise be read to its end
 _BODY_CHARACTERS = 1_500
 
 Reader = Callable[[Sequence[Lead]], Iterator[Finding]]
@@ -43,7 +44,9 @@ def learn(cache: Cache, since: str | None, *, dry_run: bool) -> Learned:
     project, tree = cache.project, WorkingTree(cache.project)
     files = own_files(tree)
     history = History(project, since, files, dry_run=dry_run)
-    changed = None if since is None else history.changed_files() | set(worktree.uncommitted(project.root, "."))
+    changed = (
+        None if since is None else history.changed_files() | {path for _, path in worktree.status(project.root, ".")}
+    )
     commits, comments = Commits(history, tree), Comments(tree, history.heat)
     choice = _Choice(cache, history)
     of_commits = list(commits.leads())
@@ -68,7 +71,7 @@ class _Choice:
         for _, summary, body in cache.openings(Scope(kinds=("memory",)), _BODY_CHARACTERS):
             self._said.add_memory(summary, body)
         for proposal in self.waiting.values():
-            self._said.add(proposal.summary)
+            self._said.add(proposal.summary, _files(proposal))
         # A rebase or a cherry-pick gives the same message another id.
         digests = {key_of(id): row.digest for id, row in history.known.items() if row.worth}
         self._digests = {digest for key, digest in digests.items() if self._is_in_use(key) or self._is_closed(key)}
@@ -76,7 +79,9 @@ class _Choice:
     def best(self, leads: dict[Reader, list[Lead]], ready: Iterable[Finding]) -> list[Finding]:
         """The new ones among the `BEST`. A lead is read only once its ceiling is above all that has been read."""
         unread = [(lead, reader) for reader, some in leads.items() for lead in some if lead.ceiling >= _LEAST_SCORE]
+        unread = [(lead, reader) for lead, reader in unread if self._is_worth_reading(lead)]
         unread.sort(key=lambda one: (one[0].ceiling, one[0].key))
+        del unread[: -_MOST_READ - sum(self._is_closed(lead.key) for lead, _ in unread)]
         ready = list(ready)
         keys = {lead.key for some in leads.values() for lead in some} | {one.proposal.key for one in ready}
         queue = [_queued(Finding(self.waiting[key], (), {})) for key in keys & self.waiting.keys()]
@@ -89,9 +94,7 @@ class _Choice:
             if unread and (not queue or unread[-1][0].ceiling > -queue[0][0]):
                 batch, unread = unread[-_READ_AT_ONCE:], unread[:-_READ_AT_ONCE]
                 for reader in leads:
-                    for finding in reader(
-                        [lead for lead, its in batch if its == reader and self._is_worth_reading(lead)]
-                    ):
+                    for finding in reader([lead for lead, its in batch if its == reader]):
                         heapq.heappush(queue, _queued(finding))
                 continue
             *_, finding = heapq.heappop(queue)
@@ -116,12 +119,23 @@ class _Choice:
         return not self._is_in_use(lead.key) and (not is_settled or self._is_closed(lead.key))
 
     def _take(self, finding: Finding) -> bool:
-        if finding.proposal.score < _LEAST_SCORE or any(map(self._said.has, finding.statements)):
+        proposal, files = finding.proposal, _files(finding.proposal)
+        if proposal.score < _LEAST_SCORE or any(self._said.has(statement, files) for statement in finding.statements):
             return False
-        self._said.add(finding.proposal.summary)
-        if commit := finding.proposal.commit:
-            self._digests.add(self._history.rows[commit].digest)
-        return not self._is_closed(finding.proposal.key)
+        self._said.add(proposal.summary, files)
+        if self._is_closed(proposal.key):
+            return False
+        if proposal.commit is None:
+            return True
+        digest = self._history.rows[proposal.commit].digest
+        is_new = digest not in self._digests
+        self._digests.add(digest)
+        return is_new
+
+
+def _files(proposal: Proposal) -> frozenset[str]:
+    """Of a commit. A comment that was copied and adapted is one lesson, wherever it stands."""
+    return frozenset(anchor.partition("::")[0] for anchor in proposal.anchors if proposal.commit)
 
 
 def _queued(finding: Finding) -> tuple[float, str, int, Finding]:

@@ -26,7 +26,7 @@ def _anchors(finding: Finding, outlines: dict[str, list[Symbol]]) -> tuple[str, 
     anchors = []
     for path in finding.proposal.anchors:
         holders = (enclosing(outlines.get(path, []), line) for line in finding.lines.get(path, ()))
-        names = _main_symbols(Counter(symbol.name for symbol in holders if symbol))
+        names = _main_symbols(Counter(symbol.name for symbol in holders if symbol and not _is_inline_test(symbol)))
         anchors += [f"{path}::{name}" for name in names] or [path]
     return tuple(anchors[:_MOST_ANCHORS])
 
@@ -39,3 +39,8 @@ def _main_symbols(held: Counter[str]) -> list[str]:
     (first, most), (second, count) = top[0], top[-1]
     are_nested = f"{first}.".startswith(f"{second}.") or second.startswith(f"{first}.")
     return [first] if are_nested or 4 * count < most else [first, second]
+
+
+def _is_inline_test(symbol: Symbol) -> bool:
+    """Rust keeps a file's tests in it, and a fix often writes more lines there than in the code."""
+    return symbol.name.partition(".")[0] in ("test", "tests") and ("." in symbol.name or symbol.kind == "module")

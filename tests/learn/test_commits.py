@@ -82,7 +82,7 @@ def test_code_that_keeps_being_fixed_ranks_higher_and_rewritten_code_lower(proje
 def test_a_cherry_pick_and_a_rewording_come_once_also_after_a_dismissal(project):
     fix_refresh(project)
     change(project, f"[1.x] {FIX}\n\n(cherry picked from commit {'ab12' * 10})")
-    change(project, FIX.replace("after an hour", "within the hour, again"))
+    change(project, FIX.replace("after an hour", "within the hour, again"), "src/session.py")
     (found,) = project.kb.learn().added
     assert summaries(project) == []
     dismiss(project, found)
@@ -124,3 +124,22 @@ def test_a_later_run_brings_the_next_best_and_what_is_new(project, monkeypatch):
     assert [one.commit for one in project.kb.learn().added] == [weak]
     dismiss(project, first)
     assert {first.summary, *summaries(project)} == {CAUSE, OTHER_CAUSE}
+
+
+def test_a_fix_to_a_comment_stays_out(project):
+    change(project, OTHER_FIX, line="# The pool holds ten connections")
+    assert summaries(project) == []
+
+
+def test_a_fix_is_not_anchored_to_the_tests_in_its_file(project):
+    change(project, "Start", "src/pool.rs", "fn ping() {\n}")
+    tests = "mod tests {\n    fn pings() {\n        start_server();\n        assert_alive();\n    }\n}\n"
+    project.write("src/pool.rs", "fn ping() {\n    keep_alive();\n}\n" + tests)
+    project.commit_all(OTHER_FIX)
+    assert project.kb.learn().added[0].anchors == ("src/pool.rs::ping",)
+
+
+def test_a_like_fix_to_other_code_is_a_lesson_of_its_own(project):
+    change(project, OTHER_FIX)
+    change(project, OTHER_FIX.replace("Postgres", "Redis").replace("a minute", "a day"), "src/cache.py")
+    assert len(summaries(project)) == 2

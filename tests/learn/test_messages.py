@@ -43,6 +43,7 @@ def test_a_revert_with_a_reason(message, reason):
         ("🐛 fix(api): retry\n\n## Why\nStripe repeats a webhook, so we charged twice.\n## How\nAdd a key.", "Stripe"),
         ("Fix tz (#4)\n\n* fix tz\n\nSQLite drops the zone, so times were an hour off.\n\n* lint", "SQLite"),
         ("Fix login\n\nThe proxy strips the header. This caused every login to fail.", "header. This"),
+        ("Roll back the order on error\n\nA failed payment left the rows locked, so checkout hung.", "A failed"),
         ("fix: 登录失败\n\n因为代理会删除请求头所以每次登录都会失败", "因为代理"),
     ],
 )  # fmt: skip

@@ -29,6 +29,7 @@ status: {status}
         ("a.c", f"/*\n * {FIRST}\n * {SECOND}\n */\nint x;\n"),
         ("a.kt", f'val url = "http://a/*" // {WARNING}\n'),
         ("a.rs", f"fn f<'a>(x: &'a str) {{}} // {WARNING}\n"),
+        ("a.sh", f"#!/bin/sh\n# ----------\n# {WARNING}\n# ----------\n"),
         ("a.php", f"<?php\n# {WARNING}\n"),
         ("a.sql", f"-- {FIRST}\n-- {SECOND}\nSELECT 1;\n"),
         ("a.html", f"<!-- {WARNING} -->\n"),
