@@ -17,7 +17,7 @@ from navkg.learn.repeats import words_digest
 from navkg.project import with_progress
 from navkg.text import decode, with_lf
 
-_SUBJECT, _RULES_VERSION = "learn comments", "2"  # raise it when the same file would give other warnings
+_SUBJECT, _RULES_VERSION = "learn comments", "3"  # raise it when the same file would give other warnings
 _LEAST_WORDS = 6
 _LARGEST_FILE = 512 * 1024
 _LONGEST = 3_000  # characters
@@ -36,11 +36,11 @@ _COMMAND = r"(?<![a-z'’`)]_)(?:please_|so_|but_|and_)?"  # "we don't use it" o
 _FORBIDS = any_of(rf"""
     (?:{_COMMAND}(?:do_not|don't|never)|must_not|should_never)_(?:\w+ly_|ever_|be_)?(?:{_EDITS})* be_careful beware
     order_matters (?:keep|be_kept|stay)_(?:\S+_){{0,4}}in_sync load.bearing not_(?:thread|goroutine).safe
-    (?:must|has_to|needs_to)_(?:\S+_){{1,6}}(?:before|after) must_(?:match|stay|remain|never|always)
+    (?:must|has_to|needs_to)_(?:\S+_){{1,6}}(?:before|after) must_(?:match|stay|remain|never|always) work(?:s|ing)?_?around
 """)
 _DIRECTS = any_of(f"""
     must (?:we|you)_(?:cannot|can't|have_to|need_to) {_COMMAND}(?:do_not|don't|never|always|avoid) deliberate*
-    intentional* on_purpose work(?:s|ing)?_?around important_(?:that|to) crucial make_sure
+    intentional* on_purpose important_(?:that|to) crucial make_sure
 """)
 _GOES_ON_TO_EXPLAIN = re.compile(r"(?:[:;—]|, or| --?) (?:\S+ ){3}")
 _HINTS = (
@@ -158,14 +158,14 @@ def _with_neighbours(told: list[str], at: int) -> list[str]:
 
 
 def _worth(force: float, near: list[str]) -> float:
-    """A plain `must` is a warning only where it says what would go wrong."""
+    """A plain `must` is a warning only where it says what would go wrong, or what outside demands it."""
     words = prose.length_in_words(" ".join(near))
     if words < _LEAST_WORDS:
         return 0
     cues = [cues_of(sentence) for sentence in near]
     cause = max(*(one.cause for one in cues), 0.5 * any(map(_GOES_ON_TO_EXPLAIN.search, near)))
     harm, outside = max(one.harm for one in cues), any(one.outside for one in cues)
-    if force < 1 and not (cause and harm):
+    if force < 1 and not ((cause and harm) or (cause == 1 and outside)):
         return 0
     stated = 0.25 * force + 0.2 * cause + 0.15 * harm + 0.2 * min(cause, harm) + 0.2 * outside
     return stated * (0.5 + 0.5 * min(1, words / 30))

@@ -63,6 +63,7 @@ _ASIDE = any_of("""
     (?:regression|unit|new|existing|added|all)_tests? tests?_(?:pass|cover|add)* (?:un|not_)(?:changed|affected) thanks?
     (?:found|reported|detected|spotted|discovered|verified|tested|noticed|suggested)_(?:by|with|while|on|via) follow.?up
     i_(?:think|thought|guess|believe|hope) not_sure hopefully maybe as_discussed behavio*_change afai[uk]
+    testing_this (?:stress|manual)_test*
 """)
 _NARRATIVE = any_of("was were had did \\w{2,}ed when if without unless until")
 _NEEDS_CONTEXT = re.compile(
@@ -100,8 +101,9 @@ class Cues(NamedTuple):
 
 def cues_of(sentence: str) -> Cues:
     text = _plain(sentence)
-    states_cause = _CAUSE.search(text) or (not text.isascii() and _CAUSE_UNSPACED.search(text))
-    action = bool(_ACTION.match(text) or _ASIDE.search(text) or (_REMEDY.search(text) and not states_cause))
+    is_aside = _ASIDE.search(text) is not None
+    states_cause = not is_aside and (_CAUSE.search(text) or (not text.isascii() and _CAUSE_UNSPACED.search(text)))
+    action = bool(is_aside or _ACTION.match(text) or (_REMEDY.search(text) and not states_cause))
     return Cues(
         cause=1 if states_cause else 0.7 if _EFFECT.search(text) else 0,
         harm=1 if _GRAVE.search(text) else 0.7 if _HARM.search(text) else 0,

@@ -9,6 +9,7 @@ from navkg.text import shortened
 
 SUMMARY_CHARACTERS = 280
 _LEAST_REASON = 4  # words
+_FULL_ACCOUNT = 30  # words
 _USUAL_SENTENCES = 12
 
 _BOT = re.compile(
@@ -20,6 +21,7 @@ _REVERT = re.compile(
     r"(?i)\W{0,3}(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|"
     r"(?:roll(?:ed)? ?back|back(?:ed)? ?out)(?!.{0,30}\b(?:on|when|if)\b))\b"
 )
+_ITS_EFFECT = re.compile(r"(?i)(?:[:,;—]| -) (?:(?:it|this|that|which|as) \w+ \w|(?:breaks|broke|leaks|crashes|too) )")
 _REAPPLIED = re.compile(r"(?i)revert\W{1,3}revert\b|re-?(?:apply|land)\b")
 _FIX = re.compile(
     r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|work ?around|avoid|prevent|don't|do not|stop|never|correct"
@@ -36,6 +38,8 @@ _NO_REASON = any_of("""
     accident* by_mistake wrong_branch (?:no_longer|not)_(?:needed|necessary|required) as_(?:discussed|requested)
     meant_to_(?:push|commit|merge) not_(?:intended|meant)_(?:for|to) not_ready too_soon insert_reasoning
 """)
+
+Told = list[tuple[str, Cues]]  # a message's sentences
 
 
 class Lesson(NamedTuple):
@@ -74,7 +78,7 @@ def read_message(author: str, message: str) -> Reading:
     return Reading(mends, [], None if is_new_work else _fix(title, told, text, mends))
 
 
-def _best_sentence(told: list[tuple[str, Cues]]) -> str:
+def _best_sentence(told: Told) -> str:
     """The one that says most, after the one that it refers to. Of equals, the first: trouble comes before remedy."""
     at = max(range(len(told)), key=lambda at: told[at][1].weight + 0.1 * stands_alone(told[at][0]) - 0.03 * at)
     sentence = told[at][0]
@@ -93,7 +97,7 @@ def _title(subject: str) -> str:
     return _NUMBER_AT_END.sub("", subject[tags.end() :] if tags and is_tagged else subject)
 
 
-def _told(written: str, title: str, is_squash: bool) -> list[tuple[str, Cues]]:
+def _told(written: str, title: str, is_squash: bool) -> Told:
     """The body's sentences, but for the subjects that a squash lists."""
     blocks = prose.paragraphs(written)
     if is_squash:
@@ -110,44 +114,36 @@ def _cues_in(sentence: str, is_item: bool) -> Cues:
     return cues._replace(action=True, recounts=False) if is_change else cues
 
 
-def _revert(subject: str, told: list[tuple[str, Cues]], text: str) -> Lesson | None:
+def _revert(subject: str, told: Told, text: str) -> Lesson | None:
     """Whatever its author added to git's own words is the reason, in any language."""
     subject = _NUMBER_AT_END.sub("", subject)
     own_words = subject.rpartition('"')[2]
     told = [one for one in told if not _is_bookkeeping(*one)]
-    words = prose.length_in_words(" ".join(sentence for sentence, _ in told))
-    if words >= _LEAST_REASON:
-        reason = _best_sentence(told)
-        summary, worth = f"{subject}: {reason}", 0.3 + 0.15 * min(1, words / 20) + 0.8 * _depth(told)
-    elif _gives_reason(own_words):
-        summary, worth = subject, 0.35 + 0.4 * cues_of(own_words).cause * cues_of(own_words).harm
+    if _words(told) >= _LEAST_REASON:
+        summary = f"{subject}: {_best_sentence(told)}"
+        worth = 0.15 + 0.3 * _fullness(_account(told)) + 0.8 * _depth(told)
+    elif (cues_of(own_words).cause or _ITS_EFFECT.search(own_words)) and not _NO_REASON.search(own_words.lower()):
+        summary, worth = subject, 0.3 + 0.3 * cues_of(own_words).harm
     else:
         return None
-    return Lesson(
-        "revert", min(worth, 1) * (0.6 if is_housekeeping(summary) else 1), as_summary(summary), text, summary
-    )
-
-
-def _gives_reason(subject: str) -> bool:
-    """Harm alone may be what the reverted commit was about, unless it is set off from that."""
-    cues = cues_of(subject)
-    return bool(cues.cause or cues_of(re.sub(r"^\w+:|^[^:,;(]*", "", subject)).harm) and not _NO_REASON.search(
-        subject.lower()
-    )
+    worth = min(worth, 1) * (0.6 if is_housekeeping(summary) else 1)
+    return Lesson("revert", worth, as_summary(summary), text, summary)
 
 
 def _is_bookkeeping(sentence: str, cues: Cues) -> bool:
+    if 'Revert "' in sentence:
+        return not cues_of(sentence.rpartition('"')[2]).cause
     names_commit = _REVERT.match(sentence.removeprefix("This ")) and not (cues.cause or cues.harm)
     rest, excuses = _NO_REASON.subn("", sentence.lower())
     return bool(names_commit or (excuses and not cues_of(rest).harm))
 
 
-def _fix(title: str, told: list[tuple[str, Cues]], text: str, mends: bool) -> Lesson | None:
+def _fix(title: str, told: Told, text: str, mends: bool) -> Lesson | None:
     """A commit that doesn't call itself a fix is one if it tells of grave harm and its cause."""
     own = cues_of(title)
     if own.cause == 1:
         told = [(title, own._replace(action=False)), *told]
-    telling = [(sentence, cues) for sentence, cues in told if not cues.action or cues.cause == 1]
+    telling = _account(told)
     account = [cues for _, cues in telling]
     has_cause = any(cues.cause for cues in account)
     harm = max((cues.harm for cues in account), default=0)
@@ -155,14 +151,28 @@ def _fix(title: str, told: list[tuple[str, Cues]], text: str, mends: bool) -> Le
         is_explained = has_cause or any(cues.harm or cues.rule or cues.recounts for cues in account)
     else:
         is_explained = has_cause and (harm == 1 or any(cues.cause and cues.harm and cues.recounts for cues in account))
-    if not is_explained or prose.length_in_words(" ".join(sentence for sentence, _ in told)) < 6:
+    if not is_explained or _words(told) < 6:
         return None
     cause = _best_sentence(telling)
     opens_with_trouble = told[0][1].recounts or told[0][1].cause == 1
     worth = (0.1 * opens_with_trouble + 0.9 * _depth(told)) * (1 if mends else 0.8)
-    worth *= 0.5 if is_housekeeping(cause) else 1
+    worth *= (0.4 + 0.6 * _fullness(telling)) * (0.5 if is_housekeeping(cause) else 1)
     summary = cause if cause == title or (stands_alone(cause) and _shows_topic(cause, title)) else f"{title}: {cause}"
     return Lesson("fix", worth, as_summary(summary), text, f"{title} {cause}")
+
+
+def _account(told: Told) -> Told:
+    """What is said of the trouble, and not of the change."""
+    return [(sentence, cues) for sentence, cues in told if not cues.action or cues.cause == 1]
+
+
+def _words(told: Told) -> int:
+    return prose.length_in_words(" ".join(sentence for sentence, _ in told))
+
+
+def _fullness(told: Told) -> float:
+    """From 0 to 1. A few words can name a cause, but not explain it."""
+    return min(1, _words(told) / _FULL_ACCOUNT)
 
 
 def _shows_topic(sentence: str, title: str) -> bool:
@@ -171,7 +181,7 @@ def _shows_topic(sentence: str, title: str) -> bool:
     return bool(words[0] & words[1]) or "`" in sentence or len(title + sentence) > SUMMARY_CHARACTERS
 
 
-def _depth(told: list[tuple[str, Cues]]) -> float:
+def _depth(told: Told) -> float:
     """From 0 to 1. A long message holds every cue by chance, and a list of changes is not one lesson."""
     first, second, third = [*sorted((cues.weight for _, cues in told), reverse=True), 0, 0][:3]
     account = sum(not cues.action for _, cues in told) / len(told)

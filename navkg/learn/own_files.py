@@ -18,7 +18,8 @@ _BOOKKEEPING = re.compile(
 )
 _PROSE = re.compile(r"\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)(?:docs?|changelog(?:\.d)?)/|(?:^|/)readme[^/]*$")
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|testing|\.github|__tests__|specs?|e2e|playground|samples?|examples?|bench(?:es|marks?)?|fixtures)/|(?:^|/)test_|[._-](?:test|spec)s?\.\w+$"
+    r"(?i:(?:^|[/_.-])(?:tests?|testing|specs?|e2e)[/_.-]"
+    r"|(?:^|/)(?:\.github|playground|samples?|examples?|bench(?:es|marks?)?|fixtures)/)|[a-z]Tests?[/.]"
 )
 # What is learnt of a dependency's version or a translation soon goes out of date.
 _PASSING = re.compile(
@@ -45,9 +46,7 @@ def is_own(path: str) -> bool:
 def importance(path: str) -> float:
     """Of a lesson about this file."""
     lower = path.lower()
-    return (
-        _DESCRIPTION if _PROSE.search(lower) else _SUPPORT if _TEST.search(lower) or _PASSING.search(lower) else _CODE
-    )
+    return _DESCRIPTION if _PROSE.search(lower) else _SUPPORT if _TEST.search(path) or _PASSING.search(lower) else _CODE
 
 
 def main_files(paths: list[str]) -> list[str]:

@@ -20,7 +20,7 @@ from navkg.learn.symbol_anchors import with_symbols
 from navkg.record import Record
 
 BEST = 100  # how many are kept waiting; a later run brings the next best
-_LEAST_SCORE = 0.1
+_LEAST_SCORE = 0.05
 _READ_AT_ONCE = 40
 _MOST_READ = 600  # a history that says one thing over and over would otherwise be read to its end
 _BODY_CHARACTERS = 1_500
