@@ -36,7 +36,8 @@ _COMMAND = r"(?<![a-z'’`)]_)(?:please_|so_|but_|and_)?"  # "we don't use it" o
 _FORBIDS = any_of(rf"""
     (?:{_COMMAND}(?:do_not|don't|never)|must_not|should_never)_(?:\w+ly_|ever_|be_)?(?:{_EDITS})* be_careful beware
     order_matters (?:keep|be_kept|stay)_(?:\S+_){{0,4}}in_sync load.bearing not_(?:thread|goroutine).safe
-    (?:must|has_to|needs_to)_(?:\S+_){{1,6}}(?:before|after) must_(?:match|stay|remain|never|always) work(?:s|ing)?_?around
+    (?:must|has_to|needs_to)_(?:\S+_){{1,6}}(?:before|after) must_(?:match|stay|remain|never|always)
+    work(?:s|ing)?_?around
 """)
 _DIRECTS = any_of(f"""
     must (?:we|you)_(?:cannot|can't|have_to|need_to) {_COMMAND}(?:do_not|don't|never|always|avoid) deliberate*

@@ -16,7 +16,7 @@ _BOOKKEEPING = re.compile(
     r"(?:^|/)(?:(?:change(?:log|s)|history|news|authors|release[-_]?notes)(?:\.(?:md|rst|txt))?|go\.sum)$"
     r"|[.-]lock(?:b|\.json|\.yaml)?$|\.(?:snap|map|min\.\w+|svg|png|jpe?g|gif|ico|pdf|po|jsonl|csv|log)$"
 )
-_PROSE = re.compile(r"\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)(?:docs?|changelog(?:\.d)?)/|(?:^|/)readme[^/]*$")
+_MANUAL = re.compile(r"(?:^|/)(?:(?:docs?|changelog(?:\.d)?)/.{0,300}\.(?:mdx?|rst|adoc|txt)|readme[^/]{0,20})$")
 _TEST = re.compile(
     r"(?i:(?:^|[/_.-])(?:tests?|testing|specs?|e2e)[/_.-]"
     r"|(?:^|/)(?:\.github|playground|samples?|examples?|bench(?:es|marks?)?|fixtures)/)|[a-z]Tests?[/.]"
@@ -25,7 +25,6 @@ _TEST = re.compile(
 _PASSING = re.compile(
     r"(?:^|/)(?:gemfile|package\.json|cargo\.toml|go\.mod|requirements[\w-]{0,20}\.txt)$|(?:^|/)(?:locales?|i18n)/"
 )
-_CODE, _SUPPORT, _DESCRIPTION = 1.0, 0.6, 0.4
 
 
 def own_files(tree: WorkingTree) -> set[str]:
@@ -46,7 +45,11 @@ def is_own(path: str) -> bool:
 def importance(path: str) -> float:
     """Of a lesson about this file."""
     lower = path.lower()
-    return _DESCRIPTION if _PROSE.search(lower) else _SUPPORT if _TEST.search(path) or _PASSING.search(lower) else _CODE
+    if _MANUAL.search(lower):
+        return 0.1
+    if lower.endswith((".md", ".mdx", ".rst", ".adoc")):  # which may be the product, as prompts are
+        return 0.4
+    return 0.6 if _TEST.search(path) or _PASSING.search(lower) else 1
 
 
 def main_files(paths: list[str]) -> list[str]:

@@ -71,7 +71,7 @@ class _Choice:
         for _, summary, body in cache.openings(Scope(kinds=("memory",)), _BODY_CHARACTERS):
             self._said.add_memory(summary, body)
         for proposal in self.waiting.values():
-            self._said.add(proposal.summary, _files(proposal))
+            self._remember(proposal)
         # A rebase or a cherry-pick gives the same message another id.
         digests = {key_of(id): row.digest for id, row in history.known.items() if row.worth}
         self._digests = {digest for key, digest in digests.items() if self._is_in_use(key) or self._is_closed(key)}
@@ -118,11 +118,16 @@ class _Choice:
         is_settled = row is not None and (row.digest in self._digests or self._said.cites(lead.source))
         return not self._is_in_use(lead.key) and (not is_settled or self._is_closed(lead.key))
 
+    def _remember(self, proposal: Proposal) -> None:
+        """With its text, since a fix often leaves a comment that says the same."""
+        for statement in (proposal.summary, proposal.text[:_BODY_CHARACTERS]):
+            self._said.add(statement, _files(proposal))
+
     def _take(self, finding: Finding) -> bool:
         proposal, files = finding.proposal, _files(finding.proposal)
         if proposal.score < _LEAST_SCORE or any(self._said.has(statement, files) for statement in finding.statements):
             return False
-        self._said.add(proposal.summary, files)
+        self._remember(proposal)
         if self._is_closed(proposal.key):
             return False
         if proposal.commit is None:

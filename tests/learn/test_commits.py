@@ -143,3 +143,10 @@ def test_a_like_fix_to_other_code_is_a_lesson_of_its_own(project):
     change(project, OTHER_FIX)
     change(project, OTHER_FIX.replace("Postgres", "Redis").replace("a minute", "a day"), "src/cache.py")
     assert len(summaries(project)) == 2
+
+
+def test_a_fix_and_the_comment_that_it_left_come_once(project):
+    comment = "# Never skip the ping: Postgres closes idle sockets after a minute, and the next query hangs."
+    change(project, OTHER_FIX, line=f"{comment}\nping_first = True")
+    assert len(summaries(project)) == 1
+    assert summaries(project) == []
