@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from typing import NamedTuple
 
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.errors import GitError
@@ -22,6 +22,15 @@ _HALF_LIFE_SECONDS = 3 * 365 * 24 * 3600
 _TELLING_LINE = 8  # bytes; a brace or an `else` is in any file
 _COMMENT_STARTS = (b"//", b"# ", b"/*", b"* ", b"*/", b"-- ")
 _REWRITTEN = 0.35  # what is left of a fix's score when none of its lines is
+
+Blobs = dict[str | None, bytes | None]
+
+
+class _Trace(NamedTuple):
+    """Where today's file has the lines that a change wrote, and how many it wrote."""
+
+    lines: list[int]
+    written: int
 
 
 def key_of(commit: str) -> str:
@@ -56,18 +65,13 @@ class Commits:
         blobs = self._blobs({id for some in changes for one in some.values() for id in (one.before, one.after) if id})
         for lead, commit, changed in zip(leads, commits, changes, strict=True):
             lesson = read_message(commit.author, commit.message).lesson
-            traces = {
-                path: _trace(blobs.get(change.before), blobs.get(change.after), today)
-                for path, change in changed.items()
-                if (today := self._tree.read(path)) is not None and is_handwritten(path, today)
-                if not _changes_only_comments(blobs.get(change.before), blobs.get(change.after))
-            }
+            traces = dict(self._traces(changed, blobs))
             if lesson is None or not (traces or lesson.origin == "revert"):
                 continue
-            total = sum(count for _, count in traces.values())
-            left = sum(len(lines) for lines, _ in traces.values()) / total if total else 0.5
-            ranked = sorted(traces, key=lambda path: -len(traces[path][0]))
-            files = [path for path in ranked if traces[path][0]] or ranked
+            total = sum(trace.written for trace in traces.values())
+            left = sum(len(trace.lines) for trace in traces.values()) / total if total else 0.5
+            ranked = sorted(traces, key=lambda path: -len(traces[path].lines))
+            files = [path for path in ranked if traces[path].lines] or ranked
             proposal = Proposal(
                 key=lead.key,
                 origin=lesson.origin,
@@ -77,13 +81,25 @@ class Commits:
                 commit=commit.id,
                 score=lead.ceiling * (_REWRITTEN + (1 - _REWRITTEN) * min(1, left / 0.6)),
             )
-            yield Finding(proposal, (lesson.gist, lesson.summary), {path: traces[path][0] for path in files})
+            yield Finding(proposal, (lesson.gist, lesson.summary), {path: traces[path].lines for path in files})
+
+    def _traces(self, changed: dict[str, log.FileChange], blobs: Blobs) -> Iterator[tuple[str, _Trace]]:
+        """Not of a file in which only comments changed."""
+        for path, change in changed.items():
+            today = self._tree.read(path)
+            if today is None or not is_handwritten(path, today):
+                continue
+            old, new = _lines(blobs.get(change.before)), _lines(blobs.get(change.after))
+            if not new or (change.before and not old):
+                yield path, _Trace([], 0)
+            elif not _differ_only_in_comments(old, new):
+                yield path, _trace(old, new, _lines(today))
 
     def _main_changes(self, commit: log.Logged) -> dict[str, log.FileChange]:
         placed = {now: change for change in commit.changes if (now := self._history.place(commit.id, change.path))}
-        return {path: placed[path] for path in islice(main_files(list(placed)), _FILES_COMPARED)}
+        return {path: placed[path] for path in main_files(list(placed))[:_FILES_COMPARED]}
 
-    def _blobs(self, ids: set[str]) -> dict[str | None, bytes | None]:
+    def _blobs(self, ids: set[str]) -> Blobs:
         """A partial clone fetches them together. Offline it goes without, and anchors whole files."""
         project, wanted = self._tree.project, sorted(ids)
         try:
@@ -107,31 +123,24 @@ class Commits:
         return ()
 
 
-def _trace(before: bytes | None, after: bytes | None, today: bytes) -> tuple[list[int], int]:
-    """Where today's file has the lines that a change wrote, and how many those were.
-
-    Of a change that only took lines out or reordered them, the lines beside the first difference count.
-    """
-    if after is None or max(len(after), len(before or b"")) > PARSED_BYTES:
-        return [], 0
-    old, new, now = (_lines(data) for data in (before or b"", after, today))
-    added = Counter(new) - Counter(old)
+def _trace(old: list[bytes], new: list[bytes], now: list[bytes]) -> _Trace:
+    """Of a change that only took lines out or reordered them, the lines beside the first difference count."""
+    counts = Counter(new)
+    added = counts - Counter(old)
     first = next((at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), len(new))
     written = {line for line in added if len(line) >= _TELLING_LINE}
     written = written or {line for line in new[max(0, first - 2) : first + 1] if len(line) >= _TELLING_LINE}
     # A line that stands in several places doesn't show which of them was meant.
-    counts = Counter(new)
     written = {line for line in written if counts[line] <= max(1, added[line])}
     numbers = {line: number for number, line in enumerate(now, 1) if line in written}
-    return sorted(numbers.values()), len(written)
+    return _Trace(sorted(numbers.values()), len(written))
 
 
-def _changes_only_comments(before: bytes | None, after: bytes | None) -> bool:
-    if before is None or after is None:
-        return False
-    changed = set(_lines(before)).symmetric_difference(_lines(after)) - {b""}
+def _differ_only_in_comments(old: list[bytes], new: list[bytes]) -> bool:
+    changed = set(old).symmetric_difference(new) - {b""}
     return bool(changed) and all((line + b" ").startswith(_COMMENT_STARTS) for line in changed)
 
 
-def _lines(data: bytes) -> list[bytes]:
-    return [line.strip() for line in clean(data).split(b"\n")]
+def _lines(data: bytes | None) -> list[bytes]:
+    """None of a file that is lacking or too large."""
+    return [] if data is None or len(data) > PARSED_BYTES else list(map(bytes.strip, clean(data).split(b"\n")))

@@ -1,6 +1,7 @@
 """What each commit did, read once and remembered by its id, so that no branch, rebase or `--since` can mislead it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,12 +16,15 @@ MOST_COMMITS = 50_000  # without `--since`
 MOST_FILES = 40  # a wider commit is a sweep, and about none of its files
 _READ_AT_ONCE = 500
 _MARK = "history"
-_RULES_VERSION = 3  # raise it when the same commit would give another row
+_RULES_VERSION = 4  # raise it when the same commit would give another row
 _OFTEN_FIXED = 20
 
 
 class Row(NamedTuple):
-    """`worth` is 0 without a lesson. Paths are from the top of the repository. No text is kept."""
+    """`worth` is 0 without a lesson. Paths are from the top of the repository. No text is kept.
+
+    `digest` is of the lesson's words without its numbers, which a backport or a rebase may change.
+    """
 
     time: int
     mends: bool
@@ -137,7 +141,7 @@ def _row(commit: log.Logged) -> Row:
         mends=mends and not is_sweep,
         worth=lesson.worth if lesson and (is_revert or not is_sweep) else 0,
         is_revert=is_revert,
-        digest=words_digest(lesson.gist) if lesson else "",
+        digest=words_digest(re.sub(r"\b\d+\b", "", lesson.gist)) if lesson else "",
         paths=tuple(change.path for change in commit.changes),
         moves=_moves(commit.changes),
         reverts=reverts,

@@ -133,7 +133,7 @@ def test_the_users_git_settings_and_odd_commits_change_nothing(project):
     assert summaries(project) == [CAUSE]
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"version": 3, "commits": {"a": [1]}}'])
+@pytest.mark.parametrize("content", ["", "[]", '{"version": 4, "commits": {"a": [1]}}'])
 def test_a_damaged_record_of_what_was_read_costs_only_time(project, content):
     project.kb.learn()
     (record,) = (project.root / ".git").rglob("history.json")
