@@ -66,9 +66,13 @@ def _edges(graph: Graph) -> set[tuple[object, ...]]:
     return {(*graphfile.edge_key(edge), str(edge.get("weight", 1.0))) for edge in graph["edges"]}
 
 
-def is_graph_tracked(project: Project, graph: Graph) -> bool:
-    """Tracked by git now, or meant to be: by the settings, or because it is still as Navigator wrote it."""
-    from_navigator = graphfile.FORMAT_KEY not in graph and os.path.exists(project.path(layout.GRAPH_PATH))
+def is_graph_tracked(project: Project, graph: Graph | None) -> bool:
+    """Tracked by git now, or meant to be: by the settings, or because it is still as Navigator wrote it.
+
+    Give None for a graph that navkg is known to have written.
+    """
+    is_unmarked = graph is not None and graphfile.FORMAT_KEY not in graph
+    from_navigator = is_unmarked and os.path.exists(project.path(layout.GRAPH_PATH))
     if worktree.is_tracked(project.root, layout.GRAPH_PATH):
         return True
     return (project.config.git_tracked or from_navigator) and not worktree.is_ignored(project.root, layout.GRAPH_PATH)

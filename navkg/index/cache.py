@@ -3,8 +3,9 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Literal
 
 from navkg.errors import BusyError, InvalidInputError
@@ -13,7 +14,7 @@ from navkg.index import rows, text_index
 from navkg.index.database import Database
 from navkg.index.scope import EVERYTHING, Scope, is_visible
 from navkg.model import Entry, Note, name_key
-from navkg.notes.scan import scan
+from navkg.notes.scan import scan, stamps_of
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 
@@ -87,10 +88,13 @@ class Cache:
         for cache in filter(None, (*self.source_caches.values(), self)):
             cache.database.close()
 
-    def refresh(self) -> None:
-        """Catch up with the files. Past the project's deadline, keeps what is done and raises BusyError."""
+    def refresh(self, written: Collection[str] = ()) -> None:
+        """Catch up with the files. Past the project's deadline, keeps what is done and raises BusyError.
+
+        A writer names the files that it has `written`, which spares a look at all the others.
+        """
         self._vocabulary, self._labels, self.moves = None, None, {}
-        self.database.write(self._catch_up)
+        self.database.write(partial(self._catch_up_with, written) if written else self._catch_up)
 
     def file_digests(self) -> dict[str, str]:
         """By path, the `file_digest` of what each file held when it was read."""
@@ -113,7 +117,7 @@ class Cache:
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
         db.commit()
-        version = _data_version(db)
+        version = rows.data_version(db)
         listing = scan(self.project)
         db.execute("BEGIN")
         if rows.get_meta(db, "scanned") == rows.scan_mark(self.project.root, listing):
@@ -122,10 +126,22 @@ class Cache:
 
         self.database.begin_writing()
         try:
-            update(self.project, db, listing if _data_version(db) == version else scan(self.project))
+            update(self.project, db, listing if rows.data_version(db) == version else scan(self.project))
         except BusyError:
             db.commit()
             raise
+        db.commit()
+        db.execute("BEGIN")
+
+    def _catch_up_with(self, paths: Collection[str], db: sqlite3.Connection) -> None:
+        from navkg.index.refresh import update_files
+
+        self.database.begin_writing()
+        stamps = stamps_of(self.project, paths)
+        if stamps is None or not rows.get_meta(db, "root"):  # or the cache was damaged, and is a new one
+            self._catch_up(db)
+            return
+        update_files(self.project, db, stamps, set(paths) - stamps.keys())
         db.commit()
         db.execute("BEGIN")
 
@@ -333,8 +349,3 @@ class Cache:
 
 def _listed(values: Iterable[str | None]) -> str:
     return json.dumps(list(values))
-
-
-def _data_version(db: sqlite3.Connection) -> int:
-    """Changes when another process commits."""
-    return int(db.execute("PRAGMA data_version").fetchone()[0])

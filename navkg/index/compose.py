@@ -2,10 +2,11 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 
 from navkg.failures.cues import cues_of
-from navkg.index import rows, symptoms, text_index
-from navkg.index.join import Origin, origins
+from navkg.index import names, rows, symptoms, text_index
+from navkg.index.join import Near, Origin, origins
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
@@ -18,9 +19,15 @@ from navkg.text import canonical, storable
 _FEW_TERMS = 20
 
 
-def compose(project: Project, db: sqlite3.Connection) -> None:
-    wanted = origins(db)
-    stored = dict(db.execute("SELECT origin, signature FROM origins"))
+def compose(project: Project, db: sqlite3.Connection, near: Near | None = None) -> None:
+    """With `near`, the other notes are taken to be as they were."""
+    few = near.files() if near else None
+    wanted, query = origins(db, few), "SELECT origin, signature FROM origins"
+    if near and few is not None:
+        keys = json.dumps([*near.paths, *(origin.key for origin in wanted)])
+        stored = dict(db.execute(f"{query} WHERE origin IN (SELECT value FROM json_each(?))", (keys,)))
+    else:
+        stored = dict(db.execute(query))
     for key in stored.keys() - {origin.key for origin in wanted}:
         remove(db, key)
     changed = [origin for origin in wanted if stored.get(origin.key) != origin.signature()]
@@ -31,21 +38,22 @@ def compose(project: Project, db: sqlite3.Connection) -> None:
     in_use = [name for (name,) in db.execute("SELECT DISTINCT name FROM tag_names ORDER BY name")]
     rows.set_meta(db, "tags_in_use", rows.pack(in_use))
     # Last, because their concepts come from the vocabulary and the tags of all the others.
-    if untagged := [origin for origin in wanted if origin.needs_concepts()]:
-        terms = rows.stored_vocabulary(db).terms()
-        for origin in _touched_by_new_terms(db, untagged, terms):
-            db.execute("UPDATE origins SET signature = '' WHERE origin = ?", (origin.key,))
-            stored.pop(origin.key, None)
+    terms, before = rows.stored_vocabulary(db).terms(), rows.unpack(rows.get_meta(db, "terms") or rows.pack({}))
+    if few is not None and terms != before:  # any document may name a new concept
+        compose(project, db)
+        return
+    rows.set_meta(db, "terms", rows.pack(terms))
+    untagged = [origin for origin in wanted if origin.needs_concepts()]
+    for origin in _naming(db, untagged, [words_of(term) for term, _ in before.items() ^ terms.items()]):
+        db.execute("UPDATE origins SET signature = '' WHERE origin = ?", (origin.key,))
+        stored.pop(origin.key, None)
+    if outdated := [origin for origin in untagged if stored.get(origin.key) != origin.signature()]:
         tagger = Tagger(terms)
-        outdated = [origin for origin in untagged if stored.get(origin.key) != origin.signature()]
         for origin in with_progress(project, "Indexing documents", outdated):
             _store(db, origin, tagger)
 
 
-def _touched_by_new_terms(db: sqlite3.Connection, untagged: list[Origin], terms: dict[str, str]) -> list[Origin]:
-    before = rows.unpack(rows.get_meta(db, "terms") or rows.pack({}))
-    rows.set_meta(db, "terms", rows.pack(terms))
-    phrases = [words_of(term) for term, _ in before.items() ^ terms.items()]
+def _naming(db: sqlite3.Connection, untagged: list[Origin], phrases: Sequence[Sequence[str]]) -> list[Origin]:
     if not phrases:
         return []
     if len(phrases) > _FEW_TERMS:
@@ -95,6 +103,8 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     rowid = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
     assert rowid is not None
     db.execute("INSERT INTO origins VALUES (?, ?, ?)", (origin.key, origin.signature(), rowid))
+    db.execute("INSERT OR IGNORE INTO since_graph VALUES (?, NULL)", (origin.key,))
+    names.add(db, rowid, note)
     tags = (*note.concepts, note.entity) if note.entity else note.concepts
     db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(name_key(tag), rowid) for tag in tags])
     # A tracked graph.json leaves out markers and loose documents, so they must not shape what it says of others.
@@ -129,8 +139,9 @@ def _is_live(note: Entry) -> bool:
 def remove(db: sqlite3.Connection, key: str) -> None:
     found = db.execute("SELECT note FROM origins WHERE origin = ?", (key,)).fetchone()
     if found:
+        db.execute("INSERT OR IGNORE INTO since_graph SELECT ?, data FROM notes WHERE rowid = ?", (key, *found))
         text_index.remove(db, found[0])
         db.execute("DELETE FROM origins WHERE origin = ?", (key,))
         db.execute("DELETE FROM notes WHERE rowid = ?", found)
-        for table in ("tags", "tag_names", "anchors", "refs", "cues"):
+        for table in ("tags", "tag_names", "anchors", "refs", "names", "cues"):
             db.execute(f"DELETE FROM {table} WHERE note = ?", found)

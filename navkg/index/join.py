@@ -12,6 +12,8 @@ from navkg.notes import layout
 from navkg.notes.values import first_text
 from navkg.text import canonical
 
+_FEW_FILES = 100
+
 
 class IndexedFile(NamedTuple):
     path: str
@@ -57,11 +59,52 @@ class Origin:
 _Claims = dict[tuple[str, str], list[Origin]]  # by kind and id, the strongest claim first
 
 
-def origins(db: sqlite3.Connection) -> list[Origin]:
-    listed = map(
-        IndexedFile._make, db.execute(f"SELECT {', '.join(IndexedFile._fields)} FROM files WHERE kind != 'graph'")
-    )
-    files = {file.path: file for file in listed}
+class Near:
+    """The files that it takes to make again the notes that a change to a few paths can affect."""
+
+    def __init__(self, db: sqlite3.Connection, paths: list[str]) -> None:
+        self._db, self.paths = db, paths
+        self._were = _beside(db, paths)
+
+    @classmethod
+    def before_change(cls, db: sqlite3.Connection, paths: list[str]) -> "Near | None":
+        is_simple = len(paths) <= _FEW_FILES and all(layout.kind_of(path) != "spec-graph" for path in paths)
+        return cls(db, paths) if is_simple and not _has_nodes(db) else None
+
+    def files(self) -> list[IndexedFile] | None:
+        """None where any note may be affected: by a changed `supersedes`, or a node that graph.json alone holds."""
+        db = self._db
+        rivals = _claiming(db, [*self._were, *_beside(db, self.paths)])
+        if _has_nodes(db) or any(file.supersedes for file in (*self._were, *rivals)):
+            return None
+        notes = [*rivals, *_claiming(db, _files(db, "supersedes != ''"))]
+        resolutions = (file for file in _beside(db, [each.path for each in notes]) if file.kind == "resolution")
+        return sorted({*notes, *resolutions})
+
+
+def _claiming(db: sqlite3.Connection, files: list[IndexedFile]) -> list[IndexedFile]:
+    """These notes' files, and any others that claim one of their ids."""
+    ids = [file.claimed_id for file in files]
+    return _files(db, "claimed_id IN (SELECT value FROM json_each(?))", json.dumps(ids)) if ids else []
+
+
+def _files(db: sqlite3.Connection, where: str, *parameters: object) -> list[IndexedFile]:
+    query = f"SELECT {', '.join(IndexedFile._fields)} FROM files WHERE kind != 'graph' AND ({where})"
+    return list(map(IndexedFile._make, db.execute(query, parameters)))
+
+
+def _beside(db: sqlite3.Connection, paths: list[str]) -> list[IndexedFile]:
+    """The files with these names and any ending, as a note and its resolution have ("/" follows ".")."""
+    stems = {path.rpartition(".")[0] for path in paths}
+    return [file for stem in stems for file in _files(db, "path > ? AND path < ?", f"{stem}.", f"{stem}/")]
+
+
+def _has_nodes(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM graph_only").fetchone())
+
+
+def origins(db: sqlite3.Connection, only: list[IndexedFile] | None = None) -> list[Origin]:
+    files = {file.path: file for file in (_files(db, "1") if only is None else only)}
     found = {
         path: Origin(path, file.kind, file.claimed_id, file, None)
         for path, file in files.items()

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from navkg.index.cache import Cache
+from navkg.index.names import other_names, own_names
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry, name_key
 from navkg.notes import layout
@@ -87,7 +88,7 @@ class Targets:
     @cached_property
     def _by_name(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for names_of in (_own_names, _other_names):
+        for names_of in (own_names, other_names):
             for note in self._notes:
                 for known in names_of(note):
                     found.setdefault(name_key(known), note.id)
@@ -105,16 +106,6 @@ class Targets:
 
 def _path_key(path: str) -> str:
     return "/" + canonical(path).casefold().removesuffix(".md").removesuffix(".markdown").lstrip("/")
-
-
-def _own_names(note: Entry) -> tuple[str, ...]:
-    return (note.id, layout.stem_of(note.path or "") or note.id)
-
-
-def _other_names(note: Entry) -> tuple[str, ...]:
-    stem = layout.stem_of(note.path or "")
-    without_suffix = stem.removesuffix(note.id.rpartition("-")[2]) or stem
-    return (*note.aliases, str(note.fields.get("name", note.id)), without_suffix or note.id, note.summary)
 
 
 def stated_edges(notes: list[Entry]) -> list[Edge]:

@@ -11,6 +11,7 @@ from navkg.errors import BusyError
 from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
+from navkg.index.join import Near
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
 from navkg.notes.values import concepts_of
@@ -22,15 +23,22 @@ _RESTAMP = "UPDATE files SET stamp = ? WHERE path = ?"
 
 
 def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
-    rows.set_meta(db, "scanned", None)
     if rows.get_meta(db, "root") != ascii(project.root):  # the stamps are those of another worktree
         db.execute("UPDATE files SET stamp = ?", (UNSETTLED,))
         rows.set_meta(db, "root", ascii(project.root))
     known = dict(db.execute("SELECT path, stamp FROM files WHERE kind != 'spec'"))
-    for path in known.keys() - listing.keys():
+    changed = {path: value for path, value in listing.items() if known.get(path) != value}
+    if update_files(project, db, changed, known.keys() - listing.keys()):
+        rows.set_meta(db, "scanned", rows.scan_mark(project.root, listing))
+
+
+def update_files(project: Project, db: sqlite3.Connection, stamps: dict[str, int], gone: set[str]) -> bool:
+    """Whether the files read had settled, so that their stamps will show any later change."""
+    rows.set_meta(db, "scanned", None)
+    settled, changed = True, list(stamps)
+    near = None if rows.get_meta(db, "uncomposed") else Near.before_change(db, [*changed, *gone])
+    for path in gone:
         _forget(db, path)
-    settled = True
-    changed = [path for path, value in listing.items() if known.get(path) != value]
     # After a checkout most files have a new stamp and the same bytes, so that case costs no query of its own.
     asked = "SELECT path, digest FROM files WHERE path IN (SELECT value FROM json_each(?))"
     digests = dict(db.execute(asked, (json.dumps(changed),)))
@@ -43,16 +51,15 @@ def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) ->
                 restamped.append((file_stamp, path))
             else:
                 _store_file(db, path, file_stamp, digest, data, failure)
-            settled &= file_stamp == listing[path]
+            settled &= file_stamp == stamps[path]
     except BusyError:
         db.executemany(_RESTAMP, restamped)
         raise
     db.executemany(_RESTAMP, sorted(restamped, key=lambda row: row[1]))
     if rows.get_meta(db, "uncomposed"):
-        compose(project, db)
+        compose(project, db, near)
         rows.set_meta(db, "uncomposed", False)
-    if settled:
-        rows.set_meta(db, "scanned", rows.scan_mark(project.root, listing))
+    return settled
 
 
 def file_digest(data: bytes) -> str:
@@ -67,7 +74,7 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
     elif layout.kind_of(path) == "label":
         _store_label(db, path, None)
     elif path == layout.GRAPH_PATH:
-        _store_graph(db, None)
+        store_graph(db, None)
     else:
         rows.set_meta(db, "uncomposed", True)
 
@@ -89,7 +96,7 @@ def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str,
     kind = layout.kind_of(path)
     described: tuple[object, ...] = (None, False, False, "")
     if kind == "graph":
-        _store_graph(db, data)
+        store_graph(db, data)
     elif kind == "spec-graph":
         _store_spec_notes(db, path, data)
     elif kind == "label":
@@ -127,7 +134,7 @@ def _store_spec_notes(db: sqlite3.Connection, path: str, data: bytes) -> None:
     rows.set_meta(db, "uncomposed", True)
 
 
-def _store_graph(db: sqlite3.Connection, data: bytes | None) -> None:
+def store_graph(db: sqlite3.Connection, data: bytes | None) -> None:
     """Keep what only graph.json holds. Its derived part is what the files already say."""
     graph, warning, refusal = graphfile.empty_graph(), None, None
     try:

@@ -35,6 +35,8 @@ CREATE TABLE anchors (note INTEGER, path TEXT, PRIMARY KEY (note, path)) WITHOUT
 CREATE INDEX anchors_by_path ON anchors (path);
 CREATE TABLE refs (key TEXT, value TEXT, note INTEGER, PRIMARY KEY (key, value, note)) WITHOUT ROWID;
 CREATE INDEX refs_by_note ON refs (note);
+CREATE TABLE names (note INTEGER PRIMARY KEY, own TEXT, cited TEXT);
+CREATE TABLE since_graph (origin TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID;
 CREATE TABLE cues (key TEXT, note INTEGER, cue BLOB);
 CREATE INDEX cues_by_key ON cues (key);
 CREATE INDEX cues_by_note ON cues (note);
@@ -97,3 +99,8 @@ def get_meta(db: sqlite3.Connection, key: str) -> Any:
 
 def set_meta(db: sqlite3.Connection, key: str, value: Any) -> None:
     db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def data_version(db: sqlite3.Connection) -> int:
+    """Changes when another process commits."""
+    return int(db.execute("PRAGMA data_version").fetchone()[0])

@@ -27,6 +27,7 @@ DERIVED_KEYS = frozenset(
     | {"aliases", "confidence", "created", "last_validated", "last_decayed", "resolved", "resolved_date"}
     | {"superseded_by", "entity", "agent"}
 )
+encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class CorruptGraphError(InvalidInputError):
@@ -98,7 +99,6 @@ def _corrupt(reason: str) -> CorruptGraphError:
 
 def dump_graph(graph: Graph) -> bytes:
     """One node, edge or index row a line: small diffs, and the C encoder, which `indent=` would switch off."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
 
     def block(value: Any, indent: str, levels: int) -> str:
         if not levels or not value or not isinstance(value, dict | list):
@@ -127,6 +127,17 @@ def is_derived(item: Node) -> bool:
 def has_graph_only_data(node: Node) -> bool:
     """Whether a node has anything that no file has."""
     return not (is_derived(node) and DERIVED_KEYS.issuperset(node))
+
+
+def is_wholly_derived(graph: Graph) -> bool:
+    """Whether the files alone give its nodes, edges and index."""
+    nodes = [(node_id, node) for _, node_id, node in all_nodes(graph)]
+    ids = {node_id for node_id, _ in nodes}
+    return (
+        not any(has_graph_only_data(node) for _, node in nodes)
+        and all(map(is_derived, graph["edges"]))
+        and all(listed and ids.issuperset(listed) for listed in graph["concept_index"].values())
+    )
 
 
 def graph_only_keys(node: Node) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 import stat
 from binascii import crc32
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from navkg import globs, limits
 from navkg.notes import layout
@@ -41,6 +41,20 @@ def scan(project: Project) -> dict[str, int]:
     for path, reason in listing.failed.items():
         project.warn(f"{path} is skipped: {reason}")
     return listing.found
+
+
+def stamps_of(project: Project, paths: Iterable[str]) -> dict[str, int] | None:
+    """What `scan` would say of these paths. None unless each is plainly a note's file, a resolution or a .gitkeep."""
+    found = {}
+    for path in paths:
+        absolute = os.path.normpath(os.path.join(project.root, path))
+        is_read = path.endswith(".md") or (path.endswith(".yaml") and layout.in_resolved(path))
+        is_plain = path.startswith((*layout.KNOWLEDGE_FOLDERS, f"{layout.TASKS}/")) and "/." not in path
+        if not (path.endswith("/.gitkeep") or (is_read and is_plain and os.path.realpath(absolute) == absolute)):
+            return None
+        if is_read and os.path.isfile(absolute):
+            found[path] = stamp(os.stat(absolute))
+    return found
 
 
 def passed_over(project: Project) -> dict[str, str]:

@@ -8,6 +8,8 @@ from navkg import checks
 from navkg.checks import as_sequence
 from navkg.dates import now, today
 from navkg.errors import InvalidInputError
+from navkg.index import names
+from navkg.index.cache import Cache
 from navkg.index.lookup import find_entity, find_kind
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of, texts_of
@@ -16,6 +18,8 @@ from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
 from navkg.record import Record, recast
 from navkg.rules.lines import checked_patterns
+from navkg.search import candidates
+from navkg.search.question import read
 from navkg.text import one_line, storable, with_lf, without_debris
 from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
@@ -29,6 +33,7 @@ DEFAULT_CONFIDENCE = 0.9
 DECISION_STATUSES = ("proposed", "accepted", "deprecated", "superseded")
 _SIMILAR_FROM = 80
 _MAX_SIMILAR = 3
+_COMPARED = 50
 
 
 class Draft(Record):
@@ -133,8 +138,7 @@ def capture(
     draft = _placed(writer, draft if old is None else _in_place_of(old, draft), scope, allow_new_concept)
     concepts = checked_concepts(writer, draft.concepts, allow_new=allow_new_concept, accepted=accepted)
     draft = draft.replace(concepts=concepts)
-    live = cache.notes(scope.replace(kinds=("memory",), live=True))
-    others = [note for note in live if note.id not in retired]
+    others = [note for note in _alike(cache, scope, draft.summary) if note.id not in retired]
     repeated = _repeated(writer, draft, others)
     # With the time, so that of two memories that disagree the newer is known.
     timed = draft.replace(fields={"created": now(), **draft.fields})
@@ -217,6 +221,14 @@ def create_memory(writer: Writer, draft: Draft) -> tuple[str, str]:
     path = layout.memory_path(draft.type, draft.summary, suffix)
     writer.create(path, render_note(values, draft.body))
     return f"mem-{suffix}", path
+
+
+def _alike(cache: Cache, scope: Scope, summary: str) -> list[Entry]:
+    """The live memories that have this summary, and those that the text index finds nearest to it."""
+    live = scope.replace(kinds=("memory",), live=True)
+    namesakes = cache.with_ids(live, [note.id for note in names.notes_with(cache.db, "own", names.keys([summary]))])
+    near = map(cache.by_rowid, candidates.find(cache, read(summary), live, _COMPARED, mend=False)[1])
+    return list({note.id: note for note in (*namesakes, *near)}.values())
 
 
 def _repeated(writer: Writer, draft: Draft, others: list[Entry]) -> Entry | None:

@@ -102,5 +102,4 @@ def delete(writer: Writer, note: Entry) -> None:
         drop_labels(writer, note.id)
     writer.drop_node(note)
     writer.drop_edges(lambda edge: note.id in (edge["from"], edge["to"]))
-    for ids in writer.graph["concept_index"].values():
-        ids[:] = [node_id for node_id in ids if node_id != note.id]
+    writer.drop_from_index(note)

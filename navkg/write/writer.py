@@ -11,6 +11,8 @@ from navkg.anchors.freshness import with_freshness
 from navkg.errors import BusyError, FileChanged, InvalidInputError, NavkgError
 from navkg.git import worktree
 from navkg.graph import current
+from navkg.graph.patch import patched_graph
+from navkg.index import since_graph
 from navkg.index.cache import Cache, open_cache
 from navkg.index.refresh import file_digest
 from navkg.index.scope import EVERYTHING
@@ -61,13 +63,26 @@ class Writer:
         self.discarding: set[str] = set()  # files whose text is to go: to start again would take a new save with it
         # What callers know of a note comes from the cache, so that is the reading that a file must still match.
         self._indexed = {} if dry_run else cache.file_digests()
+        self._indexed_graph = self._indexed.get(layout.GRAPH_PATH)
         self._pending: dict[str, bytes | None] = {}
-        self._cache_is_behind = False
+        self._unindexed: set[str] = set()
         self._saved_graph = graphfile.read_graph_bytes(self.project)
         changes.expect(layout.GRAPH_PATH, self._saved_graph)
         self._check_against_cache(layout.GRAPH_PATH)
-        self.graph = graphfile.load_graph(self._saved_graph)  # a corrupt one stops the write before it starts
+        # One that the cache knows to be made of the notes alone is parsed only if someone asks for it.
+        is_known = bool(self._indexed_graph) and self._indexed_graph == since_graph.recorded(cache)[0]
+        self._graph = None if is_known else graphfile.load_graph(self._saved_graph)  # a corrupt one stops the write
         self.graph_changed = False
+
+    @property
+    def graph(self) -> graphfile.Graph:
+        if self._graph is None:
+            self._graph = graphfile.load_graph(self._saved_graph)
+        return self._graph
+
+    @graph.setter
+    def graph(self, graph: graphfile.Graph) -> None:
+        self._graph = graph
 
     def read(self, path: str) -> bytes | None:
         """None for a file that was never there. One that has gone since the cache saw it starts the write again."""
@@ -148,8 +163,15 @@ class Writer:
             self.graph["nodes"][graphfile.BUCKETS[note.kind]].pop(note.node, None)
             self.graph_changed = True
 
+    def drop_from_index(self, note: Entry) -> None:
+        """Where graph.json lists it under a concept by hand."""
+        for ids in self._graph["concept_index"].values() if self._graph else ():
+            ids[:] = [node_id for node_id in ids if node_id != note.id]
+
     def drop_edges(self, unwanted: Callable[[graphfile.Node], bool]) -> int:
         """Remove edges that only the graph holds. Returns how many."""
+        if self._graph is None:
+            return 0
         kept = [edge for edge in self.graph["edges"] if graphfile.is_derived(edge) or not unwanted(edge)]
         dropped = len(self.graph["edges"]) - len(kept)
         self.graph["edges"] = kept
@@ -183,24 +205,35 @@ class Writer:
         if self.dry_run:
             return
         if self.graph_changed:
-            self._save_graph()
-        if self._cache_is_behind:
-            self.cache.refresh()
-            self._cache_is_behind = False
+            self._save_graph(graphfile.dump_graph(self.graph))
+        if self._unindexed:
+            self.cache.refresh(self._unindexed)
+            self._unindexed = set()
 
     def finish(self, build: bool) -> None:
         if self.dry_run:
             return
         self.sync()
-        if build:
-            tracked = current.is_graph_tracked(self.project, self.graph)
-            if self._saved_graph is None and not tracked and not self.exists(GRAPH_IGNORE_PATH):
-                self.put(GRAPH_IGNORE_PATH, GRAPH_IGNORE.encode())
+        if not build:
+            return
+        tracked = current.is_graph_tracked(self.project, self._graph)
+        if self._saved_graph is None and not tracked and not self.exists(GRAPH_IGNORE_PATH):
+            self.put(GRAPH_IGNORE_PATH, GRAPH_IGNORE.encode())
+        ignored = frozenset(worktree.ignored_files(self.project.root, [".agent"])) if tracked else None
+        # What decides, besides the notes, which of them the graph describes.
+        conditions = (
+            "" if ignored is None else file_digest(ascii((sorted(ignored), self.project.config.include)).encode())
+        )
+        can_patch = self._graph is None and conditions == since_graph.recorded(self.cache)[1]
+        data = patched_graph(self.cache, self._saved_graph or b"", ignored) if can_patch else None
+        if data is None:
             self.graph = current.next_graph(self.project, self.graph, self.cache.notes(), tracked=tracked)
-            self._save_graph()
+            data = graphfile.dump_graph(self.graph)
+        self._save_graph(data)
+        if data == self._saved_graph and (self._graph is None or graphfile.is_wholly_derived(self._graph)):
+            since_graph.record(self.cache, file_digest(data), conditions)
 
-    def _save_graph(self) -> None:
-        data = graphfile.dump_graph(self.graph)
+    def _save_graph(self, data: bytes) -> None:
         # A checkout with CRLF line ends is not a reason to rewrite it.
         if data != (self._saved_graph or b"").replace(b"\r\n", b"\n"):
             self.put(layout.GRAPH_PATH, data)
@@ -229,7 +262,7 @@ class Writer:
         """Whether to change the file, which a dry run doesn't."""
         self.project.path(path)  # a dry run refuses what leads outside, too
         self._check_against_cache(path)
-        self._cache_is_behind = True
+        self._unindexed.add(path)
         if self.dry_run:
             self._pending[path] = data
         return not self.dry_run
