@@ -26,7 +26,7 @@ def move_into_file(writer: Writer, note: Entry) -> str:
     """The path of the note's file, which from now on holds all of it."""
     if note.kind == "spec":
         raise InvalidInputError(f"{note.id} is an entry of {note.path}; change it with `navkg spec update`")
-    node = writer.graph["nodes"].get(graphfile.BUCKETS[note.kind], {}).get(note.node)
+    node = None if note.node is None else writer.graph["nodes"].get(graphfile.BUCKETS[note.kind], {}).get(note.node)
     if node is None:
         assert note.path is not None
         return note.path

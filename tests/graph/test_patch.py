@@ -78,7 +78,7 @@ def test_a_capture_neither_parses_nor_builds_the_whole_graph(repo, monkeypatch):
     old = repo.kb.capture("Kilns crack", concepts=["heat"])
     repo.memory("pulled", "id: mem-pulled\nsummary: Glaze runs")
     with monkeypatch.context() as patched:
-        patched.delattr(graphfile, "_checked")
+        patched.delattr(graphfile, "_checked")  # which every parse of one goes through
         patched.delattr(current, "next_graph")
         new = repo.kb.capture("Kilns crack when cold", concepts=["heat"], supersedes=old.id, body="See mem-pulled")
         repo.kb.confirm(new.id)
