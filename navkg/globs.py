@@ -97,6 +97,12 @@ def matches(pattern: str, path: str) -> bool:
     return is_glob(plain) and compiled(pattern).matches(path)
 
 
+def selects(patterns: tuple[str, ...], path: str) -> bool:
+    """Whether one of the patterns matches, and none of those that start with `!`."""
+    matching = [pattern for pattern in patterns if matches(pattern.removeprefix("!"), path)]
+    return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
+
+
 @lru_cache(maxsize=4096)
 def compiled(pattern: str) -> Glob:
     """One that is past the limit matches nothing."""

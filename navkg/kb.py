@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
     from navkg.context.assemble import Context
+    from navkg.documents.find import Documents
     from navkg.index.cache import Cache
     from navkg.learn.run import Learned
     from navkg.recall.evaluation import Evaluation
@@ -83,10 +84,17 @@ class KnowledgeBase(ApiSection):
         return project_id(self._session.project())
 
     def init(
-        self, *, track_graph: bool = False, here: bool = False, seed: bool = False, dry_run: bool = False
+        self,
+        *,
+        track_graph: bool = False,
+        here: bool = False,
+        seed: bool = False,
+        documents: "Sequence[Documents] | None" = None,
+        dry_run: bool = False,
     ) -> "Setup":
         """Start a knowledge base at `root` or, with `here`, in the very folder that was given. Overwrites nothing.
 
+        New settings include the guides and lessons that are found. `documents`, from an earlier result, picks them.
         `seed` adds role constraints and quality gates for the agents `implementer` and `reviewer`.
         """
         from navkg.entities.seeds import seeded
@@ -94,7 +102,7 @@ class KnowledgeBase(ApiSection):
 
         if here:
             self._session.root = self._session.start
-        setup = initialise(self._session.project(), track_graph=track_graph, dry_run=dry_run)
+        setup = initialise(self._session.project(), track_graph=track_graph, documents=documents, dry_run=dry_run)
         return seeded(self._session.project(), setup, dry_run=dry_run) if seed else setup
 
     def recall(

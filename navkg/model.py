@@ -14,6 +14,7 @@ OFFERED_KINDS = ("memory", *GUIDE_KINDS)
 ANCHORED_KINDS = ("memory", "sop", "system")  # those whose anchors are pinned, and checked against the code
 MEMORY_TYPES = ("pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome")
 PRIVATE, GLOBAL = PERSONAL = ("private", "global")  # this user's notes: in one repository, or in all
+SYMPTOM_KEYS = ("symptoms", "symptom", "error", "errors", "error_message", "error_messages", "error_signature")
 OPEN_STATUSES = ("in_progress", "blocked", "open")
 
 _ALWAYS_IN_JSON = ("id", "kind", "type", "summary", "path", "concepts", "confidence", "resolved")
@@ -174,13 +175,16 @@ def hit(note: Note, score: float, **extra: Any) -> Hit:
 
 def symptoms_of(note: Note) -> list[str]:
     """How a note says that its trouble shows itself."""
-    return texts_of(note, "symptoms")
+    return [text for key in SYMPTOM_KEYS if key in note.fields for text in texts_of(note, key)]
 
 
 def texts_of(note: Note, key: str) -> list[str]:
-    """A header's value that may be one text or a list of them."""
+    """A header's value that may be one text or a list of them. To YAML, `- TypeError: no such key` is a mapping."""
     stated = note.fields.get(key)
-    return [text for text in (stated if isinstance(stated, list | tuple) else [stated]) if isinstance(text, str)]
+    texts: list[object] = []
+    for item in stated if isinstance(stated, list | tuple) else [stated]:
+        texts += [f"{name}: {rest}" for name, rest in item.items()] if isinstance(item, dict) else [item]
+    return [text for text in texts if isinstance(text, str)]
 
 
 def name_key(name: str) -> str:

@@ -1,90 +1,66 @@
 """init, and semantic enable, disable and status."""
 
-import os
 import sys
-from collections.abc import Sequence
+from functools import partial
 
 import click
 
 import navkg.install as hosts
-from navkg import shell
 from navkg.api.semantic import SemanticStatus
+from navkg.cli import adoption
 from navkg.cli.common import command, dry_run_option, emit, group, kb, say, setting
-from navkg.cli.install import installed
 from navkg.cli.interview import interview
-from navkg.errors import NavkgError
-from navkg.install.hosts import HOSTS
-from navkg.kb import KnowledgeBase
+from navkg.render import setup as render
 from navkg.render.notes import plural
-from navkg.write.setup import Setup
-
-_SEEDED = (
-    "\nSeeded {}, which reach only an agent with NAVKG_AGENT or --agent set to implementer or reviewer."
-    "\n`navkg list --type constraint` shows them; edit or resolve those that don't fit."
-)
 
 
 @command()
+@click.option("--include-found", is_flag=True, help="Add the guides and lessons that are found to existing settings.")
 @click.option("--track-graph", is_flag=True, help="Keep graph.json in git. By default each checkout builds its own.")
 @click.option("-i", "--interactive", is_flag=True, help="Then answer questions about what the base still lacks.")
 @click.option("--seed", is_flag=True, help="Add role constraints and quality gates for an implementer and a reviewer.")
 @dry_run_option
-def init(track_graph: bool, interactive: bool, seed: bool, dry_run: bool) -> None:
-    """Start a knowledge base in .agent/, and offer to wire in the agents in use. Safe to repeat."""
+def init(include_found: bool, track_graph: bool, interactive: bool, seed: bool, dry_run: bool) -> None:
+    """Start a knowledge base in .agent/ from what the project has. Safe to repeat.
+
+    It finds guides, lessons and decision records, reads them where they are, and fills the inbox from git's history.
+    On a terminal it asks first, and also offers to import other tools' notes and to wire in the agents in use.
+    """
     base = kb()
-    setup = base.init(track_graph=track_graph, here=bool(setting("root")), seed=seed, dry_run=dry_run)
+    start = partial(base.init, track_graph=track_graph, here=bool(setting("root")), seed=seed)
+    plan = start(dry_run=True)
+    if include_found:
+        plan = plan.replace(included=(*plan.included, *plan.offered), offered=())
     detected, importable = hosts.detect(base.root), base.imports.available()
-    report = {**setup.to_json(), "hosts": detected, "importable": importable}
+    found = {"hosts": detected, "importable": importable}
+    is_guided = sys.stdin.isatty() and sys.stderr.isatty() and not (setting("json") or include_found or dry_run)
     if dry_run:
-        emit(report, "\n".join(f"Would create {path}" for path in setup.created + setup.seeded) or "Nothing to create.")
-        return
-    emit(report, _headline(setup))
-    if not setting("json"):
-        if sys.stdin.isatty() and sys.stderr.isatty():
-            detected = [name for name in detected if not _offer(base, name)]
-        emit(None, _next_steps(setup, detected, [source.path for source in importable]))
-    if interactive:
+        emit(plan.to_json() | found, render.planned(plan))
+    elif is_guided:
+        choices = adoption.ask(base, plan, detected, importable)
+        setup = start(documents=choices.documents)
+        emit(None, render.started(setup))
+        wired = adoption.carry_out(base, choices)
+        waiting = adoption.fill_inbox(base, setup)
+        unwired = [name for name in detected if name not in wired]
+        steps = adoption.next_steps(
+            base, setup, unwired, [one for one in importable if one.format not in choices.formats]
+        )
+        emit(None, _paragraphs("\n" + steps, adoption.example(base), render.inbox(waiting)))
+    else:
+        setup = start(documents=plan.included).replace(offered=plan.offered)
+        waiting = adoption.fill_inbox(base, setup)
+        steps = adoption.next_steps(base, setup, detected, importable)
+        text = _paragraphs(render.started(setup), render.included(setup), steps, render.inbox(waiting))
+        emit(setup.to_json() | found | {"proposals": waiting}, text)
+    if plan.offered and not is_guided:
+        say(render.offer(plan.offered))
+    if interactive and not dry_run:
         interview(base)
 
 
-def _offer(base: KnowledgeBase, name: str) -> bool:
-    """Whether the host ended up wired. A file that install refuses costs that host only."""
-    try:
-        paths = ", ".join(file.path for file in hosts.install(name, base.root, dry_run=True).files)
-        if not click.confirm(f"Wire navkg into {HOSTS[name].title} ({paths})?", default=False, err=True):
-            return False
-        say(installed(hosts.install(name, base.root), dry_run=False))
-    except NavkgError as error:
-        say(f"navkg: {HOSTS[name].title} can't be wired: {error}")
-        return False
-    return True
-
-
-def _headline(setup: "Setup") -> str:
-    notes = f", with {plural(setup.notes, 'note')}" if setup.notes else ""
-    overview = f" {setup.overview} is indexed as the project's overview." if setup.overview else ""
-    seeded = _SEEDED.format(plural(len(setup.seeded), "constraint")) if setup.seeded else ""
-    folder = ".agent" if os.path.samefile(setup.root, os.curdir) else os.path.join(setup.root, ".agent")
-    return f"{'Started' if setup.created else 'Found'} a knowledge base in {folder}/{notes}.{overview}{seeded}"
-
-
-def _next_steps(setup: "Setup", detected: Sequence[str], importable: Sequence[str]) -> str:
-    steps = {
-        f"navkg install {name}": f"give {HOSTS[name].title} the right memory at the right time" for name in detected
-    }
-    inside = [path for path in importable if not path.startswith(("~", "/"))]
-    if inside:
-        steps["navkg import"] = f"bring in {', '.join(inside)}"
-    for path in (path for path in importable if path not in inside):
-        quoted = f"~/{shell.quoted(path[2:])}" if path.startswith("~/") else shell.quoted(path)
-        steps[f"navkg import {quoted}"] = "bring in Claude Code's own memory"
-    steps['navkg capture "What you learned" --type learning'] = "save a memory"
-    steps['navkg recall "a question"'] = "find it again"
-    if setup.in_repository:
-        steps |= {"navkg commit": "share it", "navkg install git": "check notes before each commit"}
-    else:
-        steps["git init"] = "to share it"
-    return "\n".join(["Next:", *(f"  {step:<50} # {why}" for step, why in steps.items())])
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 @group()

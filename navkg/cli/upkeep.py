@@ -2,10 +2,13 @@
 
 import click
 
-from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb
+from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb, say
+from navkg.install.uncommitted import uncommitted
+from navkg.project import Project
 from navkg.render import upkeep as render
 from navkg.render.context import usage as render_usage
 from navkg.render.notes import plural, table
+from navkg.shell import quoted
 from navkg.text import shortened
 
 _PREVIEW = "Nothing was changed; pass --execute."
@@ -16,10 +19,13 @@ _PREVIEW = "Nothing was changed; pass --execute."
 @dry_run_option
 def commit(message: str | None, dry_run: bool) -> None:
     """Commit the knowledge files alone. Other staged work stays staged."""
-    done = kb().upkeep.commit(message, dry_run=dry_run)
+    base = kb()
+    done = base.upkeep.commit(message, dry_run=dry_run)
     subject = done.message.partition("\n")[0]
     report = f"Committed {done.commit}: {subject}" if done.commit else f"Would commit:\n{done.message}".rstrip()
     emit(done, report if done.files else "Nothing to commit.")
+    if wiring := uncommitted(Project(str(base.root))):
+        say(f"What `navkg install` wrote is not committed; to share it: git add {' '.join(map(quoted, wiring))}")
 
 
 @command()

@@ -157,6 +157,9 @@ def packed(offer: Offer, cap: int, budget: int | None = _REMINDER_TOKENS) -> Pac
 
 
 def _offer(cache: Cache, notes: Sequence[Note], asked: str) -> Offer:
+    """A record that is both included and imported is said once, as the memory."""
+    copied = {(note.project, str(note.fields.get("source"))) for note in notes if "source_digest" in note.fields}
+    notes = [note for note in notes if (note.project, note.path) not in copied]
     return Offer(notes=notes, passages=passages(cache, notes, asked))
 
 

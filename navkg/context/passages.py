@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from navkg.context.formats import Passage
 from navkg.index.english import STOP_WORDS
-from navkg.model import Note
+from navkg.model import Note, symptoms_of
 from navkg.notes import markdown
 
 _CHARACTERS_READ = 100_000
@@ -27,7 +27,8 @@ _ORDER = r"(?:Always|Never|Use|Do not|Don't|Avoid|Prefer|Run|Set|Call|Make sure|
 def best_passage(note: Note, whole: str, asked: str, characters: int) -> Passage:
     """Of `whole`, what the note says beyond its line: its remedy, or else its part that is most like `asked`."""
     sections = _sections(whole)
-    remedy = _remedy(sections) if note.kind == "memory" or "symptoms" in note.fields else None
+    is_lesson = note.kind == "memory" or "problem_type" in note.fields or symptoms_of(note)
+    remedy = _remedy(sections) if is_lesson else None
     if not remedy and len(whole) <= characters:
         return Passage(text=whole)
     return Passage(text=_cut(remedy or _matching(sections, asked, characters), characters), partial=True)
@@ -51,7 +52,8 @@ def _remedy(sections: list[list[str]]) -> list[str] | None:
     for words in _REMEDIES:
         for label, lines, at in labels:
             if re.match(words, label):
-                return lines[at:]
+                below = takewhile(lambda part: part[0].startswith("###"), sections[sections.index(lines) + 1 :])
+                return lines[at:] + ([line for part in below for line in part] if lines[at][:3] == "## " else [])
     return next((lines[at:] for lines, at in prose if re.match(_ORDER, lines[at].removeprefix("- "))), None)
 
 

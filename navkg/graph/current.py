@@ -90,7 +90,7 @@ def included_documents(project: Project, notes: list[Entry]) -> frozenset[str]:
     """
 
     def is_described(path: str) -> bool:
-        named = (globs.matches(pattern, path) for pattern in project.config.include)
-        return path.startswith(".agent/") and (layout.folder_of(path) is not None or any(named))
+        is_own = path.startswith(".agent/")
+        return is_own and (layout.folder_of(path) is not None or globs.selects(project.config.include, path))
 
     return frozenset(note.path for note in notes if note.path and not is_described(note.path))

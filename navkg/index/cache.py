@@ -202,11 +202,17 @@ class Cache:
         found = self._select(scope, where, [rows.LINK, task_id], _ORDERS["id"])
         return [note for note in found if task_id in (note.fields.get("task"), *(link.to for link in note.links))]
 
-    def naming_paths(self, scope: Scope, paths: Iterable[str]) -> list[Entry]:
-        """The memories and guides whose text has one of these paths; the most trusted and then the newest first."""
-        where = f"rowid IN (SELECT note FROM refs WHERE key = ? AND value IN {_LISTED})"
-        order = "ORDER BY confidence DESC, created DESC, id"
-        return self._select(scope, where, [rows.PATH, _listed(paths)], order, index="NOT INDEXED")
+    def naming_paths(self, scope: Scope, keys: Iterable[str]) -> Iterator[tuple[str, int]]:
+        """Each named path that is filed under one of `keys`, and the rowid of the note that names it.
+
+        The most trusted come first, then those that are most about it, then the newest.
+        """
+        condition, parameters = scope.sql()
+        return self.db.execute(
+            "SELECT paths.path, note FROM paths CROSS JOIN notes ON notes.rowid = note "
+            f"WHERE key IN {_LISTED} AND {condition} ORDER BY confidence DESC, weight DESC, created DESC, id",
+            (_listed(keys), *parameters),
+        )
 
     def topics(self, scope: Scope) -> list[tuple[str, int]]:
         """The concepts that notes state, each with its number of notes; the commonest first."""

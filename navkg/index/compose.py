@@ -11,7 +11,7 @@ from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms
 from navkg.notes import layout, status
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
-from navkg.notes.paths import named_paths
+from navkg.notes.paths import filed_under, named_paths
 from navkg.notes.vocabulary import Tagger, words_of
 from navkg.project import Project, with_progress
 from navkg.text import canonical, storable
@@ -86,6 +86,8 @@ def _note(db: sqlite3.Connection, origin: Origin) -> tuple[Entry, str]:
         ).fetchone()
         changes |= rows.unpack(data)
     note = note.replace(**changes, id=origin.id, claimed_id=origin.claimed_id)
+    if note.resolved and note.kind in ("sop", "system") and not note.status:
+        note = note.replace(status="superseded")
     if note.resolved and note.status in ("proposed", "accepted"):  # resolving moves a decision, and doesn't edit it
         note = note.replace(status="superseded" if note.superseded_by else "deprecated")
     return note, text
@@ -107,8 +109,10 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     names.add(db, rowid, note)
     tags = (*note.concepts, note.entity) if note.entity else note.concepts
     db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(name_key(tag), rowid) for tag in tags])
-    # A tracked graph.json leaves out markers and loose documents, so they must not shape what it says of others.
-    if not tagger and note.kind != "marker" and not layout.is_loose_document(note.path or ""):
+    # A tracked graph.json leaves out markers, loose and included documents, so they must not shape what it says of
+    # others. Nor do the thousand tags of a folder of lessons belong in the vocabulary.
+    is_outside = note.kind == "system" and note.path and not layout.folder_of(note.path)
+    if not tagger and note.kind != "marker" and not is_outside:
         db.executemany("INSERT OR IGNORE INTO tag_names VALUES (?, ?)", [(rowid, name) for name in note.concepts])
     if note.anchors:
         db.executemany("INSERT OR IGNORE INTO anchors VALUES (?, ?)", [(rowid, anchor.path) for anchor in note.anchors])
@@ -117,7 +121,8 @@ def _store(db: sqlite3.Connection, origin: Origin, tagger: Tagger | None) -> Non
     refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) else []
     refs += [(rows.LINK, link.to) for link in note.links]
     if note.kind in ANCHORED_KINDS:
-        refs += [(rows.PATH, path) for path in named_paths(f"{note.summary} {text}")]
+        named = [(filed_under(path), rowid, path, weight) for path, weight in named_paths(note, text).items()]
+        db.executemany("INSERT OR IGNORE INTO paths VALUES (?, ?, ?, ?)", named)
     if refs:
         db.executemany("INSERT OR IGNORE INTO refs VALUES (?, ?, ?)", [(key, storable(to), rowid) for key, to in refs])
     if note.kind in OFFERED_KINDS:  # a failure brings no other kind, and tasks are full of pasted errors
@@ -143,5 +148,5 @@ def remove(db: sqlite3.Connection, key: str) -> None:
         text_index.remove(db, found[0])
         db.execute("DELETE FROM origins WHERE origin = ?", (key,))
         db.execute("DELETE FROM notes WHERE rowid = ?", found)
-        for table in ("tags", "tag_names", "anchors", "refs", "names", "cues"):
+        for table in ("tags", "tag_names", "anchors", "refs", "names", "paths", "cues"):
             db.execute(f"DELETE FROM {table} WHERE note = ?", found)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from navkg.index import rows
 from navkg.model import name_key
 from navkg.notes import layout
+from navkg.notes.standing import record_name
 from navkg.notes.values import first_text
 from navkg.text import canonical
 
@@ -128,6 +129,8 @@ def origins(db: sqlite3.Connection, only: list[IndexedFile] | None = None) -> li
             if origin.kind == "memory":
                 origin.resolution = by_stem.get(origin.key.rpartition(".")[0], "")
                 origin.successor = successors.get(canonical(origin.id), "")
+            elif origin.kind in ("sop", "system") and (successor := successors.get(record_name(origin.key))):
+                origin.successor = successor if successor != origin.id else ""
     return everything
 
 

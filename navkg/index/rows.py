@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 12
+ROWS_VERSION = 13
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -37,6 +37,8 @@ CREATE TABLE refs (key TEXT, value TEXT, note INTEGER, PRIMARY KEY (key, value, 
 CREATE INDEX refs_by_note ON refs (note);
 CREATE TABLE names (note INTEGER PRIMARY KEY, own TEXT, cited TEXT);
 CREATE TABLE since_graph (origin TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID;
+CREATE TABLE paths (key TEXT, note INTEGER, path TEXT, weight REAL, PRIMARY KEY (key, note, path)) WITHOUT ROWID;
+CREATE INDEX paths_by_note ON paths (note);
 CREATE TABLE cues (key TEXT, note INTEGER, cue BLOB);
 CREATE INDEX cues_by_key ON cues (key);
 CREATE INDEX cues_by_note ON cues (note);
@@ -45,7 +47,6 @@ CREATE INDEX cues_by_note ON cues (note);
 FORBID = "forbid"
 INDEXED_FIELDS = (FORBID, "origin", "question", "retention_until", "task", "task_type")
 LINK = "link"
-PATH = "path"  # in `refs`: a file that the text names
 _NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}
 
 

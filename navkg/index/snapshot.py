@@ -104,7 +104,7 @@ def _knowledge(root: str, blobs: dict[str, str]) -> dict[str, str]:
             return path.lower().endswith((*layout.MARKDOWN, ".yaml", ".json")) or path == layout.ACTIVE_MARKER
         if path.startswith(f"{layout.SPECS}/") and path.split("/")[3:] == [layout.SPEC_GRAPH]:
             return True
-        return path.lower().endswith(layout.MARKDOWN) and any(globs.matches(pattern, path) for pattern in include)
+        return path.lower().endswith(layout.MARKDOWN) and globs.selects(include, path)
 
     return {path: blob for path, blob in blobs.items() if is_knowledge(path) and path.count("/") <= limits.FOLDER_DEPTH}
 

@@ -11,6 +11,7 @@ from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
 from navkg.notes.frontmatter import Header, read_header
 from navkg.notes.markdown.links import mentions, wikilinks
+from navkg.notes.standing import standing
 from navkg.text import decode, shortened, with_lf, with_plain_spaces, without_debris
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} |={7}$).*\n)*+={7}\n(?:(?!<{7} |>{7} ).*\n)*+>{7} ", re.M)
@@ -222,6 +223,8 @@ class _Reader:
             }
         title = read.first_text(self.values, "title", "summary") or markdown.title(self.prose)
         found = {"summary": title or read.text_of(self.values.get("name")) or re.sub("[-_]", " ", self.stem)}
+        if self.kind in ("sop", "system"):
+            return found | standing(self.path, self.values, self.prose)
         return found | self._task() if self.kind == "task" else found
 
     def _task(self, unstated: str = "unknown") -> dict[str, Any]:

@@ -1,27 +1,102 @@
-"""The files that a lesson names by their path."""
+"""The files that a note is about without being anchored there: those that its header states or its text names."""
 
+import posixpath
 import re
+from collections import Counter
+from collections.abc import Iterator
 
+from navkg import globs
+from navkg.model import Note, texts_of
+from navkg.notes.layout import MARKDOWN
 from navkg.text import with_slashes
 
-_MAX_PATHS = 12  # a note that names more is a map of the project, and about none of them
+_MAX_PATHS = 12  # a note that names more is a map of the project, and about only those that it dwells on
+_DWELT_MENTIONS, _MAX_DWELT = 3, 3
 _CHARACTERS_READ = 50_000
-# Something/like.this anywhere, or like.this in a code span. It starts only where a run of such characters does.
-_PATH = r"(?<![\w@.:/\\\[\]-])(`?)([\w@.\[\]/\\-]{3,200}+)"
+# Something/like.this anywhere, or like.this in a code span or a link. It starts where a run of such characters does.
+_PATH = r"(?:(?<=\])(\()|(?<![\w@.:/\\\[\]-])(`?))([\w@.\[\]/\\-]{3,200}+)"
+_FILE_KEY = (
+    r"(?:(?:related|affected|changed|modified|key|source|code)[_-]?)?(?:file|path)s?"
+    r"(?:[_-]?(?:changed|modified|affected|touched|involved))?|globs?|appl(?:y|ies)[_-]?to"
+)
+_PART_KEYS = ("module", "modules", "component", "components", "location")  # these often hold words, and no path
+_STATED_FILE, _STATED_AREA = 2.0, 0.1  # beside the share of a text's mentions, which is at most 1
 
 
-def named_paths(text: str) -> set[str]:
-    """As written, less a leading `./` or `../`. Whether they exist is not looked at."""
-    if "/" not in text and "`" not in text:
-        return set()
+def named_paths(note: Note, text: str) -> dict[str, float]:
+    """Each with how much the note is about it. A folder ends in a slash. Whether they exist is not looked at."""
+    stated = dict.fromkeys(_in_header(note))
+    weights = _in_text(f"{note.summary} {text}", posixpath.dirname(note.path or ""))
+    for path in stated if len(stated) <= _MAX_PATHS else ():
+        is_area = path.endswith("/") or "*" in path
+        weights[path] = _STATED_AREA if is_area else _STATED_FILE + 1 / len(stated)
+    return weights
+
+
+def filed_under(path: str) -> str:
+    """A glob is found by the folder that holds its matches."""
+    return f"{globs.fixed_folder(path)}/" if "*" in path else path
+
+
+def _in_header(note: Note) -> Iterator[str]:
+    for key in note.fields:
+        # What a memory's `files` lists was changed along the way. A memory says what it is about with anchors.
+        is_part = key in _PART_KEYS
+        if note.kind == "memory" or not (is_part or re.fullmatch(_FILE_KEY, key)):
+            continue
+        for value in texts_of(note, key):
+            for item in re.findall(r"(?:[^,{]|\{[^{}]{0,200}+\})++", value):
+                words = item.replace("`", "").split()
+                if words and (len(words) == 1 or not is_part):
+                    yield from _stated(_from_root(re.split(r"[:#]", words[0])[0]), is_part)
+
+
+def _stated(path: str, is_part: bool) -> Iterator[str]:
+    if "*" in path:
+        yield from [path] if path.strip("*/") else []
+    elif is_part and "/" not in path and _is_file(path.replace("_", "")):
+        yield from (path, f"{path.replace('.', '/')}/")  # a file, or a module as it is imported
+    elif _is_file(path):
+        yield path
+    elif path and ("/" in path or not is_part):
+        yield f"{path.rstrip('/')}/"
+
+
+def _in_text(text: str, folder: str) -> dict[str, float]:
+    if "/" not in text and "`" not in text and "](" not in text:
+        return {}
     words = (word for word in text[:_CHARACTERS_READ].split() if "." in word[1:-1] and "://" not in word)
-    found = set()
-    for tick, name in re.findall(_PATH, " ".join(words)):
-        path = with_slashes(name).rstrip(".").removeprefix("[")
-        while path.startswith(("./", "../", "/")):
-            path = path.partition("/")[2]
-        stem, _, suffix = path.rpartition("/")[2].rstrip("]").rpartition(".")
-        if stem and suffix[:1].isalpha() and suffix.isalnum() and (tick or "/" in path):
-            found.add(path.rstrip("]"))
-    with_folder = {path for path in found if "/" in path}
-    return found if len(with_folder) <= _MAX_PATHS else set()
+    counts: Counter[str] = Counter()
+    linked = set()
+    for link, tick, name in re.findall(_PATH, " ".join(words)):
+        typed = with_slashes(name).rstrip(".").removeprefix("[").rstrip("]")
+        is_relative = link and ("/" not in typed or typed.startswith(("./", "../")))
+        path = _from_root(posixpath.normpath(posixpath.join(folder, typed)) if is_relative else typed)
+        if _is_file(path) and (link or tick or "/" in path):
+            counts[path] += 1
+            linked |= {path} if link and path.lower().endswith(MARKDOWN) else set()
+    # Links to other documents make no map of the code. Names with no folder count by suffix, as most are not files.
+    kinds = {path: "/" if "/" in path else path.rpartition(".")[2] for path in counts if path not in linked}
+    if max(Counter(kinds.values()).values(), default=0) > _MAX_PATHS or len(linked) > _MAX_PATHS:
+        counts = _dwelt_on(counts) if len(kinds) > _MAX_PATHS else Counter({path: counts[path] for path in kinds})
+    total = sum(counts.values()) + 1
+    return {path: count / total for path, count in counts.items()}
+
+
+def _dwelt_on(counts: Counter[str]) -> Counter[str]:
+    """The few that stand out from the rest."""
+    ranked = [(path, count) for path, count in counts.most_common() if "/" in path]
+    usual = ranked[_MAX_DWELT][1] if ranked[_MAX_DWELT:] else 0
+    return Counter({path: count for path, count in ranked[:_MAX_DWELT] if count >= _DWELT_MENTIONS and count > usual})
+
+
+def _from_root(path: str) -> str:
+    path = with_slashes(path)
+    while path.startswith(("./", "../", "/")):
+        path = path.partition("/")[2]
+    return path
+
+
+def _is_file(path: str) -> bool:
+    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    return bool(stem) and suffix[:1].isalpha() and suffix.isalnum()

@@ -75,8 +75,8 @@ class _Listing:
             self._walk(layout.AGENT, layout.holds_notes)
         self._add_file(layout.GRAPH_PATH)
         self._add_spec_graphs()
-        for pattern in project.config.include:
-            self._add_included(with_slashes(pattern).removeprefix("./").strip("/"))
+        if project.config.include:
+            self._add_all_included(project.config.include)
 
     def _walk(self, folder: str, enter: Callable[[str], bool], parent: int | None = None) -> None:
         if folder.count("/") >= limits.FOLDER_DEPTH:
@@ -173,28 +173,54 @@ class _Listing:
             if stat.S_ISREG(info.st_mode) and name[0] != "." and name.isprintable():
                 self.found[f"{layout.SPECS}/{name}/{layout.SPEC_GRAPH}"] = stamp(info)
 
+    def _add_all_included(self, patterns: tuple[str, ...]) -> None:
+        own, self.found = self.found, {}
+        for pattern in patterns:
+            if not pattern.startswith("!"):
+                self._add_included(_plain(pattern))
+        for pattern in patterns:
+            if pattern.startswith("!"):
+                for path in _matching(_plain(pattern[1:]), self.found):
+                    del self.found[path]
+        self.found = own | self.found
+
     def _add_included(self, pattern: str) -> None:
         if ".." in pattern.split("/"):
             return
-        if problem := globs.problem(pattern):
-            self.failed["a glob in `include`"] = problem
         if not globs.is_glob(pattern) and pattern.endswith(_MARKDOWN):
             self._add_file(pattern)
             return
         start = globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern
+        is_simple = pattern[len(start) :].lstrip("/") in ("", "**", "*.md")
+        if not is_simple and (problem := globs.problem(pattern)):
+            self.failed["a glob in `include`"] = problem
         if not self._is_inside(start):
             return
-        bounded = "**" not in pattern and pattern.endswith(_MARKDOWN)
 
         def enter(folder: str) -> bool:
-            in_reach = not bounded or folder.count("/") < pattern.count("/")
+            in_reach = not pattern.endswith("*.md") if is_simple else globs.compiled(pattern).reaches_into(folder)
             return in_reach and folder.rpartition("/")[2] not in layout.TOOL_FOLDERS
 
         found, declined, self.found, self.declined = self.found, self.declined, {}, {}
         self._walk(start, enter)
-        self.found = found | {path: value for path, value in self.found.items() if globs.matches(pattern, path)}
+        self.found = found | {path: self.found[path] for path in _matching(pattern, self.found)}
         self.declined = declined | {
             path: reason
             for path, reason in self.declined.items()
             if globs.matches(pattern, path) or globs.matches(pattern, f"{path}/note.md")
         }
+
+
+def _plain(pattern: str) -> str:
+    return with_slashes(pattern).removeprefix("./").strip("/")
+
+
+def _matching(pattern: str, paths: Iterable[str]) -> list[str]:
+    """The forms that `init` writes need no glob, whose matching would be most of a scan."""
+    folder, _, name = pattern.rpartition("/")
+    if pattern.isascii() and not globs.is_glob(pattern):
+        return [path for path in paths if pattern in ("", ".", path) or path.startswith(f"{pattern}/")]
+    if folder.isascii() and folder and not globs.is_glob(folder) and name in ("**", "*.md"):
+        inside = [path for path in paths if path.startswith(f"{folder}/")]
+        return inside if name == "**" else [p for p in inside if p.endswith(".md") and "/" not in p[len(folder) + 1 :]]
+    return [path for path in paths if globs.matches(pattern, path)]

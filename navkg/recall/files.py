@@ -1,8 +1,10 @@
 """The notes that bear on some files: anchored there or naming them, those on the lines in hand first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from navkg import globs
 from navkg.anchors.lookup import anchored_to
 from navkg.anchors.whereabouts import known_moves, placed
 from navkg.index.cache import Cache
@@ -31,10 +33,10 @@ class Touch(Record):
 def on_files(cache: Cache, scope: Scope, targets: Sequence[str]) -> list[Hit]:
     """Most specific first. A note that only names a file by its path is a weaker match than one anchored to it."""
     anchored = anchored_to(cache, scope, targets)
+    paths = [target.partition("::")[0] for target in targets]
     ids = {note.id for note in anchored}
-    endings = {ending for target in targets for ending in _endings(target.partition("::")[0])}
-    naming = [hit(note, NAMED_SCORE) for note in cache.naming_paths(scope, endings) if note.id not in ids]
-    return sorted([*anchored, *naming[:_MAX_NAMING]], key=lambda note: (-note.score, -_priority(cache, note)))
+    naming = (hit(note, NAMED_SCORE) for note in _naming(cache, scope, paths) if note.id not in ids)
+    return sorted([*anchored, *islice(naming, _MAX_NAMING)], key=lambda note: (-note.score, -_priority(cache, note)))
 
 
 def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_project: Project) -> list[Hit]:
@@ -66,10 +68,24 @@ def _priority(cache: Cache, note: Note) -> float:
     return cache.vocabulary().priority(note) if note.entity else DEFAULT_WEIGHT
 
 
-def _endings(path: str) -> list[str]:
-    """A lesson may leave out the first folders, but a bare name means a file only in the root."""
+def _naming(cache: Cache, scope: Scope, paths: Sequence[str]) -> Iterator[Note]:
+    rowids = (
+        rowid
+        for named, rowid in cache.naming_paths(scope, {key for path in paths for key in _keys(path)})
+        if "*" not in named or any(globs.matches(named, path) for path in paths)
+    )
+    return map(cache.by_rowid, dict.fromkeys(rowids))
+
+
+def _keys(path: str) -> list[str]:
+    """The file, the module that it is, and the folders above it.
+
+    A lesson may leave out the first folders, but a bare name means a file only in the root.
+    """
     parts = path.split("/")
-    return [path, *("/".join(parts[start:]) for start in range(1, len(parts) - 1))]
+    endings = [path, *("/".join(parts[start:]) for start in range(1, len(parts) - 1))]
+    modules = [f"{ending.rpartition('.')[0]}/" for ending in endings if "/" in ending]
+    return [*endings, *modules, *("/".join(parts[:end]) + "/" for end in range(len(parts)))]
 
 
 def _touched(project: Project, touch: Touch) -> tuple[tuple[int, int] | None, str]:

@@ -65,7 +65,7 @@ def check_staged(project: Project, agent: str | None = None) -> StagedCheck:
 
 
 def _is_included(path: str, include: tuple[str, ...]) -> bool:
-    return path.lower().endswith(layout.MARKDOWN) and any(globs.matches(glob, path) for glob in include)
+    return path.lower().endswith(layout.MARKDOWN) and globs.selects(include, path)
 
 
 def _secrets(project: Project, paths: set[str]) -> tuple[list[Finding], list[Finding]]:
