@@ -55,6 +55,7 @@ def run(scratch: Path, options: argparse.Namespace) -> str:
             fill(other, "private", 10)
         for whose in ("private", "global") if label in sizes else ():
             fill(root, whose, sizes[label])
+        KnowledgeBase(root).upkeep.build()
         timed = partial(Case, folder=root, rounds=0, environment=dict(os.environ))
         expect = "[global]" if label in sizes else "mem-"
         for hook in HOOKS:

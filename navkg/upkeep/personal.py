@@ -1,6 +1,7 @@
-"""What is wrong in this user's personal files. It is theirs alone, so it never fails or scores the team's check."""
+"""Upkeep of this user's personal files. What is wrong there never fails or scores the team's check."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from navkg.errors import NavkgError
 from navkg.identity import personal_folders
@@ -25,6 +26,13 @@ def with_personal_findings(project: Project, report: Health) -> Health:
             findings.append(finding.replace(severity=severity, message=message, path=path, fix=edit_command(path)))
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.code))
     return report.replace(findings=tuple(findings))
+
+
+def index_personal_notes(project: Project) -> None:
+    """So that no hook has to."""
+    for whose, folder in personal_folders(project).items():
+        with suppress(NavkgError), open_cache(PersonalProject(folder, whose, project)):  # `health` says what is wrong
+            pass
 
 
 def _in_files(store: Project) -> Iterator[Finding]:

@@ -246,3 +246,10 @@ def test_a_word_that_the_team_uses_everywhere_does_not_bring_one_up(repo):
     note = repo.kb.capture("My widget licence lapses in spring", personal="private")
     assert note.id not in Agent(repo, "a").ask("What about the widget?")
     assert note.id in Agent(repo, "b").ask("What about the licence?")
+
+
+def test_build_indexes_them_so_that_no_hook_has_to(repo):
+    repo.kb.capture(POOL, personal="global")
+    shutil.rmtree(cache := Path(os.environ["XDG_CACHE_HOME"]))
+    repo.kb.upkeep.build()
+    assert list(cache.glob("navkg/personal.global-*/index-*.sqlite"))
