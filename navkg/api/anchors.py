@@ -134,6 +134,8 @@ class Anchors(ApiSection):
 class History(ApiSection):
     def of(self, id: str) -> list[Event]:
         """Who captured, changed and resolved a note, when and in which commit; oldest first, across moves."""
+        if whose := self._session.whose(id):
+            raise InvalidInputError(f"{id} is a {whose} note, so git has no history of it")
         with self._session.read() as cache:
             return history(cache, id, self._session.visible())
 

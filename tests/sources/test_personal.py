@@ -177,6 +177,8 @@ def test_it_is_changed_by_id_like_any_other_and_the_repository_is_not(repo, whos
     assert kb.capture(POOL, personal=whose).id == note.id
     assert kb.edit(note.id[:9], summary="Mine", add_concepts=["vpn"]).summary == kb.show(note.path).summary == "Mine"
     assert kb.confirm(note.id).confidence == 0.95
+    with pytest.raises(InvalidInputError, match="git has no history"):
+        kb.history.of(note.id)
     assert kb.anchors.add(note.id, ["src/pool.py"]).anchors and not kb.anchors.remove(note.id, ["src/pool.py"]).anchors
     kb.link(note.id, team.id)
     assert set(ids(kb.show(note.id).neighbours)) == set(ids(kb.related(note.id))) == {team.id, task.id}
