@@ -26,6 +26,8 @@ _IN_JSON_WHEN_SET = (
 ENTITY_TYPES = ("person", "project", "system", "tool", "concept", "skill", "task", "unknown")
 LINK_TYPES = ("uses", "requires", "owned_by", "blocks", "informs")
 DEFAULT_WEIGHT = 0.5
+# The header key with digests of the passages that a memory was imported from, and its value if none is watched.
+SOURCE_LINES, UNWATCHED = "source_lines", "unwatched"
 
 
 class Link(Record):
@@ -185,6 +187,12 @@ def texts_of(note: Note, key: str) -> list[str]:
     for item in stated if isinstance(stated, list | tuple) else [stated]:
         texts += [f"{name}: {rest}" for name, rest in item.items()] if isinstance(item, dict) else [item]
     return [text for text in texts if isinstance(text, str)]
+
+
+def watched_source(note: Note) -> str | None:
+    """The file of the project that an imported memory rests on."""
+    is_watched = "source_digest" in note.fields and note.fields.get(SOURCE_LINES) != UNWATCHED and not note.resolved
+    return str(note.fields["source"]) if is_watched and note.fields.get("source") else None
 
 
 def name_key(name: str) -> str:

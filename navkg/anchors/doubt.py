@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, overall
 from navkg.anchors.memo import index_stamp
+from navkg.anchors.origin import left_source
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.errors import GitError
 from navkg.globs import is_glob
@@ -27,14 +28,20 @@ class Doubt(NamedTuple):
 
 
 def judged(checker: Checker, note: N, patience: float | None = None) -> N:
-    """A note that has anchors, with its `freshness`, `doubted` and `reason`.
+    """A note that has anchors or a watched source, with its `freshness`, `doubted` and `reason`.
 
     With `patience`, recent searches are trusted, and a new one ends after that many seconds.
     """
     checked = [checker.check(anchor) for anchor in note.anchors]
     reason = next((doubt.reason for doubt in doubts(checker, note, patience, checked) if doubt), None)
-    freshness = overall(note.anchors, [state for state, _ in checked])
+    reason = source_doubt(checker.tree, note) or reason
+    freshness = overall(note.anchors, [state for state, _ in checked]) if checked else None
     return note.replace(freshness=freshness, doubted=reason is not None, reason=reason)
+
+
+def source_doubt(tree: Tree, note: Note) -> str | None:
+    """Why an imported memory is doubted for what became of its source. Its authors withdrew it, so no hook shows it."""
+    return None if note.project else left_source(tree, note)
 
 
 def doubts(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from navkg.index.cache import Cache
-from navkg.model import PRIVATE, Hit, Note, follows_this_code
+from navkg.model import PRIVATE, Hit, Note, follows_this_code, watched_source
 
 N = TypeVar("N", bound=Note)
 
@@ -14,7 +14,7 @@ _SEARCH_SECONDS = 1.0  # for code that has left its place; `verify` searches wit
 
 
 def with_freshness(cache: Cache, notes: Iterable[N]) -> list[N]:
-    """`notes` in the same order, those with anchors having their `freshness`, `doubted` and `reason`."""
+    """`notes` in the same order, those with anchors or a source having their `freshness`, `doubted` and `reason`."""
     return list(_checked(cache, notes))
 
 
@@ -43,7 +43,8 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
 def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
     project, checkers = cache.project.code, {}
     for note in notes:
-        if note.anchors and follows_this_code(note) and not (project.deadline and time.monotonic() > project.deadline):
+        is_checked = (note.anchors or watched_source(note)) and follows_this_code(note)
+        if is_checked and not (project.deadline and time.monotonic() > project.deadline):
             from navkg.anchors.check import Checker, tree_of
             from navkg.anchors.doubt import judged
 

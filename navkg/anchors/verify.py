@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from navkg import globs
-from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall
-from navkg.anchors.doubt import doubts, judged
+from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall, worst
+from navkg.anchors.doubt import doubts, judged, source_doubt
 from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import PARSED_BYTES, Tree, WorkingTree
 from navkg.anchors.whereabouts import known_moves, last_known_moves, placed
@@ -83,7 +83,10 @@ def with_doubts(checker: Checker, note: Note, anchors: Sequence[CheckedAnchor]) 
     for anchor, doubt in zip(anchors, doubts(checker, note.replace(anchors=tuple(anchors))), strict=True):
         lost = tuple(LostLine(before=before, after=after or None) for before, after in doubt.lost) if doubt else ()
         marked.append(anchor.replace(reason=doubt.reason, lost=lost) if doubt else anchor)
-    return with_anchors(note, marked)
+    verified = with_anchors(note, marked)
+    if reason := source_doubt(checker.tree, note):
+        return verified.replace(freshness=worst([verified.freshness or FRESH, CHANGED]), doubted=True, reason=reason)
+    return verified
 
 
 def with_anchors(note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:

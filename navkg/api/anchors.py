@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker
+from navkg.anchors.doubt import source_doubt
 from navkg.anchors.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
@@ -65,7 +66,7 @@ class Anchors(ApiSection):
     def verify(
         self, ids: Sequence[str] = (), *, execute: bool = False, doubted: bool = False, history: bool = True
     ) -> list[Verified]:
-        """The given memories, or all live ones with anchors, against the working tree; the worst first.
+        """The given memories, or all with anchors or a changed source, against the working tree; the worst first.
 
         `execute` points the anchors of moved code at its new place. The result says how they stood before.
         Without `history`, only the doubted get their `diff` and `commits`.
@@ -87,9 +88,11 @@ class Anchors(ApiSection):
         store = personal_store(self._session.project(), whose, make=False) if whose else None
         with open_cache(store) if store else self._session.read() as cache:
             chosen = [self._anchorable(cache, id) for id in ids]
-            notes = chosen or cache.anchored(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True))
-            anchored = [as_personal(store, note) if store else note for note in notes if note.anchors]
-            found = verify(WorkingTree(cache.project.code), anchored, doubted=doubted, history=history)
+            notes = chosen or cache.notes(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True), order="id")
+            tree = WorkingTree(cache.project.code)
+            notes = [note for note in notes if note.anchors or source_doubt(tree, note)]
+            anchored = [as_personal(store, note) if store else note for note in notes]
+            found = verify(tree, anchored, doubted=doubted, history=history)
         moved = [note for note in found if any(anchor.moved_to for anchor in note.anchors)]
         if execute and moved:
             with self._session.write(personal=whose) as writer:

@@ -1,12 +1,14 @@
 """`kb.imports`: other tools' notes, as memories."""
 
 import os
+from collections.abc import Sequence
 
 from navkg.api.session import ApiSection
-from navkg.checks import checked_choice
+from navkg.checks import as_sequence, checked_choice, checked_name
 from navkg.importers import discover, formats, sources
 from navkg.importers.candidate import ImportItem
 from navkg.importers.discover import Importable
+from navkg.importers.options import Options, check_sections
 from navkg.importers.store import Imported, store
 from navkg.model import MEMORY_TYPES
 from navkg.text import storable
@@ -25,21 +27,24 @@ class Imports(ApiSection):
         *,
         format: str | None = None,
         type: str | None = None,
+        sections: Sequence[str] = (),
+        agent: str | None = None,
         dry_run: bool = False,
     ) -> Imported:
         """Import a file, a folder or, with no path, whatever is `available` inside the project.
 
         `format` names the format where it isn't recognised; `type` makes every memory one of that type.
+        `sections` keeps to what stands under those headings, and `agent` keeps the memories to that agent or role.
         """
         project, chosen = self._session.project(), _checked_format(format)
         typed = project.root if path is None else self._session.file(os.path.expanduser(path))
         if "\0" not in typed and os.path.realpath(typed) == project.root:
-            found = discover.project_sources(project)
+            found, samples = discover.project_sources(project)
             wanted = {os.path.join(project.root, name): its for name, its in found.items() if chosen in (None, its)}
-            readings = sources.read_files(project, wanted)
+            readings = [*sources.read_files(project, wanted), *samples]
         else:
             readings = sources.read_path(project, typed, chosen)
-        return self._store(readings, type, dry_run)
+        return self._store(readings, _options(type, agent, sections), dry_run)
 
     def data(
         self,
@@ -48,16 +53,28 @@ class Imports(ApiSection):
         name: str = "the input",
         format: str | None = None,
         type: str | None = None,
+        sections: Sequence[str] = (),
+        agent: str | None = None,
         dry_run: bool = False,
     ) -> Imported:
         """The same, from memory. With no file to compare with later, these memories are never updated."""
         content = storable(data).encode() if isinstance(data, str) else data
-        return self._store(sources.read_data(content, name, _checked_format(format)), type, dry_run)
+        return self._store(
+            sources.read_data(content, name, _checked_format(format)), _options(type, agent, sections), dry_run
+        )
 
-    def _store(self, readings: list[ImportItem], memory_type: str | None, dry_run: bool) -> Imported:
-        chosen = checked_choice("the type", memory_type, MEMORY_TYPES) if memory_type else None
+    def _store(self, readings: list[ImportItem], options: Options, dry_run: bool) -> Imported:
+        check_sections(readings, options.sections)
         with self._session.write(dry_run=dry_run) as writer:
-            return store(writer, readings, chosen)
+            return store(writer, readings, options)
+
+
+def _options(memory_type: str | None, agent: str | None, sections: Sequence[str]) -> Options:
+    return Options(
+        type=checked_choice("the type", memory_type, MEMORY_TYPES) if memory_type else None,
+        agent=checked_name("the agent", agent) if agent else None,
+        sections=tuple(as_sequence(sections)),
+    )
 
 
 def _checked_format(format: str | None) -> str | None:

@@ -1,5 +1,8 @@
 """import."""
 
+from collections import Counter, defaultdict
+from typing import Any
+
 import click
 
 from navkg import limits
@@ -20,11 +23,11 @@ _MAX_LISTED = 20
     type=click.Choice(list(READERS), case_sensitive=False),
     help="The format, where it isn't recognised.",
 )
-@click.option(
-    "--type", "memory_type", type=click.Choice(MEMORY_TYPES, case_sensitive=False), help="The type of every memory."
-)
+@click.option("--type", type=click.Choice(MEMORY_TYPES, case_sensitive=False), help="The type of every memory.")
+@click.option("--section", "sections", multiple=True, metavar="HEADING", help="Only what is under it. Repeatable.")
+@click.option("--agent", metavar="NAME", help="Keep the memories to this agent or role.")
 @dry_run_option
-def import_notes(path: str | None, format: str | None, memory_type: str | None, dry_run: bool) -> None:
+def import_notes(path: str | None, **options: Any) -> None:
     """Turn other tools' rules, decisions and notes into memories. Also `ingest`.
 
     PATH is a file or a folder; without one, whatever the project holds is imported. Importing again adds nothing,
@@ -33,15 +36,28 @@ def import_notes(path: str | None, format: str | None, memory_type: str | None, 
     imports = kb().imports
     if path == "-":
         data = read_stdin(limits.IMPORT_BYTES)
-        result = imports.data(data, name="standard input", format=format, type=memory_type, dry_run=dry_run)
+        result = imports.data(data, name="standard input", **options)
     else:
-        result = imports.path(path, format=format, type=memory_type, dry_run=dry_run)
-    for skipped in result.skipped:
-        say(f"Skipped {skipped.where}: {skipped.reason}")
+        result = imports.path(path, **options)
+    for line in _skipped(result):
+        say(line)
     if result.unknown_concepts:
         say(f"Not in the vocabulary (`navkg concept add NAME`): {', '.join(result.unknown_concepts)}")
     emit(result, _report(result))
     fail_if(any(skipped.invalid for skipped in result.skipped))
+
+
+def _skipped(result: Imported) -> list[str]:
+    """A line for each file and reason, since an instruction file may hold a hundred descriptions."""
+    alike = Counter((skipped.where.rpartition(":")[0], skipped.reason) for skipped in result.skipped)
+    numbers: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for skipped in result.skipped:
+        file, _, line = skipped.where.rpartition(":")
+        place = (file, [line]) if line.isdigit() and alike[file, skipped.reason] > 2 else (skipped.where, [])
+        numbers[place[0], skipped.reason] += place[1]
+    return [
+        f"Skipped {file}{':' * bool(lines)}{', '.join(lines)}: {reason}" for (file, reason), lines in numbers.items()
+    ]
 
 
 def _report(result: Imported) -> str:
@@ -52,7 +68,7 @@ def _report(result: Imported) -> str:
         "": result.added,
         "Updated:": result.updated,
         "Changed at the source, but your edits here were kept:": result.kept,
-        "No longer in the source (`navkg resolve ID` retires one):": result.gone,
+        "No longer in the source (`navkg resolve ID` retires one, and `navkg confirm ID` keeps it):": result.gone,
     }
     lines = [f"{added}; {counts}"]
     for heading, notes in groups.items():

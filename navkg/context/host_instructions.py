@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from navkg import globs
 from navkg.errors import InvalidInputError
-from navkg.model import Note
+from navkg.model import Note, watched_source
 from navkg.project import Project
 
 N = TypeVar("N", bound=Note)
@@ -42,8 +42,16 @@ class HostInstructions:
         self._words: dict[str, str] = {}
 
     def unknown(self, notes: Iterable[N]) -> list[N]:
-        """Those that the host doesn't load itself."""
-        return [note for note in notes if not self._loads(note)]
+        """Those that the host doesn't load itself, and that were not taken out of their source."""
+        return [note for note in notes if not (self._loads(note) or self._is_withdrawn(note))]
+
+    def _is_withdrawn(self, note: Note) -> bool:
+        if not watched_source(note):
+            return False
+        from navkg.anchors.check import tree_of
+        from navkg.anchors.doubt import source_doubt
+
+        return bool(source_doubt(tree_of(self._project), note))
 
     def _loads(self, note: Note) -> bool:
         if self._at_start is None:

@@ -8,12 +8,15 @@ from navkg.importers.sections import type_named_by
 from navkg.model import Link
 from navkg.notes.markdown import without_code
 from navkg.notes.markdown.document import header_of, parse
+from navkg.notes.markdown.passages import list_items, part_digest, sentences
 from navkg.notes.values import concepts_of, text_of
 from navkg.write.capture import Draft
 
-_CATEGORY = re.compile(r"\[(?![ xX-]\])([^\[\]()\n]{1,80})\][ \t]+(?=\S)")
-_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
-_TAGS_AT_THE_END = re.compile(r"(?: #[^\W\d][\w/-]*){1,20}(?= \([^()]*\)$|$)")
+_CATEGORY = re.compile(r"\[(?![ -~]\])([^\[\]()\n]{1,80})\][ \t]+(?=\S)")
+_NAME = r"(?!(?i:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})(?![\w/-]))[^\W\d][\w/-]*"  # a colour's code is no tag
+_TAG = re.compile(rf"(?<!\S)#({_NAME})")
+_TAGS_AT_THE_END = re.compile(rf"(?: #{_NAME}){{1,20}}(?= \([^()]*\)$|$)")
+_WANTS_AN_OBJECT = re.compile(r"(?i)(?:\b(?:in|to|on|at|is|are|as|with|uses?|the|channel|called|named|or|and)|[:=])$")
 _RELATION = re.compile(
     r"""(?:"([^"\n]+)"|'([^'\n]+)'|([^\s\[]+))[ \t]+\[\[([^\[\]|#\n]++)[^\[\]\n]*\]\]\s*(?:\(.*\))?"""
 )
@@ -39,7 +42,7 @@ def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
         yield Skipped(where=source.name, reason="it is a schema, not knowledge")
         return
     title = text_of(document.header.get("title")) or document.title or source.stem
-    items = [item for block in document.blocks() for item in block.items]
+    items = list(list_items(document.blocks()))
     relations = (match for item in items if (match := _RELATION.fullmatch(item.text)))
     opening = next((block.text for block in document.blocks() if block.kind == "paragraph"), "")
     note = Draft(
@@ -51,11 +54,11 @@ def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
         fields={"name": title},  # what wikilinks call it
     )
     names = (source.name, title, text_of(document.header.get("permalink")) or title, source.stem)
-    yield lasting_candidate(source, "", note, names=names)
+    yield lasting_candidate(source, "", note, names=names, rests_on=tuple(map(part_digest, sentences(opening))))
     for item in items:
         category = _CATEGORY.match(item.text)
         if category or (_TAG.search(item.text) and not item.text.startswith("[")):
-            text = _TAGS_AT_THE_END.sub("", item.text[category.end() if category else 0 :])
+            text = _without_tags(item.text[category.end() if category else 0 :])
             context = f"{title} ({category[1]})" if category else title
             observation = Draft(
                 summary=summarised(context, text),
@@ -63,4 +66,13 @@ def read_basic_memory(source: SourceFile) -> Iterator[ImportItem]:
                 concepts=concepts_of([*_TAG.findall(item.text), *note.concepts]),
                 links=(Link(to=source.name, type="part-of"),),
             )
-            yield lasting_candidate(source, text, observation, line=item.line, section=context)
+            rests_on = (part_digest(item.text),)
+            yield lasting_candidate(source, text, observation, line=item.line, section=context, rests_on=rests_on)
+
+
+def _without_tags(text: str) -> str:
+    """The first of the tags at the end stays where the sentence needs it, as in "Ask in #support"."""
+    if not (tags := _TAGS_AT_THE_END.search(text)):
+        return text
+    needed = f" {tags[0].split()[0]}" if _WANTS_AN_OBJECT.search(text[: tags.start()][-20:]) else ""
+    return text[: tags.start()] + needed + text[tags.end() :]

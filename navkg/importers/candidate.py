@@ -51,6 +51,10 @@ class Candidate(Record):
     topic: str = ""  # the text to find Navigator's keyword concepts in
     evidence: str = ""  # may hold PATH:LINE
     task: str = ""  # free text, which may be the id of the task that taught it
+    headings: tuple[str, ...] = ()  # those above it in its file
+    rests_on: tuple[str, ...] = ()  # the digests of the passages that say it
+    former_keys: tuple[str, ...] = ()  # those of its parts, which an earlier version imported one by one
+    left_out: str | None = None  # why it is no rule; it may still tell what became of an earlier import
 
 
 ImportItem = Candidate | Skipped
@@ -60,6 +64,7 @@ def lasting_candidate(
     source: SourceFile, key: str, draft: Draft, *, line: int | None = None, **fields: Any
 ) -> Candidate:
     """A candidate that later imports of the same file keep up to date."""
+    fields |= {} if source.in_project else {"rests_on": ()}
     return Candidate(
         where=f"{source.name}:{line}" if line else source.name,
         draft=draft.replace(confidence=IMPORTED_CONFIDENCE),
@@ -75,15 +80,24 @@ def summarised(context: str, markdown: str) -> str:
     if len(text) <= MAX_IMPORTED_SUMMARY:
         return text
     start = text[:MAX_IMPORTED_SUMMARY]
-    sentence_end = max(start.rfind(". "), start.rfind("。"))
+    outside_code = re.sub(r"`[^`]*`?", lambda span: "`" * len(span[0]), start)
+    sentence_end = max(outside_code.rfind(". "), outside_code.rfind("。"))
     if sentence_end > max(len(context), MAX_IMPORTED_SUMMARY // 3):
         return start[: sentence_end + 1]
-    word_end = start.rfind(" ")
-    return start[: word_end if word_end > MAX_IMPORTED_SUMMARY // 2 else -1].rstrip(";,:") + "…"
+    item_end = outside_code.rfind("; ")
+    return f"{start[:item_end]}…" if item_end > MAX_IMPORTED_SUMMARY // 2 + len(context) else cut(text)
+
+
+def cut(text: str, length: int = MAX_IMPORTED_SUMMARY) -> str:
+    """At the end of a word, in a script that has words."""
+    if len(text) <= length:
+        return text
+    word_end = text.rfind(" ", 0, length)
+    return text[: word_end if word_end > length // 3 else length - 1].rstrip(";,:") + "…"
 
 
 def context_of(*parts: str) -> str:
-    return " / ".join(part[:80] for part in dict.fromkeys(parts) if part)
+    return " / ".join(cut(part, 80) for part in dict.fromkeys(parts) if part)
 
 
 def name_from(stem: str) -> str:

@@ -8,13 +8,19 @@ from contextlib import suppress
 from navkg.anchors.tree import WorkingTree
 from navkg.errors import InvalidInputError
 from navkg.importers import formats
-from navkg.importers.candidate import Candidate
-from navkg.importers.sources import NEVER_ENTERED, read_path
-from navkg.project import Project
+from navkg.importers.adr import records_folder
+from navkg.importers.candidate import Candidate, Skipped
+from navkg.importers.rules import speaks_for_its_folder
+from navkg.importers.sources import NEVER_ENTERED, read_files
+from navkg.project import Project, find_git_folder
 from navkg.record import Record
 
 # What these hold is somebody else's, or a sample.
-_NOT_THE_PROJECTS = NEVER_ENTERED | {"test", "tests", "fixtures", "testdata", "examples", "templates", "third_party"}
+_SAMPLES = re.compile(r"(?i)(?:.*[-_.])?(?:fixtures?|test[-_]?data|templates?|third[-_]party|snapshots)_*")
+# A rule file here speaks for the folder, but records and memories are samples.
+_TESTS = re.compile(
+    r"(?:.*[-_.]|_*)(?i:tests?|e2e|examples?|samples?|demos?)_*|[a-z]\w*Tests?|(?i:tests?[-_](?:projects?|repos?|cases))"
+)
 _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(
     r".*?(?:\.(?:claude|cursor)/rules|\.clinerules|\.github/instructions|\.serena/memories|memory-bank)(?=/)"
@@ -28,33 +34,45 @@ class Importable(Record):
     format: str
 
 
-def project_sources(project: Project) -> dict[str, str]:
-    """The format of each file, by path from the root. What git ignores is private, and left out."""
+def project_sources(project: Project) -> tuple[dict[str, str], list[Skipped]]:
+    """The format of each file, by path from the root; and the samples. What git ignores is private, and left out."""
     records = _adr_folder(project)
-    found = {}
+    found, samples = {}, []
     for path in sorted(WorkingTree(project).paths(), key=lambda path: (path.count("/"), path)):
-        is_record = records and posixpath.dirname(path) == records and re.match(r"\d.*\.md$", posixpath.basename(path))
+        is_record = records and path.startswith(f"{records}/") and re.match(r"\d.*\.md$", posixpath.basename(path))
         format = "adr" if is_record else formats.by_place(path)
-        if format in (None, "claude-memory") or _PERSONAL.search(path) or _NOT_THE_PROJECTS & set(path.split("/")):
+        if format in (None, "claude-memory") or _PERSONAL.search(path) or NEVER_ENTERED & set(path.split("/")):
             continue
         # docs/agents.md is a page about agents.
         if re.search(r"/(?:claude|agents|gemini)\.[^/]*$", path) and not _COLLECTION.match(path):
             continue
         absolute = os.path.join(project.root, path)
-        if format and project.contains(absolute) and os.path.isfile(absolute):
+        if not is_record and _is_sample(path):
+            samples.append(Skipped(where=path, reason="it lies among tests or samples; name it to import it"))
+        elif format and project.contains(absolute) and os.path.isfile(absolute):
             found[path] = format
-    return found
+    return found, samples
+
+
+def _is_sample(path: str) -> bool:
+    """A folder within a collection is a category, whatever its name."""
+    collection = _COLLECTION.match(path)
+    folders = (collection[0] if collection else records_folder(path)).split("/")
+    if any(map(_SAMPLES.fullmatch, folders)):
+        return True
+    return not speaks_for_its_folder(path) and any(map(_TESTS.fullmatch, folders))
 
 
 def available(project: Project) -> tuple[Importable, ...]:
     """A folder of rules or records is named once. A file with nothing but navkg's own block is not named."""
     found: dict[str, str] = {}
-    for path, format in project_sources(project).items():
+    for path, format in project_sources(project)[0].items():
         collection = _COLLECTION.match(path)
-        name = collection[0] if collection else posixpath.dirname(path) if format == "adr" else path
+        name = collection[0] if collection else records_folder(path) if format == "adr" else path
         if name not in found and _has_entries(project, os.path.join(project.root, path), format):
             found[name] = format
-    if os.path.isdir(memory := _claude_memory_folder(project.root)) and os.listdir(memory):
+    folders = map(_claude_memory_folder, (project.root, _main_checkout(project.root)))
+    if memory := next((folder for folder in folders if os.path.isdir(folder) and os.listdir(folder)), None):
         home = os.path.join(os.path.expanduser("~"), "")
         found[f"~/{memory.removeprefix(home)}" if memory.startswith(home) else memory] = "claude-memory"
     return tuple(Importable(path=path, format=format) for path, format in found.items())
@@ -62,7 +80,7 @@ def available(project: Project) -> tuple[Importable, ...]:
 
 def _has_entries(project: Project, path: str, format: str) -> bool:
     try:
-        return any(isinstance(reading, Candidate) for reading in read_path(project, path, format))
+        return any(isinstance(one, Candidate) and not one.left_out for one in read_files(project, {path: format}))
     except InvalidInputError:
         return False
 
@@ -70,6 +88,14 @@ def _has_entries(project: Project, path: str, format: str) -> bool:
 def _claude_memory_folder(root: str) -> str:
     settings = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     return os.path.join(settings, "projects", re.sub("[^A-Za-z0-9]", "-", root), "memory")
+
+
+def _main_checkout(root: str) -> str:
+    """Claude Code keeps one memory for all of a repository's worktrees and folders."""
+    if not (found := find_git_folder(root)):
+        return root
+    top, own = found
+    return os.path.dirname(own.rpartition(f"{os.sep}worktrees{os.sep}")[0]) or top
 
 
 def _adr_folder(project: Project) -> str | None:

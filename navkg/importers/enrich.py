@@ -39,7 +39,8 @@ class Enricher:
         draft = candidate.draft
         draft = draft.replace(anchors=draft.anchors or self._cited(candidate.evidence))
         # A guessed concept would narrow a constraint that was meant for the whole project.
-        if not draft.concepts and draft.type != "constraint":
+        # The index guesses for a lasting memory, whose file must not depend on this branch's vocabulary.
+        if not draft.concepts and draft.type != "constraint" and candidate.key is None:
             tagger = self._keywords if candidate.topic else self._own_terms
             draft = draft.replace(concepts=tagger.concepts(candidate.topic or draft.summary, ""))
         return self._with_task(draft, candidate.task) if candidate.task else draft

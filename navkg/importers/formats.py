@@ -17,7 +17,7 @@ READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
     "mcp-memory": mcp_memory.read_mcp_memory,
     "basic-memory": basic_memory.read_basic_memory,
     "cline": sections.read_sections,
-    "serena": sections.read_sections,
+    "serena": sections.read_serena,
     "navigator": navigator.read_navigator,
 }
 JSON_FORMATS = ("mcp-memory", "navigator")
@@ -29,7 +29,7 @@ _PLACES = {
     "cline": r"memory-bank/.{1,500}\.md",
     "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:claude/rules|clinerules)/.{1,500}\.md"
     r"|\.(?:cline|windsurf)rules",
-    "adr": r"(?:adrs?|decisions|decision-records)/(?:adr[-_]?)?\d[^/]*\.md",
+    "adr": r"(?:adrs?|decisions|decision-records)/(?:[^/]{1,100}/){0,2}(?:adr[-_]?)?\d[^/]*\.md",
     "claude-memory": r"(?-i:MEMORY)\.md|projects/[^/]+/memory/.{1,500}\.md",
     "mcp-memory": r"memory\.jsonl",
 }

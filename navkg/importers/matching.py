@@ -1,14 +1,14 @@
 """Which memory, if any, each entry of a source became last time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rapidfuzz import fuzz, process, utils
 
 from navkg.importers import provenance
 from navkg.importers.candidate import Candidate
 from navkg.index.cache import Cache
-from navkg.model import Entry
+from navkg.model import Entry, name_key
 from navkg.write.capture import Draft
 
 _REWORDED_FROM = 75
@@ -28,31 +28,38 @@ def with_unique_keys(candidates: list[Candidate]) -> list[Candidate]:
     return unique
 
 
-def match(candidates: list[Candidate], memories: list[Entry]) -> tuple[dict[int, Entry], list[Entry]]:
-    """The memory of each candidate that has one, by position; and the live ones that left their source."""
+def match(candidates: list[Candidate], memories: list[Entry]) -> tuple[dict[int, list[Entry]], list[Entry]]:
+    """The memories of each candidate that has any, by position; and the live ones that left their source.
+
+    An entry has several if it was imported for several agents.
+    """
     sources = {candidate.source for candidate in candidates if candidate.key is not None}
-    left = {
-        (str(note.fields["source"]), key): note
-        for note in memories
-        if str(note.fields.get("source")) in sources and (key := provenance.recorded(note).get("key"))
-    }
-    matched: dict[int, Entry] = {}
+    left: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for note in memories:
+        if str(note.fields.get("source")) in sources and (key := provenance.recorded(note).get("key")):
+            left[str(note.fields["source"]), key].append(note)
+    lasting = {at: candidate for at, candidate in enumerate(candidates) if candidate.key is not None}
+    matched = {at: notes for at, one in lasting.items() if (notes := left.pop(_identity(one, one.key), None))}
     new: dict[str, dict[int, Candidate]] = defaultdict(dict)
-    for at, candidate in enumerate(candidates):
-        if candidate.key is None:
-            continue
-        if note := left.pop((candidate.source, provenance.digests({"key": candidate.key})["key"]), None):
-            matched[at] = note
-        else:
+    for at, candidate in lasting.items():
+        # Of the fragments that an earlier version made of it, one becomes the whole. The others have not left.
+        parts = [notes for key in candidate.former_keys if (notes := left.pop(_identity(candidate, key), None))]
+        if at not in matched and parts:
+            matched[at] = min(parts, key=lambda notes: notes[0].resolved)
+        elif at not in matched and not candidate.left_out:
             new[candidate.source][at] = candidate
     # A new rule is never taken for a resolved one, which would hide it.
-    orphans: dict[str, list[Entry]] = defaultdict(list)
-    for (source, _), note in left.items():
-        orphans[source] += [] if note.resolved else [note]
-    for source, notes in orphans.items():
-        matched |= _reworded(new[source], notes)
-    taken = {note.id for note in matched.values()}
-    return matched, [note for notes in orphans.values() for note in notes if note.id not in taken]
+    orphans: dict[str, dict[Entry, list[Entry]]] = defaultdict(dict)
+    for (source, _), notes in left.items():
+        if live := [note for note in notes if not note.resolved]:
+            orphans[source][live[0]] = live
+    for source, groups in orphans.items():
+        matched |= {at: groups.pop(note) for at, note in _reworded(new[source], list(groups)).items()}
+    return matched, [note for groups in orphans.values() for notes in groups.values() for note in notes]
+
+
+def _identity(candidate: Candidate, key: str | None) -> tuple[str, str]:
+    return candidate.source, provenance.digests({"key": key})["key"]
 
 
 def _reworded(new: dict[int, Candidate], orphans: list[Entry]) -> dict[int, Entry]:
@@ -71,6 +78,7 @@ def _reworded(new: dict[int, Candidate], orphans: list[Entry]) -> dict[int, Entr
             may_have_moved = closeness >= _REWORDED_FROM and candidate.draft.entity == orphans[index].entity
             if may_have_moved or sections[index] == candidate.section:
                 scored.append((-score - closeness, at, index))
+    scored += _only_change_of_a_section(new, sections, texts)
     paired: dict[int, Entry] = {}
     taken = set()
     for _, at, index in sorted(scored):
@@ -78,6 +86,19 @@ def _reworded(new: dict[int, Candidate], orphans: list[Entry]) -> dict[int, Entr
             paired[at] = orphans[index]
             taken.add(index)
     return paired
+
+
+def _only_change_of_a_section(
+    new: dict[int, Candidate], sections: list[str], texts: list[str]
+) -> Iterator[tuple[float, int, int]]:
+    """Where one rule went and one came, half their words in common are enough: "Use pnpm" and "Always use bun"."""
+    came, went = Counter(candidate.section for candidate in new.values()), Counter(sections)
+    for at, candidate in new.items():
+        if came[candidate.section] == went[candidate.section] == 1:
+            index = sections.index(candidate.section)
+            words = set(_wording(candidate.draft.summary, candidate.section).split()), set(texts[index].split())
+            if len(words[0] & words[1]) * 2 >= min(map(len, words)):
+                yield 0, at, index
 
 
 def _wording(summary: str, section: str) -> str:
@@ -103,6 +124,6 @@ class Repeats:
         for note, imported in self._by_summary.get(wanted["summary"], ()):
             now = provenance.digests(provenance.parts_of_note(note, self._cache.body(note)))
             says_it = any(all(found.get(name) == wanted[name] for name in stated) for found in (imported, now))
-            if says_it and note.type == draft.type and not note.agent:
+            if says_it and note.type == draft.type and name_key(note.agent or "") in ("", name_key(draft.agent or "")):
                 return note
         return None

@@ -9,6 +9,7 @@ from typing import Any
 from navkg.errors import InvalidInputError
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate, summarised
 from navkg.model import Link
+from navkg.notes.markdown.passages import part_digest
 from navkg.notes.values import text_of
 from navkg.write.capture import Draft
 
@@ -77,9 +78,11 @@ def _entity(source: SourceFile, line: int, record: dict[str, Any], links: list[L
     fact = Draft(summary="", type="fact", entity=name if re.fullmatch(r"(?=.*[^\W_])[^,;]{1,80}", name) else None)
     summary = summarised(f"{name} ({kind})" if kind else name, relations)
     itself = fact.replace(summary=summary, body=relations if summary.endswith("…") else "", links=tuple(links))
-    yield lasting_candidate(source, name, itself, line=line, names=(name,))
+    yield lasting_candidate(source, name, itself, line=line, names=(name,), rests_on=(part_digest(name),))
     for text in filter(None, map(text_of, record.get("observations") or ())):
         summary = summarised(name, text)
         body = "" if text in summary else text
         draft = fact.replace(summary=summary, body=body, links=(Link(to=name, type="about"),))
-        yield lasting_candidate(source, f"{name}\n{text}", draft, line=line, section=name)
+        yield lasting_candidate(
+            source, f"{name}\n{text}", draft, line=line, section=name, rests_on=(part_digest(text),)
+        )

@@ -4,12 +4,15 @@
 its digest in the source was changed there; one that differs in the memory was edited here.
 """
 
+from collections.abc import Iterator
 from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, Candidate
-from navkg.model import Entry, Note, name_key
+from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Note, name_key
 from navkg.notes.frontmatter.write import set_body, set_values
+from navkg.notes.layout import suffix_from
 from navkg.notes.parse import parse_note
 from navkg.notes.values import anchor_values, link_values
 from navkg.text import one_line
@@ -74,7 +77,15 @@ def digests_of(candidate: Candidate) -> Digests:
 
 def origin_values(candidate: Candidate) -> dict[str, Any]:
     digest = written(digests_of(candidate))
-    return {"source": candidate.source, "section": candidate.section or None, HEADER_KEY: digest}
+    lines = None if candidate.key is None else "-".join(dict.fromkeys(candidate.rests_on)) or UNWATCHED
+    return {"source": candidate.source, "section": candidate.section or None, HEADER_KEY: digest, SOURCE_LINES: lines}
+
+
+def suffixes(candidate: Candidate) -> Iterator[str]:
+    """For its id and file name, the same on every machine. A later one serves where an edited rule has the first."""
+    entry = "\n".join((candidate.source, one_line(candidate.key or ""), name_key(candidate.draft.agent or "")))
+    for attempt in count():
+        yield suffix_from(sha256(f"{entry}\n{attempt}".encode(errors="replace")).digest()[:8])
 
 
 def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | None) -> tuple[bool, bool]:
@@ -84,6 +95,7 @@ def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | N
     ours = parts_of_note(note, body)
     at_source, here = digests(theirs), digests(ours)
     changes: dict[str, Any] = {"type": memory_type} if memory_type not in (None, note.type) else {}
+    changes |= {"agent": candidate.draft.agent} if candidate.draft.agent and not note.agent else {}
     kept = False
     for name, value in theirs.items():
         if at_source[name] in (before.get(name), here[name]):

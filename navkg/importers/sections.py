@@ -12,9 +12,10 @@ from navkg.importers.candidate import (
     name_from,
     summarised,
 )
-from navkg.importers.rules import rule_entry, rules_of
+from navkg.importers.rules import RuleFile
 from navkg.model import MEMORY_TYPES, Link
-from navkg.notes.markdown.document import Document, parse
+from navkg.notes.markdown.document import parse
+from navkg.notes.markdown.passages import part_digest, section_digest
 from navkg.notes.values import first_text, text_of
 from navkg.write.capture import Draft
 
@@ -39,6 +40,12 @@ def type_named_by(*labels: str) -> str | None:
     return next(named, None)
 
 
+def read_serena(source: SourceFile) -> Iterator[ImportItem]:
+    if source.stem == "memory_maintenance":
+        return iter([Skipped(where=source.name, reason="it tells Serena how to keep its memories")])
+    return read_sections(source)
+
+
 def read_sections(source: SourceFile) -> Iterator[ImportItem]:
     document = parse(source.text)
     file_title = name_from(source.stem)
@@ -54,16 +61,23 @@ def read_sections(source: SourceFile) -> Iterator[ImportItem]:
             links=tuple(Link(to=f"mem:{name}", type="references") for name in _SERENA_REFERENCE.findall(text)),
         )
         yield lasting_candidate(
-            source, "\n".join(section.trail), draft, line=section.blocks[0].line, section=context, names=names
+            source,
+            "\n".join(section.trail),
+            draft,
+            line=section.blocks[0].line,
+            section=context,
+            names=names,
+            headings=(*filter(None, [document.title]), *section.trail),
+            rests_on=(section_digest(section),),
         )
         names = ()  # a reference to the file leads to its first section
 
 
 def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
-    document = parse(source.text)
     if source.file_name.lower() == "memory.md":
-        yield from _index(source, document)
+        yield from _index(source)
         return
+    document = parse(source.text)
     kind = (text_of(document.header.get("type")) or re.split("[-_]", source.stem)[0]).lower()
     if kind == "user":
         yield Skipped(where=source.name, reason=_PERSONAL)
@@ -78,15 +92,20 @@ def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
         body=document.body if description in summary else f"{description}\n\n{document.body}",
         fields={"name": name or source.stem},  # what other notes' wikilinks call it
     )
-    yield lasting_candidate(source, "", draft)
+    described = (
+        [part_digest(f"description: {document.typed['description']}")] if "description" in document.typed else []
+    )
+    yield lasting_candidate(source, "", draft, rests_on=(*described, *map(section_digest, document.sections)))
 
 
-def _index(source: SourceFile, document: Document) -> Iterator[ImportItem]:
+def _index(source: SourceFile) -> Iterator[ImportItem]:
     """MEMORY.md lists the other files, but may hold notes of its own too."""
-    for section, rule in rules_of(document):
-        if _INDEX_LINE.match(rule.text):
-            continue
-        if any(map(_ABOUT_THE_USER.fullmatch, section.trail)):
-            yield Skipped(where=f"{source.name}:{rule.line}", reason=_PERSONAL)
-        else:
-            yield rule_entry(source, document, section, rule, Draft(summary="", type="learning"))
+    file = RuleFile(source)
+    for section, pieces in file.sections():
+        for piece in pieces:
+            if _INDEX_LINE.match(piece.text) or not re.search(r"[^\W\d_]", piece.text):
+                continue
+            if any(map(_ABOUT_THE_USER.fullmatch, section.trail)):
+                yield Skipped(where=f"{source.name}:{piece.line}", reason=_PERSONAL)
+            else:
+                yield file.entry(section, piece, Draft(summary="", type="learning"))

@@ -9,11 +9,12 @@ from navkg import limits
 from navkg.errors import InvalidInputError
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
+from navkg.importers.serena import is_archived
 from navkg.notes.layout import NOT_SOURCE_FOLDERS
-from navkg.notes.markdown import unfenced
+from navkg.notes.markdown.passages import source_text
 from navkg.notes.parse import conflict_line
 from navkg.project import Project
-from navkg.text import decode, storable, with_lf, with_slashes, without_debris
+from navkg.text import decode, storable, with_slashes
 
 NEVER_ENTERED = NOT_SOURCE_FOLDERS | {"venv"}
 _MARKDOWN = (".md", ".mdc", ".markdown")
@@ -49,6 +50,9 @@ def read_files(project: Project, paths: Mapping[str, str | None]) -> list[Import
     opened: dict[str, tuple[SourceFile, str | None]] = {}  # by name, since CLAUDE.md is often a link to AGENTS.md
     for path, format in paths.items():
         try:
+            if is_archived(project, _name(project, path)):
+                readings.append(Skipped(where=_name(project, path), reason="Serena is set to ignore it"))
+                continue
             source = _open(project, path)
             opened.setdefault(source.name, (source, format or _format_of(path, source)))
         except InvalidInputError as error:
@@ -136,11 +140,9 @@ def _name(project: Project, path: str) -> str:
 def _text(data: bytes, name: str) -> str:
     if len(data) > limits.IMPORT_BYTES:
         raise InvalidInputError(f"{name} is too large: the limit is {limits.IMPORT_BYTES:,} bytes")
-    text = decode(data).text
-    if "\0" in text:
+    if "\0" in decode(data).text:
         raise InvalidInputError(f"{name} is binary, or UTF-16 with no byte order mark")
-    # Left by pasting from a web page or a terminal. After a bullet or a `#`, either would hide the markup.
-    return without_debris(with_lf(unfenced(text)).replace("\xa0", " "))
+    return source_text(data)
 
 
 def _posix(path: str) -> str:

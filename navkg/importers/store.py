@@ -1,18 +1,24 @@
 """Store what the readers found: add what is new, update what changed at the source, and say what was left out."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 
 from navkg import checks
-from navkg.errors import InvalidInputError, SecretError
+from navkg.anchors.doubt import source_doubt
+from navkg.anchors.tree import WorkingTree
+from navkg.dates import today
+from navkg.errors import GitError, InvalidInputError, SecretError
+from navkg.git import worktree
 from navkg.importers import provenance
-from navkg.importers.adr import names_of_record
+from navkg.importers.adr import in_any_category, names_of_record
 from navkg.importers.candidate import Candidate, ImportItem, Skipped
 from navkg.importers.enrich import Enricher
 from navkg.importers.matching import Repeats, match, with_unique_keys
+from navkg.importers.options import Options
 from navkg.importers.provenance import digests_of, origin_values, update
 from navkg.index.scope import Scope
-from navkg.model import Entry, Link, Note, name_key
+from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Link, Note, name_key
 from navkg.notes.values import unique_names
 from navkg.project import with_progress
 from navkg.record import Record
@@ -20,6 +26,8 @@ from navkg.secrets import find_secrets
 from navkg.write.capture import checked, create_memory
 from navkg.write.concepts import meaning
 from navkg.write.writer import Writer
+
+_PATHS_A_COMMAND = 100
 
 
 class Imported(Record):
@@ -35,16 +43,20 @@ class Imported(Record):
     dry_run: bool
 
 
-def store(writer: Writer, readings: list[ImportItem], memory_type: str | None) -> Imported:
-    """Bad entries are skipped and the rest saved. `memory_type` overrides the type that the readers chose."""
-    return _Import(writer, memory_type).run(readings)
+def store(writer: Writer, readings: list[ImportItem], options: Options) -> Imported:
+    """Bad entries are skipped and the rest saved."""
+    return _Import(writer, options).run(readings)
 
 
 class _Import:
-    def __init__(self, writer: Writer, memory_type: str | None) -> None:
-        self.writer, self.memory_type = writer, memory_type
+    def __init__(self, writer: Writer, options: Options) -> None:
+        self.writer, self.options, self.memory_type = writer, options, options.type
         self.vocabulary = writer.cache.vocabulary()
-        self.memories = writer.cache.notes(Scope(kinds=("memory",)))
+        every = writer.cache.notes(Scope(kinds=("memory",)))
+        self.taken = {note.id for note in every}
+        # An import for one agent leaves the others' memories alone.
+        ours = ("", name_key(options.agent or ""))
+        self.memories = [note for note in every if not options.agent or name_key(note.agent or "") in ours]
         self.repeats = Repeats(writer.cache, self.memories)
         self.enricher = Enricher(writer.cache)
         self.skipped: list[Skipped] = []
@@ -52,24 +64,44 @@ class _Import:
         self.existing: dict[str, Entry] = {}
 
     def run(self, readings: list[ImportItem]) -> Imported:
-        candidates = with_unique_keys([found for reading in readings if (found := self._checked(reading))])
-        owned, gone = match(candidates, self.memories)
-        for at, note in owned.items():
-            self.repeats.add(note, digests_of(candidates[at]))
-        placed = dict(owned)
-        new = [at for at in range(len(candidates)) if at not in owned]
+        # All of a file is matched, whatever part was chosen: the rest has not left it.
+        candidates = with_unique_keys([found for one in self._watched(readings) if (found := self._checked(one))])
+        matched, gone = match(candidates, self.memories)
+        owned = {at: notes for at, notes in matched.items() if self.options.covers(candidates[at])}
+        for at, notes in owned.items():
+            for note in notes:
+                self.repeats.add(note, digests_of(candidates[at]))
+        placed = {at: notes[0] for at, notes in matched.items()}
+        new = [at for at, candidate in enumerate(candidates) if at not in matched and self.options.covers(candidate)]
         for at in with_progress(self.writer.project, "Importing", new):
-            if twin := self.repeats.of(candidates[at].draft):
+            candidate = candidates[at]
+            if candidate.left_out:
+                self.skipped.append(Skipped(where=candidate.where, reason=candidate.left_out))
+            elif twin := self.repeats.of(candidate.draft):
                 placed[at] = self.existing[twin.id] = twin
-                if candidates[at].key is not None and self._has_lost_its_file(twin):
-                    owned[at] = twin
-            elif created := self._create(candidates[at]):
-                placed[at] = owned[at] = created
+                if candidate.key is not None and (twin in gone or self._has_lost_its_source(twin)):
+                    owned[at] = [twin]
+            elif created := self._create(candidate):
+                placed[at], owned[at] = created, [created]
         # Links come last, when all that they may point at has an id.
         ids = self._ids_by_name([(candidates[at], note) for at, note in sorted(placed.items())])
-        for at, note in sorted(owned.items()):
-            self._update(note, _with_ids(candidates[at], note, ids))
-        return self._result([note for note in gone if note.id not in self.existing])
+        for at, notes in sorted(owned.items()):
+            for note in notes:
+                self._update(note, _with_ids(candidates[at], note, ids))
+        moved = {note.id for notes in owned.values() for note in notes}
+        return self._result([note for note in gone if note.id not in moved and not _was_confirmed_alone(note)])
+
+    def _watched(self, readings: list[ImportItem]) -> list[ImportItem]:
+        """A file that git ignores is missing from a teammate's checkout, where that must doubt nothing."""
+        sources = sorted({one.source for one in readings if isinstance(one, Candidate) and one.rests_on})
+        ignored: set[str] = set()
+        with suppress(GitError):
+            for start in range(0, len(sources), _PATHS_A_COMMAND):
+                ignored |= worktree.ignored_files(self.writer.project.root, sources[start : start + _PATHS_A_COMMAND])
+        return [
+            one.replace(rests_on=()) if isinstance(one, Candidate) and one.source in ignored else one
+            for one in readings
+        ]
 
     def _checked(self, reading: ImportItem) -> Candidate | None:
         if isinstance(reading, Skipped):
@@ -78,12 +110,14 @@ class _Import:
         draft = reading.draft
         # Before any other check, whose message might quote the text.
         if secrets := find_secrets("\n".join((reading.key or "", draft.summary, draft.body, draft.type))):
-            self.skipped.append(Skipped(where=reading.where, reason=f"it holds what looks like {secrets[0][0]}"))
+            if self.options.covers(reading):
+                self.skipped.append(Skipped(where=reading.where, reason=f"it holds what looks like {secrets[0][0]}"))
             return None
         try:
-            draft = checked(draft.replace(type=self.memory_type or draft.type))
+            draft = checked(draft.replace(type=self.memory_type or draft.type, agent=self.options.agent))
         except InvalidInputError as error:
-            self._skip(reading, error)
+            if self.options.covers(reading):
+                self._skip(reading, error)
             return None
         tags = []
         for tag in draft.concepts:
@@ -94,27 +128,39 @@ class _Import:
     def _skip(self, candidate: Candidate, error: InvalidInputError) -> None:
         is_secret = isinstance(error, SecretError)
         reason = "it holds what looks like a secret" if is_secret else str(error)
-        self.skipped.append(Skipped(where=candidate.where, reason=reason, invalid=not is_secret))
+        invalid = not (is_secret or candidate.left_out)
+        self.skipped.append(Skipped(where=candidate.where, reason=candidate.left_out or reason, invalid=invalid))
 
     def _create(self, candidate: Candidate) -> Entry | None:
         unlinked = candidate.replace(draft=candidate.draft.replace(links=()))
         draft = self.enricher.enriched(unlinked)
         origin = origin_values(unlinked)
+        suffix, fields = "", {**draft.fields, **origin}
+        if candidate.key is not None:  # no chance and no clock, so that two branches write the same bytes
+            suffix = next(suffix for suffix in provenance.suffixes(candidate) if f"mem-{suffix}" not in self.taken)
+            fields.setdefault("created", None)
+        elif fields.get("created"):
+            fields["last_validated"] = today()
+        else:
+            fields["created"] = today()
         try:
-            memory_id, path = create_memory(self.writer, draft.replace(fields={**draft.fields, **origin}))
+            memory_id, path = create_memory(self.writer, draft.replace(fields=fields), suffix)
         except InvalidInputError as error:
             self._skip(candidate, error)
             return None
-        note = Entry(id=memory_id, path=path, type=draft.type, summary=draft.summary, fields=origin)
+        note = Entry(id=memory_id, path=path, type=draft.type, summary=draft.summary, agent=draft.agent, fields=origin)
+        self.taken.add(memory_id)
         self.repeats.add(note, digests_of(unlinked))
         self.paths["added"][path] = None
         return note
 
-    def _has_lost_its_file(self, note: Entry) -> bool:
+    def _has_lost_its_source(self, note: Entry) -> bool:
         """Then its entry has moved, and the memory follows it."""
         source = str(note.fields.get("source"))
         was_in_project = provenance.recorded(note) and "." in source and not source.startswith(".../")
-        return bool(was_in_project) and not os.path.lexists(os.path.join(self.writer.project.root, source))
+        is_missing = was_in_project and not os.path.lexists(os.path.join(self.writer.project.root, source))
+        is_new = note.path in self.paths["added"]
+        return bool(is_missing or (not is_new and source_doubt(WorkingTree(self.writer.project), note)))
 
     def _ids_by_name(self, placed: list[tuple[Candidate, Entry]]) -> dict[str, str]:
         """What this import names outranks what earlier ones did, and an exact name a respelled one."""
@@ -127,9 +173,13 @@ class _Import:
 
     def _update(self, note: Entry, candidate: Candidate) -> None:
         is_new = note.path in self.paths["added"]
-        is_current = all(note.fields.get(key) == value for key, value in origin_values(candidate).items())
+        origin = origin_values(candidate)
+        if SOURCE_LINES not in note.fields:  # that key alone is no reason to rewrite what an earlier version stored
+            del origin[SOURCE_LINES]
+        is_current = all(note.fields.get(key) == value for key, value in origin.items())
         changed = kept = False
-        if note.path and not (is_current and self.memory_type in (None, note.type)):
+        is_as_asked = self.memory_type in (None, note.type) and (note.agent or not self.options.agent)
+        if note.path and not (is_current and is_as_asked):
             try:
                 changed, kept = update(self.writer, note.path, candidate, self.memory_type)
             except InvalidInputError as error:
@@ -141,15 +191,15 @@ class _Import:
             self.existing[note.id] = note
 
     def _result(self, gone: list[Entry]) -> Imported:
-        notes = {outcome: tuple(map(self.writer.note_at, paths)) for outcome, paths in self.paths.items()}
+        notes = {outcome: _dated(map(self.writer.note_at, paths)) for outcome, paths in self.paths.items()}
         touched = {path for paths in self.paths.values() for path in paths}
         tags = (tag for note in (*notes["added"], *notes["updated"]) for tag in note.concepts)
         return Imported(
             added=notes["added"],
             updated=notes["updated"],
             kept=notes["kept"],
-            existing=tuple(note for note in self.existing.values() if note.path not in touched),
-            gone=tuple(gone),
+            existing=_dated(note for note in self.existing.values() if note.path not in touched),
+            gone=_dated(gone),
             skipped=tuple(self.skipped),
             unknown_concepts=unique_names(
                 tag for tag in tags if self.vocabulary.concepts and not meaning(self.vocabulary, tag)
@@ -158,11 +208,23 @@ class _Import:
         )
 
 
+def _was_confirmed_alone(note: Entry) -> bool:
+    """`confirm` unties a memory from the source that has dropped it."""
+    return note.fields.get(SOURCE_LINES) == UNWATCHED and note.last_validated is not None
+
+
+def _dated(notes: Iterable[Entry]) -> tuple[Note, ...]:
+    """Programs expect dates in an import's result. Where the file has none, they are this import's."""
+    return tuple(
+        note.replace(created=note.created or today(), last_validated=note.last_validated or today()) for note in notes
+    )
+
+
 def _with_ids(candidate: Candidate, note: Entry, ids: dict[str, str]) -> Candidate:
     """A link to something that was never imported is dropped; the text still names it."""
     links: list[Link] = []
     for link in candidate.draft.links:
-        target = ids.get(link.to) or ids.get(name_key(link.to))
+        target = ids.get(link.to) or ids.get(name_key(link.to)) or ids.get(in_any_category(link.to))
         if target and target != note.id:
             links.append(link.replace(to=target))
     return candidate.replace(draft=candidate.draft.replace(links=tuple(dict.fromkeys(links))))

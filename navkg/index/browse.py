@@ -6,7 +6,7 @@ from navkg.index.links import Edge, Network
 from navkg.index.lookup import find
 from navkg.index.scope import Scope
 from navkg.index.walk import neighbours
-from navkg.model import KINDS, FullNote, Neighbour, Note
+from navkg.model import KINDS, SOURCE_LINES, FullNote, Neighbour, Note
 from navkg.record import recast
 
 
@@ -54,5 +54,5 @@ def is_stale(note: Note, threshold_days: int) -> bool:
     if note.kind != "memory" or note.resolved:
         return False
     if note.last_validated is None:
-        return "template" not in note.fields  # what `init --seed` writes can't have a date
+        return not note.fields.keys() & {"template", SOURCE_LINES}  # what is seeded or imported can't have a date
     return day_number(today()) - day_number(note.last_validated) >= threshold_days

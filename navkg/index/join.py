@@ -54,7 +54,7 @@ class Origin:
 
     def needs_concepts(self) -> bool:
         untagged = self.file is not None and not self.file.tagged and not (self.node and self.node.tagged)
-        return untagged and self.kind in ("task", "sop", "system", "marker")
+        return untagged and self.kind in ("memory", "task", "sop", "system", "marker")
 
 
 _Claims = dict[tuple[str, str], list[Origin]]  # by kind and id, the strongest claim first

@@ -12,6 +12,7 @@ from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.index.join import Near
+from navkg.model import SOURCE_LINES, Entry
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
 from navkg.notes.values import concepts_of
@@ -106,7 +107,7 @@ def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str,
     else:
         note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
         _store_contents(db, path, rows.pack_note(note), body)
-        described = (note.id, note.own_id, bool(note.concepts), "\n".join(note.supersedes))
+        described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
     db.execute(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (path, file_stamp, digest, kind, *described)
     )
@@ -156,6 +157,12 @@ def store_graph(db: sqlite3.Connection, data: bytes | None) -> None:
     if db.execute("DELETE FROM graph_only").rowcount or held:
         db.executemany("INSERT INTO graph_only VALUES (?, ?, ?, ?, ?, ?, ?)", held)
         rows.set_meta(db, "uncomposed", True)
+
+
+def _has_its_concepts(note: Entry) -> bool:
+    """Of memories, only imported ones get theirs guessed. A guess would narrow a constraint on the whole project."""
+    is_guessed = note.kind != "memory" or (SOURCE_LINES in note.fields and note.type != "constraint")
+    return bool(note.concepts) or not is_guessed
 
 
 def _node_row(kind: str, node_id: str, node: graphfile.Node) -> tuple[object, ...]:

@@ -95,7 +95,11 @@ def resolution_path(path: str) -> str:
 
 
 def random_suffix(length: int = 8) -> str:
-    return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in os.urandom(length))
+    return suffix_from(os.urandom(length))
+
+
+def suffix_from(data: bytes) -> str:
+    return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in data)
 
 
 def slug(text: str, length: int = 48) -> str:

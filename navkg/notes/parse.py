@@ -6,7 +6,7 @@ from typing import Any
 
 from navkg import limits
 from navkg.dates import date_or_none, parse_date
-from navkg.model import MEMORY_TYPES, Entry, Problem
+from navkg.model import MEMORY_TYPES, SOURCE_LINES, Entry, Problem
 from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
 from navkg.notes.frontmatter import Header, read_header
@@ -166,7 +166,7 @@ class _Reader:
             "type": self._memory_type(),
             "summary": self._memory_summary(),
             "confidence": self._confidence(),
-            "last_validated": self._date("last_validated") or common["created"],
+            "last_validated": self._date("last_validated") or (None if SOURCE_LINES in values else common["created"]),
             "last_decayed": self._date("last_decayed"),
             "status": stated_status,
             "resolved": bool(retired) or layout.in_resolved(self.path),

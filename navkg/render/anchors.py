@@ -20,7 +20,7 @@ _LINE_CHARACTERS = 160
 _MAX_IN_COMMIT = 10
 _REASONS = {
     "gone": "its code is gone",
-    "changed": "its code has changed",
+    "changed": "its code or source has changed",
     "conflict": "another memory may contradict it",
     "duplicate": "another memory may repeat it",
     "stale": "nobody has validated it lately",
@@ -65,7 +65,7 @@ def verified(notes: Sequence[Verified], executed: bool, only_doubted: bool = Fal
     lines = []
     for note in doubted_first(notes):
         lines.append(f"{note.freshness:<8} {note.id}  {shortened(note.summary, 90)}{' [doubted]' * note.doubted}")
-        lines += [f"{'':<9}{line}" for anchor in note.anchors for line in _evidence(anchor)]
+        lines += [f"{'':<9}{line}" for line in _all_evidence(note)]
     counts = Counter(note.freshness for note in notes)
     lines += ["", ", ".join(f"{counts[state]:,} {state}" for state in BEST_TO_WORST if counts[state])]
     doubted = sum(note.doubted for note in notes)
@@ -134,10 +134,18 @@ def review_item(note: ReviewItem, body: str) -> str:
             f"{label(note)} {note.id} ({facts}): {'; '.join(_REASONS[reason] for reason in note.reasons)}",
             f"  {note.summary}",
             *(f"  | {line}" for line in shortened(body, 1_000).splitlines()),
-            *(f"  {line}" for anchor in note.anchors for line in _evidence(anchor)),
+            *(f"  {line}" for line in _all_evidence(note)),
             *(f"  other: {other.id} ({other.created or 'undated'})  {other.summary}" for other in note.others),
         ]
     )
+
+
+def _all_evidence(note: Verified) -> list[str]:
+    """A reason that no anchor gives is about the source of an imported memory."""
+    lines = [line for anchor in note.anchors for line in _evidence(anchor)]
+    if note.doubted and all(anchor.reason != note.reason for anchor in note.anchors):
+        return [f"{note.reason}; `navkg import` updates a memory whose line was edited", *lines]
+    return lines
 
 
 def _evidence(anchor: CheckedAnchor) -> list[str]:

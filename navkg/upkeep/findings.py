@@ -12,7 +12,7 @@ from navkg.graph.current import Drift
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.links import Targets
-from navkg.model import Entry, Note
+from navkg.model import Entry, Note, watched_source
 from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph
 from navkg.notes.layout import GRAPH_PATH
@@ -195,6 +195,8 @@ def in_code(cache: Cache, memories: list[Entry]) -> Iterator[Finding]:
     for note in with_freshness(cache, [note for note in memories if not note.resolved]):
         if note.doubted:
             fix = f"navkg confirm {quoted(note.id)}" if note.freshness != "gone" else f"navkg verify {quoted(note.id)}"
+            if (source := watched_source(note)) and f"{source} no longer" in str(note.reason):
+                fix = f"navkg import {quoted(source)}, {fix}"
             message = f"{note.id} is doubted: {withheld(note.reason)}"
             yield about(note, ADVISORY, "doubted", message, f"{fix}, or navkg resolve {quoted(note.id)}")
 

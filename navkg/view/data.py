@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from navkg.anchors.check import MOVED, Checker, tree_of
+from navkg.anchors.doubt import source_doubt
 from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
 from navkg.errors import GitError
 from navkg.git import commits
@@ -57,7 +58,7 @@ def view_data(cache: Cache, scope: Scope) -> ViewData:
         bodies=bodies,
         live=live,
         hidden=frozenset(id for id in cache.ids() if id not in whole.positions),
-        verified=_verified(project, [note for note in whole.nodes if note.anchors and not note.resolved]),
+        verified=_verified(project, [note for note in whole.nodes if not note.resolved]),
         health=health(cache),
         past=_git_data(project.root, whole.nodes, [note for note in whole.nodes if note.id in live], bodies),
     )
@@ -66,6 +67,8 @@ def view_data(cache: Cache, scope: Scope) -> ViewData:
 def _verified(project: Project, notes: list[Entry]) -> dict[str, Verified]:
     checker, found, diffs = Checker(tree_of(project)), {}, 0
     for note in notes:
+        if not (note.anchors or source_doubt(checker.tree, note)):
+            continue
         plain = [recast(CheckedAnchor, anchor, freshness=checker.check(anchor)[0]) for anchor in note.anchors]
         found[note.id] = checked = with_doubts(checker, note, plain)
         diffs += checked.doubted

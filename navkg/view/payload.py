@@ -118,7 +118,7 @@ class _Writer:
         if note.anchors:
             summary["anchors"] = [_given(path=anchor.path, symbol=anchor.symbol) for anchor in note.anchors]
         if checked := survey.verified.get(note.id):
-            for shown, anchor in zip(summary["anchors"], checked.anchors, strict=True):
+            for shown, anchor in zip(summary.get("anchors", ()), checked.anchors, strict=True):
                 shown |= _given(freshness=anchor.freshness, doubted=bool(anchor.reason))
             summary |= _given(freshness=checked.freshness, doubted=checked.doubted, reason=checked.reason)
         return summary | _given(live=note.kind == "concept" or note.id in survey.live, stale=self._has(note, "stale"))

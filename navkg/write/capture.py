@@ -196,9 +196,9 @@ def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
     return note
 
 
-def create_memory(writer: Writer, draft: Draft) -> tuple[str, str]:
+def create_memory(writer: Writer, draft: Draft, suffix: str = "") -> tuple[str, str]:
     """Write a checked draft, with no look for repeats. Returns its id and path."""
-    suffix = layout.random_suffix()
+    suffix = suffix or layout.random_suffix()
     values = {
         "id": f"mem-{suffix}",
         "summary": draft.summary,

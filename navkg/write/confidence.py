@@ -1,10 +1,12 @@
 """How far a memory is trusted, over time: confirming, decaying and pruning."""
 
 from navkg import checks
+from navkg.anchors.doubt import source_doubt
+from navkg.anchors.tree import WorkingTree
 from navkg.dates import day_number, today
 from navkg.errors import InvalidInputError
 from navkg.index.scope import Scope
-from navkg.model import GLOBAL, Entry, Note
+from navkg.model import GLOBAL, SOURCE_LINES, UNWATCHED, Entry, Note
 from navkg.record import recast
 from navkg.write.anchoring import pin_again
 from navkg.write.graph_only import move_into_file
@@ -29,6 +31,8 @@ def confirm(writer: Writer, note: Entry) -> str:
     writer.set_values(
         path, {"confidence": round(min(1.0, (note.confidence or 0) + _BOOST), 4), "last_validated": today()}
     )
+    if source_doubt(WorkingTree(writer.project.code), note):  # from now on it stands without its source
+        writer.set_values(path, {SOURCE_LINES: UNWATCHED})
     if note.anchors and writer.project.personal != GLOBAL:
         pin_again(writer, note, path)
     return path

@@ -178,6 +178,7 @@ def test_an_imported_rule_is_not_said_to_a_host_that_loads_its_file(repo, path, 
     repo.kb.imports.path()
     assert on_prompt(repo, ASKED, host=loaded_by) == "" and "pnpm" in on_prompt(repo, ASKED, host=other)
     repo.write(path, RULES.replace("- Use **pnpm** for the [workspace](docs/a.md) packages\n", ""))
+    repo.kb.confirm(repo.kb.imports.path().gone[0].id)
     assert "pnpm" in on_prompt(repo, ASKED, host=loaded_by)
 
 

@@ -67,3 +67,47 @@ def test_status_and_links_as_records_spell_them(opening, status, links):
     assert found.draft.summary == 'Use X: Chosen option: "X", because; it is small; we know it'
     assert found.draft.fields["status"] == status
     assert [f"{link.type} {link.to.removeprefix('adr/')}" for link in found.draft.links] == links
+
+
+def only(text, name="adr/0007-x.md"):
+    (found,) = read_adr(SourceFile(name=name, text=text))
+    return found.draft
+
+
+@pytest.mark.parametrize(
+    ("opening", "status", "created"),
+    [
+        ("| Status | Date | Owner |\n|---|---|---|\n| Rejected | 2023-03-14 | crew |", "rejected", "2023-03-14"),
+        ("| **Date** | **Status** |\n|---|---|\n| 2023-03-14 | Deprecated |", "deprecated", "2023-03-14"),
+        ("| Status | Accepted |\n|---|---|\n| Date | 2023-03-14 |", "accepted", "2023-03-14"),
+        ("| Status | Option | Cost |\n|---|---|---|\n| Rejected | Kafka | 9 |\n| Accepted | SQS | 1 |", None, None),
+        ("```yaml\nstatus: rejected\ndate: 2020-01-01\n```", None, None),
+        ("An order reads:\n\n    status: rejected", None, None),
+        ("~~~\nSuperseded by ADR-9\n~~~", None, None),
+    ],
+)
+def test_status_and_date_come_from_a_table_and_never_from_code(opening, status, created):
+    assert only(f"# Use X\n\n{opening}\n\n## Decision\n\nWe will.\n").fields == {"status": status, "created": created}
+
+
+@pytest.mark.parametrize("weighing", ["Kafka was considered. However it costs too much.", "Kafka is large. " * 30])
+def test_the_summary_has_the_choice(weighing):
+    summary = only(f"# Queue\n\n## Decision\n\n{weighing}\n\nInstead, we opted for SQS.\n").summary
+    assert summary.endswith("Instead, we opted for SQS.")
+
+
+@pytest.mark.parametrize(
+    ("new", "reference"),
+    [
+        ("testing/0002-b.md", "ADR-0002"),
+        ("ui/0002-b.md", "[B](../ui/0002-b.md)"),
+        ("api/20201026-use-b.md", "[20201026-use-b](20201026-use-b.md)"),
+        ("api/20201026-use-b.md", "20201026-use-b"),
+        ("api/2020-10-26-use-b.md", "[2020-10-26-use-b](2020-10-26-use-b.md)"),
+    ],
+)
+def test_a_successor_in_a_category_or_named_by_date(repo, kb, new, reference):
+    repo.write("docs/decisions/api/0001-a.md", record(1, "Use a", f"superseded by {reference}"))
+    repo.write(f"docs/decisions/{new}", record(2, "Use b", "Accepted"))
+    old, successor = sorted(kb.imports.path().added, key=lambda note: note.summary)
+    assert old.superseded_by == successor.id

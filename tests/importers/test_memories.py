@@ -125,3 +125,22 @@ def test_basic_memory_is_recognised_with_no_permalink_or_headings(repo, kb):
         "Queue",
     }
     assert [skipped.where for skipped in result.skipped] == ["notes/c/todo.md"]
+
+
+def test_observations_at_any_depth_keep_their_values_and_chores_are_none(repo, kb):
+    lines = "- [fact] Gate is #ab47bc #paint\n  - [tip] Ask in #support\n    - [fact] Deep\n- [/] dig #a\n- [?] buy\n"
+    repo.write("notes/yard.md", f"---\ntitle: Yard\npermalink: yard\n---\n{lines}")
+    assert {note.summary: note.concepts for note in kb.imports.path(repo.root / "notes").added} == {
+        "Yard": ("paint", "support"),
+        "Yard (fact): Gate is #ab47bc": ("paint",),
+        "Yard (tip): Ask in #support": ("support",),
+        "Yard (fact): Deep": (),
+    }
+
+
+def test_what_serena_ships_or_ignores_is_skipped(repo, kb):
+    repo.write(".serena/project.yml", "ignored_memory_patterns: ['_archive/.*', '^(old|tmp)_.*', '(a+)+b']\n")
+    for name in ("memory_maintenance", "_archive/2020/ports", "old_ports", "ports"):
+        repo.write(f".serena/memories/{name}.md", f"About {name}.\n")
+    result = kb.imports.path()
+    assert ([note.summary for note in result.added], len(result.skipped)) == (["Ports: About ports."], 3)

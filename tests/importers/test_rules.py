@@ -8,7 +8,7 @@ from navkg.notes.markdown import BEGIN, END
 
 def drafts(text, name="CLAUDE.md", reader=read_rules):
     readings = reader(SourceFile(name=name, text=text, in_project=True))
-    return [reading.draft for reading in readings if isinstance(reading, Candidate)]
+    return [reading.draft for reading in readings if isinstance(reading, Candidate) and not reading.left_out]
 
 
 @pytest.mark.parametrize(
@@ -18,14 +18,14 @@ def drafts(text, name="CLAUDE.md", reader=read_rules):
         ("# Shop\n## Don't\n* Use globals\n", ["Don't: Use globals"]),
         ("## Tests\n### Unit\n1. Use fakes\n2. Stay fast\n", ["Tests / Unit: Use fakes", "Tests / Unit: Stay fast"]),
         ("Tests\n-----\n\nRun them **often**.\n", ["Tests: Run them often."]),
-        ("# A\n- Rule one\n# B\n- Rule two\n", ["A: Rule one", "B: Rule two"]),
+        ("# A\n- Use one\n# B\n- Use two\n", ["A: Use one", "B: Use two"]),
         ("Never:\n- push to main\n- skip hooks\n", ["Never: push to main", "Never: skip hooks"]),
         ("- Use tabs\n\n| Dir | Use |\n|---|---|\n| src | code |\n", ["Use tabs", "Dir | Use; src | code"]),
         ("**Style**\n- Use tabs\n", ["Style: Use tabs"]),
         ("- Catch errors:\n  - of files\n  - of sockets\n", ["Catch errors: of files; of sockets"]),
         ("To release:\n1. Tag it\n2. Push it\n", ["To release: Tag it; Push it"]),
-        ("## Stack\n- React\n- Vite\n", ["Stack: React; Vite"]),
-        ("## Build\n```sh\n# not a heading\n- not a rule\n```\n", ["Build: `# not a heading` `- not a rule`"]),
+        ("## Stack\n- React\n- Vite\n", []),
+        ("## Build\n```sh\n# All\nmake\nmake t # tests\n```\n", ["Build: All: `make`; `make t` (tests)"]),
         ("- [ ] Lint `src/**/*.ts` and **/*.js\n", ["Lint `src/**/*.ts` and **/*.js"]),
         ("- Read [the guide](docs/guide.md) first\n", ["Read the guide first"]),
         ("Use tabs.\nKeep lines short.\n", ["Use tabs.", "Keep lines short."]),
@@ -61,6 +61,8 @@ def test_what_the_summary_leaves_out_is_in_the_body():
         (".cursor/rules/a.mdc", "globs: *.ts\nalwaysApply: true", []),
         (".cursor/rules/a.mdc", "globs:\nalwaysApply: false", []),
         ("web/.cursor/rules/a.mdc", "globs: *.css", ["web/**/*.css"]),
+        (".claude/rules/a.md", r"paths: ['app/\[id\]/**', 'src\db']", ["app/[id]/**", "src/db"]),
+        (".github/copilot-instructions.md", "owner: us", []),
         ("api/AGENTS.md", "owner: us", ["api"]),
         (".claude/CLAUDE.md", "owner: us", []),
         ("docs/style.md", "owner: us", []),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from navkg import InvalidInputError
+from navkg import InvalidInputError, KnowledgeBase
 from tests.support import Repo
 
 RECORD = "# 1. Use cron\n\n## Status\n\nAccepted\n\n## Decision\n\nWe will.\n"
@@ -116,3 +116,26 @@ def test_guides_beside_a_folder_of_records_are_not_taken_for_records(repo, kb):
     result = kb.imports.path(repo.root / "docs")
     assert [note.type for note in result.added] == ["decision"] * 4
     assert [skipped.where for skipped in result.skipped] == ["docs/memory.md"]
+
+
+def test_a_folders_own_rules_are_imported_and_samples_are_reported(repo, kb):
+    samples = [f"{folder}/adr/0001-a.md" for folder in ("app/integration-tests", "src/__tests__", "src/e2eTest")]
+    for path in (*samples, "test_fixtures/AGENTS.md"):
+        repo.write(path, RECORD)
+    repo.write("latest/adr/0001-a.md", RECORD)
+    for folder in ("tests", ".github/workflows"):
+        repo.write(f"{folder}/AGENTS.md", "- Pin every version\n")
+    result = kb.imports.path()
+    assert sorted(anchor.path for note in result.added for anchor in note.anchors) == [".github/workflows", "tests"]
+    assert len(result.added) == 3
+    assert {skipped.where for skipped in result.skipped} == {*samples, "test_fixtures/AGENTS.md"}
+
+
+def test_claudes_memory_is_found_from_a_worktree(repo, tmp_path, monkeypatch):
+    memory = tmp_path / "claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(repo.root)) / "memory"
+    memory.mkdir(parents=True)
+    (memory / "MEMORY.md").write_text("- Deploys take an hour")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    repo.commit_all()
+    repo.git("worktree", "add", "-q", str(tmp_path / "other"))
+    assert [found.path for found in KnowledgeBase(tmp_path / "other").imports.available()] == [str(memory)]

@@ -52,6 +52,7 @@ class Document(Record):
     title: str
     body: str
     sections: list[DocumentSection]
+    headings: list[Block]
 
     def blocks(self) -> list[Block]:
         return [block for section in self.sections for block in section.blocks]
@@ -91,6 +92,7 @@ def parse(text: str) -> Document:
         title=_heading(title) if title else "",
         body=body.strip("\n"),
         sections=[section for section in sections if section.blocks],
+        headings=[_block(node, lines).replace(text=_heading(node)) for node in headings],
     )
 
 

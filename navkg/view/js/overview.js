@@ -145,7 +145,7 @@ function changedCard() {
   const anchored = liveMemories.filter((note) => note.anchors.length).length;
   const culprit = (note) => note.anchors.find(isDoubted);
   return listCard("Doubted memories", notes.filter(isDoubted).sort(weightiestFirst), {
-    details: (note) => [flag(doubtTone(note), "doubted"), el("span.path", anchorName(culprit(note)))],
+    details: (note) => [flag(doubtTone(note), "doubted"), el("span.path", culprit(note) ? anchorName(culprit(note)) : note.reason)],
     all: { state: "changed" },
     none: anchored
       ? `No doubt about the ${plural(anchored, "anchored memory", "anchored memories")}.`
