@@ -37,7 +37,8 @@ SET memories = stored.memories + excluded.memories, documents = stored.documents
 _DROP_UNUSED = """
 DELETE FROM navkg.terms WHERE project = %s AND term = ANY(string_to_array(%s, ' ')) AND memories + documents <= 0
 """
-_SPEC_ENTRIES = "SELECT project, count(*) AS entries FROM navkg.notes WHERE kind = 'spec' GROUP BY project"
+_WANTED = "(%(all)s OR project = ANY(%(names)s))"
+_SPEC_ENTRIES = f"SELECT project, count(*) AS entries FROM navkg.notes WHERE kind = 'spec' AND {_WANTED} GROUP BY 1"
 _MAX_NAMED = 10
 # As in a local lookup: the exact id, the id in another case, the path, and then the start of an id.
 _CLOSENESS = """CASE
@@ -51,10 +52,10 @@ def projects(connection: Connection, names: Sequence[str] = (), *, exists: bool)
     times = ", ".join(map(_ISO.format, ("committed_at", "pushed_at")))
     query = (
         f"SELECT project, commit, {times}, memories + documents - coalesce(entries, 0), coalesce(entries, 0) "
-        f"FROM navkg.projects LEFT JOIN ({_SPEC_ENTRIES}) AS specs USING (project) WHERE %s OR project = ANY(%s)"
+        f"FROM navkg.projects LEFT JOIN ({_SPEC_ENTRIES}) AS specs USING (project) WHERE {_WANTED}"
     )
     fields = ("project", "commit", "committed_at", "pushed_at", "notes", "spec_entries")
-    rows = sorted(connection.execute(query, [not names, list(names)])) if exists else []
+    rows = sorted(connection.execute(query, {"all": not names, "names": list(names)})) if exists else []
     if missing := set(names) - {row[0] for row in rows}:
         raise NotFoundError(f"the hub has no project called {min(missing)!r}; `navkg hub status` lists them")
     return [HubProject(**dict(zip(fields, row, strict=True))) for row in rows]
