@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
 
 from navkg.importers.signs import RULES_HEADING, gives_order
 from navkg.notes.markdown.document import Block, DocumentSection, plain
@@ -35,6 +37,8 @@ _SEQUENCE = re.compile(
 _RULE_LIST = re.compile(r"(?i)\b(?:rules|principles|guidelines|conventions|requirements|standards|practices)\b")
 _STEP = re.compile(r"(?i)\**(?:step )?\d{1,2}[.):]")
 _LABEL_WORDS = 6
+_MAX_BLOCKS = 50  # of one piece: more code than that illustrates no rule
+_plain = lru_cache(maxsize=1)(plain)  # each item of a list asks for the same lead-in
 
 
 class Piece(Record):
@@ -58,19 +62,20 @@ class Piece(Record):
 
     @property
     def introduction(self) -> str:
-        return plain(self.lead_in.text) if self.lead_in else ""
+        return _plain(self.lead_in.text) if self.lead_in else ""
 
 
 def pieces_of(section: DocumentSection, *, by_line: bool) -> list[Piece]:
     """`by_line` is for a file with no markup, and a rule on each line."""
-    pieces: list[Piece] = []
+    groups: list[list[Piece]] = []
     for piece in _with_whole_procedure(list(_tied(_smallest(section), section))):
         for each in _lines(piece) if by_line else [piece]:
-            if pieces and (_continues(pieces[-1], each) or (points_back(each.text) and _can_follow(pieces[-1], each))):
-                pieces[-1] = _together([pieces[-1], each])
+            first = groups[-1][0] if groups else None
+            if first and (_continues(first, each) or (points_back(each.text) and _can_follow(first, each))):
+                groups[-1].append(each)
             else:
-                pieces.append(each)
-    return pieces
+                groups.append([each])
+    return [_together(group) if group[1:] else group[0] for group in groups]
 
 
 def points_back(text: str) -> bool:
@@ -95,7 +100,8 @@ def _with_whole_procedure(pieces: list[Piece]) -> list[Piece]:
 def _continues(before: Piece, piece: Piece) -> bool:
     """A lead-in with no blank line above it is read as the end of the item before, and the rest of the list is its."""
     first = before.blocks[0]
-    return before.is_item and piece.is_item and "\n" in first.text and is_lead_in(first.text)
+    is_same_list = before.is_item and piece.is_item and before.lead_in == piece.lead_in
+    return is_same_list and "\n" in first.text and is_lead_in(first.text)
 
 
 def _can_follow(before: Piece, piece: Piece) -> bool:
@@ -133,6 +139,8 @@ def _introduces(paragraph: Piece) -> bool:
 
 def _illustrates(block: Block, piece: Piece, previous: str) -> bool:
     """A table below a list is not about its last item, unless that item introduces it."""
+    if len(piece.blocks) >= _MAX_BLOCKS:
+        return False
     if block.kind == "table":
         return not previous.endswith("_list") or is_lead_in(piece.text)
     return block.kind in CODE
@@ -152,11 +160,9 @@ def _unticked(item: str) -> str:
 
 def _tied(pieces: list[Piece], section: DocumentSection) -> Iterator[Piece]:
     """Each list whose items only hold together becomes one piece, with its lead-in."""
-    lists = {item: block for block in section.blocks for item in block.items}
-    groups: dict[Block, list[Piece]] = {}
-    for piece in pieces:
-        groups.setdefault(lists.get(piece.blocks[0], piece.blocks[0]), []).append(piece)
-    for listed, group in groups.items():
+    by_line = {each.line: block for block in section.blocks for each in (block, *block.items)}
+    for line, found in groupby(pieces, lambda piece: by_line[piece.line].line):
+        listed, group = by_line[line], list(found)
         if not (group[0].is_item and len(group) > 1 and _is_joint(listed, group, "".join(section.trail[-1:]))):
             yield from group
             continue

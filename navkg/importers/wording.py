@@ -112,7 +112,7 @@ def _without_examples(piece: Piece, room: int) -> str:
     is_short = all(block.text.count("\n") <= _INLINE_CODE_LINES + 1 for block in examples)
     if not examples or not prose_of(piece) or (is_short and len(" ".join(parts)) <= room):
         return " ".join(parts)
-    said = [part for part, block in zip(parts, piece.blocks, strict=True) if block not in examples]
+    said = [part for part, block in zip(parts, piece.blocks, strict=True) if block.kind not in CODE or commands(block)]
     prose = " ".join(part for part in said if not is_example_label(part)) or said[0]
     prose = _EXAMPLE_LABEL.sub("", prose)
     return prose.rstrip(":\uff1a") + _IN_THE_BODY if prose.endswith((":", "\uff1a")) else prose
