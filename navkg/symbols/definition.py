@@ -16,6 +16,7 @@ class Definition:
 
     The flags that linking knows are `partial` (one type with the others of its name), `declared` (a prototype, which is
     defined elsewhere), `local` (other files can't see it) and `rooted` (its name starts at the top, as in `::A`).
+    One that is `secondary` adds nothing to a symbol that is there without it, whose stored fingerprint so holds.
     """
 
     __slots__ = ("captures", "end", "flags", "kind", "name", "node", "parts")

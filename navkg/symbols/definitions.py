@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from tree_sitter import Node
 
 from navkg.symbols.definition import NAMESPACE, SCOPE_ONLY, TYPE_KINDS, Definer, Definition, dotted
-from navkg.symbols.grammars import Captures, find, in_order, language_part, matches, text
+from navkg.symbols.grammars import Captures, find, in_order, language_part, matches, parse, parse_again, text
 
 KINDS = TYPE_KINDS | {"function", "method", "variable", "module", "macro", SCOPE_ONLY, NAMESPACE}
 Step = tuple[Node, Definition | None, Sequence[Definition]]  # a node, the definition around it, and those it makes
@@ -90,7 +90,7 @@ def _next_of_its_type(node: Node) -> int:
 
 
 def _nested(definition: Definition, outer: Definition | None) -> Definition:
-    if outer and outer.kind != NAMESPACE:
+    if outer and outer.kind != NAMESPACE and "rooted" not in definition.flags:
         definition.name = f"{outer.name}.{definition.name}"
         if definition.kind == "function" and (outer.kind in TYPE_KINDS or outer.kind == SCOPE_ONLY):
             definition.kind = "method"
@@ -102,6 +102,19 @@ def definitions_of(grammar: str) -> Definitions:
     return found
 
 
-def definitions(grammar: str, root: Node) -> list[Definition]:
+def definitions(grammar: str, source: bytes) -> list[Definition]:
+    """Those of a `clean` source that are symbols, in source order."""
+    root = parse(grammar, source)
+    found = _in_tree(grammar, root)
+    plain = {definition.name for definition in found if "secondary" not in definition.flags}
+    found = [each for each in found if "secondary" not in each.flags or each.name not in plain]
+    if (better := parse_again(grammar, source, root)) is not root:
+        known = {definition.name for definition in found}
+        found += (definition for definition in _in_tree(grammar, better) if definition.name not in known)
+        found.sort(key=lambda definition: definition.node.start_byte)
+    return found
+
+
+def _in_tree(grammar: str, root: Node) -> list[Definition]:
     steps = definitions_of(grammar).walk(grammar, root)
     return [definition for _, _, made in steps for definition in made if definition.kind not in (SCOPE_ONLY, NAMESPACE)]

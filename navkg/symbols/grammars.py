@@ -87,6 +87,26 @@ def parse(grammar: str, source: bytes) -> Node:
     return parser.parse(source).root_node
 
 
+def parse_again(grammar: str, source: bytes, root: Node) -> Node:
+    """A better tree than `root`, if that has errors which the language's MENDED avoids. Otherwise `root` itself.
+
+    Unlike TREE, this can be added to a released language: what the first tree gives keeps its fingerprint.
+    """
+    mended = getattr(language_module(grammar), "MENDED", None)
+    if not root.has_error or mended is None or (masked := mended(source)) == source:
+        return root
+    return min(root, parse(grammar, masked), key=_misread_bytes)
+
+
+def _misread_bytes(root: Node) -> int:
+    total, pending = 0, [root]
+    while pending:
+        node = pending.pop()
+        total += node.end_byte - node.start_byte + 1 if node.is_error or node.is_missing else 0
+        pending += (child for child in node.children if child.has_error)
+    return total
+
+
 def find(grammar: str, root: Node, types: frozenset[str]) -> list[Node]:
     """The nodes of these types, outer ones first and otherwise in source order. The walk runs in C."""
     from tree_sitter import QueryCursor

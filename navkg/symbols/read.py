@@ -44,7 +44,7 @@ def with_tokens(path: str, source: bytes) -> list[tuple[Symbol, list[str]]]:
 
     source = clean(source)
     by_name: dict[str, list[Definition]] = {}
-    for definition in definitions(grammar, parse(grammar, source)):
+    for definition in definitions(grammar, source):
         by_name.setdefault(definition.name, []).append(definition)
     spelling = speller(grammar, source)
     found = []
@@ -73,7 +73,7 @@ def outline(path: str, source: bytes) -> list[Symbol]:
         return []
     from navkg.symbols.definitions import definitions
 
-    spans = ((one, one.span()) for one in definitions(grammar, parse(grammar, clean(source))))
+    spans = ((one, one.span()) for one in definitions(grammar, clean(source)))
     return [
         Symbol(name=one.name, kind=one.kind, line=span[0], end_line=span[1], fingerprint="", spans=(span,))
         for one, span in spans

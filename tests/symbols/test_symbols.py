@@ -101,3 +101,28 @@ def test_asking_for_support_loads_no_parser():
         "import sys, navkg.symbols.read as s; s.supports('a.py'); s.file_fingerprint('a.md', b''); print(*sys.modules)"
     )
     assert "tree_sitter" not in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "export type A = Base & { limit?: number }",
+        "type A = { kind: 1 } | ({ kind: 2 } & Readonly<{ limit: number }>)",
+        "class A extends Data.TaggedError('A')<{ limit: number }> {}",
+        "class A extends f()<import('./b').B> { limit = 1 }",
+        "export class A extends Tag('a')<A, import('./b').B>() { limit() {} }",
+        "interface A {\n  <T>(a: T): T\n  /** or */\n  <T>(a: T, b: T): T\n  limit: number\n}",
+    ],
+)
+def test_a_typescript_type_has_its_members(source):
+    found = {symbol.name for symbol in symbols("a.ts", f"{source}\nexport const z = 1\n".encode())}
+    assert found >= {"A", "A.limit", "z"}
+
+
+def test_a_parameters_shape_is_no_member():
+    assert [each.name for each in symbols("a.ts", b"type A = (b: B & { limit: 1 }) => void")] == ["A"]
+
+
+def test_a_member_of_a_combined_type_leaves_its_namesakes_fingerprint_alone():
+    alone = b"{ type A = { limit: 1 } }\n"
+    assert symbols("a.ts", alone + b"{ type A = B & { limit: 2 } }")[1] == symbols("a.ts", alone)[1]

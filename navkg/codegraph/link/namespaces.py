@@ -242,7 +242,7 @@ def outwards(scope: Declaration | None) -> Iterator[Declaration]:
 def own_name(declaration: Declaration) -> str:
     """Its name as it is written, which may be qualified."""
     parent = declaration.parent
-    is_nested = parent is not None and parent.name and parent.kind != NAMESPACE
+    is_nested = parent is not None and parent.name and parent.kind != NAMESPACE and "rooted" not in declaration.flags
     return declaration.name.removeprefix(f"{parent.name}.") if parent and is_nested else declaration.name
 
 

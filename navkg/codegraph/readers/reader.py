@@ -10,7 +10,7 @@ from tree_sitter import Node
 from navkg.codegraph.facts import ANONYMOUS, FOREIGN, INSTANCE, UNKNOWN, UNWRAP, WRAP, Facts
 from navkg.symbols.definition import Definition
 from navkg.symbols.definitions import definitions_of
-from navkg.symbols.grammars import family_of, is_trivia, parse
+from navkg.symbols.grammars import family_of, is_trivia, parse, parse_again
 
 MAX_STEPS = 12
 _SUMMARY_CHARACTERS = 160
@@ -36,7 +36,7 @@ class Reader:
     def __init__(self, grammar: str, source: bytes) -> None:
         self.grammar = grammar
         self.source = source
-        self.root = parse(grammar, source)
+        self.root = parse_again(grammar, source, parse(grammar, source))
         self.facts = Facts(family_of(grammar), "module", source.count(b"\n") + (not source.endswith(b"\n")))
         self.scope = 0
         self.made: list[int] = []  # the scopes of the definitions that the current node makes

@@ -11,6 +11,10 @@ from navkg.symbols.grammars import field, named, text
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"})
+_COMBINED_TYPES = frozenset(
+    {"intersection_type", "union_type", "parenthesized_type", "generic_type", "type_arguments", "array_type"}
+    | {"readonly_type", "conditional_type", "extends_clause", "class_heritage"}
+)
 _DECLARATIONS = {
     "function_declaration": "function",
     "generator_function_declaration": "function",
@@ -63,12 +67,23 @@ def _member(node: Node, outer: Definition | None) -> Iterable[Definition]:
     holder = node.parent
     if holder is None or (holder.type == "object" and not _is_named(holder, outer)):
         return ()
-    if holder.type == "object_type" and (outer is None or holder.parent != outer.node):
+    if holder.type == "object_type" and not _is_shape_of(holder, outer):
         return ()
     kind = "method" if "method" in node.type else _kind_of(node.child_by_field_name("value"))
     if node.type == "pair" and kind == "variable":
         return ()
-    return [Definition(_name(node), kind, node, with_leading(node, "decorator"))]
+    member = Definition(_name(node), kind, node, with_leading(node, "decorator"))
+    if holder.type == "object_type" and holder.parent and holder.parent.type in _COMBINED_TYPES:
+        member.flags |= {"secondary"}
+    return [member]
+
+
+def _is_shape_of(literal: Node, outer: Definition | None) -> bool:
+    """Whether an object type is a type's own, alone or as in `Base & { … }` and `Readonly<{ … }>`."""
+    holder = literal.parent
+    while holder and holder.type in _COMBINED_TYPES:
+        holder = holder.parent
+    return outer is not None and holder == outer.node
 
 
 def _is_named(literal: Node, outer: Definition | None) -> bool:

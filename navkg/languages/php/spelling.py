@@ -49,6 +49,7 @@ class PhpSpelling(Spelling):
         " nullsafe_member_call_expression function_call_expression scoped_call_expression",
     )
     NUMBERS = frozenset({"integer", "float"})
+    DIRECTIVES: ClassVar = frozenset({"text_interpolation"})  # the page between `?>` and `<?php`
     SORTED: ClassVar = frozenset({"namespace_use_declaration"})
 
     def rank(self, node: Node) -> tuple[int, str]:
@@ -95,7 +96,7 @@ class PhpSpelling(Spelling):
         return [item for trait in named(node) for item in ("use", trait, ";")]
 
     def on_namespace_use_clause(self, node: Node) -> Items:
-        return re.findall(r"\w+", " ".join(map(self.text, named(node))))  # a leading backslash is idle
+        return re.findall(r"\w+|(?<=\w)\\", self.text(node))  # a leading backslash is idle
 
     def on_array_creation_expression(self, node: Node) -> Items:
         """`array(…)` and `list(…)` are `[…]`."""

@@ -48,6 +48,9 @@ class RubyDefinitions(Definitions):
         node = definition.node
         if definition.kind == "variable" and "<<" in field(node, "right"):
             definition.parts = [node, *_heredoc_after(node)]
+        top, is_qualified, _ = definition.name.partition(".")
+        if outer and is_qualified and definition.kind in ("class", "module") and outer.name.startswith(f"{top}."):
+            definition.flags |= {"rooted"}  # `class Shop::Error`, in Shop::Cart
         if definition.kind != "function":
             return (definition,)
         if outer and definition.name.startswith(f"{outer.name.rpartition('.')[2]}."):  # `def Cart.open`, in Cart
