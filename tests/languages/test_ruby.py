@@ -152,6 +152,15 @@ def test_a_reopened_class_is_one_and_lives_where_rails_would_load_it():
     """)
 
 
+def test_a_variables_name_narrows_a_guess():
+    files = {f"{name}.rb": f"class {name}\n def total; end\nend" for name in ("LineItem", "Cart", "Tax", "Fee")}
+    files["a.rb"] = "class A\n def a(line_item) = line_item.total\n def b(x) = x.total\n def c = @cart.total\nend"
+    assert edges(files, "calls") == lines("""
+        a.rb::A.a calls? LineItem.rb::LineItem.total
+        a.rb::A.c calls? Cart.rb::Cart.total
+    """)
+
+
 def test_requires():
     files = {
         "lib/shop/cart.rb": "require_relative 'order'\nrequire 'shop/tax'\nrequire 'json'\nautoload :A, 'shop/a'",

@@ -90,7 +90,7 @@ class Resolver:
 
     def _head(self, name: str, scope: Declaration, called: bool) -> Values:
         mark = name[:1]
-        if mark == "@":
+        if mark == "@" and name[1:].isdecimal():
             return self.imported(name, scope.file)
         if mark == "#" and name[1:].isdecimal():
             return (scope.file.scopes[int(name[1:])],)

@@ -19,6 +19,10 @@ class PhpLinking(Namespaces):
         )
     )
 
+    def methods(self, file: SourceUnit) -> list[Declaration]:
+        """A value of unknown type is rarely a controller or a test."""
+        return [] if file.path.endswith(("Controller.php", "Test.php")) else super().methods(file)
+
     def lookup(self, name: str, start: Declaration, called: bool) -> Values:
         """Classes' names are full by now, so this is a variable or a function."""
         if name.startswith("$"):

@@ -24,11 +24,16 @@ class RubyLinking(Namespaces):
         re.findall(
             r"\S+",
             """all any? as_json blank? body build class create create! delete destroy destroy! dig dup each empty?
-            errors exists? fetch find_by first flatten freeze gsub id include? inspect key key? last merge merge!
+            debug error info warn errors exists? fetch find_by first flatten freeze gsub id include? inspect key key? last merge merge!
             message name new nil? parse path presence present? reject reload save save! select send status sum tap to_a
             to_h to_i to_json to_s to_sym try type uniq update! valid? value where""",
         )
     )
+
+    def methods(self, file: SourceUnit) -> list[Declaration]:
+        """A value of unknown type is rarely a class, a controller or a test."""
+        is_guessed = not file.path.endswith(("_controller.rb", "_test.rb", "_spec.rb", "test_helper.rb"))
+        return [each for each in super().methods(file) if is_guessed and "static" not in each.flags]
 
     def is_partial(self, declaration: Declaration) -> bool:
         return True  # any class or module can be opened again
@@ -55,12 +60,13 @@ class RubyLinking(Namespaces):
     def lookup(self, name: str, start: Declaration, called: bool) -> Values:
         if name.startswith(CLASS_OF):
             return self._model(name.removeprefix(CLASS_OF), start)
-        if name[0].isupper() and not called:
+        if name[:1].isupper() and not called:
             return self._constant(name, start)
         around = list(outwards(start))
         method = next((scope for scope in around if scope.kind), start)
         if not called and name != "self":
-            return next((self.resolver.values(scope.names[name]) for scope in around if name in scope.names), ())
+            held = next((self.resolver.values(scope.names[name]) for scope in around if name in scope.names), ())
+            return self._or_by_name(held, name)
         owner = self.type_around(start)
         if owner is None:
             return self._top_level(name, start.file)
@@ -93,6 +99,11 @@ class RubyLinking(Namespaces):
                 if found := self._by_lower_case.get("::".join((*steps[:length], singular.replace("_", ""))).lower()):
                     return (found,)
         return ()
+
+    def _or_by_name(self, held: Values, variable: str) -> Values:
+        """A `line_item` of unknown type may well be a LineItem: a guess."""
+        model = self._by_lower_case.get(variable.replace("_", "")) if held in ((), (ANYTHING,)) else None
+        return (View("instance", model), ANYTHING) if model else held
 
     @cached_property
     def _by_lower_case(self) -> dict[str, Declaration]:
@@ -136,7 +147,8 @@ class RubyLinking(Namespaces):
             return (View("result", owner.of, (owner.of,)),)
         lineage = self.resolver.lineage(owner.of)
         if name.startswith("@"):
-            return next((self.resolver.values(each.names[name]) for each in lineage if name in each.names), ())
+            held = next((self.resolver.values(each.names[name]) for each in lineage if name in each.names), ())
+            return self._or_by_name(held, name.lstrip("@"))
         return self._method(lineage, name, False)
 
     def _of_class(self, owner: Declaration, name: str, called: bool) -> Values:
