@@ -18,12 +18,13 @@ from navkg.model import Hit, hit
 from navkg.project import Project
 from navkg.recall.constraints import applying
 from navkg.record import Record, recast
+from navkg.symbols.grammars import grammar_of
 
 _NOTE_TYPES = ("constraint", "pitfall", "decision")
 _OVERRIDDEN = "overridden-by"
 _MIN_CERTAINTY = 0.12  # one guess among three candidates, or two guesses that each have only one
 _MENTION_NEARNESS = 0.125  # as one step away, by a guess between two candidates
-_CONSTRUCTORS = ("__init__", "__new__", "constructor")
+_CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct")
 
 
 class Impact(Record):
@@ -143,7 +144,8 @@ def _dependents(graph: CodeGraph, node: CodeNode, last: Relation | None) -> Iter
             yield edge
     if node.kind == "method" and came_by != "overrides":
         owner, _, name = node.name.rpartition(".")
-        if name in _CONSTRUCTORS or name == owner.rpartition(".")[2]:
+        is_rubys = name == "initialize" and grammar_of(node.path or "") == "ruby"
+        if name in _CONSTRUCTORS or is_rubys or name == owner.rpartition(".")[2]:
             yield from graph.nesting(node, "in")  # it is called by its class's name
         else:
             overridden = (edge for edge in graph.edges(node.id, "out") if edge.relation == "overrides")

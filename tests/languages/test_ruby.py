@@ -161,6 +161,20 @@ def test_a_variables_name_narrows_a_guess():
     """)
 
 
+def test_a_class_method_overrides_only_a_class_method():
+    source = "class A\n def a; end\n def b; end\nend\nclass B < A\n def self.a; end\n def b; end\nend"
+    assert edges({"a.rb": source}, "overrides") == {"a.rb::B.b overrides a.rb::A.b"}
+
+
+def test_gems():
+    files = {"Gemfile": "gem 'rack', '~> 3'\n# gem 'old'", "config.ru": "require 'rack/lint'\nENV.fetch('PORT')"}
+    assert edges(files, "depends-on", "imports", "reads") == lines("""
+        Gemfile depends-on package:rack
+        config.ru imports package:rack
+        config.ru reads env:PORT
+    """)
+
+
 def test_requires():
     files = {
         "lib/shop/cart.rb": "require_relative 'order'\nrequire 'shop/tax'\nrequire 'json'\nautoload :A, 'shop/a'",

@@ -23,10 +23,10 @@ class RubyLinking(Namespaces):
     COMMON = frozenset(
         re.findall(
             r"\S+",
-            """all any? as_json blank? body build class create create! delete destroy destroy! dig dup each empty?
-            debug error info warn errors exists? fetch find_by first flatten freeze gsub id include? inspect key key? last merge merge!
-            message name new nil? parse path presence present? reject reload save save! select send status sum tap to_a
-            to_h to_i to_json to_s to_sym try type uniq update! valid? value where""",
+            """all any? as_json blank? body build class create create! debug delete destroy destroy! dig dup each empty?
+            error errors exists? fetch find_by first flatten freeze gsub id include? info inspect key key? last merge
+            merge! message name new nil? parse path presence present? reject reload save save! select send status sum
+            tap to_a to_h to_i to_json to_s to_sym try type uniq update! valid? value warn where""",
         )
     )
 

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from navkg.codegraph.facts import CALL, INSTANCE, MIXIN, OWNER, RESULT, UNKNOWN, VALUE, WRAP
 from navkg.codegraph.readers.queries import Parts, QueryReader
 from navkg.languages.ruby.definitions import ASSOCIATIONS, literal_name, option
+from navkg.symbols.definition import Definition
 from navkg.symbols.grammars import named
 
 EXTENDED = "extend "  # in a class's scope: the modules whose methods it has itself
@@ -56,6 +57,9 @@ class RubyReader(QueryReader):
     def __init__(self, grammar: str, source: bytes) -> None:
         super().__init__(grammar, source)
         self._locals: set[tuple[int, str]] = set()
+
+    def signature(self, definition: Definition) -> str:
+        return "static" * ("static" in definition.flags)  # which overrides no instance's method
 
     def special(self, node: Node, node_type: str) -> str | None:
         if node_type in ("identifier", "super", "hash_key_symbol"):
