@@ -21,19 +21,13 @@ from navkg.model import Link
 from navkg.notes.markdown import without_code
 from navkg.notes.markdown.document import Document, DocumentSection, parse, plain, tables
 from navkg.notes.markdown.passages import part_digest, section_digest, sentences
+from navkg.notes.standing import status_in
 from navkg.notes.values import concepts_of, names_of, text_of
 from navkg.write.capture import Draft
 
 _NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)")
 _TITLE_NUMBER = re.compile(r"(?i)^\[?(?:adr[-_ ]?\d+\]?\s*[.:–—-]?|\d+\s*[.:–—-]|0\d+)\s+")
 _PARTS = re.compile(r"(?im)^(?:#{2,3} +|[-*] +)?\**(status|context|decision|consequences)\b")
-_STATUSES = {
-    "superseded": r"super[sc]eded|replaced",
-    "deprecated": r"deprecated|obsolete|retired",
-    "rejected": r"rejected|declined|withdrawn|abandoned",
-    "proposed": r"proposed|draft|pending|under review",
-    "accepted": r"accepted|approved|adopted|decided|implemented|amended",
-}
 _RELATION = re.compile(
     r"(?i)\b(?P<partly>(?:partly|partially|in part) )?"
     r"(?P<verb>(?:super[sc]eded|replaced|amended|clarified|extended) by"
@@ -88,7 +82,7 @@ def read_adr(source: SourceFile) -> Iterator[ImportItem]:
     title = _TITLE_NUMBER.sub("", document.title or text_of(document.header.get("title")) or "")
     stated, status_rests_on = _stated(document, "status")
     links = tuple(dict.fromkeys(_links(source, document, stated)))
-    status = "superseded" if any(link.type == SUPERSEDED_BY for link in links) else _status(stated)
+    status = "superseded" if any(link.type == SUPERSEDED_BY for link in links) else status_in(stated)
     if status in ("proposed", "rejected"):  # it would replace the other, were it accepted
         links = tuple(link.replace(type="relates-to") if link.type == SUPERSEDES else link for link in links)
     decided = date_or_none(_stated(document, "date")[0])
@@ -127,24 +121,13 @@ def _stated(document: Document, label: str) -> tuple[str, str]:
         rows = [[plain(cell).strip(": ") for cell in row] for _, found in tables(table.text) for row in found]
         names = [name.lower() for name in rows[0]] if rows else []
         # `| Status | Rejected |` is a row, and a table of several options has a status for each.
-        is_row = len(names) == 2 and (_status(names[1]) or date_or_none(names[1]))
+        is_row = len(names) == 2 and (status_in(names[1]) or date_or_none(names[1]))
         if label in names and len(rows) == 2 and not is_row:
             row = table.text.split("\n")[2]
             return next(tables(table.text))[1][1][names.index(label)], part_digest(row)
     labelled = re.finditer(rf"(?im)^[-*#>|_ \t]{{0,9}}{label}[*_ ]{{0,4}}[:|][*_ ]*(.+)", _prose(document))
     line = next((found for found in labelled if "|" not in found[1].strip("| ") or "|" not in found[0][:3]), None)
     return (line[1].strip("| "), part_digest(line[0])) if line else ("", "")
-
-
-def _status(stated: str) -> str | None:
-    """The first status word, leaving out those that are struck through or hold only in part."""
-    text = re.sub(r"(?i)~~[^~]*~~|\b(?:partly|partially|not) \w+|\[[^\]\n]{0,200}\]\(", " ", stated[:2000])
-    found = (
-        (match.start(), name)
-        for name, words in _STATUSES.items()
-        if (match := re.search(rf"(?i)\b(?:{words})\b", text))
-    )
-    return min(found, default=(0, None))[1]
 
 
 def _choice(section: DocumentSection, room: int) -> str:

@@ -23,7 +23,7 @@ _TESTS = re.compile(
 )
 _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(
-    r".*?(?:\.(?:claude|cursor)/rules|\.clinerules|\.github/instructions|\.serena/memories|memory-bank)(?=/)"
+    r".*?(?:\.(?:claude|cursor)/rules|\.clinerules|\.github/instructions|\.serena/memories|memory-bank|\.mulch/expertise)(?=/)"
 )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from navkg.importers import adr, basic_memory, mcp_memory, navigator, rules, sections
+from navkg.importers import adr, basic_memory, mcp_memory, mulch, navigator, rules, sections
 from navkg.importers.candidate import ImportItem, SourceFile
 from navkg.notes.markdown.document import header_of
 from navkg.notes.values import text_of
@@ -18,9 +18,10 @@ READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
     "basic-memory": basic_memory.read_basic_memory,
     "cline": sections.read_sections,
     "serena": sections.read_serena,
+    "mulch": mulch.read_mulch,
     "navigator": navigator.read_navigator,
 }
-JSON_FORMATS = ("mcp-memory", "navigator")
+JSON_FORMATS = ("mcp-memory", "mulch", "navigator")
 # Where the tools keep their files, as patterns for the end of a path.
 _PLACES = {
     "cursor": r"\.cursorrules|\.cursor/rules/.{1,500}\.mdc?",
@@ -32,6 +33,7 @@ _PLACES = {
     "adr": r"(?:adrs?|decisions|decision-records)/(?:[^/]{1,100}/){0,2}(?:adr[-_]?)?\d[^/]*\.md",
     "claude-memory": r"(?-i:MEMORY)\.md|projects/[^/]+/memory/.{1,500}\.md",
     "mcp-memory": r"memory\.jsonl",
+    "mulch": r"\.mulch/expertise/[^/]+\.jsonl",
 }
 _PLACE = re.compile("(?:^|/)(?:" + "|".join(f"({place})" for place in _PLACES.values()) + ")$", re.I)
 
@@ -42,6 +44,8 @@ def by_place(path: str) -> str | None:
 
 
 def by_content(source: SourceFile) -> str | None:
+    if mulch.looks_like_mulch(source):
+        return "mulch"
     if source.name.lower().endswith(".jsonl") or mcp_memory.looks_like_mcp_memory(source):
         return "mcp-memory"
     if source.name.lower().endswith(".json") or source.text.lstrip().startswith("{"):

@@ -157,7 +157,7 @@ def _commands(probe, repo):
     fresh.write("README.md", "# Shop\n\nIt sells things.\n")
     fresh.write("CLAUDE.md", project.RULES)
     with chdir(fresh.root):
-        probe.commands("init\nhealth\nverify --check")
+        probe.commands("init\ninit --include-found\nhealth\nverify --check")
         probe.command("init --interactive", "It sells things\n")
 
 
