@@ -38,10 +38,14 @@ def init(include_found: bool, track_graph: bool, interactive: bool, seed: bool, 
         emit(plan.to_json() | found, render.planned(plan))
     elif is_guided:
         choices = adoption.ask(base, plan, detected, importable)
-        setup = start(documents=choices.documents)
-        emit(None, render.started(setup))
-        wired = adoption.carry_out(base, choices)
-        waiting = adoption.fill_inbox(base, setup)
+        try:
+            setup = start(documents=choices.documents)
+            emit(None, render.started(setup))
+            wired = adoption.carry_out(base, choices)
+            waiting = adoption.fill_inbox(base, setup)
+        except KeyboardInterrupt:
+            say("\nStopped. No step is half done, and `navkg init` offers those that are left.")
+            raise
         unwired = [name for name in detected if name not in wired]
         steps = adoption.next_steps(
             base, setup, unwired, [one for one in importable if one.format not in choices.formats]

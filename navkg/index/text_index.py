@@ -7,18 +7,19 @@ from typing import Any
 
 from navkg.index.scope import Scope
 from navkg.index.words import joined_terms
-from navkg.model import Note, symptoms_of
+from navkg.model import Note, symptoms_of, texts_of
 from navkg.record import Record
 
 # Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.
 MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"
 # Raise this when the same note would give other terms: the cache is then made again.
-VERSION = 4
+VERSION = 5
 SCHEMA = ";".join(
     f"""CREATE VIRTUAL TABLE {shelf} USING fts5(summary, tags, body, tokenize = "ascii tokenchars '+#.'");"""
     f"CREATE VIRTUAL TABLE {shelf}_counts USING fts5vocab({shelf}, row)"
     for shelf in (MEMORY_SHELF, DOCUMENT_SHELF)
 )
+_OCCASION_KEYS = ("keywords", "applies_when", "applicability", "read_when", "use_when", "triggers")
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -49,6 +50,7 @@ def fields_of(note: Note, text: str) -> Fields:
     tags += (f"{anchor.path} {anchor.symbol or ''}" for anchor in note.anchors)
     if note.path and not statement:  # a memory's file is named after its summary
         tags.append(os.path.splitext(os.path.basename(note.path))[0])
+        tags += (text for key in _OCCASION_KEYS for text in texts_of(note, key))
     return Fields(
         summary=" ".join(map(joined_terms, [note.summary, *symptoms_of(note)])),
         tags=joined_terms(" ".join(tags)),

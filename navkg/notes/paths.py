@@ -24,7 +24,10 @@ _STATED_FILE, _STATED_AREA = 2.0, 0.1  # beside the share of a text's mentions, 
 
 
 def named_paths(note: Note, text: str) -> dict[str, float]:
-    """Each with how much the note is about it. A folder ends in a slash. Whether they exist is not looked at."""
+    """Each with how much the note is about it. Whether they exist is not looked at.
+
+    A folder ends in a slash, and a module, whose suffix is unknown, in a dot.
+    """
     stated = dict.fromkeys(_in_header(note))
     weights = _in_text(f"{note.summary} {text}", posixpath.dirname(note.path or ""))
     for path in stated if len(stated) <= _MAX_PATHS else ():
@@ -48,18 +51,21 @@ def _in_header(note: Note) -> Iterator[str]:
             for item in re.findall(r"(?:[^,{]|\{[^{}]{0,200}+\})++", value):
                 words = item.replace("`", "").split()
                 if words and (len(words) == 1 or not is_part):
-                    yield from _stated(_from_root(re.split(r"[:#]", words[0])[0]), is_part)
+                    path = _from_root(re.split(r"[:#]", words[0])[0])
+                    yield from _part(path) if is_part else _stated(path)
 
 
-def _stated(path: str, is_part: bool) -> Iterator[str]:
-    if "*" in path:
-        yield from [path] if path.strip("*/") else []
-    elif is_part and "/" not in path and _is_file(path.replace("_", "")):
-        yield from (path, f"{path.replace('.', '/')}/")  # a file, or a module as it is imported
-    elif _is_file(path):
-        yield path
-    elif path and ("/" in path or not is_part):
-        yield f"{path.rstrip('/')}/"
+def _stated(path: str) -> list[str]:
+    if not path.strip("*/"):
+        return []
+    return [path if "*" in path or _is_file(path) else f"{path.rstrip('/')}/"]
+
+
+def _part(name: str) -> list[str]:
+    """A file, also as it is imported. Where it is a folder, it only files the lesson, and is too wide to offer it."""
+    if "/" in name:
+        return [name if _is_file(name) else f"{name}."]
+    return [name, f"{name.replace('.', '/')}."] if "." in name else []
 
 
 def _in_text(text: str, folder: str) -> dict[str, float]:

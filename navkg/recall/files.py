@@ -84,7 +84,7 @@ def _keys(path: str) -> list[str]:
     """
     parts = path.split("/")
     endings = [path, *("/".join(parts[start:]) for start in range(1, len(parts) - 1))]
-    modules = [f"{ending.rpartition('.')[0]}/" for ending in endings if "/" in ending]
+    modules = [f"{ending.rpartition('.')[0]}." for ending in endings if "/" in ending]
     return [*endings, *modules, *("/".join(parts[:end]) + "/" for end in range(len(parts)))]
 
 

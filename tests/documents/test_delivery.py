@@ -45,7 +45,7 @@ def test_a_failure_brings_the_lesson_with_its_remedy(docs, header):
         ("related-files: src/a.py, ./src/db/pool.py:12", ""),
         ("applies_to: 'src/**/{pool,lease}.py'", ""),
         ("paths: [src/db/]", ""),
-        ("module: src/db", ""),
+        ("module: src/db/pool", ""),
         ("module: db.pool", ""),
         ("component: src/db/pool.py", ""),
         ("", "See `db/pool.py:12`."),
@@ -56,6 +56,14 @@ def test_a_failure_brings_the_lesson_with_its_remedy(docs, header):
 def test_a_file_brings_the_lesson_that_names_it(docs, header, body):
     lesson(docs, header, body)
     assert "The lesson" in on_file(docs, "src/db/pool.py") and on_file(docs, "src/web/page.py") == ""
+
+
+@pytest.mark.parametrize("key", ["tags", "keywords", "applies_when", "read_when"])
+def test_a_prompt_brings_the_lesson_by_what_its_header_says_it_is_for(docs, key):
+    lesson(docs, f"{key}: [pgbouncer]", "Renew the lease early.")
+    lesson(docs, "author: pgbouncer", "Something else.", name="other")
+    told = on_prompt(docs, "what about pgbouncer?")
+    assert "The lesson" in told and "The other" not in told
 
 
 def test_a_link_is_read_from_the_documents_folder(docs):
@@ -70,12 +78,12 @@ def test_a_link_is_read_from_the_documents_folder(docs):
         ("", " ".join(f"[{path}](../{path}) `{path}`" for path in FORTY)),
         ("", " ".join(f"`{path.removeprefix('src/')}`" for path in FORTY)),
         (f"files: [{', '.join(FORTY)}]", ""),
-        ("module: src\ncomponent: The src/part0.py thing\nglobs: '**'", ""),
+        ("module: src\nmodules: [src/db, src.db]\ncomponent: The src/part0.py thing\nglobs: '**'", ""),
     ],
 )
 def test_a_map_of_the_project_comes_with_none_of_its_files(docs, header, body):
     lesson(docs, header, body)
-    assert on_file(docs, "src/part0.py") == on_file(docs, "part0.py") == ""
+    assert on_file(docs, "src/part0.py") == on_file(docs, "part0.py") == on_file(docs, "src/db/pool.py") == ""
 
 
 def test_but_with_the_one_that_it_dwells_on_or_states(docs):
