@@ -65,7 +65,9 @@ class History:
         return path.removeprefix(self._prefix) if path.startswith(self._prefix) else None
 
     def changed_files(self) -> set[str]:
-        return {path for row in self.rows.values() for path in map(self.inside, row.paths) if path}
+        """By these commits, or since the last of them."""
+        committed = {path for row in self.rows.values() for path in map(self.inside, row.paths) if path}
+        return committed.union(path for _, path in worktree.status(self._project.root, "."))
 
     def changed_with(self, path: str) -> list[str]:
         """The files that were committed together with this one, the most often first."""

@@ -4,7 +4,6 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from navkg.anchors.tree import WorkingTree
-from navkg.git import worktree
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal, id_for
 from navkg.index.cache import Cache
@@ -44,9 +43,7 @@ def learn(cache: Cache, since: str | None, *, dry_run: bool) -> Learned:
     project, tree = cache.project, WorkingTree(cache.project)
     files = own_files(tree)
     history = History(project, since, files, dry_run=dry_run)
-    changed = (
-        None if since is None else history.changed_files() | {path for _, path in worktree.status(project.root, ".")}
-    )
+    changed = None if since is None else history.changed_files()
     commits, comments = Commits(history, tree), Comments(tree, history.heat)
     choice = _Choice(cache, history)
     of_commits = list(commits.leads())
