@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from navkg.index.cache import Cache
 from navkg.model import PRIVATE, Hit, Note, follows_this_code, watched_source
+from navkg.project import Project
 
 N = TypeVar("N", bound=Note)
 
@@ -40,10 +41,19 @@ def reranked_by_freshness(cache: Cache, hits: Sequence[Hit], limit: int, *, expl
     return (shown + sinking)[:limit]
 
 
+def may_have_left_source(project: Project, note: Note) -> bool:
+    """False for nearly every note, at almost no cost. For the others, `doubt.source_doubt` says."""
+    if not watched_source(note):
+        return False
+    from navkg.anchors.origin import is_known_to_hold
+
+    return not is_known_to_hold(project, note)
+
+
 def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
     project, checkers = cache.project.code, {}
     for note in notes:
-        is_checked = (note.anchors or watched_source(note)) and follows_this_code(note)
+        is_checked = (note.anchors or may_have_left_source(project, note)) and follows_this_code(note)
         if is_checked and not (project.deadline and time.monotonic() > project.deadline):
             from navkg.anchors.check import Checker, tree_of
             from navkg.anchors.doubt import judged

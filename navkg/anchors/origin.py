@@ -1,17 +1,38 @@
 """Whether the file that a memory was imported from still says what it said."""
 
 from binascii import crc32
+from typing import TYPE_CHECKING
 
 from navkg import limits
-from navkg.anchors.tree import Tree
+from navkg.anchors.memo import Memo
+from navkg.errors import InvalidInputError
 from navkg.model import SOURCE_LINES, Note, watched_source
+from navkg.project import Project
+
+if TYPE_CHECKING:
+    from navkg.anchors.tree import Tree
 
 # Teams move their rules from one of these to another.
 _SIBLINGS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _REWORDED_FROM = 65
 
 
-def left_source(tree: Tree, note: Note) -> str | None:
+def is_known_to_hold(project: Project, note: Note) -> bool:
+    """Whether an earlier check found it in the file as that is now. It spares a warm hook the modules that judge."""
+    source = str(note.fields.get("source"))
+    try:
+        data = project.read(source) if type(project) is Project else None
+    except (InvalidInputError, OSError):
+        return False
+    if data is None:
+        return False
+    if SOURCE_LINES not in note.fields:
+        return Memo(project).get(_reworded_subject(source, note), _version(data)) is False
+    passages = Memo(project).get(f"passages {source}", _version(data)) or ""
+    return all(digest in passages for digest in str(note.fields[SOURCE_LINES]).split("-"))
+
+
+def left_source(tree: "Tree", note: Note) -> str | None:
     """Why the memory no longer has the backing of its source, if it hasn't."""
     if (source := watched_source(note)) is None:
         return None
@@ -27,11 +48,11 @@ def left_source(tree: Tree, note: Note) -> str | None:
     return None if tree.is_out_of_reach(source) else f"its source {source} is gone"
 
 
-def _holds(tree: Tree, path: str, wanted: list[str]) -> bool:
+def _holds(tree: "Tree", path: str, wanted: list[str]) -> bool:
     data = tree.read(path)
     if data is None or len(data) > limits.NOTE_BYTES:
         return data is not None  # too long to read again in a hook
-    subject, version = f"passages {path}", f"{len(data)} {crc32(data)}"
+    subject, version = f"passages {path}", _version(data)
     passages = tree.memo.get(subject, version)
     if passages is None:
         from navkg.notes.markdown.passages import all_digests, source_text
@@ -41,18 +62,26 @@ def _holds(tree: Tree, path: str, wanted: list[str]) -> bool:
     return all(digest in passages for digest in wanted)
 
 
-def _was_reworded(tree: Tree, source: str, note: Note) -> bool:
+def _was_reworded(tree: "Tree", source: str, note: Note) -> bool:
     """For a memory that records no passages. Its users were told to take imported rules out, so that is no doubt."""
     data = tree.read(source)
     if data is None or len(data) > limits.NOTE_BYTES or note.links:  # an observation, which lost its tags, has links
         return False
-    rule, key = note.summary.removeprefix(f"{note.fields.get('section')}: "), str(note.fields["source_digest"])[:12]
-    subject, version = f"reworded {source} {key} {rule}", f"{len(data)} {crc32(data)}"
+    subject, version = _reworded_subject(source, note), _version(data)
     verdict: bool | None = tree.memo.get(subject, version)
     if verdict is None:
-        verdict = _has_only_a_likeness(data, rule, key)
+        rule = note.summary.removeprefix(f"{note.fields.get('section')}: ")
+        verdict = _has_only_a_likeness(data, rule, str(note.fields["source_digest"])[:12])
         tree.memo.put(subject, version, verdict)
     return verdict
+
+
+def _reworded_subject(source: str, note: Note) -> str:
+    return f"reworded {source} {note.fields['source_digest']} {note.summary}"
+
+
+def _version(data: bytes) -> str:
+    return f"{len(data)} {crc32(data)}"
 
 
 def _has_only_a_likeness(data: bytes, rule: str, key: str) -> bool:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from navkg import globs
+from navkg.anchors.freshness import may_have_left_source
 from navkg.errors import InvalidInputError
-from navkg.model import Note, watched_source
+from navkg.model import Note
 from navkg.project import Project
 
 N = TypeVar("N", bound=Note)
@@ -46,7 +47,7 @@ class HostInstructions:
         return [note for note in notes if not (self._loads(note) or self._is_withdrawn(note))]
 
     def _is_withdrawn(self, note: Note) -> bool:
-        if not watched_source(note):
+        if not may_have_left_source(self._project, note):
             return False
         from navkg.anchors.check import tree_of
         from navkg.anchors.doubt import source_doubt
