@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from navkg.config import CONFIG_PATH
@@ -21,10 +21,13 @@ class SourceCache(Cache):
     project: SourceProject
     include_sources = False  # a source's own sources are not ours
 
-    def refresh(self) -> None:
+    def refresh(self, written: Collection[str] = ()) -> None:
+        if self.project.personal:  # an edit by hand shows at once, as in the team's notes
+            super().refresh(written)
+            return
         if (checked := self.last_check()) and self._still_holds(*checked):
             return
-        super().refresh()
+        super().refresh(written)
         if self.project.edition is not None:
             self.record_check([[], self.project.edition, time.time()])
         elif self.project.deadline and len(paths := self.file_paths()) > _FILES_ALWAYS_CHECKED:

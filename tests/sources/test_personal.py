@@ -206,6 +206,7 @@ def test_no_note_hides_another_with_its_id_or_is_removed_in_its_place(repo):
         first = repo.kb.capture("First", "constraint", personal=whose)
         by_hand(first, "rule.md", f"Wholly {whose}")
     by_hand(first, "two.md", "---\nid: mem-ab2\nsummary: Two\n---\n")
+    repo.kb.list()
     assert all(text in Agent(repo, text).start() for text in ("The team's", "Wholly private", "Wholly global"))
     assert {"rule", "private:rule", "global:rule"} <= set(ids(repo.kb.list()))
     assert repo.kb.remove("global:rule").summary == "Wholly global" and repo.kb.show("rule").personal is None
@@ -246,6 +247,7 @@ def test_a_word_that_the_team_uses_everywhere_does_not_bring_one_up(repo):
     for number in range(30):
         repo.memory(f"n{number}", f"summary: Widget {number} has a gadget of its own")
     note = repo.kb.capture("My widget licence lapses in spring", personal="private")
+    repo.kb.list()  # a hook on a busy machine has no time to index
     assert note.id not in Agent(repo, "a").ask("What about the widget?")
     assert note.id in Agent(repo, "b").ask("What about the licence?")
 

@@ -123,7 +123,7 @@ def test_what_a_capture_would_refuse_is_not_shared(repo, header, error, words):
 
 
 def test_a_share_that_fails_at_its_last_step_changes_nothing(repo, monkeypatch):
-    def full_disk(writer):
+    def full_disk(*arguments):
         raise OSError(28, "No space left on device")
 
     note, before = repo.kb.capture(WORDS, personal="private"), repo.files()
