@@ -11,6 +11,7 @@ import argparse
 import json
 import random
 import re
+import shlex
 import subprocess
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -41,8 +42,9 @@ def last_name(name: str) -> str:
     return re.split(r"\.|::|\\", re.sub(r"[\s`]", "", name))[-1]
 
 
-def ctags(root: Path, paths: Sequence[str]) -> dict[str, list[Tag]]:
+def ctags(root: Path, paths: Sequence[str], parser: str) -> dict[str, list[Tag]]:
     command = ["ctags", *CTAGS, "--kinds-C++=+p", "--kinds-C=+p", "--guess-language-eagerly", "-f", "-", "-L", "-"]
+    command = shlex.split(parser) or command
     done = subprocess.run(command, cwd=root, input="\n".join(paths).encode(), stdout=subprocess.PIPE, check=True)
     tags: dict[str, list[Tag]] = {path: [] for path in paths}
     for tag in map(json.loads, done.stdout.splitlines()):
@@ -62,11 +64,11 @@ def source_line(root: Path, path: str, line: int) -> str:
     return "".join(lines[line - 1 : line]).strip()[:160]
 
 
-def definitions(root: Path, suffixes: tuple[str, ...], kinds: Iterable[str]) -> None:
+def definitions(root: Path, suffixes: tuple[str, ...], kinds: Iterable[str], parser: str) -> None:
     files = (file for file in root.rglob("*") if file.name.endswith(suffixes) and file.is_file())
     paths = sorted(file.relative_to(root).as_posix() for file in files if ".git" not in file.parts)
     counts: Counter[str] = Counter()
-    for path, tags in ctags(root, paths).items():
+    for path, tags in ctags(root, paths, parser).items():
         found = symbols(path, (root / path).read_bytes())
         wanted, ours = [tag for tag in tags if tag.kind in kinds], [each for each in found if each.kind != "variable"]
         missed = [tag for tag in wanted if not any(agrees(symbol, tag) for symbol in found)]
@@ -105,12 +107,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("more", nargs="+", metavar="SUFFIX|COPY", help="how the files' names end, such as .c .h")
     parser.add_argument("--kinds", default=KINDS, help="the kinds of tag to expect, with commas between them")
+    parser.add_argument("--parser", default="", help="a command to run in place of Ctags: see bench/parsers")
     parser.add_argument("--size", type=int, default=50, help="edges in the sample")
     parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--guesses", action="store_true", help="sample the guesses instead of the other edges")
     arguments = parser.parse_args()
     if arguments.mode == "definitions":
-        definitions(arguments.folder, tuple(arguments.more), arguments.kinds.split(","))
+        definitions(arguments.folder, tuple(arguments.more), arguments.kinds.split(","), arguments.parser)
     elif arguments.mode == "formatted":
         counts = formatted(arguments.folder, Path(arguments.more[0]))
         print(", ".join(f"{count} {what}" for what, count in counts.items()))

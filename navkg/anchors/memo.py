@@ -11,7 +11,7 @@ from navkg.project import Project, find_git_folder
 from navkg.shipped import __version__
 
 # Raise the number when the same files give other symbols or fingerprints, as they do with a new language.
-_WRITTEN_BY = f"{__version__} 2"
+_WRITTEN_BY = f"{__version__} 3"
 _VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 
 

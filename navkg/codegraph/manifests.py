@@ -164,5 +164,5 @@ _READERS: dict[str, tuple[str, ManifestReader]] = {
     "Cargo.toml": ("rust", _cargo),
     "pom.xml": ("java", _pom),
     "build.gradle": ("java", _gradle),
-    "build.gradle.kts": ("java", _gradle),
+    "build.gradle.kts": ("kotlin", _gradle),
 }

@@ -9,6 +9,7 @@ from navkg.symbols.grammars import Captures, field, is_trivia
 TYPE_KINDS = frozenset({"class", "interface", "enum", "type"})
 SCOPE_ONLY = "impl"  # a kind that qualifies the names inside it and is no symbol itself
 NAMESPACE = "namespace"  # no symbol either, and part of a name only while files are linked
+PARAMETER_TYPES = "takes "  # a flag, before the names of the types of a function's parameters
 
 
 class Definition:
@@ -45,6 +46,12 @@ Definer = Callable[[Node, Definition | None], Iterable[Definition]]  # given a n
 def dotted(name: str) -> str:
     """A qualified name as navkg writes it in every language."""
     return "".join(name.split()).replace("::", ".").replace("\\", ".")
+
+
+def taking(types: Iterable[str]) -> str:
+    """The flag of a function whose parameters have these types, without their namespaces and type arguments."""
+    names = (dotted(each).partition("<")[0].rpartition(".")[2].rstrip("?") for each in types)
+    return PARAMETER_TYPES + " ".join(name or "?" for name in names)
 
 
 def simple(kind: str) -> Definer:

@@ -18,13 +18,16 @@ Captures = dict[str, list["Node"]]
 # By the name of the wheel (tree_sitter_NAME) and of the module (navkg.languages.NAME): suffixes, whole file names, and
 # the interpreters that the first line of a script with no suffix may name.
 _FILES = {
+    "c_sharp": ".cs .csx",
     "go": ".go",
     "java": ".java",
     "javascript": ".js .jsx .mjs .cjs",
+    "kotlin": ".kt .kts",
     "php": ".php .phtml #!php",
     "python": ".py .pyi .pyw",
     "ruby": ".rb .rake .gemspec .ru .jbuilder Gemfile Rakefile Guardfile Capfile Vagrantfile Podfile Fastfile #!ruby",
     "rust": ".rs",
+    "swift": ".swift",
     "tsx": ".tsx",
     "typescript": ".ts .mts .cts",
 }

@@ -131,6 +131,10 @@ class NameRules:
         """What `owner.name` may be: nothing, if the project doesn't define it."""
         return ()
 
+    def extended(self, receivers: Values, name: str, called: bool, members: Values, scope: Declaration) -> Values:
+        """What `receiver.name` means in a scope, which may add to the `members` that the receivers have."""
+        return members
+
     def closest(self, values: Values, origin: SourceUnit) -> Values:
         """Of several definitions with one full name, those that `origin` means."""
         return values

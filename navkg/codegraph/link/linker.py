@@ -51,6 +51,8 @@ class _Linker:
         for file in sources:
             by_class.setdefault(language_part(file.language, "LINKING"), []).append(file)
         linkings = [self._declare(made(files, self.resolver, self.graph)) for made, files in by_class.items()]
+        for linking in linkings:
+            linking.join()
         for file in sources:
             self._note_bases(file)
         for file in self.files.values():

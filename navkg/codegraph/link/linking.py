@@ -34,6 +34,9 @@ class Linking(NameRules):
         """Binds each definition's name."""
         raise NotImplementedError
 
+    def join(self) -> None:
+        """Shares names with another language, once all have declared theirs."""
+
     def lookup(self, name: str, start: Declaration, called: bool) -> Values:
         """What a bare name means in a scope."""
         raise NotImplementedError

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from navkg.codegraph import facts
-from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
+from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.graph import GraphRows
 from navkg.codegraph.link.linking import Linking
 from navkg.codegraph.link.paths import join, nearest
@@ -62,8 +62,6 @@ class Namespaces(Linking):
                 self.add(declaration.parent if "local" in declaration.flags else declaration.parent.whole, declaration)
         for declaration in detached:
             self._attach(declaration)
-        for declaration in members:
-            self._extend(declaration)
         for holder in dict.fromkeys(each.whole for file in self.files for each in file.scopes):
             self._join_declared(holder)
 
@@ -143,11 +141,6 @@ class Namespaces(Linking):
             self.add(owner, part)
         for member in members if owner.node else ():
             self.graph.set_parent(owner, member)
-
-    def _extend(self, function: Declaration) -> None:
-        for entry in function.names.get(facts.RECEIVER, ()):
-            if isinstance(entry, Bound) and (owner := self._owner(entry.expression, function)):
-                self.add(owner, function)
 
     def _join_declared(self, holder: Declaration) -> None:
         """A definition implements its declaration in a header, and from then on stands for it."""

@@ -16,6 +16,11 @@ def _normalised(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
+def _registry(file: SourceUnit) -> str:
+    """The language whose packages a file can use."""
+    return "java" if file.language == "kotlin" else file.language
+
+
 class NonCodeLinker:
     def __init__(self, graph: GraphRows, modules: Modules, concepts: Mapping[str, str]) -> None:
         self.graph = graph
@@ -27,7 +32,7 @@ class NonCodeLinker:
         for _, relation, name, line, _ in file.facts.references:
             if relation != "depends-on":
                 continue
-            if own := self.modules.manifest(file.language, name, file):
+            if own := self.modules.manifest(_registry(file), name, file):
                 self.graph.connect(file.module, own.module.node, relation, line)
                 continue
             node = self.graph.shared("package", _normalised(name) if file.language == "python" else name, "package")
@@ -35,16 +40,16 @@ class NonCodeLinker:
             imported = _normalised(name).partition(":")[0]  # Java's imports mostly start with the group
             bare = re.sub(r"^(?:python-|py)|-python$", "", imported) if file.language == "python" else imported
             for spelling in {imported, bare}:
-                known = self._declared.setdefault((file.language, spelling), [])
+                known = self._declared.setdefault((_registry(file), spelling), [])
                 known += [] if node in known else [node]
 
     def packages(self, file: SourceUnit, expression: str, separator: str) -> list[int]:
         """The package that an import from outside the project comes from, if a manifest lists just one such."""
         head = expression.partition(".")[0]
         name = _normalised(file.facts.specifiers[int(head[1:])] if head.startswith("@") else head)
-        while name and (file.language, name) not in self._declared:
+        while name and (_registry(file), name) not in self._declared:
             name = name.rpartition(separator)[0]
-        found = self._declared.get((file.language, name), [])
+        found = self._declared.get((_registry(file), name), [])
         return found if len(found) == 1 else []
 
     def link_documents(self) -> None:

@@ -37,12 +37,14 @@ class Resolver:
             values = self.held(values)
             if len(values) > 1:
                 values = scope.file.linking.closest(values, scope.file)
+            receivers = values
             if step == facts.WRAP:
                 values = (View("container", held=values),)
             elif len(values) == 1:
                 values = self._step(values[0], step, after == facts.CALL)
             else:
                 values = _unique([found for value in values for found in self._step(value, step, after == facts.CALL)])
+            values = scope.file.linking.extended(receivers, step, after == facts.CALL, values, scope)
         return values or _UNKNOWN
 
     def held(self, values: Values) -> Values:

@@ -10,9 +10,13 @@ class JavaLinking(FileScopes):
     def declare(self) -> None:
         self._packages: dict[str, Declaration] = {}
         for file in self.files:
-            name = file.facts.package
-            file.package = self._packages.setdefault(name, Declaration(name, "package", file, None))
+            file.package = self.package(file)
         super().declare()
+
+    def package(self, file: SourceUnit) -> Declaration:
+        """The package that a file is in, which may be Kotlin's."""
+        name = file.facts.package
+        return self._packages.setdefault(name, Declaration(name, "package", file, None))
 
     def add(self, holder: Declaration, member: Declaration) -> None:
         if holder.kind == "package" or member.short_name != holder.short_name:  # a constructor is called as its class

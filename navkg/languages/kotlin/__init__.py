@@ -1,0 +1,5 @@
+"""Kotlin, and its scripts."""
+
+from navkg.languages.kotlin.tree import repaired
+
+TREE = repaired
