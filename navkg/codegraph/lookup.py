@@ -83,8 +83,8 @@ def readings(project: Project, typed: str) -> list[str]:
 
 
 def _named(graph: CodeGraph, name: str, path: str | None = None) -> list[CodeNode]:
-    """By a qualified name or the end of one."""
-    found = graph.named(name.replace("::", "."), path)
+    """By a qualified name or the end of one, also as Ruby and PHP write it: `A::B#c`, `App\\A::$b`, `A->b`."""
+    found = graph.named(re.sub(r"::\$?|->|(?<=\w)#(?=\D)", ".", name.rpartition("\\")[2]), path)
     types = {node.id for node in found}
     # A Java class's name doesn't mean its constructors.
     return [node for node in found if not (".java::" in node.id and node.id.rpartition(".")[0] in types)]

@@ -256,3 +256,14 @@ def test_recall_never_opens_the_code_graph(shop):
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True)
     assert "code_store" not in loaded
     assert not list((shop.root / ".git/navkg").glob("code-*"))
+
+
+def test_names_and_constructors_as_ruby_and_php_write_them(repo):
+    repo.write("cart.rb", "class Shop::Cart\n def initialize; end\n def total; end\nend\n")
+    repo.write("main.rb", "Shop::Cart.new\n")
+    repo.write("Tax.php", "<?php namespace App; class Tax { public $rate; function __construct() {} }")
+    repo.write("main.php", "<?php new App\\Tax();")
+    for typed, name in (("Shop::Cart#total", "Shop.Cart.total"), ("App\\Tax::$rate", "Tax.rate"), ("App\\Tax", "Tax")):
+        assert repo.json("code", "relations", typed)["node"]["name"] == name
+    for constructor, caller in (("Cart#initialize", "main.rb"), ("Tax::__construct", "main.php")):
+        assert caller in [each["id"] for each in repo.json("impact", constructor)["dependents"]]

@@ -175,6 +175,11 @@ def test_gems():
     """)
 
 
+def test_an_attribute_is_guessed_only_if_its_name_says_something():
+    source = "class A\n attr_reader :code, :tax_code\nend\ndef f(x) = [x.code, x.tax_code]"
+    assert edges({"a.rb": source}, "calls") == {"a.rb::f calls? a.rb::A.tax_code"}
+
+
 def test_requires():
     files = {
         "lib/shop/cart.rb": "require_relative 'order'\nrequire 'shop/tax'\nrequire 'json'\nautoload :A, 'shop/a'",

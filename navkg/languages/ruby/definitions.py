@@ -39,7 +39,10 @@ _QUERY = f"""
 
 
 class RubyDefinitions(Definitions):
-    """The flag `static` marks a method of the class itself, and `shared` one that its instances have too."""
+    """The flag `static` marks a method of the class itself, and `shared` one that its instances have too.
+
+    An `attribute` only passes a value on.
+    """
 
     def __init__(self) -> None:
         super().__init__(_QUERY)
@@ -94,6 +97,7 @@ def _generated(call: Definition, outer: Definition | None) -> list[Definition]:
             made.append(each := Definition(start + literal_name(name) + ending, "function", node, parts))
             each.captures = {"name": [name]}
             each.flags = frozenset(["static"] * (macro in _CLASS_SIDE) + ["shared"] * macro.startswith(_BOTH_SIDES))
+            each.flags |= {"attribute"} if macro in _FOR_EACH else set()
     return made
 
 

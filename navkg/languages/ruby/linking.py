@@ -31,9 +31,10 @@ class RubyLinking(Namespaces):
     )
 
     def methods(self, file: SourceUnit) -> list[Declaration]:
-        """A value of unknown type is rarely a class, a controller or a test."""
+        """A value of unknown type is rarely a class, a controller or a test, and any object may have a `code`."""
         is_guessed = not file.path.endswith(("_controller.rb", "_test.rb", "_spec.rb", "test_helper.rb"))
-        return [each for each in super().methods(file) if is_guessed and "static" not in each.flags]
+        found = (each for each in super().methods(file) if is_guessed and "static" not in each.flags)
+        return [each for each in found if "attribute" not in each.flags or "_" in each.short_name]
 
     def is_partial(self, declaration: Declaration) -> bool:
         return True  # any class or module can be opened again
