@@ -74,7 +74,7 @@ def _by_words(piece: Piece, headings: tuple[str, ...], share: float, is_first: b
     prose, label = " ".join(said), "".join(sentences(piece.introduction)[-1:])
     if (whole and not said) or (signs.ABOUT_ITSELF.match(whole) and not (insists(prose) or has_imperative(prose))):
         return "it is about the file or its reader, or points to another"
-    if points_back(whole) and not (label or (heading and not signs.RULES_HEADING.search(heading))):
+    if whole and points_back(piece.text) and not (label or (heading and not signs.RULES_HEADING.search(heading))):
         return "it refers to something that it doesn't name"
     if any(signs.PASSING_HEADING.search(text) and not _orders_below(text) for text in (label, heading)):
         return None if insists(prose) else "it is a plan, a record or praise"

@@ -31,6 +31,11 @@ def read(text):
         ("Error handling\n- Return early\n", ["Error handling: Return early"]),
         ("Never:\nPush to main\nSkip hooks\n", ["Never: Push to main", "Never: Skip hooks"]),
         ("Keep in sync:\n- the a file\n- the b file\n", ["Keep in sync: the a file; the b file"]),
+        ("These two go together:\n- the card\n- the till\n", ["These two go together: the card; the till"]),
+        (
+            "# Rules\nThese must match:\n- `a` (card)\n- `b` (till)\n",
+            ["Rules: These must match: `a` (card); `b` (till)"],
+        ),
         ("Do one of:\n- Add a test\n- Say why not\n", ["Do one of: Add a test; Say why not"]),
         ("## Before a push\n1. Run lint\n2. Run tests\n", ["Before a push: Run lint; Run tests"]),
         ("## Ship\n- Step 1: Tag it\n- Step 2: Push\n", ["Ship: Step 1: Tag it; Step 2: Push"]),
