@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from navkg.dates import parse_date
+from navkg.dates import day_meant, parse_date
 from navkg.errors import GitError, InvalidInputError
 from navkg.git.partial import git_fetching
 from navkg.git.run import fields, git, line
@@ -105,7 +105,8 @@ def _checked_time(when: str, time_of_day: str) -> str | None:
     """In a form that git can't misread, as it takes any nonsense for "now". None if before git's calendar starts."""
     if re.fullmatch(_RELATIVE_DATE, when):
         return when
-    day = parse_date(when)
+    # A month or a year stands for its first day, which suits a start and not an end.
+    day = day_meant(when) if time_of_day.startswith("00:") else parse_date(when)
     moment = datetime.fromisoformat(when if re.search(r"\d:\d\d", when) else f"{day}T{time_of_day}")
     if moment.year < 1974:
         return None

@@ -52,13 +52,13 @@ def test_branches_and_worktrees_read_only_their_own_new_commits(project):
     assert other.kb.learn().commits_read == 0
 
 
-@pytest.mark.parametrize("since", ["v1", "2024-03-05", "5 March 2024"])
+@pytest.mark.parametrize("since", ["v1", "2024-03-01", "1 March 2024", "March 2024"])
 def test_since_limits_commits_and_comments_and_a_later_run_reaches_further_back(repo, monkeypatch, since):
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-03-04T12:00:00")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-02-29T12:00:00")
     change(repo, "Start", "src/start.py", WARNING)
     fix_refresh(repo)
     repo.git("tag", "v1")
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-03-05T09:00:00")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-03-01T09:00:00")
     change(repo, OTHER_FIX)
     assert summaries(repo, since=since) == [OTHER_CAUSE]
     result = repo.kb.learn()
