@@ -35,7 +35,9 @@ def line(note: Note, format: str = "markdown") -> str:
     if note.confidence is not None:
         facts.insert(0, percent(note))
     place = f" — `{note.path}`" if note.path else ""
-    return f"- **{label(note)}** ({', '.join(str(fact) for fact in facts if fact)}): {text}{place}"
+    is_in_path = "/" in note.id and note.id in place  # a document that is read in place goes by its path
+    stated = ", ".join(str(fact) for fact in facts[: -1 if is_in_path else None] if fact)
+    return f"- **{label(note)}**{stated and f' ({stated})'}: {text}{place}"
 
 
 def details(note: Note, body: str) -> str:
