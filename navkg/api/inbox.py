@@ -1,12 +1,13 @@
 """`kb.inbox`: lessons that navkg has noticed, which wait to be worded."""
 
 import builtins
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from navkg.anchors.pin import Pinner
-from navkg.api.session import ApiSection, Session
+from navkg.api.session import ApiSection
+from navkg.api.writing import Writing
 from navkg.checks import as_sequence
 from navkg.errors import NavkgError
 from navkg.inbox import store
@@ -16,10 +17,6 @@ from navkg.write.capture import Captured
 
 class Inbox(ApiSection):
     """A proposal is this user's alone, and is never recalled. Every `id` may be a unique prefix."""
-
-    def __init__(self, session: Session, capture: Callable[..., Captured]) -> None:
-        super().__init__(session)
-        self._capture = capture
 
     def list(self) -> builtins.list[Proposal]:
         """Those that wait, best first."""
@@ -40,7 +37,7 @@ class Inbox(ApiSection):
             options["body"] = options.get("body") or proposal.text
         options["symptoms"] = options.get("symptoms") or proposal.symptoms
         worded = proposal.summary if summary is None else summary
-        note = self._capture(worded, type or proposal.type, origin=proposal.key, **options)
+        note = Writing(self._session).capture(worded, type or proposal.type, origin=proposal.key, **options)
         if not options.get("dry_run"):
             with suppress(NavkgError):  # where the inbox can't be written, the memory's origin hides the proposal
                 store.close(self._session.project(), proposal.id)

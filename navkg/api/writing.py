@@ -1,0 +1,237 @@
+"""The methods of `KnowledgeBase` that write notes. Each imports its own machinery, which a read must not wait for."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from navkg.api.session import ApiSection
+from navkg.checks import (
+    as_sequence,
+    checked_choice,
+    checked_name,
+    name_list,
+)
+from navkg.errors import NotFoundError
+from navkg.index.lookup import find, find_kind
+from navkg.model import PERSONAL, Entry, Link, Note
+
+if TYPE_CHECKING:
+    from navkg.write.capture import Captured
+    from navkg.write.retire import Removed
+    from navkg.write.writer import Writer
+
+
+class Writing(ApiSection):
+    def capture(
+        self,
+        summary: str,
+        type: str = "learning",
+        *,
+        concepts: Sequence[str] = (),
+        confidence: float = 0.9,
+        body: str = "",
+        task: str | None = None,
+        supersedes: str | Sequence[str] | None = None,
+        anchors: Sequence[str] = (),
+        entity: str | None = None,
+        aspect: str | None = None,
+        importance: float | None = None,
+        agent: str | None = None,
+        status: str | None = None,
+        rationale: str | None = None,
+        rejected: Sequence[str] = (),
+        symptoms: Sequence[str] = (),
+        forbid: Sequence[str] = (),
+        evidence: Sequence[str] = (),
+        watch: bool = True,
+        origin: str | None = None,
+        personal: str | None = None,
+        allow_new_concept: bool = False,
+        dry_run: bool = False,
+    ) -> "Captured":
+        """Write a memory, or return the live one that it repeats exactly. A secret or an unknown concept refuses it.
+
+        `anchors` tie it to code: `PATH::Symbol`, a file, a folder or a glob. `entity`, `aspect` and `importance` hang
+        it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
+        `status` (default: accepted), a `rationale` and `rejected` alternatives. `symptoms` are the errors that a
+        pitfall shows itself by: when a command fails with one, the agent gets the pitfall. A constraint may
+        `forbid` texts, with `*` for anything, in the lines that are added where it applies.
+
+        `evidence` is text from the anchored code, or `PATH:FIRST-LAST`, that shows the memory; by default it is picked.
+        Without `watch`, the anchors only say where the memory applies. `origin` names what it was learned from, such
+        as `commit:` and twelve digits, which is then proposed to nobody.
+
+        `personal` keeps it to this user: `private` in this repository, `global` in every project.
+        """
+        from navkg.api.personal import check_superseded, learned_from
+        from navkg.write.capture import Draft, capture, decision_fields
+        from navkg.write.personal import pinned
+
+        draft = Draft(
+            summary=summary,
+            type=type,
+            concepts=name_list(concepts),
+            confidence=confidence,
+            body=body,
+            entity=entity,
+            aspect=aspect,
+            importance=importance,
+            agent=agent,
+            symptoms=tuple(as_sequence(symptoms)),
+            forbid=tuple(as_sequence(forbid)),
+            origin=origin,
+            fields=decision_fields(type, status, rationale, rejected),
+        )
+        personal = None if personal is None else checked_choice("personal", personal, PERSONAL)
+        check_superseded(self._session, as_sequence(supersedes or ()), personal)
+        if personal and task:
+            draft, task = draft.replace(links=(learned_from(self._session, task),)), None
+        with self._session.write(dry_run=dry_run, personal=personal) as writer:
+            targets, given = as_sequence(anchors or ()), as_sequence(evidence)
+            draft = draft.replace(anchors=pinned(writer.project, targets, summary, body, given, watch=watch))
+            scope = self._session.visible()
+            note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
+            return writer.shown(note.replace(similar=tuple(map(writer.shown, note.similar))) if personal else note)
+
+    def share(self, id: str, *, allow_new_concept: bool = False, dry_run: bool = False) -> "Captured":
+        """Move a personal memory into the repository, under the same id, if it passes all that a capture must."""
+        from navkg.api.personal import share
+
+        return share(self._session, id, allow_new_concept=allow_new_concept, dry_run=dry_run)
+
+    def new(self, kind: str, title: str, *, agent: str | None = None, dry_run: bool = False) -> Note:
+        """Start a `task`, `sop`, `system` document or `marker` from its template, for every agent or for one."""
+        from navkg.write.documents import new_document
+
+        with self._session.write(dry_run=dry_run) as writer:
+            path = new_document(writer, kind, title)
+            if agent:
+                writer.set_values(path, {"agent": checked_name("the agent", agent)})
+            return writer.result(path)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        summary: str | None = None,
+        body: str | None = None,
+        append: str | None = None,
+        expected_body: str | None = None,
+        concepts: Sequence[str] | None = None,
+        add_concepts: Sequence[str] = (),
+        remove_concepts: Sequence[str] = (),
+        confidence: float | None = None,
+        importance: float | None = None,
+        agent: str | None = None,
+        status: str | None = None,
+        rationale: str | None = None,
+        rejected: Sequence[str] = (),
+        allow_new_concept: bool = False,
+        dry_run: bool = False,
+    ) -> Note:
+        """Change what is given, and no other line of the file. An empty `agent` gives the note to every agent.
+
+        `append` adds a paragraph to the body. With `expected_body`, as `show` gave it, the edit is refused if someone
+        has changed the body since.
+        """
+        from navkg.write.capture import decision_fields
+        from navkg.write.edit import edit, header_changes
+
+        with self._session.write_to(id, dry_run=dry_run) as writer:
+            note = find(writer.cache, id, self._session.visible())
+            decision = decision_fields(note.type or note.kind, status, rationale, rejected)
+            path = edit(
+                writer,
+                note,
+                values=header_changes(note, agent, importance, decision),
+                summary=summary,
+                body=body,
+                append=append,
+                expected_body=expected_body,
+                concepts=None if concepts is None else name_list(concepts),
+                add_concepts=name_list(add_concepts),
+                remove_concepts=name_list(remove_concepts),
+                confidence=confidence,
+                allow_new_concept=allow_new_concept,
+            )
+            return writer.result(path)
+
+    def confirm(self, id: str, *, dry_run: bool = False) -> Note:
+        """Say that a memory still holds: 0.05 more confidence, and validated today."""
+        from navkg.write.confidence import confirm
+
+        with self._session.write_to(id, dry_run=dry_run) as writer:
+            return writer.result(confirm(writer, self._memory(writer, id)))
+
+    def resolve(
+        self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
+    ) -> Note:
+        """Retire a memory that no longer holds. It leaves recall, and stays readable."""
+        from navkg.api.several import Several
+
+        return Several(self._session).resolve([id], superseded_by=superseded_by, reason=reason, dry_run=dry_run)[0]
+
+    def reopen(self, id: str, *, dry_run: bool = False) -> Note:
+        """Bring a resolved memory back."""
+        from navkg.write.retire import reopen
+
+        with self._session.write_to(id, dry_run=dry_run) as writer:
+            return writer.result(reopen(writer, self._memory(writer, id)))
+
+    def remove(self, id: str, *, dry_run: bool = False) -> "Removed":
+        """Delete a note that was a mistake. One that has merely stopped being true is for `resolve`."""
+        from navkg.write.retire import remove
+
+        with self._session.write_to(id, dry_run=dry_run) as writer:
+            removed = remove(writer, find(writer.cache, id, self._session.visible()))
+            return writer.shown(removed) if writer.project.personal else removed
+
+    def link(
+        self,
+        source: str,
+        target: str,
+        type: str = "relates-to",
+        *,
+        weight: float | None = None,
+        aspect: str | None = None,
+        agent: str | None = None,
+        dry_run: bool = False,
+    ) -> Link:
+        """Link two notes or entities, in `source`'s file. Repeating it updates what is given of the link.
+
+        `weight` is its strength: by default 1, or 0.5 between entities. `aspect` is one of the source entity's.
+        `agent` keeps the link to one agent or role.
+        """
+        from navkg.api.personal import kept_elsewhere
+        from navkg.write.edit import link, link_ends, next_link
+
+        whose, scope = self._session.whose(source), self._session.visible(agent)
+        other = kept_elsewhere(self._session, target, whose)
+        with self._session.write(dry_run=dry_run, personal=whose) as writer:
+            cache = writer.cache
+            start, end = (find(cache, source, scope), other) if other else link_ends(cache, source, target, type, scope)
+            new = next_link(writer.cache, start, end, type, weight, aspect, agent)
+            link(writer, start, new)
+            return new
+
+    def unlink(
+        self, source: str, target: str, type: str | None = None, *, agent: str | None = None, dry_run: bool = False
+    ) -> int:
+        """Remove the links from `source` to `target`, of one type or of all, or only `agent`'s. Returns how many."""
+        from navkg.api.personal import kept_elsewhere
+        from navkg.write.edit import link_ends, unlink
+
+        scope = self._session.visible(agent)
+        if whose := self._session.whose(source):
+            with suppress(NotFoundError):
+                other = kept_elsewhere(self._session, target, whose)
+                target = other.id if other else target
+        with self._session.write(dry_run=dry_run, personal=whose) as writer:
+            try:
+                start, end = link_ends(writer.cache, source, target, type, scope)
+            except NotFoundError:  # a link to a note that is gone
+                return unlink(writer, find(writer.cache, source, scope), target, type, agent)
+            return unlink(writer, start, end.id, type, agent)
+
+    def _memory(self, writer: "Writer", id: str) -> Entry:
+        return find_kind(writer.cache, id, "memory", self._session.visible())
