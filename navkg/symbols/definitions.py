@@ -84,9 +84,10 @@ def _defined(kind: str, node: Node, captures: Captures) -> Iterator[Definition]:
 
 
 def _next_of_its_type(node: Node) -> int:
-    siblings = node.parent.children if node.parent else []
-    starts = (each.start_byte for each in siblings if each.type == node.type and each.start_byte > node.start_byte)
-    return next(starts, (node.parent or node).end_byte)
+    after = node.next_named_sibling
+    while after and after.type != node.type:
+        after = after.next_named_sibling
+    return after.start_byte if after else (node.parent or node).end_byte
 
 
 def _nested(definition: Definition, outer: Definition | None) -> Definition:

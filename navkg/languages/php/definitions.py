@@ -1,12 +1,13 @@
 """PHP: types, functions, methods, constants and properties, which are named without their `$`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from navkg.symbols.definition import NAMESPACE, Definition
 from navkg.symbols.definitions import Definitions
-from navkg.symbols.grammars import named, text
+from navkg.symbols.grammars import is_trivia, text
 
 _QUERY = """
 (namespace_definition name: (_) @name) @namespace
@@ -35,17 +36,23 @@ class PhpDefinitions(Definitions):
         elif node.type == "function_call_expression" and outer and outer.kind != NAMESPACE:
             return ()
         if node.type in ("const_declaration", "property_declaration"):  # one of `const A = 1, B = 2`
-            others = [each for each in named(node) if each.type.endswith("_element")]
-            own = next(each for each in others if each.start_byte <= name.start_byte < each.end_byte)
-            shared = [each for each in named(node) if each not in others and not each.type.endswith("_modifier")]
-            definition.parts = [*modifiers(node), *shared, own]
+            own = name.parent if node.type == "const_declaration" else name.parent and name.parent.parent
+            shared = [each for each in _head(node) if not each.type.endswith("_modifier")]
+            definition.parts = [*modifiers(node), *shared, own or node]
         return (definition,)
 
 
 def modifiers(declaration: Node) -> list[str]:
     """In one order, and without the `public` that is implied."""
-    written = (text(each).lower() for each in named(declaration) if each.type.endswith("_modifier"))
+    written = (text(each).lower() for each in _head(declaration) if each.type.endswith("_modifier"))
     return sorted(word for word in written if word not in ("public", "var", "&"))
+
+
+def _head(declaration: Node) -> Iterator[Node]:
+    """What precedes its constants or properties, which may be thousands."""
+    children = (declaration.named_child(index) for index in range(declaration.named_child_count))
+    code = (each for each in children if each and not is_trivia(each))
+    return takewhile(lambda each: not each.type.endswith("_element"), code)
 
 
 DEFINITIONS = PhpDefinitions()
