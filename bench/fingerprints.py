@@ -47,7 +47,7 @@ def truth(source: bytes) -> dict[str, str]:
 def changed_files(old: Path, new: Path) -> Iterator[tuple[str, bytes, bytes]]:
     for file in sorted(old.rglob("*")):
         path = file.relative_to(old).as_posix()
-        if supports(path) and file.is_file() and (new / path).is_file():
+        if file.is_file() and (new / path).is_file() and supports(path, file.read_bytes()):
             before, after = file.read_bytes(), (new / path).read_bytes()
             if before != after:
                 yield path, before, after

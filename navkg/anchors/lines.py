@@ -11,7 +11,7 @@ from navkg.text import decode, one_line, with_lf
 PART = "…"  # marks a piece of a line, or of running text
 UNDER = " » "  # between a line and the heading that tells it from its twins
 
-_SLASHED = "c cc cjs cpp cs css cts dart go gradle h hpp java js json jsonc jsx kt kts m mjs mts php proto rs scala scss svelte swift ts tsx vue zig"  # noqa: E501
+_SLASHED = "c c++ cc cjs cpp cs css cts cxx dart go gradle h h++ hh hpp hxx inl ipp java js json jsonc jsx kt kts m mjs mts php proto rs scala scss svelte swift tpp ts tsx vue zig"  # noqa: E501
 _PROSE = ("md", "mdx", "markdown", "rst", "txt", "adoc", "html", "htm")
 _MARKERS = dict.fromkeys(_SLASHED.split(), "//") | dict.fromkeys(("sql", "lua", "hs"), "--") | dict.fromkeys(_PROSE, "")
 _STRING = r""""(?:[^"\\]|\\.){0,400}+"|(?<![&<])'(?:[^'\\]|\\.){0,400}+'|`[^`]{0,400}+`"""

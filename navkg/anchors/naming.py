@@ -23,6 +23,14 @@ def meant_by(typed: str, names: Collection[str]) -> list[str]:
     return [rest] if rest in names and (start < len(steps) - 1 or "::" in typed or rest[0].isupper()) else []
 
 
+def is_in_namespace(full_name: str, symbol: str, source: bytes) -> bool:
+    """Whether a full name is a symbol's own after a namespace that its file declares."""
+    if not full_name.endswith(f".{symbol}"):
+        return False
+    innermost = re.escape(last_name(full_name.removesuffix(f".{symbol}"))).encode()
+    return bool(re.search(rb"\b(?:namespace|package) [\w.:\\]{0,200}\b%b\b" % innermost, source))
+
+
 def is_only_a_word(path: str, data: bytes, typed: str) -> bool:
     """While its language wasn't read, any name would do for a symbol. One that the file has still does."""
     return was_read_as_bytes(path, data) and last_name(dotted_name(typed)).encode() in clean(data)

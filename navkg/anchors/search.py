@@ -14,7 +14,8 @@ from navkg.model import Anchor
 
 _TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|spec|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.|Tests?\.\w+$")
 _SCRIPTS = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte")
-_KINDS = dict.fromkeys(_SCRIPTS, "js") | {"yml": "yaml"}
+_C = ("c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx")
+_KINDS = dict.fromkeys(_SCRIPTS, "js") | dict.fromkeys(_C, "c") | {"yml": "yaml"}
 
 
 class OutOfTimeError(Exception):

@@ -90,7 +90,8 @@ def _targets_of(project: Project, graph: CodeGraph, reference: str) -> list[Code
             if path in graph.gaps or (is_folder and not symbol):
                 return [_outside_the_graph(path, symbol)]
         raise
-    if len({(node.path, node.name) for node in found}) > 1:
+    are_one = set.intersection(*(lookup.declarations_of(graph, node) for node in found))  # one for each platform
+    if len({(node.path, node.name) for node in found}) > 1 and not are_one:
         lookup.one_of(reference, found)
     return found + graph.starting(f"{found[0].id}#") if len(found) == 1 else found
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from navkg.anchors.naming import dotted_name
 from navkg.codegraph.lookup import why_unread
 from navkg.codegraph.mentions import Name, mentions, names_of_file
 from navkg.codegraph.results import CodeNode, Dependent
@@ -10,6 +11,7 @@ from navkg.codegraph.unread import explained
 from navkg.model import last_name
 from navkg.project import Project
 from navkg.record import recast
+from navkg.symbols.grammars import grammar_of
 
 
 def uncertain(graph: CodeGraph, targets: Iterable[CodeNode]) -> dict[str, str]:
@@ -46,13 +48,18 @@ def mentioning(
 
 def _names(project: Project, graph: CodeGraph, target: CodeNode) -> list[Name]:
     if target.id != target.path:
-        is_code = target.path and target.kind != "config"
-        return [Name(last_name(target.name.replace("::", ".").replace("#", ".")) if is_code else target.name)]
+        return [Name(_as_called(target) if target.path and target.kind != "config" else target.name)]
     file_name, *others = names_of_file(project, target.id, declared=target.kind == "file")
     if target.kind in ("config", "document"):
         return [file_name]
-    defined = (last_name(node.name) for node in _top_level(graph, target))
+    defined = (_as_called(node) for node in _top_level(graph, target))
     return [file_name, *(Name(name, name.isalpha() and name.islower()) for name in defined if len(name) > 2), *others]
+
+
+def _as_called(node: CodeNode) -> str:
+    """A shell function's `log::info` is one name."""
+    is_shell = node.kind == "function" and grammar_of(node.path or "") == "bash"
+    return node.name.replace(".", "::") if is_shell else last_name(dotted_name(node.name))
 
 
 def _top_level(graph: CodeGraph, around: CodeNode) -> Iterable[CodeNode]:

@@ -2,14 +2,18 @@
 
 import os
 import re
+from functools import partial
 
 from navkg import limits
+from navkg.anchors.naming import dotted_name, is_in_namespace
 from navkg.codegraph.documents import concept_words
+from navkg.codegraph.extract import read_start
 from navkg.codegraph.mentions import Name, mentions
 from navkg.codegraph.results import CodeNode
 from navkg.codegraph.store import CodeGraph
 from navkg.codegraph.unread import UNSUPPORTED, explained, sentences
 from navkg.errors import InvalidInputError, NotFoundError
+from navkg.model import last_name
 from navkg.project import Project
 from navkg.symbols.read import supports
 from navkg.text import storable, with_slashes
@@ -42,7 +46,9 @@ def candidates(project: Project, graph: CodeGraph, reference: str) -> list[CodeN
     for path in paths:
         if found := graph.among([path + separator + symbol]) or (_named(graph, symbol, path) if symbol else []):
             return found
-    for search in (_code_named, _in_module, _named, _reexported, _loosely) if reference else ():
+    for search in (
+        (_code_named, _in_module, _named, _reexported, partial(_in_namespace, project), _loosely) if reference else ()
+    ):
         if found := search(graph, reference):
             return found
     for path in paths:
@@ -85,9 +91,24 @@ def readings(project: Project, typed: str) -> list[str]:
 def _named(graph: CodeGraph, name: str, path: str | None = None) -> list[CodeNode]:
     """By a qualified name or the end of one, also as Ruby and PHP write it: `A::B#c`, `App\\A::$b`, `A->b`."""
     found = graph.named(re.sub(r"::\$?|->|(?<=\w)#(?=\D)", ".", name.rpartition("\\")[2]), path)
-    types = {node.id for node in found}
-    # A Java class's name doesn't mean its constructors.
-    return [node for node in found if not (".java::" in node.id and node.id.rpartition(".")[0] in types)]
+    constructors = {f"{node.name}.{last_name(node.name)}" for node in found if node.kind in ("class", "enum")}
+    found = [node for node in found if node.kind != "method" or node.name not in constructors]
+    defined = {declared for node in found if len(found) > 1 for declared in declarations_of(graph, node)}
+    return [node for node in found if node.id not in defined]
+
+
+def declarations_of(graph: CodeGraph, node: CodeNode) -> set[str]:
+    """In C and C++, the prototypes that a definition stands for."""
+    edges = graph.edges(node.id, "out") if node.kind in ("function", "method", "variable") else ()
+    return {edge.node.id for edge in edges if edge.relation == "implements"}
+
+
+def _in_namespace(project: Project, graph: CodeGraph, reference: str) -> list[CodeNode]:
+    name = dotted_name(reference)
+    named = (node for node in _code_named(graph, last_name(name)) if name.endswith(f".{node.name}"))
+    return [
+        node for node in named if is_in_namespace(name, node.name, read_start(project.root, node.path or "") or b"")
+    ]
 
 
 def _code_named(graph: CodeGraph, name: str) -> list[CodeNode]:

@@ -5,12 +5,12 @@ import re
 from functools import cached_property
 
 from navkg import globs
+from navkg.anchors.naming import is_in_namespace
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.codegraph.extract import is_own
 from navkg.codegraph.language_names import language_name, may_define
 from navkg.codegraph.mentions import Name, mentions
 from navkg.codegraph.unread import SYNTAX_ERRORS, UNSUPPORTED, explained
-from navkg.model import last_name
 from navkg.notes.layout import stem_of
 from navkg.project import Project
 from navkg.record import Record
@@ -54,18 +54,10 @@ class Codebase:
             for path in (self.tree.paths() if paths is None else paths)
             if self.tree.has_symbols(path) and word in clean(self.tree.read(path) or b"")
             for symbol in self.symbols(path)
-            if f".{symbol.name}".endswith(f".{wanted}") or self._is_in_namespace(path, symbol, wanted)
+            if f".{symbol.name}".endswith(f".{wanted}")
+            or is_in_namespace(wanted, symbol.name, self.tree.read(path) or b"")
         ]
         return sorted(found, key=lambda definition: definition.symbol.name != wanted)
-
-    def _is_in_namespace(self, path: str, symbol: Symbol, wanted: str) -> bool:
-        """A namespace is no part of a symbol's name, so the file is asked whether it declares that one."""
-        if not wanted.endswith(f".{symbol.name}"):
-            return False
-        innermost = re.escape(last_name(wanted.removesuffix(f".{symbol.name}"))).encode()
-        return bool(
-            re.search(rb"\b(?:namespace|package) [\w.:\\]{0,200}\b%b\b" % innermost, self.tree.read(path) or b"")
-        )
 
     @cached_property
     def unread(self) -> dict[str, str]:

@@ -18,7 +18,10 @@ Captures = dict[str, list["Node"]]
 # By the name of the wheel (tree_sitter_NAME) and of the module (navkg.languages.NAME): suffixes, whole file names, and
 # the interpreters that the first line of a script with no suffix may name.
 _FILES = {
+    "bash": ".sh .bash .ksh .bashrc .bash_profile #!sh #!bash #!dash #!ksh #!ash",
+    "c": ".c",
     "c_sharp": ".cs .csx",
+    "cpp": ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp",
     "go": ".go",
     "java": ".java",
     "javascript": ".js .jsx .mjs .cjs",
@@ -66,7 +69,7 @@ def language_part(grammar: str, name: str) -> Any:
 
 def family_of(grammar: str) -> str:
     """The name of the module that handles a grammar. TypeScript is read as JavaScript with more node types."""
-    return "javascript" if grammar in _TYPESCRIPT else grammar
+    return "javascript" if grammar in _TYPESCRIPT else "c" if grammar == "cpp" else grammar
 
 
 def clean(source: bytes) -> bytes:

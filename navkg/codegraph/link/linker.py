@@ -122,7 +122,8 @@ class _Linker:
         if relation == "calls":
             return self._callees(scope, expression, arguments)
         if relation == "imports":
-            return self._imported(scope, expression), 0
+            files = self._imported(scope, expression)
+            return files, len(files) * self._linkings[scope.file].is_guessed(scope, expression)
         if relation == "reads":
             return [self.graph.shared("env", expression, "config")], 0
         if relation == "depends-on":

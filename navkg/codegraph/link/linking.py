@@ -45,6 +45,10 @@ class Linking(NameRules):
         """The nodes that an import leads to."""
         raise NotImplementedError
 
+    def is_guessed(self, scope: Declaration, expression: str) -> bool:
+        """Whether an import leads to only one of its targets."""
+        return False
+
     def meaning(self, name: str, scope: Declaration, called: bool) -> Values:
         undeclared = ANYTHING if len(name) == 1 else OUTSIDE  # a type parameter, or else a builtin
         return self.lookup(name, scope, called) or (undeclared,)

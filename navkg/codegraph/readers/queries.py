@@ -33,10 +33,13 @@ class QueryReader(Reader):
         super().__init__(grammar, source)
         self._matched: dict[int, dict[str, Parts]] = {}
 
+    def query(self) -> str:
+        return self.QUERY
+
     def marked(self) -> Iterable[Node]:
         self._actions = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("at_")}
         nodes: list[Node] = []
-        for captures in matches(self.grammar, self.root, self.QUERY):
+        for captures in matches(self.grammar, self.root, self.query()):
             parts = _first(captures)
             for capture, each in captures.items():
                 acts = capture in self._actions

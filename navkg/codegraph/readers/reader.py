@@ -16,7 +16,7 @@ MAX_STEPS = 12
 _SUMMARY_CHARACTERS = 160
 _TYPE_NAME = re.compile(r"[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
 _ANY = frozenset({"Any", "typing.Any", "any", "unknown", "object", "Object", "var"})
-_COMMENT_LINE = re.compile(r"^[ \t/*!]*([^\W\d](?:.*[^ \t*/\n])?)", re.M)
+_COMMENT_LINE = re.compile(r"^[ \t/*!#]*([^\W\d](?:.*[^ \t*/\n])?)", re.M)
 
 
 class Reader:
