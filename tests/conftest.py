@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from bench import postgres
+from navkg import workers
 from tests.navigator_project import write_navigator_project
 from tests.support import Repo
 
@@ -59,6 +60,14 @@ def kb(repo):
 def navigator(tmp_path):
     """A committed Navigator project that navkg has never touched."""
     return write_navigator_project(Repo.create(tmp_path / "navigator", init=False))
+
+
+@pytest.fixture
+def eager_workers(monkeypatch):
+    """Any loop of three items or more starts two workers."""
+    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(workers, "_SECONDS_PER_WORKER", 1e-12)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
 
 
 def unavailable(reason):

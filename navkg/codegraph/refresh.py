@@ -4,19 +4,19 @@ import gc
 import os
 import stat
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from typing import Any
 
 from navkg.codegraph import extract
 from navkg.codegraph.facts import Facts
 from navkg.codegraph.link.linker import link
-from navkg.codegraph.workers import extract_files
 from navkg.errors import GitError
 from navkg.git.worktree import visible_files
 from navkg.index.code import CodeIndex
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.project import Project
+from navkg.workers import Workers
 
 # Raise this when the same files would give other facts or edges: the graph is then made again.
 FACTS_VERSION = 7
@@ -37,9 +37,10 @@ def refresh(project: Project, index: CodeIndex[Any], concepts: Mapping[str, str]
     gc.disable()  # all that is made here stays alive, and collecting would take a fifth of the time
     try:
         differs = bool(gone) or not index.is_linked_with(vocabulary)
-        if edited:
-            results = extract_files(project.root, edited, lambda done: project.progress("Parsing", done, len(edited)))
-            for path, result in results.items():
+        with Workers() as workers:
+            results = workers.map(partial(extract.extract_file, project.root), edited, len(edited))
+            for done, (path, result) in enumerate(zip(edited, results, strict=True), 1):
+                project.progress("Parsing", done, len(edited))
                 facts, skipped = (result, None) if isinstance(result, bytes) else (None, result)
                 differs |= index.save_file(path, listing[path], digests[path], skipped, facts)
         index.delete_files(gone)

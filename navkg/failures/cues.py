@@ -13,7 +13,7 @@ MOST_SYMPTOMS = 50
 MOST_QUOTES = 50
 QUOTED_CHARACTERS = 100_000
 _QUOTE = re.compile(
-    r"``(.{8,400}?)``|`([^`]{1,400})`|“([^”]{8,400})”|(?<!\w)\"([^\"]{1,400})\"|(?<!\w)'(.{1,400}?)'(?!\w)"
+    r"``(.{8,400}?)``|`([^`]{1,400})`|“([^”]{8,400})”|\"(?<!\w.)([^\"]{1,400})\"|'(?<!\w.)(.{1,400}?)'(?!\w)"
 )
 _BARE_ERROR = re.compile(r"\b(?:[A-Z]\w{0,60}(?:Error|Exception)|fatal|error|ERROR): [^\n`]{4,300}")
 _CLAUSE = r"(?i) (?:when|whenever|after|unless|until|if|once|during|even|although) |[;,] "
@@ -82,7 +82,7 @@ def _quotes(paragraph: str) -> Iterator[str]:
     for line in paragraph.split("\n"):
         if line.startswith(("> ", "    ")) and tells_of_trouble(line):
             yield line.lstrip("> ")
-    for match in _BARE_ERROR.finditer(paragraph):
+    for match in _BARE_ERROR.finditer(paragraph) if ": " in paragraph else ():
         if paragraph[match.start() - 1 : match.start()] not in ("`", '"', "'") and paragraph[match.end() :][:1] != "`":
             yield _CIRCUMSTANCE.split(match[0], 1)[0]
 

@@ -42,8 +42,8 @@ def cited_keys(note: Entry) -> set[str]:
     return keys(names)
 
 
-def add(db: sqlite3.Connection, rowid: int, note: Entry) -> None:
-    db.execute("INSERT INTO names VALUES (?, ?, ?)", (rowid, " ".join(own_keys(note)), " ".join(cited_keys(note))))
+def row_of(note: Entry) -> tuple[str, str]:
+    return " ".join(sorted(own_keys(note))), " ".join(sorted(cited_keys(note)))
 
 
 def notes_with(db: sqlite3.Connection, column: Literal["own", "cited"], wanted: Collection[str]) -> list[Entry]:

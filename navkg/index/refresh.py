@@ -4,7 +4,9 @@ import json
 import os
 import sqlite3
 from binascii import crc32
+from functools import partial
 from hashlib import blake2b
+from typing import NamedTuple
 
 from navkg import limits
 from navkg.errors import BusyError
@@ -12,15 +14,26 @@ from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.index.join import Near
-from navkg.model import SOURCE_LINES, Entry
+from navkg.model import KINDS, SOURCE_LINES, Entry
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
 from navkg.notes.values import concepts_of
 from navkg.project import Project, with_progress
 from navkg.text import storable
+from navkg.workers import Workers
 
 _KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
 _RESTAMP = "UPDATE files SET stamp = ? WHERE path = ?"
+
+
+class _Reading(NamedTuple):
+    """`data` is a packed note, or the bytes of a file that is no note."""
+
+    stamp: int
+    digest: str
+    data: bytes = b""
+    body: str = ""
+    described: tuple[object, ...] = (None, False, False, "")  # the last columns of `files`
 
 
 def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
@@ -36,30 +49,37 @@ def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) ->
 def update_files(project: Project, db: sqlite3.Connection, stamps: dict[str, int], gone: set[str]) -> bool:
     """Whether the files read had settled, so that their stamps will show any later change."""
     rows.set_meta(db, "scanned", None)
-    settled, changed = True, list(stamps)
-    near = None if rows.get_meta(db, "uncomposed") else Near.before_change(db, [*changed, *gone])
+    near = None if rows.get_meta(db, "uncomposed") else Near.before_change(db, [*stamps, *gone])
     for path in gone:
         _forget(db, path)
+    # A deadline is kept note by note, and would throw away whatever the workers had done ahead.
+    with Workers(allowed=project.deadline is None) as workers:
+        settled = _store_files(project, db, workers, stamps)
+        if rows.get_meta(db, "uncomposed"):
+            compose(project, db, workers, near)
+            rows.set_meta(db, "uncomposed", False)
+    return settled
+
+
+def _store_files(project: Project, db: sqlite3.Connection, workers: Workers, stamps: dict[str, int]) -> bool:
+    settled, changed = True, list(stamps)
     # After a checkout most files have a new stamp and the same bytes, so that case costs no query of its own.
     asked = "SELECT path, digest FROM files WHERE path IN (SELECT value FROM json_each(?))"
     digests = dict(db.execute(asked, (json.dumps(changed),)))
+    files = ((path, digests.get(path)) for path in changed)
+    readings = workers.map(partial(_reading, project.root), files, len(changed))
     restamped = []
     try:
-        for path in with_progress(project, "Reading notes", changed):
-            file_stamp, data, failure = _read(project, path)
-            digest = failure or file_digest(data)
-            if digests.get(path) == digest:
-                restamped.append((file_stamp, path))
+        for path, reading in zip(with_progress(project, "Reading notes", changed), readings, strict=True):
+            if digests.get(path) == reading.digest:
+                restamped.append((reading.stamp, path))
             else:
-                _store_file(db, path, file_stamp, digest, data, failure)
-            settled &= file_stamp == stamps[path]
+                _store_file(db, path, reading)
+            settled &= reading.stamp == stamps[path]
     except BusyError:
         db.executemany(_RESTAMP, restamped)
         raise
     db.executemany(_RESTAMP, sorted(restamped, key=lambda row: row[1]))
-    if rows.get_meta(db, "uncomposed"):
-        compose(project, db, near)
-        rows.set_meta(db, "uncomposed", False)
     return settled
 
 
@@ -80,22 +100,34 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         rows.set_meta(db, "uncomposed", True)
 
 
-def _read(project: Project, path: str) -> tuple[int, bytes, str]:
+def _reading(root: str, file: tuple[str, str | None]) -> _Reading:
+    """`file` is a path, and the digest of what the cache has of it."""
+    path, known = file
+    file_stamp, data, failure = _read(root, path)
+    if (digest := failure or file_digest(data)) == known:
+        return _Reading(file_stamp, digest)
+    if layout.kind_of(path) not in KINDS:
+        return _Reading(file_stamp, digest, data)
+    note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
+    described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
+    return _Reading(file_stamp, digest, rows.pack_note(note), body, described)
+
+
+def _read(root: str, path: str) -> tuple[int, bytes, str]:
     """The stamp that the file can be recognised by next time, and its bytes or why there are none."""
     limit = limits.NOTE_BYTES
     if path.endswith(".json"):
         limit = limits.GRAPH_BYTES if path == layout.GRAPH_PATH else specgraph.MAX_BYTES
     try:
-        with open(os.path.join(project.root, path), "rb") as file:
+        with open(os.path.join(root, path), "rb") as file:
             info = os.fstat(file.fileno())
             return settled_stamp(info), file.read(min(info.st_size, limit) + 1), ""
     except OSError as error:
         return UNSETTLED, b"", f"the file can't be read: {error.strerror}"
 
 
-def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str, data: bytes, failure: str) -> None:
-    kind = layout.kind_of(path)
-    described: tuple[object, ...] = (None, False, False, "")
+def _store_file(db: sqlite3.Connection, path: str, reading: _Reading) -> None:
+    kind, data = layout.kind_of(path), reading.data
     if kind == "graph":
         store_graph(db, data)
     elif kind == "spec-graph":
@@ -105,12 +137,9 @@ def _store_file(db: sqlite3.Connection, path: str, file_stamp: int, digest: str,
     elif kind == "resolution":
         _store_contents(db, path, rows.pack(parse_resolution(data)), "")
     else:
-        note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
-        _store_contents(db, path, rows.pack_note(note), body)
-        described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
-    db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (path, file_stamp, digest, kind, *described)
-    )
+        _store_contents(db, path, data, reading.body)
+    row = (path, reading.stamp, reading.digest, kind, *reading.described)
+    db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def _store_contents(db: sqlite3.Connection, path: str, data: bytes, body: str) -> None:

@@ -11,10 +11,6 @@ from navkg.index.scope import Scope
 MOST_CANDIDATES = 2_000
 
 
-def add(db: sqlite3.Connection, note: int, cues: Iterable[tuple[str, tuple[Any, ...]]]) -> None:
-    db.executemany("INSERT INTO cues VALUES (?, ?, ?)", [(key, note, rows.pack(cue)) for key, cue in cues])
-
-
 def has_any(db: sqlite3.Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM cues LIMIT 1").fetchone())
 

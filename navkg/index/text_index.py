@@ -19,6 +19,10 @@ SCHEMA = ";".join(
     f"CREATE VIRTUAL TABLE {shelf}_counts USING fts5vocab({shelf}, row)"
     for shelf in (MEMORY_SHELF, DOCUMENT_SHELF)
 )
+INSERTS = {
+    shelf: f"INSERT INTO {shelf} (rowid, summary, tags, body) VALUES (?, ?, ?, ?)"
+    for shelf in (MEMORY_SHELF, DOCUMENT_SHELF)
+}
 _OCCASION_KEYS = ("keywords", "applies_when", "applicability", "read_when", "use_when", "triggers")
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -59,13 +63,10 @@ def fields_of(note: Note, text: str) -> Fields:
     )
 
 
-def add(db: sqlite3.Connection, rowid: int, note: Note, text: str) -> None:
+def row_of(note: Note, text: str) -> tuple[str, tuple[str, str, str]]:
+    """Its shelf, and what goes there."""
     fields = fields_of(note, text)
-    shelf = MEMORY_SHELF if fields.statement else DOCUMENT_SHELF
-    db.execute(
-        f"INSERT INTO {shelf} (rowid, summary, tags, body) VALUES (?, ?, ?, ?)",
-        (rowid, fields.summary, fields.tags, fields.body),
-    )
+    return MEMORY_SHELF if fields.statement else DOCUMENT_SHELF, (fields.summary, fields.tags, fields.body)
 
 
 def remove(db: sqlite3.Connection, rowid: int) -> None:

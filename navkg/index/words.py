@@ -33,6 +33,26 @@ _PLAIN_LETTERS = str.maketrans("øØłŁđĐðÐħĦıŧŦأإآٱىیکةۀ", "
     {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
 )
 _CONTRACTIONS = frozenset({"s", "d", "ll", "m", "re", "ve"})
+_NEVER_IN_A_WORD = bytes(range(33)) + b'!"$%&()*,-/:;<=>?@[\\]^`{|}~'
+_TO_SPACES = bytes.maketrans(_NEVER_IN_A_WORD, b" " * len(_NEVER_IN_A_WORD))
+_MOST_KNOWN = 1 << 17
+
+
+class _KnownRuns(dict[bytes, str]):
+    """The main terms of each run of characters met so far, so that a text is read with no loop in Python."""
+
+    def __init__(self) -> None:
+        self.minor: dict[bytes, str] = {}
+
+    def __missing__(self, run: bytes) -> str:
+        analysed = list(map(analyse, split(run.decode("utf-8", "surrogatepass"))))
+        if minor := " ".join([term for _, term in analysed if term]):
+            self.minor[run] = minor
+        main = self[run] = " ".join([term for term, _ in analysed if term])
+        return main
+
+
+_known = _KnownRuns()
 
 
 def split(text: str) -> list[str]:
@@ -47,9 +67,12 @@ def terms(text: str) -> list[str]:
 
 def joined_terms(text: str) -> str:
     """`terms(text)` with spaces between."""
-    analysed = list(map(analyse, split(text)))
-    main = [term for term, _ in analysed if term]
-    minor = " ".join(dict.fromkeys([term for _, term in analysed if term]))
+    global _known
+    if len(_known) > _MOST_KNOWN:
+        _known = _KnownRuns()  # not cleared, which would pull it from under another thread
+    known, runs = _known, text.encode("utf-8", "surrogatepass").translate(_TO_SPACES).split()
+    main = list(filter(None, map(known.__getitem__, runs)))
+    minor = " ".join(dict.fromkeys(filter(None, map(known.minor.get, runs))))
     return " ".join([*main, *dict.fromkeys(minor.split())])
 
 
@@ -65,6 +88,7 @@ def analyse(word: str) -> tuple[str, str]:
     return " ".join(main for main, _ in analysed if main), " ".join(minor for _, minor in analysed if minor)
 
 
+@lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     """The term for one lower-case word."""
     # A stemmer keeps state, so threads can't share one; making one costs less than a microsecond.

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from navkg.model import DEFAULT_WEIGHT, Entry, Note, name_key
 from navkg.text import canonical
@@ -145,14 +145,19 @@ class Tagger:
     """
 
     def __init__(self, terms: Mapping[str, str]) -> None:
-        self._by_first_word: dict[str, list[tuple[list[str], str]]] = {}
+        self._words: dict[str, list[str]] = {}
+        self._phrases: dict[tuple[str, str], list[tuple[list[str], str]]] = {}  # by their first two words
         self._unspaced = {
             term.casefold(): concept for term, concept in terms.items() if re.search(_UNSPACED_SCRIPT, term)
         }
         for term, concept in terms.items():
             words = words_of(term)
-            if words and len(term) > 1 and not term.isdigit() and term.casefold() not in self._unspaced:
-                self._by_first_word.setdefault(words[0], []).append((words, concept))
+            if len(term) < 2 or term.isdigit() or term.casefold() in self._unspaced:
+                continue
+            if len(words) == 1:
+                self._words.setdefault(words[0], []).append(concept)
+            elif words:
+                self._phrases.setdefault((words[0], words[1]), []).append((words, concept))
 
     def concepts(self, title: str, text: str) -> tuple[str, ...]:
         in_title, in_text = self._count(title), self._count(text)
@@ -163,16 +168,16 @@ class Tagger:
 
     def _count(self, text: str) -> Counter[str]:
         found: Counter[str] = Counter()
-        if not self._by_first_word and not self._unspaced:
+        if not (self._words or self._phrases or self._unspaced):
             return found
         words = words_of(text)
-        counts, joined = Counter(words), f" {' '.join(words)} "
-        for first in counts.keys() & self._by_first_word.keys():
-            for phrase, concept in self._by_first_word[first]:
-                if len(phrase) == 1:
-                    found[concept] += counts[first]
-                elif all(word in counts for word in phrase):  # a phrase says more than a word
-                    found[concept] += len(phrase) * joined.count(f" {' '.join(phrase)} ")
+        for word, count in Counter(filter(self._words.__contains__, words)).items():
+            for concept in self._words[word]:
+                found[concept] += count
+        joined = f" {' '.join(words)} "
+        for opening in set(filter(self._phrases.__contains__, pairwise(words))):
+            for phrase, concept in self._phrases[opening]:  # a phrase says more than a word
+                found[concept] += len(phrase) * joined.count(f" {' '.join(phrase)} ")
         for term, concept in self._unspaced.items():
             found[concept] += joined.count(term)
         return +found

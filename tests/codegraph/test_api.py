@@ -229,7 +229,7 @@ def test_what_is_left_out(repo, tmp_path, with_git):
     assert repo.kb.code.relations("good").node.path == "broken.py"
 
 
-def test_many_files_are_shared_among_processes_with_progress(repo):
+def test_many_files_are_shared_among_processes_with_progress(repo, eager_workers):
     for number in range(320):
         repo.write(f"m{number}.py", f"from m{number + 1} import f as g\ndef f(): g()\n")
     steps = []

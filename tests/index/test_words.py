@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from navkg.index import text_index
-from navkg.index.words import terms
+from navkg.index.words import analyse, split, terms
 from navkg.model import Note
 
 
@@ -56,7 +56,16 @@ def test_spellings_of_one_word_meet(one, other):
 def test_sqlite_reads_the_terms_exactly_as_they_are(text):
     db = sqlite3.connect(":memory:")
     db.executescript(text_index.SCHEMA)
-    text_index.add(db, 1, Note(id="", summary=text), "")
+    shelf, row = text_index.row_of(Note(id="", summary=text), "")
+    db.execute(text_index.INSERTS[shelf], (1, *row))
     indexed = {term for (term,) in db.execute(f"SELECT term FROM {text_index.MEMORY_SHELF}_counts")}
     db.close()
     assert indexed == set(terms(text))
+
+
+@given(st.text(st.characters(exclude_categories=())) | st.text("aIvB_.'+#-/1é连 \0\x7f\xa0\u2014"))
+@example("C++ and c#, v1.2. Don't load_config(the 1.5-2.x) __init__ a++b")
+def test_a_text_gives_the_terms_of_its_words(text):
+    analysed = [analyse(word) for word in split(text)]
+    main, minor = (" ".join(pair[side] for pair in analysed).split() for side in (0, 1))
+    assert terms(text) == [*main, *dict.fromkeys(minor)]

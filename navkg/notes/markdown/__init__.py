@@ -8,9 +8,10 @@ Tests hold them to markdown-it's reading. Whatever can afford a parser uses `doc
 import re
 
 FENCE = "```|~~~"
-_FENCED = re.compile(rf"^[ \t]*({FENCE}).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.M | re.S)
+# These two are matched in "\n" + text: `re` skips quickly to a pattern's first character, but tries `^` everywhere.
+_FENCED = re.compile(rf"\n[ \t]*+({FENCE}).*+(?:\n.*+)*?(?:\n[ \t]*+\1[`~]*+[ \t]*+$|\Z)", re.M)
+_LABELLED = re.compile(r"\n(?:[>*-][ \t]+)?\*\*(\w[\w ]{0,30})(?:\*\*[ \t]*:|:\*\*)[ \t]*(.*)")
 _TITLE = re.compile(r"^#[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
-_LABELLED = re.compile(r"^(?:[>*-][ \t]+)?\*\*(\w[\w ]{0,30})(?:\*\*[ \t]*:|:\*\*)[ \t]*(.*)", re.M)
 BEGIN = "<!-- navkg:begin -->"
 END = "<!-- navkg:end -->"
 _LINE_START = r"(?<![^\r\n])"  # `^` knows only LF
@@ -18,12 +19,12 @@ BLOCK = re.compile(rf"{_LINE_START}{BEGIN}[ \t]*[\r\n](?:(?!{_LINE_START}{BEGIN}
 
 
 def without_code(body: str) -> str:
-    return _FENCED.sub("", body) if "```" in body or "~~~" in body else body
+    return _FENCED.sub("\n", f"\n{body}")[1:] if "```" in body or "~~~" in body else body
 
 
 def fenced_blocks(body: str) -> list[str]:
     """What stands between each pair of fences."""
-    return [block[0].partition("\n")[2].rstrip("`~ \t") for block in _FENCED.finditer(body)]
+    return [block[0][1:].partition("\n")[2].rstrip("`~ \t") for block in _FENCED.finditer(f"\n{body}")]
 
 
 def title(prose: str) -> str | None:
@@ -62,7 +63,7 @@ def section(prose: str, heading: str) -> str | None:
 
 def labelled(prose: str) -> dict[str, str]:
     """`**Label**: value` lines, by lower-case label. The first of a label counts."""
-    return {label.lower(): value.strip() for label, value in reversed(_LABELLED.findall(prose))}
+    return {label.lower(): value.strip() for label, value in reversed(_LABELLED.findall(f"\n{prose}"))}
 
 
 def unfenced(text: str) -> str:

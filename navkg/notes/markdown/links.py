@@ -3,10 +3,11 @@
 import posixpath
 import re
 
-_ID = re.compile(r"(?<![\w-])(?:[A-Z][A-Z0-9]{1,15}|mem|gh)-\w++(?:[-.]\w++)*+")
-_FOLDERS = re.compile(r"(?<![\w./-])[\w./-]*+")
+# An id and a code span look behind only after their first character, to which `re` can then skip.
+_ID = re.compile(r"[A-Zmg](?<![\w-].)(?:(?<=[A-Z])[A-Z0-9]{1,15}+|(?<=m)em|(?<=g)h)-\w++(?:[-.]\w++)*+")
+_CODE_SPAN = re.compile(r"(`(?<![`\\].)`{0,2}+)(?!`)(?:[^`\n]++|(?!\1(?!`))`++){1,40}+\1(?!`)")
+_FOLDERS = re.compile(r"[\w./-]++")
 _MAX_FOLDERS = 200
-_CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)(?:[^`\n]++|(?!\1(?!`))`++){1,40}+\1(?!`)")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n]{1,200}+)[^\[\]\n]{0,200}+\]\]")
 _INLINE = re.compile(r"\]\([ \t]*+(<[^<>\n]{1,500}+>|(?:[^()<>\n]|\([^()\n]{0,80}+\)){1,500}+(?=\)))")
 _DEFINITION = re.compile(
@@ -21,10 +22,8 @@ def mentions(prose: str, path: str) -> tuple[str, ...]:
 
     A link in a code span is an example, but ids are often put there. An id that names a file keeps its folders.
     """
-    found = _ID.findall(prose)
-    if ".md" in " ".join(found):
-        found = [_with_folders(prose, match) for match in _ID.finditer(prose)]
-    if "]" in prose:
+    found = [_with_folders(prose, match) if match[0].endswith(".md") else match[0] for match in _ID.finditer(prose)]
+    if "]" in prose and ("](" in prose or "]]" in prose or "]:" in prose):
         text = _without_spans(prose)
         found += [f"[[{name}]]" for name in _names(text)]
         destinations = _INLINE.findall(text) + (_DEFINITION.findall(text) if "]:" in text else [])
@@ -49,10 +48,8 @@ def _names(text: str) -> list[str]:
 
 def _with_folders(prose: str, match: re.Match[str]) -> str:
     start = match.start()
-    if not (match[0].endswith(".md") and prose[start - 1 : start] == "/"):
-        return match[0]
-    folders: str = [run for run in _FOLDERS.findall(prose[max(0, start - _MAX_FOLDERS) : start]) if run][-1]
-    return folders.lstrip("/") + match[0]
+    backwards = _FOLDERS.match(prose[max(0, start - _MAX_FOLDERS) : start][::-1])
+    return backwards[0][::-1].lstrip("/") + match[0] if backwards and backwards[0][0] == "/" else match[0]
 
 
 def _file(destination: str) -> str | None:

@@ -1,0 +1,113 @@
+"""One note's rows in the cache's tables. Making them needs no database, so any process can do it."""
+
+import json
+import sqlite3
+from typing import Any, NamedTuple
+
+from navkg.failures.cues import cues_of
+from navkg.index import names, rows, text_index
+from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
+from navkg.notes import layout, status
+from navkg.notes.markdown import without_code
+from navkg.notes.merge import merge
+from navkg.notes.paths import filed_under, named_paths
+from navkg.notes.vocabulary import Tagger
+from navkg.text import storable
+
+# Each row is given without its note's rowid, which goes first.
+_INSERTS = {
+    "names": "INSERT INTO names VALUES (?, ?, ?)",
+    "tags": "INSERT OR IGNORE INTO tags VALUES (?2, ?1)",
+    "tag_names": "INSERT OR IGNORE INTO tag_names VALUES (?, ?)",
+    "anchors": "INSERT OR IGNORE INTO anchors VALUES (?, ?)",
+    "paths": "INSERT OR IGNORE INTO paths VALUES (?2, ?1, ?3, ?4)",
+    "refs": "INSERT OR IGNORE INTO refs VALUES (?2, ?3, ?1)",
+    "cues": "INSERT INTO cues VALUES (?2, ?1, ?3)",
+    **text_index.INSERTS,
+}
+Row = tuple[Any, ...]
+
+
+class Material(NamedTuple):
+    """What the cache holds of one origin: its file's packed note and body, its node, and its resolution."""
+
+    kind: str
+    id: str
+    claimed_id: str
+    successor: str
+    file: bytes | None
+    body: str
+    node: tuple[str, str] | None  # the id and the JSON
+    resolution: bytes | None
+
+
+def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str, list[Row]]]:
+    """Its row in `notes`, and its rows in the other tables."""
+    note, text = _note(material)
+    if tagger:
+        note = note.replace(concepts=tagger.concepts(note.summary, without_code(text)), concepts_inferred=True)
+    bound = bool(note.concepts or note.entity or note.anchors)
+    described = (note.id, note.kind, note.type, note.path, _is_live(note), note.confidence, note.created, note.status)
+    damaged = any(problem.fatal for problem in note.problems)
+    refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
+    refs += [("origin", origin) for origin in texts_of(note, "origin")]
+    refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) else []
+    refs += [(rows.LINK, link.to) for link in note.links]
+    shelf, terms = text_index.row_of(note, text)
+    others: dict[str, list[Row]] = {
+        "names": [names.row_of(note)],
+        "tags": [(name_key(tag),) for tag in ((*note.concepts, note.entity) if note.entity else note.concepts)],
+        "anchors": [(anchor.path,) for anchor in note.anchors],
+        "refs": [(key, storable(to)) for key, to in refs],
+        shelf: [terms],
+    }
+    # A tracked graph.json leaves out markers, loose and included documents, so they must not shape what it says of
+    # others. Nor do the thousand tags of a folder of lessons belong in the vocabulary.
+    is_outside = note.kind == "system" and note.path and not layout.folder_of(note.path)
+    if not tagger and note.kind != "marker" and not is_outside:
+        others["tag_names"] = [(name,) for name in note.concepts]
+    if note.kind in ANCHORED_KINDS:
+        others["paths"] = [(filed_under(path), path, weight) for path, weight in named_paths(note, text).items()]
+    if note.kind in OFFERED_KINDS:  # a failure brings no other kind, and tasks are full of pasted errors
+        others["cues"] = [(cue.key, rows.pack(tuple(cue))) for cue in cues_of(symptoms_of(note), note.summary, text)]
+    own = (*described, name_key(note.agent or ""), bound, damaged, rows.pack_note(note))
+    return own, {table: found for table, found in others.items() if found}
+
+
+def insert(db: sqlite3.Connection, own: Row, others: dict[str, list[Row]]) -> int:
+    """Returns the note's rowid."""
+    rowid = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", own).lastrowid
+    assert rowid is not None
+    for table, found in others.items():
+        db.executemany(_INSERTS[table], [(rowid, *row) for row in found])
+    return rowid
+
+
+def _note(material: Material) -> tuple[Entry, str]:
+    note = file = None if material.file is None else rows.unpack_note(material.file)
+    text, successor = material.body, material.successor
+    if material.node:
+        note = merge(file, material.kind, material.node[0], json.loads(material.node[1]))
+    assert note is not None
+    if file and file.summary != note.summary and file.summary not in text:
+        text = f"{file.summary}\n{text}"
+    changes = {"resolved": True, "superseded_by": note.superseded_by or successor} if successor else {}
+    if material.resolution is not None:
+        changes |= rows.unpack(material.resolution)
+    note = note.replace(**changes, id=material.id, claimed_id=material.claimed_id)
+    if note.resolved and note.kind in ("sop", "system") and not note.status:
+        note = note.replace(status="superseded")
+    if note.resolved and note.status in ("proposed", "accepted"):  # resolving moves a decision, and doesn't edit it
+        note = note.replace(status="superseded" if note.superseded_by else "deprecated")
+    return note, text
+
+
+def _is_live(note: Entry) -> bool:
+    """Whether automatic recall may use it."""
+    if note.stage is None and note.kind != "task":
+        return not note.resolved
+    put_away = (
+        status.STATUSES[status.folder_stage(note.path or "")] in ("done", "cancelled") or note.stage == "postponed"
+    )
+    is_index_page = layout.stem_of(note.path or "").lower() == "readme" and not note.own_id
+    return note.status not in ("done", "cancelled") and not put_away and not is_index_page
