@@ -66,7 +66,7 @@ def test_definitions():
         class Box(val size: Int, plain: Int, sink: Sink) : Sink by sink {
             var open: Boolean = false
                 @Synchronized set(value) { field = value }
-            constructor() : this(1, 2)
+            constructor(done: (Int) -> Unit = { _ -> }) : this(1, 2)
             class Part
             private constructor(val of: Box) {
                 fun `opens a box`() { val local = 1 }

@@ -25,7 +25,7 @@ _PLACES = re.compile(
             rb"(?P<guard>\bis [\w.<>*?]{1,200} if\b)",
             rb"(?P<generic>\b\w{1,200}<[\w.,?* <>]{1,200}>(?=\(| \{))",
             rb"(?P<word>(?<![.\w])(?:i[ns][\d_]\w*|(?:" + _MODIFIERS + rb")(?= [-+]?= |\.|(?<![sg]et)\()))",
-            rb"(?P<closer>(?<=[\w)}?>\"]) \})",
+            rb"(?P<closer>(?<=[\w)}?>\"])(?<!->) \})",
         )
     ),
     re.M,
@@ -35,7 +35,9 @@ _NOT_A_LINE_END = re.compile(rb"[^\n]")
 
 
 def repaired(source: bytes, parse: Callable[[bytes], Node]) -> Node:
-    return parse(_masked(source))
+    """The masks are found by their text alone, so they are dropped if they break a file."""
+    root = parse(_masked(source))
+    return plain if root.has_error and not (plain := parse(source)).has_error else root
 
 
 def _masked(source: bytes) -> bytes:
