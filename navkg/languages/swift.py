@@ -104,7 +104,7 @@ class SwiftSpelling(Spelling):
         return self._modifiers(node.parent or node)
 
     def on_source_file(self, node: Node) -> Items:
-        return self.in_order(self.children(node))
+        return self.unconditional_first(self.children(node))
 
     def on_statements(self, node: Node) -> Items:
         """A body of one expression needs no `return`."""
@@ -148,6 +148,22 @@ class SwiftSpelling(Spelling):
             case "Optional", [wrapped]:
                 return [wrapped, "?"]
         return ["(", ")"] if self.text(node) == "Void" else self.children(node)
+
+    def on_if_statement(self, node: Node) -> Items:
+        """`let _ = a` is `a != nil`."""
+        items = self.children(node)
+        for index in reversed(range(len(items) - 3)):
+            head = [item if isinstance(item, str) else self.text(item) for item in items[index : index + 3]]
+            if head == ["let", "_", "="]:
+                items[index : index + 4] = [items[index + 3], "!=", "nil"]
+        return items
+
+    on_guard_statement = on_while_statement = on_if_statement
+
+    def on_optional_type(self, node: Node) -> Items:
+        """`T??` has two marks."""
+        wrapped = node.children[0]
+        return [wrapped, *"?" * self.between(wrapped.end_byte, node.end_byte).count("?")]
 
     def on_tuple_expression(self, node: Node) -> Items:
         is_idle = len(named(node)) == 1 and node.parent and node.parent.type in _ALONE

@@ -52,6 +52,8 @@ def test_an_extension_in_another_file_adds_to_its_type():
         ("import B\nimport A\nlet a = [1, 2];", "import A\nimport B\n/* Why */\nlet a = [\n1,\n2,\n]"),
         ("let a = 1000000, b = 2\nvar c, d: Int", "let a = 1_000_000\nlet b = 2\nvar c: Int\nvar d: Int"),
         ("enum E { case a, b(Int) }", "enum E {\ncase a\ncase b(Int)\n}"),
+        ("#if A\nimport B\n#endif\nimport C", "import C\n#if A\nimport B\n#endif"),
+        ("var a: Optional<B?>\nif let _ = a {}", "var a: B??\nif a != nil {}"),
         ("func f() -> Void { if (a) { g() { } } }", "func f() { if a { g { } } }"),
         ("var a: Array<Int> { get { return b } }", "var a: [Int] { b }"),
         ("public extension A { static func f() {} }", "extension A { static public func f() {} }"),

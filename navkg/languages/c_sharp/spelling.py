@@ -58,7 +58,7 @@ class CSharpSpelling(Spelling):
         return items
 
     def on_compilation_unit(self, node: Node) -> Items:
-        return self.in_order([item for item in self.children(node) if item != ";"])
+        return self.unconditional_first([item for item in self.children(node) if item != ";"])
 
     def on_namespace_declaration(self, node: Node) -> Items:
         return self._namespace(node, node.child_by_field_name("body"))

@@ -12,7 +12,7 @@ _ANNOTATION = rb"@\w[\w.]{0,200}(?:\([^()\n]{0,200}\))?"
 _PLACES = re.compile(
     b"|".join(
         (
-            rb"(?P<dollars>\$\$+(?=\"))",
+            rb"(?P<dollars>\${2,9}(?=\"))",
             _STRING,
             _COMMENT,
             rb"(?:\)|\bobject|\bclass \w+|,)\s{0,80}:?\s{0,80}[A-Z][\w.]{0,200}(?:<[^<>\n]{0,200}>)?"

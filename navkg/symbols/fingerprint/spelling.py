@@ -108,6 +108,18 @@ class Spelling:
             ordered += sorted(neighbours, key=self.tokens) if sortable else neighbours
         return ordered
 
+    def unconditional_first(self, items: Items) -> list[Node | str]:
+        """In order, for a formatter that moves the sorted lines which are in no `#if` above those that are."""
+        first: list[Node | str] = []
+        rest: list[Node | str] = []
+        depth = 0
+        for item in items:
+            start = "" if isinstance(item, str) else self.between(item.start_byte, item.start_byte + 6).lstrip("#")
+            is_directive = not isinstance(item, str) and item.type.startswith(("preproc_", "directive"))
+            depth += is_directive * (start.startswith("if") - start.startswith("endif"))
+            (first if not depth and not isinstance(item, str) and item.type in self.SORTED else rest).append(item)
+        return self.in_order(first) + self.in_order(rest)
+
     def one_tuple(self, node: Node) -> Items:
         """Brackets in which the comma after a lone element makes a tuple."""
         return self.children(node) if len(named(node)) == 1 else self.items(node)
