@@ -8,11 +8,13 @@ from collections.abc import Sequence
 import click
 
 import navkg.install as hosts
+from navkg.api.session import session_of
 from navkg.cli.common import emit, say
 from navkg.documents.find import Documents
 from navkg.errors import NavkgError
 from navkg.importers.discover import Importable
 from navkg.install.hosts import HOSTS
+from navkg.install.wiring import is_wired
 from navkg.kb import KnowledgeBase
 from navkg.model import OFFERED_KINDS, Note, symptoms_of
 from navkg.record import Record
@@ -21,8 +23,7 @@ from navkg.render import setup as render
 from navkg.render.notes import plural
 from navkg.write.setup import Setup
 
-_QUESTION_WORDS = 12
-_ANSWERS = 2
+_QUESTION_WORDS = range(3, 13)
 
 
 class Choices(Record):
@@ -37,7 +38,7 @@ class Choices(Record):
 def ask(base: KnowledgeBase, plan: Setup, detected: Sequence[str], importable: Sequence[Importable]) -> Choices:
     """Changes nothing, so that Ctrl-C leaves no trace."""
     rows = {
-        f"Read in place {line}": Choices(documents=tuple(groups))
+        f"Index {line}": Choices(documents=tuple(groups))
         for line, groups in render.by_kind((*plan.included, *plan.offered)).items()
     }
     if sources := _worth_importing(base, importable):
@@ -105,27 +106,37 @@ def next_steps(base: KnowledgeBase, setup: Setup, unwired: Sequence[str], import
     paths = [note.path or "" for note in base.list(kind="system")] if records else []
     in_place = {folder for folder in records if any(path.startswith(folder) for path in paths)}
     left = [source.path for source in importable if f"{source.path}/" not in in_place]
-    return render.next_steps(setup, {name: HOSTS[name].title for name in unwired}, left)
+    steps = {f"navkg install {name}": f"give {HOSTS[name].title} the right note at the right time" for name in unwired}
+    if not unwired and not any(is_wired(session_of(base).project(), host) for host in HOSTS.values()):
+        first, *others = HOSTS
+        steps[f"navkg install {first}"] = f"or {', '.join(others)}: wire in your agent"
+    return render.next_steps(setup, steps, left)
 
 
 def example(base: KnowledgeBase) -> str:
     """A query in the project's own words, and its answer."""
     notes = [note for note in base.list() if note.kind in OFFERED_KINDS]
-    for note in sorted(notes, key=_worth_showing, reverse=True)[:1]:
-        clause = re.split(
-            r"[,;(—]|\. | (?:-|because|until|unless|when|if|so|after) ",
-            min(symptoms_of(note) or [note.summary], key=len),
-        )[0]
-        question = " ".join(re.findall(r"\w[\w./:-]*", clause)[:_QUESTION_WORDS])
-        if question and (hits := base.query(question, limit=_ANSWERS)):
-            return f'$ navkg query "{question}" --limit {_ANSWERS}\n{render_notes.grouped(hits)}'
+    asked = [(note, _first_clause(text)) for note in notes for text in symptoms_of(note) or [note.summary]]
+    for _, words in sorted(asked, key=lambda pair: _worth_showing(*pair), reverse=True)[:1]:
+        question = " ".join(words[: _QUESTION_WORDS[-1]])
+        if question and (hits := base.query(question, limit=1)):
+            return f'Try it:\n$ navkg query "{question}" --limit 1\n{render_notes.grouped(hits)}'
     return ""
 
 
-def _worth_showing(note: Note) -> tuple[bool, bool, bool, str, bool]:
-    """A symptom that finds its cure shows the most."""
+def _first_clause(text: str) -> list[str]:
+    """Its words, without anything that a shell would read."""
+    clause = re.split(r"[,;(—]|\. | (?:-|because|until|unless|when|if|so|after) ", text, maxsplit=1)[0]
+    return re.findall(r"\w[\w./:-]*", clause)
+
+
+def _worth_showing(note: Note, words: list[str]) -> tuple[bool | str, ...]:
+    """A question that needs no cutting reads best, and a failure that finds its cure shows the most."""
+    is_symptom = bool(symptoms_of(note))
+    is_failure = is_symptom and any(re.search("error|fail|exception", word, re.I) for word in words)
     is_own_memory = note.kind == "memory" and "source_digest" not in note.fields
-    return bool(symptoms_of(note)), note.type == "pitfall", is_own_memory, note.created or "", note.kind != "memory"
+    kind = (is_failure, is_symptom, note.type == "pitfall", is_own_memory)
+    return len(words) in _QUESTION_WORDS, *kind, note.created or "", note.kind != "memory"
 
 
 def _worth_importing(base: KnowledgeBase, importable: Sequence[Importable]) -> list[Importable]:

@@ -62,11 +62,9 @@ def inbox(waiting: int) -> str:
     return f'{found}\nAsk your agent: "work through the navkg inbox"' if waiting else ""
 
 
-def next_steps(setup: Setup, hosts: Mapping[str, str], importable: Sequence[str]) -> str:
-    """`hosts` has the title of each that is in use and not wired."""
-    steps = {
-        f"navkg install {name}": f"give {title} the right memory at the right time" for name, title in hosts.items()
-    }
+def next_steps(setup: Setup, wiring: Mapping[str, str], importable: Sequence[str]) -> str:
+    """`wiring` has the commands that would wire a host in, each with its reason."""
+    steps = dict(wiring)
     inside = [path for path in importable if not path.startswith(("~", "/"))]
     if inside:
         steps["navkg import"] = f"bring in {some_of(inside)}"

@@ -71,6 +71,22 @@ def test_on_a_terminal_two_keys_are_the_whole_adoption(documented):
     assert "Found a knowledge base" in on_a_terminal(documented) and documented.files() == before
 
 
+def test_with_no_agent_in_sight_init_says_how_to_wire_one(fresh, tmp_path):
+    bare = Repo.create(tmp_path / "bare", init=False)
+    assert "navkg install claude" in on_a_terminal(bare)
+    bare.run("install", "codex")
+    assert "navkg install claude" not in bare.run("init").stdout
+
+
+def test_the_question_that_init_tries_is_a_whole_one(fresh):
+    rambling = "A worker that was started before the deploy goes on to read the old queue for as long as it lives"
+    for name, day, symptom in (("workers", 9, rambling), ("lease", 1, "The lease is never renewed")):
+        fresh.write(
+            f"docs/solutions/{name}.md", f"---\ndate: 2026-01-0{day}\nsymptoms: [{symptom}]\n---\n# On {name}\n"
+        )
+    assert '$ navkg query "The lease is never renewed"' in on_a_terminal(fresh, "1\n", "n\n")
+
+
 def test_history_fills_the_inbox_on_a_terminal_and_off_it(fresh):
     fresh.write("src/pool.py", "def lease():\n    return 60\n")
     fresh.commit_all("Add the pool")
