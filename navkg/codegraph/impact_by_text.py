@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from navkg.anchors.lines import is_prose
 from navkg.anchors.naming import dotted_name
 from navkg.codegraph.lookup import why_unread
 from navkg.codegraph.mentions import Name, mentions, names_of_file
@@ -43,7 +44,7 @@ def mentioning(
         for path, line, of in mentions(project, (path for path in paths if path not in covered), names):
             file = CodeNode(id=path, kind="file", name=path, path=path, line=line)
             found.setdefault(path, recast(Dependent, file, depth=1, relation="mentions", via=of, guess=True))
-    return list(found.values())
+    return sorted(found.values(), key=lambda each: is_prose(each.id))
 
 
 def _names(project: Project, graph: CodeGraph, target: CodeNode) -> list[Name]:

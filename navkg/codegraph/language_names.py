@@ -2,7 +2,8 @@
 
 # Each with its suffixes, or with whole names where they start with a capital.
 _PROGRAMS = (
-    "Ada: adb ads, Apex: cls trigger, Assembly: asm s, Astro: astro, AWK: awk, Batch: bat cmd, C: c, C or C++: h, "
+    "Ada: adb ads, Apex: cls trigger, Assembly: asm s, Astro: astro, AWK: awk, Batch: bat cmd, Bats: bats, "
+    "C: c, C or C++: h, "
     "C#: cs csx, C++: cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp, Clojure: clj cljs cljc, COBOL: cob cbl, "
     "CoffeeScript: coffee, Crystal: cr, CUDA: cu cuh, Cython: pyx pxd, D: d, Dart: dart, Elixir: ex exs, Elm: elm, "
     "Erlang: erl hrl, F#: fs fsi fsx, Fish: fish, Fortran: f f90 f95 f03, GDScript: gd, Gleam: gleam, Go: go, "
@@ -13,9 +14,9 @@ _PROGRAMS = (
     "Protocol Buffers: proto, PureScript: purs, Python: py pyi pyw, R: r rmd, Razor: cshtml razor, "
     "ReScript: res resi, Ruby: rb rake gemspec ru Gemfile Rakefile, Rust: rs, Scala: scala sc sbt, "
     "Shader: glsl hlsl wgsl vert frag, "
-    "Shell: sh bash zsh ksh bats, Solidity: sol, SQL: sql, Starlark: bzl, Svelte: svelte, Swift: swift, Tcl: tcl, "
+    "Shell: sh bash ksh, Solidity: sol, SQL: sql, Starlark: bzl, Svelte: svelte, Swift: swift, Tcl: tcl, "
     "Terraform: tf hcl, Thrift: thrift, TypeScript: ts tsx mts cts, Vala: vala, Verilog: v sv svh, VHDL: vhd vhdl, "
-    "Vim script: vim, Visual Basic: vb vbs bas, Vue: vue, Yacc or Lex: y l, Zig: zig"
+    "Vim script: vim, Visual Basic: vb vbs bas, Vue: vue, Yacc or Lex: y l, Zig: zig, Zsh: zsh"
 )
 # These use a program's definitions, and make none.
 _OTHERS = (
