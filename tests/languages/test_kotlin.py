@@ -155,6 +155,7 @@ def test_an_import_leads_to_the_package_that_gradle_lists():
     [
         ("import b.B\nimport a.A\nimport c.Idle\nval x: A = B;", "import a.A\nimport b.B\n\n/** Doc */\nval x: A = B"),
         ("class A() {}", "class A"),
+        ('val a = f {\n@A("b")\nc.d(e)\ng()\n}', 'val a = f {\n@A("b") c.d(e)\ng()\n}'),
         ("@A(1, 2) final public class B(val a: Int)", "@A(\n1,\n2,\n)\npublic final class B(\nval a: Int,\n)"),
         ("class A private constructor(a: Int)", "class A\n  private constructor(\na: Int,\n)"),
         ("fun f(): Int { return g<A, B>(1) }", "fun f(): Int =\n  g<\nA,\nB,\n>(1)"),

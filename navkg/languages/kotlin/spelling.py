@@ -64,6 +64,16 @@ class KotlinSpelling(Spelling):
         needed = [each for each in spelled if each[-1] in words or _UNNAMED.fullmatch(each[-1])]
         return [*(token for each in sorted(needed) for token in each), *tokens]
 
+    def statements(self, node: Node) -> list[Node | str]:
+        """The grammar may take `@A(b)`, on the line above its statement, for a statement."""
+        items: list[Node | str] = []
+        for item in self.children(node):
+            if not isinstance(item, str) and _is_only_annotations(item):
+                items += self.on_annotation(item)
+            elif item != ",":
+                items += (item,) if isinstance(item, str) else (item, ";")
+        return items
+
     def on_block(self, node: Node) -> Items:
         return self.statements(node)
 
@@ -150,6 +160,14 @@ class KotlinSpelling(Spelling):
         """A template calls toString itself."""
         tokens = [token for each in named(node) for token in self.tokens(each)]
         return ["${", *(tokens[:-4] if tokens[-4:] == [".", "toString", "(", ")"] else tokens), "}"]
+
+
+def _is_only_annotations(node: Node) -> bool:
+    while node.type == "annotated_expression":
+        annotation, node = node.children[0], node.children[-1]
+        if node.type == "parenthesized_expression":
+            return annotation.end_byte == node.start_byte
+    return False
 
 
 def _lexed(written: str) -> list[str]:
