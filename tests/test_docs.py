@@ -1,35 +1,52 @@
 """The manual says what the product does."""
 
+import ast
+import json
 import re
-import shlex
 from pathlib import Path
 
 import click
 import pytest
 
+from docs import generate_commands
 from navkg import KnowledgeBase
-from navkg.cli.app import navkg
+from navkg.cli.app import GROUPS, navkg
+from navkg.config import Config
 from tests.support import Repo
 
 CHECKOUT = Path(__file__).parent.parent
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md")), CHECKOUT / "skills/navkg/SKILL.md"]
 CONTEXT = click.Context(navkg)
+VARIABLE = r"[A-Z_]{3,}[A-Z]"
+READ_BY_LIBRARIES = {
+    "click.edit(": "VISUAL EDITOR",
+    "click.group(": "_NAVKG_COMPLETE COLUMNS",
+    "expanduser(": "HOME USERPROFILE",
+    "get_exec_path(": "PATH",
+    "hf_hub_download(": "HF_ENDPOINT HF_HOME",
+    "import psycopg": "PGPASSWORD",
+    "from rich": "NO_COLOR",
+}
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def test_the_readmes_first_session_is_real(tmp_path):
-    def without_ids(text):
-        return re.sub(r"\b[0-9a-f]{7}\b|(?<=-)[2-9b-z]{8}\b", "ID", text)
+def without_ids_and_dates(text):
+    text = re.sub(r"\d{4}-\d\d-\d\d(T[\d:.]+Z)?", "DATE", text)
+    return re.sub(r'"?\b[0-9a-f]{7,12}\b"?|(?<=-)[2-9b-z]{8}\b', "ID", text)
 
-    repo = Repo.create(tmp_path, init=False)
-    session = re.search(r"```console\n(.*?)```", text_of(PAGES[0]), re.S)[1]
-    for step in session.split("$ navkg ")[1:]:
-        command, _, shown = step.partition("\n")
-        printed = repo.run(*shlex.split(command, comments=True)).stdout
-        assert not shown or without_ids(printed) == without_ids(shown)
+
+def test_the_tutorial_can_be_pasted_and_prints_what_it_shows(tmp_path):
+    """A `text` block is all that the `sh` block before it prints."""
+    page = text_of(CHECKOUT / "docs/tutorial.md")
+    steps = re.findall(r"```sh\n(.*?)```\n(\n```text\n(.*?)```)?", page, re.S)
+    assert sum(bool(block) for _, block, _ in steps) == page.count("```text") > 0
+    script = "".join(f"{commands}printf '\\0'\n" for commands, _, _ in steps)
+    printed = Repo(tmp_path).execute(["bash", "-eo", "pipefail", "-c", f"exec 2>&1\n{script}"], timeout=600).stdout
+    for (commands, block, shown), output in zip(steps, printed.split("\0")[:-1], strict=True):
+        assert not block or without_ids_and_dates(output) == without_ids_and_dates(shown), commands
 
 
 def test_the_python_example_runs_and_every_method_is_listed(repo, monkeypatch, capsys):
@@ -42,9 +59,47 @@ def test_the_python_example_runs_and_every_method_is_listed(repo, monkeypatch, c
         assert set(re.findall(r"`(\w+)`", listed)) == public
 
 
-def test_every_command_is_in_the_help_and_the_manual(repo):
-    helped, page = repo.run("--help").stdout.split(), text_of(CHECKOUT / "docs/commands.md")
-    assert [name for name in navkg.list_commands(CONTEXT) if name not in helped or f"`{name}" not in page] == []
+def test_the_command_reference_is_up_to_date():
+    is_current = text_of(generate_commands.PAGE) == generate_commands.page()
+    assert is_current, "docs/commands.md is out of date; run `python -m docs.generate_commands`"
+
+
+def test_every_command_is_in_the_help_and_every_option_is_explained():
+    names = navkg.list_commands(CONTEXT)
+    assert sorted(" ".join(GROUPS.values()).split()) == names
+    for context in (context for name in names for context in generate_commands.contexts(name)):
+        options = [part for part in context.command.params if isinstance(part, click.Option)]
+        assert context.command.help and [part.name for part in options if not part.help] == [], context.command_path
+
+
+def settings_section(heading):
+    return text_of(CHECKOUT / "docs/settings.md").partition(f"## {heading}\n")[2].partition("\n## ")[0]
+
+
+def test_every_setting_is_listed_with_its_variable_and_default():
+    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|(.*?)\|", settings_section("The project's settings"), re.M)
+    plain = Config.__annotations__.keys() - {"block"}
+    expected = {name: (f"NAVKG_{name.upper()}", json.dumps(getattr(Config, name))) for name in plain}
+    for source in sources():
+        expected |= dict.fromkeys(re.findall(r'\.block(?:\.get\(|\[)"(\w+)"', source), ("", ""))
+    assert {name: (variable.strip(" `"), default.strip(" `")) for name, variable, default in rows} == expected
+
+
+def test_every_variable_is_listed_and_no_other():
+    """In a module that touches the environment, a string in capitals is taken for a variable's name."""
+    used = set()
+    for source in sources():
+        if re.search(r"\bos\.(environ|getenv)\b|from os import|envvar", source):
+            strings = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+            used |= {text for text in strings if isinstance(text, str) and re.fullmatch(VARIABLE, text)}
+        used |= {name for call, names in READ_BY_LIBRARIES.items() if call in source for name in names.split()}
+    used -= {"HEAD", "MERGE_HEAD", "TASK"}  # git's names, and the default prefix
+    overrides = {f"NAVKG_{name.upper()}" for name in Config.__annotations__.keys() - {"block"}}
+    assert set(re.findall(f"`({VARIABLE})`", text_of(CHECKOUT / "docs/settings.md"))) == used | overrides
+
+
+def sources():
+    return map(text_of, (CHECKOUT / "navkg").rglob("*.py"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

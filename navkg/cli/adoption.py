@@ -133,7 +133,7 @@ def _first_clause(text: str) -> list[str]:
 def _worth_showing(note: Note, words: list[str]) -> tuple[bool | str, ...]:
     """A question that needs no cutting reads best, and a failure that finds its cure shows the most."""
     is_symptom = bool(symptoms_of(note))
-    is_failure = is_symptom and any(re.search("error|fail|exception", word, re.I) for word in words)
+    is_failure = is_symptom and any(re.search(r"(error|exception|fails|failed)\b", word, re.I) for word in words)
     is_own_memory = note.kind == "memory" and "source_digest" not in note.fields
     kind = (is_failure, is_symptom, note.type == "pitfall", is_own_memory)
     return len(words) in _QUESTION_WORDS, *kind, note.created or "", note.kind != "memory"

@@ -62,7 +62,11 @@ def suggest(id: str | None, execute: bool) -> None:
 @click.option("--execute", is_flag=True, help="Point the anchors of moved code at its new place.")
 @agent_option
 def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> None:
-    """Say whether each anchored memory's code is fresh, moved, changed or gone, and which are doubted."""
+    """Check the anchored memories against the code as it is now.
+
+    Each one's code is fresh, moved, changed or gone. A memory is doubted when the lines that show it have changed or
+    gone. `navkg review` goes through those.
+    """
     notes = kb().anchors.verify(ids, execute=execute, doubted=doubted, history=bool(setting("json")))
     emit(notes, lambda: render.verified(notes, execute, doubted))
     fail_if(check and any(doubted or note.freshness in OUTDATED for note in notes))
@@ -71,7 +75,10 @@ def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> N
 @command()
 @agent_option
 def review() -> None:
-    """Go through the doubted, contradicted, repeated and stale memories, and the idle tasks. --json only lists them."""
+    """Go through the doubted, contradicted, repeated and stale memories, and the idle tasks.
+
+    On a terminal it asks what to do with each. --json only lists them.
+    """
     base = kb()
     notes = base.anchors.review()
     if setting("json") or not notes:

@@ -9,7 +9,7 @@ from navkg.cli.options import StrictGroup
 from navkg.shipped import __version__
 
 # Help describes each command of the first group, and only names the others.
-_GROUPS = {
+GROUPS = {
     "Every day": "recall context query show capture inbox commit",
     "Notes": "list related new edit confirm resolve reopen remove link unlink",
     "Organise": "task concept entity learn import export view",
@@ -66,7 +66,7 @@ class _Navkg(StrictGroup):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """The options get one line, so that the whole help fits 24."""
-        (heading, daily), *others = _GROUPS.items()
+        (heading, daily), *others = GROUPS.items()
         with formatter.section(heading):
             commands = ((name, self.get_command(ctx, name)) for name in daily.split())
             formatter.write_dl([(name, command.get_short_help_str(68)) for name, command in commands if command])
@@ -80,4 +80,7 @@ class _Navkg(StrictGroup):
 @shared_options
 @click.version_option(__version__, "--version", message="navkg %(version)s", hidden=True)
 def navkg() -> None:
-    """Project memory for coding agents and the people who work with them."""
+    """Project memory for coding agents and the people who work with them.
+
+    Start with `navkg init` in your repository.
+    """

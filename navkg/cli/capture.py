@@ -37,10 +37,13 @@ importance_option = click.option(
 
 def evidence_options(function: Function) -> Function:
     function = click.option(
-        "--watch/--no-watch", default=True, help="--no-watch: it applies there, and no change to that code doubts it."
+        "--watch/--no-watch", default=True, help="With --no-watch, no change to the anchored code makes it doubted."
     )(function)
     return click.option(
-        "--evidence", multiple=True, metavar="TEXT|PATH:A-B", help="Lines that show it (default: picked). May repeat."
+        "--evidence",
+        multiple=True,
+        metavar="TEXT|PATH:A-B",
+        help="The lines of code that show it to be true (default: navkg picks them). May repeat.",
     )(function)
 
 
@@ -60,9 +63,13 @@ def personal_options(function: Function) -> Function:
 
 def decision_options(function: Function) -> Function:
     for option in (
-        click.option("--rejected", multiple=True, metavar="TEXT", help="An alternative that a decision turned down."),
+        click.option(
+            "--rejected", multiple=True, metavar="TEXT", help="An alternative that a decision turned down. May repeat."
+        ),
         click.option("--rationale", metavar="TEXT", help="Why a decision went this way."),
-        click.option("--status", type=click.Choice(DECISION_STATUSES, case_sensitive=False), help="A decision's."),
+        click.option(
+            "--status", type=click.Choice(DECISION_STATUSES, case_sensitive=False), help="The status of a decision."
+        ),
     ):
         function = option(function)
     return function
@@ -70,22 +77,33 @@ def decision_options(function: Function) -> Function:
 
 @command()
 @click.argument("summary", required=False)
-@click.option("--type", type=MEMORY_TYPE, help="Required with a SUMMARY.")
-@click.option("--concepts", multiple=True, metavar="A,B", help="What it is about.")
-@click.option("--confidence", type=float, default=0.9, show_default=True, help="From 0 to 1.")
+@click.option("--type", type=MEMORY_TYPE, help="What kind of memory it is. Required with a SUMMARY.")
+@click.option("--concepts", multiple=True, metavar="A,B", help="The topics that it is about.")
+@click.option("--confidence", type=float, default=0.9, show_default=True, help="How far it is trusted, from 0 to 1.")
 @click.option("--body", default="", metavar="TEXT|-", help="Details in markdown; - reads standard input.")
-@click.option("--anchor", "anchors", multiple=True, metavar="PATH[::Symbol]", help="The code that it is about.")
+@click.option(
+    "--anchor",
+    "anchors",
+    multiple=True,
+    metavar="PATH[::Symbol]",
+    help="The symbol, file, folder or glob that it is about. May repeat.",
+)
 @evidence_options
 @click.option(
-    "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error that it shows itself by. May repeat."
+    "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error message that should bring it up. May repeat."
 )
 @click.option(
-    "--forbid", multiple=True, metavar="TEXT", help="A constraint bans it from added lines; * is any text. May repeat."
+    "--forbid",
+    multiple=True,
+    metavar="TEXT",
+    help="For a constraint: text that no added line may hold, where * is any text. May repeat.",
 )
 @click.option("--task", metavar="ID", help="The task that it was learned from.")
-@click.option("--supersedes", multiple=True, metavar="ID", help="Resolve this memory in favour of the new one.")
-@click.option("--entity", metavar="NAME", help="The entity that it is about.")
-@click.option("--aspect", metavar="NAME", help="Which side of that entity.")
+@click.option(
+    "--supersedes", multiple=True, metavar="ID", help="Resolve this memory in favour of the new one. May repeat."
+)
+@click.option("--entity", metavar="NAME", help="The person, system or tool that it is about.")
+@click.option("--aspect", metavar="NAME", help="Which side of that entity it is about, such as security.")
 @importance_option
 @decision_options
 @scope_option
@@ -98,12 +116,21 @@ def decision_options(function: Function) -> Function:
     "--focus",
     metavar="AREA",
     type=click.Choice(AREAS, case_sensitive=False),
-    help=f"Ask only about one of: {', '.join(AREAS)}.",
+    help=f"With -i, ask only about one of: {', '.join(AREAS)}.",
 )
-@click.option("--max-questions", type=click.IntRange(0), metavar="N", help="Ask at most this many (default 10).")
+@click.option(
+    "--max-questions", type=click.IntRange(0), metavar="N", help="With -i, ask at most this many (default 10)."
+)
 @dry_run_option
 def capture(summary: str | None, interactive: bool, focus: str | None, max_questions: int | None, **given: Any) -> None:
-    """Save a pattern, pitfall, decision, learning, constraint or fact."""
+    """Save a pattern, pitfall, decision, learning, constraint or fact.
+
+    \b
+      navkg capture "Uploads time out at 25 s" --type fact --anchor upload.py
+
+    SUMMARY is the lesson in one sentence. An exact repeat, letter case included, returns the existing memory. A similar
+    one is pointed out, and never merged.
+    """
     if interactive:
         if given["personal"]:
             raise click.UsageError(f"--interactive asks what the team's notes lack: give no --{given['personal']}.")

@@ -43,14 +43,20 @@ def relations(symbol: str) -> None:
 @click.argument("symbol")
 @click.option("--query", metavar="TEXT", help="Prefer steps like this text, and end only at those.")
 @_count("--depth", 3, "The most steps in a path.")
-@click.option("--threshold", type=click.FloatRange(0, 1), default=0.3, show_default=True, help="Prune weaker paths.")
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    default=0.3,
+    show_default=True,
+    help="Leave out the paths that score less.",
+)
 @_count("--top", 10, "The most paths to list.")
 @click.option(
     "--direction",
     type=click.Choice(DIRECTIONS, case_sensitive=False),
     default="out",
     show_default=True,
-    help="To what the symbol uses, or to what uses it.",
+    help="out goes to what the symbol uses, and in to what uses it.",
 )
 @agent_option
 def traverse(symbol: str, query: str | None, depth: int, threshold: float, top: int, direction: str) -> None:
@@ -74,7 +80,13 @@ def search(text: tuple[str, ...], limit: int) -> None:
 
 @command("visualize", code)
 @click.argument("symbol", required=False)
-@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), default="ascii", show_default=True)
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    default="ascii",
+    show_default=True,
+    help="How to draw it.",
+)
 @_count("--depth", 2, "How far from SYMBOL to go.")
 @_count("--limit", 50, "The most nodes to draw.")
 @agent_option

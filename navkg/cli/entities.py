@@ -22,14 +22,14 @@ def entity() -> None:
 
 @command("add", entity)
 @click.argument("name")
-@click.option("--type", type=_TYPE, help="Default: unknown, or what it is already.")
-@click.option("--alias", multiple=True, help="Another name for it. May be repeated.")
+@click.option("--type", type=_TYPE, help="What it is (default: unknown, or what it is already).")
+@click.option("--alias", multiple=True, help="Another name for it. May repeat.")
 @click.option("--aspect", multiple=True, metavar="NAME[=WEIGHT]", help="A side of it, weighing 0 to 1 (default 0.5).")
-@click.option("--description", metavar="TEXT")
+@click.option("--description", metavar="TEXT", help="What it is, in a sentence.")
 @scope_option
 @dry_run_option
 def add(name: str, alias: tuple[str, ...], aspect: tuple[str, ...], **given: Any) -> None:
-    """Add an entity, or give one more aliases and aspects."""
+    """Add an entity, or add aliases and aspects to one."""
     added = kb().entities.add(name, aliases=listed(alias), aspects=dict(map(_weighted, listed(aspect))), **given)
     emit(added, f"{'Would save' if given['dry_run'] else 'Saved'} {render.named(added)}\n  {added.path}")
 
@@ -39,7 +39,7 @@ def add(name: str, alias: tuple[str, ...], aspect: tuple[str, ...], **given: Any
 @click.option("--history", is_flag=True, help="Also list what was superseded or deleted.")
 @agent_option
 def show(name: str, history: bool) -> None:
-    """Show an entity's constraints, aspects, facts, links and density."""
+    """Show what is known of an entity: its constraints, aspects, facts and links."""
     found = kb().entities.show(name)
     emit(found, render.full(found, history=history))
 
@@ -78,11 +78,14 @@ def concept() -> None:
 
 @command("add", concept)
 @click.argument("name")
-@click.option("--alias", multiple=True, help="Another name for it. May be repeated.")
-@click.option("--description", metavar="TEXT")
+@click.option("--alias", multiple=True, help="Another name for it. May repeat.")
+@click.option("--description", metavar="TEXT", help="What it is, in a sentence.")
 @dry_run_option
 def add_concept(name: str, alias: tuple[str, ...], description: str | None, dry_run: bool) -> None:
-    """Register a concept, or give one more aliases. The first also registers every tag in use."""
+    """Register a concept, or add aliases to one.
+
+    The project's first concept starts its vocabulary, which also registers every tag in use.
+    """
     added = kb().concepts.add(name, aliases=listed(alias), description=description, dry_run=dry_run)
     emit(added, f"{'Would register' if dry_run else 'Registered'} {_named(added)}")
 
@@ -102,7 +105,7 @@ def list_concepts() -> None:
 @click.argument("target")
 @execute_option
 def merge_concepts(source: str, target: str, execute: bool) -> None:
-    """Retag SOURCE's notes with TARGET, of which it becomes an alias."""
+    """Retag SOURCE's notes with TARGET, and make SOURCE an alias of it."""
     result = kb().concepts.merge(source, target, execute=execute)
     verb = "Merged" if execute else "Would merge"
     head = f"{verb} {result.source} into {result.target}, retagging {plural(len(result.retagged), 'note')}"

@@ -19,7 +19,13 @@ def history(id: str) -> None:
 
 @command()
 @click.argument("base", required=False)
-@click.option("--format", type=click.Choice([*_FORMATS, "github", "json"]), default="text", show_default=True)
+@click.option(
+    "--format",
+    type=click.Choice([*_FORMATS, "github", "json"]),
+    default="text",
+    show_default=True,
+    help="markdown suits a pull request's comment, and github gives annotations in Actions.",
+)
 @click.option("--check", is_flag=True, help="Exit 1 if an added line holds text that a constraint forbids.")
 @agent_option
 def diff(base: str | None, format: str, check: bool) -> None:

@@ -24,7 +24,9 @@ _MAX_LISTED = 20
     help="The format, where it isn't recognised.",
 )
 @click.option("--type", type=click.Choice(MEMORY_TYPES, case_sensitive=False), help="The type of every memory.")
-@click.option("--section", "sections", multiple=True, metavar="HEADING", help="Only what is under it. Repeatable.")
+@click.option(
+    "--section", "sections", multiple=True, metavar="HEADING", help="Only what is under this heading. May repeat."
+)
 @click.option("--agent", metavar="NAME", help="Keep the memories to this agent or role.")
 @dry_run_option
 def import_notes(path: str | None, **options: Any) -> None:

@@ -45,9 +45,15 @@ def inbox() -> None:
 @command(group=inbox)
 @click.argument("id")
 @click.option("--summary", metavar="TEXT", help="The lesson in one sentence (default: the proposal's).")
-@click.option("--type", type=MEMORY_TYPE, help="Default: the proposal's.")
+@click.option("--type", type=MEMORY_TYPE, help="What kind of memory it is (default: the proposal's).")
 def accept(id: str, summary: str | None, anchors: tuple[str, ...], **given: Any) -> None:
-    """Make a memory of a proposal. --anchor replaces its anchors, and --anchor "" leaves none."""
+    """Make a memory of a proposal.
+
+    \b
+      navkg inbox accept prop-3fa9 --summary "Migrations need the db container"
+
+    What you leave out comes from the proposal. --anchor replaces its anchors, and `--anchor ""` leaves none.
+    """
     base = kb()
     chosen = [anchor for anchor in anchors if anchor] if anchors else None
     save_memory(base, partial(base.inbox.accept, id, summary), anchors=chosen, **given)

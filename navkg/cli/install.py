@@ -53,7 +53,7 @@ def install(target: str | None, check: bool, dry_run: bool) -> None:
 @click.argument("target", type=_TARGET)
 @dry_run_option
 def uninstall(target: str, dry_run: bool) -> None:
-    """Take out exactly what `install` added."""
+    """Take navkg out of a coding agent or git: exactly what `install` added."""
     if target == "git":
         change = uninstall_hook(str(kb().root), dry_run=dry_run)
         verb = "Not in" if not change.changed else "Would remove from" if dry_run else "Removed from"

@@ -43,19 +43,23 @@ def _text(value: str) -> str:
 @scope_option
 @dry_run_option
 def new(kind: str, title: str, agent: str | None, dry_run: bool) -> None:
-    """Start a document from its template. A project's own templates go in .agent/templates/."""
+    """Start a document from its template.
+
+    An SOP is a procedure, a system document describes the project, and a marker saves where the work stands. A new
+    marker becomes the active one. A project's own templates go in .agent/templates/.
+    """
     _report(kb().new(kind, title, agent=agent, dry_run=dry_run), "Created", "create", dry_run)
 
 
 @command()
 @click.argument("id")
-@click.option("--summary", metavar="TEXT")
+@click.option("--summary", metavar="TEXT", help="Replaces the summary.")
 @click.option("--body", metavar="TEXT|-", help="Replaces the body; - reads standard input.")
 @click.option("--append", multiple=True, metavar="TEXT|-", help="Adds a paragraph to the end of the body.")
 @click.option("--concepts", multiple=True, metavar="A,B", help="Replaces the concepts.")
-@click.option("--add-concepts", multiple=True, metavar="A,B")
-@click.option("--remove-concepts", multiple=True, metavar="A,B")
-@click.option("--confidence", type=float, help="From 0 to 1.")
+@click.option("--add-concepts", multiple=True, metavar="A,B", help="Adds these concepts.")
+@click.option("--remove-concepts", multiple=True, metavar="A,B", help="Removes these concepts.")
+@click.option("--confidence", type=float, help="How far it is trusted, from 0 to 1.")
 @importance_option
 @decision_options
 @click.option("--agent", metavar="NAME", help="Keep it to this agent or role; '' gives it to all.")
@@ -63,7 +67,11 @@ def new(kind: str, title: str, agent: str | None, dry_run: bool) -> None:
 @click.option("--edit", "in_editor", is_flag=True, help="Change the body in your editor.")
 @dry_run_option
 def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dry_run: bool, **changes: Any) -> None:
-    """Change a note in place, touching no other line of its file."""
+    """Change a note in place, touching no other line of its file.
+
+    `--body ""` clears the body, and `--body -` refuses blank input. If you give a note's whole file as the body, its
+    header is left out. After you correct a doubted memory, `navkg confirm` it.
+    """
     stated = (value for name, value in changes.items() if name != "allow_new_concept")
     if body is None and not append and not in_editor and all(value in (None, ()) for value in stated):
         raise click.UsageError("Say what to change, such as --summary, --body, --append, --concepts or --edit.")
@@ -91,7 +99,10 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
 @_more_ids
 @dry_run_option
 def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
-    """Say that memories still hold: more confidence, and validated today."""
+    """Say that memories still hold, which ends a doubt.
+
+    Each gains confidence, counts as validated today, and has its anchors pinned to the code as it is now.
+    """
     notes = Several(session_of(kb())).confirm([id, *more], dry_run=dry_run)
     lines = (
         _said(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})") + evidence_below(note) for note in notes
@@ -103,10 +114,13 @@ def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
 @click.argument("id")
 @_more_ids
 @click.option("--superseded-by", metavar="ID", help="The memory that replaces it.")
-@click.option("--reason", metavar="TEXT")
+@click.option("--reason", metavar="TEXT", help="Why it no longer holds.")
 @dry_run_option
 def resolve(id: str, more: tuple[str, ...], superseded_by: str | None, reason: str | None, dry_run: bool) -> None:
-    """Retire memories that no longer hold, keeping their history."""
+    """Retire memories that no longer hold, keeping their history.
+
+    It retires all of them or none. They are no longer recalled, and `navkg reopen` brings one back.
+    """
     several = Several(session_of(kb()))
     notes = several.resolve([id, *more], superseded_by=superseded_by, reason=reason, dry_run=dry_run)
     emit(notes if more else notes[0], "\n".join(_said(note, "Resolved", "resolve", dry_run) for note in notes))

@@ -8,10 +8,20 @@ from navkg.cli.common import agent_option, as_of_option, command, emit, kb, kind
 from navkg.render import notes as render
 
 _explain = click.option("--explain", is_flag=True, help="Say why each hit ranks where it does.")
-_projects = click.option("--project", "projects", multiple=True, metavar="NAME", help="Only this project. May repeat.")
-_all_projects = click.option("--all-projects", is_flag=True, help="Every source, shared or not, and this project.")
-_since = click.option("--since", metavar="DATE", help="Only notes from that day on: 2026-03-01, '2 weeks ago', a tag.")
-_semantic = click.option("--semantic/--no-semantic", default=True, help="Mix in meaning, once that is enabled.")
+_projects = click.option(
+    "--project", "projects", multiple=True, metavar="NAME", help="Only this source or project. May repeat."
+)
+_all_projects = click.option(
+    "--all-projects", is_flag=True, help="Search this project and every source, shared or not."
+)
+_since = click.option(
+    "--since", metavar="DATE", help="Only notes from that day on: 2026-03-01, '2 weeks ago' or a git revision."
+)
+_semantic = click.option(
+    "--semantic/--no-semantic",
+    default=True,
+    help="Match by meaning too. That is the default after `navkg semantic enable`.",
+)
 
 
 @command()
@@ -20,8 +30,20 @@ _semantic = click.option("--semantic/--no-semantic", default=True, help="Mix in 
 @click.option("--files", multiple=True, metavar="A,B", help="Memories anchored to these paths, most specific first.")
 @type_filter
 @click.option("--auto", is_flag=True, help="Memories on the open tasks, the active marker and this branch's files.")
-@click.option("--limit", type=click.IntRange(0), default=5, show_default=True, help="Constraints in scope don't count.")
-@click.option("--format", type=click.Choice(["compact", "markdown"]), default="compact", show_default=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=5,
+    show_default=True,
+    help="The most memories to list, besides constraints.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["compact", "markdown"]),
+    default="compact",
+    show_default=True,
+    help="How to print them.",
+)
 @_projects
 @_all_projects
 @_explain
@@ -30,7 +52,16 @@ _semantic = click.option("--semantic/--no-semantic", default=True, help="Mix in 
 @as_of_option
 @agent_option
 def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
-    """Find the live memories that answer a question."""
+    """Find the memories that answer a question.
+
+    \b
+      navkg recall "why do uploads hang?"
+      navkg recall --files src/upload.py
+
+    It prints nothing where nothing matches. Constraints in scope come first, outside --limit. Given a text and
+    concepts, what has both comes first, then what has only the concepts. `navkg query` also searches documents and
+    resolved memories.
+    """
     if not (text or any(options[name] for name in ("concepts", "files", "auto", "type", "since"))):
         raise click.UsageError("Give some TEXT, --concepts, --files, --since or --auto.")
     options |= {name: listed(options[name]) for name in ("concepts", "files", "projects")}
@@ -42,7 +73,7 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
 @click.argument("text", nargs=-1, required=True)
 @kind_filter
 @type_filter
-@click.option("--limit", type=click.IntRange(0), default=10, show_default=True)
+@click.option("--limit", type=click.IntRange(0), default=10, show_default=True, help="The most hits to list.")
 @click.option("--hub", is_flag=True, help="Search the organisation's hub instead: all its projects, or --project's.")
 @_projects
 @_all_projects
@@ -52,7 +83,10 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
 @as_of_option
 @agent_option
 def query(text: tuple[str, ...], projects: tuple[str, ...], hub: bool, **options: Any) -> None:
-    """Search everything: memories, tasks, SOPs and documents. Also `search`."""
+    """Search everything: memories, tasks, SOPs and documents.
+
+    The hits are grouped by kind, with excerpts, and include resolved notes and entities. `navkg search` is the same.
+    """
     if hub and options.get("as_of"):
         raise click.UsageError("The hub keeps no history: give --hub or --as-of, not both.")
     if hub and options["since"] is not None:
@@ -79,13 +113,13 @@ def show(id: str, as_of: str | None) -> None:
 @kind_filter
 @type_filter
 @click.option("--concept", metavar="NAME", help="Only notes with this concept, under any alias.")
-@click.option("--resolved", is_flag=True, help="The resolved memories, which are otherwise left out.")
+@click.option("--resolved", is_flag=True, help="List the resolved memories instead.")
 @click.option("--stale", is_flag=True, help="Only memories that nobody has validated lately.")
 @_since
 @as_of_option
 @agent_option
 def list_notes(**filters: Any) -> None:
-    """List notes."""
+    """List every note, but for the resolved memories."""
     notes = kb().list(**filters)
     emit(notes, lambda: render.table(notes))
 

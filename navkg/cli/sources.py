@@ -17,7 +17,7 @@ def source() -> None:
 @command("add", source)
 @click.argument("name")
 @click.argument("location", metavar="PATH|GIT-URL")
-@click.option("--shared", is_flag=True, help="Join every recall, context and hook, constraints included.")
+@click.option("--shared", is_flag=True, help="Use its notes, constraints included, in every recall, context and hook.")
 @click.option("--private", is_flag=True, help="For you alone: keep it out of the project's config.")
 @dry_run_option
 def add(name: str, location: str, shared: bool, private: bool, dry_run: bool) -> None:
@@ -30,7 +30,7 @@ def add(name: str, location: str, shared: bool, private: bool, dry_run: bool) ->
 @command("accept", source)
 @click.argument("name")
 def accept(name: str) -> None:
-    """Trust a source that this repository's config names."""
+    """Trust a source that this repository's settings name, so that it is read."""
     accepted = kb().sources.accept(name)
     emit(accepted, f"Accepted {_line(accepted)}")
 

@@ -18,7 +18,10 @@ _input = click.argument("path", metavar="FILE|-")
 
 @group()
 def spec() -> None:
-    """Keep what is known about the code for a feature, in docs/specs/ID/knowledge-graph.json."""
+    """Keep what is known about the code for a feature, in docs/specs/ID/knowledge-graph.json.
+
+    ID is the name of the spec's folder, its path, or the number that starts it.
+    """
 
 
 @command("read", spec)
@@ -33,9 +36,11 @@ def read(spec_id: str) -> None:
 @command("query", spec)
 @_spec_id
 @click.argument("words", metavar="[SECTION] [KEY=VALUE]...", nargs=-1)
-@click.option("--filter", "filters", metavar="KEY=VALUE|JSON", multiple=True, help="The same, as an option.")
+@click.option(
+    "--filter", "filters", metavar="KEY=VALUE|JSON", multiple=True, help="A filter, given as an option. May repeat."
+)
 def query(spec_id: str, words: tuple[str, ...], filters: tuple[str, ...]) -> None:
-    """Find entries. The ID '*' asks every spec.
+    """Find entries in a spec's graph. The ID '*' asks every spec.
 
     SECTION is components, patterns, apis, integration-points, provides, decisions or all, and may go on:
     components.services. A filter is any key, category, type, depends_on or uses_apis; * and ? are wildcards.
@@ -65,7 +70,7 @@ def _filter(text: str) -> dict[str, Any]:
 @click.option("--overwrite", is_flag=True, help="Replace the values that differ, which otherwise stay.")
 @dry_run_option
 def update(spec_id: str, path: str, source: str | None, focus: str | None, overwrite: bool, dry_run: bool) -> None:
-    """Merge part of a graph in, by id."""
+    """Merge the entries in a JSON file into a spec's graph, matching them by id."""
     done = kb().specs.update(spec_id, _content(path), source=source, focus=focus, overwrite=overwrite, dry_run=dry_run)
     _warn(done.warnings)
     emit(done, render.updated(done))
@@ -75,7 +80,7 @@ def update(spec_id: str, path: str, source: str | None, focus: str | None, overw
 @_spec_id
 @_input
 def validate(spec_id: str, path: str) -> None:
-    """Check a task's components, APIs and patterns against the graph and the code. Exit 1 on an error."""
+    """Check a task's components, APIs and patterns against the graph and the code. Exits 1 on an error."""
     result = kb().specs.validate(spec_id, _content(path))
     emit(result, render.validation(result))
     fail_if(not result.valid)
@@ -85,7 +90,7 @@ def validate(spec_id: str, path: str) -> None:
 @_spec_id
 @_input
 def contract(spec_id: str, path: str) -> None:
-    """Check what a task expects against what others provide. Exit 1 when unsatisfied."""
+    """Check what a task expects against what other tasks provide. Exits 1 if something is missing."""
     result = kb().specs.contract(spec_id, _content(path))
     emit(result, render.contract(result))
     fail_if(not result.satisfied)

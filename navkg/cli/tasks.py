@@ -20,7 +20,10 @@ _MOVES = {
 
 @group()
 def task() -> None:
-    """Move tasks along, and record how the work went."""
+    """Move tasks along, and record how the work went.
+
+    `navkg new task TITLE` starts one.
+    """
 
 
 @command("list", task)
@@ -79,14 +82,14 @@ def set_terms(id: str, dry_run: bool, **given: Any) -> None:
 
 @command("outcome", task)
 @click.argument("id")
-@click.option("--result", type=click.Choice(RESULTS, case_sensitive=False), required=True)
+@click.option("--result", type=click.Choice(RESULTS, case_sensitive=False), required=True, help="How it went.")
 @click.option("--summary", metavar="TEXT", required=True, help="What a similar task should know, in one line.")
 @click.option("--tried", default="", metavar="TEXT", help="The approach that was taken.")
 @click.option("--learned", default="", metavar="TEXT", help="What to do, or avoid, next time.")
 @scope_option
 @dry_run_option
 def outcome(id: str, **given: Any) -> None:
-    """Record what was tried and learned, for similar tasks to meet."""
+    """Record what was tried and learned, for the context of similar tasks."""
     note = kb().tasks.outcome(id, **given)
     verb = "Already recorded as" if not note.is_new else "Would record" if given["dry_run"] else "Recorded"
     emit(note, f"{verb} outcome {note.id}\n  {note.path}")
@@ -95,13 +98,13 @@ def outcome(id: str, **given: Any) -> None:
 @command("turn", task)
 @click.argument("id")
 @click.option("--action", "--summary", default="", metavar="TEXT", help="What the implementer did.")
-@click.option("--verdict", type=click.Choice(VERDICTS, case_sensitive=False), help="The reviewer's.")
+@click.option("--verdict", type=click.Choice(VERDICTS, case_sensitive=False), help="The reviewer's verdict.")
 @click.option("--feedback", default="", metavar="TEXT", help="What the reviewer said.")
 @click.option("--files", multiple=True, metavar="A,B", help="The files that were changed.")
-@click.option("--blocker", multiple=True, metavar="TEXT", help="What got in the way. May be repeated.")
-@click.option("--criterion", multiple=True, metavar="TEXT[=STATUS]", help="An acceptance criterion. May be repeated.")
-@click.option("--mode", metavar="MODE", help=f"{', '.join(MODES)}. Default: by the turn's number.")
-@click.option("--turn", type=click.IntRange(1), metavar="N", help="Default: the next.")
+@click.option("--blocker", multiple=True, metavar="TEXT", help="What got in the way. May repeat.")
+@click.option("--criterion", multiple=True, metavar="TEXT[=STATUS]", help="An acceptance criterion. May repeat.")
+@click.option("--mode", metavar="MODE", help=f"One of {', '.join(MODES)} (default: by the turn's number).")
+@click.option("--turn", type=click.IntRange(1), metavar="N", help="The turn's number (default: the next).")
 @scope_option
 @dry_run_option
 def turn(id: str, files: tuple[str, ...], blocker: tuple[str, ...], criterion: tuple[str, ...], **given: Any) -> None:

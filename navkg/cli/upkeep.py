@@ -30,14 +30,16 @@ def commit(message: str | None, dry_run: bool) -> None:
 
 @command()
 def health() -> None:
-    """Check the notes and graph.json. Exits 1 on an integrity defect."""
+    """Check the notes and graph.json, and say how to mend each finding. Exits 1 on a defect."""
     report = kb().upkeep.health()
     emit(report, lambda: render.health(report))
     fail_if(not report.ok)
 
 
 @command()
-@click.option("--usage", is_flag=True, help="Instead: what the hooks have surfaced here, and the tokens that cost.")
+@click.option(
+    "--usage", is_flag=True, help="Show what the hooks have given agents here, and how many tokens that took."
+)
 def stats(usage: bool) -> None:
     """Count what the knowledge base holds."""
     if usage:
@@ -50,9 +52,12 @@ def stats(usage: bool) -> None:
 
 @command()
 @click.option("--no-preserve-memories", is_flag=True, help="Drop what only graph.json holds.")
-@click.option("--execute", is_flag=True, help="Let --no-preserve-memories lose something.")
+@click.option("--execute", is_flag=True, help="Go ahead with --no-preserve-memories, even if it loses something.")
 def build(no_preserve_memories: bool, execute: bool) -> None:
-    """Scan every note into graph.json, keeping what only it holds."""
+    """Bring graph.json up to date, keeping what only it holds.
+
+    Every write does this by itself, and reads don't need it.
+    """
     result = kb().upkeep.build(preserve_memories=not no_preserve_memories, execute=execute)
     emit(result, render.built(result))
     fail_if(not result.executed)
@@ -61,7 +66,7 @@ def build(no_preserve_memories: bool, execute: bool) -> None:
 @command()
 @dry_run_option
 def repair(dry_run: bool) -> None:
-    """Drop duplicate and dangling edges, and bring confidences into range."""
+    """Mend graph.json: drop duplicate and dangling edges, and bring confidences into range."""
     repairs = kb().upkeep.repair(dry_run=dry_run)
     emit(repairs, render.repaired(repairs, dry_run))
 
@@ -90,7 +95,9 @@ def decay(rate: float | None, execute: bool) -> None:
 
 
 @command()
-@click.option("--threshold", type=float, default=0.3, show_default=True)
+@click.option(
+    "--threshold", type=float, default=0.3, show_default=True, help="The least confidence that a memory may keep."
+)
 @execute_option
 def prune(threshold: float, execute: bool) -> None:
     """Resolve memories under the threshold, sparing constraints, and archive tasks past their retention."""

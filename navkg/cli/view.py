@@ -60,7 +60,7 @@ def _open(url: str) -> bool:
 @click.option(
     "--format",
     type=click.Choice(FORMATS, case_sensitive=False),
-    help="Default: what the ending of --output says, else jsonl.",
+    help="What to write (default: what the ending of --output says, else jsonl).",
 )
 @click.option("--depth", type=click.IntRange(0), default=1, show_default=True, help="How many links to follow from ID.")
 @click.option("--kind", help="Only notes of these kinds, such as memory,task.")
