@@ -12,6 +12,7 @@ from docs import generate_commands
 from navkg import KnowledgeBase
 from navkg.cli.app import GROUPS, navkg
 from navkg.config import Config
+from tests.cli.test_setup import on_a_terminal
 from tests.support import Repo
 
 CHECKOUT = Path(__file__).parent.parent
@@ -47,6 +48,27 @@ def test_the_tutorial_can_be_pasted_and_prints_what_it_shows(tmp_path):
     printed = Repo(tmp_path).execute(["bash", "-eo", "pipefail", "-c", f"exec 2>&1\n{script}"], timeout=600).stdout
     for (commands, block, shown), output in zip(steps, printed.split("\0")[:-1], strict=True):
         assert not block or without_ids_and_dates(output) == without_ids_and_dates(shown), commands
+
+
+def test_what_the_readme_and_its_page_show_of_init_is_in_inits_words(tmp_path):
+    """They show another project's run, so numbers and the indented lines, which name its files, differ."""
+    repo = Repo.create(tmp_path, init=False)
+    for name, harm in (("lease", "writes to a closed socket"), ("quota", "every upload to hang")):
+        repo.write(
+            f"docs/solutions/{name}.md", f"---\nsymptoms: [The {name} fails at night]\n---\n# Renew the {name}\n"
+        )
+        repo.write(f"{name}.py", f"# WARNING: do not remove the {name}, because that caused {harm}.\n{name} = 1\n")
+    repo.write("CLAUDE.md", "- Always run the linter before a commit.\n")
+    repo.write("GEMINI.md", "- Never edit a migration that has been merged.\n")
+    repo.commit_all()
+    screen = re.sub(r"\d+", "N", on_a_terminal(repo, "\n", "\n"))
+    for page in ("README.md", "docs/init.md"):
+        shown = re.sub(r"\d+", "N", re.search(r"```console\n(.*?)```", text_of(CHECKOUT / page), re.S)[1])
+        assert [line for line in re.findall(r"^\w.*", shown, re.M) if line not in screen] == []
+
+
+def test_the_readme_links_to_every_page():
+    assert [page.name for page in PAGES[1:-1] if f"(docs/{page.name})" not in text_of(PAGES[0])] == []
 
 
 def test_the_python_example_runs_and_every_method_is_listed(repo, monkeypatch, capsys):
