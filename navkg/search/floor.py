@@ -12,6 +12,7 @@ _LINE_ALLOWANCE, _LINE_ALLOWANCE_DECAY = 1.07, 0.04
 _LINE_TERMS, _PARAGRAPH_TERMS = 20, 35
 _PHRASE_BONUS = 2.6  # words are seldom neighbours by chance
 _RIVALS = 4
+_ALSO_RELEVANT = 8  # for a job; what the notes after these share with it shows what chance gives
 _RIVALS_DISCOUNT = 0.77
 _TITLE_BONUS = 1.3
 _REMARK_MARGIN = 0.3  # each error line of a log is one more chance of a coincidence
@@ -40,13 +41,21 @@ def for_prompt(question: Question, scored: Sequence[Scored]) -> list[Scored]:
 
 
 def for_job(question: Question, scored: Sequence[Scored]) -> list[Scored]:
-    """Looser, for a reader who asked for all that bears on a job: a note need not stand out from the others."""
+    """Looser, for a reader who asked for all that bears on a job: a note need not stand out from the next few."""
     cleared = {found.note.id for found in for_prompt(question, scored)}
+    by_chance = scored[_ALSO_RELEVANT:]
     return [
         found
         for found in scored
         if found.note.id in cleared
-        or _margin(question, found, (), question.weights, question.asked.title) >= 0
+        or _margin(
+            question,
+            found,
+            [other for other in by_chance if other is not found],
+            question.weights,
+            question.asked.title,
+        )
+        >= 0
         or _has_the_jobs_words(question, found)
     ]
 

@@ -169,3 +169,11 @@ def test_a_document_on_the_subject_gets_through_and_a_guide_that_shares_words_do
 
 def test_a_job_gets_a_document_that_has_its_words_in_one_passage(documented):
     assert given(documented, "fix the panel layout on narrow terminals", keep=for_job) == ["SOP-screens"]
+
+
+def test_a_job_gets_nothing_for_words_that_many_notes_share_with_it_alike(repo):
+    for n in range(200):
+        topic = "Retry logic for" if n < 14 else ("Tombs hold", "Murals show", "Papyrus keeps")[n % 3]
+        repo.memory(f"m{n}", f"id: m{n}\nsummary: {topic} format{n} files")
+    assert given(repo, "retry logic for tomb murals on papyrus", keep=for_job) == []
+    assert given(repo, "retry logic for format3", keep=for_job)[0] == "m3"
