@@ -99,6 +99,10 @@ def extract_file(root: str, path: str) -> bytes | str:
         return read_facts(path, source).dumps()
     except RecursionError:
         return "nested too deeply"
+    except (AttributeError, LookupError, StopIteration, TypeError, ValueError):  # a tree that no reader expects
+        if os.environ.get("NAVKG_DEBUG"):
+            raise
+        return "not understood"
 
 
 def is_generated(path: str, source: bytes) -> bool:
