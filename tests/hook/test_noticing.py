@@ -24,7 +24,7 @@ def edit(agent, path="src/pool.py"):
 
 
 def kept(repo):
-    return b"".join(path.read_bytes() for path in (repo.root / ".git/navkg/inbox").rglob("*") if path.is_file())
+    return b"".join(path.read_bytes() for path in (repo.root / ".git/navkg.inbox").rglob("*") if path.is_file())
 
 
 def test_a_correction_is_proposed_once_with_one_line_for_the_agent(agent):
@@ -116,7 +116,7 @@ def test_each_kind_can_be_turned_off(agent):
 
 
 def test_an_inbox_that_cannot_be_written_costs_the_agent_nothing(agent):
-    agent.repo.write(".git/navkg/inbox", "in the way")
+    agent.repo.write(".git/navkg.inbox", "in the way")
     assert "mem-pool" in agent.ask("Never let the connection pool time out under load")
     assert fail(agent) == ""
 
@@ -126,5 +126,5 @@ def test_start_up_mentions_a_waiting_inbox_now_and_then(agent):
     agent.ask(RULE)
     assert "1 proposed lesson waits" in Agent(agent.repo, "two").start()
     assert "inbox" not in Agent(agent.repo, "three").start()
-    os.utime(agent.repo.root / ".git/navkg/inbox/mentioned", (0, 0))
+    os.utime(agent.repo.root / ".git/navkg.inbox/mentioned", (0, 0))
     assert "inbox" in Agent(agent.repo, "four").start()

@@ -100,6 +100,7 @@ def test_worktrees_share_the_inbox_and_what_was_dismissed(filled, tmp_path):
     filled.git("worktree", "add", "-q", str(tmp_path / "linked"))
     linked = Repo(tmp_path / "linked")
     assert [each["id"] for each in linked.json("inbox", "dismiss", REVERT.id, COMMENT.id)] == [REVERT.id, COMMENT.id]
+    shutil.rmtree(filled.root / ".git/navkg")  # the cache
     assert filled.json("inbox") == offer(filled, REVERT, COMMENT) == []
     with pytest.raises(NotFoundError, match="navkg inbox"):
         filled.kb.inbox.accept(REVERT.id)
@@ -109,12 +110,12 @@ def test_proposals_expire_and_leave_nothing(filled, monkeypatch):
     later = time.time() + 31 * 24 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
     assert filled.kb.inbox.list() == []
-    assert list((filled.root / ".git/navkg/inbox/proposals").iterdir()) == []
+    assert list((filled.root / ".git/navkg.inbox/proposals").iterdir()) == []
 
 
 @pytest.mark.parametrize("damage", [b"", b"\xff\x00", b"[1]", b'{"offered": 9e99}'])
 def test_a_damaged_file_costs_that_proposal_only(filled, damage):
-    filled.write(f".git/navkg/inbox/proposals/{REVERT.id}.json", damage)
+    filled.write(f".git/navkg.inbox/proposals/{REVERT.id}.json", damage)
     assert filled.kb.inbox.list() == [COMMENT]
 
 
@@ -126,7 +127,7 @@ def test_the_worst_make_room(repo, monkeypatch):
 
 
 def test_an_inbox_that_cannot_be_written_says_where(repo):
-    repo.write(".git/navkg/inbox", "in the way")
+    repo.write(".git/navkg.inbox", "in the way")
     with pytest.raises(NavkgError, match="inbox can't be written at"):
         offer(repo, COMMENT)
 

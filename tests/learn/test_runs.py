@@ -145,5 +145,5 @@ def test_a_secret_in_a_message_is_stored_nowhere(project):
     secret = "ghp_" + "k3Jd8Lq0Zx7Vb2Nm5Rt9Wy4Hs6Fg1Pc8Ae3U"
     change(project, f"{OTHER_FIX}\n\nSeen with the token {secret} on staging.")
     assert summaries(project) == [OTHER_CAUSE]
-    kept = [path for path in (project.root / ".git/navkg").rglob("*") if path.is_file()]
+    kept = [path for path in (project.root / ".git/navkg.inbox").rglob("*") if path.is_file()]
     assert kept and not any(secret.encode() in path.read_bytes() for path in kept)
