@@ -217,8 +217,13 @@ class Cache:
     def topics(self, scope: Scope) -> list[tuple[str, int]]:
         """The concepts that notes state, each with its number of notes; the commonest first."""
         condition, parameters = scope.sql()
-        query = f"SELECT name, count(*) FROM tag_names JOIN notes ON notes.rowid = note WHERE {condition}"
-        return self.db.execute(f"{query} GROUP BY name COLLATE NOCASE ORDER BY 2 DESC, 1", parameters).fetchall()
+        # Counted along the index, less the notes out of scope: a join and a sort of every tag takes four times as long.
+        return self.db.execute(
+            "SELECT min(name), sum(uses) FROM (SELECT name, count(*) AS uses FROM tag_names WHERE note NOT IN "
+            f"(SELECT rowid FROM notes WHERE ({condition}) IS NOT TRUE) GROUP BY name) "
+            "GROUP BY name COLLATE NOCASE ORDER BY 2 DESC, 1",
+            parameters,
+        ).fetchall()
 
     def tagged(self, scope: Scope, keys: Iterable[str], limit: int = -1) -> list[Entry]:
         """The notes with a concept, or an entity, that has one of these name keys."""

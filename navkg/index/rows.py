@@ -31,6 +31,7 @@ CREATE INDEX notes_by_kind ON notes (kind, type, live, agent);
 CREATE TABLE tags (key TEXT, note INTEGER, PRIMARY KEY (key, note)) WITHOUT ROWID;
 CREATE INDEX tags_by_note ON tags (note);
 CREATE TABLE tag_names (note INTEGER, name TEXT, PRIMARY KEY (note, name)) WITHOUT ROWID;
+CREATE INDEX tag_names_by_name ON tag_names (name);
 CREATE TABLE anchors (note INTEGER, path TEXT, PRIMARY KEY (note, path)) WITHOUT ROWID;
 CREATE INDEX anchors_by_path ON anchors (path);
 CREATE TABLE refs (key TEXT, value TEXT, note INTEGER, PRIMARY KEY (key, value, note)) WITHOUT ROWID;

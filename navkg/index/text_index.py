@@ -1,5 +1,6 @@
 """The full-text index: each note's terms, how many notes have a term, and the likeliest notes for a few terms."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -95,8 +96,9 @@ def statistics(db: sqlite3.Connection, shelf: str, terms: Iterable[str], prefixe
         commonest = f"SELECT term, doc FROM {shelf}_counts WHERE term BETWEEN ? AND ? ORDER BY doc DESC, term LIMIT 4"
         for prefix in prefixes:
             counts.update(db.execute(commonest, (prefix, prefix + _LAST_CHARACTER)))
-        for term in set(terms) - counts.keys():
-            counts.update(db.execute(f"SELECT term, doc FROM {shelf}_counts WHERE term = ?", (term,)))
+        # In one statement, since opening this table costs more than a look-up in it.
+        each = f"SELECT term, doc FROM json_each(?) CROSS JOIN {shelf}_counts ON term = value"
+        counts.update(db.execute(each, (json.dumps(list(set(terms) - counts.keys())),)))
     return Statistics(notes=notes, counts=counts)
 
 

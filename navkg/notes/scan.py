@@ -11,8 +11,9 @@ from navkg.project import Project
 from navkg.text import with_slashes
 
 _MARKDOWN = (".md", ".MD", ".Md", ".mD", ".markdown", ".Markdown", ".MARKDOWN")
-# With a descriptor, each stat resolves one name and not the whole path.
-_BY_DESCRIPTOR = os.scandir in os.supports_fd
+# With a descriptor, each stat resolves one name and not the whole path. For a few names, opening one costs more.
+_BY_DESCRIPTOR = os.stat in os.supports_dir_fd
+_FEW_ENTRIES = 8
 # These are entered even where they are links, as long as they stay in the project.
 _OWN_FOLDERS = frozenset({*layout.FOLDERS, layout.KNOWLEDGE})
 # What macOS, editors and navkg itself leave beside a note.
@@ -67,7 +68,7 @@ class _Listing:
     """`failed` has what can't be read, which every read warns of. `declined` has what is left out by rule."""
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self._root = project, os.path.join(project.root, "")
         self.found: dict[str, int] = {}
         self.failed: dict[str, str] = {}
         self.declined: dict[str, str] = {}
@@ -78,34 +79,34 @@ class _Listing:
         if project.config.include:
             self._add_all_included(project.config.include)
 
-    def _walk(self, folder: str, enter: Callable[[str], bool], parent: int | None = None) -> None:
+    def _walk(self, folder: str, enter: Callable[[str], bool]) -> None:
         if folder.count("/") >= limits.FOLDER_DEPTH:
             self.failed[folder] = f"it is more than {limits.FOLDER_DEPTH} folders deep"
             return
         prefix, found = f"{folder}/" if folder else "", self.found
-        has_resolutions = prefix.lower().endswith("/resolved/") and folder.startswith(layout.KNOWLEDGE_FOLDERS)
+        has_resolutions = folder.startswith(layout.KNOWLEDGE_FOLDERS) and prefix.lower().endswith("/resolved/")
         suffixes = (*_MARKDOWN, ".yaml") if has_resolutions or folder == layout.LABELS else _MARKDOWN
-        place = os.path.join(self.project.root, folder) if parent is None else folder.rpartition("/")[2]
-        handle = None
+        place, handle = self._root + folder, None
         try:
-            handle = os.open(place, os.O_RDONLY | os.O_DIRECTORY, dir_fd=parent) if _BY_DESCRIPTOR else None
-            with os.scandir(place if handle is None else handle) as entries:
-                for entry in entries:
-                    name = entry.name
-                    path = prefix + name
-                    if not path.isascii() and not self._is_utf8(path, entry):
+            entries = list(os.scandir(place))
+            if len(entries) > _FEW_ENTRIES and _BY_DESCRIPTOR:
+                handle = os.open(place, os.O_RDONLY | os.O_DIRECTORY)
+            for entry in entries:
+                name = entry.name
+                path = prefix + name
+                if not path.isascii() and not self._is_utf8(path, entry):
+                    continue
+                if name[0] == "." and path != layout.MARKERS:
+                    self._skip_hidden(name, path)
+                elif name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
+                    try:
+                        found[path] = stamp(entry.stat() if handle is None else os.stat(name, dir_fd=handle))
+                    except FileNotFoundError:  # removed since the listing
                         continue
-                    if name[0] == "." and path != layout.MARKERS:
-                        self._skip_hidden(name, path)
-                    elif name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
-                        try:
-                            found[path] = stamp(entry.stat())
-                        except FileNotFoundError:  # removed since the listing
-                            continue
-                    elif entry.is_dir(follow_symlinks=False) and enter(path):
-                        self._walk(self._spelled(path), enter, handle)
-                    elif entry.is_symlink():
-                        self._follow(path, suffixes, enter)
+                elif entry.is_dir(follow_symlinks=False) and enter(path):
+                    self._walk(self._spelled(path), enter)
+                elif entry.is_symlink():
+                    self._follow(path, suffixes, enter)
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:

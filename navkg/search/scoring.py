@@ -5,6 +5,7 @@ so scores from different projects can be compared.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, count
 
 from navkg.index.text_index import Fields
 from navkg.model import Note
@@ -95,7 +96,7 @@ class _Field:
     def __init__(self, text: str, sought: set[str]) -> None:
         self.terms = text.split()
         self.places: dict[str, list[int]] = {}
-        for place in [place for place, term in enumerate(self.terms) if term in sought]:
+        for place in compress(count(), map(sought.__contains__, self.terms)):
             self.places.setdefault(self.terms[place], []).append(place)
 
     def find(self, phrase: str) -> Sequence[int]:
