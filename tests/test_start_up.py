@@ -1,6 +1,7 @@
 """Start-up is most of a warm read's time, so what it imports is pinned."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -27,7 +28,13 @@ def modules(repo, code, *arguments, session=""):
 
 @pytest.mark.parametrize(
     ("arguments", "allowed"),
-    [(("hook", "prompt"), ALLOWED), (("recall", PROMPT), ALLOWED_WITH_CLICK), (("query", PROMPT), ALLOWED_WITH_CLICK)],
+    [
+        (("hook", "prompt"), ALLOWED),
+        (("recall", PROMPT), ALLOWED),
+        (("query", PROMPT), ALLOWED),
+        (("recall", PROMPT, "--json"), ALLOWED_WITH_CLICK),
+        (("query", PROMPT, "--json"), ALLOWED_WITH_CLICK),
+    ],
 )
 def test_a_warm_read_imports_only_what_it_needs(repo, arguments, allowed):
     repo.kb.concepts.add("auth")
@@ -48,3 +55,23 @@ def test_the_script_ends_a_hook_with_its_answer_written_and_its_databases_closed
     assert "session cookie" in modules(repo, start, "hook", "prompt", session="one")[0]
     assert list(repo.root.rglob("*.sqlite")) and not list(repo.root.rglob("*-wal"))
     assert modules(repo, start, "hook", "prompt", session="one")[0] == ""
+
+
+@pytest.mark.parametrize("command", ["recall", "query"])
+def test_a_search_is_the_same_with_and_without_click(repo, command):
+    for number in range(12):
+        repo.memory(f"m{number}", f"summary: Token {number} drops the cookie", "A refreshed token")
+    repo.write(".agent/knowledge/graph.json", "{")
+    start = [sys.executable, "-c", "import sys; from navkg.__main__ import script; sys.exit(script())", command]
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+
+    def run(*arguments):
+        done = subprocess.run([*start, *arguments], cwd=repo.root, capture_output=True, env=buffered, check=False)
+        return done.returncode, done.stdout, done.stderr
+
+    code, output, warning = run("token", "cookie")
+    assert code == 0 and b"drops the cookie" in output and b"corrupt" in warning
+    assert run("--", "token", "cookie") == (code, output, warning)
+    assert not list(repo.root.rglob("*-wal"))
+    repo.write(".agent/knowledge/graph.json", '{"navkg_format": 99}')
+    assert (refusal := run("token")) == run("--", "token") and refusal[0] == 1

@@ -4,26 +4,24 @@ import io
 import os
 import sys
 
-import click
-
-from navkg.cli.app import navkg
-from navkg.cli.common import print_json, say
+from navkg.cli.terminal import say
 from navkg.errors import NavkgError
 
 _BUG = 3
 _INTERRUPTED = 130
 
 
+def _is_plain_search(arguments: list[str]) -> bool:
+    """Whether there is nothing to parse."""
+    return len(arguments) > 1 and arguments[0] in ("recall", "query") and not any(word[:1] == "-" for word in arguments)
+
+
 def run(arguments: list[str]) -> int:
     try:
-        code = navkg.main(arguments, prog_name="navkg", standalone_mode=False)
+        code = _search(arguments) if _is_plain_search(arguments) else _parse_and_run(arguments)
         sys.stdout.flush()
-        return code if isinstance(code, int) else 0
-    except click.ClickException as error:
-        error.show(shown := io.StringIO())  # it quotes what was typed
-        say(shown.getvalue().rstrip("\n"))
-        return error.exit_code
-    except (click.Abort, KeyboardInterrupt):
+        return code
+    except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:  # `navkg list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -38,8 +36,33 @@ def run(arguments: list[str]) -> int:
         return _fail(arguments, f"internal error ({type(error).__name__}: {error}); NAVKG_DEBUG=1 shows where", _BUG)
 
 
+def _search(arguments: list[str]) -> int:
+    from navkg.cli.plain import answer
+
+    answer(arguments[0], " ".join(arguments[1:]))
+    return 0
+
+
+def _parse_and_run(arguments: list[str]) -> int:
+    import click
+
+    from navkg.cli.app import navkg
+
+    try:
+        code = navkg.main(arguments, prog_name="navkg", standalone_mode=False)
+    except click.ClickException as error:
+        error.show(shown := io.StringIO())  # it quotes what was typed
+        say(shown.getvalue().rstrip("\n"))
+        return error.exit_code
+    except click.Abort:
+        return _INTERRUPTED
+    return code if isinstance(code, int) else 0
+
+
 def _fail(arguments: list[str], message: str, code: int) -> int:
     say(f"navkg: {message}")
     if "--json" in arguments:
+        from navkg.cli.common import print_json
+
         print_json({"error": message})
     return code

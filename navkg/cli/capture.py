@@ -19,7 +19,6 @@ from navkg.cli.common import (
     text_or_stdin,
 )
 from navkg.cli.editor import with_edited, with_given
-from navkg.cli.interview import interview
 from navkg.entities.interview import AREAS
 from navkg.errors import NavkgError
 from navkg.kb import KnowledgeBase
@@ -148,6 +147,8 @@ def capture(summary: str | None, interactive: bool, focus: str | None, max_quest
 
 
 def _ask(focus: str | None, most: int | None, given: dict[str, Any]) -> None:
+    from navkg.cli.interview import interview
+
     base = kb()
     saved = interview(base, focus, most, agent=given["agent"], dry_run=given["dry_run"])
     if saved and given["commit"] and not given["dry_run"]:

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 import click
 
 from navkg import limits
-from navkg.api.session import session_of
 from navkg.checks import name_list
 from navkg.cli.options import StrictCommand, StrictGroup, repeated
+from navkg.cli.terminal import print_text, progress_bar, shell_base
+from navkg.cli.terminal import say as say
 from navkg.errors import InvalidInputError
-from navkg.inert import for_terminal, json_for_terminal
+from navkg.inert import json_for_terminal
 from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.record import as_json
@@ -78,38 +79,19 @@ def setting(name: str) -> Any:
 
 
 def kb() -> KnowledgeBase:
-    progress = None
-    if sys.stderr.isatty():
-        from navkg.cli.progress import ProgressBar
-
-        progress = click.get_current_context().with_resource(ProgressBar())
-    warned: set[str] = set()
-
-    def warn(message: str) -> None:
-        if message not in warned:
-            warned.add(message)
-            say(f"navkg: warning: {message}")
-
-    base = KnowledgeBase(setting("root") or ".", agent=setting("agent"), on_warning=warn, on_progress=progress)
-    session_of(base).from_current_folder = True
-    return base
+    return shell_base(click.get_current_context().with_resource(progress_bar()), setting("root"), setting("agent"))
 
 
 def emit(value: object, text: str | Callable[[], str]) -> None:
     """The command's result: `value` under --json, else `text`. No text, no output."""
     if setting("json"):
         print_json(value)
-    elif rendered := text if isinstance(text, str) else text():
-        print(for_terminal(rendered))
+    else:
+        print_text(text)
 
 
 def print_json(value: object) -> None:
     print(json_for_terminal(json.dumps(as_json(value), indent=2, ensure_ascii=False)))
-
-
-def say(message: str) -> None:
-    """For the person, whatever the output's format."""
-    print(for_terminal(message), file=sys.stderr)
 
 
 def fail_if(found_something: object) -> None:

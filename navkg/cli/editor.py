@@ -1,7 +1,6 @@
 """Write a note's body in the user's editor, and keep a text that couldn't be saved."""
 
 import os
-import tempfile
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -48,6 +47,8 @@ def with_given(text: str, save: Callable[[], T]) -> T:
 
 
 def _draft(text: str) -> str:
+    import tempfile  # slow to import, and most captures need no draft
+
     handle, path = tempfile.mkstemp(prefix="navkg-", suffix=".md")
     with open(handle, "w", encoding="utf-8", errors="replace") as draft:
         draft.write(text)

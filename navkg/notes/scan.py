@@ -89,8 +89,7 @@ class _Listing:
         place, handle = self._root + folder, None
         try:
             entries = list(os.scandir(place))
-            if len(entries) > _FEW_ENTRIES and _BY_DESCRIPTOR:
-                handle = os.open(place, os.O_RDONLY | os.O_DIRECTORY)
+            handle = os.open(place, os.O_DIRECTORY) if len(entries) > _FEW_ENTRIES and _BY_DESCRIPTOR else None
             for entry in entries:
                 name = entry.name
                 path = prefix + name
