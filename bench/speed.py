@@ -1,6 +1,6 @@
-"""The speed of whole cold `navkg` processes, in units of a bare Python start. Prints markdown tables.
+"""The speed of whole cold `navkg` processes, in milliseconds and in bare Python starts. Prints markdown tables.
 
-    python bench/speed.py [DATA] [--large] [--peers] [--fresh] [--rounds 15]
+    python bench/speed.py [DATA] [--projects 1000,10000,tasks] [--rows TEXT]... [--peers] [--fresh] [--rounds 15]
 
 DATA is the folder with tasks.tar.xz and lessons/; without it, only generated memories are timed.
 """
@@ -10,6 +10,7 @@ import compileall
 import json
 import os
 import platform
+import random
 import shutil
 import sqlite3
 import statistics
@@ -20,27 +21,20 @@ import uuid
 from functools import partial
 from pathlib import Path
 
-from projects import generated_project, long_notes_project, table, tasks_project
+from projects import generated_project, long_notes_project, sentences, table, tasks_project
 from timing import Case, interleave
 
 import navkg
 
 NAVKG = str(Path(sys.executable).with_name("navkg"))
-SMALL, MEDIUM, LARGE, TASKS = "1,000 memories", "10,000 memories", "100,000 memories", "task files"
-TARGETS: dict[str, dict[str, float]] = {
-    "`hook prompt`": {SMALL: 1.0, MEDIUM: 1.8},
-    "`hook file`": {SMALL: 1.0, MEDIUM: 1.8},
-    "`hook shell`, a success": {SMALL: 0.6, MEDIUM: 0.6},
-    "`recall TEXT`": {SMALL: 1.5, MEDIUM: 2.4},
-    "`recall TEXT` after an edit": {SMALL: 3.5, MEDIUM: 5},
-    "`capture`": {SMALL: 5, MEDIUM: 15},
-    "`query TEXT`": {TASKS: 2.5},
-    "first `build`": {SMALL: 12, MEDIUM: 80, TASKS: 200},
-}
+TASKS = "tasks"
+MOST_FOR_QMD = 10_000
 WEIGHED = ("`recall TEXT`", "`query TEXT`", "`health`", "first `build`")
 TASK_QUERY = "retry the test run after a timeout"
 FRESH_PITFALL = "The otter queue drops a shipment when its broker restarts"
 PASSED = json.dumps({"tool_name": "run_shell_command", "tool_response": {"llmContent": "Output: 12 passed"}})
+SYMPTOM = "OtterError: the holt is flooded above the second chamber"
+FAILURE = f"Exit code 1\nTraceback (most recent call last):\n{SYMPTOM}"
 LOG = "".join(
     f"2026-01-05 10:{line % 60:02}:07 INFO worker[{line}] request served in {line % 97} ms\n" for line in range(1700)
 )
@@ -51,10 +45,16 @@ def forget(root: Path) -> None:
     (root / ".agent/knowledge/graph.json").unlink(missing_ok=True)
 
 
-def payload(root: Path, prompt: str) -> str:
+def payload(root: Path, prompt: str, **more: object) -> str:
     """A new session each time, since a hook may leave out what a session has seen."""
     read = {"file_path": str(root / "pool.py")}
-    return json.dumps({"prompt": prompt, "tool_input": read, "cwd": str(root), "session_id": uuid.uuid4().hex})
+    return json.dumps({"prompt": prompt, "tool_input": read, "cwd": str(root), "session_id": uuid.uuid4().hex} | more)
+
+
+def issue(title: str) -> str:
+    """A title and 4 KB of prose, with as many different words as a real one."""
+    lines = random.Random(0).sample(sentences(), 200)
+    return f"{title}\n\n" + "\n".join(lines)[:4_000]
 
 
 def append_line(path: Path) -> None:
@@ -73,18 +73,34 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
     Case(
         (NAVKG, "capture", "connect never retries", "--type", "pitfall", "--anchor", "pool.py::connect"), root, 1
     ).run()
+    Case((NAVKG, "capture", "Drain the holt first", "--type", "pitfall", "--symptom", SYMPTOM), root, 1).run()
+    failed = partial(
+        payload,
+        root,
+        "",
+        hook_event_name="PostToolUseFailure",
+        tool_name="Bash",
+        tool_input={"command": "make"},
+        error=FAILURE,
+    )
     few, hook = max(3, rounds // 3), (NAVKG, "hook", "prompt")
     builds, cold = few if count < 10_000 else 3 if count < 100_000 else 1, partial(forget, root)
     return {
-        # In the same rounds as the build after it, which leaves the cache warm again.
-        "`hook prompt`, cold cache": Case(hook, root, builds, stdin=partial(payload, root, text), before=cold),
+        "`hook prompt`, cold cache": Case(
+            hook, root, builds, stdin=partial(payload, root, text), before=cold, after=settle
+        ),
         "first `build`": Case((NAVKG, "build"), root, builds, before=cold, after=settle),
+        "`hook session-start`": Case(
+            (NAVKG, "hook", "session-start"), root, rounds, "Topics", stdin=partial(payload, root, "", source="startup")
+        ),
         "`hook prompt`": Case(hook, root, rounds, summary, stdin=partial(payload, root, text)),
+        "`hook prompt`, a 4 KB issue": Case(hook, root, rounds, summary, stdin=partial(payload, root, issue(summary))),
         "`hook prompt`, a 100 KB log": Case(hook, root, few, None, stdin=partial(payload, root, LOG)),
         "`hook file`": Case((NAVKG, "hook", "file"), root, rounds, "never retries", stdin=partial(payload, root, "")),
         "`hook shell`, a success": Case(
             (NAVKG, "hook", "shell", "--host", "gemini"), root, rounds, None, stdin=lambda: PASSED
         ),
+        "`hook shell`, a failure": Case((NAVKG, "hook", "shell"), root, rounds, "Drain the holt", stdin=failed),
         "`recall TEXT`": Case((NAVKG, "recall", text), root, rounds, summary),
         "`recall TEXT` after an edit": Case(
             (NAVKG, "recall", text), root, rounds, summary, before=partial(append_line, edited), after=settle
@@ -137,9 +153,11 @@ def fresh_cases(root: Path, count: int, data: Path | None) -> dict[str, Case]:
 def task_cases(root: Path, data: Path, rounds: int) -> dict[str, Case]:
     tasks_project(root, data)
     query = Case((NAVKG, "query", TASK_QUERY), root, rounds, "TASK-")
+    query.run()
     return {
         "first `build`": Case((NAVKG, "build"), root, 3, before=partial(forget, root), after=query.run),
         "`query TEXT`": query,
+        "`query TEXT --json`": Case((*query.command, "--json"), root, rounds, "TASK-"),
     }
 
 
@@ -156,17 +174,29 @@ def qmd_cases(qmd: str, root: Path, rounds: int) -> dict[str, Case]:
         home.mkdir()
 
     index = (qmd, "collection", "add", str(root / ".agent"), "--name", "notes")
+    first = Case(index, home, 3, before=start_afresh, environment=environment)
+    first.run()
     return {
-        "qmd, first index": Case(index, home, 1, before=start_afresh, environment=environment),
+        "qmd, first index": first,
         "`qmd search`": Case((qmd, "search", "timeout"), home, rounds, ".md", environment=environment),
     }
 
 
-def cell(case: Case | None, target: float | None) -> str:
-    if not case:
-        return ""
-    verdict = f", {'within' if case.ratio <= target else '**over**'} {target:g}" if target else ""
-    return f"{case.ratio:.{2 if case.ratio < 10 else 0}f} Y ({case.milliseconds:,.0f} ms){verdict}"
+def project_cases(name: str, scratch: Path, options: argparse.Namespace) -> dict[str, Case]:
+    """`name` is TASKS or a number of memories."""
+    root, count = scratch / name, 0 if name == TASKS else int(name)
+    if options.fresh:
+        return fresh_cases(root, count, options.data)
+    cases = memory_cases(root, count, options.rounds) if count else task_cases(root, options.data, options.rounds)
+    if options.peers:
+        cases["`rg -il WORD`, unranked"] = ripgrep_case(root, options.rounds)
+        if count <= MOST_FOR_QMD and (qmd := shutil.which("qmd")):
+            cases |= qmd_cases(qmd, root, options.rounds)
+    return cases
+
+
+def cell(case: Case | None) -> str:
+    return f"{case.milliseconds:,.0f} ms ({case.ratio:.{2 if case.ratio < 10 else 0}f} Y)" if case else ""
 
 
 def report(projects: dict[str, dict[str, Case]]) -> None:
@@ -175,12 +205,9 @@ def report(projects: dict[str, dict[str, Case]]) -> None:
         f"Y is {1000 * statistics.median(yardsticks):.0f} ms: {platform.system()} {platform.machine()}, "
         f"{os.cpu_count()} cores, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}.\n"
     )
-    names = dict.fromkeys([*TARGETS, *(name for cases in projects.values() for name in cases)])
-    rows = [
-        (name, *(cell(cases.get(name), TARGETS.get(name, {}).get(project)) for project, cases in projects.items()))
-        for name in names
-    ]
-    print(table(("Command", *projects), (row for row in rows if any(row[1:]))), end="\n\n", flush=True)
+    names = dict.fromkeys(name for cases in projects.values() for name in cases)
+    times = [(name, *(cell(cases.get(name)) for cases in projects.values())) for name in names]
+    print(table(("Command", *projects), times), end="\n\n", flush=True)
     rows = [
         (name, *(f"{cases[name].peak_megabytes():,.0f} MB" if name in cases else "" for cases in projects.values()))
         for name in WEIGHED
@@ -192,30 +219,28 @@ def report(projects: dict[str, dict[str, Case]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
-    parser.add_argument("--large", action="store_true", help="add 100,000 memories")
+    parser.add_argument("--projects", metavar="A,B", help=f"numbers of memories, and `{TASKS}` for DATA's task files")
+    parser.add_argument("--rows", metavar="TEXT", action="append", help="only the rows with this in their name")
     parser.add_argument("--peers", action="store_true", help="add ripgrep, and qmd if it is on the PATH")
     parser.add_argument("--fresh", action="store_true", help="time only the first call in a new worktree or clone")
     parser.add_argument("--rounds", type=int, default=15, help="runs of each quick command")
     options = parser.parse_args()
+    usual = "2000,10000" if options.fresh else f"1000,10000,{TASKS}" if options.data else "1000,10000"
+    names = (options.projects or usual).split(",")
+    for name in names:
+        if not (int(name) if name.isdecimal() else name == TASKS and options.data and not options.fresh):
+            parser.error(
+                f"--projects takes numbers of memories and, with DATA and without --fresh, {TASKS}: not {name}"
+            )
     compileall.compile_dir(Path(navkg.__file__).parent, quiet=1)  # as an install does
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        sizes = {SMALL: 1_000, MEDIUM: 10_000} | ({LARGE: 100_000} if options.large else {})
-        projects = {
-            name: memory_cases(scratch / str(count), count, options.rounds if name != LARGE else 3)
-            for name, count in sizes.items()
-            if not options.fresh
-        }
-        if options.fresh:
-            for count in (2_000, 10_000):
-                projects[f"{count:,} long notes"] = fresh_cases(scratch / f"long-{count}", count, options.data)
-        elif options.data:
-            projects[TASKS] = task_cases(scratch / "tasks", options.data, options.rounds)
-        for name, cases in projects.items() if options.peers and not options.fresh else ():
-            root = cases["first `build`"].folder
-            cases["`rg -il WORD`, unranked"] = ripgrep_case(root, 5)
-            if name != LARGE and (qmd := shutil.which("qmd")):
-                cases |= qmd_cases(qmd, root, 5)
+        projects = {}
+        for name in names:
+            cases = project_cases(name, Path(folder), options)
+            title = "task files" if name == TASKS else f"{int(name):,} {'long notes' if options.fresh else 'memories'}"
+            projects[title] = {row: cases[row] for row in cases if any(part in row for part in options.rows or [""])}
+        if not any(projects.values()):
+            parser.error("no row has that in its name")
         interleave([case for cases in projects.values() for case in cases.values()])
         report(projects)
 
