@@ -40,7 +40,7 @@ def read(spec_id: str) -> None:
     "--filter", "filters", metavar="KEY=VALUE|JSON", multiple=True, help="A filter, given as an option. May repeat."
 )
 def query(spec_id: str, words: tuple[str, ...], filters: tuple[str, ...]) -> None:
-    """Find entries in a spec's graph. The ID '*' asks every spec.
+    """Find entries in a spec's graph. The ID `'*'` asks every spec.
 
     SECTION is components, patterns, apis, integration-points, provides, decisions or all, and may go on:
     components.services. A filter is any key, category, type, depends_on or uses_apis; * and ? are wildcards.
