@@ -27,6 +27,7 @@ _MESSAGE = re.compile(
     r"(?i)(?:\w+[.:]+){0,3}_?(?:s?log|logg\w+|console|tracing|warnings)(?:\.|::)\w+|(?:fmt\.)?[ef]?print\w*!?\(|"
     r"(?:debug|info|warn|trace|error|echo)!"
 )
+_OPENING = re.compile(r"(?:\} ?)?(?:else )?(?:if|elif|while|return|assert) ?\(")
 _IMPORT = re.compile(r"(?:import|use|package|#include) |from \S+ import ")
 _CREDENTIAL = re.compile(r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[_-]?key)\W{0,3}[:=]\s*")
 _LITERAL = re.compile(r"""["'`][^"'`{$]|[^\s"'`(\[{$=][^\s(\[{,;]{4,200}+$""")
@@ -119,6 +120,8 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
         comments += f" {line.comment}"
         if not line.code:
             comments = comments if line.comment else ""
+            continue
+        if _OPENING.fullmatch(line.code):  # its comment is about the condition or value on the next line
             continue
         code = re.sub(rf"\b{re.escape(own_name)}\b", "", line.code) if own_name else line.code
         own, headings = found_in(code), text.above(line)

@@ -73,6 +73,11 @@ def upload(file):
     assert picked("a.py", source, "Ask the platform team first", "upload") == []
 
 
+def test_a_condition_on_lines_of_its_own_is_picked_and_not_the_bare_if():
+    source = "// The pane is ready once the prompt shows\nif (\n  text.includes(MARK) &&\n  idle\n) {\n  go()\n}\n"
+    assert picked("a.ts", source, "A pane is ready when its prompt shows") == ["text.includes(MARK) &&"]
+
+
 @pytest.mark.parametrize(
     ("path", "source", "evidence"),
     [
