@@ -70,7 +70,9 @@ def _message(project: Project, changes: dict[str, str], subject: str | None) -> 
     if not subject and len(lines) == 1:
         subject = shortened(lines[0], _SUBJECT_CHARACTERS)
     elif not subject:
-        counts = ", ".join(f"{verb.lower()} {count}" for verb, count in Counter(verbs.values()).items())
+        counts = ", ".join(
+            f"{verb.lower()} {count} note{'s' * (count > 1)}" for verb, count in Counter(verbs.values()).items()
+        )
         subject = f"Update knowledge: {counts}" if verbs else "Update the knowledge base's settings and index"
     return f"{subject}\n\n" + "".join(f"- {line}\n" for line in lines)
 
