@@ -1,8 +1,9 @@
 """How long the view takes to write, and to become usable in Chromium. Prints a markdown table; exits 1 on a miss.
 
-    python bench/view.py [DATA] [--rounds 5]
+    python bench/view.py [DATA] [--rounds 5] [--baseline NAVKG]
 
-DATA is the folder with tasks.tar.xz; without it, only generated memories are timed.
+DATA is the folder with tasks.tar.xz; without it, only generated memories are timed. NAVKG is another version's
+program, whose page is timed in turn with this one's.
 """
 
 import argparse
@@ -50,9 +51,9 @@ _USE = """async (typed) => {
 COLUMNS = ("overview shown", "all text searchable", "CPU until then", "slowest keystroke", "open a note", "concept map")
 
 
-def write_page(root: Path, file: Path) -> float:
+def write_page(program: list[str], root: Path, file: Path) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "navkg", "view", "-o", file], cwd=root, check=True, capture_output=True)
+    subprocess.run([*program, "view", "-o", file], cwd=root, check=True, capture_output=True)
     return time.perf_counter() - start
 
 
@@ -72,34 +73,48 @@ def use_page(browser: Browser, file: Path) -> list[float]:
         return [overview, searchable, used, *page.evaluate(_USE, TYPED)]
 
 
-def measure(browser: Browser, root: Path, rounds: int) -> tuple[float, list[str]]:
-    """The seconds until the page is usable, and the table's cells."""
+def measure(browser: Browser, root: Path, programs: dict[str, list[str]], rounds: int) -> dict[str, list[float]]:
+    """For each program, the page's megabytes, and the seconds to write it and for each of the COLUMNS."""
     who = ("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
     for command in (("add", "-A"), (*who, "commit", "-qm", "Add the notes")):
         subprocess.run(["git", *command], cwd=root, check=True)
-    file = root.with_suffix(".html")
-    write_page(root, file)  # also builds the cache
-    writing = statistics.median(write_page(root, file) for _ in range(rounds))
-    seconds = [statistics.median(run) for run in zip(*(use_page(browser, file) for _ in range(rounds)), strict=True)]
-    return seconds[1], [f"{file.stat().st_size / 1e6:.1f} MB", *(f"{value:.2f} s" for value in (writing, *seconds))]
+    runs: dict[str, list[list[float]]] = {name: [] for name in programs}
+    # Each version keeps its own cache.
+    copies = {name: shutil.copytree(root, f"{root}-{at}") for at, name in enumerate(programs)}
+    for turn in range(rounds + 1):
+        for name, program in programs.items():
+            file = root.with_suffix(".html")
+            writing = write_page(program, Path(copies[name]), file)
+            if turn:  # the first builds the cache
+                runs[name].append([file.stat().st_size / 1e6, writing, *use_page(browser, file)])
+    return {name: [statistics.median(column) for column in zip(*rows, strict=True)] for name, rows in runs.items()}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--baseline")
     arguments = parser.parse_args()
+    programs = {"this": [sys.executable, "-m", "navkg"]}
+    if arguments.baseline:
+        programs["baseline"] = [arguments.baseline]
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         projects = {"10,000 memories": Path(scratch, "memories")}
         generated_project(projects["10,000 memories"], 10_000)
         if arguments.data:
             projects["task files"] = tasks_project(Path(scratch, "tasks"), arguments.data)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        results = {name: measure(browser, root, arguments.rounds) for name, root in projects.items()}
+        results = {name: measure(browser, root, programs, arguments.rounds) for name, root in projects.items()}
         load = f", load {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
         print(f"Chromium {browser.version}, {os.cpu_count()} cores{load}; medians of {arguments.rounds}\n")
-    print(table(("project", "page", "writing it", *COLUMNS), ([name, *row] for name, (_, row) in results.items())))
-    return any(usable > TARGET_SECONDS for usable, _ in results.values())
+    rows = (
+        [name, version, f"{size:.1f} MB", *(f"{1000 * value:,.0f} ms" for value in seconds)]
+        for name, versions in results.items()
+        for version, (size, *seconds) in versions.items()
+    )
+    print(table(("project", "version", "page", "writing it", *COLUMNS), rows))
+    return any(versions["this"][3] > TARGET_SECONDS for versions in results.values())
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ LATER = {
     "src/webhooks/retry.py": "def backoff(attempt):\n    delay = jitter(2**attempt)\n    return min(delay, 3600)\n",
     "src/tracking/eta.py": "def estimate(parcel):\n    return model.predict(parcel.route) or parcel.promised\n",
     "src/tracking/events.py": "def merge(scans):\n    return sorted(scans, key=lambda scan: scan.sequence)\n",
+    "src/billing/money.py": "def surcharge(cents, rate):\n    return float(cents) * rate\n",
     "src/auth/tokens.py": "def issue(account):\n    return Token(account)\n",
 }
 CHURN = {"src/customs": 19, "web/checkout": 14, "src/labels": 9, "deploy/helm": 6, "src/returns": 4}
@@ -77,6 +78,7 @@ MEMORIES = """
 2|c7g9|pitfall|carriers webhooks||The sandbox signs webhooks with last month's key
 1|m9t2|learning|database observability||Autovacuum falls behind on `scans` in peak weeks
 """
+FORBIDDEN = {"w2c8": "float("}
 LINKS = {"m3w7": "[{to: mem-b9x4, type: requires}]", "v8k2": "[{to: mem-m3w7, type: informs}]"}
 TASKS = [
     (53, 31, "completed", "webhooks, queue", "Recover from the webhook backlog", "Led to mem-m3w7 and mem-v8k2."),
@@ -118,6 +120,7 @@ def _memory(
         "confidence": 0.9,
         "created": f"{_moment(int(ago)):%F}",
         "anchors": json.dumps([{key: value for key, value in vars(a).items() if value} for a in anchors]),
+        "forbid": json.dumps([FORBIDDEN[suffix]] if suffix in FORBIDDEN else []),
         "links": LINKS.get(suffix, "[]"),
     }
     lines = "".join(f"{key}: {value}\n" for key, value in header.items() if value != "[]")

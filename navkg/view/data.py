@@ -2,26 +2,23 @@
 
 from collections.abc import Mapping
 
-from navkg.anchors.check import MOVED, Checker, tree_of
-from navkg.anchors.doubt import source_doubt
-from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
+from navkg.anchors.verify import Verified
 from navkg.errors import GitError
 from navkg.git import commits
 from navkg.git.run import line
-from navkg.git.worktree import ignored_files, in_repository
+from navkg.git.worktree import in_repository
 from navkg.history.timelines import Moment, timelines
 from navkg.identity import project_id
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import NOTE_KINDS, Entry
-from navkg.project import Project
-from navkg.record import Record, recast
-from navkg.secrets import find_secrets
+from navkg.record import Record
+from navkg.rules.check import Breach
 from navkg.upkeep.health import Health, health
+from navkg.view.attention import breaches, verified
 from navkg.view.blind_spots import Activity, blind_spots
 from navkg.view.plot_graph import PlotGraph, plot_graph
-
-_MAX_DIFFS = 50  # each costs several runs of git
+from navkg.view.terms import Searched, searched, short_forms
 
 
 class GitData(Record):
@@ -36,7 +33,7 @@ class GitData(Record):
 
 class ViewData(Record):
     """`bodies` are by path, `verified` by id; `live` has the ids of the notes that are neither resolved nor
-    closed, and `hidden` those of other agents' notes."""
+    closed, and `hidden` those of other agents' notes. `searched` has one item for each node."""
 
     name: str
     chart: PlotGraph
@@ -44,6 +41,9 @@ class ViewData(Record):
     live: frozenset[str]
     hidden: frozenset[str]
     verified: Mapping[str, Verified]
+    breaches: list[Breach]
+    searched: list[Searched]
+    short_forms: Mapping[str, str]
     health: Health
     past: GitData
 
@@ -52,39 +52,21 @@ def view_data(cache: Cache, scope: Scope) -> ViewData:
     project, whole = cache.project, plot_graph(cache, scope)
     bodies = cache.bodies()
     live = frozenset(cache.ids(Scope(kinds=NOTE_KINDS, live=True)))
+    past = _git_data(project.root, whole.nodes, [note for note in whole.nodes if note.id in live], bodies)
+    unresolved = [note for note in whole.nodes if not note.resolved]
     return ViewData(
         name=project_id(project),
         chart=whole,
         bodies=bodies,
         live=live,
         hidden=frozenset(id for id in cache.ids() if id not in whole.positions),
-        verified=_verified(project, [note for note in whole.nodes if not note.resolved]),
+        verified=verified(project, unresolved, has_history=bool(past.commit), shallow=past.shallow),
+        breaches=breaches(cache, scope, past.timelines, past.commit) if past.commit else [],
+        searched=searched(cache, whole.nodes),
+        short_forms=short_forms(cache),
         health=health(cache),
-        past=_git_data(project.root, whole.nodes, [note for note in whole.nodes if note.id in live], bodies),
+        past=past,
     )
-
-
-def _verified(project: Project, notes: list[Entry]) -> dict[str, Verified]:
-    checker, found, diffs = Checker(tree_of(project)), {}, 0
-    for note in notes:
-        if not (note.anchors or source_doubt(checker.tree, note)):
-            continue
-        plain = [recast(CheckedAnchor, anchor, freshness=checker.check(anchor)[0]) for anchor in note.anchors]
-        found[note.id] = checked = with_doubts(checker, note, plain)
-        diffs += checked.doubted
-        if checked.freshness == MOVED or (checked.doubted and diffs <= _MAX_DIFFS):
-            checked = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
-            found[note.id] = checked.replace(anchors=tuple(_fit_to_share(project, one) for one in checked.anchors))
-    return found
-
-
-def _fit_to_share(project: Project, checked: CheckedAnchor) -> CheckedAnchor:
-    """A page gets passed around, so it has no diff of a file that git ignores, nor one with a credential."""
-    if checked.diff and (
-        find_secrets(checked.diff) or ignored_files(project.root, [(checked.moved_to or checked).path])
-    ):
-        return checked.replace(diff=None, lost=())
-    return checked
 
 
 def _git_data(root: str, notes: list[Entry], live: list[Entry], bodies: Mapping[str, str]) -> GitData:
@@ -100,7 +82,7 @@ def _git_data(root: str, notes: list[Entry], live: list[Entry], bodies: Mapping[
             activity=blind_spots(root, (anchor.path for note in live for anchor in note.anchors), texts),
             timelines=timelines(root, (note.path for note in notes if note.path)),
             branch=line(root, "branch", "--show-current") or None,
-            commit=head[:7],
+            commit=head,
             shallow=commits.is_shallow(root),
         )
     except GitError as error:

@@ -19,10 +19,14 @@ from navkg.view.plot_graph import plot_graph, position_of
 _STYLES = "theme shell parts overview results note graph"
 # One scope, in this order: a file's top level may use only what the files before it define.
 _SCRIPTS = (
-    "dom data routes parts search markdown overview health results note "
-    "graph-canvas graph-neighbours graph-layout graph-concepts graph-page keys main"
+    "dom data routes place parts words question scoring search excerpts markdown attention overview health results "
+    "note graph-canvas graph-neighbours graph-layout graph-concepts graph-page keys main"
 )
-_LIBRARIES = {"cytoscape": "cytoscape.min.js", "markdown-it": "markdown-it.umd.min.js"}
+_LIBRARIES = {
+    "cytoscape": "cytoscape.min.js",
+    "markdown-it": "markdown-it.umd.min.js",
+    "snowball": "base-stemmer.js english-stemmer.js",
+}
 
 
 def view_html(kb: KnowledgeBase) -> str:
@@ -34,7 +38,8 @@ def view_html(kb: KnowledgeBase) -> str:
     style = "\n".join(_part(f"css/{name}.css") for name in _STYLES.split())
     own = "\n".join(_part(f"js/{name}.js") for name in _SCRIPTS.split())
     # Cytoscape is slow to start, so it comes last and the first paint needn't wait for it.
-    scripts = [_library("markdown-it"), f'(() => {{\n"use strict";\n{own}}})();', _library("cytoscape")]
+    scripts = [*map(_library, ("markdown-it", "snowball")), f'(() => {{\n"use strict";\n{own}}})();']
+    scripts.append(_library("cytoscape"))
     # After `<!--` in a script, HTML may overlook its end tag. `\x3C` means the same in a string or a pattern.
     scripts = [re.sub(r"(?i)<(?=!--|/script)", r"\\x3C", script) for script in scripts]
     policy = (
@@ -72,7 +77,8 @@ def _part(name: str) -> str:
 
 
 def _library(name: str) -> str:
-    code = re.sub(r"//# sourceMappingURL=\S+\s*$", "", _part(f"vendor/{_LIBRARIES[name]}"))
+    code = "\n".join(_part(f"vendor/{file}") for file in _LIBRARIES[name].split())
+    code = re.sub(r"//# sourceMappingURL=\S+\s*$", "", code)
     return f"/* {name}\n\n{_part(f'vendor/{name}.LICENSE')}*/\n{code}"
 
 

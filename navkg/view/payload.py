@@ -7,20 +7,26 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from navkg.anchors.verify import CheckedAnchor
 from navkg.dates import today
 from navkg.git.commits import Commit
 from navkg.index.links import Targets
+from navkg.index.text_index import Fields, fields_of
 from navkg.inert import json_for_terminal
-from navkg.model import Entry, anchor_text
+from navkg.model import OPEN_STATUSES, Entry, anchor_text
+from navkg.record import recast
 from navkg.render.anchors import why_doubted
-from navkg.secrets import withheld
+from navkg.rules.check import Breach
+from navkg.secrets import holds_secret, withheld
 from navkg.upkeep.findings import NOTICE, Finding
+from navkg.view import terms
+from navkg.view.attention import ShownAnchor
 from navkg.view.data import ViewData
 
 _BLOCK_CHARACTERS = 1_000_000
 _MAX_FINDINGS = 200  # of one kind
 _MAX_FINDINGS_ON_A_NOTE = 5
+_MAX_COMMITS = 5  # under an anchor
+_MAX_BREACHES = 20  # of one rule
 _COPIED = (
     "id", "kind", "type", "summary", "path", "confidence", "resolved", "status", "created", "last_validated",
     "resolved_date", "resolved_reason", "superseded_by", "broken_link", "aliases", "entity", "aspect", "importance",
@@ -35,18 +41,24 @@ def data_blocks(survey: ViewData) -> tuple[str, str]:
     A page gets passed around, so every text in it that holds a secret is withheld.
     """
     writer = _Writer(survey)
+    details = [withheld(writer.details(note)) for note in writer.nodes]
+    lexicon, run = terms.numbered(map(writer.searched_fields, range(len(details)), details))
+    lexicon |= {"constants": terms.constants(), "shortForms": withheld(survey.short_forms)}
     starts: list[int] = []
-    blocks = []
-    for start, block in _in_blocks(withheld(writer.details(note)) for note in writer.nodes):
-        packed = b64encode(zlib.compress(block.encode(errors="replace"), 4)).decode()
-        blocks.append(f'<script type="text/plain" id="details-{len(starts)}">{packed}</script>')
+    blocks = [_packed("lexicon", _json(lexicon).encode(errors="replace")), _packed("terms", run)]
+    for start, block in _in_blocks(details):
+        blocks.append(_packed(f"details-{len(starts)}", block.encode(errors="replace")))
         starts.append(start)
     # With no `<` in it, the JSON can't end its element.
     index = json_for_terminal(_json({**withheld(writer.index()), "blocks": starts})).replace("<", "\\u003c")
     return f'<script type="application/json" id="index">{index}</script>', "\n".join(blocks)
 
 
-def _in_blocks(items: Iterator[dict[str, Any]]) -> Iterator[tuple[int, str]]:
+def _packed(id: str, data: bytes) -> str:
+    return f'<script type="text/plain" id="{id}">{b64encode(zlib.compress(data, 4)).decode()}</script>'
+
+
+def _in_blocks(items: list[dict[str, Any]]) -> Iterator[tuple[int, str]]:
     """JSON arrays of a bounded size, each with the position of its first item."""
     start, size, texts = 0, 0, []
     for text in map(_json, items):
@@ -70,18 +82,21 @@ class _Writer:
         self.about: dict[str | None, list[Finding]] = {}
         for finding in self.findings:
             self.about.setdefault(finding.id, []).append(finding)
+        self.breaches: dict[str, list[Breach]] = {}
+        for breach in survey.breaches:
+            self.breaches.setdefault(breach.id, []).append(breach)
         self.nodes = survey.chart.nodes
 
     def index(self) -> dict[str, Any]:
         survey, past = self.survey, self.survey.past
-        nodes = list(map(self._summary, self.nodes))
+        nodes = list(map(self._summary, self.nodes, survey.searched))
         for tag in survey.chart.tags:
             nodes[tag.source].setdefault("concepts", []).append(tag.target)
         return {
             "name": survey.name,
             "made": today(),
             "branch": past.branch,
-            "commit": past.commit,
+            "commit": past.commit and past.commit[:7],
             "shallow": past.shallow,
             "activity": past.activity.to_json(),
             "health": {"score": survey.health.score, "ok": survey.health.ok, "groups": list(self._groups())},
@@ -93,12 +108,10 @@ class _Writer:
         survey, findings = self.survey, self._findings(note)
         mentioned = ((mention, self.targets.mentioned(mention, note.path)) for mention in note.mentions)
         fields = withheld(note.fields)  # while each value still has its key
-        checked = survey.verified.get(note.id)
         return _given(
             body="" if self._has(note, "secret") else survey.bodies.get(note.path or ""),
             fields=[(name, _plain(value)) for name, value in fields.items() if name not in _SHOWN_ELSEWHERE],
             mentions={mention: self.positions[target] for mention, target in mentioned if target},
-            changes=checked and list(map(_change, checked.anchors)),
             findings=[
                 _given(severity=found.severity, message=found.message, fix=found.fix)
                 for found in findings[:_MAX_FINDINGS_ON_A_NOTE]
@@ -110,7 +123,16 @@ class _Writer:
             ],
         )
 
-    def _summary(self, note: Entry) -> dict[str, Any]:
+    def searched_fields(self, position: int, details: dict[str, Any]) -> tuple[Fields, bool]:
+        """A node's terms, and whether the index counts it. The stored ones would spell out a secret."""
+        note, stored = self.nodes[position], self.survey.searched[position].fields
+        body = details.get("body", "")
+        is_whole = body == self.survey.bodies.get(note.path or "", "") and not self._has(note, "secret")
+        if stored and is_whole and not holds_secret(note):
+            return stored, True
+        return fields_of(withheld(note), body), stored is not None
+
+    def _summary(self, note: Entry, searched: terms.Searched) -> dict[str, Any]:
         survey = self.survey
         summary = _given(**{name: getattr(note, name) for name in _COPIED})
         if note.kind == "memory" and note.created is None and (moments := survey.past.timelines.get(note.path or "")):
@@ -119,12 +141,27 @@ class _Writer:
             summary["anchors"] = [_given(path=anchor.path, symbol=anchor.symbol) for anchor in note.anchors]
         if checked := survey.verified.get(note.id):
             for shown, anchor in zip(summary.get("anchors", ()), checked.anchors, strict=True):
-                shown |= _given(freshness=anchor.freshness, doubted=bool(anchor.reason))
+                shown |= _change(recast(ShownAnchor, anchor))
             summary |= _given(freshness=checked.freshness, doubted=checked.doubted, reason=checked.reason)
-        return summary | _given(live=note.kind == "concept" or note.id in survey.live, stale=self._has(note, "stale"))
+            if not any(anchor.reason for anchor in checked.anchors):  # only its source can have changed
+                summary |= _given(fix=next((one.fix for one in self._findings(note) if one.code == "doubted"), None))
+        if broken := self.breaches.get(note.id):
+            lines = [_given(path=one.path, line=one.line, text=one.text) for one in broken[:_MAX_BREACHES]]
+            summary |= {"broken": len(broken), "breaches": lines}
+        if note.kind == "task" and note.status in OPEN_STATUSES and note.id not in survey.live:
+            summary["status"] = "postponed" if note.stage == "postponed" else "archived"
+        if (weight := terms.weight(note, searched.priority, bool(checked and checked.doubted))) != 1:
+            summary["weight"] = weight
+        return summary | _given(
+            live=note.kind == "concept" or note.id in survey.live,
+            stale=self._has(note, "stale"),
+            registered=note.kind == "concept" and searched.fields is not None,
+        )
 
     def _groups(self) -> Iterator[dict[str, Any]]:
-        for (severity, code), members in groupby(self.findings, lambda found: (found.severity, found.code)):
+        """Doubted notes are shown with their evidence instead."""
+        others = (found for found in self.findings if found.code != "doubted")
+        for (severity, code), members in groupby(others, lambda found: (found.severity, found.code)):
             found = list(members)
             listed = [{**one.to_json(), "node": self.positions.get(one.id or "")} for one in found[:_MAX_FINDINGS]]
             yield {"severity": severity, "code": code, "count": len(found), "findings": listed}
@@ -137,12 +174,18 @@ class _Writer:
         return any(found.code == code for found in self._findings(note))
 
 
-def _change(anchor: CheckedAnchor) -> dict[str, Any]:
-    now = anchor.moved_to and anchor_text(anchor.moved_to)
+def _change(anchor: ShownAnchor) -> dict[str, Any]:
     lost = [line.before for line in anchor.lost]
     lines = [f"  {line}" for line in anchor.evidence if line not in lost]
     lines += why_doubted(anchor) if lost or anchor.diff else []
-    return _given(lines=lines, now=now, commits=list(map(_commit, anchor.commits)))
+    return _given(
+        freshness=anchor.freshness,
+        doubted=bool(anchor.reason),
+        lines=lines,
+        no_diff=anchor.no_diff,
+        now=anchor.moved_to and anchor_text(anchor.moved_to),
+        commits=list(map(_commit, anchor.commits[:_MAX_COMMITS])),
+    )
 
 
 def _commit(commit: Commit) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """A small project with something of everything, and ways to read a page."""
 
+import random
+
 from playwright.sync_api import expect
 
 from navkg.anchors.pin import Pinner
@@ -54,6 +56,18 @@ def card(page, title):
 
 def expect_rows(place, titles):
     expect(place.locator(".row .title")).to_have_text(titles)
+
+
+def crowded(repo):
+    """Every note links to the first and to three others, and has four of eighty concepts."""
+    choose = random.Random(3)
+    for number in range(200):
+        tags = ", ".join(f"topic-number-{tag}" for tag in choose.sample(range(80), 4))
+        mentions = " ".join(f"mem-n{other}" for other in [0, *choose.sample(range(200), 3)])
+        repo.memory(
+            f"n{number}", f"id: mem-n{number}\nsummary: Note {number} {'long ' * 20}\nconcepts: [{tags}]", mentions
+        )
+    return repo.kb
 
 
 def drawn(page):

@@ -15,7 +15,7 @@ def test_the_overview_tells_a_lead_what_needs_attention(repo, open_view):
     page = open_view(shop(repo))
     expect(page.locator(".ring")).to_have_text(str(repo.kb.upkeep.health().score))
     expect_rows(card(page, "Constraints"), ["Never log a password"])
-    expect_rows(card(page, "Doubted memories"), ["The pool times out"])
+    expect_rows(card(page, "Needs a person"), ["The pool times out"])
     lately = ["Release before retrying", "The pool times out", "Café menus get feedback", "Never log a password"]
     expect_rows(card(page, "Learned lately"), lately)
     expect(card(page, "Busy folders").locator(".folder")).to_have_text([re.compile(r"src/mail/\s*3 commits")])
@@ -48,13 +48,13 @@ def test_a_note_has_its_text_links_backlinks_anchors_and_history(repo, open_view
 def test_search_finds_what_people_type(repo, open_view):
     page = open_view(shop(repo))
     for typed, titles in {
-        "why does the pool time out?": ["The pool times out"],
+        "why does the pool time out?": ["The pool times out", "Size the pool", "Release before retrying"],
         "retries": ["Release before retrying"],
         "CAFE": ["Café menus get feedback"],
         "连接": ["Café menus get feedback"],
-        "userby": ["The pool times out"],
+        "user": ["The pool times out"],
         "TASK-7": ["Size the pool", "The pool times out"],
-        "pool.py::release": ["Release before retrying"],
+        "pool.py::release": ["Release before retrying", "Size the pool", "The pool times out"],
         '"a password"': ["Never log a password"],
         '"password a"': [],
         "password zebra": ["Never log a password"],
@@ -72,7 +72,7 @@ def test_filters_narrow_count_and_survive_a_reload(repo, open_view):
     page = open_view(shop(repo), "#/search")
     page.get_by_role("link", name="database 3").click()
     page.get_by_role("link", name="Live 2").click()
-    expect_rows(page, ["Release before retrying", "The pool times out"])
+    expect_rows(page, ["The pool times out", "Release before retrying"])
     page.fill("#query", "release")
     page.reload()
     expect_rows(page, ["Release before retrying"])
@@ -83,9 +83,9 @@ def test_filters_narrow_count_and_survive_a_reload(repo, open_view):
 
 def test_the_keyboard_alone_reaches_a_note_and_its_graph(repo, open_view):
     page = open_view(shop(repo))
-    page.keyboard.type("/pool")
-    expect(page.locator(".results .row").first).to_contain_text("Size the pool")
-    for key in ("ArrowDown", "j", "j", "k", "Enter"):
+    page.keyboard.type("/TASK-7")
+    expect_rows(page, ["Size the pool", "The pool times out"])
+    for key in ("ArrowDown", "j", "k", "j", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("h1")).to_have_text("The pool times out")
     page.keyboard.press("g")
@@ -165,6 +165,31 @@ def test_a_notes_markup_stays_text(repo, open_view):
     expect_rows(page, [markup])
 
 
+def test_comments_line_breaks_and_repeated_headings_read_as_on_a_forge(repo, open_view):
+    body = (
+        "<!-- a template's\n\nadvice -->\n**Kept** <!-- aside --> here\n\n| a |\n|---|\n| one<br>two<BR />three |\n\n"
+        "`<!-- code -->` List<Item> [second](#steps-1)\n\n<details>\n**bold**<br>x\n</details>\n\n"
+    )
+    repo.memory("x", "id: mem-x\nsummary: One", body + ("## Steps\n\n" + "Step.\n\n" * 60) * 2)
+    page = open_view(repo.kb, "#/note/mem-x")
+    prose = page.locator(".prose")
+    expect(prose.locator("strong")).to_have_text(["Kept", "bold"])
+    assert prose.locator("td").inner_text() == "one\ntwo\nthree"
+    assert not re.search("advice|aside|<br", prose.inner_text(), re.I)
+    expect(prose).to_contain_text("<!-- code --> List<Item>")
+    page.get_by_role("link", name="second").click()
+    expect(page.get_by_role("heading", name="Steps").last).to_be_in_viewport()
+
+
+def test_a_task_that_was_put_away_is_not_open_and_the_logo_has_a_name(repo, open_view):
+    repo.write(".agent/tasks/archive/TASK-1.md", "---\nstatus: open\n---\n# TASK-1: Old\n")
+    repo.write(".agent/tasks/TASK-2.md", "# TASK-2: New\n")
+    page = open_view(repo.kb, "#/search", **PHONE)
+    expect_rows(page, ["New", "Old"])
+    expect(page.locator(".row .flag")).to_have_text(["open", "archived"])
+    expect(page.get_by_role("link", name="project: overview")).to_be_visible()
+
+
 def test_the_policy_would_stop_a_request_or_a_script(repo, open_view):
     page = open_view(repo.kb)
     refused = page.evaluate(
@@ -194,10 +219,11 @@ def test_secrets_are_withheld(repo, open_view):
     page = open_view(repo.kb, "#/note/mem-leak")
     expect(page.locator("h1")).to_contain_text("Withheld")
     assert token not in page.content()
-    for name, title in (("key", "The key"), ("env", "The mode")):
+    for name, title, cause in (("key", "The key", "hold a secret"), ("env", "The mode", "git ignores this file")):
         page.evaluate("(to) => { location.hash = to }", f"#/note/mem-{name}")
         expect(page.locator("h1")).to_have_text(title)
         expect(card(page, "Anchors")).to_contain_text("code changed")
+        expect(card(page, "Anchors")).to_contain_text(cause)
         expect(page.locator(".diff")).to_have_count(0)
 
 

@@ -4,6 +4,8 @@ import json
 import os
 import re
 import sys
+import zlib
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,12 @@ posix_only = pytest.mark.skipif(sys.platform != "linux", reason="uses a shell sc
 
 def index_of(page):
     return json.loads(re.search(r'id="index">(.*?)</script>', page)[1])
+
+
+def unpacked(page):
+    """The page with all that it holds compressed, in lower case."""
+    blocks = re.findall(r'<script type="text/plain" id="[\w-]+">(.*?)</script>', page)
+    return " ".join([page, *(zlib.decompress(b64decode(block)).decode(errors="replace") for block in blocks)]).lower()
 
 
 def with_browser(command):
@@ -83,9 +91,45 @@ def test_a_secret_that_only_the_graph_holds_is_withheld(repo):
     assert token not in page and index_of(page)["nodes"][0]["summary"].startswith("Withheld")
 
 
+def test_no_search_term_spells_out_a_secret(repo):
+    tokens = [f"ghp_{f'{number}x7q' * 9}" for number in range(4)]
+    repo.memory("summary", f"summary: Use {tokens[0]}")
+    repo.memory("body", "summary: Visible quince", f"Use {tokens[1]}")
+    repo.memory("field", f"summary: Two\nhow: {tokens[2]}")
+    repo.write(GRAPH, json.dumps({"nodes": {"memories": {"mem-001": {"summary": "Old", "how": tokens[3]}}}}))
+    page = unpacked(view_html(repo.kb))
+    assert '"quinc"' in page and "x7q0x7q" not in page and not any(token[4:] in page for token in tokens)
+
+
+def test_the_reason_for_a_doubt_quotes_no_change_that_is_withheld(repo):
+    repo.write("local.py", "retry_limit = connect(5, jitter=True)\n")
+    repo.commit_all()
+    repo.run("capture", "--type", "fact", "`retry_limit` is connect(5)", "--anchor", "local.py")
+    repo.write("local.py", f"retry_limit = connect(8675309, jitter=True)\nKEY = 'ghp_{'a1B2' * 9}'\n")
+    assert "8675309" in repo.json("verify")[0]["reason"]
+    page = unpacked(view_html(repo.kb))
+    assert "seems to hold a secret" in page and "8675309" not in page
+
+
+def test_personal_notes_and_proposals_stay_off_the_page(repo):
+    repo.run("capture", "--type", "fact", "Shared quince")
+    repo.run("capture", "--type", "fact", "--private", "Private zucchini")
+    repo.run("capture", "--type", "fact", "--global", "Global zucchini")
+    repo.write("a.py", "a = 1\n")
+    repo.commit_all()
+    repo.write("a.py", "a = 2\n")
+    repo.commit_all("Use kohlrabi for the cache")
+    repo.git("revert", "--no-commit", "HEAD")
+    repo.commit_all('Revert "Use kohlrabi for the cache"\n\nIt breaks the build because the cache is shared.')
+    repo.run("learn")
+    assert "kohlrabi" in repo.run("inbox").stdout and "zucchini" in repo.run("query", "zucchini").stdout
+    page = unpacked(repo.run("view", "-o", "-").stdout)
+    assert "quince" in page and "zucchini" not in page and "kohlrabi" not in page
+
+
 def test_the_page_has_the_licences_and_nothing_of_this_machine(repo):
     repo.memory("a", "summary: One")
     repo.commit_all()
     page = view_html(repo.kb)
-    assert "The Cytoscape Consortium" in page and "Vitaly Puzrin" in page
+    assert "The Cytoscape Consortium" in page and "Vitaly Puzrin" in page and "Martin Porter" in page
     assert str(repo.root) not in page and "sourceMappingURL" not in page

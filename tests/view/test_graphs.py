@@ -1,12 +1,11 @@
 """The graphs, in Chromium: what they draw, that it can be read, and where a click leads."""
 
 import itertools
-import random
 import re
 
 import pytest
 
-from tests.view.pages import click_node, drawn, expect, shop
+from tests.view.pages import click_node, crowded, drawn, expect, shop
 
 
 def labels(page):
@@ -18,18 +17,6 @@ def assert_readable(nodes):
         apart = a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
         assert apart, f"{a['label']} overlaps {b['label']}"
     assert all(node["inside"] and node["font"] >= 9 for node in nodes)
-
-
-def crowded(repo):
-    """Every note links to the first and to three others, and has four of eighty concepts."""
-    choose = random.Random(3)
-    for number in range(200):
-        tags = ", ".join(f"topic-number-{tag}" for tag in choose.sample(range(80), 4))
-        mentions = " ".join(f"mem-n{other}" for other in [0, *choose.sample(range(200), 3)])
-        repo.memory(
-            f"n{number}", f"id: mem-n{number}\nsummary: Note {number} {'long ' * 20}\nconcepts: [{tags}]", mentions
-        )
-    return repo.kb
 
 
 def test_a_neighbourhood_has_links_concepts_and_code_and_a_click_moves_on(repo, open_view):
@@ -82,3 +69,22 @@ def test_what_does_not_fit_is_counted_and_can_be_opened(repo, open_view):
     assert len(after) > before
     assert f"{left_out - (len(after) - before)} more" in labels(page)
     assert_readable(after)
+
+
+def test_a_concepts_pressing_memories_come_before_its_tasks_and_the_legend_keeps_up(repo, open_view):
+    for number in range(20):
+        header = f"tags: [billing]\ncreated: 2026-06-01\nstatus: {'done' if number else 'blocked'}"
+        repo.write(f".agent/tasks/TASK-{number}.md", f"---\n{header}\n---\n# TASK-{number}: Job {number}\n")
+    repo.write(".agent/.context-markers/last.md", "---\ntags: [billing]\n---\n# Where we were\n")
+    repo.memory("a", "summary: Newer remark\nconcepts: [billing]\ncreated: 2026-02-01")
+    repo.memory("b", "summary: Old trap\nconcepts: [billing]\ncreated: 2020-01-01", folder="pitfalls")
+    page = open_view(repo.kb, "#/graph/concept/billing")
+    first = ["Old trap", "Newer remark", "Job 0"]
+    assert [node["label"] for node in drawn(page)][1:4] == first
+    assert page.locator(".row .title").all_inner_texts()[:3] == first
+    expect(page.locator(".legend .key")).to_have_text(["Pitfall", "Learning", "Task", "Concept"])
+    click_node(page, "9 more")
+    expect(page.locator(".legend .key")).to_have_text(["Pitfall", "Learning", "Task", "Marker", "Concept"])
+    for address in ("#/concept/billing", "#/search"):
+        page = open_view(repo.kb, address)
+        assert page.locator(".row .title").all_inner_texts()[:3] == first

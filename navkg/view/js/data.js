@@ -32,10 +32,20 @@ const named = {
 const isDoubted = (note) => Boolean(note.doubted);
 const anchorName = (anchor) => (anchor.symbol ? `${anchor.path}::${anchor.symbol}` : anchor.path);
 const newestFirst = (a, b) => compare(b.created ?? "", a.created ?? "") || compare(a.id, b.id);
-const weightiestFirst = (a, b) =>
-  !!a.resolved - !!b.resolved ||
-  (b.type === "constraint") - (a.type === "constraint") ||
+const needsAPerson = (note) => Boolean(note.broken || note.doubted);
+const placeIn = (list, item) => (list.includes(item) ? list.indexOf(item) : list.length);
+const kindRank = (node) => placeIn(["memory", "sop", "system", "spec", "concept", "task"], node.kind);
+/** Memories, then documents, then tasks; within a kind, what is live and needs a person. */
+const foremostFirst = (a, b) =>
+  kindRank(a) - kindRank(b) || !a.live - !b.live || !a.broken - !b.broken || !a.doubted - !b.doubted;
+const typeRank = (node) => placeIn(["constraint", "pitfall"], node.type);
+const urgency = (node) => placeIn(["blocked", "in_progress"], node.status);
+const pressingFirst = (a, b) =>
+  foremostFirst(a, b) ||
+  typeRank(a) - typeRank(b) ||
+  urgency(a) - urgency(b) ||
   (b.importance ?? 0.5) - (a.importance ?? 0.5) ||
+  (b.confidence ?? 0) - (a.confidence ?? 0) ||
   newestFirst(a, b);
 
 function withoutOwnId({ id, summary = "" }) {
@@ -53,22 +63,25 @@ function fromBase64(text) {
   return bytes;
 }
 
-/** Gives each node of one block its `details`, and returns those nodes. */
+/** One compressed element's content, as a response to read it from. */
+async function unpacked(id) {
+  await parsed;
+  const element = byId(id);
+  const bytes = fromBase64(element.textContent);
+  element.remove();
+  const stream = new DecompressionStream("deflate");
+  const writer = stream.writable.getWriter();
+  writer.write(bytes);
+  writer.close();
+  return new Response(stream.readable);
+}
+
+/** Gives each node of one block its `details`. */
 function unpackBlock(index) {
-  return (blocks[index] ??= parsed.then(async () => {
-    const element = byId(`details-${index}`);
-    const bytes = fromBase64(element.textContent);
-    element.remove();
-    const stream = new DecompressionStream("deflate");
-    const writer = stream.writable.getWriter();
-    writer.write(bytes);
-    writer.close();
-    const details = await new Response(stream.readable).json();
-    return details.map((found, offset) => Object.assign(nodes[project.blocks[index] + offset], { details: found }));
+  return (blocks[index] ??= unpacked(`details-${index}`).then(async (response) => {
+    for (const [offset, found] of (await response.json()).entries())
+      nodes[project.blocks[index] + offset].details = found;
   }));
 }
 
-async function detailsOf(node) {
-  await unpackBlock(project.blocks.findLastIndex((start) => start <= node.position));
-  return node.details;
-}
+const unpackDetailsOf = (node) => unpackBlock(project.blocks.findLastIndex((start) => start <= node.position));

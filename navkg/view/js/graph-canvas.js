@@ -6,11 +6,14 @@ const NARROW = 600;
 
 /**
  * `draw(cy, size)` adds placed elements, and runs again when the width changes; it may return the height that it
- * needs. `style(colour)` gives Cytoscape rules. An `embedded` canvas leaves scrolling and touch to the page.
+ * needs. `style(colour)` gives Cytoscape rules. An `embedded` canvas can't be moved or zoomed.
  */
 function graphCanvas({ label, embedded, style, draw, onChoose }) {
   const container = el(".canvas", { role: "img", "aria-label": label });
   const canvas = { cy: null, width: 0 };
+  // The drawing comes after the paint. With its last height, the page can be scrolled to the reader's place at once.
+  const state = remembered({ height: "" });
+  container.style.height = state.height;
   const zoom = (factor) => () =>
     canvas.cy.zoom({
       level: canvas.cy.zoom() * factor,
@@ -24,12 +27,18 @@ function graphCanvas({ label, embedded, style, draw, onChoose }) {
     button("⤢", "Fit", () => fit(canvas.cy)),
   );
   canvas.element = el(`.graph${embedded ? ".embedded" : ""}`, container, !embedded && controls);
+  // Cytoscape would keep a swipe or the wheel from scrolling the page. A tap still reaches it, as a click.
+  for (const type of ["touchstart", "touchmove", "touchend", "pointerdown", "wheel"])
+    canvas.element.addEventListener(type, keepFromCytoscape, { capture: true, passive: true });
   canvas.restyle = () => canvas.cy?.style([...baseStyle(colourOf), ...style(colourOf)]);
   canvas.redraw = () => {
+    const scrolled = scrollY;
     canvas.cy.elements().remove();
     container.style.removeProperty("height");
     const height = draw(canvas.cy, { width: container.clientWidth, height: container.clientHeight }) + 2 * PADDING;
     if (height && (embedded || height > container.clientHeight)) container.style.height = `${height}px`;
+    state.height = container.style.height;
+    if (scrollY !== scrolled) scrollTo(0, scrolled);
     canvas.cy.resize();
     fit(canvas.cy);
   };
@@ -44,9 +53,13 @@ function graphCanvas({ label, embedded, style, draw, onChoose }) {
   return canvas;
 }
 
+/** The wheel with Ctrl zooms, and so does a pinch on a touchpad, which browsers report as that. */
+function keepFromCytoscape(event) {
+  if (event.type !== "wheel" || !(event.ctrlKey || event.metaKey)) event.stopPropagation();
+}
+
 function start(canvas, container, embedded, onChoose) {
   if (!canvas.cy) {
-    // On a phone the canvas may fill the screen, and a finger must still be able to scroll the page.
     const isMovable = !embedded && container.clientWidth > NARROW;
     const cy = (canvas.cy = cytoscape({
       container,

@@ -8,16 +8,18 @@ const MOST_LEAVES = 22;
 /** Everything one step from a node, the most telling first. `way` is where its arrow points, if it has one. */
 function stepsFrom(node) {
   const linked = (links, way) => links.map((link) => ({ ...link, way }));
-  const isMention = (step) => step.type === "references";
-  const links = [...linked(node.links, "out"), ...linked(node.backlinks, "in")];
-  links.sort((a, b) => isMention(a) - isMention(b) || weightiestFirst(a.node, b.node));
+  const closeness = (step) => (step.type === "references" ? 1 : step.type ? 0 : 2);
+  const linkedNotes = [...linked(node.links, "out"), ...linked(node.backlinks, "in")];
+  const steps = [...linkedNotes, ...node.tagged.map((note) => ({ node: note }))].sort(
+    (a, b) => foremostFirst(a.node, b.node) || closeness(a) - closeness(b) || pressingFirst(a.node, b.node),
+  );
+  const isStated = (step) => step.node.kind === "memory" && !closeness(step);
   return [
-    ...links.filter((step) => !isMention(step)),
+    ...steps.filter(isStated),
     ...node.anchors.map((anchor) => ({ anchor })),
     ...node.concepts.slice(0, 4).map((concept) => ({ node: concept })),
-    ...links.filter(isMention),
+    ...steps.filter((step) => !isStated(step)),
     ...node.concepts.slice(4).map((concept) => ({ node: concept })),
-    ...node.tagged.toSorted(weightiestFirst).map((note) => ({ node: note })),
   ];
 }
 
@@ -215,15 +217,16 @@ function corner() {
   };
 }
 
-/** On the graph page a click moves the centre; in a note's page it opens the note. */
-function neighbourGraph(centre, { depth, embedded }) {
-  let most = embedded ? MOST_BRANCHES - 4 : MOST_BRANCHES;
+/** On the graph page a click moves the centre; in a note's page it opens the note. `onDrawn` hears of the nodes. */
+function neighbourGraph(centre, { depth, embedded, onDrawn }) {
+  const state = remembered({ most: embedded ? MOST_BRANCHES - 4 : MOST_BRANCHES });
   const canvas = graphCanvas({
     label: `The notes, concepts and code around ${centre.title}`,
     embedded,
     style: neighbourStyle,
     draw(cy, { width }) {
-      const branches = neighbourhood(centre, depth, most);
+      const branches = neighbourhood(centre, depth, state.most);
+      onDrawn?.([centre, ...branches.flatMap((branch) => [branch, ...branch.leaves]).flatMap((step) => step.node ?? [])]);
       const isNarrow = width < (depth > 1 ? 1100 : 700); // where columns would shrink the text by over a quarter
       (isNarrow ? inOutline : inColumns)(branches);
       const { w, h } = cy
@@ -235,7 +238,7 @@ function neighbourGraph(centre, { depth, embedded }) {
     onChoose({ more, anchor, position }) {
       const node = nodes[position];
       if (more) {
-        most += MOST_BRANCHES;
+        state.most += MOST_BRANCHES;
         canvas.redraw();
       } else if (anchor) go(searchAddress({ q: `"${anchor.path}"` }));
       else go(embedded || node === centre ? nodeAddress(node) : graphAddress(node, { depth }));

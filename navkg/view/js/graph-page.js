@@ -17,12 +17,14 @@ function graphPage({ node, wanted, options }) {
   return { title: "Graph", page: el(".notice", el("h1", "Nothing to draw yet"), el("p", advice)) };
 }
 
-function graphFrame(toolbar, canvas, drawn, list) {
+/** `legend` with a key for each family of the `drawn` nodes. */
+function withKeys(legend, drawn) {
   const families = Object.keys(FAMILIES).filter((family) => drawn.some((node) => node.family === family));
-  const legend = el(
-    ".legend",
-    families.map((family) => el("span.key", tinted(family), familyName(family))),
-  );
+  legend.replaceChildren(...families.map((family) => el("span.key", tinted(family), familyName(family))));
+  return legend;
+}
+
+function graphFrame(toolbar, canvas, legend, list) {
   return el(".explorer", el(".toolbar", toolbar), el(".card.stage", canvas.element, legend), el("aside", list));
 }
 
@@ -36,9 +38,10 @@ function conceptsPage() {
     el("a.choice", { href: graphAddress(concept) }, el("span", concept.id), el("b", number(concept.tagged.length)));
   const list = card("Most used", 0, paged(conceptsByUse(), MOST_CONCEPTS, entry));
   const tagged = notes.filter((note) => note.concepts.length);
+  const legend = withKeys(el(".legend"), tagged);
   return {
     title: "Concepts",
-    page: graphFrame([el("h1", "Concepts"), caption], conceptGraph({ most: MOST_CONCEPTS, onDrawn }), tagged, list),
+    page: graphFrame([el("h1", "Concepts"), caption], conceptGraph({ most: MOST_CONCEPTS, onDrawn }), legend, list),
   };
 }
 
@@ -64,14 +67,10 @@ function neighboursPage(centre, depth) {
     steps.length,
     steps.length ? paged(steps, 20, entry) : empty("No links or concepts."),
   );
-  const drawn = [
-    centre,
-    ...neighbourhood(centre, depth, MOST_BRANCHES)
-      .flatMap((branch) => [branch, ...branch.leaves])
-      .flatMap((step) => step.node ?? []),
-  ];
+  const legend = withKeys(el(".legend"), [centre]);
+  const canvas = neighbourGraph(centre, { depth, onDrawn: (drawn) => withKeys(legend, drawn) });
   toolbar.push(moreLink(nodeAddress(centre), centre.kind === "concept" ? "Open concept" : "Open note"));
-  const page = graphFrame(toolbar, neighbourGraph(centre, { depth }), drawn, list);
+  const page = graphFrame(toolbar, canvas, legend, list);
   page.classList.toggle("full", depth > 1);
   return { title: `Around ${centre.title}`, page };
 }

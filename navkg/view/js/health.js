@@ -9,7 +9,7 @@ const SEVERITIES = {
 
 function healthRing() {
   const { score, ok } = project.health;
-  const tone = !ok ? "bad" : score >= 90 ? "good" : "warn";
+  const tone = !ok ? "bad" : score >= 90 && !notes.some(needsAPerson) ? "good" : "warn";
   return el(
     `.ring.${tone}`,
     { style: { "--share": score / 100 }, role: "img", "aria-label": `${score} out of 100` },
@@ -19,14 +19,15 @@ function healthRing() {
 
 function healthVerdict() {
   const { ok, groups } = project.health;
+  const pressing = attentionCounts();
   const counts = Object.entries(SEVERITIES).flatMap(([severity, [, many]]) => {
     const count = groups.reduce((sum, group) => sum + (group.severity === severity ? group.count : 0), 0);
     // A notice clears by itself.
     return count && severity !== "notice" ? plural(count, severity, many) : [];
   });
   return [
-    el("p.verdict", ok ? "No defects" : "Needs repair"),
-    el("p.muted", counts.join(", ") || "Nothing to look at"),
+    el("p.verdict", !ok ? "Needs repair" : pressing.length ? "Needs a person" : "No defects"),
+    el("p.muted", [...pressing, ...counts].join(", ") || "Nothing to look at"),
   ];
 }
 
@@ -63,6 +64,7 @@ function healthPage() {
   const page = el(
     ".reading",
     el("header.heading.health", healthRing(), el("div", el("h1", "Health"), healthVerdict())),
+    attentionCard(),
     project.health.groups.map(group),
   );
   return { title: "Health", page };

@@ -6,10 +6,12 @@ let latestShowing = 0;
 async function show() {
   const showing = ++latestShowing;
   const route = currentRoute();
-  const { title, page, scrollTo } = await (Object.hasOwn(PAGES, route.section)
-    ? PAGES[route.section](route)
-    : notFound());
+  if (route.section === "search" && route.options.q?.trim()) await prepareSearch();
+  else if (route.section === "note" && route.node) await unpackDetailsOf(route.node);
   if (showing !== latestShowing) return;
+  notePlace();
+  enterPlace();
+  const { title, page, heading } = Object.hasOwn(PAGES, route.section) ? PAGES[route.section](route) : notFound();
   const main = byId("main");
   main.replaceChildren();
   fill(main, page);
@@ -20,36 +22,31 @@ async function show() {
     link.ariaCurrent = link.dataset.section === tab ? "page" : null;
   const query = (route.section === "search" && route.options.q) || "";
   if (searchBox.value !== query) searchBox.value = query;
-  if (document.activeElement !== searchBox || route.section !== "search") main.focus({ preventScroll: true });
-  if (scrollTo) scrollTo.scrollIntoView();
-  else window.scrollTo(0, history.state?.scrolled ?? 0);
+  if (route.section !== "search" || document.activeElement !== searchBox) restoreFocus();
+  if (heading && place.scrolled === undefined) heading.scrollIntoView();
+  else restorePlace();
 }
 
 function onTyping() {
   const { section, options } = currentRoute();
   const isSearching = section === "search";
+  if (isSearching) places.delete(history.state?.key);
   // One search is one step back, however many letters it took.
   history[isSearching ? "replaceState" : "pushState"](
-    null,
+    newStep(),
     "",
     searchAddress({ ...(isSearching && options), q: searchBox.value }),
   );
   show();
 }
 
-history.scrollRestoration = "manual";
+keepPlaces();
 addEventListener("hashchange", show);
 addEventListener("keydown", onKey);
-addEventListener("click", (event) => event.target.closest("a") && history.replaceState({ scrolled: scrollY }, ""));
 searchBox.addEventListener("input", onTyping);
 prefersDark.addEventListener("change", recolourCanvases);
 byId("theme").addEventListener("click", toggleTheme);
 byId("show-keys").addEventListener("click", SHORTCUTS["?"]);
 byId("keys").addEventListener("click", () => byId("keys").close());
 setTheme(rememberedTheme());
-show();
-indexText().then(async () => {
-  const { section, options } = currentRoute();
-  if (section === "search" && options.q) await show();
-  document.body.dataset.ready = "";
-});
+Promise.all([show(), prepareSearch()]).then(() => (document.body.dataset.ready = ""));

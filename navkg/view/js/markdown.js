@@ -1,9 +1,22 @@
 // A note's markdown as elements. markdown-it only parses; its HTML renderer is never used.
 
 const EXTERNAL = /^(?:https?:\/\/|mailto:)/i;
-const parser = markdownit({ html: false, linkify: true });
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false }); // or `setup.py` would be a site in Paraguay
-parser.validateLink = (url) => EXTERNAL.test(url) || !/^[^/?#]*:/.test(url);
+// HTML is parsed only to tell comments and line breaks from the rest, which stays text.
+const [parser, blockContentParser] = [[], ["html_block"]].map((without) => {
+  const made = markdownit({ html: true, linkify: true }).disable(without);
+  made.linkify.set({ fuzzyLink: false, fuzzyEmail: false }); // or `setup.py` would be a site in Paraguay
+  made.validateLink = (url) => EXTERNAL.test(url) || !/^[^/?#]*:/.test(url);
+  return made;
+});
+
+function tokensOf(body) {
+  const references = {};
+  return parser
+    .parse(body, references)
+    .flatMap((token) =>
+      token.type === "html_block" ? blockContentParser.parse(token.content.replace(COMMENTS, ""), references) : token,
+    );
+}
 
 /** `mentions` maps what the text calls a note (see navkg/notes/markdown) to that note's position. */
 function renderedMarkdown(note, body, mentions = {}) {
@@ -52,6 +65,8 @@ function renderedMarkdown(note, body, mentions = {}) {
   function leaf(token) {
     if (token.type === "code_inline") return el("code", withMentions(token.content));
     if (token.type === "fence" || token.type === "code_block") return el("pre", el("code", token.content));
+    if (token.type === "html_inline" && token.content.startsWith("<!--")) return null;
+    if (token.type === "html_inline" && /^<br\s*\/?>$/i.test(token.content)) return el("br");
     if (token.type === "softbreak") return "\n";
     if (token.type === "hardbreak" || token.type === "hr") return el(token.tag);
     if (token.type === "image") return link(token.attrGet("src"), `[image: ${token.content || token.attrGet("src")}]`);
@@ -60,7 +75,7 @@ function renderedMarkdown(note, body, mentions = {}) {
     return [el("input", { type: "checkbox", disabled: true, checked: box[1] !== " " }), withMentions(box[2])];
   }
 
-  const tokens = parser.parse(body, {});
+  const tokens = tokensOf(body);
   const heading = tokens[0]?.tag === "h1" && withoutOwnId({ id: note.id, summary: tokens[1].content });
   const repeatsTitle = heading && heading.toLowerCase() === note.title.toLowerCase();
   for (const token of tokens
@@ -74,15 +89,23 @@ function renderedMarkdown(note, body, mentions = {}) {
       fill(open.at(-1), leaf(token));
     }
   }
+  // As on GitHub, the second heading of a name ends in `-1`. The title is the first of its name.
+  const taken = new Set(repeatsTitle ? [slugOf(tokens[1].content)] : []);
   for (const section of root.querySelectorAll("h2, h3, h4, h5, h6")) {
-    section.dataset.slug = section.textContent
-      .trim()
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N} _-]/gu, "")
-      .replaceAll(" ", "-");
+    const plain = slugOf(section.textContent);
+    let slug = plain;
+    for (let repeat = 1; taken.has(slug); repeat++) slug = `${plain}-${repeat}`;
+    taken.add((section.dataset.slug = slug));
   }
   return root;
 }
+
+const slugOf = (heading) =>
+  heading
+    .trim()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N} _-]/gu, "")
+    .replaceAll(" ", "-");
 
 function startsWithLabel({ firstChild: first }) {
   return (

@@ -1,13 +1,15 @@
 // One note or concept: its text, facts, anchors, links and history.
 
-async function notePage({ node, wanted, options }) {
+function notePage({ node, wanted, options }) {
   if (!node) return notFound(wanted);
-  const details = await detailsOf(node);
+  const { details } = node;
   const isConcept = node.kind === "concept";
   const prose = renderedMarkdown(node, details.body ?? "", details.mentions);
   const isConnected = [node.links, node.backlinks, node.concepts, node.anchors, node.tagged].some(
     (list) => list.length,
   );
+  const text = prose.textContent.trim() && el(".card", prose);
+  const anchors = node.anchors.length > 0 && card("Anchors", 0, node.anchors.map(anchorEntry));
   const page = el(
     ".note",
     el(
@@ -26,13 +28,8 @@ async function notePage({ node, wanted, options }) {
     el(
       "article",
       warnings(node, details),
-      prose.textContent.trim() && el(".card", prose),
-      node.anchors.length > 0 &&
-        card(
-          "Anchors",
-          0,
-          node.anchors.map((anchor, at) => anchorEntry(anchor, details.changes?.[at])),
-        ),
+      node.broken && card("Lines that break it", node.broken, el(".proof", breachLines(node))),
+      isDoubted(node) ? [anchors, text] : [text, anchors],
       isConnected &&
         card(
           "Neighbourhood",
@@ -50,17 +47,12 @@ async function notePage({ node, wanted, options }) {
       historyCard(node, details),
     ),
   );
-  const scrollTo = [...prose.querySelectorAll("[data-slug]")].find((heading) => heading.dataset.slug === options.at);
-  return { title: node.title, page, scrollTo };
+  const heading = [...prose.querySelectorAll("[data-slug]")].find((found) => found.dataset.slug === options.at);
+  return { title: node.title, page, heading };
 }
 
 function warnings(note, { findings = [] }) {
   const successor = note.backlinks.find((link) => link.type === "supersedes")?.node;
-  const id = shellWord(note.id);
-  const gone = note.anchors
-    .filter((anchor) => anchor.doubted && anchor.freshness === "gone")
-    .map((anchor) => shellWord(anchorName(anchor)))
-    .join(" ");
   return [
     note.resolved &&
       el(
@@ -68,15 +60,8 @@ function warnings(note, { findings = [] }) {
         `Resolved${note.resolved_date ? ` on ${day(note.resolved_date)}` : ""}${note.resolved_reason ? `: ${note.resolved_reason}` : "."} `,
         successor && ["Superseded by ", el("a", { href: nodeAddress(successor) }, titleOf(successor)), "."],
       ),
-    isDoubted(note) &&
-      el(
-        `p.callout.${doubtTone(note)}`,
-        `Doubted: ${note.reason}. If it still holds, `,
-        shell(gone ? `navkg anchor add ${id} PATH && navkg anchor remove ${id} ${gone}` : `navkg confirm ${id}`),
-        "; if not, ",
-        shell(`navkg resolve ${id}`),
-        ".",
-      ),
+    note.broken && el("p.callout.bad", "Broken: ", breachSummary(note), " ", breachRemedy(note)),
+    isDoubted(note) && el(`p.callout.${doubtTone(note)}`, withCode(`Doubted: ${note.reason}. `), doubtRemedy(note)),
     findings.map(({ severity, message, fix }) =>
       el(`p.callout.${SEVERITIES[severity][0]}`, `Health: ${message}. `, remedy(fix)),
     ),
@@ -122,39 +107,33 @@ function factsCard(node, { fields = [] }) {
   );
 }
 
-function anchorEntry(anchor, { lines, now, commits = [] } = {}) {
-  const tone = (line) => ({ "+": ".added", "-": ".removed" })[line[0]] ?? "";
+function anchorEntry(anchor) {
+  const { now, commits = [] } = anchor;
   const [usual, label] = FRESHNESS[anchor.freshness] ?? [];
   const outdated = anchor.doubted || ["changed", "gone"].includes(anchor.freshness);
   return el(
     ".anchor",
     el(".details", el("span.path", anchorName(anchor)), label && flag(outdated ? doubtTone(anchor) : usual, label)),
     now && el("p.muted", "Now at ", el("span.path", now)),
-    lines &&
-      el(
-        "pre.diff",
-        el(
-          "code",
-          lines.map((line) => el(`span${tone(line)}`, line, "\n")),
-        ),
-      ),
+    evidence(anchor),
     el(
       "div",
-      commits.slice(0, 5).map((commit) => historyEvent(["changed", ...commit])),
+      commits.map((commit) => historyEvent(["changed", ...commit])),
     ),
   );
 }
 
 function linksCard(title, links) {
   const entry = ({ node, type }) => row(node, [el("span", spaced(type)), badge(node.family), flags(node)]);
-  return links.length > 0 && card(title, links.length, paged(links, 6, entry, 30));
+  const listed = links.toSorted((a, b) => pressingFirst(a.node, b.node));
+  return links.length > 0 && card(title, links.length, paged(listed, 6, entry, 30));
 }
 
 function taggedCard(concept) {
   return card(
     "Notes",
     concept.tagged.length,
-    paged(concept.tagged.toSorted(weightiestFirst), 10, (note) => result(note), 40),
+    paged(concept.tagged.toSorted(pressingFirst), 10, (note) => result(note), 40),
     moreLink(searchAddress({ concept: concept.id }), "Search within them"),
   );
 }

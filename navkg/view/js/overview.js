@@ -1,6 +1,7 @@
-// The first page: what a lead wants to know.
+// The first page: what needs a person, then what a lead wants to know.
 
 const ROWS_IN_A_CARD = 4;
+const OPEN = ["blocked", "in_progress", "open"];
 const PERIODS = 16;
 const DAY = 24 * 3600 * 1000;
 
@@ -20,13 +21,14 @@ function overviewPage() {
     ),
   );
   if (!nodes.length) return { page: [heading, firstSteps(), project.activity.folders.length > 0 && blindSpotsCard()] };
-  const cards = [constraintsCard(), changedCard(), latelyCard(), conceptsCard(), blindSpotsCard(), tasksCard()].filter(
+  const cards = [constraintsCard(), noDoubtCard(), latelyCard(), conceptsCard(), blindSpotsCard(), tasksCard()].filter(
     Boolean,
   );
   const hasNothing = (found) => found.querySelector(".empty");
   return {
     page: [
       heading,
+      attentionCard(),
       el(".tiles", healthTile(), makeUpTile(), paceTile()),
       el(
         ".cards",
@@ -132,43 +134,39 @@ function constraintsCard() {
   const constraints = liveMemories.filter((note) => note.type === "constraint");
   return listCard(
     "Constraints",
-    constraints.sort((a, b) => isScoped(a) - isScoped(b) || weightiestFirst(a, b)),
+    constraints.sort((a, b) => foremostFirst(a, b) || isScoped(a) - isScoped(b) || pressingFirst(a, b)),
     {
-      details: (note) => [scope(note), note.agent && flag("plain", `for ${note.agent}`)],
+      details: (note) => [flags(note), scope(note), note.agent && flag("plain", `for ${note.agent}`)],
       all: { type: "constraint", state: "live" },
       none: ["None yet. ", shell("navkg capture --type constraint"), " records a rule that always surfaces."],
     },
   );
 }
 
-function changedCard() {
+function noDoubtCard() {
+  if (doubtedNotes.length) return null;
   const anchored = liveMemories.filter((note) => note.anchors.length).length;
-  const culprit = (note) => note.anchors.find(isDoubted);
-  return listCard("Doubted memories", notes.filter(isDoubted).sort(weightiestFirst), {
-    details: (note) => [flag(doubtTone(note), "doubted"), el("span.path", culprit(note) ? anchorName(culprit(note)) : note.reason)],
-    all: { state: "changed" },
-    none: anchored
-      ? `No doubt about the ${plural(anchored, "anchored memory", "anchored memories")}.`
-      : ["No memory is anchored to code. ", shell("navkg anchor suggest"), " offers anchors."],
-  });
+  const words = anchored
+    ? `No doubt about the ${plural(anchored, "anchored memory", "anchored memories")}.`
+    : ["No memory is anchored to code. ", shell("navkg anchor suggest"), " offers anchors."];
+  return card("Doubted memories", 0, empty(words));
 }
 
 function latelyCard() {
   return listCard("Learned lately", liveMemories.toSorted(newestFirst), {
     details: (note) => [badge(note.family), note.created && el("span", day(note.created))],
-    all: { type: "memory", state: "live" },
+    all: { type: "memory", state: "live", sort: "newest" },
     none: ["No memories yet. ", shell("navkg capture"), " writes one."],
     counted: false,
   });
 }
 
 function tasksCard() {
-  const urgency = (task) => ["blocked", "in_progress", "open"].indexOf(task.status);
-  const open = notes.filter((note) => note.kind === "task" && note.live && urgency(note) >= 0);
+  const open = notes.filter((note) => note.kind === "task" && note.live && OPEN.includes(note.status));
   if (!open.length) return null;
   return listCard(
     "Open tasks",
-    open.sort((a, b) => urgency(a) - urgency(b) || newestFirst(a, b)),
+    open.sort(pressingFirst),
     {
       details: (task) => [flags(task), el("span.path", task.id)],
       all: { type: "task", state: "live" },

@@ -41,15 +41,18 @@ function flags(note) {
   return [
     note.resolved && flag("plain", note.superseded_by ? "superseded" : "resolved"),
     note.status && flag(STATUS_TONES[note.status] ?? "plain", spaced(note.status)),
+    note.broken && flag("bad", "broken"),
     isDoubted(note) && flag(doubtTone(note), "doubted"),
     note.broken_link && flag("bad", "file missing"),
   ];
 }
 
-/** A title with its `backticked` parts as code. `mark` decorates each piece of text. */
-function titleOf(note, mark = (text) => text) {
-  return note.title.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? el("code", mark(piece)) : mark(piece)));
+/** A text with its `backticked` parts as code. `mark` decorates each piece of text. */
+function withCode(text, mark = (piece) => piece) {
+  return text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? el("code", mark(piece)) : mark(piece)));
 }
+
+const titleOf = (note, mark) => withCode(note.title, mark);
 
 /** A note in a list: its title over a line of details. */
 function row(note, details, title = titleOf(note), excerpt = null) {
@@ -69,16 +72,18 @@ function card(title, count, ...content) {
 /** The first `size` items, and a button that shows more. */
 function paged(items, size, render, step = size) {
   const list = el(".rows");
+  const state = remembered({ shown: size });
   let shown = 0;
   const extend = (count) => {
     const added = items.slice(shown, (shown += count)).map(render);
+    state.shown = shown;
     fill(list, added);
     button.textContent = `Show more (${number(items.length - shown)} left)`;
     button.hidden = shown >= items.length;
     return added;
   };
   const button = el("button.more", { onclick: () => extend(step)[0].focus({ preventScroll: true }) });
-  extend(size);
+  extend(state.shown);
   return [list, button];
 }
 

@@ -4,6 +4,7 @@ const RESULTS_AT_ONCE = 40;
 const CHOICES_AT_ONCE = 10;
 const STATES = {
   live: ["Live", (note) => note.live],
+  broken: ["Broken", (note) => note.broken],
   changed: ["Doubted", isDoubted],
   stale: ["Not confirmed lately", (note) => note.stale],
   anchored: ["Anchored to code", (note) => note.anchors.length > 0],
@@ -27,29 +28,28 @@ const FILTERS = {
   },
   concept: { label: "Concept", valuesOf: (note) => note.concepts.map((concept) => concept.id), name: (key) => key },
 };
-const ORDERS = { newest: newestFirst, confidence: (a, b) => (b.confidence ?? 0) - (a.confidence ?? 0) };
+const ORDERS = { pressing: pressingFirst, newest: newestFirst, confidence: (a, b) => (b.confidence ?? 0) - (a.confidence ?? 0) };
 
 function resultsPage({ options }) {
   const query = options.q?.trim() ?? "";
-  const { hits, terms = [], partial } = query ? search(query) : { hits: options.type === "concept" ? concepts : notes };
+  const { hits: all = nodes, terms = new Set(), isUnfinished } = query ? search(query) : {};
+  // As for `navkg query`, a concept is among the notes only if it is an entity or is asked for.
+  const isListed = (node) => node.kind !== "concept" || options.type === "concept" || (query && node.type);
+  const hits = all.filter(isListed);
+  const topics = query ? all.filter((node) => !isListed(node)).slice(0, CHOICES_AT_ONCE) : [];
+  const filters = remembered({ open: matchMedia("(min-width: 761px)").matches });
   const active = Object.keys(FILTERS).filter((key) => options[key]);
   const passing = (except) =>
     hits.filter((note) => active.every((key) => key === except || FILTERS[key].valuesOf(note).includes(options[key])));
-  const order = Object.hasOwn(ORDERS, options.sort) ? options.sort : query ? "" : "newest";
+  const order = Object.hasOwn(ORDERS, options.sort) ? options.sort : query ? "" : "pressing";
   const found = order ? passing().sort(ORDERS[order]) : passing();
   const sorted = (value, text) => [value, text, searchAddress({ ...options, sort: value })];
   const orders = [
-    ...(query ? [sorted("", "Best match")] : []),
+    query ? sorted("", "Best match") : sorted("pressing", "Pressing"),
     sorted("newest", "Newest"),
     sorted("confidence", "Confidence"),
   ];
-  const remark = !query
-    ? ""
-    : !textIsSearchable()
-      ? "in titles; still reading the text"
-      : partial && found.length
-        ? "with some of the words; none has them all"
-        : "";
+  const remark = isUnfinished && found.length > 0 && "with a word that starts so";
   const clear = (key) =>
     el(
       "a.chip",
@@ -61,7 +61,7 @@ function resultsPage({ options }) {
     ".results",
     el(
       "details.filters",
-      { open: matchMedia("(min-width: 761px)").matches },
+      { open: filters.open, ontoggle: (event) => (filters.open = event.target.open) },
       el("summary", "Filters"),
       Object.keys(FILTERS).map((key) => filter(key, passing(key), options)),
     ),
@@ -73,6 +73,7 @@ function resultsPage({ options }) {
         active.map(clear),
         switcher("Order", orders, order),
       ),
+      topics.length > 0 && el(".chips", el("span.muted", "Concepts"), topics.map(conceptChip)),
       el(
         ".card",
         found.length ? paged(found, RESULTS_AT_ONCE, (note) => result(note, terms)) : nothingFound(query, hits.length),
@@ -112,7 +113,7 @@ function filter(key, candidates, options) {
   );
 }
 
-function result(note, terms = []) {
+function result(note, terms = new Set()) {
   const mark = (text) => highlighted(text, terms);
   const details = [
     badge(note.family),

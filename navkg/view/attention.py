@@ -1,0 +1,93 @@
+"""What needs a person: memories whose code has changed, with the evidence, and rules that the code breaks."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from navkg.anchors.check import CHANGED, GONE, MOVED, Checker, tree_of
+from navkg.anchors.doubt import source_doubt
+from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
+from navkg.git import branch
+from navkg.git.worktree import ignored_files
+from navkg.history.timelines import Moment
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Entry, anchor_text
+from navkg.project import Project
+from navkg.record import recast
+from navkg.rules.check import Breach, on_branch
+from navkg.rules.in_force import Rule, rules_in_force
+from navkg.secrets import holds_secret
+
+_MAX_DIFFS = 50  # each costs several runs of git
+
+
+class ShownAnchor(CheckedAnchor):
+    """`no_diff` says why a doubted anchor has no lines to compare."""
+
+    no_diff: str | None = None
+
+
+def verified(project: Project, notes: Iterable[Entry], *, has_history: bool, shallow: bool) -> dict[str, Verified]:
+    """By id, the notes that rest on code or on a source."""
+    checker, found, diffs = Checker(tree_of(project)), {}, 0
+    # Those that the page lists first get the diffs.
+    for note in sorted(notes, key=lambda note: (note.type != "constraint", note.type != "pitfall")):
+        if not (note.anchors or source_doubt(checker.tree, note)):
+            continue
+        plain = [recast(CheckedAnchor, anchor, freshness=checker.check(anchor)[0]) for anchor in note.anchors]
+        checked = with_doubts(checker, note, plain)
+        diffs += checked.doubted
+        if checked.freshness == MOVED or (checked.doubted and diffs <= _MAX_DIFFS):
+            checked = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
+        found[note.id] = (checked, _why_no_diff(diffs, has_history=has_history, shallow=shallow))
+    paths = {_path_now(anchor) for note, _ in found.values() for anchor in note.anchors if anchor.diff or anchor.lost}
+    ignored = set(ignored_files(project.root, sorted(paths))) if paths else set()
+    return {id: _note_to_share(note, ignored, cause) for id, (note, cause) in found.items()}
+
+
+def breaches(cache: Cache, scope: Scope, timelines: Mapping[str, list[Moment]], head: str) -> list[Breach]:
+    """The forbidden lines that came after their rule was first committed. As for a commit, older ones don't count."""
+
+    def start(rule: Rule) -> str:
+        moments = timelines.get(rule.note.path or "")
+        return moments[0].commit.id if moments else head
+
+    project, found = cache.project, []
+    own = [rule for rule in rules_in_force(cache, scope) if not (rule.note.project or rule.note.personal)]
+    for commit, rules in groupby(sorted(own, key=start), start):
+        found += on_branch(project, list(rules), commit, branch.changed_since(project.root, commit))
+    return found
+
+
+def _why_no_diff(diffs: int, *, has_history: bool, shallow: bool) -> str:
+    if diffs > _MAX_DIFFS:
+        return f"the page compares only the first {_MAX_DIFFS} doubted notes"
+    if not has_history:
+        return "git has no history of this project"
+    if shallow:
+        return "this clone is shallow, and lacks the version that was pinned"
+    return "no commit has the version that was pinned, or the file is binary or too large"
+
+
+def _note_to_share(note: Verified, ignored: set[str], cause: str) -> Verified:
+    anchors = tuple(_anchor_to_share(anchor, ignored, cause) for anchor in note.anchors)
+    reasons = {old.reason: new.reason for old, new in zip(note.anchors, anchors, strict=True)}
+    return note.replace(anchors=anchors, reason=reasons.get(note.reason, note.reason))
+
+
+def _anchor_to_share(checked: CheckedAnchor, ignored: set[str], cause: str) -> ShownAnchor:
+    """A page gets passed around, so it has no line of a file that git ignores, nor of a change with a credential."""
+    shown = recast(ShownAnchor, checked)
+    # The reason may quote those lines too.
+    bare = shown.replace(diff=None, lost=(), reason=checked.reason and f"{anchor_text(checked)} changed")
+    if _path_now(checked) in ignored:
+        return bare.replace(no_diff="git ignores this file, so its lines stay off the page")
+    if holds_secret((checked.diff, checked.lost)):
+        return bare.replace(no_diff="the change seems to hold a secret")
+    if not checked.reason or checked.diff or checked.lost:
+        return shown
+    return shown.replace(no_diff={CHANGED: cause, GONE: "the code is gone"}.get(checked.freshness))
+
+
+def _path_now(checked: CheckedAnchor) -> str:
+    return (checked.moved_to or checked).path
