@@ -7,6 +7,7 @@ import posixpath
 import sqlite3
 from binascii import crc32
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Literal
 
 from navkg.index import rows
@@ -54,4 +55,9 @@ def notes_with(db: sqlite3.Connection, column: Literal["own", "cited"], wanted: 
 
 
 def keys(names: Iterable[str]) -> set[str]:
-    return {f"{crc32(name_key(name).encode(errors='replace')):08x}" for name in names}
+    return set(map(_key, names))
+
+
+@lru_cache(maxsize=1 << 13)
+def _key(name: str) -> str:
+    return f"{crc32(name_key(name).encode(errors='replace')):08x}"

@@ -45,10 +45,13 @@ class _KnownRuns(dict[bytes, str]):
         self.minor: dict[bytes, str] = {}
 
     def __missing__(self, run: bytes) -> str:
-        analysed = list(map(analyse, split(run.decode("utf-8", "surrogatepass"))))
-        if minor := " ".join([term for _, term in analysed if term]):
+        if run.isalnum():
+            main, minor = _analyse_spaced(run.decode())
+        else:
+            main, minor = _together(list(map(analyse, split(run.decode("utf-8", "surrogatepass")))))
+        if minor:
             self.minor[run] = minor
-        main = self[run] = " ".join([term for term, _ in analysed if term])
+        self[run] = main
         return main
 
 
@@ -85,7 +88,13 @@ def analyse(word: str) -> tuple[str, str]:
     plain = _plain(word)
     for index, run in enumerate([plain] if plain.isascii() else re.split(_UNSPACED_RUN, plain)):
         analysed += [_analyse_unspaced(run)] if index % 2 else map(_analyse_spaced, split(run))
-    return " ".join(main for main, _ in analysed if main), " ".join(minor for _, minor in analysed if minor)
+    return _together(analysed)
+
+
+def _together(analysed: list[tuple[str, str]]) -> tuple[str, str]:
+    if len(analysed) == 1:
+        return analysed[0]
+    return " ".join([main for main, _ in analysed if main]), " ".join([minor for _, minor in analysed if minor])
 
 
 @lru_cache(maxsize=1 << 15)
@@ -110,8 +119,10 @@ def _analyse_spaced(word: str) -> tuple[str, str]:
     word = word.replace("'", "_")
     if "." in word and word[0] in "vV" and word[1].isdigit():
         word = word[1:]
-    simple = word.isalnum() and (word[1:].islower() or word.isupper() or word.isdigit() or len(word) == 1)
-    parts = [part.casefold() for part in ([word] if simple else re.split(_PART_BOUNDARY, word))]
+    if word.isalnum() and (word[1:].islower() or word.isupper() or word.isdigit() or len(word) == 1):
+        plain = word.casefold()
+        return ("", plain) if plain in STOP_WORDS else (stem(plain), "")
+    parts = [part.casefold() for part in re.split(_PART_BOUNDARY, word)]
     whole = [stem(word.replace("_", "").casefold())] if len(parts) > 1 else []
     main = [stem(part) for part in parts if part not in STOP_WORDS]
     return " ".join(whole + main), " ".join(part for part in parts if part in STOP_WORDS)

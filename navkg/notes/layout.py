@@ -45,7 +45,10 @@ def folder_of(path: str) -> str | None:
     """The folder that gives a file its kind. A README among memories, concepts or turns is about them, and has none."""
     if path.startswith(KNOWLEDGE_FOLDERS) and path.rpartition("/")[2].lower().startswith("readme."):
         return None
-    return next((folder for folder in FOLDERS if path.startswith(f"{folder}/")), None)
+    for folder in FOLDERS:
+        if path.startswith(f"{folder}/"):
+            return folder
+    return None
 
 
 def holds_notes(folder: str) -> bool:

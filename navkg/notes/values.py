@@ -9,7 +9,7 @@ from navkg.text import one_line, storable, with_slashes
 
 
 def text_of(value: Any) -> str | None:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if value is None or isinstance(value, bool) or not isinstance(value, (str, int, float)):
         return None
     return one_line(storable(str(value))) or None
 
@@ -26,7 +26,7 @@ def names_of(value: Any) -> tuple[str, ...]:
             if "[[" in value
             else re.split(r"[,;]|\s(?=#)", value)
         )
-    if not isinstance(value, list | tuple):
+    if not value or not isinstance(value, (list, tuple)):
         return ()
     names = (name for item in value for name in (names_of(item) if isinstance(item, list) else [text_of(item)]))
     return unique_names(_unwrapped(name).lstrip("#").strip("`") for name in names if name)
