@@ -17,6 +17,14 @@ CHECKOUT = Path(__file__).parent.parent
 PYTHON = CHECKOUT / ".venv/windows/python"
 POOL = "def connect():\r\n    return 1\r\n"
 PITFALL = "The connection pool times out under load → 日本"
+SPREAD = """
+from navkg import workers
+workers._TRIAL_SECONDS, workers._SECONDS_PER_WORKER, workers._cores = 0, 1e-12, lambda: 2
+with workers.Workers() as shared:
+    asked = "sum(range(10**6)) and (__import__('os').getpid(), bytes(range(256)) * 999)"
+    found = list(shared.map(eval, [asked] * 30, 30))
+print(len(set(found)), {data for _, data in found} == {bytes(range(256)) * 999})
+"""
 
 
 def windows_path(path):
@@ -152,3 +160,8 @@ def test_a_fetched_source_is_removed_with_its_read_only_objects(windows):
     remove = "import os; from navkg.sources.manage import remove_folder as remove; "
     windows.python("-c", f"{remove}os.chmod('fetched/objects/ab/cdef', 0o444); remove('fetched')")
     assert not (windows.root / "fetched").exists()
+
+
+def test_workers_take_part_and_answer_whole(windows):
+    windows.write("spread.py", SPREAD)
+    assert windows.python("spread.py").stdout.split() == ["3", "True"]
