@@ -64,7 +64,9 @@ def write_memories(root: Path, paths: list[str], *, evidence: bool) -> None:
         symbol = choose.choice(list(tree.fingerprints(path)) or [None]) if choose.random() < 0.8 else None
         anchor = Anchor(path=path, symbol=symbol, fingerprint=tree.fingerprint(path, symbol))
         lines = [search.text(path).lines[at - 1].code for at in sorted(search.region(anchor))]
-        words = [word for word in choose.choice([line for line in lines if line] or [""]).split() if word.isidentifier()]
+        words = [
+            word for word in choose.choice([line for line in lines if line] or [""]).split() if word.isidentifier()
+        ]
         summary = f"`{last_name(symbol or Path(path).stem)}` depends on {' '.join(words[:8]) or 'its callers'}"
         if evidence:
             anchor = with_evidence(search, [anchor], summary, "")[0]
@@ -168,7 +170,9 @@ def main() -> None:
             for number, (label, change) in enumerate(CHANGES.items())
         }
         interleave([one for cases in rows.values() for one in cases])
-    cells = ([label, *(f"{one.milliseconds:,.0f} ms ({one.ratio:.1f} Y)" for one in cases)] for label, cases in rows.items())
+    cells = (
+        [label, *(f"{one.milliseconds:,.0f} ms ({one.ratio:.1f} Y)" for one in cases)] for label, cases in rows.items()
+    )
     print(table(["The 60 files", *programs], cells))
 
 

@@ -74,6 +74,9 @@ _SETTINGS = (
     ("an API key", ("t3blbkfj",), rf"T3BlbkFJ({_URLSAFE}{{20,}})"),
     ("a Mailchimp key", ("-us",), rf"\b({_HEX}{{32}})-us\d\d?\b"),
 )  # fmt: skip
+# Nearly every text has none of these, which one pass over each shows.
+_PREFIXES = " ".join([prefixes for _, prefixes, _ in _TOKENS]).split()
+_SIGNS = [sign for _, signs, _ in _SETTINGS for sign in signs]
 # With no prefix to go by, only a value that looks generated counts.
 _NAMES = ("key", "secret", "token", "password", "passwd", "bearer", "basic")
 _NAMED = (
@@ -166,14 +169,14 @@ def _flattened(value: object) -> str:
 
 def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     long_words = " ".join([word for word in text.split() if len(word) > 15])  # far less to search for each prefix
-    for name, prefixes, rest in _TOKENS:
+    for name, prefixes, rest in _TOKENS if long_words and any(map(long_words.__contains__, _PREFIXES)) else ():
         for prefix in map(re.escape, filter(long_words.__contains__, prefixes.split())):
             # The literal comes before the look back, so that `re` searches for it quickly.
             for match in re.finditer(f"{prefix}(?<!{_ALNUM}{prefix})({rest})", text, re.ASCII):
                 if not _is_made_up(match[1]):
                     yield name, match
     lower = text.lower()
-    for name, signs, pattern in _SETTINGS:
+    for name, signs, pattern in _SETTINGS if any(map(lower.__contains__, _SIGNS)) else ():
         if any(sign in lower for sign in signs):
             yield from ((name, match) for match in re.finditer(pattern, text) if not _is_made_up(match[1]))
     if "://" in text and "@" in text:

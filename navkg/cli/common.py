@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, TypeVar
 
 import click
@@ -91,7 +92,11 @@ def emit(value: object, text: str | Callable[[], str]) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json_for_terminal(json.dumps(as_json(value), indent=2, ensure_ascii=False)))
+    # In parts: all the pieces of a long report at once take many times its size.
+    pieces = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(as_json(value))
+    while part := "".join(islice(pieces, 10_000)):
+        print(json_for_terminal(part), end="")
+    print()
 
 
 def fail_if(found_something: object) -> None:

@@ -1,14 +1,14 @@
 """graph.json as it is on disk, whether git tracks it, and what the next build would write."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from navkg import globs
 from navkg.git import worktree
 from navkg.graph.build import build_graph
 from navkg.model import Entry
 from navkg.notes import graphfile, layout
-from navkg.notes.graphfile import Graph
+from navkg.notes.graphfile import Graph, Node
 from navkg.project import Project
 from navkg.record import Record
 
@@ -27,8 +27,8 @@ class Drift(Record):
     edges_differ: bool = False
 
 
-def stored_graph(project: Project) -> Graph:
-    return graphfile.load_graph(graphfile.read_graph_bytes(project))
+def stored_graph(project: Project, each_object: Callable[[Node], Node] | None = None) -> Graph:
+    return graphfile.load_graph(graphfile.read_graph_bytes(project), each_object)
 
 
 def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:
@@ -37,19 +37,19 @@ def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: boo
 
 def drift(old: Graph, new: Graph, notes: list[Entry]) -> Drift:
     """By content, so that formatting, order and statistics don't count."""
-    before = {(bucket, node_id): node for bucket, node_id, node in graphfile.all_nodes(old)}
-    after = {(bucket, node_id): node for bucket, node_id, node in graphfile.all_nodes(new)}
-    keyed = (((graphfile.BUCKETS[note.kind], note.id), note) for note in notes if note.kind != "spec")
-    added = [note for key, note in keyed if key in after and key not in before]
-    gone = sorted(before.keys() - after.keys())
+    before, after = old["nodes"], new["nodes"]
+    keyed = ((graphfile.BUCKETS[note.kind], note) for note in notes if note.kind != "spec")
+    added = [note for key, note in keyed if note.id in after.get(key, ()) and note.id not in before.get(key, ())]
+    gone = sorted((key, node_id) for key, node_id, _ in graphfile.all_nodes(old) if node_id not in after.get(key, ()))
     taken_over = graphfile.FORMAT_KEY in old  # until then, its nodes are in Navigator's spelling, not behind
-    outdated = (key for key, node in before.items() if taken_over and after.get(key, node) != node)
+    compared = graphfile.all_nodes(old) if taken_over else ()
+    outdated = (node_id for key, node_id, node in compared if after.get(key, {}).get(node_id, node) != node)
     memories = [note for note in notes if note.kind == "memory" and note.path is None]
     return Drift(
         unindexed_memories=_paths(note for note in added if note.kind == "memory" and not note.resolved),
         unindexed_resolved=_paths(note for note in added if note.kind == "memory" and note.resolved),
         unindexed_documents=_paths(note for note in added if note.kind != "memory"),
-        outdated=tuple(sorted(node_id for _, node_id in outdated)),
+        outdated=tuple(sorted(outdated)),
         gone=tuple(node_id for bucket, node_id in gone if bucket != "memories"),
         gone_memories=tuple(node_id for bucket, node_id in gone if bucket == "memories"),
         broken_links=tuple(sorted(note.id for note in memories if note.broken_link)),

@@ -110,13 +110,13 @@ def _path_key(path: str) -> str:
 
 def stated_edges(notes: list[Entry]) -> list[Edge]:
     """Each edge once, sorted, and only between notes that exist."""
-    targets = Targets(notes)
+    citing = [note for note in notes if note.links or note.mentions or note.supersedes or note.superseded_by]
+    targets = Targets(notes if citing else ())
     edges: dict[tuple[str, str, str], Edge] = {}
-    for note in notes:
-        if note.links or note.mentions or note.supersedes or note.superseded_by:
-            for edge in _edges_of(note, targets):
-                if edge.source != edge.target:
-                    edges.setdefault(edge[:3], edge)
+    for note in citing:
+        for edge in _edges_of(note, targets):
+            if edge.source != edge.target:
+                edges.setdefault(edge[:3], edge)
     return sorted(edges.values())
 
 

@@ -2,7 +2,7 @@
 
 import json
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from navkg import limits
@@ -46,11 +46,11 @@ def read_graph_bytes(project: Project) -> bytes | None:
     return project.read(GRAPH_PATH, limits.GRAPH_BYTES)
 
 
-def load_graph(data: bytes | None) -> Graph:
+def load_graph(data: bytes | None, each_object: Callable[[Node], Node] | None = None) -> Graph:
     if data is None:
         return empty_graph()
     try:
-        graph = json.loads(data)
+        graph = json.loads(data, object_hook=each_object)
     except (ValueError, RecursionError) as error:
         if has_conflict_markers(data):
             raise CorruptGraphError(

@@ -7,6 +7,7 @@ both ways, which is a negation, a figure, a pair of opposites, a choice or an or
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -73,11 +74,20 @@ class Claim(NamedTuple):
     """`terms` are the stems in order, and `words` the same as a set. `names` say which thing is meant."""
 
     terms: tuple[str, ...]
-    words: frozenset[str]
     names: frozenset[str]
     figures: tuple[str, ...]
     negated: bool
     chosen: frozenset[str]
+
+    @property
+    def words(self) -> frozenset[str]:
+        return _as_set(self.terms)
+
+
+# A set is larger than all the rest of a claim, so only those in use are kept.
+_as_set = lru_cache(maxsize=4096)(frozenset[str])
+_stem = lru_cache(maxsize=50_000)(stem)  # also makes the claims share their words
+_NONE = frozenset[str]()
 
 
 def claims(summary: str) -> tuple[Claim, ...]:
@@ -151,7 +161,7 @@ def _are_opposites(word: str, other: str) -> bool:
 
 def _is_reversed(one: Claim, other: Claim) -> bool:
     """A before B, and B before A."""
-    pivot = next((term for term in map(stem, _ORDERING) if term in one.terms[1:] and term in other.terms[1:]), None)
+    pivot = next((term for term in map(_stem, _ORDERING) if term in one.terms[1:] and term in other.terms[1:]), None)
     if pivot is None:
         return False
     here, there = one.terms.index(pivot), other.terms.index(pivot)
@@ -182,12 +192,12 @@ def _claim(text: str) -> Claim:
             is_unit = not figure[2] and after in _UNITS
             figures.append(_amount(figure[1], after if is_unit else figure[2]))
         elif token.replace("-", "").isalpha() and token.count("-") < 2:
-            terms += [token] if token.startswith("non-") else map(stem, token.split("-"))
+            terms += [token] if token.startswith("non-") else map(_stem, token.split("-"))
         else:
             terms.append(token)
             names.add(token)
     negated = not _NEGATIONS.isdisjoint(tokens)
-    return Claim(tuple(terms), frozenset(terms), frozenset(names), tuple(figures), negated, frozenset(_chosen(tokens)))
+    return Claim(tuple(terms), frozenset(names) or _NONE, tuple(figures), negated, frozenset(_chosen(tokens)) or _NONE)
 
 
 def _is_label(before: str, after: str) -> bool:

@@ -1,9 +1,11 @@
 """Memories that say the same thing, or opposite things. Hints for a person: nothing is merged on a score."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from navkg import globs
@@ -35,12 +37,11 @@ class Pair(NamedTuple):
 
 
 class _Gist(NamedTuple):
+    """`words` are those of the whole summary, sorted."""
+
     note: Note
     claims: tuple[Claim, ...]
-
-    @property
-    def words(self) -> frozenset[str]:
-        return self.claims[0].words
+    words: tuple[str, ...]
 
 
 def alike(project: Project, memories: Sequence[Note]) -> list[Pair]:
@@ -49,37 +50,44 @@ def alike(project: Project, memories: Sequence[Note]) -> list[Pair]:
     An outcome tells what happened once, so it neither repeats nor denies another.
     """
     lasting = sorted((note for note in memories if note.type != "outcome"), key=lambda n: (n.created or "", n.id))
-    gists = [_Gist(note, claims(note.summary)) for note in lasting]
+    gists = [_gist(note) for note in lasting]
     found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(project, gists)}
     found |= {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_like_words(gists)}
-    return [_pair(project, *one) for one in found.values()]
+    moment = cache(partial(_moment, project))
+    return [_pair(moment, *one) for one in found.values()]
+
+
+def _gist(note: Note) -> _Gist:
+    stated = claims(note.summary)
+    return _Gist(note, stated, tuple(sorted(stated[0].words)))
 
 
 def _in_like_words(gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
-    frequency = Counter(word for gist in gists for word in gist.words)
-    seen: dict[object, list[_Gist]] = defaultdict(list)
+    frequency = Counter(chain.from_iterable(gist.words for gist in gists))
+    seen: dict[object, tuple[_Gist, ...]] = {}
     for gist in gists:
-        shared = sorted((word for word in gist.words if frequency[word] > 1), key=lambda word: (frequency[word], word))
+        shared = sorted([word for word in gist.words if frequency[word] > 1], key=frequency.__getitem__)
         keys = (gist.words, *shared[:_RAREST_WORDS])
-        for other in _nearest_first(gist, [seen[key][-_NEIGHBOURS:] for key in keys]):
+        groups = [seen.get(key, ()) for key in keys]
+        for other in _nearest_first(gist, groups):
             if (verdict := by_words(other.claims, gist.claims)) and _are_comparable(gist.note, other.note):
                 yield other.note, gist.note, verdict
                 break
-        for key in keys:
-            seen[key].append(gist)
+        for key, group in zip(keys, groups, strict=True):
+            seen[key] = (*group, gist)[-_NEIGHBOURS:]
 
 
-def _nearest_first(gist: _Gist, groups: list[list[_Gist]]) -> Iterator[_Gist]:
+def _nearest_first(gist: _Gist, groups: list[tuple[_Gist, ...]]) -> Iterator[_Gist]:
     """The first group has the very same words, and mostly ends the search."""
-    words = gist.words
     same, *others = groups
     yield from same
+    in_common, count = set(gist.words).intersection, len(gist.words)
     near = {
         other.note.id: (overlap, other)
         for group in others
         for other in group
-        if (shared := len(words & other.words))
-        and _MIN_OVERLAP <= (overlap := shared / (len(words) + len(other.words) - shared)) < 1
+        if (shared := len(in_common(other.words)))
+        and _MIN_OVERLAP <= (overlap := shared / (count + len(other.words) - shared)) < 1
     }
     yield from (other for _, other in sorted(near.values(), key=lambda found: -found[0]))
 
@@ -111,17 +119,17 @@ def _are_comparable(one: Note, other: Note) -> bool:
     return meet and not told_apart and (one.entity, one.agent) == (other.entity, other.agent)
 
 
-def _pair(project: Project, first: Note, second: Note, verdict: str) -> Pair:
+def _pair(moment: Callable[[str | None], datetime | None], first: Note, second: Note, verdict: str) -> Pair:
     ordered = bool(first.created and second.created) and first.created != second.created
-    if not ordered and (one := _moment(project, first)) and (other := _moment(project, second)):
+    if not ordered and (one := moment(first.path)) and (other := moment(second.path)):
         first, second, ordered = (first, second, one != other) if one < other else (second, first, one != other)
     return Pair(first, second, verdict == CONFLICT, ordered)
 
 
-def _moment(project: Project, note: Note) -> datetime | None:
+def _moment(project: Project, path: str | None) -> datetime | None:
     """The index keeps only the day. A file's own time says nothing: a clone or a confirmation renews it."""
     with suppress(NavkgError, OSError, ValueError):
-        stated = str(read_header(with_lf(project.text(note.path))).values.get("created")) if note.path else ""
+        stated = str(read_header(with_lf(project.text(path))).values.get("created")) if path else ""
         if ":" in stated:
             moment = datetime.fromisoformat(stated)
             return moment.replace(tzinfo=moment.tzinfo or UTC)

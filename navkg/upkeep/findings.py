@@ -1,8 +1,11 @@
 """What `health` and the pre-commit check can find, each with its file and the command that mends it."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache as memoized
+from operator import attrgetter
 
 from navkg.anchors.freshness import with_freshness
 from navkg.context.overflow import overflows
@@ -26,6 +29,7 @@ from navkg.secrets import holds_secret, secrets_in_bytes, withheld
 from navkg.shell import edit_command, quoted
 from navkg.text import with_lf
 from navkg.upkeep.duplicates import alike
+from navkg.upkeep.lean import lean
 from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
 
@@ -49,9 +53,14 @@ def about(note: Note, severity: str, code: str, message: str, fix: str = "", lin
     """With no `fix`, it is to edit the file."""
     path = note.path or GRAPH_PATH
     fix = fix or edit_command(path)
-    return Finding(
-        severity=severity, code=code, message=withheld(message), path=path, line=line, id=note.id, fix=withheld(fix)
-    )
+    said = {"message": withheld(message), "fix": withheld(fix)}
+    return lean(Finding, {"severity": severity, "code": code, "path": path, "line": line, "id": note.id, **said})
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """The gravest first, and those of one code together."""
+    by_code = sorted(findings, key=attrgetter("code"))
+    return tuple(sorted(by_code, key=lambda finding: SEVERITIES.index(finding.severity)))
 
 
 def about_graph(severity: str, code: str, message: str, fix: str) -> Finding:
@@ -97,11 +106,18 @@ def secrets_in(project: Project, notes: list[Entry]) -> Iterator[Finding]:
             if path not in seen:
                 seen.add(path)
                 with suppress(InvalidInputError, OSError):  # `in_files` names what can't be read
-                    first = secrets_in_bytes(project.read(path, MAX_BYTES) or b"")[:1]
+                    data = _listed_file(project, path) if path == note.path else project.read(path, MAX_BYTES)
+                    first = secrets_in_bytes(data or b"")[:1]
                     found += [secret(path, name, line).replace(id=note.id) for name, line, _ in first]
         if not found and note.node and holds_secret(note):
             found.append(secret(GRAPH_PATH, f"a secret in {withheld(note.id)}", None).replace(id=note.id))
         yield from found
+
+
+def _listed_file(project: Project, path: str) -> bytes | None:
+    """The scan has seen that it is a file in the project, and to resolve its path again costs more than the read."""
+    with open(os.path.join(project.root, path), "rb", buffering=0) as file:
+        return file.read() if os.fstat(file.fileno()).st_size <= MAX_BYTES else None
 
 
 def secret(path: str, name: str, line: int | None) -> Finding:
@@ -129,7 +145,9 @@ def in_graph(graph: Graph, known: set[str]) -> Iterator[Finding]:
 def in_drift(drift: Drift, old: Graph, notes: list[Entry], *, tracked: bool) -> Iterator[Finding]:
     lag = DEFECT if tracked else NOTICE
     by_path, by_id = {note.path: note for note in notes}, {note.id: note for note in notes}
-    references = {node_id: graphfile.referenced_path(node) for _, node_id, node in graphfile.all_nodes(old)}
+    fileless = {*drift.gone, *drift.gone_memories, *drift.broken_links}
+    nodes = ((node_id, node) for _, node_id, node in graphfile.all_nodes(old) if node_id in fileless)
+    references = {node_id: graphfile.referenced_path(node) for node_id, node in nodes}
     behind = []
     for severity, code, paths in (
         (lag, "unindexed-memory", drift.unindexed_memories),
@@ -158,6 +176,9 @@ def in_drift(drift: Drift, old: Graph, notes: list[Entry], *, tracked: bool) -> 
 def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     memories = [note for note in notes if note.kind == "memory" and not note.resolved]
     days, vocabulary = cache.project.config.staleness_threshold_days, cache.vocabulary()
+    # These two need the most memory, so they go before the findings pile up.
+    dead_links, pairs = list(_dead_links(notes)), alike(cache.project, memories)
+    is_known = memoized(lambda tag: meaning(vocabulary, tag))
     for note in memories:
         if note.type != "constraint" and (note.confidence or 0) < LOW_CONFIDENCE:
             message = f"{note.id} has confidence {note.confidence:g}"
@@ -174,16 +195,21 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
                 f"navkg confirm {quoted(note.id)}, or navkg resolve {quoted(note.id)}",
             )
         for tag in note.concepts if vocabulary.concepts else ():
-            if not meaning(vocabulary, tag):
+            if not is_known(tag):
                 yield unknown_concept(note, tag, ADVISORY)
     yield from _respelled_concepts(vocabulary)
-    for first, second, conflicting, ordered in alike(cache.project, memories):
+    for first, second, conflicting, ordered in pairs:
         code, verb = ("conflict", "may contradict") if conflicting else ("duplicate", "may repeat")
         message = f"{second.id} {verb} {first.id}"
         fix = f"navkg resolve {quoted(first.id)} --superseded-by {quoted(second.id)}" if ordered else "navkg review"
         yield about(second, ADVISORY, code, message, fix)
-    targets = Targets(notes)
-    for note in notes:
+    yield from dead_links
+
+
+def _dead_links(notes: list[Entry]) -> Iterator[Finding]:
+    linking = [note for note in notes if note.links]
+    targets = Targets(notes if linking else ())
+    for note in linking:
         for link in note.links:
             if not targets.loose(link.to, note.path):
                 message = f"it links to {link.to}, which doesn't exist"

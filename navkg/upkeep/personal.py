@@ -11,7 +11,7 @@ from navkg.shell import edit_command
 from navkg.sources.personal import PersonalProject
 from navkg.text import with_slashes
 from navkg.upkeep import findings as find
-from navkg.upkeep.findings import DEFECT, SEVERITIES, WARNING, Finding
+from navkg.upkeep.findings import DEFECT, WARNING, Finding
 from navkg.upkeep.health import Health
 
 
@@ -24,8 +24,7 @@ def with_personal_findings(project: Project, report: Health) -> Health:
             severity = WARNING if finding.severity == DEFECT else finding.severity
             message = f"in a {whose} note: {finding.message}"
             findings.append(finding.replace(severity=severity, message=message, path=path, fix=edit_command(path)))
-    findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.code))
-    return report.replace(findings=tuple(findings))
+    return report.replace(findings=find.in_order(findings))
 
 
 def index_personal_notes(project: Project) -> None:

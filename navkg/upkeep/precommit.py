@@ -26,6 +26,7 @@ from navkg.secrets import find_secrets, secrets_in_bytes
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.health import graph_or_finding
+from navkg.upkeep.lean import Texts
 from navkg.write.concepts import meaning
 
 RESTAGE = f"navkg build && git add {layout.GRAPH_PATH}"
@@ -117,9 +118,10 @@ def _check_notes(project: Project, changed: set[str], *, touches_notes: bool) ->
 
 
 def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
-    notes = cache.notes(order="path")
+    texts = Texts()
+    graph, findings = graph_or_finding(cache.project, texts)
+    notes = texts.notes(cache)
     touched = [note for note in notes if note.path in changed]
-    graph, findings = graph_or_finding(cache.project)
     findings += [
         *find.in_files(notes),
         *find.in_resolutions(cache.project, notes),
