@@ -29,6 +29,10 @@ class Change:
         self.removed = {composed(path): path for path in self.old if path not in self.new}
         self.added = [path for path in self.new if path not in self.old]
         self._renamed: dict[str, str | None] = {}
+        sources = {self.old[path]: path for path in self.removed.values()}
+        for path in self.added:
+            if (source := sources.get(self.new[path])) and grammar_of(source) == grammar_of(path):
+                after.inherit(path, source)
 
     def check_time(self) -> None:
         if self.past.out_of_time():

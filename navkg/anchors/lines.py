@@ -1,7 +1,7 @@
 """Any text file as lines and tokens, so that a line is found again however it was wrapped, spaced or quoted."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,7 +19,9 @@ _WORD = r"\w++(?:\.\d++)*+"
 _TOKEN = re.compile(rf"({_STRING})|{_WORD}|\S")
 _IN_STRING = re.compile(rf"""{_WORD}|\\\w|[^\s\\"'`]""")
 _IN_PROSE = re.compile(rf"""{_WORD}|[^\s\\"'`#/*…]""")
+_SECTION = re.compile(r"\[[^,]+\]")
 _LAYOUT = frozenset("(),;\\")  # what formatters add and drop
+_LINES_PER_STRETCH = 20  # about what one costs
 _BEFORE_A_VALUE = frozenset(("{", "[", ":", "=", ">", "return"))
 
 
@@ -55,6 +57,9 @@ class Text:
         closing, last_code = "", ":"
         for number, raw in enumerate(self.raw, 1):
             rest = text = raw.strip()
+            if not text:
+                lines.append(Line(number, "", "", None if closing or not above else above[-1][1]))
+                continue
             if not closing and (opened := self._opened(text, last_code)):
                 rest, closing = text[len(opened) :], opened
             if closing:
@@ -62,7 +67,7 @@ class Text:
                 lines.append(Line(number, "", text, None))
                 continue
             code, comment = self._split(text)
-            indent = -1 if re.fullmatch(r"\[[^,]+\]", raw) else len(raw) - len(raw.lstrip(" \t-"))
+            indent = -1 if raw[0] == "[" and _SECTION.fullmatch(raw) else len(raw) - len(raw.lstrip(" \t-"))
             opens = bool(code) and code[0] not in ")]"  # else it is the end of a wrapped line
             while opens and above and above[-1][0] >= indent:
                 above.pop()
@@ -85,8 +90,13 @@ class Text:
         if self.is_running_text(wanted):
             tokens = self._prose
             return [tokens.lines[at] for at in _places(_IN_PROSE.findall(wanted), tokens.texts)]
-        own, tokens = _tokens([Line(1, self._split(wanted)[0], "", None)]), self._code
-        starts = [tokens.lines[at] for at in _places(own.texts, tokens.texts) if _stands_alone(own, tokens, at)]
+        own = _tokens([Line(1, self._split(wanted)[0], "", None)])
+        starts = [
+            tokens.lines[at]
+            for tokens, places in self._around(own.texts)
+            for at in places
+            if _stands_alone(own, tokens, at)
+        ]
         if headings:
             needed = {tokens_of(heading) for heading in headings}
             starts = [at for at in starts if needed <= {tokens_of(up.code) for up in self.above(self.lines[at - 1])}]
@@ -110,9 +120,34 @@ class Text:
     def _joined(self) -> str:
         return " ".join(line.code for line in self.lines)
 
+    def _around(self, wanted: list[str]) -> Iterator[tuple[_Tokens, list[int]]]:
+        """Stretches of the code, each with the places of these tokens in it. Most of a file need not be split."""
+        lines, words = self._code_lines, [text for text in wanted if text[0].isalnum() or text[0] == "_"]
+        longest = max(words, key=len, default="")
+        holders = [at for at, line in enumerate(lines) if longest in line.code]
+        if "_code" in vars(self) or len(holders) * _LINES_PER_STRETCH > len(lines):
+            yield self._code, _places(wanted, self._code.texts)
+            return
+        before = wanted.index(longest) if holders else 0
+        for at in holders:
+            tokens = _tokens(lines[self._reach(at, -1, before) : self._reach(at, 1, len(wanted) - before) + 1])
+            places = _places(wanted, tokens.texts)
+            yield tokens, [place for place in places if tokens.lines[place + before] == lines[at].number]
+
+    def _reach(self, at: int, step: int, count: int) -> int:
+        """The line, from this one on, that is more than `count` tokens away; or else the first or last."""
+        while count >= 0 and 0 <= at + step < len(self._code_lines):
+            at += step
+            count -= len(_tokens([self._code_lines[at]]).texts)
+        return at
+
+    @cached_property
+    def _code_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.code]
+
     @cached_property
     def _code(self) -> _Tokens:
-        return _tokens(self.lines)
+        return _tokens(self._code_lines)
 
     @cached_property
     def _prose(self) -> _Tokens:

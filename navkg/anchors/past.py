@@ -60,7 +60,7 @@ class GitTree(Tree):
             yield from (found[path] if path in found else self._read[path] for path in batch)
 
     def load(self, paths: Iterable[str]) -> None:
-        wanted = list(paths)
+        wanted = [path for path in paths if path not in self._read]
         self._read.update(zip(wanted, list(self.read_many(wanted)), strict=True))
 
     def load_with(self, others: Sequence["GitTree"], path: str) -> None:

@@ -93,6 +93,11 @@ def state_of(tree: WorkingTree) -> str:
     return f"{commits.head(root)} {crc32(ascii([(path, crc32(tree.read(path) or b'')) for path in paths]).encode())}"
 
 
+def standing(path: str) -> tuple[str, bool]:
+    """Files of one standing count alike in every search."""
+    return _kind(path), bool(_TEST.search(path))
+
+
 def _counts(path: str, near: str) -> bool:
     aside = (is_prose(path) and not is_prose(near)) or (_TEST.search(path) and not _TEST.search(near))
     return not aside and not path.startswith(".agent/")

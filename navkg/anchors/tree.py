@@ -37,6 +37,8 @@ class Tree(ABC):
         self.memo = memo or Memo(project)
         self._symbols: dict[str, dict[str, str]] = {}
         self._whole: dict[str, str | None] = {}
+        self._spans: dict[str, dict[str, tuple[tuple[int, int], ...]]] = {}
+        self._former: dict[str, str] = {}
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:
@@ -55,6 +57,11 @@ class Tree(ABC):
 
     def load(self, paths: Iterable[str]) -> None:  # noqa: B027 - the disk needs no notice
         """Read together, and keep, the files that are about to be asked for one by one."""
+
+    def inherit(self, path: str, former: str) -> None:
+        """What is known of the same content under a former name serves, if that was read in the same language."""
+        if _language_mark(path) == _language_mark(former):
+            self._former[path] = former
 
     def is_out_of_reach(self, path: str) -> bool:
         """Whether a file exists, but neither the disk nor this clone has its content."""
@@ -94,7 +101,9 @@ class Tree(ABC):
 
     def spans(self, path: str) -> dict[str, tuple[tuple[int, int], ...]]:
         """The first and last line of each definition of each symbol."""
-        return self._remembered("spans", path, lambda *file: {one.name: one.spans for one in _parsed(*file)}) or {}
+        if path not in self._spans:
+            self._spans[path] = self._remembered("spans", path, _symbol_spans) or {}
+        return self._spans[path]
 
     def symbols(self, path: str) -> list["Symbol"]:
         from navkg.symbols.read import Symbol
@@ -118,7 +127,8 @@ class Tree(ABC):
             subject = f"{subject} {version}"
             value = self.memo.get(subject, version)
         if value is None:
-            value = compute(path, data)
+            value = self.memo.get(f"{what} {self._former[path]}", version) if path in self._former else None
+            value = compute(path, data) if value is None else value
             self.memo.put(subject, version, value)
         return value
 
@@ -250,9 +260,14 @@ def _is_litter_folder(name: str) -> bool:
     return name in _LITTER or name[0] == "."
 
 
-def _parsed(path: str, data: bytes) -> list["Symbol"]:
+def _language_mark(path: str) -> str:
+    """A file's suffix, or else its name."""
     name = path.rpartition("/")[2]
-    return _parsed_as(name[max(0, name.rfind(".")) :], data) if len(data) <= PARSED_BYTES else []
+    return name[max(0, name.rfind(".")) :]
+
+
+def _parsed(path: str, data: bytes) -> list["Symbol"]:
+    return _parsed_as(_language_mark(path), data) if len(data) <= PARSED_BYTES else []
 
 
 @lru_cache(maxsize=64)
@@ -265,6 +280,10 @@ def _parsed_as(suffix_or_name: str, data: bytes) -> list["Symbol"]:
 
 def _symbol_fingerprints(path: str, data: bytes) -> dict[str, str]:
     return {symbol.name: symbol.fingerprint for symbol in _parsed(path, data)}
+
+
+def _symbol_spans(path: str, data: bytes) -> dict[str, tuple[tuple[int, int], ...]]:
+    return {symbol.name: symbol.spans for symbol in _parsed(path, data)}
 
 
 def _whole_fingerprint(path: str, data: bytes) -> str:

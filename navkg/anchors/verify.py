@@ -9,6 +9,7 @@ from navkg import globs
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall, worst
 from navkg.anchors.doubt import doubts, judged, source_doubt
 from navkg.anchors.lookup import anchored_to
+from navkg.anchors.removed import Removed
 from navkg.anchors.tree import PARSED_BYTES, Tree, WorkingTree
 from navkg.anchors.whereabouts import known_moves, last_known_moves, placed
 from navkg.git.commits import Commit
@@ -19,7 +20,6 @@ from navkg.record import Record, as_json, recast
 from navkg.text import composed, decode, with_lf
 
 _MAX_DIFF_LINES = 400
-_WORD = re.compile(rb"\w+")
 
 
 class LostLine(Record):
@@ -116,7 +116,7 @@ def _code(tree: Tree, anchor: Anchor) -> _Code:
     lines = text.removesuffix("\n").split("\n")
     if not anchor.symbol:
         return _Code(anchor, None, None if "\0" in text else lines)
-    spans = [span for symbol in tree.symbols(anchor.path) if symbol.name == anchor.symbol for span in symbol.spans]
+    spans = tree.spans(anchor.path).get(anchor.symbol, ())
     own = [line for first, last in spans for line in lines[first - 1 : last]]
     return _Code(anchor, spans[0][0] if spans else None, own)
 
@@ -169,27 +169,14 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         places = zip(note.anchors, placed(note, moves), strict=True)
         if anchors := list(filter(None, (disturbed(anchor, now) for anchor, now in places if anchor.watch))):
             found[note.id] = with_doubts(checker, note, anchors)
-    others = [other for other in cache.anchored(scope) if other.id not in found and _words(other)]
-    removed, earlier = _removed_words(changed, before, after) if others else set(), Checker(before)
+    others = [other for other in cache.anchored(scope) if other.id not in found]
+    others = [other for other in others if any(anchor.evidence or anchor.names for anchor in other.anchors)]
+    if others:
+        others = list(filter(Removed(changed, before, after).may_disturb, others))
+        after.load({anchor.path for other in others for anchor in other.anchors})
+    earlier = Checker(before)
     for other in others:
-        if removed.isdisjoint(_words(other)):
-            continue
         if judged(checker, other).doubted and not judged(earlier, other).doubted:
             now = with_doubts(checker, other, [explained(checker, anchor) for anchor in other.anchors])
             found[other.id] = with_anchors(other, [anchor for anchor in now.anchors if anchor.reason])
     return list(found.values())
-
-
-def _words(note: Note) -> list[bytes]:
-    """Those of its evidence and names."""
-    return _WORD.findall(" ".join(text for one in note.anchors for text in (*one.evidence, *one.names)).encode())
-
-
-def _removed_words(changed: Collection[str], before: Tree, after: Tree) -> set[bytes]:
-    """The words of the lines that a change takes out of the code."""
-    paths = sorted(path for path in changed if not path.startswith(".agent/"))
-    words: set[bytes] = set()
-    for old, new in zip(before.read_many(paths), after.read_many(paths), strict=True):
-        if old and len(old) <= PARSED_BYTES:
-            words.update(_WORD.findall(b" ".join(set(old.splitlines()).difference((new or b"").splitlines()))))
-    return words
