@@ -114,6 +114,13 @@ def rename_and_capture(root: Path) -> None:
     rename(root)
 
 
+def rename_once_seen(root: Path) -> None:
+    """Every run starts from what `verify` knew before the renames."""
+    subprocess.run([NAVKG, "verify"], cwd=root, check=True, capture_output=True)
+    shutil.copytree(root / ".git/navkg/anchors", root / ".git/seen")
+    rename(root)
+
+
 CHANGES: dict[str, tuple[str, Callable[[Path], None]]] = {
     "Renamed": ("spread", rename),
     "Their folder moved": ("spread", move_folder),
@@ -121,6 +128,7 @@ CHANGES: dict[str, tuple[str, Callable[[Path], None]]] = {
     "Renamed, with a new memory and a tracked graph.json": ("spread", rename_and_capture),
     "Renamed and edited, and the anchors have no evidence": ("bare", rename_and_edit),
     "Renamed, and all 1,000 memories are in those files": ("concentrated", rename),
+    "The same, where navkg has seen the files before": ("concentrated", rename_once_seen),
 }
 
 
@@ -144,9 +152,11 @@ def case(root: Path, navkg: str, rounds: int) -> Case:
     def forget() -> None:
         for name in ("anchors", "staged"):
             shutil.rmtree(root / ".git/navkg" / name, ignore_errors=True)
+        if (root / ".git/seen").exists():
+            shutil.copytree(root / ".git/seen", root / ".git/navkg/anchors")
 
     check = Case([navkg, "hook", "pre-commit"], root, rounds, before=forget)
-    if "moved" not in (said := check.run()[1]):
+    if navkg == NAVKG and "moved" not in (said := check.run()[1]):
         raise RuntimeError(f"the check in {root} named no moved code:\n{said[:2000]}")
     return check
 

@@ -9,7 +9,7 @@ from navkg.anchors.memo import Memo, history_stamp
 from navkg.anchors.tree import FILE_BYTES, PARSED_BYTES, Tree
 from navkg.anchors.watched import Watched, holds
 from navkg.errors import GitError
-from navkg.git import commits, staged
+from navkg.git import commits, grep, staged
 from navkg.git.commits import Commit
 from navkg.git.partial import is_partial
 from navkg.model import Anchor, anchor_text
@@ -46,6 +46,7 @@ class GitTree(Tree):
         self._is_commit = blobs is None
         self._fetch = fetch
         self._read: dict[str, bytes | None] = {}
+        self.committed = grep.Committed(project.root)
 
     def read(self, path: str) -> bytes | None:
         if path not in self._read:
@@ -78,6 +79,13 @@ class GitTree(Tree):
         before = commits.blobs_at(self.project.root, commit, timeout)
         return sorted({path for path, _ in before.items() ^ self._listing().items()})
 
+    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
+        return sorted({*self.committed.files_with(words, self.head, timeout), *self._uncommitted})
+
+    @cached_property
+    def _uncommitted(self) -> list[str]:
+        return [] if self._is_commit else self.differing_from(self.head)
+
     def _contents(self, files: Sequence[tuple["GitTree", str]]) -> Iterator[bytes | None]:
         names = [[tree._object_name(form) for form in unicode_forms(path)] for tree, path in files]
         blobs = staged.read_blobs(self.project.root, (name for forms in names for name in forms), fetch=self._fetch)
@@ -103,7 +111,7 @@ class _Pinned(GitTree):
 
     def __init__(self, source: GitTree, path: str, former: str) -> None:
         super().__init__(source.project, source.head, memo=source.memo, fetch=source._fetch)
-        self.former = former
+        self.former, self.committed = former, source.committed
         self._source, self._path = source, path
 
     def read(self, path: str) -> bytes | None:
@@ -131,6 +139,7 @@ class Past:
         self._answers: dict[str, Any] = {}
         self._differing: dict[tuple[str, Tree], list[str]] = {}
         self._failures = 0
+        self._committed = tree.committed if isinstance(tree, GitTree) else grep.Committed(tree.project.root)
 
     def out_of_time(self) -> bool:
         return self.give_up is not None and time.monotonic() > self.give_up
@@ -142,7 +151,7 @@ class Past:
     def at(self, commit: str) -> GitTree:
         if commit not in self._trees:
             tree = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self.give_up is None)
-            tree.is_past = True
+            tree.is_past, tree.committed = True, self._committed
             self._trees[commit] = tree
         return self._trees[commit]
 

@@ -9,13 +9,14 @@ from functools import lru_cache
 from navkg.anchors.lines import PART, UNDER, Text, is_prose, suffix
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.errors import GitError
-from navkg.git import commits, grep, worktree
+from navkg.git import commits, worktree
 from navkg.model import Anchor
 
 _TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|spec|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.|Tests?\.\w+$")
 _SCRIPTS = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte")
 _C = ("c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx")
 _KINDS = dict.fromkeys(_SCRIPTS, "js") | dict.fromkeys(_C, "c") | {"yml": "yaml"}
+_text = lru_cache(maxsize=64)(Text)  # each memory about a file has a search of its own
 
 
 class OutOfTimeError(Exception):
@@ -32,7 +33,7 @@ class Search:
 
     def text(self, path: str) -> Text:
         if path not in self._texts:
-            self._texts[path] = Text(path, self.tree.read(path) or b"")
+            self._texts[path] = _text(path, self.tree.read(path) or b"")
         return self._texts[path]
 
     def region(self, anchor: Anchor) -> set[int]:
@@ -59,24 +60,20 @@ class Search:
     def files_with(self, text: str, near: str) -> Iterator[str]:
         """Those that have every word of a text. Tests and documents count only for an anchor `near` that is one."""
         words = sorted(set(re.findall(r"(?a)\w+", text)), key=lambda word: (-len(word), word))
-        paths = [path for path in self._listed(words[0] if words else "") if _counts(path, near)]
+        paths = [path for path in self._listed(words) if _counts(path, near)]
         for path, data in zip(paths, self.tree.read_many(paths), strict=True):
             self._seconds_left()
             if data and all(word.encode() in data for word in words):
                 if path not in self._texts:
-                    self._texts[path] = Text(path, data)
+                    self._texts[path] = _text(path, data)
                 yield path
 
-    def _listed(self, word: str) -> list[str]:
-        tree = self.tree
+    def _listed(self, words: list[str]) -> list[str]:
         try:
-            if isinstance(tree, WorkingTree):
-                return grep.files_with(tree.project.root, word, timeout=self._seconds_left())
-            committed = grep.files_with(tree.project.root, word, tree.head, self._seconds_left())
-            return sorted({*committed, *tree.differing_from(tree.head)})
+            return self.tree.files_with(words, self._seconds_left())
         except GitError:  # no git, or no time
             self._seconds_left()
-            return list(tree.paths())
+            return list(self.tree.paths())
 
     def _seconds_left(self) -> float | None:
         left = self._give_up and self._give_up - time.monotonic()

@@ -52,6 +52,10 @@ class Tree(ABC):
     def differing_from(self, commit: str, timeout: float | None = None) -> Sequence[str]:
         """The files that are not as that commit has them, new and deleted ones too."""
 
+    @abstractmethod
+    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
+        """At least the text files that have all the words. Give the rarest first."""
+
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         return map(self.read, paths)
 
@@ -172,6 +176,11 @@ class WorkingTree(Tree):
         from navkg.git import branch
 
         return branch.changed_since(self.project.root, commit, timeout)
+
+    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
+        from navkg.git import grep
+
+        return grep.files_with(self.project.root, words[0] if words else "", timeout=timeout)
 
     def has_match(self, pattern: str) -> bool:
         if pattern not in self._matched:

@@ -92,7 +92,7 @@ _NONE = frozenset[str]()
 
 def claims(summary: str) -> tuple[Claim, ...]:
     """The whole summary; then, where that is less, its main clause without the reason or the rejected choice."""
-    text = " ".join(re.sub("['’]", "", summary.casefold()).split())
+    text = " ".join(summary.casefold().replace("'", "").replace("’", "").split())
     main = _REJECTED.sub("", text if text.partition(" ")[0] in _SETTING else _ASIDE.split(text, 1)[0])
     return tuple(map(_claim, dict.fromkeys((text, main))))
 
@@ -104,9 +104,11 @@ def by_words(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
     shared = len(one.words & other.words)
     if not _agree(one, other) or not shared or shared < _SAME_WORDS * len(one.words | other.words):
         return None
+    if one.words == other.words:
+        return DUPLICATE
     says_more = one.words <= other.words or other.words <= one.words
     is_reworded = (says_more or shared >= _LONG) and not _is_template(one, other)
-    return DUPLICATE if one.words == other.words or is_reworded else None
+    return DUPLICATE if is_reworded else None
 
 
 def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
@@ -185,12 +187,14 @@ def _claim(text: str) -> Claim:
     names, figures = set(), []
     is_unit = False
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        figure = _FIGURE.fullmatch(token)
+        figure = _FIGURE.fullmatch(token) if token[0].isdigit() else None
         if is_unit or token in _NEGATIONS or token in _FILLER:
             is_unit = False
         elif figure and (after in _UNITS or figure[2] in _UNITS or not (figure[2] or _is_label(before, after))):
             is_unit = not figure[2] and after in _UNITS
             figures.append(_amount(figure[1], after if is_unit else figure[2]))
+        elif token.isalpha():
+            terms.append(_stem(token))
         elif token.replace("-", "").isalpha() and token.count("-") < 2:
             terms += [token] if token.startswith("non-") else map(_stem, token.split("-"))
         else:
@@ -214,11 +218,11 @@ def _amount(number: str, unit: str) -> str:
 def _chosen(tokens: list[str]) -> Iterator[str]:
     """The X of "use X for Y", "the default Y is X" and "Y is hashed with X"."""
     words = [token for token in tokens if token not in ("a", "an", "the")]
-    picked = [word for before, word in pairwise(words) if before in _CHOOSING - {"default"}]
+    picked = [word for before, word in pairwise(words) if before in _CHOOSING and before != "default"]
     match words:
         case [*start, "is" | "are" | "to", last] if any(word.startswith(("default", "switch")) for word in start):
             picked.append(last)
         case [*_, verb, "with" | "as", last] if verb.endswith("ed"):
             picked.append(last)
     for word in picked:
-        yield from (word, stem(word))
+        yield from (word, _stem(word))

@@ -1,5 +1,6 @@
 """Memories that say the same thing, or opposite things. Hints for a person: nothing is merged on a score."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -15,8 +16,9 @@ from navkg.model import Note
 from navkg.notes.frontmatter import read_header
 from navkg.project import Project
 from navkg.search.vector_store import VectorStore
-from navkg.text import with_lf
+from navkg.text import decode, with_lf
 from navkg.upkeep.claims import CONFLICT, Claim, by_meaning, by_words, claims
+from navkg.upkeep.lean import listed_file
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
@@ -50,16 +52,17 @@ def alike(project: Project, memories: Sequence[Note]) -> list[Pair]:
     An outcome tells what happened once, so it neither repeats nor denies another.
     """
     lasting = sorted((note for note in memories if note.type != "outcome"), key=lambda n: (n.created or "", n.id))
-    gists = [_gist(note) for note in lasting]
+    said = cache(_said)
+    gists = [_Gist(note, *said(note.summary)) for note in lasting]
     found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(project, gists)}
     found |= {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_like_words(gists)}
     moment = cache(partial(_moment, project))
     return [_pair(moment, *one) for one in found.values()]
 
 
-def _gist(note: Note) -> _Gist:
-    stated = claims(note.summary)
-    return _Gist(note, stated, tuple(sorted(stated[0].words)))
+def _said(summary: str) -> tuple[tuple[Claim, ...], tuple[str, ...]]:
+    stated = claims(summary)
+    return stated, tuple(sorted(set(stated[0].terms)))
 
 
 def _in_like_words(gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
@@ -129,7 +132,8 @@ def _pair(moment: Callable[[str | None], datetime | None], first: Note, second: 
 def _moment(project: Project, path: str | None) -> datetime | None:
     """The index keeps only the day. A file's own time says nothing: a clone or a confirmation renews it."""
     with suppress(NavkgError, OSError, ValueError):
-        stated = str(read_header(with_lf(project.text(path))).values.get("created")) if path else ""
+        text = decode(listed_file(project, path)).text if path else ""
+        stated = str(read_header(with_lf(text)).values.get("created")) if re.search(r":(?<=\d:)\d", text) else ""
         if ":" in stated:
             moment = datetime.fromisoformat(stated)
             return moment.replace(tzinfo=moment.tzinfo or UTC)

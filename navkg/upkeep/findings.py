@@ -1,6 +1,5 @@
 """What `health` and the pre-commit check can find, each with its file and the command that mends it."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -29,7 +28,7 @@ from navkg.secrets import holds_secret, secrets_in_bytes, withheld
 from navkg.shell import edit_command, quoted
 from navkg.text import with_lf
 from navkg.upkeep.duplicates import alike
-from navkg.upkeep.lean import lean
+from navkg.upkeep.lean import lean, listed_file
 from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
 
@@ -106,18 +105,12 @@ def secrets_in(project: Project, notes: list[Entry]) -> Iterator[Finding]:
             if path not in seen:
                 seen.add(path)
                 with suppress(InvalidInputError, OSError):  # `in_files` names what can't be read
-                    data = _listed_file(project, path) if path == note.path else project.read(path, MAX_BYTES)
+                    data = listed_file(project, path) if path == note.path else project.read(path, MAX_BYTES)
                     first = secrets_in_bytes(data or b"")[:1]
                     found += [secret(path, name, line).replace(id=note.id) for name, line, _ in first]
         if not found and note.node and holds_secret(note):
             found.append(secret(GRAPH_PATH, f"a secret in {withheld(note.id)}", None).replace(id=note.id))
         yield from found
-
-
-def _listed_file(project: Project, path: str) -> bytes | None:
-    """The scan has seen that it is a file in the project, and to resolve its path again costs more than the read."""
-    with open(os.path.join(project.root, path), "rb", buffering=0) as file:
-        return file.read() if os.fstat(file.fileno()).st_size <= MAX_BYTES else None
 
 
 def secret(path: str, name: str, line: int | None) -> Finding:

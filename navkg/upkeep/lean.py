@@ -1,10 +1,13 @@
-"""Every note and every node at once, in a third of the memory: `health` must fit at 100,000 memories."""
+"""Ways to go through every note of a large base in little memory and time."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from navkg.index.cache import Cache
 from navkg.model import Entry
+from navkg.notes.specgraph import MAX_BYTES
+from navkg.project import Project
 from navkg.record import Record
 
 R = TypeVar("R", bound=Record)
@@ -16,6 +19,15 @@ def lean(kind: type[R], fields: Mapping[str, Any]) -> R:
     for name, value in fields.items():
         setattr(record, name, value)
     return record
+
+
+def listed_file(project: Project, path: str) -> bytes:
+    """A note's file, or nothing if that is too large.
+
+    The scan has seen that it is a file in the project, and to resolve its path again costs more than the read.
+    """
+    with open(os.path.join(project.root, path), "rb", buffering=0) as file:
+        return file.read() if os.fstat(file.fileno()).st_size <= MAX_BYTES else b""
 
 
 class Texts:
