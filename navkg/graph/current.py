@@ -54,7 +54,7 @@ def drift(old: Graph, new: Graph, notes: list[Entry]) -> Drift:
         gone_memories=tuple(node_id for bucket, node_id in gone if bucket == "memories"),
         broken_links=tuple(sorted(note.id for note in memories if note.broken_link)),
         graph_only=tuple(sorted(note.id for note in memories if not note.broken_link)),
-        edges_differ=taken_over and _edges(old) != _edges(new),
+        edges_differ=taken_over and old["edges"] != new["edges"] and _edges(old) != _edges(new),
     )
 
 
