@@ -188,10 +188,10 @@ def project_cases(name: str, scratch: Path, options: argparse.Namespace) -> dict
     if options.fresh:
         return fresh_cases(root, count, options.data)
     cases = memory_cases(root, count, options.rounds) if count else task_cases(root, options.data, options.rounds)
-    if options.peers:
+    if options.peers and shutil.which("rg"):
         cases["`rg -il WORD`, unranked"] = ripgrep_case(root, options.rounds)
-        if count <= MOST_FOR_QMD and (qmd := shutil.which("qmd")):
-            cases |= qmd_cases(qmd, root, options.rounds)
+    if options.peers and count <= MOST_FOR_QMD and (qmd := shutil.which("qmd")):
+        cases |= qmd_cases(qmd, root, options.rounds)
     return cases
 
 
@@ -221,7 +221,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--projects", metavar="A,B", help=f"numbers of memories, and `{TASKS}` for DATA's task files")
     parser.add_argument("--rows", metavar="TEXT", action="append", help="only the rows with this in their name")
-    parser.add_argument("--peers", action="store_true", help="add ripgrep, and qmd if it is on the PATH")
+    parser.add_argument("--peers", action="store_true", help="add ripgrep and qmd, if they are on the PATH")
     parser.add_argument("--fresh", action="store_true", help="time only the first call in a new worktree or clone")
     parser.add_argument("--rounds", type=int, default=15, help="runs of each quick command")
     options = parser.parse_args()
