@@ -6,6 +6,7 @@ from itertools import groupby
 from navkg.anchors.check import CHANGED, GONE, MOVED, Checker, tree_of
 from navkg.anchors.doubt import source_doubt
 from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
+from navkg.errors import GitError
 from navkg.git import branch
 from navkg.git.worktree import ignored_files
 from navkg.history.timelines import Moment
@@ -55,7 +56,10 @@ def breaches(cache: Cache, scope: Scope, timelines: Mapping[str, list[Moment]], 
     project, found = cache.project, []
     own = [rule for rule in rules_in_force(cache, scope) if not (rule.note.project or rule.note.personal)]
     for commit, rules in groupby(sorted(own, key=start), start):
-        found += on_branch(project, list(rules), commit, branch.changed_since(project.root, commit))
+        try:
+            found += on_branch(project, list(rules), commit, branch.changed_since(project.root, commit))
+        except GitError as error:  # a partial clone may be unable to fetch that commit's files
+            project.warn(f"the page may lack some broken rules: {error}")
     return found
 
 

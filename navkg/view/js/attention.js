@@ -54,7 +54,9 @@ function attentionCase(note) {
 
 const showsChange = (lines = []) => lines.some((line) => /^[-+]/.test(line));
 const breachSummary = ({ broken }) => `${plural(broken, "forbidden line has", "forbidden lines have")} been added.`;
-const breachRemedy = ({ id }) => ["Mend the code or, if the rule is over, ", shell(`navkg resolve ${shellWord(id)}`), "."];
+const remedyLine = (words, command) => el("span.remedy", words, shell(command));
+const breachRemedy = ({ id }) =>
+  remedyLine("Mend the code or, if the rule is over: ", `navkg resolve ${shellWord(id)}`);
 
 function breachLines({ breaches, broken }, most = breaches.length) {
   const shown = breaches.slice(0, most);
@@ -74,13 +76,8 @@ function doubtRemedy(note) {
     .filter((anchor) => anchor.doubted && anchor.freshness === "gone")
     .map((anchor) => shellWord(anchorName(anchor)))
     .join(" ");
-  return [
-    "If it still holds, ",
-    shell(gone ? `navkg anchor add ${id} PATH && navkg anchor remove ${id} ${gone}` : `navkg confirm ${id}`),
-    "; if not, ",
-    shell(`navkg resolve ${id}`),
-    ".",
-  ];
+  const keep = gone ? `navkg anchor add ${id} PATH && navkg anchor remove ${id} ${gone}` : `navkg confirm ${id}`;
+  return [remedyLine("If it still holds: ", keep), remedyLine("If not: ", `navkg resolve ${id}`)];
 }
 
 /** The lines that an anchor rests on, as they were and as they are; or why they can't be compared. */

@@ -36,7 +36,8 @@ function graphCanvas({ label, embedded, style, draw, onChoose }) {
     canvas.cy.elements().remove();
     container.style.removeProperty("height");
     const height = draw(canvas.cy, { width: container.clientWidth, height: container.clientHeight }) + 2 * PADDING;
-    if (height && (embedded || height > container.clientHeight)) container.style.height = `${height}px`;
+    const isSnug = embedded || container.clientWidth <= NARROW;
+    if (height && (isSnug || height > container.clientHeight)) container.style.height = `${height}px`;
     state.height = container.style.height;
     if (scrollY !== scrolled) scrollTo(0, scrolled);
     canvas.cy.resize();
