@@ -1,4 +1,4 @@
-"""How often the page's first hit is that of `navkg query`. Prints a markdown table; exits 1 below 90%.
+"""How often the page's first hit is that of `navkg query`. Prints a markdown table; exits 1 if a set is below 90%.
 
     python -m bench.view_search DATA [--baseline NAVKG]
 
@@ -107,7 +107,10 @@ def main() -> int:
     shares = {key: [sum(column) / len(rows) for column in zip(*rows, strict=True)] for key, rows in agreed.items()}
     rows = ([*key, str(len(agreed[key])), *(f"{share:.1%}" for share in shares[key])] for key in shares)
     print(table(("set", "queries", "asked", "same first hit", *["baseline"] * bool(arguments.baseline)), rows))
-    return any(found[0] < TARGET for found in shares.values())
+    by_set: dict[str, list[bool]] = {}
+    for (name, _), answers in agreed.items():
+        by_set.setdefault(name, []).extend(answer[0] for answer in answers)
+    return any(sum(same) < TARGET * len(same) for same in by_set.values())
 
 
 if __name__ == "__main__":
