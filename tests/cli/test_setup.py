@@ -35,8 +35,11 @@ def test_without_a_terminal_init_names_the_hosts_and_wires_none(fresh):
 def on_a_terminal(repo, *answers, code=0):
     """Type each answer when its question has come. Returns all that the screen showed."""
     keyboard, terminal = pytest.importorskip("pty").openpty()
-    # As its controlling terminal, or Ctrl-C would be only a character.
-    start = f"import os, sys; os.login_tty({terminal}); os.execv(sys.executable, [sys.executable, *sys.argv[1:]])"
+    # As its controlling terminal, or Ctrl-C would be only a character. A test run in the background ignores SIGINT.
+    start = (
+        f"import os, signal, sys; os.login_tty({terminal}); signal.signal(signal.SIGINT, signal.SIG_DFL); "
+        "os.execv(sys.executable, [sys.executable, *sys.argv[1:]])"
+    )
     command = [sys.executable, "-c", start, "-m", "navkg", "init"]
     with subprocess.Popen(command, cwd=repo.root, pass_fds=[terminal]) as process:
         os.close(terminal)
@@ -46,8 +49,11 @@ def on_a_terminal(repo, *answers, code=0):
                 screen += shown
                 if screen.count(b"[Y/n") > len(answers) - len(waiting):
                     os.write(keyboard, waiting.pop(0).encode() if waiting else b"\x03")
-        process.wait(60)
-        os.close(keyboard)
+        try:
+            process.wait(60)
+        finally:
+            process.kill()
+            os.close(keyboard)
     assert (process.returncode, waiting) == (code, []), screen.decode()
     return screen.decode().replace("\r\n", "\n")
 
