@@ -148,7 +148,7 @@ def test_one_that_only_uses_such_words_is(docs, text):
 def test_a_record_is_retired_by_an_accepted_one_that_supersedes_it(docs, names):
     docs.write("docs/0001-carts.md", record("# Haul gravel by cart\n\nStatus: Accepted"))
     docs.write("docs/0002-trucks.md", f"# Trucks\n\n- Status: Proposed\n- Supersedes: {names}\n\nSee src/pool.py.")
-    assert "0001-carts" in on_prompt(docs, ASKED) and "(proposed, " in on_file(docs)
+    assert "0001-carts" in on_prompt(docs, ASKED) and "(proposed)" in on_file(docs)
     docs.write("docs/0002-trucks.md", f"# Trucks\n\n- Status: Accepted\n- Supersedes: {names}\n")
     assert on_prompt(docs, ASKED) == "" and docs.kb.show("docs/0001-carts").superseded_by == "docs/0002-trucks"
 

@@ -27,5 +27,7 @@ def test_agents_are_taught_only_commands_and_options_that_exist(path):
     taught = re.findall(r"(?:`|^)navkg (\w+)([^`\n]*)", (ROOT / path).read_text(encoding="utf-8"), re.M)
     assert len(taught) > 3
     for name, rest in taught:
-        known = {option for parameter in cli.get_command(None, name).params for option in parameter.opts}
+        command = cli.get_command(None, name)
+        command = getattr(command, "commands", {}).get(next(iter(rest.split()), ""), command)
+        known = {option for parameter in command.params for option in parameter.opts}
         assert set(re.findall(r"--[a-z-]+", rest)) <= known, name
