@@ -94,7 +94,9 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
             (NAVKG, "hook", "session-start"), root, rounds, "Topics", stdin=partial(payload, root, "", source="startup")
         ),
         "`hook prompt`": Case(hook, root, rounds, summary, stdin=partial(payload, root, text)),
-        "`hook prompt`, a 4 KB issue": Case(hook, root, rounds, summary, stdin=partial(payload, root, issue(summary))),
+        "`hook prompt`, a 4 KB issue": Case(
+            hook, root, rounds, "Drain the", stdin=partial(payload, root, issue(SYMPTOM))
+        ),
         "`hook prompt`, a 100 KB log": Case(hook, root, few, None, stdin=partial(payload, root, LOG)),
         "`hook file`": Case((NAVKG, "hook", "file"), root, rounds, "never retries", stdin=partial(payload, root, "")),
         "`hook shell`, a success": Case(
