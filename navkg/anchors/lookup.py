@@ -9,6 +9,7 @@ from navkg.errors import GitError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Anchor, Hit, Note, hit
+from navkg.notes import layout
 from navkg.project import Project
 from navkg.text import composed, unicode_forms
 
@@ -73,9 +74,11 @@ def branch_files(project: Project) -> list[str]:
     from navkg.git import branch
 
     try:
-        return branch.changed_files(project.root, timeout=_GIT_SECONDS if project.deadline else None)
+        changed = branch.changed_files(project.root, timeout=_GIT_SECONDS if project.deadline else None)
     except GitError:
         return []
+    # An import leaves thousands of new memories, which are no code that anyone works on.
+    return [path for path in changed if not path.startswith(layout.KNOWLEDGE_FOLDERS)]
 
 
 def _in_any_form(paths: Iterable[str]) -> list[str]:
