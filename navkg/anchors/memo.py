@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from navkg.index.seal import if_intact, with_checksum
-from navkg.project import Project, find_git_folder
+from navkg.project import Project, common_git_folder, find_git_folder
 from navkg.shipped import __version__
 
 # Raise the number when the same files give other symbols or fingerprints, as they do with a new language.
@@ -69,7 +69,7 @@ def history_stamp(root: str) -> str:
     if found is None:
         return ""
     own = found[1]
-    shared = os.path.join(own, _first_line(own, "commondir"))
+    shared = common_git_folder(own)
     head = _first_line(own, "HEAD")
     if head.startswith("ref: refs/"):
         head = _first_line(shared, head[5:]) or f"{head} {file_stamp(os.path.join(shared, 'packed-refs'))}"

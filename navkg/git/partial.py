@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from navkg.errors import GitError
 from navkg.git.run import ONLINE, fields, git, line, locate
+from navkg.project import common_git_folder
 
 _FETCH_SECONDS = 600
 # The settings that give a fetch a command to run.
@@ -19,10 +20,7 @@ _ADVICE = "`git fetch --refetch --no-filter` brings all of it"
 
 def is_partial(root: str) -> bool:
     """Without the cost of running git."""
-    folder = locate(root)[1]
-    if os.path.isfile(os.path.join(folder, "commondir")):
-        folder = os.path.dirname(os.path.dirname(folder))
-    packs = os.path.join(folder, "objects", "pack")
+    packs = os.path.join(common_git_folder(locate(root)[1]), "objects", "pack")
     return os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
 
 

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from navkg.index import seal
-from navkg.project import Project, find_git_folder, state_name
+from navkg.project import Project, common_git_folder, find_git_folder, state_name
 
 _MAX_TRIED = 3
 
@@ -33,8 +33,7 @@ def _siblings(project: Project, name: str, owner: int) -> dict[str, os.stat_resu
     if not (found := find_git_folder(project.root)):
         return {}
     top, git_folder = found
-    above = os.path.dirname(git_folder)
-    common = os.path.dirname(above) if os.path.basename(above) == "worktrees" else git_folder
+    common = common_git_folder(git_folder)
     if not os.path.isdir(linked := os.path.join(common, "worktrees")):
         return {}
     siblings = {}
