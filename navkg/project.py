@@ -3,14 +3,13 @@
 import os
 import stat
 import time
-from binascii import crc32
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from navkg import limits
 from navkg.config import CONFIG_PATH, Config, parse_config
 from navkg.errors import BusyError, InvalidInputError, NavkgError
-from navkg.text import decode, with_slashes
+from navkg.text import decode, short_digest, with_slashes
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -209,9 +208,8 @@ def _upwards(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
-def _digest(text: str) -> str:
-    data = os.fsencode(text)
-    return f"{crc32(data):08x}{crc32(data[::-1]):08x}"
+def _digest(path: str) -> str:
+    return short_digest(os.fsencode(path))
 
 
 def _make_writable(folder: str) -> bool:

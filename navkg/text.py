@@ -1,6 +1,7 @@
 """Bytes to text and back, keeping the encoding, BOM and line ends that a file was saved with."""
 
 import codecs
+from binascii import crc32
 
 from navkg.errors import InvalidInputError
 from navkg.record import Record
@@ -116,6 +117,11 @@ def storable(text: str) -> str:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def short_digest(data: bytes) -> str:
+    """Sixteen hexadecimal digits, which users' folders and notes hold. hashlib is too slow for a hook to import."""
+    return f"{crc32(data):08x}{crc32(data[::-1]):08x}"
 
 
 def with_slashes(path: str) -> str:

@@ -1,9 +1,9 @@
 """A lesson that nobody has worded yet."""
 
-from binascii import crc32
 from typing import Any
 
 from navkg.record import Record
+from navkg.text import short_digest
 
 ID_PREFIX = "prop-"
 
@@ -39,6 +39,4 @@ def id_for(key: str) -> str:
 
 
 def digest(text: str) -> str:
-    """Sixteen hexadecimal digits. hashlib would take a hook two milliseconds to import."""
-    data = text.encode(errors="replace")
-    return f"{crc32(data):08x}{crc32(data[::-1]):08x}"
+    return short_digest(text.encode(errors="replace"))
