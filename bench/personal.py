@@ -15,7 +15,7 @@ from pathlib import Path
 
 from projects import generated_project, table
 from sources import HOOKS, NAVKG, payload, project
-from timing import Case
+from timing import Case, added
 
 from navkg import KnowledgeBase
 
@@ -71,8 +71,7 @@ def run(scratch: Path, options: argparse.Namespace) -> str:
 
     def cell(label: str, command: str) -> str:
         ours, alone = (cases[each, command].seconds[1:] for each in (label, _NONE))  # the first run warms
-        added = statistics.median(one / other - 1 for one, other in zip(ours, alone, strict=True))
-        return f"{1000 * statistics.median(alone):.0f} ms" if label == _NONE else f"{added:+.0%}"
+        return f"{1000 * statistics.median(alone):.0f} ms" if label == _NONE else added(ours, alone)
 
     header = ("Personal notes", *(f"`{command}`" for command in commands))
     return table(header, ([label, *(cell(label, command) for command in commands)] for label in labels))

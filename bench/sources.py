@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import shutil
-import statistics
 import sys
 import tempfile
 import uuid
@@ -18,7 +17,7 @@ from pathlib import Path
 
 from hub_scale import commit_all
 from projects import generated_project, table, write_memory
-from timing import Case
+from timing import Case, added
 
 from navkg import KnowledgeBase
 
@@ -70,8 +69,7 @@ def run(scratch: Path, options: argparse.Namespace) -> str:
 
     def cell(label: str, hook: str) -> str:
         case, alone = cases[label, hook], cases["none", hook]
-        added = statistics.median(ours / theirs - 1 for ours, theirs in zip(case.seconds, alone.seconds, strict=True))
-        return f"{case.milliseconds:.0f} ms" if case is alone else f"{added:+.0%}"
+        return f"{case.milliseconds:.0f} ms" if case is alone else added(case.seconds, alone.seconds)
 
     header = ("Three shared sources", *(f"`hook {hook}`" for hook in HOOKS))
     return table(header, ([label, *(cell(label, hook) for hook in HOOKS)] for label in roots))
