@@ -29,8 +29,7 @@ class Inbox(ApiSection):
         What isn't given comes from the proposal: the type, the symptoms and the anchors that still exist. Without a
         `summary` it is taken as it stands, with its evidence as the body.
         """
-        with self._session.read(personal=True) as cache:
-            proposal = store.find(cache, id)
+        proposal = store.named(self.list(), id)
         if options.get("anchors") is None:
             options["anchors"] = self._still_there(proposal.anchors)
         if summary is None and proposal.origin != "correction":  # whose evidence is a user's prompt
@@ -45,9 +44,8 @@ class Inbox(ApiSection):
 
     def dismiss(self, ids: str | Sequence[str], *, dry_run: bool = False) -> builtins.list[Proposal]:
         """Drop proposals for good: all of them, or none if one isn't there."""
-        with self._session.read(personal=True) as cache:
-            waiting = store.waiting(cache)
-            found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
+        waiting = self.list()
+        found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
         for proposal in () if dry_run else found:
             store.close(self._session.project(), proposal.id)
         return found

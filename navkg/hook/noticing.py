@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, ParamSpec
 from navkg.errors import NavkgError
 from navkg.hook.hosts import Call
 from navkg.inbox.place import LOGS, inbox_path
-from navkg.inbox.proposal import digest
+from navkg.inbox.proposal import Proposal, digest
 from navkg.project import Project
 
 # Imported on use: nearly every call has nothing to notice.
 if TYPE_CHECKING:
-    from navkg.inbox.proposal import Proposal
     from navkg.inbox.struggles import Struggles
 
 P = ParamSpec("P")
@@ -51,8 +50,6 @@ class Noticing:
 
         if not (self._project.config.auto_capture_corrections and (rule := stated_rule(typed))):
             return ""
-        from navkg.inbox.proposal import Proposal
-
         key = f"correction:{digest(''.join(filter(str.isalnum, rule.lower())))}"
         text = typed if len(typed) <= _CORRECTION_CHARACTERS else rule
         return self._propose(
@@ -104,7 +101,7 @@ class Noticing:
 
         return Struggles(self._project, self._conversation, self._call.text("tool_use_id")[:200])
 
-    def _propose(self, proposal: "Proposal | None") -> str:
+    def _propose(self, proposal: Proposal | None) -> str:
         if proposal is None:
             return ""
         from navkg.inbox.journal import Journal

@@ -56,12 +56,9 @@ def put(cache: Cache, proposal: Proposal) -> bool:
 def waiting(cache: Cache) -> list[Proposal]:
     """Best first, without those that a memory was made of, or says. Those past their time are deleted."""
     folder, settled = inbox_path(cache.project, "proposals"), cache.field_values("origin")
-    found = (_read(os.path.join(folder, name)) for name in names_in(folder) if name.startswith(ID_PREFIX))
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    found = (_read(os.path.join(folder, name)) for name in names if name.startswith(ID_PREFIX))
     return _best_first(each for each in found if each and each.key not in settled and not is_said(cache, each))
-
-
-def find(cache: Cache, typed: str) -> Proposal:
-    return named(waiting(cache), typed)
 
 
 def named(proposals: list[Proposal], typed: str) -> Proposal:
@@ -94,10 +91,6 @@ def write_mark(project: Project, name: str, value: object) -> None:
     """Keep how far something has got. Erasing the inbox erases this too, so that it starts again."""
     with _writing(inbox_path(project, f"{name}.json")) as path:
         files.replace_file(path, json.dumps(value).encode(), mode=0o600)
-
-
-def names_in(folder: str) -> list[str]:
-    return os.listdir(folder) if os.path.isdir(folder) else []
 
 
 def _best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
