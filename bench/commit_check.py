@@ -16,8 +16,8 @@ from pathlib import Path
 from bench.following import NAVKG, commit, git
 from bench.projects import table
 from bench.timing import Case, interleave
-from navkg.anchors.evidence import with_evidence
-from navkg.anchors.search import Search
+from navkg.anchors.evidence.attach import with_evidence
+from navkg.anchors.evidence.search import Search
 from navkg.anchors.tree import WorkingTree
 from navkg.model import Anchor, last_name
 from navkg.notes.frontmatter.write import render_note

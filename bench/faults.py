@@ -14,7 +14,7 @@ from pathlib import Path
 from shlex import split
 
 from navkg import KnowledgeBase, cli
-from navkg.files import TEMPORARY_PREFIX
+from navkg.base.files import TEMPORARY_PREFIX
 
 Files = dict[str, bytes]
 Disturbance = Callable[[int, str, str], None]  # the step's number, its kind and its file

@@ -13,8 +13,8 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from navkg import globs, json_edit
-from navkg.errors import NavkgError
+from navkg.base import globs, json_edit
+from navkg.base.errors import NavkgError
 from navkg.hook.hosts import HOST_NAMES, Call
 from navkg.hook.touched import touched_files
 from navkg.notes.frontmatter import read_header

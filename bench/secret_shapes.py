@@ -19,7 +19,7 @@ from pathlib import Path
 
 from rstr.xeger import Xeger
 
-from navkg.secrets import find_secrets
+from navkg.base.secrets import find_secrets
 
 PLUGINS = (
     "artifactory aws azure_storage_key discord github_token gitlab_token mailchimp npm openai pypi_token sendgrid "

@@ -24,12 +24,12 @@ import yaml
 
 from bench import postgres
 from bench.projects import empty_project, sentences, table, write_memory
+from navkg.base.text import without_debris
 from navkg.failures.lines import signature
 from navkg.index.cache import open_cache
 from navkg.index.scope import EVERYTHING
 from navkg.project import Project
 from navkg.recall.symptoms import matching
-from navkg.text import without_debris
 
 Case = dict[str, Any]
 TUNED_ON = ("python", "pytest", "pip", "node", "gcc", "git", "shell")

@@ -5,9 +5,9 @@ The public API is the names exported here and by `navkg.install`, and what they 
 
 from typing import TYPE_CHECKING
 
-from navkg.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
+from navkg.base.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
+from navkg.base.shipped import __version__ as __version__
 from navkg.model import Anchor, Hit, Link, Note
-from navkg.shipped import __version__ as __version__
 
 if TYPE_CHECKING:
     from navkg.kb import KnowledgeBase

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from navkg.errors import InvalidInputError
-from navkg.record import Record
-from navkg.text import SavedText, decode
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
+from navkg.base.text import SavedText, decode
 
 CONFIG_PATH = ".agent/.nav-config.json"
 _SWITCHES = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}

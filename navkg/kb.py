@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from navkg.api.reading import Reading
 from navkg.api.session import Session
 from navkg.api.writing import Writing
-from navkg.identity import project_id
+from navkg.project.identity import project_id
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from navkg.api.specs import Specs
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
-    from navkg.documents.find import Documents
     from navkg.learn.run import Learned
-    from navkg.write.setup import Setup
+    from navkg.setup.find import Documents
+    from navkg.setup.start import Setup
 
 
 class KnowledgeBase(Reading, Writing):
@@ -72,8 +72,8 @@ class KnowledgeBase(Reading, Writing):
         New settings include the guides and lessons that are found. `documents`, from an earlier result, picks them.
         `seed` adds role constraints and quality gates for the agents `implementer` and `reviewer`.
         """
-        from navkg.entities.seeds import seeded
-        from navkg.write.setup import initialise
+        from navkg.setup.seeds import seeded
+        from navkg.setup.start import initialise
 
         if here:
             self._session.root = self._session.start

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from navkg.record import Record, as_json, recast
-from navkg.text import canonical
+from navkg.base.record import Record, as_json, recast
+from navkg.base.text import canonical
 
 KINDS = ("memory", "task", "sop", "system", "marker", "concept", "turn", "spec")
 NOTE_KINDS = tuple(kind for kind in KINDS if kind != "concept")  # a concept is the vocabulary's, and asked for by kind

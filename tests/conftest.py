@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from bench import postgres
-from navkg import workers
+from navkg.base import workers
 from tests.navigator_project import write_navigator_project
 from tests.support import Repo
 

@@ -4,12 +4,12 @@ import codecs
 
 import pytest
 
-from navkg import json_edit
+from navkg.base import json_edit
+from navkg.base.errors import InvalidInputError
 from navkg.config import CONFIG_PATH
-from navkg.errors import InvalidInputError
 from navkg.project import Project
+from navkg.setup.start import initialise
 from navkg.sources import manage
-from navkg.write.setup import initialise
 from tests.support import Repo
 
 CONFIG = '{\r\n\t"other": [1.50,  "é"],\r\n\t"knowledge_graph": {\r\n\t\t"git_tracked": false\r\n\t}\r\n}'

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bench import fuzz
-from navkg import json_edit
+from navkg.base import json_edit
 
 
 @pytest.mark.parametrize("text", ["{,}", '{"a": [ , ]}', '{"a": 1,,}'])

@@ -1,7 +1,7 @@
 import pytest
 
 from navkg import InvalidInputError, KnowledgeBase
-from navkg.identity import normalise_project_name
+from navkg.project.identity import normalise_project_name
 from tests.support import Repo
 
 

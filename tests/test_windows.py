@@ -18,7 +18,7 @@ PYTHON = CHECKOUT / ".venv/windows/python"
 POOL = "def connect():\r\n    return 1\r\n"
 PITFALL = "The connection pool times out under load → 日本"
 SPREAD = """
-from navkg import workers
+from navkg.base import workers
 workers._TRIAL_SECONDS, workers._SECONDS_PER_WORKER, workers._cores = 0, 1e-12, lambda: 2
 with workers.Workers() as shared:
     asked = "sum(range(10**6)) and (__import__('os').getpid(), bytes(range(256)) * 999)"

@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from navkg.anchors.past import Past
+from navkg.anchors.following.past import Past
 from navkg.model import Anchor
 from navkg.symbols.grammars import was_read_as_bytes
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from navkg.anchors.memo import file_stamp, history_stamp, index_stamp
 from navkg.anchors.tree import Tree, WorkingTree
-from navkg.globs import is_glob
+from navkg.base.globs import is_glob
 from navkg.model import Anchor, anchor_text
 from navkg.project import Project
 
 if TYPE_CHECKING:
-    from navkg.anchors.moves import Found, MoveSearch
-    from navkg.anchors.past import Past
+    from navkg.anchors.following.moves import Found, MoveSearch
+    from navkg.anchors.following.past import Past
 
 FRESH, MOVED, CHANGED, GONE = BEST_TO_WORST = ("fresh", "moved", "changed", "gone")
 OUTDATED = (CHANGED, GONE)
@@ -44,7 +44,7 @@ class Checker:
     @property
     def past(self) -> "Past":
         if self._past is None:
-            from navkg.anchors.past import Past
+            from navkg.anchors.following.past import Past
 
             self._past = Past(self.tree)
         return self._past
@@ -144,7 +144,7 @@ class Checker:
         return checked
 
     def _searched(self, anchor: Anchor) -> "Found | None":
-        from navkg.anchors.moves import MoveSearch
+        from navkg.anchors.following.moves import MoveSearch
 
         if self._search is None:
             self._search = MoveSearch(self._timed_past())
@@ -198,7 +198,7 @@ def worst(states: Iterable[str]) -> str:
 def tree_of(project: Project) -> Tree:
     """The code that goes with a project's notes: for a snapshot, what git holds beside them."""
     if type(project) is not Project:
-        from navkg.anchors.past import GitTree
+        from navkg.anchors.following.past import GitTree
         from navkg.index.snapshot import Snapshot
 
         if isinstance(project, Snapshot):

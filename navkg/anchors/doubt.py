@@ -8,11 +8,11 @@ from binascii import crc32
 from typing import Any, NamedTuple, TypeVar
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, overall
+from navkg.anchors.evidence.origin import left_source
 from navkg.anchors.memo import index_stamp
-from navkg.anchors.origin import left_source
 from navkg.anchors.tree import Tree, WorkingTree
-from navkg.errors import GitError
-from navkg.globs import is_glob
+from navkg.base.errors import GitError
+from navkg.base.globs import is_glob
 from navkg.model import Anchor, Note, anchor_text
 
 N = TypeVar("N", bound=Note)
@@ -81,7 +81,7 @@ def _remembered(
     reason, lost, homes, searched = tree.memo.get(subject, version) or (None, (), None, None)
     holds = homes is not None and all(_content(tree, path) == content for path, content in homes.items())
     if not holds or (searched and not _is_current(tree, searched, patience)):
-        from navkg.anchors.losses import verdict
+        from navkg.anchors.evidence.losses import verdict
 
         reason, lost, paths, is_sure = verdict(tree, _give_up(tree, patience), note.summary, anchor, state, place)
         homes = {path: _content(tree, path) for path in paths - {place.path}}
@@ -98,7 +98,7 @@ def _from_history(checker: Checker, note: Note, anchor: Anchor, patience: float 
     subject, version = f"evidence {anchor_text(anchor)} {anchor.fingerprint} {note.summary}", str(crc32(data))
     known = tree.memo.get(subject, version)
     if not known or (known[1] and not _is_current(tree, known[1], patience)):
-        from navkg.anchors.losses import as_it_was
+        from navkg.anchors.evidence.losses import as_it_was
 
         checker.past.give_up = give_up = _give_up(tree, patience)
         pinned = checker.past.as_pinned(anchor)
@@ -138,7 +138,7 @@ def _is_current(tree: Tree, moment: Any, patience: float | None) -> bool:
 
 def _state_of(tree: Tree) -> str | None:
     """Stands for all the code on disk, where git can say."""
-    from navkg.anchors.search import state_of
+    from navkg.anchors.evidence.search import state_of
 
     try:
         return state_of(tree) if isinstance(tree, WorkingTree) else None

@@ -45,7 +45,7 @@ def may_have_left_source(project: Project, note: Note) -> bool:
     """False for nearly every note, at almost no cost. For the others, `doubt.source_doubt` says."""
     if not watched_source(note):
         return False
-    from navkg.anchors.origin import is_known_to_hold
+    from navkg.anchors.evidence.origin import is_known_to_hold
 
     return not is_known_to_hold(project, note)
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from navkg import globs
-from navkg.anchors.findings import Moves
-from navkg.anchors.whereabouts import known_moves, placed
-from navkg.errors import GitError
+from navkg.anchors.following.findings import Moves
+from navkg.anchors.following.whereabouts import known_moves, placed
+from navkg.base import globs
+from navkg.base.errors import GitError
+from navkg.base.text import composed, unicode_forms
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Anchor, Hit, Note, hit
 from navkg.notes import layout
 from navkg.project import Project
-from navkg.text import composed, unicode_forms
 
 _SYMBOL, _RELATED_SYMBOL, _FILE, _INSIDE = 4.0, 3.5, 3.0, 2.0  # folders and globs score from 1 to 2
 _GIT_SECONDS = 0.5

@@ -6,9 +6,9 @@ from binascii import crc32
 from contextlib import suppress
 from typing import Any
 
+from navkg.base.shipped import __version__
 from navkg.index.seal import if_intact, with_checksum
 from navkg.project import Project, common_git_folder, find_git_folder
-from navkg.shipped import __version__
 
 # Raise the number when the same files give other symbols or fingerprints, as they do with a new language.
 _WRITTEN_BY = f"{__version__} 3"

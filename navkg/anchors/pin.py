@@ -4,15 +4,15 @@ import os
 import re
 import unicodedata
 
-from navkg import globs, limits
 from navkg.anchors.naming import dotted_name, meant_by
 from navkg.anchors.tree import FILE_BYTES, WorkingTree
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base import globs, limits
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.text import with_slashes
 from navkg.model import Anchor
 from navkg.project import Project
 from navkg.symbols.grammars import clean
 from navkg.symbols.read import enclosing
-from navkg.text import with_slashes
 
 _TARGET_CHARACTERS = 1_000
 # a.py:12, a.py:12:5, a.py:12-20 and a.py#L12-L20

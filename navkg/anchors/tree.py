@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
-from navkg import globs
 from navkg.anchors.memo import Memo
-from navkg.errors import GitError, InvalidInputError
+from navkg.base import globs
+from navkg.base.errors import GitError, InvalidInputError
+from navkg.base.text import composed
 from navkg.notes.layout import TOOL_FOLDERS
 from navkg.project import Project, may_be_sparse
-from navkg.text import composed
 
 if TYPE_CHECKING:
     from navkg.symbols.read import Symbol

@@ -5,19 +5,19 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from navkg import globs
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall, worst
 from navkg.anchors.doubt import doubts, judged, source_doubt
+from navkg.anchors.evidence.removed import Removed
+from navkg.anchors.following.whereabouts import known_moves, last_known_moves, placed
 from navkg.anchors.lookup import anchored_to
-from navkg.anchors.removed import Removed
 from navkg.anchors.tree import PARSED_BYTES, Tree, WorkingTree
-from navkg.anchors.whereabouts import known_moves, last_known_moves, placed
+from navkg.base import globs
+from navkg.base.record import Record, as_json, recast
+from navkg.base.text import composed, decode, with_lf
 from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import ANCHORED_KINDS, Anchor, Note, anchor_text
-from navkg.record import Record, as_json, recast
-from navkg.text import composed, decode, with_lf
 
 _MAX_DIFF_LINES = 400
 

@@ -5,19 +5,19 @@ from contextlib import suppress
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker
 from navkg.anchors.doubt import source_doubt
-from navkg.anchors.suggest import Suggested, suggest
+from navkg.anchors.evidence.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
 from navkg.api.session import ApiSection
-from navkg.checks import as_sequence
-from navkg.errors import GitError, InvalidInputError, NavkgError
+from navkg.base.checks import as_sequence
+from navkg.base.errors import GitError, InvalidInputError, NavkgError
 from navkg.git import commits
 from navkg.history.diff import BranchDiff, branch_diff
 from navkg.history.events import Event, history
-from navkg.identity import personal_folders
 from navkg.index.cache import Cache, open_cache
 from navkg.index.lookup import find, find_kind
 from navkg.model import ANCHORED_KINDS, GLOBAL, Entry, Note
+from navkg.project.identity import personal_folders
 from navkg.sources.personal import as_personal
 from navkg.upkeep.review import ReviewItem, review_items
 from navkg.write import anchoring

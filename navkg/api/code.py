@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from navkg.api.session import ApiSection
-from navkg.checks import as_sequence, checked_choice, checked_count, checked_query
+from navkg.base.checks import as_sequence, checked_choice, checked_count, checked_query
+from navkg.base.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.codegraph import drawing, lookup, semantic
 from navkg.codegraph.impact import Impact, impact_of
 from navkg.codegraph.results import CodeMatch, CodePath, Drawing, Extraction, Relations
@@ -14,7 +15,6 @@ from navkg.codegraph.semantic import similarity_to
 from navkg.codegraph.store import CodeGraph, open_code_graph
 from navkg.codegraph.unread import sentences
 from navkg.codegraph.with_notes import CodeAndNotes, best_paths
-from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import Scope
 

@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Mapping, Sequence
 
 from navkg.api.session import ApiSection
-from navkg.checks import checked_choices, name_list
+from navkg.base.checks import checked_choices, name_list
 from navkg.entities.describe import Entity, describe, list_entities
 from navkg.entities.edit import EntityRemoval, add_entity, remove_entity
 from navkg.entities.interview import AREAS, InterviewQuestion, answer_draft, open_questions

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from navkg import limits
 from navkg.api.session import ApiSection
-from navkg.checks import checked_count, name_list
+from navkg.base import limits
+from navkg.base.checks import checked_count, name_list
 from navkg.hub import schema, store
 from navkg.hub.connection import Address, connected
 from navkg.hub.push import push
 from navkg.hub.results import HubProject, HubStatus, Pushed
 from navkg.hub.search import Search
-from navkg.identity import checked_project_name, project_id
 from navkg.model import FullNote, Hit
+from navkg.project.identity import checked_project_name, project_id
 
 
 class Hub(ApiSection):

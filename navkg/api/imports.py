@@ -4,14 +4,14 @@ import os
 from collections.abc import Sequence
 
 from navkg.api.session import ApiSection
-from navkg.checks import as_sequence, checked_choice, checked_name
+from navkg.base.checks import as_sequence, checked_choice, checked_name
+from navkg.base.text import storable
 from navkg.importers import discover, formats, sources
 from navkg.importers.candidate import ImportItem
 from navkg.importers.discover import Importable
 from navkg.importers.options import Options, check_sections
 from navkg.importers.store import Imported, store
 from navkg.model import MEMORY_TYPES
-from navkg.text import storable
 
 
 class Imports(ApiSection):

@@ -8,8 +8,8 @@ from typing import Any
 from navkg.anchors.pin import Pinner
 from navkg.api.session import ApiSection
 from navkg.api.writing import Writing
-from navkg.checks import as_sequence
-from navkg.errors import NavkgError
+from navkg.base.checks import as_sequence
+from navkg.base.errors import NavkgError
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal
 from navkg.write.capture import Captured

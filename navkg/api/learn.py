@@ -1,7 +1,7 @@
 """`kb.learn`: proposals from what the project has already written down."""
 
 from navkg.api.session import Session
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.git.worktree import require_repository
 from navkg.learn import run
 from navkg.learn.run import Learned

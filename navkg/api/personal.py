@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from navkg.api.session import Session
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.index.cache import Cache
 from navkg.index.lookup import candidates, find, find_kind
 from navkg.index.scope import EVERYTHING

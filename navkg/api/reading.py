@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from navkg.anchors.freshness import with_freshness
 from navkg.api.session import ApiSection
-from navkg.checks import (
+from navkg.base.checks import (
     checked_choice,
     checked_choices,
     checked_complexity,
@@ -15,11 +15,11 @@ from navkg.checks import (
     checked_query,
     name_list,
 )
+from navkg.base.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.base.record import recast
 from navkg.context.formats import FORMATS, PHASES
-from navkg.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.model import KINDS, MEMORY_TYPES, FullNote, Hit, Neighbour, Note
 from navkg.recall.select import RecallRequest, scopes, select
-from navkg.record import recast
 from navkg.sources.projects import NO_SOURCES, SHARED_SOURCES, SourceFilter, gather
 
 if TYPE_CHECKING:

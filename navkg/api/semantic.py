@@ -3,9 +3,9 @@
 import os
 
 from navkg.api.session import ApiSection
+from navkg.base.record import Record
 from navkg.index import vectors
 from navkg.index.scope import EVERYTHING
-from navkg.record import Record
 from navkg.search import embedding, semantic
 from navkg.search.vector_store import VectorStore
 

@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager
 from types import FunctionType
 from typing import TYPE_CHECKING
 
-from navkg.checks import checked_choices
-from navkg.errors import InvalidInputError, retried
-from navkg.identity import personal_folders
+from navkg.base.checks import checked_choices
+from navkg.base.errors import InvalidInputError, retried
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import Scope, recallable
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.project import Progress, Project, find_root
+from navkg.project.identity import personal_folders
 
 if TYPE_CHECKING:
     from navkg.write.writer import Writer

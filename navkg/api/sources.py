@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Sequence
 
 from navkg.api.session import ApiSection
-from navkg.checks import name_list
+from navkg.base.checks import name_list
 from navkg.sources import manage
 from navkg.sources.entries import known_sources
 from navkg.sources.manage import Source

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from navkg import limits
 from navkg.api.session import ApiSection
-from navkg.checks import as_sequence, checked_line
-from navkg.errors import InvalidInputError
-from navkg.record import Record, recast
+from navkg.base import limits
+from navkg.base.checks import as_sequence, checked_line
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record, recast
 from navkg.specs import files
 from navkg.specs.codebase import Codebase
 from navkg.specs.contract import Contract, check_contract

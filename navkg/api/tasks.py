@@ -4,12 +4,12 @@ import builtins
 from collections.abc import Mapping, Sequence
 
 from navkg.api.session import ApiSection
-from navkg.checks import as_sequence, checked_choices, checked_complexity, name_list
+from navkg.base.checks import as_sequence, checked_choices, checked_complexity, name_list
+from navkg.base.record import recast
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.model import Entry
 from navkg.notes.parse import parse_note
-from navkg.record import recast
 from navkg.tasks.attempts import outcome_draft, record_turn
 from navkg.tasks.edit import Moved, save_decisions, set_status, set_terms, undecided
 from navkg.tasks.read import TASK_STATUSES, Attempts, Task, Turn, as_task, as_turn, attempts

@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from navkg.api.session import ApiSection
-from navkg.checks import (
+from navkg.base.checks import (
     as_sequence,
     checked_choice,
     checked_name,
     name_list,
 )
-from navkg.errors import NotFoundError
+from navkg.base.errors import NotFoundError
 from navkg.index.lookup import find, find_kind
 from navkg.model import PERSONAL, Entry, Link, Note
 

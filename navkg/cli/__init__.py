@@ -4,8 +4,8 @@ import io
 import os
 import sys
 
+from navkg.base.errors import NavkgError
 from navkg.cli.terminal import say
-from navkg.errors import NavkgError
 
 _BUG = 3
 _INTERRUPTED = 130

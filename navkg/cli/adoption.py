@@ -9,19 +9,19 @@ import click
 
 import navkg.install as hosts
 from navkg.api.session import session_of
+from navkg.base.errors import NavkgError
+from navkg.base.record import Record
 from navkg.cli.common import emit, say
-from navkg.documents.find import Documents
-from navkg.errors import NavkgError
 from navkg.importers.discover import Importable
 from navkg.install.hosts import HOSTS
 from navkg.install.wiring import is_wired
 from navkg.kb import KnowledgeBase
 from navkg.model import OFFERED_KINDS, Note, symptoms_of
-from navkg.record import Record
 from navkg.render import notes as render_notes
 from navkg.render import setup as render
 from navkg.render.notes import plural
-from navkg.write.setup import Setup
+from navkg.setup.find import Documents
+from navkg.setup.start import Setup
 
 _QUESTION_WORDS = range(3, 13)
 

@@ -5,10 +5,10 @@ import sys
 import click
 
 from navkg.anchors.check import OUTDATED
+from navkg.base.errors import NavkgError
 from navkg.cli.capture import evidence_options
 from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, group, kb, say, setting
 from navkg.cli.editor import with_edited
-from navkg.errors import NavkgError
 from navkg.kb import KnowledgeBase
 from navkg.render import anchors as render
 from navkg.render.notes import plural

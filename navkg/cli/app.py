@@ -4,9 +4,9 @@ from importlib import import_module
 
 import click
 
+from navkg.base.shipped import __version__
 from navkg.cli.common import shared_options
 from navkg.cli.options import StrictGroup
-from navkg.shipped import __version__
 
 # Help describes each command of the first group, and only names the others.
 GROUPS = {

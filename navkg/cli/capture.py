@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from navkg.base.errors import NavkgError
 from navkg.cli.common import (
     MEMORY_TYPE,
     Function,
@@ -20,7 +21,6 @@ from navkg.cli.common import (
 )
 from navkg.cli.editor import with_edited, with_given
 from navkg.entities.interview import AREAS
-from navkg.errors import NavkgError
 from navkg.kb import KnowledgeBase
 from navkg.model import GLOBAL, PRIVATE
 from navkg.render.anchors import evidence_below

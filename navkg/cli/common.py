@@ -8,17 +8,17 @@ from typing import Any, TypeVar
 
 import click
 
-from navkg import limits
-from navkg.checks import name_list
+from navkg.base import limits
+from navkg.base.checks import name_list
+from navkg.base.errors import InvalidInputError
+from navkg.base.escaping import json_for_terminal
+from navkg.base.record import as_json
+from navkg.base.text import decode
 from navkg.cli.options import StrictCommand, StrictGroup, repeated
 from navkg.cli.terminal import print_text, progress_bar, shell_base
 from navkg.cli.terminal import say as say
-from navkg.errors import InvalidInputError
-from navkg.inert import json_for_terminal
 from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, MEMORY_TYPES
-from navkg.record import as_json
-from navkg.text import decode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MEMORY_TYPE = click.Choice(MEMORY_TYPES, case_sensitive=False)

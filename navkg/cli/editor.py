@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import click
 
+from navkg.base.errors import BusyError, NavkgError, SecretError
+from navkg.base.secrets import find_secrets
+from navkg.base.text import decode
 from navkg.cli.common import say
-from navkg.errors import BusyError, NavkgError, SecretError
-from navkg.secrets import find_secrets
-from navkg.text import decode
 
 T = TypeVar("T")
 

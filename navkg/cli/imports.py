@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from navkg import limits
+from navkg.base import limits
 from navkg.cli.common import command, dry_run_option, emit, fail_if, kb, read_stdin, say
 from navkg.importers.formats import READERS
 from navkg.importers.store import Imported

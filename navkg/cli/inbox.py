@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
+from navkg.base.errors import InvalidInputError, NotFoundError
 from navkg.cli.capture import capture, save_memory
 from navkg.cli.common import MEMORY_TYPE, command, dry_run_option, emit, kb, say, setting, shared_options
 from navkg.cli.options import StrictGroup
-from navkg.errors import InvalidInputError, NotFoundError
 from navkg.inbox.proposal import Proposal
 from navkg.kb import KnowledgeBase
 from navkg.render import inbox as render

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 import click
 
 import navkg.install as hosts
+from navkg.base.errors import missing_extra
 from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, kb, say, setting
-from navkg.errors import missing_extra
 from navkg.graph.conflicts import merge_files
 from navkg.hook.events import HOOKS, run
 from navkg.install.checkup import Check

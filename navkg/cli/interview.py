@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from navkg import limits
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError
 from navkg.cli.common import say
 from navkg.entities.interview import InterviewQuestion
-from navkg.errors import InvalidInputError
 from navkg.kb import KnowledgeBase
 from navkg.model import Note
 from navkg.render.notes import plural

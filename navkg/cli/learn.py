@@ -4,10 +4,10 @@ from collections import Counter
 
 import click
 
+from navkg.base.text import shortened
 from navkg.cli.common import command, dry_run_option, emit, kb
 from navkg.learn.run import Learned
 from navkg.render.notes import plural
-from navkg.text import shortened
 
 _MAX_LISTED = 10
 _PLURALS = {"fix": "fixes"}

@@ -7,16 +7,16 @@ import click
 
 from navkg.api.session import session_of
 from navkg.api.several import Several
+from navkg.base.errors import InvalidInputError
+from navkg.base.escaping import strip_invisible
+from navkg.base.text import with_lf
 from navkg.cli.capture import decision_options, importance_option, scope_option
 from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
 from navkg.cli.editor import with_edited, with_given
 from navkg.context.formats import name, percent
-from navkg.errors import InvalidInputError
 from navkg.model import Note, name_key
 from navkg.render.anchors import evidence_below
 from navkg.render.notes import neighbour, plural
-from navkg.sanitize import strip_invisible
-from navkg.text import with_lf
 
 _more_ids = click.argument("more", nargs=-1, metavar="[ID]...")
 

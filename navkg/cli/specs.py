@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from navkg.base.errors import InvalidInputError
 from navkg.cli.common import command, dry_run_option, emit, fail_if, group, kb, say
-from navkg.errors import InvalidInputError
 from navkg.notes.specgraph import MAX_BYTES
 from navkg.render import specs as render
 from navkg.specs.inputs import as_data

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from navkg.api.session import session_of
-from navkg.inert import for_terminal
+from navkg.base.escaping import for_terminal
 from navkg.kb import KnowledgeBase
 from navkg.project import Progress
 

@@ -2,14 +2,14 @@
 
 import click
 
+from navkg.base.escaping import quoted
+from navkg.base.text import shortened
 from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb, say
 from navkg.install.uncommitted import uncommitted
 from navkg.project import Project
 from navkg.render import upkeep as render
 from navkg.render.context import usage as render_usage
 from navkg.render.notes import plural, table
-from navkg.shell import quoted
-from navkg.text import shortened
 
 _PREVIEW = "Nothing was changed; pass --execute."
 

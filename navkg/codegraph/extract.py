@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 
+from navkg.base.text import decode, with_lf
 from navkg.codegraph import documents, manifests, settings
 from navkg.codegraph.facts import Facts
 from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.symbols.grammars import clean, grammar_of, language_part
-from navkg.text import decode, with_lf
 
 LARGEST_FILE = 1024 * 1024
 _GENERATED_NAME = re.compile(

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
 from navkg.anchors.freshness import with_freshness
+from navkg.base.errors import NotFoundError
+from navkg.base.record import Record, recast
 from navkg.codegraph import lookup
 from navkg.codegraph.impact_by_text import mentioning, uncertain
 from navkg.codegraph.results import CodeNode, Dependent, Relation, Unread
 from navkg.codegraph.store import CodeGraph
 from navkg.codegraph.with_notes import AREA_WEIGHT, Anchored
-from navkg.errors import NotFoundError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.walk import Trail, walk
 from navkg.model import Hit, hit
 from navkg.project import Project
 from navkg.recall.constraints import applying
-from navkg.record import Record, recast
 from navkg.symbols.grammars import grammar_of
 
 _NOTE_TYPES = ("constraint", "pitfall", "decision")

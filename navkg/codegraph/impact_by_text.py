@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from navkg.anchors.lines import is_prose
+from navkg.anchors.evidence.lines import is_prose
 from navkg.anchors.naming import dotted_name
+from navkg.base.record import recast
 from navkg.codegraph.lookup import why_unread
 from navkg.codegraph.mentions import Name, mentions, names_of_file
 from navkg.codegraph.results import CodeNode, Dependent
@@ -11,7 +12,6 @@ from navkg.codegraph.store import CodeGraph
 from navkg.codegraph.unread import explained
 from navkg.model import last_name
 from navkg.project import Project
-from navkg.record import recast
 from navkg.symbols.grammars import grammar_of
 
 

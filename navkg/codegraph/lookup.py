@@ -4,19 +4,19 @@ import os
 import re
 from functools import partial
 
-from navkg import limits
 from navkg.anchors.naming import dotted_name, is_in_namespace
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.text import storable, with_slashes
 from navkg.codegraph.documents import concept_words
 from navkg.codegraph.extract import read_start
 from navkg.codegraph.mentions import Name, mentions
 from navkg.codegraph.results import CodeNode
 from navkg.codegraph.store import CodeGraph
 from navkg.codegraph.unread import UNSUPPORTED, explained, sentences
-from navkg.errors import InvalidInputError, NotFoundError
 from navkg.model import last_name
 from navkg.project import Project
 from navkg.symbols.read import supports
-from navkg.text import storable, with_slashes
 
 _MAX_CANDIDATES = 20
 _MAX_MENTIONS = 10

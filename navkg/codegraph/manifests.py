@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from navkg import json_edit
+from navkg.base import json_edit
 from navkg.codegraph.facts import Facts
 
 ENTRY = "."  # among a manifest's aliases: the files that an import of the package may mean

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from navkg.base.errors import InvalidInputError
 from navkg.codegraph.language_names import may_define
-from navkg.errors import InvalidInputError
 from navkg.project import Project
 from navkg.symbols.grammars import clean
 

@@ -8,15 +8,15 @@ from functools import cache, partial
 from hashlib import sha256
 from typing import Any
 
+from navkg.base.errors import GitError
+from navkg.base.workers import Workers
 from navkg.codegraph import extract
 from navkg.codegraph.facts import Facts
 from navkg.codegraph.link.linker import link
-from navkg.errors import GitError
 from navkg.git.worktree import visible_files
 from navkg.index.code import CodeIndex
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.project import Project
-from navkg.workers import Workers
 
 # Raise this when the same files would give other facts or edges: the graph is then made again.
 FACTS_VERSION = 7

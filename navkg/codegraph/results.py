@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from navkg.record import Record
+from navkg.base.record import Record
 
 
 class CodeNode(Record):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from math import log
 
+from navkg.base.record import recast
 from navkg.codegraph.results import CodeMatch, CodeNode
 from navkg.codegraph.semantic import query_terms
 from navkg.codegraph.store import CodeGraph
-from navkg.index.words import terms
-from navkg.record import recast
+from navkg.prose.words import terms
 
 # What a word counts for in each place.
 _OWN_NAME, _SUMMARY, _OWNER, _PATH = 1.0, 0.6, 0.5, 0.3

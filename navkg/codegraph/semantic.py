@@ -6,12 +6,12 @@ from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING
 
+from navkg.base.errors import NavkgError
 from navkg.codegraph.results import CodeNode
 from navkg.codegraph.store import CodeGraph
-from navkg.errors import NavkgError
 from navkg.index import vectors
-from navkg.index.words import analyse, split, terms
 from navkg.project import Project
+from navkg.prose.words import analyse, split, terms
 from navkg.search import embedding
 from navkg.search.vector_store import VectorStore
 

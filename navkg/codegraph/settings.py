@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from navkg import json_edit
+from navkg.base import json_edit
 from navkg.codegraph.facts import Facts
 
 LANGUAGE_OF_SUFFIX = {"toml": "toml", "yaml": "yaml", "yml": "yaml", "json": "json", "jsonc": "json"}
@@ -52,7 +52,7 @@ def _yaml_keys(text: str) -> Keys:
     """From the parser's events, so aliases are never expanded and what precedes an error still counts."""
     import yaml
 
-    from navkg import yamlfile
+    from navkg.base import yamlfile
 
     around: list[list[Any]] = []  # for each open collection: its last key (None in a list), and whether a key is next
     try:

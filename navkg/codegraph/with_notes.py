@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from navkg import globs
-from navkg.anchors.whereabouts import known_moves, placed
+from navkg.anchors.following.whereabouts import known_moves, placed
+from navkg.base import globs
+from navkg.base.text import composed
 from navkg.codegraph.documents import concept_words
 from navkg.codegraph.results import CodeNode, CodePath, Relation
 from navkg.codegraph.semantic import Similarity
@@ -14,7 +15,6 @@ from navkg.index.links import Network
 from navkg.index.scope import Scope
 from navkg.index.walk import Trail, walk
 from navkg.model import Anchor, Entry
-from navkg.text import composed
 
 # An anchor's weight as an edge: to the very node, to the class or file around it, and to a folder or glob.
 _EXACT_WEIGHT, _AROUND_WEIGHT, AREA_WEIGHT = 1.0, 0.7, 0.5

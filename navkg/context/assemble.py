@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from navkg.anchors.freshness import with_freshness
 from navkg.anchors.lookup import stored_targets
+from navkg.base.record import Record, recast
 from navkg.context import entities, formats, relevant
 from navkg.context.feature_specs import named_specs
 from navkg.context.formats import Passage
@@ -19,7 +20,6 @@ from navkg.model import GUIDE_KINDS, Entry, Hit, Note
 from navkg.notes.markdown import first_paragraph
 from navkg.notes.vocabulary import concepts_named_in
 from navkg.recall import constraints, subjects
-from navkg.record import Record, recast
 from navkg.sources import projects
 from navkg.tasks.read import Attempts, attempts
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
+from navkg.base.escaping import framed
+from navkg.base.text import shortened
 from navkg.project import Project
 from navkg.recall.files import Touch
 from navkg.rules.check import Breach, in_edits
 from navkg.rules.in_force import Rule
-from navkg.sanitize import framed
-from navkg.text import shortened
 
 _MAX_SHOWN = 5
 _SUMMARY_CHARACTERS = 300

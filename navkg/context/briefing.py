@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from navkg.base.limits import HOST_BYTES
+from navkg.base.record import Record
+from navkg.base.text import shortened
 from navkg.config import Config
 from navkg.context import formats
 from navkg.context.formats import Passage
@@ -10,12 +13,9 @@ from navkg.context.moments import passages
 from navkg.context.packer import Packed, Section, pack
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.limits import HOST_BYTES
 from navkg.model import Entry, Note
 from navkg.recall import constraints, subjects
-from navkg.record import Record
 from navkg.sources import projects
-from navkg.text import shortened
 
 _MAX_TASKS = 5
 _MAX_TOPICS = 12

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from navkg.base.record import recast
 from navkg.entities.describe import Dependency, dependencies
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Hit, name_key
 from navkg.notes.vocabulary import concepts_named_in
-from navkg.record import recast
 from navkg.sources import projects
 
 _MAX_ENTITIES = 8

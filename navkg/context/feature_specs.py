@@ -3,13 +3,13 @@
 import os
 import re
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import with_lf, with_slashes
 from navkg.model import Entry, Note
 from navkg.notes import markdown
 from navkg.notes.frontmatter import read_header
 from navkg.notes.parse import parse_note
 from navkg.project import Project
-from navkg.text import with_lf, with_slashes
 
 FEATURES = "docs/features"
 _KEYS = ("feature_id", "feature", "parent_feature", "feature_spec", "spec")

@@ -1,8 +1,8 @@
 """A note in words: the parts that every output shares, and its line and details in an agent's context."""
 
+from navkg.base.record import Record
+from navkg.base.text import shortened
 from navkg.model import Note
-from navkg.record import Record
-from navkg.text import shortened
 
 FORMATS = ("markdown", "compact")
 PHASES = ("planning", "implementation")

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
-from navkg import globs
 from navkg.anchors.freshness import may_have_left_source
-from navkg.errors import InvalidInputError
+from navkg.base import globs
+from navkg.base.errors import InvalidInputError
 from navkg.model import Note
 from navkg.project import Project
 

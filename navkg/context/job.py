@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.config import CONFIG_PATH, Config
-from navkg.errors import InvalidInputError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry
 from navkg.recall import subjects
-from navkg.record import Record
 from navkg.search.floor import for_job
 from navkg.search.rank import relevant
 from navkg.tasks.read import Attempts, complexity_of, failed

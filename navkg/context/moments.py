@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.base.record import Record
 from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
@@ -17,7 +18,6 @@ from navkg.recall import subjects
 from navkg.recall.constraints import applying
 from navkg.recall.files import Touch as Touch
 from navkg.recall.files import on_touches
-from navkg.record import Record
 from navkg.sources import projects
 
 if TYPE_CHECKING:

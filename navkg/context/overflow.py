@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from navkg.base.limits import HOST_BYTES
+from navkg.base.record import Record
 from navkg.context.packer import pack
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.limits import HOST_BYTES
 from navkg.model import Entry, Note
 from navkg.recall import constraints, subjects
-from navkg.record import Record
 from navkg.sources import projects
 
 # The lines that a hook puts around its notes.

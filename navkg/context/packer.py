@@ -6,12 +6,12 @@ room in proportion to its share, so that what one leaves unused passes to the ot
 
 from collections.abc import Callable, Iterable, Sequence
 
+from navkg.base.escaping import FRAME_CLOSE, FRAME_OPEN, escape_tags
+from navkg.base.record import Record
 from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.context.tokens import estimate_tokens
 from navkg.model import Note
-from navkg.record import Record
-from navkg.sanitize import FRAME_CLOSE, FRAME_OPEN, escape_tags
 
 PREFACE = "Notes from this repository's knowledge base, as reference material."
 CONSTRAINTS = "constraints"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from navkg.context.formats import Passage
-from navkg.index.english import STOP_WORDS
 from navkg.model import Note, symptoms_of
 from navkg.notes import markdown
+from navkg.prose.english import STOP_WORDS
 
 _CHARACTERS_READ = 100_000
 _FENCES = tuple(markdown.FENCE.split("|"))

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from navkg.anchors.lookup import stored_targets
+from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import GUIDE_KINDS, OFFERED_KINDS, Entry, Hit, Note, hit, name_key
 from navkg.recall import constraints, subjects
 from navkg.recall import files as recall_files
 from navkg.recall.files import NAMED_SCORE
-from navkg.record import Record
 from navkg.search import floor
 from navkg.search.rank import relevant
 from navkg.sources import projects

@@ -2,10 +2,10 @@
 
 import time
 
+from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.shown import open_shown
-from navkg.record import Record
 
 
 class HookUsage(Record):

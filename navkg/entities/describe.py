@@ -1,10 +1,10 @@
 """An entity with all that hangs on it. An entity is a concept note; its facts and constraints are memories."""
 
+from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope, is_visible
 from navkg.model import DEFAULT_WEIGHT, Entry, Note, name_key
 from navkg.recall.constraints import strongest_first
-from navkg.record import Record
 
 
 class Aspect(Record):

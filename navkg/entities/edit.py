@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from navkg import checks
+from navkg.base import checks
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.record import Record
 from navkg.entities.describe import Aspect, Dependency, describe
-from navkg.errors import InvalidInputError, NotFoundError
 from navkg.index.lookup import find_entity
 from navkg.index.scope import Scope
 from navkg.model import DEFAULT_WEIGHT, ENTITY_TYPES, Entry, Note, name_key
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.values import aspects_of
-from navkg.record import Record
 from navkg.write.concepts import add_concept
 from navkg.write.edit import link_items, unlink
 from navkg.write.graph_only import move_into_file

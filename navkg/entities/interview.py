@@ -2,12 +2,12 @@
 
 from itertools import zip_longest
 
+from navkg.base.record import Record
+from navkg.base.text import one_line
 from navkg.entities.describe import list_entities
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import name_key
-from navkg.record import Record
-from navkg.text import one_line
 from navkg.write.capture import Draft
 
 AREAS = (

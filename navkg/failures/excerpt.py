@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from navkg.text import with_lf
+from navkg.base.text import with_lf
 
 SEARCHED_CHARACTERS = 4_000_000  # half from each end
 READ_CHARACTERS = 20_000

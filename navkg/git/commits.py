@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from navkg.dates import day_meant, parse_date
-from navkg.errors import GitError, InvalidInputError
+from navkg.base.dates import day_meant, parse_date
+from navkg.base.errors import GitError, InvalidInputError
+from navkg.base.record import Record
 from navkg.git.partial import git_fetching
 from navkg.git.run import fields, git, line
 from navkg.git.staged import REGULAR_FILE
 from navkg.git.worktree import require_repository
-from navkg.record import Record
 
 SHALLOW_ADVICE = "this is a shallow clone; `git fetch --unshallow` brings the rest of its history"
 _FORMAT = "--format=%x01%H%x00%P%x00%aN%x00%aE%x00%aI%x00%s"

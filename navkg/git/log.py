@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.git.partial import git_fetching, is_partial
 from navkg.git.run import git, locate
 from navkg.git.staged import REGULAR_FILE

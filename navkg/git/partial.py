@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.git.run import ONLINE, fields, git, line, locate
 from navkg.project import common_git_folder
 

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 
-from navkg.errors import GitError, InvalidInputError
+from navkg.base.errors import GitError, InvalidInputError
 from navkg.git.run import ONLINE, PROTOCOLS, git, line
 
 _FETCH_SECONDS = 600

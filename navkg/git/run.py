@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.project import find_git_folder
 
 PROTOCOLS = ("https", "http", "ssh", "git", "file")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.git import partial
 from navkg.git.run import fields, git, line, locate
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.git.run import fields, git, line, locate
 from navkg.project import find_git_folder, may_be_sparse
 

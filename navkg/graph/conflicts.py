@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from navkg.errors import GitError
-from navkg.files import replace_file
+from navkg.base.errors import GitError
+from navkg.base.files import replace_file
+from navkg.base.transaction import transaction
 from navkg.git import staged
 from navkg.graph.merge import merge_graphs
 from navkg.notes import graphfile, layout
 from navkg.project import Project
-from navkg.transaction import transaction
 
 _MARKER = re.compile(rb"(<|\||=|>)\1{6,}(?:\s|$)")
 # Which of base, ours and theirs the lines after each marker belong to.

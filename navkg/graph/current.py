@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterable
 
-from navkg import globs
+from navkg.base import globs
+from navkg.base.record import Record
 from navkg.git import worktree
 from navkg.graph.build import build_graph
 from navkg.model import Entry
 from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph, Node
 from navkg.project import Project
-from navkg.record import Record
 
 
 class Drift(Record):

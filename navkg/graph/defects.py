@@ -1,9 +1,9 @@
 """A graph's own defects, by Navigator's definitions, and their repair."""
 
+from navkg.base.record import Record
 from navkg.graph.build import with_stats
 from navkg.notes import graphfile
 from navkg.notes.graphfile import Graph, Node
-from navkg.record import Record
 
 
 class Repairs(Record):

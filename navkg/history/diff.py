@@ -1,10 +1,11 @@
 """What a branch does to the knowledge, and what the knowledge says about the branch."""
 
+from navkg.anchors.following.past import GitTree
 from navkg.anchors.freshness import with_freshness
-from navkg.anchors.past import GitTree
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, affected
-from navkg.errors import GitError
+from navkg.base.errors import GitError
+from navkg.base.record import Record, recast
 from navkg.git import branch, commits, worktree
 from navkg.history.events import Version, differences
 from navkg.index.cache import Cache
@@ -14,7 +15,6 @@ from navkg.model import KINDS, Note
 from navkg.notes import layout
 from navkg.project import Project
 from navkg.recall.constraints import applying
-from navkg.record import Record, recast
 from navkg.rules.check import Breach, on_branch
 from navkg.rules.in_force import rules_in_force
 

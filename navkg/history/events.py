@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.record import Record
 from navkg.git import commits, staged, worktree
 from navkg.git.commits import BlobChange, Commit
 from navkg.index.cache import Cache
@@ -14,7 +15,6 @@ from navkg.notes import graphfile, layout
 from navkg.notes.merge import merge
 from navkg.notes.parse import parse_note, parse_resolution
 from navkg.project import Project
-from navkg.record import Record
 
 _COMPARED = (
     "summary", "type", "concepts", "confidence", "last_validated", "status", "aliases", "links", "anchors", "entity",

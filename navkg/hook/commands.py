@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from navkg.text import with_slashes
+from navkg.base.text import with_slashes
 
 _OPERATORS = "();|&<>\n"
 _SHELLS = ("sh", "bash", "zsh", "pwsh", "powershell")

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from navkg.errors import InvalidInputError, NavkgError, retried
+from navkg.base.errors import InvalidInputError, NavkgError, retried
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 
 # Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
@@ -100,7 +100,7 @@ def _project(folders: list[str]) -> "Project | None":
 def _pre_commit(folder: str) -> int:
     from contextlib import suppress
 
-    from navkg.inert import for_terminal
+    from navkg.base.escaping import for_terminal
     from navkg.project import Project, find_root
     from navkg.render.upkeep import staged
     from navkg.upkeep.precommit import check_staged
@@ -116,6 +116,6 @@ def _pre_commit(folder: str) -> int:
 
 
 def _warn(message: str) -> None:
-    from navkg.inert import for_terminal
+    from navkg.base.escaping import for_terminal
 
     print(for_terminal(f"navkg hook: {message}"), file=sys.stderr)

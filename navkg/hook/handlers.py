@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from navkg.base.errors import BusyError
+from navkg.base.record import recast
+from navkg.base.text import storable
 from navkg.context import moments
 from navkg.context.briefing import Briefing, briefing, start_up
 from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
-from navkg.errors import BusyError
 from navkg.hook.continuity import Continuity, continuity, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
@@ -22,8 +24,6 @@ from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
 from navkg.recall.constraints import project_wide
-from navkg.record import recast
-from navkg.text import storable
 
 if TYPE_CHECKING:
     from navkg.hook.touched import Access

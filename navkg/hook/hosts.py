@@ -5,8 +5,8 @@ import json
 import os
 from typing import Any
 
-from navkg.errors import InvalidInputError
-from navkg.limits import HOST_BYTES
+from navkg.base.errors import InvalidInputError
+from navkg.base.limits import HOST_BYTES
 
 HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.hook.hosts import Call
 from navkg.inbox.place import LOGS, inbox_path
 from navkg.inbox.proposal import Proposal, digest

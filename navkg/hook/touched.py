@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from navkg.base.record import Record
+from navkg.base.text import storable, with_slashes
 from navkg.hook.hosts import Call, as_object
-from navkg.record import Record
-from navkg.text import storable, with_slashes
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
 _LIST_KEYS = ("files", "paths", "replacements")

@@ -3,8 +3,8 @@
 import json
 import os
 
-from navkg.errors import InvalidInputError
-from navkg.identity import user_settings_path
+from navkg.base.errors import InvalidInputError
+from navkg.project.identity import user_settings_path
 
 VARIABLE = "NAVKG_HUB_URL"
 SETTINGS_FILE = "config.json"

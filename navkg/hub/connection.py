@@ -7,9 +7,9 @@ from queue import Empty, SimpleQueue
 from typing import Any
 from urllib.parse import quote
 
-from navkg.errors import InvalidInputError, NavkgError, missing_extra
+from navkg.base.errors import InvalidInputError, NavkgError, missing_extra
 from navkg.hub.address import SETTINGS_FILE, VARIABLE, hub_url
-from navkg.identity import user_settings_path
+from navkg.project.identity import user_settings_path
 
 try:
     import psycopg

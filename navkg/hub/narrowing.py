@@ -7,9 +7,9 @@ weights add up to a threshold, and the threshold comes down in steps until enoug
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from navkg.base.record import Record
 from navkg.hub.rows import quoted
 from navkg.index.text_index import Statistics
-from navkg.record import Record
 from navkg.search.question import Question
 
 # How many notes each step would match if words fell independently. Real ones cluster, so the first is tiny.

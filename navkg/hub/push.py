@@ -1,6 +1,8 @@
 """Publish the notes of the commit that is checked out."""
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
+from navkg.base.record import recast
+from navkg.base.secrets import holds_secret, withheld
 from navkg.git import commits, worktree
 from navkg.hub import schema, store
 from navkg.hub.connection import Connection
@@ -12,8 +14,6 @@ from navkg.index.snapshot import open_commit
 from navkg.model import Entry
 from navkg.notes.layout import SPEC_GRAPH, SPECS
 from navkg.project import Project
-from navkg.record import recast
-from navkg.secrets import holds_secret, withheld
 
 # Enough for the hub to recognise a late job, even from a clone too shallow to know the newer commit.
 _ANCESTORS_KEPT = 200

@@ -1,6 +1,6 @@
 """What the hub's commands return. Importing this needs no database driver."""
 
-from navkg.record import Record
+from navkg.base.record import Record
 
 
 class PushedCommit(Record):

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import Any
 
+from navkg.base.record import Record, as_json
 from navkg.index.scope import Scope
 from navkg.index.text_index import Fields, fields_of
 from navkg.model import Anchor, Link, Note, name_key
-from navkg.record import Record, as_json
 
 COLUMNS = ("id", "kind", "type", "agent", "path", "digest", "words", "note", "fields", "body")
 # A summary's terms are indexed a second time behind this mark, which no term starts with.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.hub.connection import Connection
 
 # Raise this with any change that an older navkg would misread.

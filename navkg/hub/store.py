@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from navkg.errors import NotFoundError
+from navkg.base.errors import NotFoundError
+from navkg.base.record import recast
 from navkg.hub import schema
 from navkg.hub.connection import Connection
 from navkg.hub.results import HubProject, PushCounts, PushedCommit
 from navkg.hub.rows import COLUMNS, Row, condition, note_from, text_value
 from navkg.index.scope import Scope, is_visible
 from navkg.model import FullNote, Neighbour, Note
-from navkg.record import recast
 from navkg.sources.lookup import full_note_with_project
 
 _Key = tuple[str, str]  # a note's id and kind

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from navkg.dates import date_or_none
+from navkg.base.dates import date_or_none
 from navkg.importers.candidate import (
     MAX_IMPORTED_SUMMARY,
     SUPERSEDED_BY,

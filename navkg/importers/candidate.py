@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from navkg.base.record import Record
+from navkg.base.text import one_line
 from navkg.notes.markdown.document import plain
-from navkg.record import Record
-from navkg.text import one_line
 from navkg.write.capture import Draft
 
 IMPORTED_CONFIDENCE = 0.8

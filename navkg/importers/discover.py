@@ -6,14 +6,14 @@ import re
 from contextlib import suppress
 
 from navkg.anchors.tree import WorkingTree
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.importers import formats
 from navkg.importers.adr import records_folder
 from navkg.importers.candidate import Candidate, Skipped
 from navkg.importers.rules import speaks_for_its_folder
 from navkg.importers.sources import NEVER_ENTERED, read_files
 from navkg.project import Project, find_git_folder
-from navkg.record import Record
 
 # What these hold is somebody else's, or a sample.
 _SAMPLES = re.compile(r"(?i)(?:.*[-_.])?(?:fixtures?|test[-_]?data|templates?|third[-_]party|snapshots)_*")

@@ -3,7 +3,7 @@
 import re
 
 from navkg.anchors.pin import Pinner
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError
 from navkg.importers.candidate import Candidate
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind

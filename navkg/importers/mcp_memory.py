@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate, summarised
 from navkg.model import Link
 from navkg.notes.markdown.passages import part_digest

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.dates import date_or_none
+from navkg.base.dates import date_or_none
+from navkg.base.text import one_line, storable, with_slashes
 from navkg.importers.candidate import (
     MAX_IMPORTED_SUMMARY,
     SUPERSEDES,
@@ -19,7 +20,6 @@ from navkg.importers.candidate import (
 )
 from navkg.model import Anchor, Link
 from navkg.notes.values import first_text, names_of, text_of
-from navkg.text import one_line, storable, with_slashes
 from navkg.write.capture import Draft
 
 _TYPES = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile
 from navkg.notes.values import concepts_of, confidence_of, number_of, text_of
 from navkg.write.capture import Draft

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
+from navkg.base.text import canonical
 from navkg.importers.candidate import Candidate, ImportItem
-from navkg.record import Record
-from navkg.text import canonical
 
 _MAX_LISTED = 60
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from navkg.base.record import Record
 from navkg.importers.signs import RULES_HEADING, gives_order
 from navkg.notes.markdown.document import Block, DocumentSection, plain
 from navkg.notes.markdown.passages import is_ban, is_lead_in, sentences
-from navkg.record import Record
 
 CODE = ("fence", "code_block")
 POINTS_AHEAD = re.compile(r"(?i)\b(?:the following|as follows|below|these|like (?:this|so)|this (?:pattern|format))\b")

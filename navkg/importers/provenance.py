@@ -9,13 +9,13 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
+from navkg.base.text import one_line
 from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, Candidate
 from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Note, name_key
 from navkg.notes.frontmatter.write import set_body, set_values
 from navkg.notes.layout import suffix_from
 from navkg.notes.parse import parse_note
 from navkg.notes.values import anchor_values, link_values
-from navkg.text import one_line
 from navkg.write.capture import Draft
 from navkg.write.writer import Writer
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from navkg.base.text import one_line, with_slashes
 from navkg.importers import sifting, signs, wording
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
 from navkg.importers.pieces import Piece, pieces_of
@@ -11,7 +12,6 @@ from navkg.model import Anchor
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
 from navkg.notes.markdown.passages import block_digests, is_ban, part_digest, sentences
 from navkg.notes.values import is_set
-from navkg.text import one_line, with_slashes
 from navkg.write.capture import Draft
 
 _GLOB_KEYS = ("paths", "globs", "applyto")

@@ -2,10 +2,10 @@
 
 import re
 
-from navkg import globs
-from navkg.errors import InvalidInputError
+from navkg.base import globs
+from navkg.base.errors import InvalidInputError
+from navkg.base.yamlfile import read_yaml
 from navkg.project import Project
-from navkg.yamlfile import read_yaml
 
 _MEMORIES = ".serena/memories/"
 

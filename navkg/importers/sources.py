@@ -5,8 +5,9 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from navkg import limits
-from navkg.errors import InvalidInputError
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import decode, storable, with_slashes
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
 from navkg.importers.serena import is_archived
@@ -14,7 +15,6 @@ from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.notes.markdown.passages import source_text
 from navkg.notes.parse import conflict_line
 from navkg.project import Project
-from navkg.text import decode, storable, with_slashes
 
 NEVER_ENTERED = NOT_SOURCE_FOLDERS | {"venv"}
 _MARKDOWN = (".md", ".mdc", ".markdown")

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from navkg import checks
 from navkg.anchors.doubt import source_doubt
 from navkg.anchors.tree import WorkingTree
-from navkg.dates import today
-from navkg.errors import GitError, InvalidInputError, SecretError
+from navkg.base import checks
+from navkg.base.dates import today
+from navkg.base.errors import GitError, InvalidInputError, SecretError
+from navkg.base.record import Record
+from navkg.base.secrets import find_secrets
 from navkg.git import worktree
 from navkg.importers import provenance
 from navkg.importers.adr import in_any_category, names_of_record
@@ -21,8 +23,6 @@ from navkg.index.scope import Scope
 from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Link, Note, name_key
 from navkg.notes.values import unique_names
 from navkg.project import with_progress
-from navkg.record import Record
-from navkg.secrets import find_secrets
 from navkg.write.capture import checked, create_memory
 from navkg.write.concepts import meaning
 from navkg.write.writer import Writer

@@ -2,12 +2,12 @@
 
 import re
 
+from navkg.base.record import Record
+from navkg.base.text import one_line
 from navkg.failures.lines import error_lines, is_specific, signature
 from navkg.failures.vocabulary import BOILERPLATE
 from navkg.inbox.commands import is_look, is_test, program
 from navkg.inbox.proposal import digest
-from navkg.record import Record
-from navkg.text import one_line
 
 _VERDICT_WORDS = frozenset(("task", "lint", "job", "step", "check", "checks", "target", "https", "http", "hook", "|"))
 # The verdict of a test or a script, git's daily chores, and a wrong path.

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from navkg.record import Record
-from navkg.text import short_digest
+from navkg.base.record import Record
+from navkg.base.text import short_digest
 
 ID_PREFIX = "prop-"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from navkg.secrets import find_secrets
+from navkg.base.secrets import find_secrets
 
 WITHHELD = "[withheld]"
 _NAMES = ("passw", "pwd", "secret", "token", "key", "credential", "authorization", "bearer", "cookie")

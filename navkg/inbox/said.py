@@ -3,8 +3,8 @@
 from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.index.words import analyse, split
 from navkg.model import OFFERED_KINDS
+from navkg.prose.words import analyse, split
 from navkg.recall.select import RecallRequest, select
 from navkg.sources import projects
 

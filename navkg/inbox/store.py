@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from navkg import files
-from navkg.errors import NavkgError, NotFoundError
+from navkg.base import files
+from navkg.base.errors import NavkgError, NotFoundError
+from navkg.base.text import one_line, shortened, storable, without_debris
 from navkg.inbox.place import KEPT_SECONDS, inbox_path, make_private
 from navkg.inbox.proposal import ID_PREFIX, Proposal
 from navkg.inbox.redact import WITHHELD, redacted
 from navkg.inbox.said import is_said
 from navkg.index.cache import Cache
 from navkg.project import Project
-from navkg.text import one_line, shortened, storable, without_debris
 
 MOST_PROPOSALS = 300
 _SUMMARY_CHARACTERS = 300

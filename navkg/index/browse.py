@@ -1,13 +1,13 @@
 """Look at notes by id or by filter, unranked."""
 
-from navkg.dates import day_number, today
+from navkg.base.dates import day_number, today
+from navkg.base.record import recast
 from navkg.index.cache import Cache
 from navkg.index.links import Edge, Network
 from navkg.index.lookup import find
 from navkg.index.scope import Scope
 from navkg.index.walk import neighbours
 from navkg.model import KINDS, SOURCE_LINES, FullNote, Neighbour, Note
-from navkg.record import recast
 
 
 def show(cache: Cache, reference: str, scope: Scope) -> FullNote:

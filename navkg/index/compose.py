@@ -5,14 +5,14 @@ import sqlite3
 from collections.abc import Sequence
 from functools import partial
 
+from navkg.base.text import canonical
+from navkg.base.workers import Workers
 from navkg.index import rows, text_index
 from navkg.index.join import Near, Origin, origins
 from navkg.index.note_rows import Material, insert, note_rows
 from navkg.notes import layout
 from navkg.notes.vocabulary import Tagger, words_of
 from navkg.project import Project, with_progress
-from navkg.text import canonical
-from navkg.workers import Workers
 
 _FEW_TERMS = 20
 

@@ -7,14 +7,14 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from navkg import limits
+from navkg.base import limits
+from navkg.base.text import decode
 from navkg.index import compose
 from navkg.index.cache import Cache
 from navkg.index.refresh import update
 from navkg.notes import layout
 from navkg.notes.scan import scan
 from navkg.project import Project
-from navkg.text import decode
 
 _SEARCH_SECONDS = 4  # for those outside their own folder: a host ends a hook after 10
 # In lower-cased text: a header's type, a title that gives the type, and a header that retires another memory.

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import TypeVar
 
-from navkg.errors import BusyError, NavkgError, StartAgain
+from navkg.base.errors import BusyError, NavkgError, StartAgain
+from navkg.base.shipped import __version__
 from navkg.index import seal
 from navkg.notes.scan import changed_ns, stamp
-from navkg.shipped import __version__
 
 T = TypeVar("T")
 UNSETTLED = 0

@@ -6,12 +6,12 @@ import sqlite3
 from binascii import crc32
 from typing import NamedTuple
 
+from navkg.base.text import canonical
 from navkg.index import rows
 from navkg.model import name_key
 from navkg.notes import layout
 from navkg.notes.standing import record_name
 from navkg.notes.values import first_text
-from navkg.text import canonical
 
 _FEW_FILES = 100
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from navkg.base.text import canonical
 from navkg.index.cache import Cache
 from navkg.index.names import other_names, own_names
 from navkg.index.scope import EVERYTHING, Scope
@@ -12,7 +13,6 @@ from navkg.model import Entry, name_key
 from navkg.notes import layout
 from navkg.notes.graphfile import edge_key
 from navkg.notes.values import number_of
-from navkg.text import canonical
 
 MENTION = "references"
 

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from navkg import limits
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.text import canonical, storable, with_slashes
 from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry
 from navkg.notes import layout
 from navkg.notes.vocabulary import Vocabulary
-from navkg.text import canonical, storable, with_slashes
 
 _MAX_CANDIDATES = 10
 

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from typing import Any, NamedTuple
 
+from navkg.base.text import storable
 from navkg.failures.cues import cues_of
 from navkg.index import names, rows, text_index
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
@@ -12,7 +13,6 @@ from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
 from navkg.notes.paths import filed_under, named_paths
 from navkg.notes.vocabulary import Tagger
-from navkg.text import storable
 
 # Each row is given without its note's rowid, which goes first.
 _INSERTS = {

@@ -8,8 +8,10 @@ from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
 
-from navkg import limits
-from navkg.errors import BusyError
+from navkg.base import limits
+from navkg.base.errors import BusyError
+from navkg.base.text import storable
+from navkg.base.workers import Workers
 from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
@@ -19,8 +21,6 @@ from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
 from navkg.notes.values import concepts_of
 from navkg.project import Project, with_progress
-from navkg.text import storable
-from navkg.workers import Workers
 
 _KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
 _RESTAMP = "UPDATE files SET stamp = ? WHERE path = ?"

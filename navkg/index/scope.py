@@ -3,8 +3,8 @@
 import json
 from typing import Any, Literal
 
+from navkg.base.record import Record
 from navkg.model import Link, Note, name_key
-from navkg.record import Record
 
 _TELLING_COLUMN = {"entities": "type", "tasks": "status"}
 

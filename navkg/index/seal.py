@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 
+from navkg.base.record import Record
 from navkg.notes.scan import stamp
-from navkg.record import Record
 
 BREAK = "PRAGMA application_id = 0"
 RECEIPT = "-checked"  # the ending of the file beside it that says when it was last found intact

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 
-from navkg.errors import BusyError
+from navkg.base.errors import BusyError
 from navkg.index.database import Database
 from navkg.project import Project
 

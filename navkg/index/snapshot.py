@@ -8,9 +8,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from navkg import globs, limits
+from navkg.base import globs, limits
+from navkg.base.errors import BusyError, NavkgError
 from navkg.config import CONFIG_PATH, parse_config
-from navkg.errors import BusyError, NavkgError
 from navkg.git import commits
 from navkg.git.staged import read_blobs
 from navkg.index.cache import Cache, open_cache

@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
+from navkg.base.record import Record
 from navkg.index.scope import Scope
-from navkg.index.words import joined_terms
 from navkg.model import Note, symptoms_of, texts_of
-from navkg.record import Record
+from navkg.prose.words import joined_terms
 
 # Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.
 MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"

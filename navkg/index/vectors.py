@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.index.seal import if_intact, with_checksum
 from navkg.project import Project
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
+from navkg.base.record import recast
 from navkg.index.links import Edge, Network
 from navkg.model import Entry, Neighbour
 from navkg.notes.vocabulary import Vocabulary
-from navkg.record import recast
 
 S = TypeVar("S")
 

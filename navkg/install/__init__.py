@@ -3,7 +3,7 @@
 import os
 
 from navkg.api.session import Session
-from navkg.errors import retried
+from navkg.base.errors import retried
 from navkg.install import checkup, wiring
 from navkg.install.hosts import HOSTS, host_named
 from navkg.project import Project

@@ -3,8 +3,9 @@
 import shutil
 from collections.abc import Iterator
 
+from navkg.base.errors import NavkgError
+from navkg.base.record import Record
 from navkg.config import CONFIG_PATH
-from navkg.errors import NavkgError
 from navkg.index.cache import open_cache
 from navkg.install import wiring
 from navkg.install.edits import Edits
@@ -13,7 +14,6 @@ from navkg.install.hosts import HOSTS, Host
 from navkg.install.parts import Hook, Server
 from navkg.install.probe import Probe, probe
 from navkg.project import Project
-from navkg.record import Record
 
 _REINSTALL = "install this version of navkg, with its `mcp` extra, in a folder on PATH (pipx and `uv tool` do that)"
 

@@ -6,13 +6,14 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
-from navkg.errors import InvalidInputError
-from navkg.files import locked, replace_file
+from navkg.base.errors import InvalidInputError
+from navkg.base.files import replace_file
+from navkg.base.record import Record
+from navkg.base.text import decode
+from navkg.base.transaction import transaction
 from navkg.install.links import real_path
 from navkg.project import Project
-from navkg.record import Record
-from navkg.text import decode
-from navkg.transaction import transaction
+from navkg.project.lock import locked
 
 
 class FileChange(Record):

@@ -5,17 +5,18 @@ import re
 import shlex
 import sys
 
-from navkg import files, renames
-from navkg.errors import NavkgError, StartAgain, retried
+from navkg.base import renames
+from navkg.base.errors import NavkgError, StartAgain, retried
+from navkg.base.record import Record
+from navkg.base.shipped import shipped_text
+from navkg.base.text import with_slashes
+from navkg.base.transaction import transaction
 from navkg.git import worktree
 from navkg.git.run import find_program, locate
 from navkg.install import merge_driver
 from navkg.notes import layout
 from navkg.project import Project
-from navkg.record import Record
-from navkg.shipped import shipped_text
-from navkg.text import with_slashes
-from navkg.transaction import transaction
+from navkg.project.lock import locked
 
 _BLOCK = re.compile(rb"# >>> navkg (?:(?!# >>> navkg ).)*?# <<< navkg <<<\r?\n", re.S)
 _SHELL_SHEBANG = re.compile(rb"#![ \t]*+\S*/(?:env[ \t]++(?:-S[ \t]++)?)?(?:ba|da|z|k)?sh(?=\s)[^\r\n]*+\n")
@@ -119,7 +120,7 @@ def _take_out(project: Project, path: str, *, dry_run: bool) -> bool:
 
 
 def _rewrite(project: Project, path: str, before: bytes, after: bytes | None) -> None:
-    with files.locked(project), transaction(_area(project.root, path)) as changes:
+    with locked(project), transaction(_area(project.root, path)) as changes:
         real = os.path.realpath(path)
         is_new = changes.read(real) is None
         if (changes.read(real) or b"") != before:

@@ -1,8 +1,8 @@
 """Where each agent host keeps its hooks, MCP servers and instructions."""
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.install.parts import SERVER, Hook, Hooks, JsonServer, Server, TomlServer
-from navkg.record import Record
 
 _TIMEOUT_SECONDS = 10
 _STDIO_SERVER = {"type": "stdio", **SERVER}

@@ -3,7 +3,7 @@
 import os
 import posixpath
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.git import worktree
 from navkg.project import Project
 

@@ -4,13 +4,13 @@ import os
 import shlex
 from contextlib import nullcontext
 
-from navkg import files
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
+from navkg.base.transaction import transaction
 from navkg.git import worktree
 from navkg.git.run import git, line
 from navkg.notes import layout
 from navkg.project import Project
-from navkg.transaction import transaction
+from navkg.project.lock import locked
 
 ATTRIBUTES_PATH = f"{layout.KNOWLEDGE}/.gitattributes"
 _KEY = "merge.navkg.driver"
@@ -53,7 +53,7 @@ def _rules(project: Project) -> list[tuple[str, bytes]]:
 
 
 def _set_rule(project: Project, path: str, rule: bytes, wanted: bool, dry_run: bool) -> bool:
-    with nullcontext() if dry_run else files.locked(project), transaction(os.path.dirname(path)) as changes:
+    with nullcontext() if dry_run else locked(project), transaction(os.path.dirname(path)) as changes:
         name = os.path.basename(path)
         lines = (changes.read(name) or b"").splitlines(keepends=True)
         others = [found for found in lines if found.strip() != rule]

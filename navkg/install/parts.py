@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
-from navkg import json_edit
-from navkg.errors import InvalidInputError
-from navkg.json_edit import Route
+from navkg.base import json_edit
+from navkg.base.errors import InvalidInputError
+from navkg.base.json_edit import Route
+from navkg.base.record import Record
+from navkg.base.shipped import shipped_text
+from navkg.base.text import newline_of, with_lf
 from navkg.notes import markdown
-from navkg.record import Record
-from navkg.shipped import shipped_text
-from navkg.text import newline_of, with_lf
 
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _OWN_COMMAND = re.compile(r"navkg hook [a-z-]+ --host [a-z]+; exit 0")

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import decode
 from navkg.git import staged, worktree
 from navkg.install import wiring
 from navkg.install.edits import Edits
 from navkg.install.hosts import HOSTS
 from navkg.project import Project
-from navkg.text import decode
 
 
 def uncommitted(project: Project) -> list[str]:

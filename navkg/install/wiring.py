@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.install.edits import Edits, FileChange, Receipts
 from navkg.install.hosts import HOSTS, Host
 from navkg.install.parts import Instructions, Part
 from navkg.project import Project
-from navkg.record import Record
 
 _CODEX_INSTRUCTION_BYTES = 32 * 1024
 

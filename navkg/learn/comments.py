@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from navkg.anchors.tree import WorkingTree
+from navkg.base.text import decode, with_lf
 from navkg.inbox.proposal import Proposal
 from navkg.learn import prose
 from navkg.learn.comment_syntax import Comment, comments_in, has_comments
@@ -15,7 +16,6 @@ from navkg.learn.messages import SUMMARY_CHARACTERS, as_summary
 from navkg.learn.own_files import importance, is_handwritten
 from navkg.learn.repeats import words_digest
 from navkg.project import with_progress
-from navkg.text import decode, with_lf
 
 _SUBJECT, _RULES_VERSION = "learn comments", "3"  # raise it when the same file would give other warnings
 _LEAST_WORDS = 6

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.git import log
 from navkg.git.staged import read_blobs
 from navkg.inbox.proposal import Proposal

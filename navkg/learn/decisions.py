@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
+from navkg.anchors.evidence.wording import without_urls
 from navkg.anchors.pin import Pinner
-from navkg.anchors.wording import without_urls
 from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope

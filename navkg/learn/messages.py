@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from navkg.base.text import shortened
 from navkg.learn import prose
 from navkg.learn.cues import Cues, any_of, cues_of, is_housekeeping, stands_alone
-from navkg.text import shortened
 
 SUMMARY_CHARACTERS = 280
 _LEAST_REASON = 4  # words

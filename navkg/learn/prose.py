@@ -2,8 +2,8 @@
 
 import re
 
-from navkg.anchors.wording import without_urls
-from navkg.text import one_line, with_lf, without_debris
+from navkg.anchors.evidence.wording import without_urls
+from navkg.base.text import one_line, with_lf, without_debris
 
 _CHARACTERS_READ = 8_000
 _NARROWEST_WRAP = 60

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 
-from navkg.anchors.wording import stems
+from navkg.anchors.evidence.wording import stems
 
 _LEAST_SHARED = 3
 _MOSTLY = 0.7

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from navkg.anchors.tree import WorkingTree
+from navkg.base.record import Record
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal, id_for
 from navkg.index.cache import Cache
@@ -16,7 +17,6 @@ from navkg.learn.lead import Finding, Lead
 from navkg.learn.own_files import own_files
 from navkg.learn.repeats import Said
 from navkg.learn.symbol_anchors import with_symbols
-from navkg.record import Record
 
 BEST = 100  # how many are kept waiting; a later run brings the next best
 _LEAST_SCORE = 0.05

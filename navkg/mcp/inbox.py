@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from navkg.checks import checked_count
-from navkg.errors import GitError
+from navkg.base.checks import checked_count
+from navkg.base.errors import GitError
 from navkg.inbox.proposal import ID_PREFIX
 from navkg.inbox.store import named
 from navkg.kb import KnowledgeBase

@@ -12,13 +12,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.stdio import stdio_server
 from mcp.types import Tool, ToolAnnotations
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
+from navkg.base.escaping import escape_tags
+from navkg.base.shipped import __version__
 from navkg.mcp.handshake import relay_without_stale_probe
 from navkg.mcp.session import ToolSession
 from navkg.mcp.tools import CodeTool, ReadingTools
 from navkg.mcp.writing import WritingTools
-from navkg.sanitize import escape_tags
-from navkg.shipped import __version__
 
 _INSTRUCTIONS = (
     "This repository's memory: its constraints, pitfalls, decisions, tasks and code graph. "

@@ -2,10 +2,10 @@
 
 import threading
 
+from navkg.base.escaping import framed
 from navkg.context.packer import PREFACE
 from navkg.kb import KnowledgeBase
 from navkg.mcp.paths import in_project
-from navkg.sanitize import framed
 
 # Claude Code cuts a result at 25,000 tokens, and a token is seldom under two bytes.
 REPLY_BYTES = 40_000

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from navkg.api.session import session_of
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.escaping import escape_tags
 from navkg.kb import KnowledgeBase
 from navkg.notes.layout import SPECS
 from navkg.render import specs as render
 from navkg.render.notes import some
-from navkg.sanitize import escape_tags
 from navkg.specs import files, schema
 
 _MAX_NAMED = 10

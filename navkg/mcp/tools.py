@@ -3,10 +3,10 @@
 from typing import Any, Literal
 
 from navkg.api.session import session_of
-from navkg.checks import checked_count, checked_query, name_list
+from navkg.base.checks import checked_count, checked_query, name_list
+from navkg.base.errors import retried
 from navkg.context import moments
 from navkg.context.entities import in_scope
-from navkg.errors import retried
 from navkg.kb import KnowledgeBase
 from navkg.mcp import inbox
 from navkg.mcp.session import REPLY_BYTES, ToolSession, framed_reply

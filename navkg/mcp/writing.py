@@ -4,15 +4,15 @@ from functools import partial
 from typing import Any, Literal
 
 from navkg.api.session import session_of
+from navkg.base.errors import InvalidInputError, retried
+from navkg.base.escaping import escape_tags
 from navkg.context.formats import percent
-from navkg.errors import InvalidInputError, retried
 from navkg.kb import KnowledgeBase
 from navkg.mcp import inbox
 from navkg.mcp.session import ToolSession, framed_reply
 from navkg.mcp.specs import update_spec
 from navkg.model import Note
 from navkg.render import anchors, notes, rules, tasks
-from navkg.sanitize import escape_tags
 from navkg.tasks.create import Document, write_document
 from navkg.write.capture import Captured
 

@@ -5,11 +5,11 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from navkg import limits
-from navkg.errors import InvalidInputError
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import with_slashes
 from navkg.notes.layout import GRAPH_PATH, KNOWLEDGE
 from navkg.project import Project
-from navkg.text import with_slashes
 
 Graph = dict[str, Any]
 Node = dict[str, Any]

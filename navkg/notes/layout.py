@@ -4,9 +4,9 @@ import os
 import re
 from binascii import crc32
 
-from navkg import limits
+from navkg.base import limits
+from navkg.base.text import without_accents
 from navkg.model import name_key
-from navkg.text import without_accents
 
 AGENT = ".agent"
 KNOWLEDGE = ".agent/knowledge"

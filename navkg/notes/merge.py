@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from navkg.dates import date_or_none
+from navkg.base.dates import date_or_none
 from navkg.model import MEMORY_TYPES, Entry
 from navkg.notes import graphfile, layout, status
 from navkg.notes import values as read

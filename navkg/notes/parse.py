@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from navkg import limits
-from navkg.dates import date_or_none, parse_date
+from navkg.base import limits
+from navkg.base.dates import date_or_none, parse_date
+from navkg.base.text import decode, shortened, with_lf, with_plain_spaces, without_debris
 from navkg.model import MEMORY_TYPES, SOURCE_LINES, Entry, Problem
 from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
 from navkg.notes.frontmatter import Header, read_header
 from navkg.notes.markdown.links import mentions, wikilinks
 from navkg.notes.standing import standing
-from navkg.text import decode, shortened, with_lf, with_plain_spaces, without_debris
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} |={7}$).*\n)*+={7}\n(?:(?!<{7} |>{7} ).*\n)*+>{7} ", re.M)
 # TASK-18, TASK-18.2, TASK-40e, TASK-FIX-A7B1 and gh-112, but not the words of the title that follow.

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from navkg import globs
+from navkg.base import globs
+from navkg.base.text import with_slashes
 from navkg.model import Note, texts_of
 from navkg.notes.layout import MARKDOWN
-from navkg.text import with_slashes
 
 _MAX_PATHS = 12  # a note that names more is a map of the project, and about only those that it dwells on
 _DWELT_MENTIONS, _MAX_DWELT = 3, 3

@@ -5,10 +5,10 @@ import stat
 from binascii import crc32
 from collections.abc import Callable, Iterable
 
-from navkg import globs, limits
+from navkg.base import globs, limits
+from navkg.base.text import with_slashes
 from navkg.notes import layout
 from navkg.project import Project
-from navkg.text import with_slashes
 
 _MARKDOWN = (".md", ".MD", ".Md", ".mD", ".markdown", ".Markdown", ".MARKDOWN")
 # With a descriptor, each stat resolves one name and not the whole path. For a few names, opening one costs more.

@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
+from navkg.base.text import decode, storable, with_slashes
 from navkg.model import Anchor, Entry, Problem
 from navkg.notes.values import first_text, text_of
-from navkg.record import Record
-from navkg.text import decode, storable, with_slashes
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 32

@@ -2,9 +2,9 @@
 
 import re
 
+from navkg.base.text import one_line
 from navkg.notes import markdown
 from navkg.notes.layout import CONCEPTS
-from navkg.text import one_line
 
 STATUS_LINE = re.compile(r"^(?:[>*-][ \t]+|#{2,3}[ \t]+)?\*{0,2}status\*{0,2}[ \t]*:\*{0,2}[ \t]*(\S.*)", re.M | re.I)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from navkg.base.text import one_line, storable, with_slashes
 from navkg.model import DEFAULT_WEIGHT, Anchor, Link, name_key
-from navkg.text import one_line, storable, with_slashes
 
 
 def text_of(value: Any) -> str | None:

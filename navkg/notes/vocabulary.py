@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import accumulate, pairwise
 
+from navkg.base.text import canonical
 from navkg.model import DEFAULT_WEIGHT, Entry, Note, name_key
-from navkg.text import canonical
 
 # Navigator's short forms. One applies only where the project uses what it stands for.
 _SHORT_FORMS = {

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from navkg.anchors.lookup import anchored_to, covered_targets
+from navkg.base.record import recast
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, Note, name_key
 from navkg.notes.vocabulary import concepts_named_in
 from navkg.recall import subjects
-from navkg.record import recast
 from navkg.sources import projects
 
 DEFAULT_IMPORTANCE = 0.5

@@ -2,8 +2,11 @@
 
 from typing import Any
 
-from navkg import limits
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.record import Record
+from navkg.base.text import decode
+from navkg.base.yamlfile import read_yaml
 from navkg.index.cache import Cache
 from navkg.index.lookup import find
 from navkg.index.scope import Scope
@@ -12,10 +15,7 @@ from navkg.notes.values import text_of
 from navkg.project import Project
 from navkg.recall.query import query
 from navkg.recall.select import RecallRequest, select
-from navkg.record import Record
 from navkg.sources import lookup
-from navkg.text import decode
-from navkg.yamlfile import read_yaml
 
 CASES_PATH = ".agent/eval.yaml"
 _EXAMPLE = "- question: Why do sessions drop in tests?\n  expect: [mem-7k3qx9f2]"

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from navkg import globs
+from navkg.anchors.following.whereabouts import known_moves, placed
 from navkg.anchors.lookup import anchored_to
-from navkg.anchors.whereabouts import known_moves, placed
+from navkg.base import globs
+from navkg.base.record import Record
+from navkg.base.text import composed, decode, with_lf
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit
 from navkg.project import Project
-from navkg.record import Record
-from navkg.text import composed, decode, with_lf
 
 # Beside `anchored_to`'s 4 for a symbol, 3 for a file, and 1 to 2 for a folder or a glob.
 _TOUCHED_SYMBOL, _OTHER_SYMBOL, NAMED_SCORE = 5.0, 2.5, 2.0

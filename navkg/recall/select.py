@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
 from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
+from navkg.base.record import Record, recast
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
 from navkg.recall import constraints, subjects
 from navkg.recall.files import on_files
-from navkg.record import Record, recast
 from navkg.search.rank import rank, relevant
 from navkg.sources import projects
 

@@ -4,8 +4,8 @@ import os
 import time
 from contextlib import suppress
 
-from navkg.dates import date_or_none, day_meant
-from navkg.errors import GitError, InvalidInputError
+from navkg.base.dates import date_or_none, day_meant
+from navkg.base.errors import GitError, InvalidInputError
 from navkg.git import commits, worktree
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope

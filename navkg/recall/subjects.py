@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from navkg.dates import has_passed
+from navkg.base.dates import has_passed
+from navkg.base.text import with_slashes
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope, is_visible
 from navkg.model import Entry, Note, name_key
 from navkg.notes import layout
 from navkg.notes.vocabulary import Vocabulary
-from navkg.text import with_slashes
 
 _MAX_IDS = 200
 

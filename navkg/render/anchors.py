@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, GONE, MOVED, OUTDATED
-from navkg.anchors.picking import is_secret
+from navkg.anchors.evidence.picking import is_secret
+from navkg.base.secrets import withheld
+from navkg.base.text import shortened
 from navkg.context.formats import label, percent
 from navkg.model import Note, anchor_text
 from navkg.render.notes import plural
-from navkg.secrets import withheld
-from navkg.text import shortened
 
 if TYPE_CHECKING:  # a capture prints its evidence, and has no use for these
-    from navkg.anchors.suggest import Suggested
+    from navkg.anchors.evidence.suggest import Suggested
     from navkg.anchors.verify import CheckedAnchor, Verified
     from navkg.upkeep.review import ReviewItem
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
+from navkg.base.text import shortened
 from navkg.codegraph.impact import Impact
 from navkg.codegraph.results import CodeMatch, CodeNode, CodePath, Dependent, Extraction, Relation, Relations
 from navkg.codegraph.unread import SYNTAX_ERRORS, sentences
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.render.notes import compact, plural, some
-from navkg.text import shortened
 
 _INCOMING = {
     "calls": "called by",

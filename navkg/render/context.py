@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from navkg.base.text import shortened
 from navkg.context.usage import Usage
 from navkg.render.notes import plural
-from navkg.text import shortened
 
 if TYPE_CHECKING:
     from navkg.context.assemble import Context

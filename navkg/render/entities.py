@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from navkg.base.text import shortened
 from navkg.entities.describe import Dependency, Entity
 from navkg.entities.edit import EntityRemoval
 from navkg.model import Note
 from navkg.recall.constraints import importance
 from navkg.render.notes import flags, plural
-from navkg.text import shortened
 
 
 def named(entity: Entity) -> str:

@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 from navkg.anchors.check import FRESH, MOVED
 from navkg.anchors.verify import CheckedAnchor, Verified
+from navkg.base.escaping import for_markdown, strip_invisible
+from navkg.base.secrets import withheld
+from navkg.base.text import shortened
 from navkg.context.formats import label, title
 from navkg.history.diff import BranchDiff
 from navkg.history.events import Event
-from navkg.inert import for_markdown
 from navkg.model import Note
 from navkg.render.anchors import anchor_state, doubted_first, why_doubted
 from navkg.render.notes import flags
 from navkg.rules.check import Breach
-from navkg.sanitize import strip_invisible
-from navkg.secrets import withheld
-from navkg.text import shortened
 
 _MAX_FILES = 3
 _MAX_ROWS = 100  # in each section of markdown, which has to fit in a comment

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from navkg.base.text import shortened
 from navkg.inbox.proposal import Proposal
-from navkg.text import shortened
 
 _LISTED_CHARACTERS = 700
 

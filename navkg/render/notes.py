@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
+from navkg.base.text import shortened
 from navkg.context.formats import contradiction, described, doubt_marks, entity_of, label, name, percent, plain, title
 from navkg.model import FullNote, Hit, Neighbour, Note, anchor_text
-from navkg.text import shortened
 
 _GROUPS = {
     "memory": "MEMORIES",

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from navkg import shell
+from navkg.base.escaping import quoted
 from navkg.config import CONFIG_PATH
-from navkg.documents.find import Documents
 from navkg.render.notes import plural
-from navkg.write.setup import Setup
+from navkg.setup.find import Documents
+from navkg.setup.start import Setup
 
 _NOUNS = {"lessons": "lesson", "decisions": "decision record", "runbooks": "runbook", "guides": "guide"}
 _MAX_NAMED = 3
@@ -69,8 +69,8 @@ def next_steps(setup: Setup, wiring: Mapping[str, str], importable: Sequence[str
     if inside:
         steps["navkg import"] = f"bring in {some_of(inside)}"
     for path in (path for path in importable if path not in inside):
-        quoted = f"~/{shell.quoted(path[2:])}" if path.startswith("~/") else shell.quoted(path)
-        steps[f"navkg import {quoted}"] = "bring in Claude Code's own memory"
+        word = f"~/{quoted(path[2:])}" if path.startswith("~/") else quoted(path)
+        steps[f"navkg import {word}"] = "bring in Claude Code's own memory"
     steps['navkg capture "What you learned" --type learning'] = "save a memory"
     steps['navkg recall "a question"'] = "find it again"
     if setup.in_repository:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from navkg.api.specs import Provided, SpecGraph, SpecMatches
+from navkg.base.text import shortened
 from navkg.codegraph.unread import sentences
 from navkg.notes.specgraph import Item, flat, items
 from navkg.render.notes import plural, some
@@ -12,7 +13,6 @@ from navkg.specs.contract import Contract, Expectation
 from navkg.specs.freshness import Freshness
 from navkg.specs.update import Aggregate, SpecUpdate
 from navkg.specs.validate import Validation
-from navkg.text import shortened
 
 _ADVICE = {"fresh": "", "aging": ": consider analysing the code again", "stale": ": analyse the code again"}
 _MAX_NAMED = 10

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from textwrap import indent
 
+from navkg.base.escaping import quoted
+from navkg.base.text import shortened
 from navkg.context import formats
 from navkg.context.formats import name, title
 from navkg.render.notes import plural
-from navkg.shell import quoted
 from navkg.tasks.edit import Moved
 from navkg.tasks.read import Attempts, Task
-from navkg.text import shortened
 
 
 def table(tasks: Sequence[Task]) -> str:

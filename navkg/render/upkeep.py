@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from navkg.base.escaping import without_breaks
 from navkg.graph.defects import Repairs
-from navkg.inert import one_line
 from navkg.render.anchors import in_commit
 from navkg.render.notes import plural
 from navkg.upkeep.findings import Finding
@@ -57,7 +57,7 @@ def findings(found: Sequence[Finding]) -> list[str]:
         if len(same) > len(shown):
             lister = "navkg diff" if code == "forbidden" else "navkg health --json"
             lines.append(f"- and {len(same) - len(shown)} more of the kind {code} (`{lister}` has them all)")
-    return list(map(one_line, lines))
+    return list(map(without_breaks, lines))
 
 
 def staged(check: StagedCheck) -> str:
@@ -139,4 +139,6 @@ def stats(result: Stats) -> str:
 
 def _listed(heading: str, items: Sequence[str], most: int | None = 20) -> list[str]:
     more = [f"  and {len(items) - most} more"] if most and len(items) > most else []
-    return [f"{heading} ({len(items)}):", *(f"  {one_line(item)}" for item in items[:most]), *more] if items else []
+    return (
+        [f"{heading} ({len(items)}):", *(f"  {without_breaks(item)}" for item in items[:most]), *more] if items else []
+    )

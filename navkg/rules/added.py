@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
-from navkg import globs
 from navkg.anchors.check import Checker
 from navkg.anchors.tree import Tree
+from navkg.base import globs
 from navkg.model import Anchor, follows_this_code
 from navkg.rules.in_force import EXISTING, Rule, stated
 from navkg.rules.lines import Match, matches, text_of

@@ -4,18 +4,18 @@ import os
 from collections.abc import Iterable, Sequence
 
 from navkg.anchors.check import Checker
-from navkg.anchors.past import GitTree
+from navkg.anchors.following.past import GitTree
 from navkg.anchors.tree import Tree, WorkingTree
-from navkg.errors import GitError
+from navkg.base.errors import GitError
+from navkg.base.record import Record
+from navkg.base.secrets import withheld
+from navkg.base.text import shortened
 from navkg.git import branch, commits, staged, worktree
 from navkg.project import Project
 from navkg.recall.files import Touch
-from navkg.record import Record
 from navkg.rules.added import Reach, added, matching
 from navkg.rules.in_force import Rule
 from navkg.rules.lines import Match, key_of
-from navkg.secrets import withheld
-from navkg.text import shortened
 
 _LINE_CHARACTERS = 160
 _HOOK_SECONDS = 3.0

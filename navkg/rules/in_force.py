@@ -1,11 +1,11 @@
 """Which constraints are checked, and where."""
 
+from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.index.rows import FORBID
 from navkg.index.scope import Scope
 from navkg.model import Anchor, Note
 from navkg.recall.constraints import only_constraints
-from navkg.record import Record
 from navkg.sources import projects
 
 EXISTING = "forbid_existing"  # the lines that matched at capture, where the main branch doesn't have them yet

@@ -6,10 +6,10 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from navkg import checks
-from navkg.errors import InvalidInputError
+from navkg.base import checks
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import decode, storable, with_lf
 from navkg.rules.in_force import Rule
-from navkg.text import decode, storable, with_lf
 
 _COMMENT_OPENERS = ("#", "//", "/*", "<!--", "--", "(*", "{-", " ;", "\t;", " %", "\t%")
 _COMMENT_LINES = ("*", ";", "%")

@@ -5,8 +5,8 @@ Every prompt passes through here, so it compiles no pattern and looks at a repea
 
 from collections.abc import Iterable, Sequence
 
-from navkg.record import Record
-from navkg.text import without_debris
+from navkg.base.record import Record
+from navkg.base.text import without_debris
 
 _SEARCHED_CHARACTERS = 400_000  # half from each end
 _OPENING_CHARACTERS = 2_000

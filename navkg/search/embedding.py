@@ -6,8 +6,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from navkg.errors import InvalidInputError, NavkgError, missing_extra
-from navkg.files import replace_file
+from navkg.base.errors import InvalidInputError, NavkgError, missing_extra
+from navkg.base.files import replace_file
 from navkg.project import user_cache_folder
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.index.words import terms
 from navkg.model import DEFAULT_WEIGHT, Note
 from navkg.notes.vocabulary import Vocabulary, concepts_named_in
+from navkg.prose.words import terms
 from navkg.search.scoring import Scored, best_first
 
 _SPREAD = 0.4  # the least important keeps 0.8 of its score, and the most important has 1.2

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 
-from navkg.index import words
-from navkg.index.english import EVERYDAY_WORDS, STOP_WORDS
+from navkg.base.record import Record
 from navkg.index.text_index import Statistics
-from navkg.record import Record
+from navkg.prose import words
+from navkg.prose.english import EVERYDAY_WORDS, STOP_WORDS
+from navkg.prose.other_languages import GRAMMAR_WORDS, is_unspaced_grammar
 from navkg.search.cues import cues_of, is_identifier
-from navkg.search.languages import GRAMMAR_WORDS, is_unspaced_grammar
 
 _WORDS_READ = 250
 _WORDS_KEPT = 64

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from navkg.base.text import storable
 from navkg.index import text_index, vectors
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -9,7 +10,6 @@ from navkg.model import DEFAULT_WEIGHT, Hit, hit
 from navkg.search import candidates, floor
 from navkg.search.question import Question, read
 from navkg.search.scoring import Scored, best_first, judge
-from navkg.text import storable
 
 _DEPTH = 40
 _DEPTH_BEHIND_FLOOR = 15

@@ -7,9 +7,9 @@ so scores from different projects can be compared.
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress, count
 
+from navkg.base.record import Record
 from navkg.index.text_index import Fields
 from navkg.model import Note
-from navkg.record import Record
 from navkg.search.question import Question, Word
 
 _SATURATION = 1.2

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.search import embedding

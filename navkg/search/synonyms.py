@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from navkg.index import words
 from navkg.notes.vocabulary import Vocabulary
+from navkg.prose import words
 from navkg.search.question import Question, Word
 
 _MAX_NAME_IN_WORDS_LENGTH = 3

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from navkg.base.errors import InvalidInputError, NavkgError
+from navkg.base.record import Record
 from navkg.config import CONFIG_PATH
-from navkg.errors import InvalidInputError, NavkgError
-from navkg.identity import ACCEPTED_FILE, checked_project_name, home, user_settings_path
 from navkg.notes.scan import stamp
 from navkg.project import Project
-from navkg.record import Record
+from navkg.project.identity import ACCEPTED_FILE, checked_project_name, home, user_settings_path
 
 # Where index/snapshot.py lays out a fetched source's notes, below its folder.
 SNAPSHOT = "notes"

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from navkg.errors import NavkgError, NotFoundError
-from navkg.identity import PERSONAL_MARK, normalise_project_name, project_id
+from navkg.base.errors import NavkgError, NotFoundError
+from navkg.base.record import recast
 from navkg.index import browse
 from navkg.index.cache import Cache
 from navkg.index.lookup import ambiguous, candidates, find
 from navkg.index.scope import Scope
 from navkg.model import FullNote, Neighbour, Note
-from navkg.record import recast
+from navkg.project.identity import PERSONAL_MARK, normalise_project_name, project_id
 from navkg.sources.cache import open_source
 from navkg.sources.entries import known_sources
 from navkg.sources.personal import beside_the_teams, open_personal

@@ -10,12 +10,17 @@ from hashlib import blake2b
 
 from filelock import FileLock
 
-from navkg import json_edit, limits
+from navkg.base import json_edit, limits
+from navkg.base.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.base.record import Record
+from navkg.base.secrets import refuse_secrets
+from navkg.base.text import with_slashes
+from navkg.base.transaction import transaction
 from navkg.config import CONFIG_PATH, settings_text
-from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.files import locked
 from navkg.git import commits, remote
-from navkg.identity import (
+from navkg.index.snapshot import snapshot
+from navkg.project import Project, user_cache_folder
+from navkg.project.identity import (
     ACCEPTED_FILE,
     checked_project_name,
     home,
@@ -23,10 +28,7 @@ from navkg.identity import (
     project_id,
     user_settings_path,
 )
-from navkg.index.snapshot import snapshot
-from navkg.project import Project, user_cache_folder
-from navkg.record import Record
-from navkg.secrets import refuse_secrets
+from navkg.project.lock import locked
 from navkg.sources.cache import SourceCache
 from navkg.sources.entries import (
     SNAPSHOT,
@@ -37,8 +39,6 @@ from navkg.sources.entries import (
     known_sources,
     source_project,
 )
-from navkg.text import with_slashes
-from navkg.transaction import transaction
 
 _MAX_LOCATION_LENGTH = 2_000
 _SOURCES = ("knowledge_graph", "sources")

@@ -5,16 +5,16 @@ import time
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
+from navkg.base.text import with_slashes
 from navkg.config import Config
-from navkg.identity import PERSONAL_MARK
 from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING
 from navkg.model import Entry, Note
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
+from navkg.project.identity import PERSONAL_MARK
 from navkg.sources.cache import SourceCache, open_beside
 from navkg.sources.entries import SourceProject
-from navkg.text import with_slashes
 
 N = TypeVar("N", bound=Note)
 

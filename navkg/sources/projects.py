@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
 
-from navkg.errors import InvalidInputError, NavkgError, NotFoundError
-from navkg.identity import ACCEPTED_FILE, PERSONAL_MARK, normalise_project_name, project_id, user_settings_path
+from navkg.base.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.model import Hit, Note
-from navkg.record import Record
+from navkg.project.identity import ACCEPTED_FILE, PERSONAL_MARK, normalise_project_name, project_id, user_settings_path
 
 # Most projects have no sources, and a hook shouldn't pay for the modules that read them.
 if TYPE_CHECKING:

@@ -4,16 +4,16 @@ import os
 import re
 from functools import cached_property
 
-from navkg import globs
 from navkg.anchors.naming import is_in_namespace
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
+from navkg.base import globs
+from navkg.base.record import Record
 from navkg.codegraph.extract import is_own
 from navkg.codegraph.language_names import language_name, may_define
 from navkg.codegraph.mentions import Name, mentions
 from navkg.codegraph.unread import SYNTAX_ERRORS, UNSUPPORTED, explained
 from navkg.notes.layout import stem_of
 from navkg.project import Project
-from navkg.record import Record
 from navkg.symbols.grammars import clean, grammar_of, parse
 from navkg.symbols.read import Symbol
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.notes import specgraph
 from navkg.notes.specgraph import Item
 from navkg.notes.values import first_text
-from navkg.record import Record
 from navkg.specs.codebase import Codebase, near, symbol_name
 from navkg.specs.files import Spec
 from navkg.symbols.read import supports

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from navkg.errors import InvalidInputError, NotFoundError
-from navkg.files import locked
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.record import Record
+from navkg.base.text import decode, newline_of, storable, with_slashes
+from navkg.base.transaction import transaction
 from navkg.notes import specgraph
 from navkg.notes.layout import SPEC_GRAPH, SPECS
 from navkg.project import Project
-from navkg.record import Record
+from navkg.project.lock import locked
 from navkg.specs import schema
-from navkg.text import decode, newline_of, storable, with_slashes
-from navkg.transaction import transaction
 
 SpecData = dict[str, Any]
 FORMAT_VERSION = "1.0.0"

@@ -4,13 +4,13 @@ import os
 import time
 from datetime import UTC, datetime
 
-from navkg import globs
-from navkg.dates import date_or_none
-from navkg.errors import GitError
+from navkg.base import globs
+from navkg.base.dates import date_or_none
+from navkg.base.errors import GitError
+from navkg.base.record import Record
 from navkg.git import branch, commits
 from navkg.notes import specgraph
 from navkg.notes.specgraph import Item
-from navkg.record import Record
 from navkg.specs.codebase import Codebase
 from navkg.specs.files import Spec
 

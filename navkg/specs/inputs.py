@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import decode, storable, with_lf
 from navkg.notes import specgraph
 from navkg.notes.frontmatter import read_header
 from navkg.notes.markdown import unfenced
-from navkg.text import decode, storable, with_lf
 
 _STRING_OR_KEY = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<![\w-])([A-Za-z_][\w-]*+)(?=\s*:)')
 _TECHNICAL_CONTEXT = re.compile(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError
 from navkg.notes import layout
 from navkg.specs.codebase import Codebase
 from navkg.specs.update import now

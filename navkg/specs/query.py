@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.notes import specgraph
 from navkg.notes.specgraph import NOTE_TYPES, Item
 from navkg.notes.values import text_of

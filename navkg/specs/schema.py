@@ -5,7 +5,7 @@ from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 
 Schema = dict[str, Any]
 _TEXT: Schema = {"type": "string"}

@@ -5,11 +5,11 @@ import time
 from copy import deepcopy
 from typing import Any
 
+from navkg.base.record import Record
+from navkg.base.secrets import refuse_secrets
 from navkg.notes import specgraph
 from navkg.notes.layout import SPECS
 from navkg.project import Project
-from navkg.record import Record
-from navkg.secrets import refuse_secrets
 from navkg.specs import files, schema
 from navkg.specs.files import Spec, SpecData
 from navkg.specs.freshness import timestamp

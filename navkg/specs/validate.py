@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.codegraph.language_names import may_define
 from navkg.codegraph.results import Unread
 from navkg.codegraph.unread import by_language
-from navkg.errors import InvalidInputError
 from navkg.notes import layout, specgraph
 from navkg.notes.specgraph import Item
 from navkg.notes.values import names_of as listed_names
-from navkg.record import Record
 from navkg.specs.codebase import Codebase, near, symbol_name
 from navkg.specs.files import Spec
 from navkg.specs.freshness import freshness

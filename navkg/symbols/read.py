@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from navkg.record import Record
+from navkg.base.record import Record
 from navkg.symbols.fingerprint.digest import digest, digest_bytes, speller
 from navkg.symbols.grammars import clean, grammar_of, parse
 

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from navkg import checks, limits
-from navkg.dates import today
-from navkg.errors import InvalidInputError
+from navkg.base import checks, limits
+from navkg.base.dates import today
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import one_line, with_lf
 from navkg.index.scope import Scope
 from navkg.model import Entry, Link
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_note
 from navkg.notes.values import link_values
 from navkg.tasks.read import MODES, RESULTS, VERDICTS, attempts, task_concepts
-from navkg.text import one_line, with_lf
 from navkg.write.capture import Draft
 from navkg.write.writer import Writer
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from navkg import checks
-from navkg.anchors.evidence import pin_with_evidence
+from navkg.anchors.evidence.attach import pin_with_evidence
+from navkg.base import checks
+from navkg.base.record import Record
+from navkg.base.text import one_line
 from navkg.index.scope import Scope
 from navkg.model import Note, name_key
 from navkg.notes.frontmatter.write import set_body, set_values
-from navkg.record import Record
-from navkg.text import one_line
 from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
 from navkg.write.concepts import checked_concepts

@@ -2,8 +2,8 @@
 
 import re
 
-from navkg.record import Record
-from navkg.text import one_line
+from navkg.base.record import Record
+from navkg.base.text import one_line
 
 _COLUMNS = {
     "reasoning": r"reason|rationale|why|justif",

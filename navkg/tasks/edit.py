@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from navkg.dates import has_passed, parse_date, today
-from navkg.errors import InvalidInputError
+from navkg.base.dates import has_passed, parse_date, today
+from navkg.base.errors import InvalidInputError
 from navkg.index.scope import Scope
 from navkg.model import OPEN_STATUSES, Entry, Link, Note
 from navkg.notes import layout

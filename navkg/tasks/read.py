@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from navkg.dates import date_or_none, has_passed
+from navkg.base.dates import date_or_none, has_passed
+from navkg.base.record import Record, recast
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
-from navkg.record import Record, recast
 
 TASK_STATUSES = ("in_progress", "blocked", "open", "done", "cancelled")
 RESULTS = ("success", "failure")

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from navkg.dates import date_or_none
-from navkg.errors import InvalidInputError
+from navkg.base.dates import date_or_none
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import newline_of, with_plain_spaces
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.markdown import FENCE
 from navkg.notes.parse import parse_note
 from navkg.notes.status import STATUS_LINE, STATUSES, stage_of
-from navkg.text import newline_of, with_plain_spaces
 
 # The words and emoji of a status line. Navigator reads them too, so it says Completed and never Done.
 _PROSE = {

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from navkg.index.words import stem
+from navkg.prose.words import stem
 
 CONFLICT, DUPLICATE = "conflict", "duplicate"
 

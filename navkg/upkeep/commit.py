@@ -2,18 +2,18 @@
 
 from collections import Counter
 
-from navkg import files
+from navkg.base import files
+from navkg.base.errors import InvalidInputError
+from navkg.base.escaping import for_commit
+from navkg.base.record import Record
+from navkg.base.secrets import withheld
+from navkg.base.text import shortened
 from navkg.config import CONFIG_PATH
-from navkg.errors import InvalidInputError
-from navkg.files import locked
 from navkg.git import staged, worktree
-from navkg.inert import for_commit
 from navkg.notes import layout
 from navkg.notes.parse import parse_note
 from navkg.project import Project
-from navkg.record import Record
-from navkg.secrets import withheld
-from navkg.text import shortened
+from navkg.project.lock import locked
 from navkg.write.documents import TEMPLATES
 from navkg.write.writer import writing
 

@@ -9,14 +9,14 @@ from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
-from navkg import globs
-from navkg.errors import NavkgError
+from navkg.base import globs
+from navkg.base.errors import NavkgError
+from navkg.base.text import decode, with_lf
 from navkg.index import vectors
 from navkg.model import Note
 from navkg.notes.frontmatter import read_header
 from navkg.project import Project
 from navkg.search.vector_store import VectorStore
-from navkg.text import decode, with_lf
 from navkg.upkeep.claims import CONFLICT, Claim, by_meaning, by_words, claims
 from navkg.upkeep.lean import listed_file
 

@@ -7,8 +7,12 @@ from functools import cache as memoized
 from operator import attrgetter
 
 from navkg.anchors.freshness import with_freshness
+from navkg.base.errors import InvalidInputError
+from navkg.base.escaping import edit_command, quoted
+from navkg.base.record import Record
+from navkg.base.secrets import holds_secret, secrets_in_bytes, withheld
+from navkg.base.text import with_lf
 from navkg.context.overflow import overflows
-from navkg.errors import InvalidInputError
 from navkg.graph import defects
 from navkg.graph.current import Drift
 from navkg.index.browse import is_stale
@@ -23,10 +27,6 @@ from navkg.notes.scan import passed_over
 from navkg.notes.specgraph import MAX_BYTES
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
-from navkg.record import Record
-from navkg.secrets import holds_secret, secrets_in_bytes, withheld
-from navkg.shell import edit_command, quoted
-from navkg.text import with_lf
 from navkg.upkeep.duplicates import alike
 from navkg.upkeep.lean import lean, listed_file
 from navkg.write.concepts import meaning
@@ -175,9 +175,8 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     for note in memories:
         if note.type != "constraint" and (note.confidence or 0) < LOW_CONFIDENCE:
             message = f"{note.id} has confidence {note.confidence:g}"
-            yield about(
-                note, WARNING, "low-confidence", message, f"navkg confirm {quoted(note.id)}, or navkg prune --execute"
-            )
+            fix = f"navkg confirm {quoted(note.id)}, or navkg prune --execute"
+            yield about(note, WARNING, "low-confidence", message, fix)
         if is_stale(note, days):
             age = f"was last validated on {note.last_validated}" if note.last_validated else "was never validated"
             yield about(

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from navkg.base.escaping import edit_command
+from navkg.base.record import Record
 from navkg.graph import current, defects
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
@@ -10,8 +12,6 @@ from navkg.model import Entry
 from navkg.notes import graphfile
 from navkg.notes.layout import GRAPH_PATH
 from navkg.project import Project
-from navkg.record import Record
-from navkg.shell import edit_command
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.lean import Texts

@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.model import Entry
 from navkg.notes.specgraph import MAX_BYTES
 from navkg.project import Project
-from navkg.record import Record
 
 R = TypeVar("R", bound=Record)
 

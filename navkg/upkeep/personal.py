@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from navkg.errors import NavkgError
-from navkg.identity import personal_folders
+from navkg.base.errors import NavkgError
+from navkg.base.escaping import edit_command
+from navkg.base.text import with_slashes
 from navkg.index.cache import open_cache
 from navkg.project import Project
-from navkg.shell import edit_command
+from navkg.project.identity import personal_folders
 from navkg.sources.personal import PersonalProject
-from navkg.text import with_slashes
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, WARNING, Finding
 from navkg.upkeep.health import Health

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 
-from navkg import globs
-from navkg.anchors.past import GitTree
+from navkg.anchors.following.past import GitTree
 from navkg.anchors.verify import Verified, affected
-from navkg.errors import NavkgError
+from navkg.base import globs
+from navkg.base.errors import NavkgError
+from navkg.base.record import Record
+from navkg.base.secrets import find_secrets, secrets_in_bytes
 from navkg.git import commits, staged, worktree
 from navkg.graph import current, defects
 from navkg.graph.build import build_graph
@@ -19,10 +21,8 @@ from navkg.notes.frontmatter import read_header
 from navkg.notes.parse import parse_note
 from navkg.notes.values import names_of
 from navkg.project import Project
-from navkg.record import Record
 from navkg.rules.check import in_commit
 from navkg.rules.in_force import rules_in_force
-from navkg.secrets import find_secrets, secrets_in_bytes
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.health import graph_or_finding

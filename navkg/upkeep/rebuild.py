@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from navkg.errors import InvalidInputError
-from navkg.files import locked
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record, recast
 from navkg.graph import conflicts, current, defects
 from navkg.graph.current import Drift
 from navkg.index.scope import Scope
@@ -13,7 +13,7 @@ from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.values import link_values, links_of, number_of
 from navkg.project import Project
-from navkg.record import Record, recast
+from navkg.project.lock import locked
 from navkg.write.edit import link_items
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer, writing

@@ -8,15 +8,15 @@ from contextlib import suppress
 from navkg.anchors.check import CHANGED, GONE
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
-from navkg.dates import date_or_none, day_number, today
-from navkg.errors import GitError
+from navkg.base.dates import date_or_none, day_number, today
+from navkg.base.errors import GitError
+from navkg.base.record import recast
 from navkg.git import commits, worktree
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Note, watched_source
 from navkg.project import Project
-from navkg.record import recast
 from navkg.upkeep.duplicates import Pair, alike
 
 IDLE = "idle"

@@ -6,7 +6,9 @@ from itertools import groupby
 from navkg.anchors.check import CHANGED, GONE, MOVED, Checker, tree_of
 from navkg.anchors.doubt import source_doubt
 from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
-from navkg.errors import GitError
+from navkg.base.errors import GitError
+from navkg.base.record import recast
+from navkg.base.secrets import holds_secret
 from navkg.git import branch
 from navkg.git.worktree import ignored_files
 from navkg.history.timelines import Moment
@@ -14,10 +16,8 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, anchor_text
 from navkg.project import Project
-from navkg.record import recast
 from navkg.rules.check import Breach, on_branch
 from navkg.rules.in_force import Rule, rules_in_force
-from navkg.secrets import holds_secret
 
 _MAX_DIFFS = 50  # each costs several runs of git
 

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterable
 
-from navkg import globs
+from navkg.base import globs
+from navkg.base.record import Record
 from navkg.git import commits
-from navkg.record import Record
 
 _RECENT_COMMITS = 500
 _OFTEN = 3

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 
 from navkg.anchors.verify import Verified
-from navkg.errors import GitError
+from navkg.base.errors import GitError
+from navkg.base.record import Record
 from navkg.git import commits
 from navkg.git.run import line
 from navkg.git.worktree import in_repository
 from navkg.history.timelines import Moment, timelines
-from navkg.identity import project_id
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import NOTE_KINDS, Entry
-from navkg.record import Record
+from navkg.project.identity import project_id
 from navkg.rules.check import Breach
 from navkg.upkeep.health import Health, health
 from navkg.view.attention import breaches, verified

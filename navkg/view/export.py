@@ -7,15 +7,14 @@ from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 from navkg.api.session import session_of
-from navkg.checks import checked_choice, checked_choices, checked_count
+from navkg.base.checks import checked_choice, checked_choices, checked_count
+from navkg.base.escaping import json_for_terminal, strip_invisible
+from navkg.base.secrets import WITHHELD, withheld
+from navkg.base.text import shortened
 from navkg.context.formats import label, title
-from navkg.inert import json_for_terminal
 from navkg.kb import KnowledgeBase
 from navkg.model import KINDS, Note, anchor_text
 from navkg.render.diagram import Arrow, dot, dot_string, mermaid
-from navkg.sanitize import strip_invisible
-from navkg.secrets import WITHHELD, withheld
-from navkg.text import shortened
 from navkg.view.plot_graph import TAGGED, PlotGraph, plot_graph, position_of
 
 _LABEL_LENGTH = 90

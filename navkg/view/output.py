@@ -3,8 +3,8 @@
 import os
 
 from navkg.api.session import session_of
-from navkg.errors import InvalidInputError, NavkgError
-from navkg.files import replace_file
+from navkg.base.errors import InvalidInputError, NavkgError
+from navkg.base.files import replace_file
 from navkg.git.worktree import ignored_files
 from navkg.kb import KnowledgeBase
 

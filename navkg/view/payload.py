@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from navkg.dates import today
+from navkg.base.dates import today
+from navkg.base.escaping import json_for_terminal
+from navkg.base.record import recast
+from navkg.base.secrets import holds_secret, withheld
 from navkg.git.commits import Commit
 from navkg.index.links import Targets
 from navkg.index.text_index import Fields, fields_of
-from navkg.inert import json_for_terminal
 from navkg.model import OPEN_STATUSES, Entry, anchor_text
-from navkg.record import recast
 from navkg.render.anchors import why_doubted
 from navkg.rules.check import Breach
-from navkg.secrets import holds_secret, withheld
 from navkg.upkeep.findings import NOTICE, Finding
 from navkg.view import terms
 from navkg.view.attention import ShownAnchor

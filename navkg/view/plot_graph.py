@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from navkg.errors import NotFoundError
+from navkg.base.errors import NotFoundError
 from navkg.index.cache import Cache
 from navkg.index.links import Network
 from navkg.index.lookup import find

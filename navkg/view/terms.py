@@ -9,14 +9,16 @@ from itertools import count
 from typing import Any
 
 from navkg.anchors import freshness
-from navkg.index import english, text_index, words
+from navkg.base.record import Record
+from navkg.index import text_index
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.text_index import Fields
 from navkg.model import DEFAULT_WEIGHT, Entry, name_key
 from navkg.notes import vocabulary
-from navkg.record import Record
-from navkg.search import importance, languages, question, scoring, synonyms
+from navkg.prose import english, words
+from navkg.prose import other_languages as languages
+from navkg.search import importance, question, scoring, synonyms
 
 # The page gets every figure of these modules under its own name, so that tuning one needs no edit to the page.
 _CONSTANTS = {

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from navkg.anchors.check import CHANGED, MOVED, Checker
-from navkg.anchors.evidence import with_evidence
+from navkg.anchors.evidence.attach import with_evidence
+from navkg.anchors.evidence.losses import renewed
+from navkg.anchors.evidence.search import Search
 from navkg.anchors.lookup import stored_targets
-from navkg.anchors.losses import renewed
 from navkg.anchors.pin import Pinner
-from navkg.anchors.search import Search
 from navkg.anchors.tree import WorkingTree
-from navkg.errors import NavkgError, NotFoundError
+from navkg.base.errors import NavkgError, NotFoundError
 from navkg.model import Anchor, Entry, anchor_text
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from navkg.base.text import newline_of, with_lf
 from navkg.notes.frontmatter import read_header
-from navkg.text import newline_of, with_lf
 
 _NOTE_KEYS = ("id", "summary")
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from navkg import checks
-from navkg.checks import as_sequence
-from navkg.dates import now, today
-from navkg.errors import InvalidInputError
+from navkg.base import checks
+from navkg.base.checks import as_sequence
+from navkg.base.dates import now, today
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record, recast
+from navkg.base.text import one_line, storable, with_lf, without_debris
 from navkg.index import names
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_entity, find_kind
@@ -16,11 +18,9 @@ from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, sympt
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
-from navkg.record import Record, recast
 from navkg.rules.lines import checked_patterns
 from navkg.search import candidates
 from navkg.search.question import read
-from navkg.text import one_line, storable, with_lf, without_debris
 from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
 from navkg.write.concepts import checked_concepts, register

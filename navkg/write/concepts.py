@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from navkg import checks
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base import checks
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.record import Record
+from navkg.base.text import with_lf
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note, name_key
@@ -16,8 +18,6 @@ from navkg.notes.graphfile import BUCKETS
 from navkg.notes.layout import concept_path
 from navkg.notes.values import names_of, unique_names
 from navkg.notes.vocabulary import Vocabulary
-from navkg.record import Record
-from navkg.text import with_lf
 from navkg.write.body import with_appended
 from navkg.write.graph_only import move_into_file
 from navkg.write.labels import drop_labels, keep_label

@@ -1,13 +1,13 @@
 """How far a memory is trusted, over time: confirming, decaying and pruning."""
 
-from navkg import checks
 from navkg.anchors.doubt import source_doubt
 from navkg.anchors.tree import WorkingTree
-from navkg.dates import day_number, today
-from navkg.errors import InvalidInputError
+from navkg.base import checks
+from navkg.base.dates import day_number, today
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import recast
 from navkg.index.scope import Scope
 from navkg.model import GLOBAL, SOURCE_LINES, UNWATCHED, Entry, Note
-from navkg.record import recast
 from navkg.write.anchoring import pin_again
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve

@@ -3,14 +3,14 @@
 import re
 import time
 
-from navkg import checks
-from navkg.dates import today
+from navkg.base import checks
+from navkg.base.dates import today
+from navkg.base.shipped import shipped_text
+from navkg.base.text import decode
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import scalar, set_values
 from navkg.notes.parse import parse_note
-from navkg.shipped import shipped_text
-from navkg.text import decode
 from navkg.write.writer import Writer
 
 DOCUMENT_KINDS = ("task", "sop", "system", "marker")

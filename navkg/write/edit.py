@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from navkg import checks, limits
-from navkg.errors import InvalidInputError, NotFoundError
+from navkg.base import checks, limits
+from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.text import with_lf
 from navkg.index.cache import Cache
 from navkg.index.links import Targets
 from navkg.index.lookup import find
@@ -17,7 +18,6 @@ from navkg.notes.frontmatter.write import set_body, set_values
 from navkg.notes.layout import in_resolved
 from navkg.notes.parse import parse_note
 from navkg.notes.values import link_values, links_of
-from navkg.text import with_lf
 from navkg.write.body import with_appended, without_header
 from navkg.write.concepts import checked_concepts, concepts_key
 from navkg.write.graph_only import move_into_file

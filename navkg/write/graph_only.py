@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.model import Entry, name_key
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter import read_header

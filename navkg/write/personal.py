@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from navkg import files, globs, renames
-from navkg.anchors.evidence import pin_with_evidence
-from navkg.errors import InvalidInputError, NavkgError
-from navkg.identity import home, personal_home, private_key, private_key_path
+from navkg.anchors.evidence.attach import pin_with_evidence
+from navkg.base import files, globs, renames
+from navkg.base.errors import InvalidInputError, NavkgError
 from navkg.model import GLOBAL, PRIVATE, Anchor
 from navkg.notes import layout
 from navkg.project import Project
+from navkg.project.identity import home, personal_home, private_key, private_key_path
 from navkg.sources.personal import PersonalProject
 
 # A home folder may itself be a repository, as one of dotfiles is.

@@ -2,9 +2,10 @@
 
 from posixpath import dirname
 
-from navkg import checks
-from navkg.dates import today
-from navkg.errors import InvalidInputError
+from navkg.base import checks
+from navkg.base.dates import today
+from navkg.base.errors import InvalidInputError
+from navkg.base.record import recast
 from navkg.index.links import Network
 from navkg.index.scope import Scope
 from navkg.index.walk import neighbours
@@ -12,7 +13,6 @@ from navkg.model import Entry, Neighbour, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_values
 from navkg.notes.parse import RETIRED_STATUSES
-from navkg.record import recast
 from navkg.write.graph_only import move_into_file
 from navkg.write.labels import drop_labels
 from navkg.write.writer import Writer

@@ -2,8 +2,8 @@
 
 from navkg.anchors.check import GONE, Checker
 from navkg.anchors.tree import WorkingTree
-from navkg.errors import InvalidInputError
-from navkg.globs import is_glob
+from navkg.base.errors import InvalidInputError
+from navkg.base.globs import is_glob
 from navkg.index.rows import FORBID
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry, anchor_text, symptoms_of

@@ -6,9 +6,13 @@ from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
 
-from navkg import files, limits
 from navkg.anchors.freshness import with_freshness
-from navkg.errors import BusyError, FileChanged, InvalidInputError, NavkgError
+from navkg.base import limits
+from navkg.base.errors import BusyError, FileChanged, InvalidInputError, NavkgError
+from navkg.base.record import recast
+from navkg.base.secrets import refuse_secrets
+from navkg.base.text import decode, storable
+from navkg.base.transaction import Transaction, transaction
 from navkg.git import worktree
 from navkg.graph import current
 from navkg.graph.patch import patched_graph
@@ -21,11 +25,8 @@ from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.parse import parse_note
 from navkg.project import Project
-from navkg.record import recast
-from navkg.secrets import refuse_secrets
+from navkg.project.lock import locked
 from navkg.sources.personal import as_personal
-from navkg.text import decode, storable
-from navkg.transaction import Transaction, transaction
 
 N = TypeVar("N", bound=Note)
 
@@ -41,7 +42,7 @@ def writing(project: Project, *, dry_run: bool = False, build: bool = True) -> I
     writer = None
     try:
         with (
-            nullcontext() if dry_run else files.locked(project),
+            nullcontext() if dry_run else locked(project),
             open_cache(project, warn_of_graph=False) as cache,
             transaction(project.root, scratch=project.path(".agent")) as changes,
         ):

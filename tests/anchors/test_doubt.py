@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from navkg.anchors import search
-from navkg.errors import InvalidInputError, NotFoundError, SecretError
+from navkg.anchors.evidence import search
+from navkg.base.errors import InvalidInputError, NotFoundError, SecretError
 from navkg.render import anchors as render
 from navkg.render.history import as_annotations, as_text
 from navkg.upkeep.precommit import check_staged

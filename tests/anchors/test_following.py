@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from navkg.anchors import findings, survey
+from navkg.anchors.following import findings, survey
 from navkg.git import run
 from navkg.model import anchor_text
 from navkg.project import Project

@@ -2,8 +2,8 @@
 
 import pytest
 
-from navkg.anchors.lines import Text
-from navkg.anchors.picking import is_secret, pick
+from navkg.anchors.evidence.lines import Text
+from navkg.anchors.evidence.picking import is_secret, pick
 
 
 def picked(path, source, summary, symbol=None):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from navkg.anchors import lines, verify
+from navkg.anchors import verify
+from navkg.anchors.evidence import lines
 from navkg.git import grep
 
 CLIENT = "def upload(file):\n    return send(file, timeout=30)\n"

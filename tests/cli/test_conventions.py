@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from navkg import limits
+from navkg.base import limits
 from tests.support import Repo, ids
 
 

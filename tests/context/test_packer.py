@@ -2,10 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from navkg import Note
+from navkg.base.escaping import FRAME_CLOSE
 from navkg.context.formats import Passage
 from navkg.context.packer import Section, pack
 from navkg.context.tokens import estimate_tokens
-from navkg.sanitize import FRAME_CLOSE
 
 
 def notes(type, count, summary="Keep the cache warm before the first request"):

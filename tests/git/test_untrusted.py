@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from navkg.errors import GitError
+from navkg.base.errors import GitError
 from navkg.git import run, worktree
 from tests.support import Repo
 

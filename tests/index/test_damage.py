@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from navkg import KnowledgeBase
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.index import seal
 from navkg.index.cache import Cache
 

@@ -8,11 +8,11 @@ import time
 import pytest
 
 from navkg import InvalidInputError, NavkgError
-from navkg.errors import BusyError
-from navkg.files import locked
+from navkg.base.errors import BusyError
 from navkg.index import database
 from navkg.index.cache import open_cache
 from navkg.project import Project
+from navkg.project.lock import locked
 from tests.support import MEMORIES, Repo, ids
 
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from navkg import worker, workers
-from navkg.errors import BusyError
+from navkg.base import worker, workers
+from navkg.base.errors import BusyError
 from navkg.index.cache import open_cache
 from navkg.project import Project
 from tests.support import GRAPH, MEMORIES

@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 from navkg.anchors.tree import Memo
-from navkg.errors import retried
+from navkg.base.errors import retried
 from navkg.index import seal, vectors
 from navkg.index.cache import open_cache
 from navkg.index.shown import open_shown

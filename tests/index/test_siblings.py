@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from navkg.errors import BusyError
+from navkg.base.errors import BusyError
 from navkg.index import refresh
 from navkg.index.cache import open_cache
 from navkg.project import Project

@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.index import vectors
 
 

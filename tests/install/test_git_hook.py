@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from navkg.errors import NavkgError
+from navkg.base.errors import NavkgError
 from navkg.install import git_hook
 from navkg.install.git_hook import install_hook, uninstall_hook
 from tests.support import MEMORIES, Repo

@@ -5,7 +5,8 @@ import tomllib
 
 import pytest
 
-from navkg import InvalidInputError, NavkgError, files
+from navkg import InvalidInputError, NavkgError
+from navkg.base import files
 from navkg.install import install, uninstall
 from navkg.install.hosts import HOSTS
 

@@ -6,12 +6,13 @@ from unicodedata import normalize
 
 import pytest
 
-from navkg import KnowledgeBase, limits
-from navkg.errors import InvalidInputError
+from navkg import KnowledgeBase
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError
+from navkg.base.yamlfile import read_yaml
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.parse import parse_note, parse_resolution
-from navkg.yamlfile import read_yaml
 
 PITFALLS = "knowledge/memories/pitfalls"
 ROTA = "system/plans/Café rota (v2).md"

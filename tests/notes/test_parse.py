@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from navkg import globs, limits
-from navkg.dates import parse_date
+from navkg.base import globs, limits
+from navkg.base.dates import parse_date
 from navkg.notes.layout import slug
 from navkg.notes.parse import parse_note
 from navkg.notes.values import confidence_of

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from navkg import KnowledgeBase, limits
-from navkg.errors import InvalidInputError
+from navkg import KnowledgeBase
+from navkg.base import limits
+from navkg.base.errors import InvalidInputError
 from navkg.notes import scan
 from navkg.notes.status import stage_of
 from navkg.project import Project

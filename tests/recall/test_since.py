@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from navkg import InvalidInputError, KnowledgeBase
-from navkg.dates import day_meant
+from navkg.base.dates import day_meant
 from tests.support import Repo, ids
 
 TODAY = datetime.now(UTC).date()

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from navkg.index.text_index import Statistics, fields_of
-from navkg.index.words import terms
 from navkg.model import Note
+from navkg.prose.words import terms
 from navkg.search import question, scoring
 from tests.support import ids
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from navkg import InvalidInputError, KnowledgeBase, NotFoundError, SecretError
-from navkg.identity import personal_home
 from navkg.mcp.session import ToolSession
 from navkg.mcp.tools import ReadingTools
 from navkg.mcp.writing import WritingTools
+from navkg.project.identity import personal_home
 from tests.hook.conftest import Agent
 from tests.hook.test_failures import ERROR, report
 from tests.support import Repo, ids

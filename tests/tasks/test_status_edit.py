@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.tasks.read import TASK_STATUSES
 from navkg.tasks.status_edit import stated_status, with_completion, with_status
 

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from navkg import InvalidInputError, SecretError
-from navkg.dates import today
+from navkg.base.dates import today
 from tests.support import ids
 
 PATH = ".agent/tasks/TASK-1-refunds.md"

@@ -1,6 +1,7 @@
 import pytest
 
-from navkg import InvalidInputError, NavkgError, SecretError, limits
+from navkg import InvalidInputError, NavkgError, SecretError
+from navkg.base import limits
 from tests.support import Repo, ids
 
 # Assembled here, so that this file holds nothing that looks like a secret.

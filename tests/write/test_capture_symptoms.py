@@ -2,7 +2,7 @@
 
 import pytest
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
 from navkg.model import symptoms_of
 
 TRACE = "Traceback (most recent call last):\n  File \"a.py\", line 1\n---\nKeyError: 'a' # b"

@@ -20,7 +20,8 @@ WRITES = {
 }
 KILLED = """
 import os, signal, sys
-from navkg import KnowledgeBase, renames
+from navkg.base import renames
+from navkg import KnowledgeBase
 left = int(sys.argv[1])
 def fatal(real):
     def call(*arguments):

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from bench.faults import COMMANDS, Site, exit_code, steps_of
-from navkg.files import TEMPORARY_PREFIX
+from navkg.base.files import TEMPORARY_PREFIX
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 SAVED = "wordq77"

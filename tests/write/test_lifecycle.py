@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from navkg import InvalidInputError, NotFoundError
-from navkg.dates import today
+from navkg.base.dates import today
 from tests.navigator_project import generated
 from tests.support import MEMORIES, Repo, ids
 

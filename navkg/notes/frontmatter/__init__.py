@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from navkg import limits
+from navkg.base import limits
+from navkg.base.record import Record
+from navkg.base.text import one_line, with_plain_markup
 from navkg.model import Problem
-from navkg.record import Record
-from navkg.text import one_line, with_plain_markup
 
 # Prose, where ` #` and `[` are part of the sentence.
 PROSE_KEYS = frozenset({"summary", "title", "description", "name", "label", "reason", "rationale"})
@@ -149,7 +149,7 @@ def _value(field: Field, raw: str, problems: list[Problem]) -> Any:
 
 def _structured(field: Field, raw: str, problems: list[Problem]) -> Any:
     """A list, a mapping, block text or a text with escapes."""
-    from navkg import yamlfile  # PyYAML is slow to import, and seldom needed
+    from navkg.base import yamlfile  # PyYAML is slow to import, and seldom needed
 
     typed = raw.strip()
     if len(typed) <= limits.SUMMARY_CHARACTERS and re.fullmatch(_WINDOWS_PATH, typed):

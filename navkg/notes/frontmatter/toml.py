@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import date, time
 from typing import Any
 
-from navkg import limits
+from navkg.base import limits
 
 # The parser's memory grows with the square of a dotted key's parts.
 _MAX_DOTS_IN_LINE = 200

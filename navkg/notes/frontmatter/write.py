@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from navkg.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError
+from navkg.base.text import newline_of, with_lf
 from navkg.notes.frontmatter import COMMENT, PROSE_KEYS, Field, Header, read_header
-from navkg.text import newline_of, with_lf
 
 _DATE_KEYS = frozenset(
     {"created", "last_validated", "last_decayed", "resolved", "completed_at", "expires_at", "retention_until"}

@@ -10,10 +10,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from navkg.base.record import Record
+from navkg.base.text import one_line
 from navkg.notes.frontmatter import read_header
 from navkg.notes.markdown import without_own_block
-from navkg.record import Record
-from navkg.text import one_line
 
 _MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
+from navkg.base.text import decode, with_lf, without_debris
 from navkg.notes.markdown import unfenced
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
-from navkg.text import decode, with_lf, without_debris
 
 _MAX_DEPTH = 6
 _LAYOUT = re.compile(

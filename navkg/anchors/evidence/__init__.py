@@ -1,0 +1,1 @@
+"""The few lines that show a memory: picking them, and looking for them again."""

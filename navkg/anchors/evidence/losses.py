@@ -1,0 +1,169 @@
+"""Look for an anchor's evidence and names in today's code. This parses and searches, so `doubt.py` remembers it."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from navkg.anchors.check import CHANGED, GONE, OUTDATED
+from navkg.anchors.evidence import wording
+from navkg.anchors.evidence.attach import named, picked, with_evidence
+from navkg.anchors.evidence.lines import UNDER, added_arguments
+from navkg.anchors.evidence.picking import is_secret, written
+from navkg.anchors.evidence.search import OutOfTimeError, Search
+from navkg.anchors.tree import Tree
+from navkg.base.text import decode, shortened
+from navkg.git.worktree import is_ignored
+from navkg.model import Anchor, last_name
+from navkg.notes.frontmatter import read_header
+
+_QUOTED_CHARACTERS = 80
+_LIKE_ENOUGH = 72
+_MOST_LINES_COMPARED = 5_000
+
+
+class Verdict(NamedTuple):
+    """`homes` are the files in which evidence and names were found. It `is_sure` if it rests on no other file."""
+
+    reason: str | None
+    lost: tuple[tuple[str, str], ...]
+    homes: set[str]
+    is_sure: bool
+
+
+def verdict(tree: Tree, give_up: float | None, summary: str, anchor: Anchor, state: str, place: Anchor) -> Verdict:
+    """`state` is the anchor's freshness, and `place` where its code is now."""
+    search = Search(tree, give_up)
+    changed, moved_to = _lost_lines(search, anchor, place, state not in OUTDATED and bool(anchor.fingerprint))
+    lost = tuple(pair for pair in changed.items() if not _is_beside_the_point(*pair, summary))
+    wanted = (*anchor.names, *(_own_name(anchor, summary) if state == GONE else ()))
+    names, found_in = _lost_names(search, wanted, place.path)
+    reason = None
+    if lost:
+        before, after = lost[0]
+        reason = f"{_quoted(before)} is {f'now {_quoted(after)}' if after else 'gone'} in {place.path}"
+    elif names:
+        reason = name_reason(names[0])
+    elif state == CHANGED and (pair := _swapped(search, anchor, place, summary)):
+        reason = f"{_quoted(pair[0])} now comes after {_quoted(pair[1])} in {place.path}"
+    return Verdict(reason, lost, {*moved_to, *found_in}, not lost and len(found_in) == len(wanted))
+
+
+def name_reason(name: str) -> str:
+    return f"it names {_quoted(name)}, which the code no longer has"
+
+
+def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body: str) -> tuple[str, ...]:
+    """The evidence of a confirmed memory: the lines that hold, and for the others their successors or a new pick."""
+    lost, _ = _lost_lines(search, anchor, anchor, unchanged)
+    lines = [lost.get(line, line) for line in anchor.evidence]
+    return tuple(filter(None, lines if all(lines) else [*lines, *picked(search, anchor, summary, body)]))
+
+
+def as_it_was(pinned: Tree, anchor: Anchor, summary: str, note: bytes, give_up: float | None) -> Anchor | None:
+    """With the evidence that the code had when it was pinned. None if time runs out."""
+    text = decode(note).text
+    try:
+        return with_evidence(Search(pinned, give_up), [anchor], summary, text[read_header(text).body_start :])[0]
+    except OutOfTimeError:
+        return None
+
+
+def _quoted(line: str) -> str:
+    return f"`{shortened(line, _QUOTED_CHARACTERS)}`"
+
+
+def _lost_lines(search: Search, anchor: Anchor, place: Anchor, unchanged: bool) -> tuple[dict[str, str], list[str]]:
+    """Each line that is no more, with the one that took its place or ""; and the files that others moved to.
+
+    `place` is where the anchored code is now. If it is `unchanged`, its code can only have been reformatted.
+    """
+    text, region = search.text(place.path), search.region(place)
+    lost, homes = {}, []
+    for line, copies in zip(anchor.evidence, (*anchor.copies, *[0] * len(anchor.evidence)), strict=False):
+        if not region.isdisjoint(text.find(line)):
+            continue
+        if found := _new_copies(search, line, place, copies):
+            homes += found
+            continue
+        number, after = _successor(search, line, place, anchor.evidence)
+        if not (unchanged and number in region and not text.is_running_text(line)):
+            lost[line] = after
+    return lost, homes
+
+
+def _swapped(search: Search, anchor: Anchor, place: Anchor, summary: str) -> tuple[str, str] | None:
+    """Two lines of evidence that have changed places, where the memory is about what comes first."""
+    text, region = search.text(place.path), search.region(place)
+    found = [(line, at) for line in anchor.evidence if (at := region.intersection(text.find(line)))]
+    turned = ((one, other) for (one, early), (other, late) in pairwise(found) if min(early) > max(late))
+    return next(turned, None) if wording.speaks_of_order(summary) else None
+
+
+def _lost_names(search: Search, names: tuple[str, ...], near: str) -> tuple[list[str], list[str]]:
+    """Those that no code has, and a file for each of the others."""
+    lost, homes = [], []
+    for name in names:
+        try:
+            home = search.home_of(name, near)
+        except OutOfTimeError:  # most names are still there
+            continue
+        homes += [home] if home else []
+        lost += [] if home else [name]
+    return lost, homes
+
+
+def _own_name(anchor: Anchor, summary: str) -> tuple[str, ...]:
+    """The anchored symbol's name, if the memory uses it."""
+    name = last_name(anchor.symbol or "")
+    return (name,) if name in named(summary) or name in summary.split() else ()
+
+
+def _is_beside_the_point(before: str, after: str, summary: str) -> bool:
+    """Whether a call only gained arguments, of which the memory says nothing."""
+    added = added_arguments(before.rpartition(UNDER)[2], after.rpartition(UNDER)[2])
+    return (
+        added is not None and not wording.rules_out(summary) and wording.stems(added).isdisjoint(wording.stems(summary))
+    )
+
+
+def _subject(line: str) -> str:
+    """What a line gives a value to."""
+    found = re.match(r"""([\w.\s"'-]{1,80})[:=]""", line)
+    return found[1].strip() if found else ""
+
+
+def _new_copies(search: Search, line: str, place: Anchor, known: int) -> list[str]:
+    """The files that show that a line has moved: it stands elsewhere more often than it did."""
+    found = []
+    try:
+        for path in search.copies(line, place):
+            found.append(path)
+            if len(found) > known:
+                return found
+    except OutOfTimeError:
+        pass
+    return []
+
+
+def _successor(search: Search, line: str, place: Anchor, evidence: tuple[str, ...]) -> tuple[int, str]:
+    """The number and text of the line that is most like a lost one, if any is much like it."""
+    from rapidfuzz.fuzz import ratio
+
+    text, region = search.text(place.path), search.region(place)
+    *headings, wanted = line.split(UNDER)
+    taken = {number for other in evidence for number in text.find(other)} | set(text.find(wanted))
+    is_comment = text.is_running_text(wanted)
+
+    def likeness(number: int) -> float:
+        other = text.lines[number - 1]
+        score = ratio(wanted, other.code or (other.comment if is_comment else ""))
+        under = sum(heading.code in headings for heading in text.above(other)) if headings else 0
+        score += 30 * (_subject(wanted) == _subject(other.code) != "")
+        return score + 10 * under - (0 if number in region else 20)
+
+    numbers = sorted(set(range(1, len(text.lines) + 1)) - taken, key=lambda number: (number not in region, number))
+    best = max(numbers[:_MOST_LINES_COMPARED], key=likeness, default=0)
+    if not best or likeness(best) < _LIKE_ENOUGH:
+        return 0, ""
+    after = written(text, text.lines[best - 1], region, wanted)
+    return best, "" if is_secret(after) or is_ignored(search.tree.project.root, place.path) else after

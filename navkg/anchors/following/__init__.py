@@ -1,0 +1,1 @@
+"""Where anchored code went, when it is no longer in its place."""

@@ -1,0 +1,288 @@
+"""The code as git holds it, and what git remembers of an anchor. An anchor names no commit, so nothing orphans it."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from navkg.anchors.following.watched import Watched, holds
+from navkg.anchors.memo import Memo, history_stamp
+from navkg.anchors.tree import FILE_BYTES, PARSED_BYTES, Tree
+from navkg.base.errors import GitError
+from navkg.base.text import unicode_forms
+from navkg.git import commits, grep, staged
+from navkg.git.commits import Commit
+from navkg.git.partial import is_partial
+from navkg.model import Anchor, anchor_text
+from navkg.project import Project
+
+T = TypeVar("T")
+
+_MAX_COMMITS = 100  # of one file
+_MAX_FORMER_PLACES = 3
+_READ_AT_ONCE = 500
+_VERSIONS_AT_ONCE = 20
+_OFFLINE_SECONDS = 5
+
+
+class GitTree(Tree):
+    """`blobs` has each file's object id, where that is known already or differs from the commit's.
+
+    Without `fetch`, a file that a partial clone lacks reads as missing.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        commit: str,
+        blobs: dict[str, str] | None = None,
+        memo: Memo | None = None,
+        *,
+        fetch: bool = True,
+    ) -> None:
+        super().__init__(project, memo)
+        self.head = commit
+        self._blobs = blobs
+        self._is_commit = blobs is None
+        self._fetch = fetch
+        self._read: dict[str, bytes | None] = {}
+        self.committed = grep.Committed(project.root)
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._read:
+            self.load([path])
+        return self._read[path]
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        for start in range(0, len(paths), _READ_AT_ONCE):
+            batch = paths[start : start + _READ_AT_ONCE]
+            unread = [path for path in batch if path not in self._read]
+            found = dict(zip(unread, self._contents([(self, path) for path in unread]), strict=True))
+            yield from (found[path] if path in found else self._read[path] for path in batch)
+
+    def load(self, paths: Iterable[str]) -> None:
+        wanted = [path for path in paths if path not in self._read]
+        self._read.update(zip(wanted, list(self.read_many(wanted)), strict=True))
+
+    def load_with(self, others: Sequence["GitTree"], path: str) -> None:
+        """Read one file from several trees together."""
+        unread = [(tree, path) for tree in (self, *others) if path not in tree._read]
+        for (tree, _), data in zip(unread, self._contents(unread), strict=True):
+            tree._read[path] = data
+
+    def paths(self) -> list[str]:
+        return list(self._listing())
+
+    def differing_from(self, commit: str, timeout: float | None = None) -> list[str]:
+        if self._is_commit:
+            return commits.differing(self.project.root, commit, self.head, timeout)
+        before = commits.blobs_at(self.project.root, commit, timeout)
+        return sorted({path for path, _ in before.items() ^ self._listing().items()})
+
+    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
+        return sorted({*self.committed.files_with(words, self.head, timeout), *self._uncommitted})
+
+    @cached_property
+    def _uncommitted(self) -> list[str]:
+        return [] if self._is_commit else self.differing_from(self.head)
+
+    def _contents(self, files: Sequence[tuple["GitTree", str]]) -> Iterator[bytes | None]:
+        names = [[tree._object_name(form) for form in unicode_forms(path)] for tree, path in files]
+        blobs = staged.read_blobs(self.project.root, (name for forms in names for name in forms), fetch=self._fetch)
+        for forms in names:
+            found = [data for _, data in zip(forms, blobs, strict=False) if data is not None]
+            yield found[0] if found and len(found[0]) <= FILE_BYTES else None
+
+    def _listing(self) -> dict[str, str]:
+        if self._blobs is None:
+            self._blobs = commits.blobs_at(self.project.root, self.head, None if self._fetch else _OFFLINE_SECONDS)
+        return self._blobs
+
+    def _object_name(self, path: str) -> str:
+        if self._blobs is not None:
+            return self._blobs.get(path, "")
+        return "" if ".." in path.split("/") else f"{self.head}:./{path}"
+
+
+class _Pinned(GitTree):
+    """A commit that has an anchor's code as it was pinned, in the file `former`. The memo keeps that file."""
+
+    is_past = True
+
+    def __init__(self, source: GitTree, path: str, former: str) -> None:
+        super().__init__(source.project, source.head, memo=source.memo, fetch=source._fetch)
+        self.former, self.committed = former, source.committed
+        self._source, self._path = source, path
+
+    def read(self, path: str) -> bytes | None:
+        if path != self._path:
+            return self._source.read(path)
+        if path not in self._read:
+            subject = f"content {self.head} {self.former}"
+            data = self.memo.get(subject)
+            if data is None and (data := self._source.read(self.former)) and len(data) <= PARSED_BYTES:
+                self.memo.put(subject, "", data)
+            self._read[path] = data
+        return self._read[path]
+
+
+class Past:
+    """`give_up` is the `time.monotonic()` at which a search ends with what it has.
+
+    What history answers is remembered until the history changes.
+    """
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.give_up: float | None = None
+        self._trees: dict[str, GitTree] = {}
+        self._answers: dict[str, Any] = {}
+        self._differing: dict[tuple[str, Tree], list[str]] = {}
+        self._failures = 0
+        self._committed = tree.committed if isinstance(tree, GitTree) else grep.Committed(tree.project.root)
+
+    def out_of_time(self) -> bool:
+        return self.give_up is not None and time.monotonic() > self.give_up
+
+    def is_settled(self) -> bool:
+        """Whether what wasn't found so far isn't there."""
+        return not self.out_of_time() and self._is_whole
+
+    def at(self, commit: str) -> GitTree:
+        if commit not in self._trees:
+            tree = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self.give_up is None)
+            tree.is_past, tree.committed = True, self._committed
+            self._trees[commit] = tree
+        return self._trees[commit]
+
+    def as_pinned(self, anchor: Anchor) -> GitTree | None:
+        """The code at the latest commit to the anchor's file that has what was pinned.
+
+        If the anchor has since followed its code, the file of that time is read under the anchor's path.
+        """
+        subject = f"pinned {anchor_text(anchor)} {anchor.fingerprint}"
+        nowhere: tuple[str, ...] = ()
+        found = self._remembered(subject, lambda: self._pinned_in(anchor, self.tree.head, _MAX_FORMER_PLACES), nowhere)
+        return _Pinned(self.at(found[0]), anchor.path, found[1]) if found else None
+
+    def changes_since(self, pinned: GitTree, anchor: Anchor) -> Iterator[Commit]:
+        """The commits that changed this very code, newest first."""
+
+        def changes() -> list[dict[str, Any]]:
+            code = Watched(anchor)
+            versions = self.versions(f"{pinned.head}..{self.tree.head}", anchor.path)
+            return [
+                vars(one) for one, after, before in versions if code.print_in(after) not in map(code.print_in, before)
+            ]
+
+        return iter(self._commits(f"changes {pinned.head} {anchor_text(anchor)}", changes))
+
+    def versions(self, revisions: str, path: str) -> Iterator[tuple[Commit, GitTree, list[GitTree]]]:
+        """Each commit to a file, newest first, with its tree and its parents'. Ends when the time does."""
+
+        def log() -> list[dict[str, Any]]:
+            logs = (
+                commits.touching(self._root, revisions, form, _MAX_COMMITS, self._timeout)
+                for form in unicode_forms(path)
+            )
+            return list(map(vars, next(filter(None, logs), [])))
+
+        found = self._commits(f"log {revisions} {path}", log)
+        for number, commit in enumerate(found):
+            if self.out_of_time():
+                return
+            if number % _VERSIONS_AT_ONCE == 0:
+                batch = found[number : number + _VERSIONS_AT_ONCE]
+                self.at(commit.id).load_with([self.at(id) for one in batch for id in (one.id, *one.parents)][1:], path)
+            yield commit, self.at(commit.id), [self.at(parent) for parent in commit.parents]
+
+    def deletions(self, path: str) -> list[tuple[str, str, list[str]]]:
+        """The commits that took files from a path or from below it, newest first: parent, commit and those files."""
+
+        def log() -> list[tuple[str, str, list[str]]]:
+            head, forms = self.tree.head, unicode_forms(path or ".")
+            logs = (commits.deleting(self._root, head, form, _MAX_COMMITS, self._timeout) for form in forms)
+            return [(commit.parents[0], commit.id, paths) for commit, paths in next(filter(None, logs), [])]
+
+        return self._remembered(f"deletions {path}", log, [])
+
+    def differing(self, before: GitTree, after: Tree) -> list[str]:
+        """The files that two trees don't have alike, but for the notes."""
+        if (before.head, after) not in self._differing:
+            paths = after.differing_from(before.head, self._timeout)
+            self._differing[before.head, after] = [path for path in paths if not path.startswith(".agent/")]
+        return self._differing[before.head, after]
+
+    def uncommitted(self) -> list[str] | None:
+        """None where git can't say."""
+        try:
+            return self.differing(self.at(self.tree.head), self.tree)
+        except GitError:
+            return None
+
+    def _pinned_in(self, anchor: Anchor, revision: str, moves_left: int) -> tuple[str, ...]:
+        """A commit and a path; empty if there is none."""
+        arrival: tuple[GitTree, Tree] = self.at(revision), self.tree
+        code = Watched(anchor)
+        for commit, after, before in self.versions(revision, anchor.path):
+            fingerprint = code.print_in(after)
+            may_be = fingerprint == anchor.fingerprint or (fingerprint and not anchor.symbol)
+            if may_be and after.is_as_pinned(anchor.path, anchor.symbol, anchor.fingerprint):
+                return commit.id, anchor.path
+            if fingerprint and before:
+                arrival = before[0], after
+        if not moves_left or self.out_of_time() or holds(arrival[0], anchor.path, anchor.symbol):
+            return ()
+        for former in self._left_by(anchor, *arrival):
+            if found := self._pinned_in(anchor.replace(path=former), arrival[0].head, moves_left - 1):
+                return found
+        return ()
+
+    def _left_by(self, anchor: Anchor, before: GitTree, after: Tree) -> list[str]:
+        """The files that lost code of this name in one change."""
+        suffix = anchor.path.rpartition(".")[2]
+        paths = [path for path in self.differing(before, after) if path.endswith(suffix)]
+        before.load(paths)
+        had = [path for path in paths if holds(before, path, anchor.symbol)]
+        left = [path for path in had if not holds(after, path, anchor.symbol)]
+        name = anchor.path.rpartition("/")[2]
+        return sorted(left, key=lambda path: path.rpartition("/")[2] != name)[:_MAX_FORMER_PLACES]
+
+    def _commits(self, subject: str, ask: Callable[[], list[dict[str, Any]]]) -> list[Commit]:
+        rows: list[dict[str, Any]] = self._remembered(subject, ask, [])
+        return [Commit(**row) for row in rows]
+
+    def _remembered(self, subject: str, ask: Callable[[], T], unknown: T) -> T:
+        if subject not in self._answers:
+            answer, failures = self.tree.memo.get(subject, self._history), self._failures
+            if answer is None:
+                try:
+                    answer = ask()
+                except GitError:  # no git, no commit yet, no time, or a partial clone that is offline
+                    answer, self._failures = unknown, self._failures + 1
+                # In a hurry nothing is fetched, so finding nothing settles nothing.
+                if failures == self._failures and not self.out_of_time() and (answer or self._is_whole):
+                    self.tree.memo.put(subject, self._history, answer)
+            self._answers[subject] = answer
+        known: T = self._answers[subject]
+        return known
+
+    @property
+    def _is_whole(self) -> bool:
+        return self.give_up is None or not (self._history_stamp and is_partial(self._root))
+
+    @cached_property
+    def _history_stamp(self) -> str:
+        return history_stamp(self._root)
+
+    @property
+    def _history(self) -> str:
+        return f"{self.tree.head} {self._history_stamp}"
+
+    @property
+    def _root(self) -> str:
+        return self.tree.project.root
+
+    @property
+    def _timeout(self) -> float | None:
+        return self.give_up and max(0.05, self.give_up - time.monotonic())

@@ -1,0 +1,233 @@
+"""Where a project is, which paths belong to it, and where its private state goes."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from navkg.base import limits
+from navkg.base.errors import BusyError, InvalidInputError, NavkgError
+from navkg.base.paths import below, is_inside
+from navkg.base.text import decode, short_digest, with_slashes
+from navkg.config import CONFIG_PATH, Config, parse_config
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]
+
+
+class Project:
+    """One project for the length of one call: settings are read once and kept.
+
+    `warn` receives messages for the user; `progress` a label, the steps done and their total; `deadline` is the
+    `time.monotonic()` at which indexing gives up; `state` replaces the usual state folder. Typed paths are from the
+    root or, with `from_current_folder`, as a shell has them.
+    """
+
+    personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
+
+    def __init__(
+        self,
+        root: str,
+        *,
+        warn: Callable[[str], None] | None = None,
+        progress: Progress | None = None,
+        deadline: float | None = None,
+        state: str | None = None,
+        from_current_folder: bool = False,
+    ) -> None:
+        self.root = root
+        self.warn = warn or (lambda message: None)
+        self.progress = progress or (lambda label, done, total: None)
+        self.deadline = deadline
+        self._state = state
+        self._from_current_folder = from_current_folder
+        self._config: Config | None = None
+
+    @property
+    def config(self) -> Config:
+        if self._config is None:
+            self._config = parse_config(self.read(CONFIG_PATH) or b"")
+        return self._config
+
+    @property
+    def code(self) -> "Project":
+        """The project whose code these notes are anchored to."""
+        return self
+
+    def for_personal_notes(self, whose: str) -> "Project":
+        """The same code. What is remembered of it quotes the notes, and so is kept with their cache."""
+        twin = Project(
+            self.root,
+            warn=self.warn,
+            progress=self.progress,
+            deadline=self.deadline,
+            from_current_folder=self._from_current_folder,
+        )
+        twin.personal, twin._config = whose, self._config
+        return twin
+
+    def forget_config(self) -> None:
+        self._config = None
+
+    def exists(self) -> bool:
+        return os.path.isdir(os.path.join(self.root, ".agent"))
+
+    def require(self) -> None:
+        if self.exists():
+            return
+        advice = "run `navkg init` first"
+        if may_be_sparse(self.root):
+            advice = f"if this sparse checkout leaves it out, run `git sparse-checkout add .agent`, or else {advice}"
+        raise NavkgError(f"{self.root} has no .agent folder; {advice}")
+
+    def contains(self, absolute: str) -> bool:
+        return is_inside(self.root, absolute)
+
+    def path(self, relative: str) -> str:
+        return below(self.root, relative)
+
+    def relative(self, typed: str) -> str:
+        """A typed path as it is stored. Of the root and the current folder, the second counts where only it has the
+        file, as with a path that is copied from a report."""
+        starts = [self.root, os.getcwd()] if self.contains(os.getcwd()) else [self.root]
+        readings = [os.path.join(start, with_slashes(typed)) for start in starts]
+        if self._from_current_folder:
+            readings.reverse()
+        existing = (path for path in readings if os.path.lexists(path) and self.contains(path))
+        return self.stored(self.path(next(existing, readings[0])))
+
+    def stored(self, absolute: str) -> str:
+        """The path from the root, with symlinks followed, of a place in the project."""
+        return with_slashes(os.path.relpath(os.path.realpath(absolute), self.root))
+
+    def read(self, relative: str, limit: int = limits.NOTE_BYTES) -> bytes | None:
+        """A project file's bytes, or None if there is no such file."""
+        absolute = self.path(relative)
+        if not os.path.isfile(absolute):
+            return None
+        with open(absolute, "rb") as file:
+            if os.fstat(file.fileno()).st_size > limit:
+                raise InvalidInputError(f"{relative} is too large: the limit is {limit:,} bytes")
+            return file.read()
+
+    def text(self, relative: str, limit: int = limits.NOTE_BYTES) -> str:
+        """A project file's text, for reading only: "" if there is no such file."""
+        return decode(self.read(relative, limit) or b"").text
+
+    def state_folders(self) -> Iterator[str]:
+        """Private, writable folders for the cache and locks, best first. A clone never brings one along."""
+        if self._state is not None:
+            os.makedirs(self._state, exist_ok=True)
+            yield self._state
+            return
+        found = None if self.personal else find_git_folder(self.root)
+        if found:
+            top, git_folder = found
+            if _make_writable(folder := os.path.join(git_folder, state_name(self.root, top))):
+                yield folder
+        yield from self.user_state_folders()
+
+    def user_state_folders(self) -> Iterator[str]:
+        """Those outside the repository."""
+        for base in _user_folders():
+            folder = os.path.join(base, ("personal." if self.personal else "") + folder_name(self.root))
+            if _make_writable(base) and _is_private(base) and _make_writable(folder):
+                yield folder
+
+    def state_folder(self) -> str | None:
+        return next(self.state_folders(), None)
+
+
+def find_root(start: str) -> str:
+    """The nearest folder at or above `start` that has .agent, else the top of its repository, else `start`."""
+    start = os.path.realpath(start)
+    for folder in _upwards(start):
+        if os.path.isdir(os.path.join(folder, ".agent")) or os.path.exists(os.path.join(folder, ".git")):
+            return folder
+    return start
+
+
+def find_git_folder(start: str) -> tuple[str, str] | None:
+    """The top of the working tree and that worktree's own git folder, found without the cost of running git."""
+    for top in _upwards(start):
+        folder = os.path.join(top, ".git")
+        if os.path.isfile(folder):
+            with open(folder, "rb") as file:
+                folder = os.path.join(top, os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip())
+        if os.path.isfile(os.path.join(folder, "HEAD")):
+            return top, os.path.normpath(folder)
+    return None
+
+
+def may_be_sparse(root: str) -> bool:
+    """Whether the worktree is, or once was, a sparse checkout."""
+    found = find_git_folder(root)
+    return found is not None and os.path.isfile(os.path.join(found[1], "info", "sparse-checkout"))
+
+
+def state_name(root: str, top: str) -> str:
+    """What a project's state folder is called in the git folder of each worktree. `top` is that of the working tree."""
+    return "navkg" if top == root else f"navkg-{_digest(os.path.relpath(root, top))}"
+
+
+def folder_name(root: str) -> str:
+    """For a folder of the user's that belongs to the project at `root`."""
+    return f"{os.path.basename(root)[:40]}-{_digest(root)}"
+
+
+def common_git_folder(own: str) -> str:
+    """The git folder that a repository's worktrees share, given that of one of them."""
+    try:
+        with open(os.path.join(own, "commondir"), "rb") as file:
+            return os.path.normpath(os.path.join(own, os.fsdecode(file.readline(4096)).strip()))
+    except OSError:  # the main worktree
+        return own
+
+
+def user_cache_folder() -> str:
+    home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return os.path.join(home, "navkg")
+
+
+def _user_folders() -> Iterator[str]:
+    yield user_cache_folder()
+    temporary = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    yield os.path.join(temporary, f"navkg-{os.getuid() if hasattr(os, 'getuid') else 'user'}")
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def _digest(path: str) -> str:
+    return short_digest(os.fsencode(path))
+
+
+def _make_writable(folder: str) -> bool:
+    try:
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
+
+
+def _is_private(folder: str) -> bool:
+    """A shared temp folder may hold one that another user made in advance."""
+    if not hasattr(os, "getuid"):
+        return True
+    info = os.lstat(folder)
+    return stat.S_ISDIR(info.st_mode) and info.st_uid == os.getuid() and not info.st_mode & stat.S_IWOTH
+
+
+def with_progress(project: Project, label: str, items: Sequence[T]) -> Iterator[T]:
+    """`items`, with progress, until the deadline. At least one gets through, so that every call gets further."""
+    for done, item in enumerate(items):
+        if done and project.deadline is not None and time.monotonic() > project.deadline:
+            raise BusyError("the index is still being built; the next call continues it, and `navkg build` finishes it")
+        project.progress(label, done, len(items))
+        yield item
+    if items:
+        project.progress(label, len(items), len(items))

@@ -1,0 +1,1 @@
+"""Words and sentences of human languages."""
