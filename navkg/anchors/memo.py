@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from navkg.base.shipped import __version__
-from navkg.index.seal import if_intact, with_checksum
+from navkg.index.database import if_intact, with_checksum
 from navkg.project import Project, common_git_folder, find_git_folder
 
 # Raise the number when the same files give other symbols or fingerprints, as they do with a new language.

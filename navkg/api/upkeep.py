@@ -7,7 +7,7 @@ from navkg.model import Note
 from navkg.tasks.edit import archive_tasks
 from navkg.upkeep import rebuild
 from navkg.upkeep.commit import Committed, commit
-from navkg.upkeep.health import Health, Stats, health, stats
+from navkg.upkeep.health import Health, Stats, discard_damaged_caches, health, stats
 from navkg.upkeep.personal import index_personal_notes, with_personal_findings
 from navkg.upkeep.precommit import StagedCheck, check_staged
 from navkg.write import confidence
@@ -16,13 +16,15 @@ from navkg.write import confidence
 class Upkeep(ApiSection):
     def build(self, *, preserve_memories: bool = True, execute: bool = False) -> rebuild.Built:
         """Scan every note into graph.json. Dropping what only the graph holds also takes `execute`."""
+        discard_damaged_caches(self._session.project())
         built = rebuild.build(self._session.project(), preserve=preserve_memories, execute=execute)
         index_personal_notes(self._session.project())
         return built
 
     def health(self) -> Health:
-        """The score and every finding. Changes nothing."""
+        """The score and every finding. Changes no note, and rebuilds a damaged cache."""
         self._session.project().require()
+        discard_damaged_caches(self._session.project())
         with self._session.read() as cache:
             report = health(cache)
         return with_personal_findings(self._session.project(), report)

@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from navkg.base.errors import BusyError, NavkgError, StartAgain
 from navkg.base.shipped import __version__
-from navkg.index import seal
 from navkg.notes.scan import changed_ns, stamp
 
 T = TypeVar("T")
@@ -23,19 +22,22 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (
     sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PERM,
 )  # fmt: skip
-_CHECK_WAIT_MILLISECONDS = 200
+_CHECK_WAIT_SECONDS = 0.2
+# No stored text holds a NUL, and no blob holds most of a 512-byte sector of them.
+_HAS_ZEROS = "instr(CAST([{column}] AS BLOB), zeroblob(CASE typeof([{column}]) WHEN 'text' THEN 1 ELSE 500 END))"
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_500_000_000
 
 
 class DamagedValueError(sqlite3.DatabaseError):
-    """The file fails its checksum, or a stored value can't be unpacked, though SQLite finds nothing wrong."""
+    """A stored value can't be unpacked, though SQLite finds nothing wrong."""
 
 
 class Database:
     """`name`'s file in the first of `folders` that works, else in memory. `version` is that of what fills `schema`.
 
-    `seed` is given the path of a file that is missing, and says whether it has put an intact one there.
+    `seed` is given the path of a file that is missing, and may put one there. Without `synced`, a write doesn't wait
+    for the disk, and a power cut can cost the file.
     """
 
     db: sqlite3.Connection
@@ -49,15 +51,15 @@ class Database:
         timeout: float,
         version: str = "",
         wal: bool = False,
-        seed: Callable[[str], bool] | None = None,
+        synced: bool = True,
+        seed: Callable[[str], object] | None = None,
     ) -> None:
         self._folders, self._name, self._schema, self._wal = iter(folders), name, schema, wal
         self._give_up = time.monotonic() + timeout
         # Named for what shaped it, so that an upgrade never has to alter a file that another process has open.
         shape = f"{__version__} {sys.version_info[:2]} {version}{schema}"
         self._file = f"{name}-{crc32(shape.encode()):08x}.sqlite"
-        self._seed = seed
-        self._is_checked = False  # this process has found the file intact
+        self._synced, self._seed = synced, seed
         self._is_open = False
         self._path = self._next_path()
 
@@ -74,7 +76,7 @@ class Database:
                 if not replaced and self._delete_if_damaged(error):
                     replaced = True
                 elif self._path != _IN_MEMORY and _code(error) in (*_UNWRITABLE, *_DAMAGED):
-                    self._disconnect()
+                    self.close()
                     self._path = self._next_path()
                 else:
                     raise
@@ -93,34 +95,12 @@ class Database:
     def begin_writing(self) -> None:
         """Commit what is done, and take the write lock: upgrading a read to a write would fail without waiting."""
         self.db.commit()
-        if not self._is_checked:  # or the next seal would vouch for damage that left the stamp alone
-            self._check()
         self.db.execute("BEGIN IMMEDIATE")
-        self.db.execute(seal.BREAK)
 
     def close(self) -> None:
-        if not self._is_open:
-            return
-        is_intact = self._is_checked
-        try:
-            if self._path != _IN_MEMORY and self.db.total_changes:
-                is_intact = False
-                with suppress(sqlite3.DatabaseError):  # it stays unsealed, and the next to open it looks closer
-                    self.db.rollback()
-                    if not self._wal:  # a journal file would cost more than the rest, to protect a few bytes
-                        self.db.execute("PRAGMA journal_mode = MEMORY")
-                    with seal.held(self.db, self._path, 0) as reading:
-                        is_intact = reading is not None and seal.apply(self.db, reading)
-        finally:
-            self._disconnect()
-        if is_intact and self._path != _IN_MEMORY:
-            seal.trust(self._path)
-
-    def _disconnect(self) -> None:
         if self._is_open:
             self.db.close()
-            seal.open_files.leave(self._path)
-        self._is_open = self._is_checked = False
+        self._is_open = False
 
     def _next_path(self) -> str:
         folder = next(self._folders, None)
@@ -131,18 +111,15 @@ class Database:
                 if other.startswith(f"{self._name}-") and other.endswith(".sqlite") and other != self._file:
                     _delete(os.path.join(folder, other))
             if self._seed:
-                self._is_checked = self._seed(path)
+                self._seed(path)
         return path
 
     def _open(self) -> None:
         timeout = max(0, self._give_up - time.monotonic())
         self.db = db = sqlite3.connect(self._path, timeout=timeout, isolation_level=None)
-        seal.open_files.enter(self._path)
         self._is_open = True
-        db.execute("PRAGMA synchronous = OFF")  # nothing here is worth waiting for the disk
+        db.execute(f"PRAGMA synchronous = {'NORMAL' if self._synced else 'OFF'}")
         if db.execute("PRAGMA user_version").fetchone()[0]:
-            if not self._is_checked and not seal.is_trusted(self._path):
-                self._check()
             return
         if sqlite3.sqlite_version_info < _LEAST_SQLITE:
             raise NavkgError(f"navkg needs SQLite 3.25 or later, and this Python has {sqlite3.sqlite_version}")
@@ -153,16 +130,6 @@ class Database:
             for statement in f"{self._schema};PRAGMA user_version = 1".split(";"):
                 db.execute(statement)
         db.commit()
-        self._is_checked = True
-
-    def _check(self) -> None:
-        """A file whose writer was killed, or couldn't seal it, has only SQLite's own check, and is then sealed."""
-        with seal.held(self.db, self._path, _CHECK_WAIT_MILLISECONDS) as reading:
-            if reading is None:
-                return
-            if not (reading.is_intact if reading.is_sealed else self._passes_own_check(self.db)):
-                raise DamagedValueError(f"{self._path} is damaged")
-            self._is_checked = reading.is_sealed or seal.apply(self.db, reading)
 
     def _start_wal(self) -> None:
         while True:
@@ -178,32 +145,28 @@ class Database:
         is_expected = isinstance(error, NavkgError | OSError | StartAgain) or _code(error) in _UNWRITABLE
         if is_expected or self._path == _IN_MEMORY:
             return False
-        self._disconnect()
+        self.close()
         # Text that isn't UTF-8 is the one OperationalError that Python raises itself, and so the one with no code.
         is_bad_text = isinstance(error, sqlite3.OperationalError) and not _code(error)
         damaged = is_bad_text or isinstance(error, DamagedValueError) or _code(error) in _DAMAGED
-        if damaged := damaged or not self._is_sound():
-            _delete(self._path)
+        if damaged := damaged or not _is_sound(self._path, self._schema):
+            _start_afresh(self._path)
         return damaged
 
-    def _is_sound(self) -> bool:
-        seal.open_files.enter(self._path)
-        try:
-            with closing(sqlite3.connect(self._path, isolation_level=None)) as db:
-                with seal.held(db, self._path, _CHECK_WAIT_MILLISECONDS) as reading:
-                    is_garbled = reading is not None and reading.is_sealed and not reading.is_intact
-                return not is_garbled and self._passes_own_check(db)
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            return _code(error) in _LOCKED
-        finally:
-            seal.open_files.leave(self._path)
 
-    def _passes_own_check(self, db: sqlite3.Connection) -> bool:
-        tables = "SELECT sql FROM sqlite_master WHERE type = 'table'"
-        with closing(sqlite3.connect(_IN_MEMORY)) as fresh:
-            fresh.executescript(self._schema)
-            is_whole = set(db.execute(tables)) == set(fresh.execute(tables))
-        return is_whole and db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+def discard_if_damaged(path: str) -> None:
+    """For the damage that no query has met yet. It reads the whole file."""
+    if not _is_sound(path):
+        _start_afresh(path)
+
+
+def with_checksum(value: bytes) -> bytes:
+    """For a value that would still unpack when garbled."""
+    return value + crc32(value, 1).to_bytes(4)  # from 1, or zeroes would pass
+
+
+def if_intact(stored: bytes) -> bytes | None:
+    return stored[:-4] if with_checksum(stored[:-4]) == stored else None
 
 
 def settled_stamp(info: os.stat_result) -> int:
@@ -222,8 +185,40 @@ def _raise_if_locked(error: Exception) -> None:
         raise BusyError("another navkg process is updating the index; try again") from None
 
 
+def _is_sound(path: str, schema: str = "") -> bool:
+    tables = "SELECT name, sql FROM sqlite_master WHERE type = 'table'"
+    try:
+        with (
+            closing(sqlite3.connect(path, timeout=_CHECK_WAIT_SECONDS)) as db,
+            closing(sqlite3.connect(_IN_MEMORY)) as fresh,
+        ):
+            fresh.executescript(schema)
+            stored = dict(db.execute(tables))
+            return (
+                dict(fresh.execute(tables)).items() <= stored.items()
+                and db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+                and not any(_has_lost_sector(db, name) for name, sql in stored.items() if "VIRTUAL" not in sql)
+            )
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        return _code(error) in (*_LOCKED, *_UNWRITABLE)
+
+
+def _has_lost_sector(db: sqlite3.Connection, table: str) -> bool:
+    """SQLite's own check doesn't look inside a value."""
+    columns = db.execute("SELECT name FROM pragma_table_info(?) WHERE type != 'INTEGER'", (table,))
+    tests = [_HAS_ZEROS.format(column=name) for (name,) in columns]
+    return bool(tests and db.execute(f'SELECT 1 FROM "{table}" WHERE {" OR ".join(tests)}').fetchone())
+
+
+def _start_afresh(path: str) -> None:
+    """An empty file is left, since a missing one is seeded again, and the seed may be what was damaged."""
+    _delete(path)
+    with suppress(sqlite3.OperationalError):
+        sqlite3.connect(path).close()
+
+
 def _delete(path: str) -> None:
-    for suffix in ("-wal", "-shm", "-journal", seal.RECEIPT, ""):
+    for suffix in ("-wal", "-shm", "-journal", ""):
         try:
             os.unlink(path + suffix)
         except OSError:

@@ -30,7 +30,7 @@ Tally = tuple[str, int, int, float]  # a hook or a note's id, how many times, th
 @contextmanager
 def open_shown(project: Project, conversation: str = "") -> Iterator["Shown"]:
     """With no other hook between its reading and its writing. Without a `conversation`, only the counts are kept."""
-    database = Database(project.state_folders(), "usage", _SCHEMA, timeout=_TIMEOUT_SECONDS)
+    database = Database(project.state_folders(), "usage", _SCHEMA, timeout=_TIMEOUT_SECONDS, synced=False)
     try:
         database.write(lambda db: db.execute("BEGIN IMMEDIATE"))
     except BusyError:  # better a memory twice than a constraint never

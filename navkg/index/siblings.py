@@ -1,23 +1,24 @@
 """Start a new worktree's index from that of another worktree, so that only the notes that differ are parsed."""
 
 import os
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 
-from navkg.index import seal
 from navkg.project import Project, common_git_folder, find_git_folder, state_name
 
 _MAX_TRIED = 3
+_WAIT_SECONDS = 0.1
 
 
 def copy_from_sibling(project: Project, path: str) -> bool:
-    """Whether an intact file of this name was copied to `path`. It holds another branch's notes until it is updated."""
+    """Whether a file of this name was copied to `path`. It holds another branch's notes until it is updated."""
     partial = f"{path}-{os.urandom(4).hex()}"
     try:
         folder, name = os.path.split(path)
         for sibling in _best_first(_siblings(project, name, os.stat(folder).st_uid))[:_MAX_TRIED]:
             if os.path.exists(path) or os.path.exists(f"{path}-wal"):  # a twin hook was quicker, or its log is left
                 return False
-            if _copy_if_intact(sibling, partial):
+            if _copy(sibling, partial):
                 # Neither replaces a file that another process may have open by now.
                 (os.rename if os.name == "nt" else os.link)(partial, path)
                 return True
@@ -44,14 +45,15 @@ def _siblings(project: Project, name: str, owner: int) -> dict[str, os.stat_resu
     return siblings
 
 
-def _copy_if_intact(source: str, target: str) -> bool:
-    """The seal shows that the copy is of one moment, so the sibling is neither locked nor written to."""
-    seal.open_files.enter(source)
+def _copy(source: str, target: str) -> bool:
     try:
-        with open(target, "wb") as copy:
-            return seal.read(source, copy.write).is_intact
-    finally:
-        seal.open_files.leave(source)
+        with closing(sqlite3.connect(source, timeout=_WAIT_SECONDS)) as db, closing(sqlite3.connect(target)) as copy:
+            db.execute("BEGIN")
+            db.execute("SELECT count(*) FROM sqlite_master")  # takes the lock, for which `backup` would wait forever
+            db.backup(copy)
+    except (sqlite3.DatabaseError, UnicodeDecodeError):
+        return False
+    return True
 
 
 def _best_first(found: dict[str, os.stat_result]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 
 from navkg.base.errors import NavkgError
-from navkg.index.seal import if_intact, with_checksum
+from navkg.index.database import if_intact, with_checksum
 from navkg.project import Project
 
 OF_NOTES = "vectors.sqlite"

@@ -1,17 +1,21 @@
 """The health report with its score, and what the knowledge base holds in numbers."""
 
 from collections import Counter
+from pathlib import Path
 
 from navkg.base.escaping import edit_command
 from navkg.base.record import Record
 from navkg.graph import current, defects
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
+from navkg.index.database import discard_if_damaged
 from navkg.index.links import Network
 from navkg.model import Entry
 from navkg.notes import graphfile
 from navkg.notes.layout import GRAPH_PATH
 from navkg.project import Project
+from navkg.project.identity import personal_folders
+from navkg.sources.personal import PersonalProject
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.lean import Texts
@@ -61,6 +65,14 @@ class _GraphCheck(Record):
     high_confidence: int
     orphans: int
     findings: list[Finding]
+
+
+def discard_damaged_caches(project: Project) -> None:
+    """Each is made again when it is next opened. The vectors have checksums of their own."""
+    stores = [PersonalProject(folder, whose, project) for whose, folder in personal_folders(project).items()]
+    for state in filter(None, {store.state_folder() for store in (project, *stores) if store.exists()}):
+        for path in Path(state).rglob(f"*-{'[0-9a-f]' * 8}.sqlite"):
+            discard_if_damaged(str(path))
 
 
 def graph_or_finding(project: Project, texts: Texts) -> tuple[graphfile.Graph | None, list[Finding]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from navkg.anchors.memo import Memo
-from navkg.index.seal import with_checksum
+from navkg.index.database import with_checksum
 from navkg.project import Project
 from navkg.symbols.read import file_fingerprint
 from tests.anchors.project import shallow_clone

@@ -7,7 +7,6 @@ import pytest
 
 from navkg import KnowledgeBase
 from navkg.base.errors import NavkgError
-from navkg.index import seal
 from navkg.index.cache import Cache
 
 
@@ -21,7 +20,6 @@ def cache_file(repo):
 
 def run(path, statement):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        db.execute(seal.BREAK)  # as a writer that was killed leaves it
         return db.execute(statement).fetchall()
 
 

@@ -62,9 +62,12 @@ def test_a_copy_that_is_not_yet_updated_gives_no_answer(worktree):
     assert worktree.kb.recall("beavers dams") == []
 
 
-def test_a_damaged_sibling_is_passed_over(repo, worktree, parsed):
+@pytest.mark.parametrize("damaged", [b"SQLite format", b"keep rule a"])
+def test_a_damaged_sibling_is_passed_over(repo, worktree, parsed, damaged):
     [index] = (repo.root / ".git/navkg").glob("index-*.sqlite")
-    index.write_bytes(index.read_bytes().replace(b"keep rule a", b"drop rule a"))
+    saved = index.read_bytes()
+    pages = (saved[at : at + 4096] for at in range(0, len(saved), 4096))
+    index.write_bytes(b"".join(bytes(4096) if damaged in page else page for page in pages))
     assert worktree.kb.show("a").summary == "Otters keep rule a"
     assert sorted(parsed) == ["a", "b", "c"]
 
