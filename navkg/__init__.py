@@ -10,9 +10,8 @@ from navkg.base.shipped import __version__ as __version__
 from navkg.model import Anchor, Hit, Link, Note
 
 if TYPE_CHECKING:
+    from navkg.api.view import export_graph, view_html
     from navkg.kb import KnowledgeBase
-    from navkg.view.export import export_graph
-    from navkg.view.page import view_html
 
 __all__ = [
     "Anchor",
@@ -28,7 +27,7 @@ __all__ = [
     "export_graph",
     "view_html",
 ]
-_LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.view.export", "view_html": "navkg.view.page"}
+_LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.api.view", "view_html": "navkg.api.view"}
 
 
 def __getattr__(name: str) -> object:

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from navkg.api.reading import Reading
-from navkg.api.session import Session
+from navkg.api.session import ApiSection, Session
 from navkg.api.writing import Writing
+from navkg.base.errors import InvalidInputError
 from navkg.project.identity import project_id
 
 if TYPE_CHECKING:
@@ -28,13 +29,50 @@ if TYPE_CHECKING:
     from navkg.setup.start import Setup
 
 
+Section = TypeVar("Section", bound=ApiSection)
+
+
+class _Lazy(Generic[Section]):
+    """A section of the API: the class of the attribute's name, from a module of `api` that is imported on use."""
+
+    def __init__(self, module: str | None = None) -> None:
+        self._module = module
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, kb: "KnowledgeBase | None", owner: type) -> Section:
+        if kb is None:  # `help` asks the class
+            return cast(Section, self)
+        from importlib import import_module
+
+        section: type[Section] = getattr(import_module(f"navkg.api.{self._module or self._name}"), self._name.title())
+        return section(kb._session)
+
+
 class KnowledgeBase(Reading, Writing):
     """One project's knowledge. Every call sees the files as they are at that moment, and is safe across threads.
 
     `root` is the project, or any folder in it. `agent` reads as that agent (default: NAVKG_AGENT). `on_warning`
     receives messages meant for a person; `on_progress` a label, the steps done and their total during long work.
+    With `from_current_folder`, relative paths are read as a shell reads them, and not from the project's root.
     Whatever navkg refuses raises a `NavkgError`.
     """
+
+    anchors: "_Lazy[Anchors]" = _Lazy()
+    code: "_Lazy[Code]" = _Lazy()
+    concepts: "_Lazy[Concepts]" = _Lazy("entities")
+    entities: "_Lazy[Entities]" = _Lazy()
+    history: "_Lazy[History]" = _Lazy("anchors")
+    hub: "_Lazy[Hub]" = _Lazy()
+    imports: "_Lazy[Imports]" = _Lazy()
+    inbox: "_Lazy[Inbox]" = _Lazy()
+    interview: "_Lazy[Interview]" = _Lazy("entities")
+    semantic: "_Lazy[Semantic]" = _Lazy()
+    sources: "_Lazy[Sources]" = _Lazy()
+    specs: "_Lazy[Specs]" = _Lazy()
+    tasks: "_Lazy[Tasks]" = _Lazy()
+    upkeep: "_Lazy[Upkeep]" = _Lazy()
 
     def __init__(
         self,
@@ -43,8 +81,9 @@ class KnowledgeBase(Reading, Writing):
         agent: str | None = None,
         on_warning: Callable[[str], None] | None = None,
         on_progress: Callable[[str, int, int], None] | None = None,
+        from_current_folder: bool = False,
     ) -> None:
-        super().__init__(Session(os.fspath(root), agent, on_warning, on_progress))
+        super().__init__(Session(os.fspath(root), agent, on_warning, on_progress, from_current_folder))
 
     @property
     def root(self) -> "Path":
@@ -85,90 +124,11 @@ class KnowledgeBase(Reading, Writing):
 
         `since` is a revision or a date. A commit is read only once, and nothing is proposed twice.
         """
-        from navkg.api.learn import learn
+        from navkg.git.worktree import require_repository
+        from navkg.learn.run import learn
 
-        return learn(self._session, since, dry_run=dry_run)
-
-    @property
-    def upkeep(self) -> "Upkeep":
-        from navkg.api.upkeep import Upkeep
-
-        return Upkeep(self._session)
-
-    @property
-    def inbox(self) -> "Inbox":
-        from navkg.api.inbox import Inbox
-
-        return Inbox(self._session)
-
-    @property
-    def entities(self) -> "Entities":
-        from navkg.api.entities import Entities
-
-        return Entities(self._session)
-
-    @property
-    def tasks(self) -> "Tasks":
-        from navkg.api.tasks import Tasks
-
-        return Tasks(self._session)
-
-    @property
-    def interview(self) -> "Interview":
-        from navkg.api.entities import Interview
-
-        return Interview(self._session)
-
-    @property
-    def concepts(self) -> "Concepts":
-        from navkg.api.entities import Concepts
-
-        return Concepts(self._session)
-
-    @property
-    def sources(self) -> "Sources":
-        from navkg.api.sources import Sources
-
-        return Sources(self._session)
-
-    @property
-    def specs(self) -> "Specs":
-        from navkg.api.specs import Specs
-
-        return Specs(self._session)
-
-    @property
-    def hub(self) -> "Hub":
-        from navkg.api.hub import Hub
-
-        return Hub(self._session)
-
-    @property
-    def imports(self) -> "Imports":
-        from navkg.api.imports import Imports
-
-        return Imports(self._session)
-
-    @property
-    def anchors(self) -> "Anchors":
-        from navkg.api.anchors import Anchors
-
-        return Anchors(self._session)
-
-    @property
-    def history(self) -> "History":
-        from navkg.api.anchors import History
-
-        return History(self._session)
-
-    @property
-    def code(self) -> "Code":
-        from navkg.api.code import Code
-
-        return Code(self._session)
-
-    @property
-    def semantic(self) -> "Semantic":
-        from navkg.api.semantic import Semantic
-
-        return Semantic(self._session)
+        if since is not None and not since.strip():
+            raise InvalidInputError("`since` is empty; give a revision or a date")
+        require_repository(self._session.root)
+        with self._session.read() as cache:
+            return learn(cache, since, dry_run=dry_run)

@@ -1,8 +1,10 @@
 """The manual says what the product does."""
 
 import ast
+import inspect
 import json
 import re
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -10,6 +12,7 @@ import pytest
 
 from docs import generate_commands
 from navkg import KnowledgeBase
+from navkg.api.session import ApiSection
 from navkg.cli.app import GROUPS, navkg
 from navkg.config import Config
 from tests.cli.test_setup import on_a_terminal
@@ -76,9 +79,25 @@ def test_the_python_example_runs_and_every_method_is_listed(repo, monkeypatch, c
     monkeypatch.chdir(repo.root)
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     assert "The pool times out" in capsys.readouterr().out
-    for subject, listed in re.findall(r"\| `kb\.(\w+)` \| (.*) \|", page):
-        public = {name for name in dir(getattr(KnowledgeBase(), subject)) if name[0] != "_"}
-        assert set(re.findall(r"`(\w+)`", listed)) == public
+    listed = {}
+    for subject, names in re.findall(r"^\| `([\w.]+)`[^|]*\| (.*) \|$", page, re.M):
+        listed.setdefault(subject, set()).update(re.findall(r"`(\w+)", names))
+    assert listed == public_functions()
+
+
+def public_functions():
+    """By what they are called on."""
+    kb = KnowledgeBase()
+    members = {"kb": dict(inspect.getmembers(kb))}
+    for name, section in members["kb"].items():
+        if isinstance(section, ApiSection):
+            members[f"kb.{name}"] = dict(inspect.getmembers(section))
+    for module in map(import_module, ("navkg", "navkg.install")):
+        members[module.__name__] = {name: getattr(module, name) for name in module.__all__}
+    return {
+        subject: {name for name, value in found.items() if inspect.isroutine(value) and name[0] != "_"}
+        for subject, found in members.items()
+    }
 
 
 def test_the_command_reference_is_up_to_date():

@@ -94,15 +94,12 @@ class Code(ApiSection):
             centre = lookup.find(notes.project, graph, symbol)
             return drawing.around(CodeAndNotes(notes, graph, self._scope()), centre, steps, most)
 
-    def impact(self, targets: str | Sequence[str], *, depth: int = 3, missing_ok: bool = False) -> Impact:
-        """What depends on some symbols, files or folders, and the constraints, pitfalls and decisions on any of that.
-
-        With `missing_ok`, a target that doesn't exist or is ambiguous is left out, where it would raise NotFoundError.
-        """
+    def impact(self, targets: str | Sequence[str], *, depth: int = 3) -> Impact:
+        """What depends on some symbols, files or folders, and the constraints, pitfalls and decisions on any of it."""
         references, steps = as_sequence(targets), checked_count("the depth", depth)
         checked = [checked_query("the text", reference) for reference in references]
         with self._open(personal=True) as (notes, graph):
-            return impact_of(notes, graph, self._scope(), checked, steps, missing_ok, by_text=True)
+            return impact_of(notes, graph, self._scope(), checked, steps, by_text=True)
 
     @contextmanager
     def _open(self, under: str = "", *, personal: bool = False) -> Iterator[tuple[Cache, CodeGraph]]:

@@ -23,13 +23,17 @@ class Inbox(ApiSection):
         with self._session.read(personal=True) as cache:
             return store.waiting(cache)
 
+    def show(self, id: str) -> Proposal:
+        """One that waits."""
+        return store.named(self.list(), id)
+
     def accept(self, id: str, summary: str | None = None, type: str | None = None, **options: Any) -> Captured:
         """Make a memory of a proposal. `options` are those of `capture`.
 
         What isn't given comes from the proposal: the type, the symptoms and the anchors that still exist. Without a
         `summary` it is taken as it stands, with its evidence as the body.
         """
-        proposal = store.named(self.list(), id)
+        proposal = self.show(id)
         if options.get("anchors") is None:
             options["anchors"] = self._still_there(proposal.anchors)
         if summary is None and proposal.origin != "correction":  # whose evidence is a user's prompt

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from navkg.api.session import Session
-from navkg.base.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError, Remedy
 from navkg.index.cache import Cache
 from navkg.index.lookup import candidates, find, find_kind
 from navkg.index.scope import EVERYTHING
@@ -37,10 +37,7 @@ def check_superseded(session: Session, references: Sequence[str], whose: str | N
         if theirs is None:
             kept_elsewhere(session, reference, whose)  # there may be no such note
             raise InvalidInputError(f"{reference} is the team's, and a {whose} note can't supersede it")
-        raise InvalidInputError(
-            f"{reference} is a {theirs} note; capture without superseding it, "
-            f"then `navkg resolve {reference} --superseded-by NEW`"
-        )
+        raise InvalidInputError(f"{reference} is a {theirs} note", Remedy.RESOLVE_AFTER)
 
 
 def learned_from(session: Session, task: str) -> Link:
@@ -54,7 +51,7 @@ def share(session: Session, reference: str, *, allow_new_concept: bool, dry_run:
         whose = session.whose(reference) or _has_a_copy(cache, find(cache, reference, session.visible()))
         with open_personal(cache, whose) as own:
             _refuse_personal_links(cache, find_kind(own, reference, "memory", session.visible()))
-    # Personal notes are locked first, here as in `Several`.
+    # Personal notes are locked first, here as in `Writing._memories`.
     with session.write(dry_run=dry_run, personal=whose) as mine, session.write(dry_run=dry_run) as team:
         note = find_kind(mine.cache, reference, "memory", session.visible())
         return team.shown(sharing.share(mine, team, note, session.visible(), allow_new_concept=allow_new_concept))

@@ -70,6 +70,30 @@ class Reading(ApiSection):
         with self._session.read(as_of, personal=True) as cache:
             return select(cache, request)
 
+    def recall_text(
+        self, text: str = "", *, concepts: Sequence[str] = (), files: Sequence[str] = (), limit: int = 5, cap: int
+    ) -> str:
+        """A recall worded for an agent, in at most `cap` bytes, with SOPs, guides and a named entity's links.
+
+        With no text, concept or file, it gives what bears on the work at hand.
+        """
+        from navkg.context import moments
+        from navkg.context.entities import in_scope
+
+        request = RecallRequest(
+            scope=self._session.recallable(),
+            text=checked_query("the query", text),
+            concepts=name_list(concepts),
+            files=name_list(files),
+            auto=not (text or concepts or files),
+            limit=checked_count("the limit", limit),
+            semantic=True,
+        )
+        with self._session.read(personal=True) as cache:
+            offer = moments.on_question(cache, request)
+            notes = [*offer.notes, *in_scope(cache, request.scope, request.text, request.concepts)]
+            return moments.packed(offer.replace(notes=notes), checked_count("the cap", cap), budget=None).text
+
     def query(
         self,
         text: str,

@@ -22,7 +22,12 @@ class Session:
     """Holds no open file or connection, so one may serve many threads and outlive any change on disk."""
 
     def __init__(
-        self, start: str, agent: str | None, warn: Callable[[str], None] | None, progress: Progress | None
+        self,
+        start: str,
+        agent: str | None = None,
+        warn: Callable[[str], None] | None = None,
+        progress: Progress | None = None,
+        from_current_folder: bool = False,
     ) -> None:
         if not os.path.isdir(start):
             raise InvalidInputError(f"{start} is not a folder")
@@ -30,7 +35,7 @@ class Session:
         self.root = find_root(start)
         self.agent = agent or os.environ.get("NAVKG_AGENT") or None
         self.warn, self.progress = warn, progress
-        self.from_current_folder = False  # the command line's paths are a shell's
+        self.from_current_folder = from_current_folder
 
     def project(self) -> Project:
         return Project(self.root, warn=self.warn, progress=self.progress, from_current_folder=self.from_current_folder)
@@ -97,8 +102,3 @@ class ApiSection:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-
-
-def session_of(section: ApiSection) -> Session:
-    """For navkg's own doors."""
-    return section._session

@@ -1,5 +1,6 @@
 """`kb.specs`: the graphs in docs/specs/ID/knowledge-graph.json."""
 
+import builtins
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,40 +8,28 @@ from navkg.api.session import ApiSection
 from navkg.base import limits
 from navkg.base.checks import as_sequence, checked_line
 from navkg.base.errors import InvalidInputError
-from navkg.base.record import Record, recast
+from navkg.base.record import recast
 from navkg.specs import files
 from navkg.specs.codebase import Codebase
 from navkg.specs.contract import Contract, check_contract
 from navkg.specs.files import Spec
-from navkg.specs.freshness import Freshness, freshness
+from navkg.specs.freshness import SpecGraph, freshness
 from navkg.specs.inputs import as_data, as_task_claims
 from navkg.specs.provides import extract
-from navkg.specs.query import query
-from navkg.specs.update import Aggregate, SpecUpdate, aggregate, update
+from navkg.specs.query import SpecMatches, query
+from navkg.specs.update import Aggregate, Provided, SpecUpdate, aggregate, update
 from navkg.specs.validate import Validation, validate
 
 Input = Mapping[str, Any] | Sequence[Any] | str | bytes
 EVERY_SPEC = "*"
 
 
-class SpecGraph(Spec):
-    freshness: Freshness
-
-
-class SpecMatches(Record):
-    """Each result is an entry as the file has it, with its `spec` and `section`. `freshness` is None across specs."""
-
-    id: str
-    freshness: Freshness | None
-    results: tuple[dict[str, Any], ...]
-
-
-class Provided(SpecUpdate):
-    provides: tuple[dict[str, Any], ...]
-
-
 class Specs(ApiSection):
     """An `id` is a spec's folder: its name, the number that starts it, or its path. An input is data, or its text."""
+
+    def list(self) -> builtins.list[str]:
+        """The ids of the specs."""
+        return [*files.spec_ids(self._session.project())]
 
     def read(self, id: str) -> SpecGraph:
         """The whole graph, which is empty if there is no file yet."""
@@ -57,7 +46,7 @@ class Specs(ApiSection):
             spec = self.read(id)
             return SpecMatches(id=spec.id, freshness=spec.freshness, results=tuple(query(spec, section, wanted)))
         project = self._session.project()
-        results: list[dict[str, Any]] = []
+        results: builtins.list[dict[str, Any]] = []
         for spec_id in files.spec_ids(project):
             try:
                 each = files.load(project, spec_id)

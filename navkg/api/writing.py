@@ -1,14 +1,13 @@
 """The methods of `KnowledgeBase` that write notes. Each imports its own machinery, which a read must not wait for."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from navkg.api.session import ApiSection
 from navkg.base.checks import (
     as_sequence,
     checked_choice,
-    checked_name,
     name_list,
 )
 from navkg.base.errors import NotFoundError
@@ -16,6 +15,7 @@ from navkg.index.lookup import find, find_kind
 from navkg.model import PERSONAL, Entry, Link, Note
 
 if TYPE_CHECKING:
+    from navkg.tasks.create import Created
     from navkg.write.capture import Captured
     from navkg.write.retire import Removed
     from navkg.write.writer import Writer
@@ -99,15 +99,39 @@ class Writing(ApiSection):
 
         return share(self._session, id, allow_new_concept=allow_new_concept, dry_run=dry_run)
 
-    def new(self, kind: str, title: str, *, agent: str | None = None, dry_run: bool = False) -> Note:
-        """Start a `task`, `sop`, `system` document or `marker` from its template, for every agent or for one."""
-        from navkg.write.documents import new_document
+    def new(
+        self,
+        kind: str,
+        title: str,
+        *,
+        body: str = "",
+        concepts: Sequence[str] = (),
+        anchors: Sequence[str] = (),
+        criteria: Sequence[str] = (),
+        agent: str | None = None,
+        reuse: bool = False,
+        allow_new_concept: bool = False,
+        dry_run: bool = False,
+    ) -> "Created":
+        """Start a `task`, `sop`, `system` document or `marker` from its template, for every agent or for one.
 
+        A `body` replaces the template's sections, and `criteria` become a checklist. With `reuse`, a call that is
+        repeated returns the live document that it made before.
+        """
+        from navkg.tasks.create import Document, write_document
+
+        draft = Document(
+            kind=kind,
+            title=title,
+            body=body,
+            concepts=name_list(concepts),
+            anchors=as_sequence(anchors),
+            criteria=as_sequence(criteria),
+            agent=agent,
+        )
         with self._session.write(dry_run=dry_run) as writer:
-            path = new_document(writer, kind, title)
-            if agent:
-                writer.set_values(path, {"agent": checked_name("the agent", agent)})
-            return writer.result(path)
+            scope = self._session.visible()
+            return write_document(writer, draft, scope, reuse=reuse, allow_new_concept=allow_new_concept)
 
     def edit(
         self,
@@ -158,18 +182,35 @@ class Writing(ApiSection):
 
     def confirm(self, id: str, *, dry_run: bool = False) -> Note:
         """Say that a memory still holds: 0.05 more confidence, and validated today."""
+        return self.confirm_all([id], dry_run=dry_run)[0]
+
+    def confirm_all(self, ids: Sequence[str], *, dry_run: bool = False) -> list[Note]:
+        """`confirm` in one write: all of them, or none."""
         from navkg.write.confidence import confirm
 
-        with self._session.write_to(id, dry_run=dry_run) as writer:
-            return writer.result(confirm(writer, self._memory(writer, id)))
+        with self._memories(ids, dry_run) as notes:
+            paths = [(writer, confirm(writer, note)) for writer, note in notes]
+            return [writer.result(path) for writer, path in paths]
 
     def resolve(
         self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
     ) -> Note:
         """Retire a memory that no longer holds. It leaves recall, and stays readable."""
-        from navkg.api.several import Several
+        return self.resolve_all([id], superseded_by=superseded_by, reason=reason, dry_run=dry_run)[0]
 
-        return Several(self._session).resolve([id], superseded_by=superseded_by, reason=reason, dry_run=dry_run)[0]
+    def resolve_all(
+        self, ids: Sequence[str], *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False
+    ) -> list[Note]:
+        """`resolve` in one write: all of them, or none."""
+        from navkg.write.retire import resolve
+
+        with self._memories(ids, dry_run) as notes:
+            successors = {writer: self._successor(writer, superseded_by) for writer in {writer for writer, _ in notes}}
+            paths = [
+                (writer, resolve(writer, note, superseded_by=successors[writer], reason=reason))
+                for writer, note in notes
+            ]
+            return [writer.result(path) for writer, path in paths]
 
     def reopen(self, id: str, *, dry_run: bool = False) -> Note:
         """Bring a resolved memory back."""
@@ -235,3 +276,23 @@ class Writing(ApiSection):
 
     def _memory(self, writer: "Writer", id: str) -> Entry:
         return find_kind(writer.cache, id, "memory", self._session.visible())
+
+    @contextmanager
+    def _memories(self, ids: Sequence[str], dry_run: bool) -> Iterator[list[tuple["Writer", Entry]]]:
+        """Each once, however it is named, with the writer of the place where it is kept."""
+        places = {id: self._session.whose(id) for id in as_sequence(ids)}
+        with ExitStack() as stack:
+            writers = {
+                whose: stack.enter_context(self._session.write(dry_run=dry_run, personal=whose))
+                for whose in (*PERSONAL, None)  # always locked in this order
+                if whose in places.values()
+            }
+            yield [*dict.fromkeys((writers[at], self._memory(writers[at], id)) for id, at in places.items())]
+
+    def _successor(self, writer: "Writer", reference: str | None) -> str | None:
+        from navkg.api.personal import kept_elsewhere
+
+        if not reference:
+            return None
+        other = kept_elsewhere(self._session, reference, writer.project.personal)
+        return (other or find(writer.cache, reference, self._session.visible())).id

@@ -1,6 +1,7 @@
 """Expected failures. Each message names the file or value, the cause and, where there is one, the way out."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -9,8 +10,27 @@ T = TypeVar("T")
 _MAX_ATTEMPTS = 5
 
 
+class Remedy(Enum):
+    """A way out that differs by door. Its value words it for the command line, and another door has its own words."""
+
+    ADD_ENTITY = "`navkg entity add NAME --type TYPE` adds one"
+    ALLOW_CONCEPT = "Pass --allow-new-concept to register a new one"
+    FIND_NOTE = "`navkg query TEXT` finds ids"
+    FIND_SYMBOL = "`navkg code search TEXT` finds symbols"
+    LIST_INBOX = "`navkg inbox` lists those that are"
+    RESOLVE_AFTER = "capture without superseding it, then `navkg resolve ID --superseded-by NEW`"
+    UPDATE_SPEC = "change it with `navkg spec update`"
+
+
 class NavkgError(Exception):
     """navkg refused to do something, and changed nothing."""
+
+    def __init__(self, cause: str, remedy: Remedy | None = None) -> None:
+        self.cause, self.remedy = cause, remedy
+        super().__init__(self.with_advice(remedy.value) if remedy else cause)
+
+    def with_advice(self, advice: str) -> str:
+        return self.cause + ("\n" if "\n" in self.cause else "; ") + advice
 
 
 class NotFoundError(NavkgError):

@@ -8,13 +8,11 @@ from collections.abc import Sequence
 import click
 
 import navkg.install as hosts
-from navkg.api.session import session_of
 from navkg.base.errors import NavkgError
 from navkg.base.record import Record
 from navkg.cli.common import emit, say
 from navkg.importers.discover import Importable
 from navkg.install.hosts import HOSTS
-from navkg.install.wiring import is_wired
 from navkg.kb import KnowledgeBase
 from navkg.model import OFFERED_KINDS, Note, symptoms_of
 from navkg.render import notes as render_notes
@@ -107,7 +105,7 @@ def next_steps(base: KnowledgeBase, setup: Setup, unwired: Sequence[str], import
     in_place = {folder for folder in records if any(path.startswith(folder) for path in paths)}
     left = [source.path for source in importable if f"{source.path}/" not in in_place]
     steps = {f"navkg install {name}": f"give {HOSTS[name].title} the right note at the right time" for name in unwired}
-    if not unwired and not any(is_wired(session_of(base).project(), host) for host in HOSTS.values()):
+    if not unwired and not hosts.wired(base.root):
         first, *others = HOSTS
         steps[f"navkg install {first}"] = f"or {', '.join(others)}: wire in your agent"
     return render.next_steps(setup, steps, left)

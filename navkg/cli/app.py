@@ -5,8 +5,7 @@ from importlib import import_module
 import click
 
 from navkg.base.shipped import __version__
-from navkg.cli.common import shared_options
-from navkg.cli.options import StrictGroup
+from navkg.cli.common import StrictGroup, shared_options
 
 # Help describes each command of the first group, and only names the others.
 GROUPS = {
@@ -27,9 +26,8 @@ _COMMANDS_BY_MODULE = {
     "history": "history diff",
     "hub": "hub",
     "imports": "import",
-    "inbox": "inbox",
+    "inbox": "inbox learn",
     "install": "install uninstall hook mcp merge-driver",
-    "learn": "learn",
     "notes": "new edit confirm resolve reopen remove link unlink",
     "recall": "recall query show list related",
     "setup": "init semantic",

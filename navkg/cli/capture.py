@@ -24,8 +24,7 @@ from navkg.entities.interview import AREAS
 from navkg.kb import KnowledgeBase
 from navkg.model import GLOBAL, PRIVATE
 from navkg.render.anchors import evidence_below
-from navkg.render.notes import compact
-from navkg.render.rules import already_matching
+from navkg.render.notes import already_matching, compact
 from navkg.write.capture import DECISION_STATUSES, Captured
 
 scope_option = click.option("--agent", metavar="NAME", help="Keep it to this agent or role.")

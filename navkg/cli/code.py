@@ -1,17 +1,10 @@
 """code extract, relations, traverse, search and visualize; impact."""
 
-from collections.abc import Callable
-
 import click
 
 from navkg.api.code import DIRECTIONS
-from navkg.cli.common import Function, agent_option, command, emit, group, kb, say
+from navkg.cli.common import agent_option, choice_option, command, count_option, emit, group, kb, say
 from navkg.render import code as render
-from navkg.render.drawing import FORMATS, drawn
-
-
-def _count(name: str, default: int, help: str) -> Callable[[Function], Function]:
-    return click.option(name, type=click.IntRange(0), default=default, show_default=True, metavar="N", help=help)
 
 
 @group()
@@ -42,7 +35,7 @@ def relations(symbol: str) -> None:
 @command("traverse", code)
 @click.argument("symbol")
 @click.option("--query", metavar="TEXT", help="Prefer steps like this text, and end only at those.")
-@_count("--depth", 3, "The most steps in a path.")
+@count_option("--depth", 3, "The most steps in a path.")
 @click.option(
     "--threshold",
     type=click.FloatRange(0, 1),
@@ -50,14 +43,8 @@ def relations(symbol: str) -> None:
     show_default=True,
     help="Leave out the paths that score less.",
 )
-@_count("--top", 10, "The most paths to list.")
-@click.option(
-    "--direction",
-    type=click.Choice(DIRECTIONS, case_sensitive=False),
-    default="out",
-    show_default=True,
-    help="out goes to what the symbol uses, and in to what uses it.",
-)
+@count_option("--top", 10, "The most paths to list.")
+@choice_option("--direction", DIRECTIONS, "out goes to what the symbol uses, and in to what uses it.")
 @agent_option
 def traverse(symbol: str, query: str | None, depth: int, threshold: float, top: int, direction: str) -> None:
     """Find the best paths from a symbol, through code and notes."""
@@ -69,7 +56,7 @@ def traverse(symbol: str, query: str | None, depth: int, threshold: float, top: 
 
 @command("search", code)
 @click.argument("text", nargs=-1, required=True)
-@_count("--limit", 10, "The most matches to list.")
+@count_option("--limit", 10, "The most matches to list.")
 def search(text: tuple[str, ...], limit: int) -> None:
     """Find symbols, files, settings and concepts by their words."""
     found = kb().code.search(" ".join(text), limit=limit)
@@ -80,26 +67,20 @@ def search(text: tuple[str, ...], limit: int) -> None:
 
 @command("visualize", code)
 @click.argument("symbol", required=False)
-@click.option(
-    "--format",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    default="ascii",
-    show_default=True,
-    help="How to draw it.",
-)
-@_count("--depth", 2, "How far from SYMBOL to go.")
-@_count("--limit", 50, "The most nodes to draw.")
+@choice_option("--format", render.DRAWING_FORMATS, "How to draw it.")
+@count_option("--depth", 2, "How far from SYMBOL to go.")
+@count_option("--limit", 50, "The most nodes to draw.")
 @agent_option
 def visualize(symbol: str | None, format: str, depth: int, limit: int) -> None:
     """Draw what surrounds a symbol or, without one, how the files depend on each other."""
     drawing = kb().code.visualize(symbol, depth=depth, limit=limit)
-    emit(drawing, lambda: drawn(drawing, format))
+    emit(drawing, lambda: render.drawn(drawing, format))
 
 
 @command()
 @click.argument("targets", metavar="PATH|SYMBOL...", nargs=-1, required=True)
-@_count("--depth", 3, "How many steps of dependents to follow.")
-@_count("--limit", 50, "The most dependents to print. JSON has them all.")
+@count_option("--depth", 3, "How many steps of dependents to follow.")
+@count_option("--limit", 50, "The most dependents to print. JSON has them all.")
 @agent_option
 def impact(targets: tuple[str, ...], depth: int, limit: int) -> None:
     """Show what depends on some code, with the constraints, pitfalls and decisions on any of it."""

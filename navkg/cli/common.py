@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -14,7 +14,6 @@ from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import json_for_terminal
 from navkg.base.record import as_json
 from navkg.base.text import decode
-from navkg.cli.options import StrictCommand, StrictGroup, repeated
 from navkg.cli.terminal import print_text, progress_bar, shell_base
 from navkg.cli.terminal import say as say
 from navkg.kb import KnowledgeBase
@@ -26,15 +25,66 @@ MEMORY_TYPE = click.Choice(MEMORY_TYPES, case_sensitive=False)
 type_filter = click.option("--type", type=MEMORY_TYPE, help="Only memories of this type.")
 kind_filter = click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only notes of this kind.")
 as_of_option = click.option("--as-of", metavar="REV|DATE", help="Answer from git, as things stood then.")
+semantic_option = click.option(
+    "--semantic/--no-semantic",
+    default=True,
+    help="Match by meaning too. That is the default after `navkg semantic enable`.",
+)
 new_concept_option = click.option(
     "--allow-new-concept", is_flag=True, help="Register a concept that the vocabulary lacks."
 )
 
 
+class StrictCommand(click.Command):
+    """Never drops a value without a word, as click does when an option is given twice."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing and sum(argument.startswith("-") for argument in args) > 1:
+            met = self.make_parser(ctx).parse_args(list(args))[2]
+            if len(set(met)) < len(met):
+                self._refuse_repeats(ctx, args)
+        return super().parse_args(ctx, args)
+
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
+        """Parse again with every option collecting its values. The same value twice loses nothing."""
+        from copy import copy
+
+        params = [copy(param) for param in self.get_params(ctx)]
+        single = [
+            param for param in params if isinstance(param, click.Option) and not (param.multiple or param.is_flag)
+        ]
+        for option in single:
+            option.multiple = True
+        parser = click.Command(None, params=params, add_help_option=False).make_parser(ctx)
+        given = parser.parse_args(list(args))[0]
+        for option in single:
+            values = given.get(option.name or "")
+            if isinstance(values, list) and len(set(values)) > 1:
+                raise _repeated(option, ctx)
+
+
+class StrictGroup(StrictCommand, click.Group):
+    command_class = StrictCommand
+
+
+def _repeated(option: click.Parameter, ctx: click.Context) -> click.UsageError:
+    return click.UsageError(f"{option.opts[0]} takes one value, and was given several.", ctx)
+
+
+def count_option(name: str, default: int, help: str) -> Callable[[Function], Function]:
+    return click.option(name, type=click.IntRange(0), default=default, show_default=True, metavar="N", help=help)
+
+
+def choice_option(name: str, choices: Sequence[str], help: str) -> Callable[[Function], Function]:
+    """The first choice is the default."""
+    choice = click.Choice(choices, case_sensitive=False)
+    return click.option(name, type=choice, default=choices[0], show_default=True, help=help)
+
+
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
     # `meta` is shared by a group and its commands, so these work on either side of the command's name.
     if value and ctx.meta.setdefault(f"navkg.{option.name}", value) != value:
-        raise repeated(option, ctx)
+        raise _repeated(option, ctx)
 
 
 def _kept(*names: str, **settings: Any) -> Callable[[Function], Function]:

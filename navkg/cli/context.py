@@ -4,7 +4,19 @@ from typing import Any
 
 import click
 
-from navkg.cli.common import agent_option, command, emit, fail_if, kb, listed, say, setting
+from navkg.cli.common import (
+    agent_option,
+    choice_option,
+    command,
+    count_option,
+    emit,
+    fail_if,
+    kb,
+    listed,
+    say,
+    semantic_option,
+    setting,
+)
 from navkg.context.formats import FORMATS, PHASES
 from navkg.render import context as render
 
@@ -43,13 +55,9 @@ from navkg.render import context as render
     type=click.Choice(PHASES, case_sensitive=False),
     help="Planning favours decisions and facts, and implementation patterns and pitfalls.",
 )
-@click.option("--format", type=click.Choice(FORMATS), default=FORMATS[0], show_default=True, help="How to print it.")
+@choice_option("--format", FORMATS, "How to print it.")
 @click.option("--explain", is_flag=True, help="Say where the budget came from, and why each note is in.")
-@click.option(
-    "--semantic/--no-semantic",
-    default=True,
-    help="Match by meaning too. That is the default after `navkg semantic enable`.",
-)
+@semantic_option
 @agent_option
 def context(text: tuple[str, ...], files: tuple[str, ...], **given: Any) -> None:
     """Gather what a job needs to know, within a token budget.
@@ -65,9 +73,7 @@ def context(text: tuple[str, ...], files: tuple[str, ...], **given: Any) -> None
 
 @command("eval")
 @click.argument("file", required=False)
-@click.option(
-    "--limit", type=click.IntRange(0), default=5, show_default=True, help="How many of the first answers count."
-)
+@count_option("--limit", 5, "How many of the first answers count.")
 @agent_option
 def evaluate(file: str | None, limit: int) -> None:
     """Check that your questions find their notes, and exit 1 on a miss.

@@ -2,7 +2,7 @@
 
 import click
 
-from navkg.cli.common import agent_option, command, emit, fail_if, kb, print_json, setting
+from navkg.cli.common import agent_option, choice_option, command, emit, fail_if, kb, print_json, setting
 from navkg.render import history as render
 
 _FORMATS = {"text": render.as_text, "markdown": render.as_markdown}
@@ -19,12 +19,10 @@ def history(id: str) -> None:
 
 @command()
 @click.argument("base", required=False)
-@click.option(
+@choice_option(
     "--format",
-    type=click.Choice([*_FORMATS, "github", "json"]),
-    default="text",
-    show_default=True,
-    help="markdown suits a pull request's comment, and github gives annotations in Actions.",
+    [*_FORMATS, "github", "json"],
+    "markdown suits a pull request's comment, and github gives annotations in Actions.",
 )
 @click.option("--check", is_flag=True, help="Exit 1 if an added line holds text that a constraint forbids.")
 @agent_option

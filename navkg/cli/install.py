@@ -11,10 +11,9 @@ from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_i
 from navkg.graph.conflicts import merge_files
 from navkg.hook.events import HOOKS, run
 from navkg.install.checkup import Check
-from navkg.install.git_hook import HookChange, install_hook, uninstall_hook
+from navkg.install.git_hook import HookChange
 from navkg.install.hosts import HOSTS
 from navkg.install.wiring import Wiring
-from navkg.project import find_root
 
 _TARGET = click.Choice([*HOSTS, "git"], case_sensitive=False)
 _WOULD = {"created": "Would create", "changed": "Would change", "removed": "Would remove"}
@@ -41,7 +40,7 @@ def install(target: str | None, check: bool, dry_run: bool) -> None:
         hint = f" In use here: {', '.join(found)}." if found else ""
         raise click.UsageError(f"Name one of {', '.join(_TARGET.choices)}, or pass --check.{hint}")
     elif target == "git":
-        change = install_hook(str(root), dry_run=dry_run)
+        change = hosts.install_hook(str(root), dry_run=dry_run)
         verb = "Already in" if not change.changed else "Would add to" if dry_run else "Added to"
         emit(change, _git_change(change, verb))
     else:
@@ -55,7 +54,7 @@ def install(target: str | None, check: bool, dry_run: bool) -> None:
 def uninstall(target: str, dry_run: bool) -> None:
     """Take navkg out of a coding agent or git: exactly what `install` added."""
     if target == "git":
-        change = uninstall_hook(str(kb().root), dry_run=dry_run)
+        change = hosts.uninstall_hook(str(kb().root), dry_run=dry_run)
         verb = "Not in" if not change.changed else "Would remove from" if dry_run else "Removed from"
         emit(change, _git_change(change, verb))
     else:
@@ -126,8 +125,8 @@ def mcp() -> None:
         raise missing_extra("the MCP server", "mcp")
     from navkg.mcp.server import create_server
 
-    root = find_root(setting("root") or ".")
+    root = str(kb().root)
     named_by_host = os.environ.get("CLAUDE_PROJECT_DIR")
     if named_by_host and not setting("root") and not os.path.isdir(os.path.join(root, ".agent")):
-        root = find_root(named_by_host)
+        root = named_by_host
     create_server(root, setting("agent")).run()

@@ -5,8 +5,6 @@ from typing import Any
 
 import click
 
-from navkg.api.session import session_of
-from navkg.api.several import Several
 from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import strip_invisible
 from navkg.base.text import with_lf
@@ -103,7 +101,7 @@ def confirm(id: str, more: tuple[str, ...], dry_run: bool) -> None:
 
     Each gains confidence, counts as validated today, and has its anchors pinned to the code as it is now.
     """
-    notes = Several(session_of(kb())).confirm([id, *more], dry_run=dry_run)
+    notes = kb().confirm_all([id, *more], dry_run=dry_run)
     lines = (
         _said(note, "Confirmed", "confirm", dry_run, f" ({percent(note)})") + evidence_below(note) for note in notes
     )
@@ -121,8 +119,7 @@ def resolve(id: str, more: tuple[str, ...], superseded_by: str | None, reason: s
 
     It retires all of them or none. They are no longer recalled, and `navkg reopen` brings one back.
     """
-    several = Several(session_of(kb()))
-    notes = several.resolve([id, *more], superseded_by=superseded_by, reason=reason, dry_run=dry_run)
+    notes = kb().resolve_all([id, *more], superseded_by=superseded_by, reason=reason, dry_run=dry_run)
     emit(notes if more else notes[0], "\n".join(_said(note, "Resolved", "resolve", dry_run) for note in notes))
 
 

@@ -4,7 +4,19 @@ from typing import Any
 
 import click
 
-from navkg.cli.common import agent_option, as_of_option, command, emit, kb, kind_filter, listed, type_filter
+from navkg.cli.common import (
+    agent_option,
+    as_of_option,
+    choice_option,
+    command,
+    count_option,
+    emit,
+    kb,
+    kind_filter,
+    listed,
+    semantic_option,
+    type_filter,
+)
 from navkg.render import notes as render
 
 _explain = click.option("--explain", is_flag=True, help="Say why each hit ranks where it does.")
@@ -17,11 +29,6 @@ _all_projects = click.option(
 _since = click.option(
     "--since", metavar="DATE", help="Only notes from that day on: 2026-03-01, '2 weeks ago' or a git revision."
 )
-_semantic = click.option(
-    "--semantic/--no-semantic",
-    default=True,
-    help="Match by meaning too. That is the default after `navkg semantic enable`.",
-)
 
 
 @command()
@@ -30,24 +37,12 @@ _semantic = click.option(
 @click.option("--files", multiple=True, metavar="A,B", help="Memories anchored to these paths, most specific first.")
 @type_filter
 @click.option("--auto", is_flag=True, help="Memories on the open tasks, the active marker and this branch's files.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=5,
-    show_default=True,
-    help="The most memories to list, besides constraints.",
-)
-@click.option(
-    "--format",
-    type=click.Choice(["compact", "markdown"]),
-    default="compact",
-    show_default=True,
-    help="How to print them.",
-)
+@count_option("--limit", 5, "The most memories to list, besides constraints.")
+@choice_option("--format", ["compact", "markdown"], "How to print them.")
 @_projects
 @_all_projects
 @_explain
-@_semantic
+@semantic_option
 @_since
 @as_of_option
 @agent_option
@@ -73,12 +68,12 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
 @click.argument("text", nargs=-1, required=True)
 @kind_filter
 @type_filter
-@click.option("--limit", type=click.IntRange(0), default=10, show_default=True, help="The most hits to list.")
+@count_option("--limit", 10, "The most hits to list.")
 @click.option("--hub", is_flag=True, help="Search the organisation's hub instead: all its projects, or --project's.")
 @_projects
 @_all_projects
 @_explain
-@_semantic
+@semantic_option
 @_since
 @as_of_option
 @agent_option

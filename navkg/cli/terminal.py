@@ -1,24 +1,57 @@
 """The knowledge base as a shell has it, and printing. Nothing here needs click."""
 
 import sys
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Self
 
-from navkg.api.session import session_of
 from navkg.base.escaping import for_terminal
 from navkg.kb import KnowledgeBase
-from navkg.project import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.4
 
 
-def progress_bar() -> AbstractContextManager[Progress | None]:
-    if not sys.stderr.isatty():
-        return nullcontext()
-    from navkg.cli.progress import ProgressBar
+class ProgressBar:
+    """Shows once work has taken long enough to notice."""
 
-    return ProgressBar()
+    def __init__(self) -> None:
+        self._visible_from = time.monotonic() + _QUIET_SECONDS
+        self._bar: Progress | None = None
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        if done >= total:
+            self._stop()
+        elif self._bar:
+            self._bar.update(self._bar.task_ids[0], description=label, completed=done, total=total)
+        elif time.monotonic() > self._visible_from:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._bar.add_task(label, completed=done, total=total)
+            self._bar.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stop()
+
+    def _stop(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
 
 
-def shell_base(progress: Progress | None, root: str | None = None, agent: str | None = None) -> KnowledgeBase:
+def progress_bar() -> AbstractContextManager[ProgressBar | None]:
+    return ProgressBar() if sys.stderr.isatty() else nullcontext()
+
+
+def shell_base(progress: ProgressBar | None, root: str | None = None, agent: str | None = None) -> KnowledgeBase:
     warned: set[str] = set()
 
     def warn(message: str) -> None:
@@ -26,9 +59,7 @@ def shell_base(progress: Progress | None, root: str | None = None, agent: str | 
             warned.add(message)
             say(f"navkg: warning: {message}")
 
-    base = KnowledgeBase(root or ".", agent=agent, on_warning=warn, on_progress=progress)
-    session_of(base).from_current_folder = True
-    return base
+    return KnowledgeBase(root or ".", agent=agent, on_warning=warn, on_progress=progress, from_current_folder=True)
 
 
 def print_text(text: str | Callable[[], str]) -> None:

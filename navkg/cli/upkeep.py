@@ -5,8 +5,7 @@ import click
 from navkg.base.escaping import quoted
 from navkg.base.text import shortened
 from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb, say
-from navkg.install.uncommitted import uncommitted
-from navkg.project import Project
+from navkg.install import uncommitted_files
 from navkg.render import upkeep as render
 from navkg.render.context import usage as render_usage
 from navkg.render.notes import plural, table
@@ -24,7 +23,7 @@ def commit(message: str | None, dry_run: bool) -> None:
     subject = done.message.partition("\n")[0]
     report = f"Committed {done.commit}: {subject}" if done.commit else f"Would commit:\n{done.message}".rstrip()
     emit(done, report if done.files else "Nothing to commit.")
-    if wiring := uncommitted(Project(str(base.root))):
+    if wiring := uncommitted_files(base.root):
         say(f"What `navkg install` wrote is not committed; to share it: git add {' '.join(map(quoted, wiring))}")
 
 

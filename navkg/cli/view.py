@@ -5,10 +5,10 @@ import sys
 
 import click
 
-from navkg.cli.common import agent_option, command, emit, kb, say, setting
-from navkg.view.export import FORMATS, export_graph
-from navkg.view.output import save, save_privately, warn_of_ignored_notes
-from navkg.view.page import address, find_node, view_html
+from navkg.api.view import export_graph, find_node, save, save_privately, view_html, warn_of_ignored_notes
+from navkg.cli.common import agent_option, command, count_option, emit, kb, say, setting
+from navkg.view.export import FORMATS
+from navkg.view.page import address
 
 _SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".graphml": "graphml"}
 _FILE = click.Path(dir_okay=False, allow_dash=True)
@@ -62,7 +62,7 @@ def _open(url: str) -> bool:
     type=click.Choice(FORMATS, case_sensitive=False),
     help="What to write (default: what the ending of --output says, else jsonl).",
 )
-@click.option("--depth", type=click.IntRange(0), default=1, show_default=True, help="How many links to follow from ID.")
+@count_option("--depth", 1, "How many links to follow from ID.")
 @click.option("--kind", help="Only notes of these kinds, such as memory,task.")
 @click.option("-o", "--output", type=_FILE, help="Write to this file instead of standard output.")
 @agent_option

@@ -6,7 +6,7 @@ from functools import partial
 
 from navkg.anchors.naming import dotted_name, is_in_namespace
 from navkg.base import limits
-from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError, Remedy
 from navkg.base.text import storable, with_slashes
 from navkg.codegraph.documents import concept_words
 from navkg.codegraph.extract import read_start
@@ -59,7 +59,10 @@ def candidates(project: Project, graph: CodeGraph, reference: str) -> list[CodeN
             )
     name = symbol or reference
     unread = "".join(f"\n{line}" for line in _beyond_the_graph(project, graph, name))
-    raise NotFoundError(f"nothing in the code graph is called {reference!r}{_suggestions(graph, name)}{unread}")
+    near = _suggestions(graph, name)
+    raise NotFoundError(
+        f"nothing in the code graph is called {reference!r}{near}{unread}", None if near else Remedy.FIND_SYMBOL
+    )
 
 
 def is_file(project: Project, path: str) -> bool:
@@ -153,5 +156,5 @@ def _suggestions(graph: CodeGraph, name: str) -> str:
     near = process.extract(name, names, scorer=fuzz.ratio, processor=str.lower, limit=50, score_cutoff=70)
     near = sorted(near, key=lambda match: (-match[1], -fuzz.ratio(name, match[0])))[:5]
     if not near:
-        return "; `navkg code search TEXT` finds symbols"
+        return ""
     return "; the nearest are:" + "".join(f"\n  {identifier}" for _, _, identifier in near)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from navkg.base import files
-from navkg.base.errors import NavkgError, NotFoundError
+from navkg.base.errors import NavkgError, NotFoundError, Remedy
 from navkg.base.text import one_line, shortened, storable, without_debris
 from navkg.inbox.place import KEPT_SECONDS, inbox_path, make_private
 from navkg.inbox.proposal import ID_PREFIX, Proposal
@@ -68,7 +68,7 @@ def named(proposals: list[Proposal], typed: str) -> Proposal:
     if len(found) > 1:
         raise NotFoundError(f"{typed} could mean {', '.join(proposal.id for proposal in found[:5])}")
     if not found:
-        raise NotFoundError(f"no proposal {shortened(typed, 40)!r} is waiting; `navkg inbox` lists those that are")
+        raise NotFoundError(f"no proposal {shortened(typed, 40)!r} is waiting", Remedy.LIST_INBOX)
     return found[0]
 
 

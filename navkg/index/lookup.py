@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from navkg.base import limits
-from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError, Remedy
 from navkg.base.text import canonical, storable, with_slashes
 from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING, Scope
@@ -22,7 +22,7 @@ def find(cache: Cache, reference: str, scope: Scope = EVERYTHING) -> Entry:
         raise ambiguous(reference, found)
     if ":" in reference[2:]:
         raise NotFoundError(f"{reference!r} is no note of this project, and those of other projects are read-only")
-    raise NotFoundError(f"no note has the id or path {reference!r}; `navkg query TEXT` finds ids")
+    raise NotFoundError(f"no note has the id or path {reference!r}", Remedy.FIND_NOTE)
 
 
 def candidates(cache: Cache, reference: str, scope: Scope) -> tuple[int, list[Entry]]:
@@ -111,5 +111,5 @@ def find_entity(cache: Cache, name: str, scope: Scope) -> Entry:
     if found := cache.with_ids(concepts, [vocabulary.registered(name)]):
         return found[0]
     near = Vocabulary(cache.notes(concepts)).nearest(name[:100])
-    way_out = f"did you mean {near!r}?" if near else "`navkg entity add NAME --type TYPE` adds one"
-    raise NotFoundError(f"there is no entity {name[:100]!r}; {way_out}")
+    missing = f"there is no entity {name[:100]!r}"
+    raise NotFoundError(f"{missing}; did you mean {near!r}?") if near else NotFoundError(missing, Remedy.ADD_ENTITY)

@@ -5,10 +5,12 @@ import os
 from navkg.api.session import Session
 from navkg.base.errors import retried
 from navkg.install import checkup, wiring
+from navkg.install.git_hook import install_hook, uninstall_hook
 from navkg.install.hosts import HOSTS, host_named
+from navkg.install.uncommitted import uncommitted
 from navkg.project import Project
 
-__all__ = ["check", "detect", "install", "uninstall"]
+__all__ = ["check", "detect", "install", "install_hook", "uncommitted_files", "uninstall", "uninstall_hook", "wired"]
 
 Folder = str | os.PathLike[str]
 
@@ -38,5 +40,16 @@ def detect(root: Folder = ".") -> list[str]:
     return [host.name for host in in_use if not wiring.is_wired(project, host)]
 
 
+def wired(root: Folder = ".") -> list[str]:
+    """The hosts whose settings name a hook of navkg's."""
+    project = _project(root)
+    return [host.name for host in HOSTS.values() if wiring.is_wired(project, host)]
+
+
+def uncommitted_files(root: Folder = ".") -> list[str]:
+    """The files that `install` changed, and that teammates don't have yet."""
+    return uncommitted(_project(root))
+
+
 def _project(root: Folder) -> Project:
-    return Session(os.fspath(root), None, None, None).project()
+    return Session(os.fspath(root)).project()

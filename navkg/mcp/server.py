@@ -2,22 +2,22 @@
 
 import functools
 import inspect
-import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import anyio
+from anyio.streams.memory import MemoryObjectSendStream
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.stdio import stdio_server
 from mcp.types import Tool, ToolAnnotations
 
-from navkg.base.errors import NavkgError
+from navkg.base.errors import NavkgError, Remedy
 from navkg.base.escaping import escape_tags
 from navkg.base.shipped import __version__
-from navkg.mcp.handshake import relay_without_stale_probe
 from navkg.mcp.session import ToolSession
-from navkg.mcp.tools import CodeTool, ReadingTools
+from navkg.mcp.tools import ReadingTools
 from navkg.mcp.writing import WritingTools
 
 _INSTRUCTIONS = (
@@ -29,22 +29,23 @@ _READS = ToolAnnotations(read_only_hint=True, destructive_hint=False)
 # Codex asks before any write that may reach an open world, and refuses it where there is no one to ask.
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
-# The API's messages speak of the command line.
-_IN_TOOL_WORDS = (
-    (r"--allow-new-concept", "allow_new_concept=true"),
-    (r"`navkg inbox`", "query with kind=inbox"),
-    (r"`navkg spec update`", "the edit tool's findings"),
-    (r"`navkg entity add[^`]*`", "allow_new_concept=true"),
-    (r"`navkg code (search|relations|traverse)\b[^`]*`", r"the code tool's \1 action"),
-    (r"`navkg (recall|query|show|capture|edit|confirm|resolve)\b[^`]*`", r"the \1 tool"),
-)
+_QUEUED_SECONDS = 0.2  # what was sent during the start has arrived by then
+_REMEDIES = {
+    Remedy.ADD_ENTITY: "the capture tool's allow_new_concept=true adds one",
+    Remedy.ALLOW_CONCEPT: "Pass allow_new_concept=true to register a new one",
+    Remedy.FIND_NOTE: "the query tool finds ids",
+    Remedy.FIND_SYMBOL: "the code tool's search action finds symbols",
+    Remedy.LIST_INBOX: "query with kind=inbox lists those that are",
+    Remedy.RESOLVE_AFTER: "capture without superseding it, then give the resolve tool its id and superseded_by",
+    Remedy.UPDATE_SPEC: "change it with the edit tool's findings",
+}
 
 
 class _Server(MCPServer[Any]):
     async def run_stdio_async(self) -> None:
         served, requests = anyio.create_memory_object_stream[Any]()
         async with stdio_server() as (received, replies), anyio.create_task_group() as tasks:
-            tasks.start_soon(relay_without_stale_probe, received, served)
+            tasks.start_soon(_relay_without_stale_probe, received, served)
             server = self._lowlevel_server
             await server.run(requests, replies, server.create_initialization_options())
 
@@ -63,6 +64,30 @@ class _Server(MCPServer[Any]):
         return await super().call_tool(name, arguments, context)
 
 
+async def _relay_without_stale_probe(received: Any, served: MemoryObjectSendStream[Any]) -> None:
+    """Let in a client that gave up waiting while the server started.
+
+    It probes for the newer protocol, hears nothing in time, and sends the older `initialize`. The SDK would settle on
+    the newer protocol at the probe, and then refuse the handshake.
+    """
+    async with served:
+        opening = []
+        with suppress(anyio.EndOfStream):
+            opening.append(await received.receive())
+            with anyio.move_on_after(_QUEUED_SECONDS):
+                while _method(opening[0]) == "server/discover" and _method(opening[-1]) != "initialize":
+                    opening.append(await received.receive())
+        for message in opening[-1:] if opening and _method(opening[-1]) == "initialize" else opening:
+            await served.send(message)
+        async for message in received:
+            await served.send(message)
+
+
+def _method(received: object) -> str | None:
+    """A line that isn't JSON arrives as an exception, and a response has no method."""
+    return getattr(getattr(received, "message", None), "method", None)
+
+
 def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
     session = ToolSession(root, agent)
     reading, writing = ReadingTools(session), WritingTools(session)
@@ -75,7 +100,7 @@ def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
         (writing.edit, _REPLACES),
         (writing.confirm, _ADDS),
         (writing.resolve, _REPLACES),
-        (CodeTool(session).code, _READS),
+        (reading.code, _READS),
     ]
     for tool, hints in tools:
         description = " ".join((inspect.getdoc(tool) or "").split())
@@ -91,11 +116,11 @@ def _explained(tool: Callable[..., str], session: ToolSession) -> Callable[..., 
     def call(**arguments: Any) -> str:
         try:
             reply = tool(**arguments)
-        except (NavkgError, OSError) as error:
-            message = str(error)
-            for pattern, replacement in _IN_TOOL_WORDS:
-                message = re.sub(pattern, replacement, message)
+        except NavkgError as error:
+            message = error.with_advice(_REMEDIES[error.remedy]) if error.remedy else str(error)
             raise ToolError(escape_tags(message)) from error
+        except OSError as error:
+            raise ToolError(escape_tags(str(error))) from error
         finally:
             warnings = session.take_warnings()
         return "\n".join([reply, *(escape_tags(f"Warning: {warning}") for warning in warnings)])

@@ -1,11 +1,14 @@
 """What the tools share: the project, a call's warnings, and the frame around a reply."""
 
+import os
+import re
 import threading
 
 from navkg.base.escaping import framed
 from navkg.context.packer import PREFACE
+from navkg.inbox.proposal import ID_PREFIX
 from navkg.kb import KnowledgeBase
-from navkg.mcp.paths import in_project
+from navkg.project import common_git_folder, find_git_folder, find_root
 
 # Claude Code cuts a result at 25,000 tokens, and a token is seldom under two bytes.
 REPLY_BYTES = 40_000
@@ -20,7 +23,9 @@ class ToolSession:
         return KnowledgeBase(self._root, agent=agent or self._agent, on_warning=self._warn)
 
     def paths(self, typed: list[str] | None) -> list[str] | None:
-        return in_project(self._root, typed)
+        """An agent may work in a linked worktree. A path there means the same file of this project."""
+        own = find_git_folder(root := find_root(self._root))
+        return [_from_worktree(root, own, path) for path in typed] if typed and own else typed
 
     def take_warnings(self) -> list[str]:
         """Those of the call that this thread has just run."""
@@ -36,3 +41,23 @@ def framed_reply(text: str) -> str:
     if len(data) > REPLY_BYTES:
         text = f"{data[:REPLY_BYTES].decode(errors='ignore')}\n[cut: {len(data) - REPLY_BYTES:,} more bytes]"
     return framed(f"{PREFACE}\n{text}")
+
+
+def is_proposal(id: str) -> bool:
+    """By its whole form, since a project may call its own documents PROP-12."""
+    return bool(re.match(rf"\s*{ID_PREFIX}[0-9a-f]{{10}}(?![\w-])", id))
+
+
+def _from_worktree(root: str, own: tuple[str, str], typed: str) -> str:
+    path, colons, symbol = typed.partition("::")
+    if "\0" in path:
+        return typed
+    absolute = os.path.realpath(os.path.join(root, path))
+    other = find_git_folder(absolute)
+    if other is None or other[0] == own[0] or not _is_one_repository(other[1], own[1]):
+        return typed
+    return os.path.join(own[0], os.path.relpath(absolute, other[0])) + colons + symbol
+
+
+def _is_one_repository(*git_folders: str) -> bool:
+    return len({os.path.realpath(common_git_folder(os.path.realpath(folder))) for folder in git_folders}) == 1

@@ -1,19 +1,21 @@
 """The tools that read. Their docstrings are what the agent sees, and count toward the schemas' budget."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
-from navkg.api.session import session_of
-from navkg.base.checks import checked_count, checked_query, name_list
-from navkg.base.errors import retried
-from navkg.context import moments
-from navkg.context.entities import in_scope
+from navkg.base.checks import checked_count
+from navkg.base.errors import GitError, InvalidInputError
 from navkg.kb import KnowledgeBase
-from navkg.mcp import inbox
-from navkg.mcp.session import REPLY_BYTES, ToolSession, framed_reply
-from navkg.recall.select import RecallRequest
-from navkg.render import code, entities, notes, specs, tasks
+from navkg.mcp.session import REPLY_BYTES, ToolSession, framed_reply, is_proposal
+from navkg.render import code, entities, inbox, notes, specs, tasks
 
 _NOTHING = "Nothing matches. Other words may, and the query tool also searches tasks and documents."
+_HOW_TO_REVIEW = (
+    "These are unreviewed. For each, read the evidence (show has all of it) and check it against today's code. If it "
+    "still holds and would save someone a mistake, capture it with proposal=ID and a summary of one sentence that "
+    "stands alone; its anchors come along. Drop the others with resolve, whose id takes several with spaces between."
+)
+_USUAL_LIMIT = 5
 _MAX_DEPENDENTS = 50
 _Action = Literal["search", "relations", "traverse", "impact", "spec", "validate", "contract"]
 
@@ -28,7 +30,7 @@ class ReadingTools:
         text: str = "",
         concepts: list[str] | None = None,
         files: list[str] | None = None,
-        limit: int = 5,
+        limit: int | None = None,
         task: str | None = None,
         budget: int | None = None,
         phase: Literal["planning", "implementation"] | None = None,
@@ -38,9 +40,12 @@ class ReadingTools:
         token budget: the full context for that job."""
         kb, concepts, files = self._kb(agent), concepts or [], self._paths(files) or []
         if task or phase or budget is not None:
+            if limit is not None:
+                raise InvalidInputError("a task, phase or budget takes no limit; size the reply with budget")
             job = " ".join([text, *concepts])
             return kb.context(job, task=task, files=files, budget=budget, phase=phase, cap=REPLY_BYTES).text or _NOTHING
-        return _recalled(kb, text, concepts, files, limit) or _NOTHING
+        most = _USUAL_LIMIT if limit is None else limit
+        return kb.recall_text(text, concepts=concepts, files=files, limit=most, cap=REPLY_BYTES) or _NOTHING
 
     def query(
         self,
@@ -56,7 +61,7 @@ class ReadingTools:
         kind=inbox: lessons proposed from git history and errors, to capture (proposal: ID) or dismiss (resolve)."""
         kb = self._kb(agent)
         if kind == "inbox":
-            return inbox.listed(kb, limit)
+            return _proposals(kb, limit)
         if hub:
             hits = kb.hub.query(text, kind=kind, limit=limit)
         else:
@@ -66,8 +71,8 @@ class ReadingTools:
     def show(self, id: str, agent: str | None = None) -> str:
         """One note, task or entity, with its body and links."""
         kb = self._kb(agent)
-        if inbox.is_proposal(id):
-            return inbox.shown(kb, id)
+        if is_proposal(id):
+            return framed_reply(inbox.full(kb.inbox.show(id)))
         note = kb.show(id)
         parts = [notes.full(note)]
         if note.project is None and note.kind == "concept" and note.type:
@@ -76,35 +81,21 @@ class ReadingTools:
             parts.append(tasks.attempts(kb.tasks.attempts(note.id)))
         return framed_reply("\n\n".join(filter(None, parts)))
 
-
-@retried
-def _recalled(kb: KnowledgeBase, text: str, concepts: list[str], files: list[str], limit: int) -> str:
-    session = session_of(kb)
-    request = RecallRequest(
-        scope=session.recallable(),
-        text=checked_query("the query", text),
-        concepts=name_list(concepts),
-        files=name_list(files),
-        auto=not (text or concepts or files),
-        limit=checked_count("the limit", limit),
-        semantic=True,
-    )
-    with session.read(personal=True) as cache:
-        offer = moments.on_question(cache, request)
-        linked = in_scope(cache, request.scope, request.text, request.concepts)
-        return moments.packed(offer.replace(notes=[*offer.notes, *linked]), REPLY_BYTES, budget=None).text
-
-
-class CodeTool:
-    def __init__(self, session: ToolSession) -> None:
-        self._kb = session.kb
-
     def code(self, action: _Action, target: str, text: str = "", data: dict[str, Any] | None = None) -> str:
         """Code graph: search words; relations, traverse (toward text) or impact of a symbol or path. With a spec id as
         target: spec (text: a section, data: filters), validate (data: components, apis, patterns), contract (data:
         expects)."""
         reply = _answer(self._kb(), action, target, text, data or {})
         return framed_reply(reply) if reply else "Nothing found."
+
+
+def _proposals(kb: KnowledgeBase, limit: int) -> str:
+    """With what is new in git's history, since an agent may have no other way to run `learn`."""
+    with suppress(GitError):
+        kb.learn()
+    if not (proposals := kb.inbox.list()):
+        return "The inbox is empty."
+    return f"{framed_reply(inbox.listing(proposals, checked_count('the limit', limit)))}\n{_HOW_TO_REVIEW}"
 
 
 def _answer(kb: KnowledgeBase, action: _Action, target: str, text: str, data: dict[str, Any]) -> str:

@@ -1,21 +1,21 @@
 """The tools that write. Their docstrings are what the agent sees, and count toward the schemas' budget."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal
 
-from navkg.api.session import session_of
-from navkg.base.errors import InvalidInputError, retried
+from navkg.base.errors import InvalidInputError, NotFoundError
 from navkg.base.escaping import escape_tags
 from navkg.context.formats import percent
 from navkg.kb import KnowledgeBase
-from navkg.mcp import inbox
-from navkg.mcp.session import ToolSession, framed_reply
-from navkg.mcp.specs import update_spec
+from navkg.mcp.session import ToolSession, framed_reply, is_proposal
 from navkg.model import Note
-from navkg.render import anchors, notes, rules, tasks
-from navkg.tasks.create import Document, write_document
+from navkg.notes.layout import SPECS
+from navkg.render import anchors, notes, specs, tasks
+from navkg.specs import schema
 from navkg.write.capture import Captured
 
+_MAX_NAMED = 10
 _Type = Literal["pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome", "turn", "task", "sop"]
 
 
@@ -79,11 +79,9 @@ class WritingTools:
             tags, pinned = given.pop("concepts", ()), given.pop("anchors", ()) if type == "sop" else ()
             listed = of_a_turn.pop("criteria", ()) if type == "task" else ()
             _refuse({"task": task, "result": result, "proposal": proposal, **given, **of_a_turn}, type)
-            draft = Document(
-                kind=type, title=summary, body=body, concepts=tags, anchors=pinned, criteria=listed, agent=agent
-            )
-            note, is_new = _created(kb, draft, allow_new_concept)
-            return _done("Created" if is_new else "Already there as", note)
+            content = {"body": body, "concepts": tags, "anchors": pinned, "criteria": list(listed), "agent": agent}
+            note = kb.new(type, summary, reuse=True, allow_new_concept=allow_new_concept, **content)
+            return _done("Created" if note.is_new else "Already there as", note)
         if type not in ("outcome", "turn"):
             _refuse({"result": result, **of_a_turn}, type)
             given |= {"task": task, "agent": agent, "allow_new_concept": allow_new_concept}
@@ -123,7 +121,7 @@ class WritingTools:
         if findings is not None:
             if others := [*changes, *_given(status=status, add_anchors=add_anchors, link_to=link_to)]:
                 raise InvalidInputError(f"findings go to a spec graph, which has no {others[0]}; call again without")
-            return update_spec(kb, id, findings, overwrite)
+            return _update_spec(kb, id, findings, overwrite)
         note, add_anchors = kb.show(id), self._paths(add_anchors)
         is_task = note.kind == "task" or (note.kind == "concept" and bool(note.status))
         if status and not is_task:
@@ -150,16 +148,10 @@ class WritingTools:
 
     def resolve(self, id: str, reason: str | None = None, superseded_by: str | None = None) -> str:
         """Retire a memory that is no longer true."""
-        if inbox.is_proposal(id):
-            return inbox.dismissed(self._kb(), id)
+        if is_proposal(id):
+            dropped = self._kb().inbox.dismiss(id.replace(",", " ").split())
+            return f"Dismissed {', '.join(proposal.id for proposal in dropped)}"
         return _done("Resolved", self._kb().resolve(id, reason=reason, superseded_by=superseded_by))
-
-
-@retried
-def _created(kb: KnowledgeBase, draft: Document, allow_new_concept: bool) -> tuple[Note, bool]:
-    session = session_of(kb)
-    with session.write() as writer:
-        return write_document(writer, draft, session.visible(), allow_new_concept=allow_new_concept)
 
 
 def _given(**arguments: Any) -> dict[str, Any]:
@@ -198,8 +190,52 @@ def _rests_on(note: Note) -> str:
 def _captured(note: Captured) -> str:
     reply = _done("Captured" if note.is_new else "Already captured as", note) + _rests_on(note)
     if note.matching_lines is not None:
-        reply += f"\n{rules.already_matching(note.matching_lines)}"
+        reply += f"\n{notes.already_matching(note.matching_lines)}"
     if not note.similar:
         return reply
     similar = framed_reply("\n".join(map(notes.compact, note.similar)))
     return f"{reply}\nIf it replaces one of these, resolve that one with superseded_by:\n{similar}"
+
+
+def _update_spec(kb: KnowledgeBase, id: str, findings: dict[str, Any], overwrite: bool) -> str:
+    """An agent knows a spec graph's format only from the tool's description and these replies."""
+    if not findings:
+        return f"Nothing was changed. findings may have any of:\n{schema.outline()}"
+    known = kb.specs.list()
+    # The id of an entry, as `query` gives it, stands for its spec.
+    stored = kb.specs.read(id if id in known else id.partition("#")[0])
+    spec = stored.id
+    if spec not in known:
+        _refuse_a_note(kb, spec)
+    if misplaced := next(_misplaced(findings, stored.graph), None):
+        raise InvalidInputError(f"a spec graph has no place for {misplaced[:80]!r}; it has:\n{schema.outline()}")
+    done = kb.specs.update(spec, findings, overwrite=overwrite)
+    lines = [specs.updated(done, overwrite="overwrite=true")]
+    lines += [f"Warning: {warning}" for warning in done.warnings[:_MAX_NAMED]]
+    if known and spec not in known:
+        lines.append(f"This spec is new. The others are {notes.some(known, _MAX_NAMED)}")
+    return escape_tags("\n".join(lines))
+
+
+def _misplaced(findings: dict[str, Any], stored: dict[str, Any]) -> Iterator[str]:
+    """What would be saved and then never found: a section of the agent's own, or an entry that is in no list."""
+    for section, content in findings.items():
+        if section not in schema.SCHEMA["properties"] and section not in stored:
+            yield section
+        elif section in ("patterns", "components", "apis"):
+            if not isinstance(content, dict):
+                yield f"{section} without its groups"
+                continue
+            known = stored.get(section, {})
+            yield from (
+                f"{section}.{key}" for key, group in content.items() if not isinstance(group, list) and key not in known
+            )
+
+
+def _refuse_a_note(kb: KnowledgeBase, id: str) -> None:
+    try:
+        note = kb.show(id)
+    except NotFoundError:
+        return
+    if note.id == id and note.kind != "concept":
+        raise InvalidInputError(f"{id} is a {note.kind}; findings need a spec's id, the name of its folder in {SPECS}")

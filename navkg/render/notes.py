@@ -127,3 +127,9 @@ def full(note: FullNote) -> str:
 
 def some(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def already_matching(count: int) -> str:
+    if not count:
+        return "0 lines already match."
+    return f"{plural(count, 'line already matches', 'lines already match')}; only lines that are added can block."

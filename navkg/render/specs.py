@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from navkg.api.specs import Provided, SpecGraph, SpecMatches
 from navkg.base.text import shortened
 from navkg.codegraph.unread import sentences
 from navkg.notes.specgraph import Item, flat, items
 from navkg.render.notes import plural, some
 from navkg.specs.contract import Contract, Expectation
-from navkg.specs.freshness import Freshness
-from navkg.specs.update import Aggregate, SpecUpdate
+from navkg.specs.freshness import Freshness, SpecGraph
+from navkg.specs.query import SpecMatches
+from navkg.specs.update import Aggregate, Provided, SpecUpdate
 from navkg.specs.validate import Validation
 
 _ADVICE = {"fresh": "", "aging": ": consider analysing the code again", "stale": ": analyse the code again"}
@@ -56,13 +56,13 @@ def _entries(entries: Iterable[dict[str, Any]], *, detailed: bool) -> list[str]:
     return lines
 
 
-def updated(done: SpecUpdate) -> str:
+def updated(done: SpecUpdate, overwrite: str = "--overwrite") -> str:
     verb = "Would update" if done.dry_run else "Updated"
     lines = [f"{verb} {done.path}: {len(done.added)} added, {len(done.changed)} changed"]
     if isinstance(done, Provided):
         lines += [f"  {each['file']} ({each['type']}): {some(each['symbols'], _MAX_NAMED)}" for each in done.provides]
     if done.kept:
-        lines.append(f"Kept as they were (--overwrite replaces them): {some(done.kept, _MAX_NAMED)}")
+        lines.append(f"Kept as they were ({overwrite} replaces them): {some(done.kept, _MAX_NAMED)}")
     return "\n".join(lines)
 
 

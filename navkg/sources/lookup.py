@@ -81,7 +81,7 @@ def _in_its_project(cache: Cache, reference: str, action: Callable[[Cache, str],
             with open_source(cache, source) as other:
                 return name, action(other, id)
         except NavkgError as error:
-            raise NotFoundError(f"in the source {name}: {error}") from None
+            raise NotFoundError(f"in the source {name}: {error.cause}", error.remedy) from None
     if name == project_id(cache.project):
         return None, action(cache, id)
     raise NotFoundError(f"no note has the id {reference[:200]!r}, and no source is called {name!r}")

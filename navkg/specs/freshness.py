@@ -89,3 +89,7 @@ def _base(root: str, path: str, updated: float, written_here: bool) -> str | Non
         for commit in commits.touching(root, "HEAD", path, 1):
             return commit.id
     return commits.commit_as_of(root, datetime.fromtimestamp(max(0, updated - 1), UTC).isoformat())
+
+
+class SpecGraph(Spec):
+    freshness: Freshness

@@ -5,10 +5,12 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from navkg.base.errors import InvalidInputError
+from navkg.base.record import Record
 from navkg.notes import specgraph
 from navkg.notes.specgraph import NOTE_TYPES, Item
 from navkg.notes.values import text_of
 from navkg.specs.files import Spec
+from navkg.specs.freshness import Freshness
 from navkg.specs.schema import SCHEMA
 
 _SHORT_NAMES = {"decisions": "architecture_decisions", "integrations": "integration_points"}
@@ -90,3 +92,11 @@ def _any_match(texts: list[str], patterns: list[str]) -> bool:
     """`*` and `?` are the wildcards; a bracket is itself, as in `/items/[id]`."""
     folded = [pattern.casefold().replace("[", "[[]") for pattern in patterns]
     return any(fnmatchcase(text.casefold(), pattern) for text in texts for pattern in folded)
+
+
+class SpecMatches(Record):
+    """Each result is an entry as the file has it, with its `spec` and `section`. `freshness` is None across specs."""
+
+    id: str
+    freshness: Freshness | None
+    results: tuple[dict[str, Any], ...]

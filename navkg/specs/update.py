@@ -181,3 +181,7 @@ def _patterns(specs: list[Spec], group: str) -> list[dict[str, Any]]:
                 entry = entries.setdefault(said if any(said) else (name,), {"id": name})
                 Merge(overwrite=False).objects(entry, {**item.values, "specs": [spec.id]})
     return list(entries.values())
+
+
+class Provided(SpecUpdate):
+    provides: tuple[dict[str, Any], ...]

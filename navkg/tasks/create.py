@@ -1,10 +1,10 @@
-"""Write a task or an SOP whole, for an agent that can't open the template in an editor."""
+"""Write a document from its template, or whole, for an agent that can't open the template in an editor."""
 
 from collections.abc import Collection, Sequence
 
 from navkg.anchors.evidence.attach import pin_with_evidence
 from navkg.base import checks
-from navkg.base.record import Record
+from navkg.base.record import Record, recast
 from navkg.base.text import one_line
 from navkg.index.scope import Scope
 from navkg.model import Note, name_key
@@ -28,15 +28,18 @@ class Document(Record):
     agent: str | None = None
 
 
-def write_document(writer: Writer, draft: Document, scope: Scope, *, allow_new_concept: bool) -> tuple[Note, bool]:
-    """The note, and whether it is new: a call that is repeated finds the live one that it made before."""
+class Created(Note):
+    is_new: bool = True
+
+
+def write_document(writer: Writer, draft: Document, scope: Scope, *, reuse: bool, allow_new_concept: bool) -> Created:
     title = checks.checked_line("the title", draft.title)
     body = _body(writer, title, draft)
-    for note in writer.cache.notes(scope.of_kinds(draft.kind).replace(live=True)):
+    for note in writer.cache.notes(scope.of_kinds(draft.kind).replace(live=True)) if reuse else ():
         same = note.summary == title and name_key(note.agent or "") == name_key(draft.agent or "")
         if same and one_line(body) in one_line(writer.cache.body(note)):
-            return note, False
-    concepts = checked_concepts(writer, checks.name_list(draft.concepts), allow_new=allow_new_concept)
+            return recast(Created, note, is_new=False)
+    concepts = checked_concepts(writer, draft.concepts, allow_new=allow_new_concept)
     agent = checks.checked_name("the agent", draft.agent) if draft.agent else None
     path = new_document(writer, draft.kind, title)
     made = writer.note_at(path)
@@ -46,7 +49,7 @@ def write_document(writer: Writer, draft: Document, scope: Scope, *, allow_new_c
     writer.rewrite(path, lambda text: set_values(set_body(text, body, path) if body else text, stated, path))
     if anchors := pin_with_evidence(writer.project, draft.anchors, title, body, ()):
         add_anchors(writer, writer.note_at(path), anchors)
-    return writer.result(path), True
+    return recast(Created, writer.result(path))
 
 
 def _body(writer: Writer, title: str, draft: Document) -> str:

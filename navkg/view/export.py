@@ -6,14 +6,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
-from navkg.api.session import session_of
-from navkg.base.checks import checked_choice, checked_choices, checked_count
 from navkg.base.escaping import json_for_terminal, strip_invisible
 from navkg.base.secrets import WITHHELD, withheld
 from navkg.base.text import shortened
 from navkg.context.formats import label, title
-from navkg.kb import KnowledgeBase
-from navkg.model import KINDS, Note, anchor_text
+from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import Note, anchor_text
 from navkg.render.diagram import Arrow, dot, dot_string, mermaid
 from navkg.view.plot_graph import TAGGED, PlotGraph, plot_graph, position_of
 
@@ -34,34 +33,22 @@ _NODE_KEYS = {
 }  # fmt: skip
 
 
-def export_graph(
-    kb: KnowledgeBase, format: str = "jsonl", *, around: str | None = None, depth: int = 1, kind: str | None = None
-) -> str:
-    """The notes, concepts and links as `mermaid`, `dot`, `graphml` or `jsonl`.
-
-    `around` keeps what is at most `depth` links from one note or concept; `kind` keeps notes of some kinds,
-    separated by commas. The concepts of the notes that are kept come along.
-    """
-    chosen = checked_choice("the format", format, FORMATS)
-    kinds, steps = checked_choices("the kind", kind, KINDS), checked_count("the depth", depth)
-    session = session_of(kb)
-    session.project().require()
-    with session.read() as cache:
-        whole = plot_graph(cache, session.visible())
-        wanted = {at for at, node in enumerate(whole.nodes) if not kinds or node.kind in kinds}
-        if around is not None:
-            centre = position_of(cache, session.visible(), whole, around)
-            wanted = (wanted & whole.around(centre, steps)) | {centre}
-        part = whole.part(wanted)
-        graph = _without_secrets(part)
-        lines = (
-            _jsonl(graph, [withheld(cache.body(node)) for node in part.nodes])
-            if chosen == "jsonl"
-            else _WRITERS[chosen](graph)
-        )
+def export(cache: Cache, scope: Scope, format: str, around: str | None, depth: int, kinds: Sequence[str]) -> str:
+    whole = plot_graph(cache, scope)
+    wanted = {at for at, node in enumerate(whole.nodes) if not kinds or node.kind in kinds}
+    if around is not None:
+        centre = position_of(cache, scope, whole, around)
+        wanted = (wanted & whole.around(centre, depth)) | {centre}
+    part = whole.part(wanted)
+    graph = _without_secrets(part)
+    lines = (
+        _jsonl(graph, [withheld(cache.body(node)) for node in part.nodes])
+        if format == "jsonl"
+        else _WRITERS[format](graph)
+    )
     text = "".join(f"{line}\n" for line in lines)
-    if chosen == "mermaid" and (len(graph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
-        session.project().warn(
+    if format == "mermaid" and (len(graph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
+        cache.project.warn(
             f"Mermaid draws at most {_MERMAID_EDGES} edges and {_MERMAID_CHARACTERS:,} characters by default, and "
             f"this chart has {len(graph.edges):,} and {len(text):,}; export what is around one note or concept"
         )

@@ -9,12 +9,9 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from navkg.api.session import session_of
-from navkg.kb import KnowledgeBase
 from navkg.model import Note
-from navkg.view.data import view_data
+from navkg.view.data import ViewData
 from navkg.view.payload import data_blocks
-from navkg.view.plot_graph import plot_graph, position_of
 
 _STYLES = "theme shell parts overview results note graph"
 # One scope, in this order: a file's top level may use only what the files before it define.
@@ -29,12 +26,7 @@ _LIBRARIES = {
 }
 
 
-def view_html(kb: KnowledgeBase) -> str:
-    """The project's knowledge as one HTML document, which needs no server and makes no request. Save it as UTF-8."""
-    session = session_of(kb)
-    session.project().require()
-    with session.read() as cache:
-        data = view_data(cache, session.visible())
+def page(data: ViewData) -> str:
     style = "\n".join(_part(f"css/{name}.css") for name in _STYLES.split())
     own = "\n".join(_part(f"js/{name}.js") for name in _SCRIPTS.split())
     # Cytoscape is slow to start, so it comes last and the first paint needn't wait for it.
@@ -55,15 +47,6 @@ def view_html(kb: KnowledgeBase) -> str:
         scripts="\n".join(f"<script>{script}</script>" for script in scripts),
         details=details,
     )
-
-
-def find_node(kb: KnowledgeBase, reference: str) -> Note:
-    """The note or concept that the page is to open at."""
-    session = session_of(kb)
-    session.project().require()
-    with session.read() as cache:
-        graph = plot_graph(cache, session.visible())
-        return graph.nodes[position_of(cache, session.visible(), graph, reference)]
 
 
 def address(path: str, note: Note | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from navkg.base import checks
-from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError, Remedy
 from navkg.base.record import Record
 from navkg.base.text import with_lf
 from navkg.index.cache import Cache
@@ -55,7 +55,7 @@ def checked_concepts(
         name for name in names if not meaning(vocabulary, name) and name_key(name) not in map(name_key, accepted)
     ]
     if unknown and vocabulary.concepts and not allow_new:
-        raise InvalidInputError(_refusal(vocabulary, unknown))
+        raise InvalidInputError(_refusal(vocabulary, unknown), Remedy.ALLOW_CONCEPT)
     added = register(writer, unknown) if unknown and allow_new else {}
     return unique_names(
         meaning(vocabulary, name) or added.get(name) or vocabulary.in_use.get(name_key(name), name) for name in names
@@ -97,7 +97,7 @@ def _refusal(vocabulary: Vocabulary, unknown: list[str]) -> str:
     names = list(vocabulary.concepts)
     more = f" and {len(names) - _MAX_LISTED} more (`navkg concept list`)" if len(names) > _MAX_LISTED else ""
     listed = f"The vocabulary: {', '.join(names[:_MAX_LISTED])}{more}"
-    return "\n".join([*lines, listed, "Pass --allow-new-concept to register a new one"])
+    return "\n".join([*lines, listed])
 
 
 def add_concept(

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from navkg.base.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError, Remedy
 from navkg.model import Entry, name_key
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter import read_header
@@ -25,7 +25,7 @@ _HOME = {
 def move_into_file(writer: Writer, note: Entry) -> str:
     """The path of the note's file, which from now on holds all of it."""
     if note.kind == "spec":
-        raise InvalidInputError(f"{note.id} is an entry of {note.path}; change it with `navkg spec update`")
+        raise InvalidInputError(f"{note.id} is an entry of {note.path}", Remedy.UPDATE_SPEC)
     node = None if note.node is None else writer.graph["nodes"].get(graphfile.BUCKETS[note.kind], {}).get(note.node)
     if node is None:
         assert note.path is not None

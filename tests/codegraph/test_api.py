@@ -173,7 +173,7 @@ def test_impact_of_files_and_folders(shop):
     assert set(ids(shop.kb.code.impact("shop").notes)) == {"public", "smtp", "cookies"}
     shop.write("db/schema.sql", "")
     anchored(shop, "migrate", "constraint", "db/*.sql")
-    assert ids(shop.kb.code.impact(["db/schema.sql", "gone.py"], missing_ok=True).notes) == ["migrate"]
+    assert ids(shop.kb.code.impact(["db/schema.sql"]).notes) == ["migrate"]
 
 
 def test_impact_reaches_the_callers_of_an_interface_but_not_its_other_implementations(repo):

@@ -130,6 +130,9 @@ def test_errors_say_what_to_do_next_and_change_nothing(repo):
         assert "'billing'" in refusal and "allow_new_concept=true" in refusal
         assert "the query tool" in await call("show", True, id="mem-404")
         assert "the code tool's search action" in await call("code", True, action="relations", target="zzz")
+        for job in ({"phase": "planning"}, {"budget": 500}):
+            assert "takes no limit" in await call("recall", True, text="one", limit=3, **job)
+        assert "`navkg query ID`" in await call("show", True, id="`navkg query ID`")
         assert "it takes summary" in await call("capture", True, summary="x", type="pattern", tags=["a"])
         assert "needs a task" in await call("capture", True, summary="x", type="outcome")
         assert "missing.py" in await call("edit", True, id=note.id, summary="Two", add_anchors=["missing.py"])
