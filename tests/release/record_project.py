@@ -333,13 +333,17 @@ def record(program, folder, scratch):
         subprocess.check_output(["git", "fast-export", "--all"], cwd=project.root)
     )
     for name, data in {"answers": answers, "hub": hub_answers, "local": local_state(project)}.items():
-        rows = ",\n".join(f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items())
         # git's hook and merge driver name the program that installed them.
-        rows = rows.replace(str(program.parent), "/opt/navkg/bin")
-        (folder / f"{name}.json").write_bytes(f"{{\n{rows}\n}}\n".encode())
+        save(folder / f"{name}.json", data, program.parent, "/opt/navkg/bin")
 
 
-def main():
+def save(file, data, own_path, stand_in):
+    """A line for each key, and no path of the machine that records it."""
+    rows = ",\n".join(f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items())
+    file.write_bytes(f"{{\n{rows.replace(str(own_path), stand_in)}\n}}\n".encode())
+
+
+def main(record):
     program, folder = (Path(argument).absolute() for argument in sys.argv[1:])
     folder.mkdir(exist_ok=True)
     for name in [name for name in os.environ if name.startswith(("NAVKG_", "GIT_", "PYTHONPATH"))]:
@@ -351,6 +355,7 @@ def main():
             GIT_CONFIG_NOSYSTEM="1",
             XDG_CACHE_HOME=f"{scratch}/cache",
             XDG_CONFIG_HOME=f"{scratch}/config",
+            XDG_DATA_HOME=f"{scratch}/data",
             PATH=f"{program.parent}{os.pathsep}{os.environ['PATH']}",
             TZ="UTC",
         )
@@ -358,4 +363,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(record)

@@ -4,35 +4,57 @@ import contextlib
 import gc
 import io
 import json
+import os
+import re
 import runpy
 import shlex
 import subprocess
+import time
 from pathlib import Path
 from unittest import mock
 
 from tests.support import Repo
 
 FOLDER = Path(__file__).with_name("format1")
+ADDITIONS = Path(__file__).with_name("bc4e1cf")
 # These must stay, but may hold anything: ranking, wording, and what the calendar or a warm cache changes.
 FREE = {"score", "excerpt", "why", "message", "fix", "note", "error", "age_days", "parsed", "warnings"}
 FREE_IN_CONTEXT = {"text", "tokens", "reasons", "shares", "left_out", "details", "shortened", "section"}
 
 
-def recorded(name):
-    return json.loads((FOLDER / f"{name}.json").read_bytes())
+def recorded(name, folder=FOLDER):
+    return json.loads((folder / f"{name}.json").read_bytes())
+
+
+def check_out(root, folder):
+    repo = Repo.create(root, init=False)
+    history = (folder / "history.fast-export").read_bytes()
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=history, check=True)
+    repo.git("checkout", "-q", "-f", "main")
+    return repo
 
 
 def restore(root):
-    repo = Repo.create(root, init=False)
-    history = (FOLDER / "history.fast-export").read_bytes()
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=history, check=True)
-    repo.git("checkout", "-q", "-f", "main")
+    repo = check_out(root, FOLDER)
     local = recorded("local")
     for path, text in local["files"].items():
         repo.write(path, text)
     (repo.root / ".git/hooks/pre-commit").chmod(0o755)
     for key, value in local["git_config"].items():
         repo.git("config", key, value)
+    return repo
+
+
+def restore_additions(root):
+    """Proposals and logs expire, so their times are moved on as if they had been recorded just now."""
+    repo, local = check_out(root, ADDITIONS), recorded("local", ADDITIONS)
+    passed = int(time.time()) - local["recorded_at"]
+    for path, text in local["git"].items():
+        repo.write(
+            f".git/{path}", re.sub(r'("(?:at|offered)": )(\d+)', lambda at: f"{at[1]}{int(at[2]) + passed}", text)
+        )
+    for path, text in local["data"].items():
+        Repo(os.environ["XDG_DATA_HOME"]).write(path, text)
     return repo
 
 

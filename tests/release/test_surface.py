@@ -1,42 +1,34 @@
-"""What the last release offered is still there. `surface.py` says how to record the next one."""
+"""The names that the last release's manual shows are still there. `surface.py` says how to record the next one."""
 
 import inspect
-import os
 
 import click
 import pytest
 
+import navkg
 from tests.release import surface
-from tests.release.surface_probe import Unavailable, shape
 
 
-# Module-scoped, to run before the autouse fixture clears NAVKG_* variables and moves the model's download cache.
-@pytest.fixture(scope="module", params=surface.PARTS)
-def described(request):
-    try:
-        return request.param, surface.describe(request.param)
-    except Unavailable as error:
-        (pytest.fail if os.environ.get("NAVKG_REQUIRE_ALL_TESTS") == "1" else pytest.skip)(str(error))
-
-
-def test_the_release_is_whole_and_everything_public_has_a_run(described):
-    part, facts = described
-    before = surface.recorded(part)
-    assert before
-    problems = surface.broken(before, facts)
-    problems += [f"needs a run in surface_runs.py: {name}" for name in surface.never_run(part, facts)]
-    assert not problems, "\n".join(problems)
+def test_what_the_release_documents_is_still_there():
+    before = surface.recorded()
+    assert {subject.split()[0] for subject, _ in before} >= {"command", "python", "mcp", "setting", "variables"}
+    problems = surface.broken(before, surface.describe())
+    advice = "If users gain by that, give its upgrade step in CHANGELOG.md, and change the fact in surface.txt."
+    assert not problems, "\n".join([*problems, advice])
 
 
 def test_every_public_callable_has_a_signature():
-    for _, function in surface.public_callables():
-        inspect.signature(function)
-
-
-def test_a_command_or_method_without_a_run_is_named():
-    left_out = {"json navkg task list", "result kb.tasks.list()"}
-    newer = set(surface.never_run("local", surface.recorded("local")))  # what has been added since the release
-    assert set(surface.never_run("local", surface.recorded("local") - left_out)) - newer == left_out
+    """With types, for `help` and editors. A wrapper that hides its function shows only `*arguments, **options`."""
+    functions = {name: value for name, value in surface.public_objects() if inspect.isroutine(value)}
+    assert functions.keys() >= {"kb.recall", "kb.inbox.list", "navkg.view_html", "navkg.install.check"}
+    for name, function in functions.items():
+        signature = inspect.signature(function)
+        assert function.__name__ == name.rpartition(".")[2]
+        assert signature.return_annotation is not signature.empty, name
+        for parameter in signature.parameters.values():
+            assert parameter.annotation is not parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL, name
+    for record in (navkg.Anchor, navkg.Hit, navkg.Link, navkg.Note):
+        assert inspect.signature(record).parameters, record
 
 
 def command(*parameters):
@@ -47,18 +39,17 @@ def option(*names, **settings):
     return command(click.Option(names, **settings))
 
 
-def fields(document):
-    return set(shape("json list $", document))
-
-
 def function(value):
     return set(surface.signature_facts("kb.list", value))
 
 
 def tools(required=(), **arguments):
     schemas = {tool: {name: {"type": "string"} for name in names} for tool, names in arguments.items()}
-    listed = [{"name": tool, "inputSchema": {"properties": schemas[tool], "required": required}} for tool in schemas]
-    return set(surface.tool_facts(listed))
+    return {
+        fact
+        for tool in schemas
+        for fact in surface.tool_facts(tool, {"properties": schemas[tool], "required": required})
+    }
 
 
 # Each pair is a surface and a wider one.
@@ -68,8 +59,6 @@ WIDENINGS = {
     "choice": (option("--kind", type=click.Choice(["a"])), option("--kind", type=click.Choice(["a", "b"]))),
     "optional option": (option("--task", required=True), option("--task")),
     "argument": (command(), command(click.Argument(["id"], required=False))),
-    "field": (fields([{"id": 1}]), fields([{"id": 1, "score": 1}])),
-    "nested field": (fields({"notes": [{}]}), fields({"notes": [{"id": 1}]})),
     "parameter": (function(lambda a: 0), function(lambda a, b=1: 0)),
     "default": (function(lambda a: 0), function(lambda a=1: 0)),
     "place": (function(lambda *, a=1: 0), function(lambda a=1: 0)),
