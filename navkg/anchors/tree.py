@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 from navkg.anchors.memo import Memo
 from navkg.base import globs
 from navkg.base.errors import GitError, InvalidInputError
+from navkg.base.paths import TOOL_FOLDERS
 from navkg.base.text import composed
-from navkg.notes.layout import TOOL_FOLDERS
 from navkg.project import Project, may_be_sparse
 
 if TYPE_CHECKING:

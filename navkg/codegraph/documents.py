@@ -28,10 +28,8 @@ def read_document(text: str, suffix: str) -> Facts:
         text[: header.opening] + "\n" * text.count("\n", header.opening, header.body_start) + text[header.body_start :]
     )
     lines = text.split("\n")
-    if suffix != "rst" and re.search(markdown.FENCE, text):  # in reStructuredText, these underline a heading
-        from navkg.notes.markdown.document import fenced_lines  # markdown-it is slow to import
-
-        for index in fenced_lines(text):
+    if suffix != "rst":  # in reStructuredText, a fence's marks underline a heading
+        for index in markdown.fenced_lines(lines):
             lines[index] = ""
     facts = Facts("document", "document", len(lines))
     section = 0

@@ -4,17 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 
+from navkg.base.paths import NOT_SOURCE_FOLDERS, has_generated_name
 from navkg.base.text import decode, with_lf
 from navkg.codegraph import documents, manifests, settings
 from navkg.codegraph.facts import Facts
-from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.symbols.grammars import clean, grammar_of, language_part
 
 LARGEST_FILE = 1024 * 1024
-_GENERATED_NAME = re.compile(
-    r"(?:[.-]min\.js|\.bundle\.js|_pb2(?:_grpc)?\.pyi?|\.pb\.go|[.-]lock\.(?:json|yaml)|shrinkwrap\.json"
-    r"|knowledge-graph\.json)$"
-)
 _GENERATED_HEADER = re.compile(
     rb"^[ \t]*(?:#|//|/?\*|<!--|\"\"\")[^\n]*?"
     rb"(?:@generated|generated\b.{0,200}\bdo not (?:edit|modify)|do not (?:edit|modify)\b.{0,200}generated"
@@ -109,7 +105,7 @@ def is_generated(path: str, source: bytes) -> bool:
     minified = len(source) > 10 * _MINIFIED_LINE and len(source) > _MINIFIED_LINE * (source.count(b"\n") + 1)
     header = source[:1000]
     marked = b"generated" in header.lower() and _GENERATED_HEADER.search(header)
-    return bool(marked or _GENERATED_NAME.search(path) or (minified and grammar_of(path)))
+    return bool(marked or has_generated_name(path) or (minified and grammar_of(path)))
 
 
 def read_facts(path: str, source: bytes) -> Facts:

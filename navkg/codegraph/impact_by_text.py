@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from navkg.anchors.evidence.lines import is_prose
 from navkg.anchors.naming import dotted_name
+from navkg.base.paths import is_prose
 from navkg.base.record import recast
 from navkg.codegraph.lookup import why_unread
 from navkg.codegraph.mentions import Name, mentions, names_of_file

@@ -99,7 +99,7 @@ class HostInstructions:
     def _still_holds(self, path: str, text: str, note: Note) -> bool:
         """By words, since an import takes out the markup, puts the heading first and may cut the end."""
         if path not in self._words:
-            without_targets = re.sub(r"\]\([^()\s]{1,500}\)|(?m:^[ \t]*(?:\d+[.)]|```\w*))", " ", text)
+            without_targets = re.sub(r"\]\([^()\s]{1,500}\)|(?m:^[ \t]*(?:\d+[.)]|[`~]{3,}+\w*))", " ", text)
             self._words[path] = f" {' '.join(_words_of(without_targets))} "
         words = _words_of(note.summary.removeprefix(f"{note.fields.get('section')}: "))
         words = words[: -1 if note.summary.endswith("…") else None][:_WORDS_COMPARED]

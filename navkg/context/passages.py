@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from navkg.context.formats import Passage
 from navkg.model import Note, symptoms_of
 from navkg.notes import markdown
 from navkg.prose.english import STOP_WORDS
+from navkg.prose.word_classes import ADVISING, FORBIDDING, phrases
 
 _CHARACTERS_READ = 100_000
-_FENCES = tuple(markdown.FENCE.split("|"))
 _WORDS_SOUGHT = 80
 _WORD_START = 5  # of a word that is sought, so that its other endings count too
 _HEADING_WEIGHT = 2
@@ -21,7 +20,8 @@ _REMEDIES = (
     r"what (?:to do|fixed|worked)|do this|do instead|how to (?:apply|fix|avoid)|recommend|guidance|decision\b",
     r"prevention|takeaway|(?:\w+ )?(?:lessons?|rule)\b",
 )
-_ORDER = r"(?:Always|Never|Use|Do not|Don't|Avoid|Prefer|Run|Set|Call|Make sure|Ensure|Pass|Add|Keep|Fix|Instead)\b"
+_ORDERS = phrases(FORBIDDING, ADVISING, "always use run set call make_sure ensure pass add keep fix instead")
+_ORDER = rf"(?:{'|'.join(map(str.capitalize, _ORDERS))})\b"
 
 
 def best_passage(note: Note, whole: str, asked: str, characters: int) -> Passage:
@@ -62,12 +62,9 @@ def _label(line: str) -> str:
     return label.lower() if (colon or _is_heading(line)) and len(label) < 40 else ""
 
 
-def _outside_code(lines: list[str]) -> Iterator[int]:
-    in_code = False
-    for at, line in enumerate(lines):
-        in_code ^= line.lstrip().startswith(_FENCES)
-        if not in_code:
-            yield at
+def _outside_code(lines: list[str]) -> list[int]:
+    fenced = markdown.fenced_lines(lines)
+    return [at for at in range(len(lines)) if at not in fenced]
 
 
 def _matching(sections: list[list[str]], asked: str, characters: int) -> list[str]:
@@ -100,5 +97,5 @@ def _cut(lines: list[str], characters: int) -> str:
     if len(text) > characters:
         line_end = text.rfind("\n", 0, characters)
         text = text[:line_end] if line_end > characters // 2 else text[:characters].rsplit(" ", 1)[0] + " …"
-    fences = [line.strip()[:3] for line in text.split("\n") if line.lstrip().startswith(_FENCES)]
-    return f"{text}\n{fences[-1]}" if len(fences) % 2 else text
+    left_open = [fence.mark for fence in markdown.fences(text.split("\n")) if not fence.is_closed]
+    return "\n".join([text, *left_open[-1:]])

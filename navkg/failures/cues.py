@@ -8,6 +8,7 @@ from navkg.failures.reading import Cue, stem
 from navkg.failures.vocabulary import ABSENCE, BOILERPLATE, FILLER, STOCK, TELLING
 from navkg.failures.words import GAP, words
 from navkg.notes.markdown import fenced_blocks, without_code
+from navkg.prose.word_classes import CONDITIONS, either
 
 MOST_SYMPTOMS = 50
 MOST_QUOTES = 50
@@ -16,7 +17,7 @@ _QUOTE = re.compile(
     r"``(.{8,400}?)``|`([^`]{1,400})`|“([^”]{8,400})”|\"(?<!\w.)([^\"]{1,400})\"|'(?<!\w.)(.{1,400}?)'(?!\w)"
 )
 _BARE_ERROR = re.compile(r"\b(?:[A-Z]\w{0,60}(?:Error|Exception)|fatal|error|ERROR): [^\n`]{4,300}")
-_CLAUSE = r"(?i) (?:when|whenever|after|unless|until|if|once|during|even|although) |[;,] "
+_CLAUSE = rf"(?i) {either(CONDITIONS, 'whenever until once even although')} |[;,] "
 _CIRCUMSTANCE = re.compile(rf"{_CLAUSE}| (?:while|means|on|in|[-\u2013\u2014]) |\. ")
 _CODE = re.compile(
     r"^(?:\$ |(?:if|return|const|let|var|def|class|import|from|try|catch|await|export)\b)|=>|[;{(,]$|\w\(['\"]"

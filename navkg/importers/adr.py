@@ -20,9 +20,10 @@ from navkg.importers.candidate import (
 from navkg.model import Link
 from navkg.notes.markdown import without_code
 from navkg.notes.markdown.document import Document, DocumentSection, parse, plain, tables
-from navkg.notes.markdown.passages import part_digest, section_digest, sentences
+from navkg.notes.markdown.passages import part_digest, section_digest
 from navkg.notes.standing import status_in
 from navkg.notes.values import concepts_of, names_of, text_of
+from navkg.prose.sentences import sentences
 from navkg.write.capture import Draft
 
 _NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)")

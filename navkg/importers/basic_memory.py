@@ -8,8 +8,9 @@ from navkg.importers.sections import type_named_by
 from navkg.model import Link
 from navkg.notes.markdown import without_code
 from navkg.notes.markdown.document import header_of, parse
-from navkg.notes.markdown.passages import list_items, part_digest, sentences
+from navkg.notes.markdown.passages import list_items, part_digest
 from navkg.notes.values import concepts_of, text_of
+from navkg.prose.sentences import sentences
 from navkg.write.capture import Draft
 
 _CATEGORY = re.compile(r"\[(?![ -~]\])([^\[\]()\n]{1,80})\][ \t]+(?=\S)")

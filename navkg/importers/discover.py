@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import InvalidInputError
+from navkg.base.paths import SAMPLES, TEST_DATA, TESTS, VENDORED, is_folder_of
 from navkg.base.record import Record
 from navkg.importers import formats
 from navkg.importers.adr import records_folder
@@ -15,12 +16,7 @@ from navkg.importers.rules import speaks_for_its_folder
 from navkg.importers.sources import NEVER_ENTERED, read_files
 from navkg.project import Project, find_git_folder
 
-# What these hold is somebody else's, or a sample.
-_SAMPLES = re.compile(r"(?i)(?:.*[-_.])?(?:fixtures?|test[-_]?data|templates?|third[-_]party|snapshots)_*")
-# A rule file here speaks for the folder, but records and memories are samples.
-_TESTS = re.compile(
-    r"(?:.*[-_.]|_*)(?i:tests?|e2e|examples?|samples?|demos?)_*|[a-z]\w*Tests?|(?i:tests?[-_](?:projects?|repos?|cases))"
-)
+_COPIES = r"(?i:(?:.*[-_.])?(?:templates?|snapshots)_*)"
 _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(
     r".*?(?:\.(?:claude|cursor)/rules|\.clinerules|\.github/instructions|\.serena/memories|memory-bank|\.mulch/expertise)(?=/)"
@@ -58,9 +54,10 @@ def _is_sample(path: str) -> bool:
     """A folder within a collection is a category, whatever its name."""
     collection = _COLLECTION.match(path)
     folders = (collection[0] if collection else records_folder(path)).split("/")
-    if any(map(_SAMPLES.fullmatch, folders)):
-        return True
-    return not speaks_for_its_folder(path) and any(map(_TESTS.fullmatch, folders))
+    kinds = [VENDORED, TEST_DATA, _COPIES]
+    if not speaks_for_its_folder(path):  # among tests, a rule file does, but records and memories are samples
+        kinds += [TESTS, SAMPLES]
+    return any(is_folder_of(name, *kinds) for name in folders)
 
 
 def available(project: Project) -> tuple[Importable, ...]:

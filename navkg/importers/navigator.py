@@ -8,6 +8,7 @@ from typing import Any
 from navkg.base.errors import InvalidInputError
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile
 from navkg.notes.values import concepts_of, confidence_of, number_of, text_of
+from navkg.prose.word_classes import FORBIDDING, INSISTING, any_of
 from navkg.write.capture import Draft
 
 _EXECUTION_LISTS = {
@@ -17,8 +18,8 @@ _EXECUTION_LISTS = {
     "learnings_captured": "learning",
 }
 _CORRECTION_TYPES = {
-    "pitfall": r"\b(?:avoid|don['’]t|do not|never|watch out|careful|breaks|fails)\b",
-    "pattern": r"\b(?:always|use|prefer|should|must)\b",
+    "pitfall": any_of(FORBIDDING, "avoid watch_out careful breaks fails", flags=re.I),
+    "pattern": any_of(INSISTING, "use prefer should", flags=re.I),
 }
 
 
@@ -87,7 +88,7 @@ def _correction(where: str, entry: dict[str, Any]) -> Candidate:
     labels = {"Context": "context", "Was": "original", "Corrected to": "corrected_to"}
     draft = Draft(
         summary=rule or text_of(entry.get("corrected_to")) or "",
-        type=next((name for name, words in _CORRECTION_TYPES.items() if re.search(words, rule, re.I)), "learning"),
+        type=next((name for name, words in _CORRECTION_TYPES.items() if words.search(rule)), "learning"),
         confidence=confidence_of(entry.get("confidence")) or 0.8,
         body="\n".join(f"- {label}: {text}" for label, key in labels.items() if (text := text_of(entry.get(key)))),
     )

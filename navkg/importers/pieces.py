@@ -8,18 +8,20 @@ from itertools import groupby
 from navkg.base.record import Record
 from navkg.importers.signs import RULES_HEADING, gives_order
 from navkg.notes.markdown.document import Block, DocumentSection, plain
-from navkg.notes.markdown.passages import is_ban, is_lead_in, sentences
+from navkg.notes.markdown.passages import is_lead_in
+from navkg.prose.sentences import sentences
+from navkg.prose.word_classes import INSISTING, LINKING, POINTING_BACK, either, is_ban
 
 CODE = ("fence", "code_block")
 POINTS_AHEAD = re.compile(r"(?i)\b(?:the following|as follows|below|these|like (?:this|so)|this (?:pattern|format))\b")
 _POINTS_BACK = re.compile(
-    r"(?i)\W*+(?:(?:also|otherwise|instead(?! of)|however|then|but|and|or|so|therefore|thus|same|likewise|similarly"
+    rf"(?i)\W*+(?:(?:{either(LINKING)}|instead(?! of)|or|same|likewise|similarly"
     r"|in (?:that|this|such|these) cases?|for (?:example|instance)|e\.g|why|reason|rationale"
     r"|exceptions?|except|examples?"
     r"|because|good|bad|correct|incorrect|wrong|right)\b(?:(?<!good)(?<!bad)(?<!correct)(?<!right)(?<!same)|\W{0,3}:)"
     r"|(?:all (?:two|three|four|of these)|both (?:must|are|should)|doing so|the (?:above|former|latter))\b"
-    r"|(?:(?:if|when|never|always|do not|don't|only|you|must|should) )*+(?:[a-z]+ )?"
-    r"(?:one(?= as\b)|it(?! is (?:\w+ )?(?:to|that)\b)|its|they|them|those|such|these|^that|that(?=[.,]| is)"
+    rf"|(?:(?:{either(INSISTING)}|if|when|only|you|should) )*+(?:[a-z]+ )?"
+    rf"(?:one(?= as\b)|it(?! is (?:\w+ )?(?:to|that)\b)|{either(POINTING_BACK)}|them|^that|that(?=[.,]| is)"
     r"|this(?! (?:project|repo\w*|code ?base|app\w*|package|library|crate|monorepo|workspace|folder"
     r"|directory|file)))\b)"
 )

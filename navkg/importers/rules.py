@@ -10,8 +10,10 @@ from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile
 from navkg.importers.pieces import Piece, pieces_of
 from navkg.model import Anchor
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
-from navkg.notes.markdown.passages import block_digests, is_ban, part_digest, sentences
+from navkg.notes.markdown.passages import block_digests, part_digest
 from navkg.notes.values import is_set
+from navkg.prose.sentences import sentences
+from navkg.prose.word_classes import is_ban
 from navkg.write.capture import Draft
 
 _GLOB_KEYS = ("paths", "globs", "applyto")

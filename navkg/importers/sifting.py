@@ -7,7 +7,9 @@ from navkg.importers.pieces import CODE, POINTS_AHEAD, Piece, points_back
 from navkg.importers.signs import binds, gives_order, has_imperative, insists
 from navkg.importers.wording import commands, is_example_label, names_a_command, prose_of
 from navkg.notes.markdown.document import Block, plain
-from navkg.notes.markdown.passages import is_ban, is_lead_in, sentences
+from navkg.notes.markdown.passages import is_lead_in
+from navkg.prose.sentences import sentences
+from navkg.prose.word_classes import ADVISING, FORBIDDING, either, is_ban
 
 _DESCRIPTION = "it describes, and says nothing to do"
 _INCLUSIONS = re.compile(r"(?:@[\w./~-]+\.\w+\s*)+")
@@ -148,7 +150,7 @@ def _is_slogan(piece: Piece, prose: str, headings: tuple[str, ...]) -> bool:
     if re.fullmatch(r"[\"“][^\"“”]+[\"”](?: ?[-—–].*)?\.?", bare) or signs.SLOGAN_HEADING.search(
         "".join(headings[-1:])
     ):
-        return not re.search(r"(?i)\bmust\b|^(?:avoid|never|prefer|do not|don['’]t)\b", prose)
+        return not re.search(rf"(?i)\bmust\b|^{either(FORBIDDING, ADVISING)}\b", prose)
     is_set_apart = bool(re.fullmatch(r">.*|([*_]+)[^*_]+\1\W*", piece.text, re.S)) and not piece.is_item
     is_cheer = bare.endswith("!") and len(bare.split()) <= 4
     return ((is_set_apart and not headings) or is_cheer) and not binds(prose)

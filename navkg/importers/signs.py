@@ -2,7 +2,8 @@
 
 import re
 
-from navkg.notes.markdown.passages import sentences
+from navkg.prose.sentences import sentences
+from navkg.prose.word_classes import ADVISING, INSISTING, OBLIGING, OCCASIONS, any_of, either
 
 # These start an order wherever they stand.
 _ORDERING = """always never do don't dont avoid prefer use keep ensure make follow favor favour remember ask be please
@@ -26,8 +27,8 @@ _VERBS = """abort accept add adjust aim align allow annotate answer append apply
     understand update upgrade utilize validate verify wait warn watch work wrap write"""
 _OPENERS, _ALL_OPENERS = set(_ORDERING.split()), {*_ORDERING.split(), *_VERBS.split()}
 _BINDING = re.compile(
-    r"(?i)\b(?:must|should(?:n't)?|shall|never|always|do not|don't|ha(?:ve|s) to|needs? to|may not|make sure|avoid"
-    r"|prefer(?:red)?|(?:is|are) (?:\w+ly |not )?(?:required|mandatory|forbidden|banned|prohibited|allowed|permitted)"
+    rf"(?i)\b(?:{either(INSISTING, OBLIGING, ADVISING)}|should(?:n't)?|shall|may not|make sure|preferred"
+    r"|(?:is|are) (?:\w+ly |not )?(?:required|mandatory|forbidden|banned|prohibited|allowed|permitted)"
     r"|instead of|we use|belongs? in|go(?:es)? (?:in|into|through|under))\b"
     r"|^\W*(?:prioriti[sz]e|important|critical|warning|caution|gotcha|rule|mandatory|required|forbidden)\W*:"
     r"|[❌🚫⛔⚠]|(?-i:, NOT\b)"
@@ -36,9 +37,10 @@ _CONVENTION = re.compile(
     r"(?i)^(?:all|every|each|new)\b.{1,80}\b(?:uses?|follows?|gets?|needs?|via|through|lives?|requires?)\b"
     r"|\b(?:tests?|specs?) (?:lives?|sits?) (?:next to|beside|alongside|(?:in|under) (?=.{0,50}$))|\bare named\b"
 )
+_INSISTING = any_of(INSISTING, flags=re.I)
 _NOT_NEEDED = re.compile(r"(?i)\bno (?:more\b|[^.;:]{1,60} (?:needed|required|necessary)\b)")
 _LABEL_END = re.compile(r": |[—–→]| - ")
-_CONDITION = re.compile(r"(?i)\W*(?:when(?:ever)?|if|before|after|for|in|on|to|unless|once|while|during|where)\b")
+_CONDITION = re.compile(rf"(?i)\W*{either(OCCASIONS, 'whenever to once where')}\b")
 _NOT_AN_OBJECT = re.compile(r"(?i)[:(/&]| [-—–(/&]| (?:is|are|was|has|have|of|cases?|\w+ed|lives?|runs|uses)\b|$")
 _CODE = re.compile(r"`[^`\n]*`")
 
@@ -89,7 +91,7 @@ def has_imperative(text: str) -> bool:
 
 def insists(text: str) -> bool:
     """Whether it has one of the few words that no description has."""
-    return bool(re.search(r"(?i)\b(?:must|never|always|do not|don['’]t)\b", text))
+    return bool(_INSISTING.search(text))
 
 
 def binds(text: str) -> bool:

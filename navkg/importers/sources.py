@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 
 from navkg.base import limits
 from navkg.base.errors import InvalidInputError
+from navkg.base.paths import NOT_SOURCE_FOLDERS
 from navkg.base.text import decode, storable, with_slashes
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
 from navkg.importers.serena import is_archived
-from navkg.notes.layout import NOT_SOURCE_FOLDERS
 from navkg.notes.markdown.passages import source_text
 from navkg.notes.parse import conflict_line
 from navkg.project import Project

@@ -6,7 +6,8 @@ from navkg.importers.candidate import MAX_IMPORTED_SUMMARY, context_of, cut, sum
 from navkg.importers.pieces import CODE, POINTS_AHEAD, Piece, points_back
 from navkg.importers.signs import ABOUT_ITSELF, gives_order
 from navkg.notes.markdown.document import Block, plain
-from navkg.notes.markdown.passages import is_ban, sentences
+from navkg.prose.sentences import sentences
+from navkg.prose.word_classes import OCCASIONS, either, is_ban
 
 _LEAD_IN_CHARACTERS = 150
 _INLINE_CODE_LINES = 3
@@ -20,7 +21,7 @@ _COMMAND_FOR_A_JOB = re.compile(
     r"(?:[^`:]{1,60}: )?`([^`]++)`(?! (?!or |from |in |to )[a-z])"
     r"|(?:[^`]{1,80}\. )?(?:To|For) [^`:]{1,60}[:,] `([^`]++)`"
 )
-_CONDITION = re.compile(r"(?i)^(?:when(?:ever)?|if|before|after|unless|while|during|only|for|on|in)\b|\bonly\b")
+_CONDITION = re.compile(rf"(?i)^{either(OCCASIONS, 'whenever')}\b|\bonly\b")
 _ANNOUNCEMENT = re.compile(
     r"(?i)(?:^|,? )(?:(?:please|always|you must|you should) )?(?:follow|observe|apply|adhere to|keep in mind) "
     r"(?:these|the following)(?: \w+)? (?:rules|guidelines|conventions|principles|practices|standards)$"

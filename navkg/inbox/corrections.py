@@ -1,9 +1,11 @@
 """The sentence of a prompt that states a lasting rule, or corrects the agent about how this project works.
 
-It runs on every prompt, so it compares phrases and compiles no pattern. It reads English only.
+It runs on every prompt, so it compares phrases instead of compiling patterns. It reads English only.
 """
 
 from collections.abc import Iterator
+
+from navkg.prose.sentences import sentences
 
 _TYPED_CHARACTERS = 900  # a longer prompt is mostly a pasted plan or log, and only its two ends are someone's own words
 _SENTENCE_CHARACTERS = 300
@@ -76,11 +78,14 @@ def stated_rule(prompt: str) -> str:
 
 def _sentences(prompt: str, is_long: bool) -> Iterator[str]:
     """Not those of code, a quotation, a heading or a table."""
-    lines = [line for part in prompt.split("```")[::2] for line in part.split("\n") if line.strip()]
+    if "```" in prompt or "~~~" in prompt:
+        from navkg.notes.markdown import without_code  # its patterns would slow every prompt
+
+        prompt = without_code(prompt)
+    lines = [line for line in prompt.split("\n") if line.strip()]
     for line in [*lines[:1], *lines[1:][-1:]] if is_long else lines:
         if not line.startswith(("    ", "\t")) and not line.lstrip().startswith((">", "#", "|", "+", "//", '"')):
-            text = line.strip().lstrip("-* ")[: _TYPED_CHARACTERS * 2].replace("e.g. ", "e.g.\xa0")
-            yield from text.replace(". ", ".\n").replace("? ", "?\n").replace("! ", "!\n").split("\n")
+            yield from sentences(line.strip().lstrip("-* ")[: _TYPED_CHARACTERS * 2], informal=True)
 
 
 def _plain(sentence: str) -> str:

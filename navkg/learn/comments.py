@@ -10,14 +10,15 @@ from navkg.base.text import decode, with_lf
 from navkg.inbox.proposal import Proposal
 from navkg.learn import prose
 from navkg.learn.comment_syntax import Comment, comments_in, has_comments
-from navkg.learn.cues import any_of, cues_of, stands_alone
+from navkg.learn.cues import cues_of, stands_alone
 from navkg.learn.lead import Finding, Lead
 from navkg.learn.messages import SUMMARY_CHARACTERS, as_summary
 from navkg.learn.own_files import importance, is_handwritten
 from navkg.learn.repeats import words_digest
 from navkg.project import with_progress
+from navkg.prose.word_classes import FORBIDDING, INSISTING, OBLIGING, ORDERING, UNABLE, either, phrases
 
-_SUBJECT, _RULES_VERSION = "learn comments", "3"  # raise it when the same file would give other warnings
+_SUBJECT, _RULES_VERSION = "learn comments", "4"  # raise it when the same file would give other warnings
 _LEAST_WORDS = 6
 _LARGEST_FILE = 512 * 1024
 _LONGEST = 3_000  # characters
@@ -32,24 +33,22 @@ _MILD_LABEL = re.compile(r"(?i)(?:note(?: that|:)|n\.?b\.?:?|safety:|xxx:?|fixme
 _EDITS = (
     "remov|delet|chang|reorder|mov|renam|call|us|touch|inlin|simplif|replac|upgrad|switch|import|hold|cach|retr|rel"
 )
-_COMMAND = r"(?<![a-z'’`)]_)(?:please_|so_|but_|and_)?"  # "we don't use it" only describes
-_FORBIDS = any_of(rf"""
-    (?:{_COMMAND}(?:do_not|don't|never)|must_not|should_never)_(?:\w+ly_|ever_|be_)?(?:{_EDITS})* be_careful beware
-    order_matters (?:keep|be_kept|stay)_(?:\S+_){{0,4}}in_sync load.bearing not_(?:thread|goroutine).safe
-    (?:must|has_to|needs_to)_(?:\S+_){{1,6}}(?:before|after) must_(?:match|stay|remain|never|always)
-    work(?:s|ing)?_?around
-""")
-_DIRECTS = any_of(f"""
-    must (?:we|you)_(?:cannot|can't|have_to|need_to) {_COMMAND}(?:do_not|don't|never|always|avoid) deliberate*
-    intentional* on_purpose important_(?:that|to) crucial make_sure
-""")
+_COMMAND = r"(?<![a-z'’`)] )(?:please |so |but |and )?"  # "we don't use it" only describes
+_FORBIDS = re.compile(
+    rf"\b(?:{_COMMAND}{either(FORBIDDING)}|must not|should never) (?:\w+ly |ever |be )?(?:{_EDITS})"
+    r"|\b(?:be careful|beware|order matters|(?:keep|be kept|stay) (?:\S+ ){0,4}in sync|load.bearing"
+    rf"|not (?:thread|goroutine).safe|(?:must|has to|needs to) (?:\S+ ){{1,6}}{either(ORDERING)}"
+    r"|must (?:match|stay|remain|never|always)|work(?:s|ing)? ?around)\b"
+)
+_STRESSING = "must deliberate* intentional* on_purpose important_(?:that|to) crucial make_sure"
+_DIRECTS = re.compile(
+    rf"\b(?:(?:we|you) {either(UNABLE, OBLIGING)}|{_COMMAND}{either(INSISTING, 'avoid')}|{either(_STRESSING)})\b"
+)
 _GOES_ON_TO_EXPLAIN = re.compile(r"(?:[:;—]|, or| --?) (?:\S+ ){3}")
-_HINTS = (
-    "must", "do not", "don't", "don’t", "cannot", "can't", "can’t", "never", "always", "avoid", "warn", "caution",
-    "danger", "important", "beware", "careful", "attention", "gotcha", "hack", "around", "critical", "⚠", "in sync",
-    "has to", "have to", "need to", "needs to", "order matters", "deliberate", "intentional", "on purpose", "crucial",
-    "make sure", "bearing", "safe",
-)  # fmt: skip
+_HINTS = phrases(INSISTING, OBLIGING, UNABLE, """
+    avoid warn caution danger important beware careful attention gotcha hack around critical ⚠ in_sync order_matters
+    deliberate intentional on_purpose crucial make_sure bearing safe
+""")  # fmt: skip
 _BOILERPLATE = re.compile(
     r"(?i)copyright|licen[sc]ed? |warrant(?:y|ies)|auto-?generated|generated (?:by|from|file|code)|do not edit"
     r"|^\W{0,3}(?:todo|eslint|prettier|noqa|nolint|pylint|rubocop|shellcheck|biome|@ts-|type:|pragma)"
@@ -136,7 +135,7 @@ def _warnings(path: str, data: bytes | None) -> Iterator[_Warning]:
 
 def _reading(paragraph: str) -> tuple[float, str] | None:
     """The worth and the summary of its best warning, which is a sentence with those beside it."""
-    told = prose.sentences(paragraph) if paragraph[0] not in "@:" and _may_warn(paragraph) else []
+    told = prose.prose_sentences(paragraph) if paragraph[0] not in "@:" and _may_warn(paragraph) else []
     readings = []
     for at, sentence in enumerate(told):
         if force := _force(sentence):
@@ -174,12 +173,12 @@ def _worth(force: float, near: list[str]) -> float:
 
 def _may_warn(text: str) -> bool:
     """Far quicker than reading it."""
-    lower = text.lower()
+    lower = text.lower().replace("’", "'")
     return any(hint in lower for hint in _HINTS)
 
 
 def _force(sentence: str) -> float:
-    text = sentence.lower().replace("’", "'")
+    text = sentence.lower()
     return 1 if _LABEL.match(sentence) or _FORBIDS.search(text) else 0.4 if _DIRECTS.search(text) else 0
 
 

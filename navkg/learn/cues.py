@@ -4,13 +4,7 @@ import re
 from typing import NamedTuple
 
 from navkg.learn.prose import length_in_words
-
-
-def any_of(phrases: str) -> re.Pattern[str]:
-    """Alternatives with white space between them. In one, `_` is a space, and a last `*` any ending."""
-    alternatives = (phrase.replace("_", " ").replace("*", r"\w*") for phrase in phrases.split())
-    return re.compile(rf"\b(?:{'|'.join(alternatives)})\b")
-
+from navkg.prose.word_classes import INSISTING, LINKING, NEGATED_VERBS, OBLIGING, POINTING_BACK, any_of, either
 
 _CAUSE = any_of("""
     because caused_by root_cause cause: reason: the_(?:cause|reason|problem|issue|bug|culprit)_(?:is|was)
@@ -36,10 +30,10 @@ _HARM = any_of("""
     blocked garb* inconsistent* swallow* discard(?:s|ed) spurious* expire[sd] off.by.one too_(?:early|late|many|large)
     [45]\\d\\d
 """)
-_RULE = any_of("""
-    must* never always cannot can't require[sd]? expects assum(?:es|ed|ption) guarantee* rel(?:y|ies|ied)_on
-    (?:has|have|needs?)_to (?:does|do|did|is|are|will)(?:_not|n't) won't only not_(?:\\w+.)?safe unsafe invariant
-""")
+_RULE = any_of(INSISTING, OBLIGING, NEGATED_VERBS, """
+    must* require[sd]? expects assum(?:es|ed|ption) guarantee* rel(?:y|ies|ied)_on (?:does|did|is|are|will)_not didn't
+    only not_(?:\\w+.)?safe unsafe invariant
+""")  # fmt: skip
 # Facts about the world outside don't show in the code, and outlast it.
 _OUTSIDE = any_of("""
     windows macos linux ios android safari firefox chrom(?:e|ium) browsers? kernels? drivers? rfc_?\\d* posix spec
@@ -68,9 +62,8 @@ _ASIDE = any_of("""
 _NARRATIVE = any_of("was were had did \\w{2,}ed when if without unless until")
 _NEEDS_CONTEXT = re.compile(
     r"(?:\S+ ){1,2}(?:this|these|it)\b|note that|worse|"
-    r"(?:this|that|these|those|it|its|they|which|so|but|and|also|however|otherwise|as a result|therefore|thus|hence"
-    r"|instead|then|another|both|such|here|the (?:same|latter|former|result|fix)|in (?:this|that)"
-    r"|without (?:this|it))\b"
+    rf"(?:{either(LINKING, POINTING_BACK)}|this|that|it|which|as a result|hence|instead|another|both|here"
+    r"|the (?:same|latter|former|result|fix)|in (?:this|that)|without (?:this|it))\b"
 )
 _PASSING = any_of("""
     typos? spelling lint* eslint clippy ruff mypy pyright prettier whitespace (?:compiler|build)_warnings? unused

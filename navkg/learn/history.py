@@ -16,7 +16,7 @@ MOST_COMMITS = 50_000  # without `--since`
 MOST_FILES = 40  # a wider commit is a sweep, and about none of its files
 _READ_AT_ONCE = 500
 _MARK = "history"
-_RULES_VERSION = 4  # raise it when the same commit would give another row
+_RULES_VERSION = 5  # raise it when the same commit would give another row
 _OFTEN_FIXED = 20
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from navkg.base.text import shortened
 from navkg.learn import prose
-from navkg.learn.cues import Cues, any_of, cues_of, is_housekeeping, stands_alone
+from navkg.learn.cues import Cues, cues_of, is_housekeeping, stands_alone
+from navkg.prose.word_classes import FORBIDDING, any_of, either
 
 SUMMARY_CHARACTERS = 280
 _LEAST_REASON = 4  # words
@@ -24,8 +25,8 @@ _REVERT = re.compile(
 _ITS_EFFECT = re.compile(r"(?i)(?:[:,;—]| -) (?:(?:it|this|that|which|as) \w+ \w|(?:breaks|broke|leaks|crashes|too) )")
 _REAPPLIED = re.compile(r"(?i)revert\W{1,3}revert\b|re-?(?:apply|land)\b")
 _FIX = re.compile(
-    r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|work ?around|avoid|prevent|don't|do not|stop|never|correct"
-    r"|guard|repair|undo)\b|修复|修正"
+    rf"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|work ?around|{either(FORBIDDING)}|avoid|prevent|stop"
+    r"|correct|guard|repair|undo)\b|修复|修正"
 )
 _CLOSES = re.compile(r"(?im)^fix(?:es|ed)?:? +(?:#|http|[0-9a-f]{7})")
 _OTHER_KIND = re.compile(r"(?i)\W{0,3}(?:feat(?:ure)?|add(?:s|ed)?|implement|introduce|refactor|initial|support)\b")
@@ -103,7 +104,7 @@ def _told(written: str, title: str, is_squash: bool) -> Told:
     if is_squash:
         subjects = {line[2:].strip() for line in written.split("\n") if line.startswith("* ")}
         blocks = [block for block in blocks if block[2:] not in subjects or cues_of(block[2:]).cause == 1]
-    found = {sentence: block.startswith("- ") for block in blocks for sentence in prose.sentences(block)}
+    found = {sentence: block.startswith("- ") for block in blocks for sentence in prose.prose_sentences(block)}
     return [(one, _cues_in(one, is_item)) for one, is_item in found.items() if one.rstrip(".") != title]
 
 

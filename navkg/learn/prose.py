@@ -4,6 +4,8 @@ import re
 
 from navkg.anchors.evidence.wording import without_urls
 from navkg.base.text import one_line, with_lf, without_debris
+from navkg.notes.markdown import without_code
+from navkg.prose.sentences import sentences
 
 _CHARACTERS_READ = 8_000
 _NARROWEST_WRAP = 60
@@ -31,7 +33,6 @@ _FORM_SECTION = re.compile(
 )
 _BULLET = re.compile(r"(?:[-*+•✅✓✔❌]|\d{1,2}[.)]) +")
 _FIELD = re.compile(r"@\w+ |:\w+[ :]|[A-Z][\w ]{1,20}: ")  # `@param x` and `Root cause:` start anew
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\.\.) +|(?<=[。！])")  # noqa: RUF001
 _CODE_SIGNS = re.compile(r"[{}<>=|;\[\]\\^~$]|::|0x|:\d")
 
 
@@ -62,14 +63,10 @@ def authored(body: str) -> str:
 def paragraphs(text: str) -> list[str]:
     """Each on one line. An item of a list is one, and keeps a `- `; headings, code and quoted output are none."""
     found: list[list[str]] = [[]]
-    fenced = False
-    for raw in text.split("\n"):
+    for raw in without_code(text).split("\n"):
         line = raw.strip()
-        if line.startswith(("```", "~~~")):
-            fenced = not fenced
-            line = ""
         is_set_off = raw.startswith(("    ", "\t")) and not found[-1]
-        if fenced or not line or is_set_off or line[0] in "|>" or _HEADING.fullmatch(line):
+        if not line or is_set_off or line[0] in "|>" or _HEADING.fullmatch(line):
             found.append([])
         elif bullet := _BULLET.match(line):
             found.append(["-", line[bullet.end() :]])
@@ -82,9 +79,8 @@ def paragraphs(text: str) -> list[str]:
     return [one_line(" ".join(lines)).replace("**", "") for lines in found if lines]
 
 
-def sentences(paragraph: str) -> list[str]:
-    """Those that are prose."""
-    return [one for one in _SENTENCE_END.split(paragraph.removeprefix("- ")) if _is_prose(one)]
+def prose_sentences(paragraph: str) -> list[str]:
+    return [one for one in sentences(paragraph.removeprefix("- "), informal=True) if _is_prose(one)]
 
 
 def length_in_words(text: str) -> int:

@@ -5,6 +5,7 @@ import re
 from binascii import crc32
 
 from navkg.base import limits
+from navkg.base.paths import TOOL_FOLDERS
 from navkg.base.text import without_accents
 from navkg.model import name_key
 
@@ -22,9 +23,6 @@ MARKERS = ".agent/.context-markers"
 ACTIVE_MARKER = f"{MARKERS}/.active"
 SPECS = "docs/specs"
 SPEC_GRAPH = "knowledge-graph.json"
-# What tools put in a project. No walk enters them.
-TOOL_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__"})
-NOT_SOURCE_FOLDERS = TOOL_FOLDERS | {".git", ".agent", ".venv", "vendor"}
 MARKDOWN = (".md", ".markdown")  # to match against a lower-cased path
 FOLDERS = {
     MEMORIES: "memory",

@@ -6,6 +6,7 @@ from binascii import crc32
 from collections.abc import Callable, Iterable
 
 from navkg.base import globs, limits
+from navkg.base.paths import TOOL_FOLDERS
 from navkg.base.text import with_slashes
 from navkg.notes import layout
 from navkg.project import Project
@@ -199,7 +200,7 @@ class _Listing:
 
         def enter(folder: str) -> bool:
             in_reach = not pattern.endswith("*.md") if is_simple else globs.compiled(pattern).reaches_into(folder)
-            return in_reach and folder.rpartition("/")[2] not in layout.TOOL_FOLDERS
+            return in_reach and folder.rpartition("/")[2] not in TOOL_FOLDERS
 
         found, declined, self.found, self.declined = self.found, self.declined, {}, {}
         self._walk(start, enter)

@@ -2,7 +2,7 @@
 
 import re
 
-from navkg.notes.layout import NOT_SOURCE_FOLDERS
+from navkg.base import paths
 
 LESSONS, DECISIONS, RUNBOOKS, GUIDES = KINDS = ("lessons", "decisions", "runbooks", "guides")
 
@@ -29,14 +29,10 @@ _FILES = {
     GUIDES: "contribut(?:e|ing)|architecture|develop(?:ment|ers?|ing)|hacking|conventions|style-?guide|style|design"
     "|testing|internals|debugging|building|guidelines|standards|guide",
 }
-_DOCS = "docs?|documentation"
-_NOT_OURS = (
-    "third-?party|3rd-?party|vendored|venv|-?generated|-site|(?:test-)?fixtures?|--(?:fixtures|tests|mocks|snapshots)--"
-    "|test-?data|-?templates?|translated-docs|versioned-docs|-?archived?|old|deprecated|(?:issue|pull-request)-template"
-)
+_NOT_OURS = "-?templates?|translated-docs|versioned-docs|-?archived?|old|deprecated|(?:issue|pull-request)-template"
 # The same, except among lessons, decisions and runbooks, where such a folder is a subject.
 _NOT_GUIDES = (
-    "external|deps|dist|-?build|out|target|gen|coverage|snapshots|tests?|examples?|samples?|i18n|l10n|locales?"
+    "external|deps|-?build|out|target|gen|coverage|snapshots|i18n|l10n|locales?"
     "|translations?|changelogs?|changes|release-notes|releases|licen[cs]es?|skills"
 )
 _PROMPTS = "agents|commands|prompts|rules|workflows"  # in a tool's hidden folder
@@ -65,7 +61,7 @@ def folder_kind(folder: str, *, in_site: bool) -> str | None:
     *above, name = _parts(folder)
     if kind := _kind(_PLAIN_FOLDERS, name):
         return kind
-    if above and not any(re.fullmatch(_DOCS, part) for part in above[-2:]):
+    if above and not any(paths.is_folder_of(part, paths.DOCS) for part in above[-2:]):
         return None
     if re.fullmatch(_MAKERS_FOLDERS, name):
         return GUIDES
@@ -79,7 +75,7 @@ def file_kind(path: str) -> str | None:
 
 
 def is_docs(folder: str) -> bool:
-    return bool(re.fullmatch(_DOCS, _parts(folder)[-1]))
+    return paths.is_folder_of(_parts(folder)[-1], paths.DOCS)
 
 
 def is_passing(folder: str) -> bool:
@@ -94,11 +90,15 @@ def site_of(path: str) -> str | None:
 
 def is_unwanted_folder(folder: str) -> bool:
     """Whether it is, or is in, one that holds none of the project's own knowledge."""
+    if paths.is_vendored(f"{folder}/") or paths.lies_in(f"{folder}/", paths.GENERATED, paths.TEST_DATA):
+        return True
     has_subjects, above = False, ""
     for name, part in zip(folder.split("/"), _parts(folder), strict=True):
-        if name in NOT_SOURCE_FOLDERS or re.fullmatch(f"{_NOT_OURS}|{_LANGUAGE}", part):
+        if re.fullmatch(f"{_NOT_OURS}|{_LANGUAGE}", part):
             return True
-        if not has_subjects and re.fullmatch(f"{_NOT_GUIDES}|{_PROMPTS}" if above[:1] == "." else _NOT_GUIDES, part):
+        not_guides = f"{_NOT_GUIDES}|{_PROMPTS}" if above[:1] == "." else _NOT_GUIDES
+        is_test_or_sample = paths.is_folder_of(name, paths.TESTS, paths.SAMPLES)
+        if not has_subjects and (is_test_or_sample or re.fullmatch(not_guides, part)):
             return True
         has_subjects |= (_kind(_PLAIN_FOLDERS, part) or _kind(_DOCS_FOLDERS, part)) not in (None, GUIDES)
         above = part

@@ -9,7 +9,7 @@ from navkg.base.text import newline_of, with_plain_spaces
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
-from navkg.notes.markdown import FENCE
+from navkg.notes.markdown import fenced_lines
 from navkg.notes.parse import parse_note
 from navkg.notes.status import STATUS_LINE, STATUSES, stage_of
 
@@ -25,9 +25,10 @@ _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff]"
 _NEXT_LABEL = re.compile(r"(?<!\s)(?:\s++[|·•]\s|\s++\*\*\w[\w ]{0,30}(?:\*\*:|:\*\*)|\s*+<(?:br|!--))")
 _REMARK = re.compile(r"(?<!\s)\s++(?:\(|[-–—]\s)|[,;.]\s")
 _SECTION = re.compile(
-    r"^#{2,3}[ \t]+status[ \t]*+:?[ \t]*\n\s*+(?:[>*-][ \t]+(?:\[.\][ \t]+)?)?(?!#)(\S.*)", re.M | re.I
+    r"^#{2,3}[ \t]+status[ \t]*+:?[ \t]*\n\s*+(?:[>*-][ \t]+(?:\[.\][ \t]+)?)?(?![#\0])(\S.*)", re.M | re.I
 )
 _COMPLETED_LINE = re.compile(r"^(?:[>*-][ \t]+)?\*\*completed(?:[ _]at)?(?:\*\*:|:\*\*)([ \t]*)(.*)\n?", re.M | re.I)
+_SECTION_START = re.compile(r"^(?:#{2,6}[ \t]+(?!status[ \t]*:[ \t]*\S)|\0)", re.M | re.I)
 _HEADING = re.compile(r"^#[ \t]+\S.*\n", re.M)
 _LABEL = re.compile(r"^((?:[>*-][ \t]+)?)\*\*\w[\w ]{0,30}(\*\*:|:\*\*)", re.M)
 
@@ -53,7 +54,7 @@ def with_completion(text: str, day: str | None, path: str) -> str:
     header = read_header(text)
     if header.present:
         text = set_values(text, {"completed_at": day}, path)
-    lines = _with_plain_ends(text)
+    lines = _prose_in_place(text)
     start, end = read_header(text).body_start, _preamble_end(text)
     if found := _COMPLETED_LINE.search(lines, start, end):
         value = found[2].rstrip()
@@ -88,7 +89,7 @@ def _attempts(text: str, status: str, word: str, path: str) -> Iterator[str]:
 
 
 def _in_body(text: str, body_start: int, status: str) -> Iterator[str]:
-    lines, preamble_end = _with_plain_ends(text), _preamble_end(text)
+    lines, preamble_end = _prose_in_place(text), _preamble_end(text)
     for pattern in (STATUS_LINE, _SECTION):
         for found in pattern.finditer(lines, body_start):
             value = _NEXT_LABEL.split(found[1], maxsplit=1)[0].rstrip()
@@ -118,7 +119,7 @@ def _restyled(old: str, status: str, word: str | None) -> str:
 
 def _with_label(text: str, label: str, value: str) -> str:
     """A new `**Label**: value` line under the title, dressed like the labelled lines that are there."""
-    lines, newline, end = _with_plain_ends(text), newline_of(text), _preamble_end(text)
+    lines, newline, end = _prose_in_place(text), newline_of(text), _preamble_end(text)
     title = _HEADING.search(lines, 0, end)
     start = title.end() if title else 0
     status = STATUS_LINE.search(lines, start, end) if label != "Status" else None
@@ -135,13 +136,15 @@ def _with_label(text: str, label: str, value: str) -> str:
 
 
 def _preamble_end(text: str) -> int:
-    """Where the first section starts."""
-    found = re.compile(rf"^(?:#{{2,6}}[ \t]+(?!status[ \t]*:[ \t]*\S)|{FENCE})", re.M | re.I).search(
-        _with_plain_ends(text), read_header(text).body_start
-    )
+    """Where the first section or fenced block starts."""
+    found = _SECTION_START.search(_prose_in_place(text), read_header(text).body_start)
     return found.start() if found else len(text)
 
 
-def _with_plain_ends(text: str) -> str:
-    """`text` with every line ending in LF, and every character where it was."""
-    return with_plain_spaces(text).replace("\r\n", " \n").replace("\r", "\n")
+def _prose_in_place(text: str) -> str:
+    """`text` with every line ending in LF, NULs for the characters of fenced code, and all else where it was."""
+    plain, start = with_plain_spaces(text).replace("\r\n", " \n").replace("\r", "\n"), read_header(text).body_start
+    lines = plain[start:].split("\n")
+    for at in fenced_lines(lines):
+        lines[at] = "\0" * len(lines[at])
+    return plain[:start] + "\n".join(lines)

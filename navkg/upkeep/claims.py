@@ -11,13 +11,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from navkg.prose.word_classes import NEGATED_VERBS, NEGATING, OCCASIONS, ORDERING, REJECTING, either, phrases
 from navkg.prose.words import stem
 
 CONFLICT, DUPLICATE = "conflict", "duplicate"
 
-_NEGATIONS = frozenset({
-    "never", "not", "no", "avoid", "dont", "doesnt", "shouldnt", "mustnt", "cant", "cannot", "isnt", "arent", "wont",
-})  # fmt: skip
+_NEGATIONS = frozenset(word.replace("'", "") for word in phrases(NEGATING, NEGATED_VERBS, "avoid shouldn't mustn't"))
 _CHOOSING = frozenset({"use", "uses", "using", "prefer", "choose", "chose", "adopt", "adopted", "default", "defaults"})
 _FILLER = (_CHOOSING - {"default", "defaults"}) | frozenset({
     "a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "by", "for", "from", "with", "as", "is", "are", "was",
@@ -59,12 +58,12 @@ _LABELS = frozenset({
     "pr", "issue", "ticket", "bug", "task", "step", "phase", "stage", "tier", "pid", "id", "error", "code", "line",
     "http", "rfc", "adr", "sprint", "in", "on", "since", "took", "was", "were", "had",
 })  # fmt: skip
-_SETTING = ("if", "when", "while", "unless", "for", "in", "on", "with", "without", "after", "before", "under", "during")
-_ORDERING = ("before", "after", "over")
+_SETTING = phrases(OCCASIONS, "with without under")
+_ORDERING = phrases(ORDERING, "over")
 _TOKEN = re.compile(r"[\u3040-\u9fff]|#?[^\W\u3040-\u9fff]+(?:[./-][^\W\u3040-\u9fff]+)*")
 _FIGURE = re.compile(r"(\d{1,15}(?:\.\d{1,15}){0,3})-?([a-z]{0,12})")
 _ASIDE = re.compile(r"[,;] | (?:because|since|while|so|—|-) ")
-_REJECTED = re.compile(r" (?:instead of|rather than) \S+")
+_REJECTED = re.compile(rf" {either(REJECTING)} \S+")
 _SAME_WORDS = 0.6
 _LONG = 8  # shared words
 _PHRASE = 3  # words

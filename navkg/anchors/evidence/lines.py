@@ -6,14 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from navkg.anchors.tree import PARSED_BYTES
+from navkg.base.paths import PROSE_SUFFIXES, suffix
 from navkg.base.text import decode, one_line, with_lf
 
 PART = "…"  # marks a piece of a line, or of running text
 UNDER = " » "  # between a line and the heading that tells it from its twins
 
 _SLASHED = "c c++ cc cjs cpp cs css cts cxx dart go gradle h h++ hh hpp hxx inl ipp java js json jsonc jsx kt kts m mjs mts php proto rs scala scss svelte swift tpp ts tsx vue zig"  # noqa: E501
-_PROSE = ("md", "mdx", "markdown", "rst", "txt", "adoc", "html", "htm")
-_MARKERS = dict.fromkeys(_SLASHED.split(), "//") | dict.fromkeys(("sql", "lua", "hs"), "--") | dict.fromkeys(_PROSE, "")
+_MARKERS = dict.fromkeys(_SLASHED.split(), "//") | dict.fromkeys(("sql", "lua", "hs"), "--")
+_MARKERS |= dict.fromkeys(PROSE_SUFFIXES, "")
 _STRING = r""""(?:[^"\\]|\\.){0,400}+"|(?<![&<])'(?:[^'\\]|\\.){0,400}+'|`[^`]{0,400}+`"""
 _WORD = r"\w++(?:\.\d++)*+"
 _TOKEN = re.compile(rf"({_STRING})|{_WORD}|\S")
@@ -167,14 +168,6 @@ class Text:
                 if text.startswith(self._marker, at) and (at == 0 or text[at - 1] in " \t;"):
                     return text[:at].rstrip(), text[at:]
         return text, ""
-
-
-def suffix(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[2].lower()
-
-
-def is_prose(path: str) -> bool:
-    return suffix(path) in _PROSE
 
 
 def tokens_of(code: str) -> tuple[str, ...]:

@@ -6,13 +6,13 @@ from binascii import crc32
 from collections.abc import Iterator
 from functools import lru_cache
 
-from navkg.anchors.evidence.lines import PART, UNDER, Text, is_prose, suffix
+from navkg.anchors.evidence.lines import PART, UNDER, Text
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.base.errors import GitError
+from navkg.base.paths import is_prose, is_test, suffix
 from navkg.git import commits, worktree
 from navkg.model import Anchor
 
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|spec|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.|Tests?\.\w+$")
 _SCRIPTS = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte")
 _C = ("c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx")
 _KINDS = dict.fromkeys(_SCRIPTS, "js") | dict.fromkeys(_C, "c") | {"yml": "yaml"}
@@ -92,11 +92,11 @@ def state_of(tree: WorkingTree) -> str:
 
 def standing(path: str) -> tuple[str, bool]:
     """Files of one standing count alike in every search."""
-    return _kind(path), bool(_TEST.search(path))
+    return _kind(path), is_test(path)
 
 
 def _counts(path: str, near: str) -> bool:
-    aside = (is_prose(path) and not is_prose(near)) or (_TEST.search(path) and not _TEST.search(near))
+    aside = (is_prose(path) and not is_prose(near)) or (is_test(path) and not is_test(near))
     return not aside and not path.startswith(".agent/")
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from navkg.prose.word_classes import FORBIDDING, NEGATING, ORDERING, REJECTING, either
 from navkg.prose.words import analyse, split
 
 CHARACTERS_READ = 4_000
@@ -10,7 +11,8 @@ _NAME = re.compile(r"(`?)(?<![\w/.-])([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(\(|`
 _CODE_SPELLING = re.compile(r"[_.]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{2,80})"|'([^'\n]{2,80})'|“([^”\n]{2,80})”|`([^`\n]{2,80})`)(?!\w)""")
 _NUMBER = re.compile(r"(?<![\w.#])\d[\d_]*+(?:[.,]\d++)*+")
-_WARNED_OFF = re.compile(r"(?i)\b(?:never|not|no|don't|avoid|instead of|rather than|without)\b[^.;:,]{0,30}$")
+_WARNED_OFF = re.compile(rf"(?i)\b{either(NEGATING, FORBIDDING, REJECTING, 'avoid without')}\b[^.;:,]{{0,30}}$")
+_RULES_OUT = rf"(?i)\b{either(NEGATING, 'none nothing only without default* exactly')}\b|n['’]t\b"
 
 
 def without_urls(text: str) -> str:
@@ -34,11 +36,11 @@ def capitalised(text: str) -> list[str]:
 
 def rules_out(text: str) -> bool:
     """Whether it says what is not there, so that any addition might make it false."""
-    return re.search(r"(?i)\b(?:never|not?|none|nothing|only|without|default\w*|exactly)\b|n't\b", text) is not None
+    return re.search(_RULES_OUT, text) is not None
 
 
 def speaks_of_order(text: str) -> bool:
-    return re.search(r"(?i)\b(?:before|after|first|last|order|then)\b", text) is not None
+    return re.search(rf"(?i)\b{either(ORDERING, 'first last order then')}\b", text) is not None
 
 
 def quoted(text: str) -> list[str]:

@@ -6,10 +6,12 @@ Tests hold them to markdown-it's reading. Whatever can afford a parser uses `doc
 """
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-FENCE = "```|~~~"
-# These two are matched in "\n" + text: `re` skips quickly to a pattern's first character, but tries `^` everywhere.
-_FENCED = re.compile(rf"\n[ \t]*+({FENCE}).*+(?:\n.*+)*?(?:\n[ \t]*+\1[`~]*+[ \t]*+$|\Z)", re.M)
+# Indentation and quoting, a list item's marker, the run of marks, and the rest of the line.
+_FENCE = re.compile(r"([ \t>]*+)((?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+(?!.*`)|~{3,}+)(.*)")
+# Matched in "\n" + text: `re` skips quickly to a pattern's first character, but tries `^` everywhere.
 _LABELLED = re.compile(r"\n(?:[>*-][ \t]+)?\*\*(\w[\w ]{0,30})(?:\*\*[ \t]*:|:\*\*)[ \t]*(.*)")
 _TITLE = re.compile(r"^#[ \t]+(\S.*)|^(\w.*)\n={3,}[ \t]*$", re.M)
 BEGIN = "<!-- navkg:begin -->"
@@ -18,13 +20,61 @@ _LINE_START = r"(?<![^\r\n])"  # `^` knows only LF
 BLOCK = re.compile(rf"{_LINE_START}{BEGIN}[ \t]*[\r\n](?:(?!{_LINE_START}{BEGIN}).)*?{_LINE_START}{END}", re.S)
 
 
+class Fence(NamedTuple):
+    """Fenced code. `span` has its lines, counted from 0, with those of its marks. `mark` is what closes it."""
+
+    span: range
+    mark: str
+    is_closed: bool
+
+    def code(self, lines: Sequence[str]) -> str:
+        return "\n".join(lines[self.span.start + 1 : self.span.stop - self.is_closed])
+
+
+def fences(lines: Sequence[str]) -> Iterator[Fence]:
+    """As in CommonMark, but at any indentation and inside tags too, where MDX and MkDocs put them."""
+    opening, start = None, 0
+    for at, line in enumerate(lines):
+        if opening and ">" in opening[1] and not line.lstrip().startswith(">"):  # it ends with its quotation
+            yield Fence(range(start, at), opening[3], False)
+            opening = None
+        if _may_have_fence(line) and (found := _FENCE.match(line)):
+            if not opening:
+                opening, start = found, at
+            elif _closes(found, opening):
+                yield Fence(range(start, at + 1), opening[3], True)
+                opening = None
+    if opening:
+        yield Fence(range(start, len(lines)), opening[3], False)
+
+
+def _may_have_fence(text: str) -> bool:
+    return "```" in text or "~~~" in text
+
+
+def _closes(line: re.Match[str], opening: re.Match[str]) -> bool:
+    """A shorter run, or one that is indented or quoted further, is part of an example."""
+    is_bare = not line[2] and not line[4].strip() and line[1].count(">") == opening[1].count(">")
+    return is_bare and line[3].startswith(opening[3]) and line.start(3) < opening.start(3) + 4
+
+
+def fenced_lines(lines: Sequence[str]) -> set[int]:
+    return {at for fence in fences(lines) for at in fence.span}
+
+
 def without_code(body: str) -> str:
-    return _FENCED.sub("\n", f"\n{body}")[1:] if "```" in body or "~~~" in body else body
+    """With one empty line for each fenced block."""
+    if not _may_have_fence(body):
+        return body
+    lines = body.split("\n")
+    for fence in reversed(list(fences(lines))):
+        lines[fence.span.start : fence.span.stop] = [""]
+    return "\n".join(lines)
 
 
 def fenced_blocks(body: str) -> list[str]:
-    """What stands between each pair of fences."""
-    return [block[0][1:].partition("\n")[2].rstrip("`~ \t") for block in _FENCED.finditer(f"\n{body}")]
+    lines = body.split("\n") if _may_have_fence(body) else []
+    return [fence.code(lines) for fence in fences(lines)]
 
 
 def title(prose: str) -> str | None:
@@ -68,9 +118,12 @@ def labelled(prose: str) -> dict[str, str]:
 
 def unfenced(text: str) -> str:
     """`text` without a fence that encloses all of it. Lines keep their numbers."""
-    start, _, rest = text.strip().partition("\n")
-    is_fenced = start.strip().lower() in ("```", "```json", "```jsonl") and rest.lstrip().startswith(("{", "["))
-    return "\n" + rest.removesuffix("```") if is_fenced and rest.endswith("```") else text
+    lines = text.strip().split("\n") if text.lstrip().startswith(("`", "~")) else []
+    fence = next(fences(lines), None)
+    if not fence or not fence.is_closed or len(fence.span) < len(lines):
+        return text
+    is_json = lines[0].strip().lower().removeprefix(fence.mark) in ("", "json", "jsonl")
+    return f"\n{fence.code(lines)}\n" if is_json and fence.code(lines).lstrip().startswith(("{", "[")) else text
 
 
 def without_own_block(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Markdown as markdown-it reads it: sections of blocks, tables and fences. No warm read or capture imports this."""
+"""Markdown as markdown-it reads it: sections of blocks, and tables. No warm read or capture imports this."""
 
 import re
 import textwrap
@@ -13,14 +13,13 @@ from markdown_it.tree import SyntaxTreeNode
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.notes.frontmatter import read_header
-from navkg.notes.markdown import without_own_block
+from navkg.notes.markdown import fences, without_own_block
 
 _MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.
 _KEY_MATERIAL = re.compile(r"(?<=PRIVATE KEY)(?: BLOCK)?-----\n(?:(?!-----|#)[^\n]*\n){1,200}-----END [^\n]*")
 _MARKER = re.compile(r"^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
-_NOT_PROSE = re.compile(r"^[ \t]*+(?:(?:```|~~~).*|[-|: ]*-{3}[-|: ]*|#{1,6} (?=\S)|(?:> ?)+)", re.M)
-_FENCED = re.compile(r"^[ \t]*(```|~~~)[^\n`]*\n(.*?)^[ \t]*\1", re.M | re.S)
+_NOT_PROSE = re.compile(r"^[ \t]*+(?:[-|: ]*-{3}[-|: ]*|#{1,6} (?=\S)|(?:> ?)+)", re.M)
 _LINK = re.compile(r"(?<![\w`\]])!?\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
 _BOLD = re.compile(r"(?<![\w/*])\*\*(?![\s/*.])(.{1,300}?)(?<![\s/])\*\*")
 
@@ -107,12 +106,6 @@ def tables(body: str) -> Iterator[tuple[list[str], list[list[str]]]]:
             yield list(above.values()), [[cell.children[0].content for cell in row.children] for row in rows]
 
 
-def fenced_lines(text: str) -> set[int]:
-    """The lines, counted from 0, of fenced code. MDX and MkDocs indent fences and put them in tags: those count."""
-    tokens = _parser("html_block").parse(re.sub(r"(?m)^[ \t]+", "", text))
-    return {line for token in tokens if token.type == "fence" and token.map for line in range(*token.map)}
-
-
 def _heading(node: SyntaxTreeNode) -> str:
     return re.sub(r"^[^\w`.@\"'(\[]+", "", plain(node.children[0].content)).rstrip(": ")
 
@@ -134,7 +127,7 @@ def _block(node: SyntaxTreeNode, lines: list[str]) -> Block:
 
 def plain(markdown: str) -> str:
     """The start of some markdown as one line: no bold, links, fences or bullets, and a semicolon between items."""
-    start = _FENCED.sub(_as_inline_code, markdown[:_MAX_PLAIN_CHARACTERS])
+    start = _with_inline_code(markdown[:_MAX_PLAIN_CHARACTERS])
     lines = [line for line in _NOT_PROSE.sub("", _LINK.sub(r"\1", start)).split("\n") if line.strip()]
     joined = []
     for before, line in pairwise([":", *lines]):
@@ -144,5 +137,11 @@ def plain(markdown: str) -> str:
     return one_line(_BOLD.sub(r"\1", "".join(joined)))
 
 
-def _as_inline_code(fenced: re.Match[str]) -> str:
-    return " ".join(f"`{line.strip()}`" for line in fenced[2].split("\n") if line.strip())
+def _with_inline_code(markdown: str) -> str:
+    """Each line of a fenced block becomes a code span. A block that was cut off only loses its mark."""
+    lines = markdown.split("\n")
+    for fence in reversed(list(fences(lines))):
+        code = fence.code(lines)
+        spans = " ".join(f"`{line.strip()}`" for line in code.split("\n") if line.strip())
+        lines[fence.span.start : fence.span.stop] = [spans if fence.is_closed else code]
+    return "\n".join(lines)

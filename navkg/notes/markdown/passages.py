@@ -14,18 +14,14 @@ from hashlib import sha256
 from navkg.base.text import decode, with_lf, without_debris
 from navkg.notes.markdown import unfenced
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
+from navkg.prose.sentences import sentences
+from navkg.prose.word_classes import is_ban
 
 _MAX_DEPTH = 6
 _LAYOUT = re.compile(
     r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\] )?|(?:```|~~~).*|[-|: ]++$)?|[ \t\r*_`\\|]|\n", re.M
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)[ \n]++(?![a-z])|(?<=[。\uff01\uff1f])")
 _JSON_TEXT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?')
-_BAN = re.compile(
-    r"(?i)^\W*no\b|\bnot\W*$|\b(?:never|(?:do|must|should|may|shall) not|not (?:to|allowed|permitted)|cannot"
-    r"|don['’]?ts?|avoid|forbidden|prohibited|banned|disallowed|anti-?patterns?|mistakes|bad"
-    r"|wrong|off.limits|nunca|evit\w+|pro[hi]+bid\w+|interdit\w*|verboten)\b|禁止|不要|금지|[❌🚫⛔]"
-)
 
 
 def source_text(data: bytes) -> str:
@@ -33,17 +29,8 @@ def source_text(data: bytes) -> str:
     return without_debris(with_lf(unfenced(decode(data).text)).replace("\xa0", " "))
 
 
-def is_ban(label: str) -> bool:
-    """Whether a heading or a lead-in may forbid what follows it."""
-    return bool(_BAN.search(label))
-
-
 def is_lead_in(paragraph: str) -> bool:
     return paragraph.rstrip("*_ ").endswith((":", "\uff1a")) or bool(re.fullmatch(r"\*\*[^*\n.!]+\*\*", paragraph))
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
 def digest(text: str, role: str = "") -> str:
