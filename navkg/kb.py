@@ -111,8 +111,7 @@ class KnowledgeBase(Reading, Writing):
         New settings include the guides and lessons that are found. `documents`, from an earlier result, picks them.
         `seed` adds role constraints and quality gates for the agents `implementer` and `reviewer`.
         """
-        from navkg.setup.seeds import seeded
-        from navkg.setup.start import initialise
+        from navkg.setup.start import initialise, seeded
 
         if here:
             self._session.root = self._session.start

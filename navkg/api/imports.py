@@ -9,8 +9,7 @@ from navkg.base.text import storable
 from navkg.importers import discover, formats, sources
 from navkg.importers.candidate import ImportItem
 from navkg.importers.discover import Importable
-from navkg.importers.options import Options, check_sections
-from navkg.importers.store import Imported, store
+from navkg.importers.store import Imported, Options, check_sections, store
 from navkg.model import MEMORY_TYPES
 
 

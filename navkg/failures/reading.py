@@ -29,7 +29,7 @@ def stem(word: str) -> str:
     return word.removesuffix("ing").removesuffix("ed").removesuffix("s").removesuffix("e") if len(word) > 4 else word
 
 
-class Reading:
+class FailedOutput:
     def __init__(self, command: str, output: str) -> None:
         text = excerpt(output)
         self._words = [*_words(text.replace("-\n", "-")), "|", *_words(rejoined(text))]

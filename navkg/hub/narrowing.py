@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from navkg.base.record import Record
 from navkg.hub.rows import quoted
 from navkg.index.text_index import Statistics
-from navkg.search.question import Question
+from navkg.search.question import WeighedQuestion
 
 # How many notes each step would match if words fell independently. Real ones cluster, so the first is tiny.
 _EXPECTED_MATCHES = (1, 30, 900, 10_000)
@@ -24,13 +24,13 @@ class _Clause(Record):
     chance: float
 
 
-def any_word(question: Question, statistics: Statistics, mark: str = "") -> str:
+def any_word(question: WeighedQuestion, statistics: Statistics, mark: str = "") -> str:
     """Matches every note that could score. Empty if there is none. `mark` goes before each term."""
     terms = {mark + term for word in question.words for term, _ in word.forms}
     return " | ".join(map(quoted, sorted(terms & statistics.counts.keys())))
 
 
-def steps(question: Question, statistics: Statistics, mark: str = "") -> Iterator[str]:
+def steps(question: WeighedQuestion, statistics: Statistics, mark: str = "") -> Iterator[str]:
     """Queries from the strictest to `any_word`, each of which matches all that the one before it does."""
     clauses = sorted(_clauses(question, statistics, mark), key=lambda clause: -clause.weight)[:_WORDS_COMBINED]
     if not clauses:
@@ -40,7 +40,7 @@ def steps(question: Question, statistics: Statistics, mark: str = "") -> Iterato
     yield any_word(question, statistics, mark)
 
 
-def _clauses(question: Question, statistics: Statistics, mark: str) -> Iterator[_Clause]:
+def _clauses(question: WeighedQuestion, statistics: Statistics, mark: str) -> Iterator[_Clause]:
     for word in question.words:
         counts = {mark + term: statistics.counts.get(mark + term, 0) for term, _ in word.forms}
         # A rare relative of the word would double the query's size, and add little.

@@ -10,7 +10,7 @@ from navkg.index.text_index import Statistics
 from navkg.model import Hit, hit
 from navkg.search import synonyms
 from navkg.search.excerpts import excerpt, word_starts
-from navkg.search.question import Question, lookups, read, weigh
+from navkg.search.question import WeighedQuestion, lookups, read, weigh
 from navkg.search.scoring import best_first, judge
 from navkg.sources.projects import with_project
 
@@ -73,7 +73,7 @@ class Search:
             for key, found in zip(keys, scored, strict=True)
         ]
 
-    def _question(self, text: str) -> tuple[Question, Statistics]:
+    def _question(self, text: str) -> tuple[WeighedQuestion, Statistics]:
         asked = read(text)
         terms, prefixes = lookups(asked)
         statistics = self._statistics(terms, prefixes)
@@ -88,7 +88,7 @@ class Search:
         counts = self._connection.execute(_COUNTS.format(notes=self._notes), asked)
         return Statistics(notes=self._total, counts=dict(counts.fetchall()))
 
-    def _candidates(self, question: Question, statistics: Statistics, depth: int) -> list[_Key]:
+    def _candidates(self, question: WeighedQuestion, statistics: Statistics, depth: int) -> list[_Key]:
         scores: dict[_Key, float] = {}
         if not (any_word := narrowing.any_word(question, statistics)):
             return []
@@ -117,7 +117,7 @@ class Search:
         return {(project, id, kind): values for project, id, kind, *values in sorted(found)}
 
 
-def _rough_score(question: Question, statistics: Statistics) -> tuple[str, dict[str, Any]]:
+def _rough_score(question: WeighedQuestion, statistics: Statistics) -> tuple[str, dict[str, Any]]:
     """SQL for the sum of the weights of the words that a note has, by where it has them; and its parameters."""
     parameters: dict[str, Any] = {}
     sums = []

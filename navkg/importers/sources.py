@@ -2,16 +2,17 @@
 
 import os
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from navkg.base import limits
+from navkg.base import globs, limits
 from navkg.base.errors import InvalidInputError
 from navkg.base.paths import NOT_SOURCE_FOLDERS
 from navkg.base.text import decode, storable, with_slashes
+from navkg.base.yamlfile import read_yaml
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
-from navkg.importers.serena import is_archived
 from navkg.notes.markdown.passages import source_text
 from navkg.notes.parse import conflict_line
 from navkg.project import Project
@@ -21,6 +22,7 @@ _MARKDOWN = (".md", ".mdc", ".markdown")
 _MAX_FILES = 10_000
 _FOLDER_FORMATS = ("adr", "basic-memory", "claude-memory")
 _NAME_THE_FORMAT = f"name its format with --from ({', '.join(formats.READERS)})"
+_SERENA_MEMORIES = ".serena/memories/"
 
 
 def read_path(project: Project, path: str, format: str | None) -> list[ImportItem]:
@@ -50,7 +52,7 @@ def read_files(project: Project, paths: Mapping[str, str | None]) -> list[Import
     opened: dict[str, tuple[SourceFile, str | None]] = {}  # by name, since CLAUDE.md is often a link to AGENTS.md
     for path, format in paths.items():
         try:
-            if is_archived(project, _name(project, path)):
+            if _is_ignored_by_serena(project, _name(project, path)):
                 readings.append(Skipped(where=_name(project, path), reason="Serena is set to ignore it"))
                 continue
             source = _open(project, path)
@@ -151,3 +153,27 @@ def _posix(path: str) -> str:
 
 def _is_below(path: str, folder: str) -> bool:
     return path.startswith(os.path.join(folder, ""))
+
+
+def _is_ignored_by_serena(project: Project, path: str) -> bool:
+    """Whether `ignored_memory_patterns` has the memory at `path`, which is from the root."""
+    base, found, name = path.removesuffix(".md").partition(_SERENA_MEMORIES)
+    if not found or path.startswith(".../"):
+        return False
+    return any(globs.matches(glob, name) for glob in _serena_globs(project, f"{base}.serena/project.yml"))
+
+
+def _serena_globs(project: Project, settings: str) -> list[str]:
+    """As globs: a repository's regular expression could run for hours. One with more than `.*` and `|` is left out."""
+    try:
+        values = read_yaml(project.text(settings), settings)
+    except InvalidInputError:
+        return []
+    patterns = values.get("ignored_memory_patterns") if isinstance(values, dict) else None
+    found = []
+    for pattern in patterns if isinstance(patterns, list) else ():
+        glob = re.sub(r"\.[*+]", "**", str(pattern).strip("^$")).replace("(?:", "(").replace("\\", "")
+        if re.fullmatch(r"[\w./ *(|)-]{1,200}", glob):
+            grouped = f"({glob})" if "|" in glob and "(" not in glob else glob
+            found.append(grouped.translate(str.maketrans("(|)", "{,}")))
+    return found

@@ -1,7 +1,8 @@
 """Store what the readers found: add what is new, update what changed at the source, and say what was left out."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from navkg.anchors.doubt import source_doubt
@@ -11,13 +12,13 @@ from navkg.base.dates import today
 from navkg.base.errors import GitError, InvalidInputError, SecretError
 from navkg.base.record import Record
 from navkg.base.secrets import find_secrets
+from navkg.base.text import canonical
 from navkg.git import worktree
 from navkg.importers import provenance
 from navkg.importers.adr import in_any_category, names_of_record
 from navkg.importers.candidate import Candidate, ImportItem, Skipped
 from navkg.importers.enrich import Enricher
 from navkg.importers.matching import Repeats, match, with_unique_keys
-from navkg.importers.options import Options
 from navkg.importers.provenance import digests_of, origin_values, update
 from navkg.index.scope import Scope
 from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Link, Note, name_key
@@ -28,6 +29,40 @@ from navkg.write.concepts import meaning
 from navkg.write.writer import Writer
 
 _PATHS_A_COMMAND = 100
+_MAX_HEADINGS_LISTED = 60
+
+
+class Options(Record):
+    """`type` overrides the one that the readers chose. With no `sections`, everything is imported."""
+
+    type: str | None = None
+    agent: str | None = None
+    sections: tuple[str, ...] = ()
+
+    def covers(self, candidate: Candidate) -> bool:
+        return not self.sections or not set(map(_heading_key, self.sections)).isdisjoint(
+            map(_heading_key, candidate.headings)
+        )
+
+
+def check_sections(readings: list[ImportItem], sections: Sequence[str]) -> None:
+    """A misspelt heading would otherwise import less without a word."""
+    headings = list(dict.fromkeys(name for one in readings if isinstance(one, Candidate) for name in one.headings))
+    known = set(map(_heading_key, headings))
+    if missing := [section for section in sections if _heading_key(section) not in known]:
+        more = f"; and {len(headings) - _MAX_HEADINGS_LISTED:,} more" if headings[_MAX_HEADINGS_LISTED:] else ""
+        listed = (
+            f"the headings are: {'; '.join(headings[:_MAX_HEADINGS_LISTED])}{more}"
+            if headings
+            else "there is none to pick"
+        )
+        raise InvalidInputError(f"no section has the heading {missing[0]!r}; {listed}")
+
+
+def _heading_key(heading: str) -> str:
+    """Case, markup, emoji and a leading number don't count."""
+    words = " ".join(re.findall(r"[^\W_][\w+#]*", canonical(heading).casefold()))
+    return re.sub(r"^(?:\d+ )+", "", words)
 
 
 class Imported(Record):

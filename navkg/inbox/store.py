@@ -13,13 +13,21 @@ from navkg.base.text import one_line, shortened, storable, without_debris
 from navkg.inbox.place import KEPT_SECONDS, inbox_path, make_private
 from navkg.inbox.proposal import ID_PREFIX, Proposal
 from navkg.inbox.redact import WITHHELD, redacted
-from navkg.inbox.said import is_said
 from navkg.index.cache import Cache
+from navkg.index.scope import Scope
+from navkg.model import OFFERED_KINDS
 from navkg.project import Project
+from navkg.prose.words import analyse, split
+from navkg.recall.select import RecallRequest, select
+from navkg.sources import projects
 
 MOST_PROPOSALS = 300
 _SUMMARY_CHARACTERS = 300
 _TEXT_CHARACTERS = 3_000
+_LIVE = Scope(kinds=OFFERED_KINDS, live=True)
+_MOSTLY = 0.7
+# They make a sentence a correction, and are not what it is about.
+_TONE = "no nope always never please remember actually told going forward future rule use must instead"
 
 
 def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False) -> list[Proposal]:
@@ -46,7 +54,7 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
 def put(cache: Cache, proposal: Proposal) -> bool:
     """For a hook: add one or bring it up to date, without a look at the others. Whether it is new."""
     project, safe = cache.project, _storable(proposal)
-    if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin") or is_said(cache, safe):
+    if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin") or _is_said(cache, safe):
         return False
     is_new = not os.path.exists(_path(project, safe.id))
     _save(project, safe)
@@ -58,7 +66,7 @@ def waiting(cache: Cache) -> list[Proposal]:
     folder, settled = inbox_path(cache.project, "proposals"), cache.field_values("origin")
     names = os.listdir(folder) if os.path.isdir(folder) else []
     found = (_read(os.path.join(folder, name)) for name in names if name.startswith(ID_PREFIX))
-    return _best_first(each for each in found if each and each.key not in settled and not is_said(cache, each))
+    return _best_first(each for each in found if each and each.key not in settled and not _is_said(cache, each))
 
 
 def named(proposals: list[Proposal], typed: str) -> Proposal:
@@ -153,3 +161,20 @@ def _writing(path: str) -> Iterator[str]:
         yield path
     except OSError as error:
         raise NavkgError(f"the inbox can't be written at {path}: {error.strerror}") from None
+
+
+def _is_said(cache: Cache, proposal: Proposal) -> bool:
+    """Whether a note already says what a hook has noticed, however that note came to be written."""
+    if proposal.origin == "error":
+        from navkg.recall.symptoms import matching
+
+        return bool(projects.ranked(cache, lambda one: matching(one, _LIVE, "", "\n".join(proposal.symptoms), 1)))
+    if proposal.origin != "correction":  # `learn` has compared its own
+        return False
+    stated = _terms(proposal.summary) - _terms(_TONE)
+    nearest = select(cache, RecallRequest(scope=_LIVE.of_kinds("memory"), text=proposal.summary, limit=3))
+    return any(len(stated & _terms(note.summary)) >= max(1, _MOSTLY * len(stated)) for note in nearest)
+
+
+def _terms(text: str) -> set[str]:
+    return {term for word in split(text) for term in analyse(word)[0].split()}

@@ -11,7 +11,7 @@ from navkg.inbox.proposal import Proposal
 from navkg.learn import prose
 from navkg.learn.comment_syntax import Comment, comments_in, has_comments
 from navkg.learn.cues import cues_of, stands_alone
-from navkg.learn.lead import Finding, Lead
+from navkg.learn.lead import Lead, ReadLead
 from navkg.learn.messages import SUMMARY_CHARACTERS, as_summary
 from navkg.learn.own_files import importance, is_handwritten
 from navkg.learn.repeats import words_digest
@@ -94,7 +94,7 @@ class Comments:
                 yield lead
             self._copies.setdefault(lead.key, []).append(lead.source)
 
-    def read(self, leads: Sequence[Lead]) -> Iterator[Finding]:
+    def read(self, leads: Sequence[Lead]) -> Iterator[ReadLead]:
         for lead in leads:
             copies = {
                 path: one
@@ -111,7 +111,7 @@ class Comments:
                     anchors=tuple(copies),
                     score=lead.ceiling,
                 )
-                yield Finding(
+                yield ReadLead(
                     proposal, (first.summary,), {path: [one.comment.code_line] for path, one in copies.items()}
                 )
 

@@ -10,7 +10,7 @@ from navkg.git import log
 from navkg.git.staged import read_blobs
 from navkg.inbox.proposal import Proposal
 from navkg.learn.history import History
-from navkg.learn.lead import Finding, Lead
+from navkg.learn.lead import Lead, ReadLead
 from navkg.learn.messages import read_message
 from navkg.learn.own_files import importance, is_handwritten, is_own, main_files
 from navkg.symbols.grammars import clean
@@ -59,7 +59,7 @@ class Commits:
             recency = 0.7 + 0.3 * 0.5 ** (max(0, newest - row.time) / _HALF_LIFE_SECONDS)
             yield Lead(key_of(id), row.worth * place * recency, id)
 
-    def read(self, leads: Sequence[Lead]) -> Iterator[Finding]:
+    def read(self, leads: Sequence[Lead]) -> Iterator[ReadLead]:
         commits = log.read_commits(self._tree.project.root, [lead.source for lead in leads])
         changes = [self._main_changes(commit) for commit in commits]
         blobs = self._blobs({id for some in changes for one in some.values() for id in (one.before, one.after) if id})
@@ -81,7 +81,7 @@ class Commits:
                 commit=commit.id,
                 score=lead.ceiling * (_REWRITTEN + (1 - _REWRITTEN) * min(1, left / 0.6)),
             )
-            yield Finding(proposal, (lesson.gist, lesson.summary), {path: traces[path].lines for path in files})
+            yield ReadLead(proposal, (lesson.gist, lesson.summary), {path: traces[path].lines for path in files})
 
     def _traces(self, changed: dict[str, log.FileChange], blobs: Blobs) -> Iterator[tuple[str, _Trace]]:
         """Not of a file in which only comments changed."""

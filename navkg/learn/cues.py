@@ -72,7 +72,7 @@ _PASSING = any_of("""
 """)
 
 
-class Cues(NamedTuple):
+class SentenceCues(NamedTuple):
     """`cause` is 1 for a stated reason, and less for a consequence, which only implies one.
 
     `action` is for what the change does, and `recounts` for any other sentence that tells how things went.
@@ -92,12 +92,12 @@ class Cues(NamedTuple):
         return (stated + 0.12 * self.rule + 0.18 * self.outside + 0.1 * self.recounts) * (0.5 if self.action else 1)
 
 
-def cues_of(sentence: str) -> Cues:
+def cues_of(sentence: str) -> SentenceCues:
     text = _plain(sentence)
     is_aside = _ASIDE.search(text) is not None
     states_cause = not is_aside and (_CAUSE.search(text) or (not text.isascii() and _CAUSE_UNSPACED.search(text)))
     action = bool(is_aside or _ACTION.match(text) or (_REMEDY.search(text) and not states_cause))
-    return Cues(
+    return SentenceCues(
         cause=1 if states_cause else 0.7 if _EFFECT.search(text) else 0,
         harm=1 if _GRAVE.search(text) else 0.7 if _HARM.search(text) else 0,
         rule=_RULE.search(text) is not None,

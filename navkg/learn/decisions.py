@@ -9,7 +9,7 @@ from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.learn.history import History
-from navkg.learn.lead import Finding
+from navkg.learn.lead import ReadLead
 from navkg.learn.own_files import is_own, main_files
 from navkg.learn.repeats import words_digest
 from navkg.model import Entry, anchor_text
@@ -20,7 +20,7 @@ _PATH = re.compile(r"(?<![\w@./-])[\w@.-]++(?:/[\w@.-]++)*+(?:::[\w.]++)?")
 _MOST_ANCHORS = 3
 
 
-def decisions(cache: Cache, history: History, changed: Container[str] | None) -> Iterator[Finding]:
+def decisions(cache: Cache, history: History, changed: Container[str] | None) -> Iterator[ReadLead]:
     """With `changed`, only of the tasks among those files."""
     pinner = Pinner(cache.project)
     for task in cache.notes(Scope(kinds=("task",), statuses=("done",))):
@@ -37,7 +37,7 @@ def decisions(cache: Cache, history: History, changed: Container[str] | None) ->
                 type="decision",
                 score=0.25 + 0.25 * bool(row.rationale) + 0.1 * bool(row.rejected),
             )
-            yield Finding(proposal, (row.summary,), {})
+            yield ReadLead(proposal, (row.summary,), {})
 
 
 def _of_task(pinner: Pinner, history: History, task: Entry, body: str) -> tuple[str, ...]:

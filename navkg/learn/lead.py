@@ -13,7 +13,7 @@ class Lead(NamedTuple):
     source: str
 
 
-class Finding(NamedTuple):
+class ReadLead(NamedTuple):
     """A lead, read closely. `statements` are what a repeat would say again.
 
     `lines` has, for each anchored file, the lines that the lesson is about. Parsing is slow, so they are turned into

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from navkg.base.text import shortened
 from navkg.learn import prose
-from navkg.learn.cues import Cues, cues_of, is_housekeeping, stands_alone
+from navkg.learn.cues import SentenceCues, cues_of, is_housekeeping, stands_alone
 from navkg.prose.word_classes import FORBIDDING, any_of, either
 
 SUMMARY_CHARACTERS = 280
@@ -40,7 +40,7 @@ _NO_REASON = any_of("""
     meant_to_(?:push|commit|merge) not_(?:intended|meant)_(?:for|to) not_ready too_soon insert_reasoning
 """)
 
-Told = list[tuple[str, Cues]]  # a message's sentences
+Told = list[tuple[str, SentenceCues]]  # a message's sentences
 
 
 class Lesson(NamedTuple):
@@ -53,30 +53,30 @@ class Lesson(NamedTuple):
     gist: str
 
 
-class Reading(NamedTuple):
+class MessageReading(NamedTuple):
     mends: bool
     reverts: list[str]
     lesson: Lesson | None
 
 
-def read_message(author: str, message: str) -> Reading:
+def read_message(author: str, message: str) -> MessageReading:
     subject, body = prose.subject_and_body(message)
     reverts, title = prose.reverted_commits(body), _title(subject)
     if _BOT.search(author) or _REAPPLIED.match(subject):
-        return Reading(False, reverts, None)
+        return MessageReading(False, reverts, None)
     is_squash = body.lstrip().startswith("* ")  # where a revert is one step of many
     is_named = _REVERT.match(subject) or _REVERT.match(title) or title.lower().endswith("(revert)")
     is_revert = bool(is_named or (reverts and not is_squash))
     if not is_revert and (_ROUTINE.match(subject) or _ROUTINE.match(title) or is_housekeeping(subject)):
-        return Reading(False, [], None)
+        return MessageReading(False, [], None)
     written = prose.authored(body)
     text = f"{subject}\n\n{written}".strip()
     told = _told(written, title, is_squash)
     if is_revert:
-        return Reading(True, reverts, _revert(subject, told, text))
+        return MessageReading(True, reverts, _revert(subject, told, text))
     is_new_work = _OTHER_KIND.match(subject) or (_OTHER_KIND.match(title) and not _FIX.match(subject))
     mends = not is_new_work and bool(_FIX.search(subject) or _CLOSES.search(body) or cues_of(title).harm)
-    return Reading(mends, [], None if is_new_work else _fix(title, told, text, mends))
+    return MessageReading(mends, [], None if is_new_work else _fix(title, told, text, mends))
 
 
 def _best_sentence(told: Told) -> str:
@@ -108,7 +108,7 @@ def _told(written: str, title: str, is_squash: bool) -> Told:
     return [(one, _cues_in(one, is_item)) for one, is_item in found.items() if one.rstrip(".") != title]
 
 
-def _cues_in(sentence: str, is_item: bool) -> Cues:
+def _cues_in(sentence: str, is_item: bool) -> SentenceCues:
     """A short item of a list is a change, whatever its first word."""
     cues = cues_of(sentence)
     is_change = is_item and cues.cause < 1 and prose.length_in_words(sentence) < 16
@@ -131,7 +131,7 @@ def _revert(subject: str, told: Told, text: str) -> Lesson | None:
     return Lesson("revert", worth, as_summary(summary), text, summary)
 
 
-def _is_bookkeeping(sentence: str, cues: Cues) -> bool:
+def _is_bookkeeping(sentence: str, cues: SentenceCues) -> bool:
     if 'Revert "' in sentence:
         return not cues_of(sentence.rpartition('"')[2]).cause
     names_commit = _REVERT.match(sentence.removeprefix("This ")) and not (cues.cause or cues.harm)

@@ -1,9 +1,10 @@
 """One run of `learn`: gather the leads, read the best of them closely, and offer what is new."""
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from navkg.anchors.tree import WorkingTree
+from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.record import Record
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal, id_for
@@ -13,10 +14,11 @@ from navkg.learn.comments import Comments
 from navkg.learn.commits import Commits, key_of
 from navkg.learn.decisions import decisions
 from navkg.learn.history import History
-from navkg.learn.lead import Finding, Lead
+from navkg.learn.lead import Lead, ReadLead
 from navkg.learn.own_files import own_files
 from navkg.learn.repeats import Said
-from navkg.learn.symbol_anchors import with_symbols
+from navkg.project import with_progress
+from navkg.symbols.read import Symbol, enclosing, outline
 
 BEST = 100  # how many are kept waiting; a later run brings the next best
 _LEAST_SCORE = 0.05
@@ -24,7 +26,8 @@ _READ_AT_ONCE = 40
 _MOST_READ = 600  # a history that says one thing over and over would otherwise be read to its end
 _BODY_CHARACTERS = 1_500
 
-Reader = Callable[[Sequence[Lead]], Iterator[Finding]]
+Reader = Callable[[Sequence[Lead]], Iterator[ReadLead]]
+_MOST_ANCHORS = 4
 
 
 class Learned(Record):
@@ -52,7 +55,7 @@ def learn(cache: Cache, since: str | None, *, dry_run: bool) -> Learned:
     if len(history.newly_read) < len(history.known):  # what has happened since the last run gets its turn
         recent = set(history.newly_read)
         chosen += choice.best({commits.read: [lead for lead in of_commits if lead.source in recent]}, ())
-    added = store.offer(cache, with_symbols(tree, chosen), dry_run=dry_run)
+    added = store.offer(cache, _with_symbols(tree, chosen), dry_run=dry_run)
     waiting = min(store.MOST_PROPOSALS, len(choice.waiting) + len(added))
     return Learned(added=tuple(added), waiting=waiting, commits_read=len(history.newly_read), dry_run=dry_run)
 
@@ -73,7 +76,7 @@ class _Choice:
         digests = {key_of(id): row.digest for id, row in history.known.items() if row.worth}
         self._digests = {digest for key, digest in digests.items() if self._is_in_use(key) or self._is_closed(key)}
 
-    def best(self, leads: dict[Reader, list[Lead]], ready: Iterable[Finding]) -> list[Finding]:
+    def best(self, leads: dict[Reader, list[Lead]], ready: Iterable[ReadLead]) -> list[ReadLead]:
         """The new ones among the `BEST`. A lead is read only once its ceiling is above all that has been read."""
         unread = [(lead, reader) for reader, some in leads.items() for lead in some if lead.ceiling >= _LEAST_SCORE]
         unread = [(lead, reader) for lead, reader in unread if self._is_worth_reading(lead)]
@@ -81,10 +84,10 @@ class _Choice:
         del unread[: -_MOST_READ - sum(self._is_closed(lead.key) for lead, _ in unread)]
         ready = list(ready)
         keys = {lead.key for some in leads.values() for lead in some} | {one.proposal.key for one in ready}
-        queue = [_queued(Finding(self.waiting[key], (), {})) for key in keys & self.waiting.keys()]
+        queue = [_queued(ReadLead(self.waiting[key], (), {})) for key in keys & self.waiting.keys()]
         queue += [_queued(one) for one in ready if not self._is_in_use(one.proposal.key)]
         heapq.heapify(queue)
-        chosen: list[Finding] = []
+        chosen: list[ReadLead] = []
         taken = 0
         while taken < BEST and (queue or unread):
             self._project.progress("Choosing the best", taken, BEST)
@@ -120,7 +123,7 @@ class _Choice:
         for statement in (proposal.summary, proposal.text[:_BODY_CHARACTERS]):
             self._said.add(statement, _files(proposal))
 
-    def _take(self, finding: Finding) -> bool:
+    def _take(self, finding: ReadLead) -> bool:
         proposal, files = finding.proposal, _files(finding.proposal)
         if proposal.score < _LEAST_SCORE or any(self._said.has(statement, files) for statement in finding.statements):
             return False
@@ -140,5 +143,40 @@ def _files(proposal: Proposal) -> frozenset[str]:
     return frozenset(anchor.partition("::")[0] for anchor in proposal.anchors if proposal.commit)
 
 
-def _queued(finding: Finding) -> tuple[float, str, int, Finding]:
+def _queued(finding: ReadLead) -> tuple[float, str, int, ReadLead]:
     return -finding.proposal.score, finding.proposal.key, id(finding), finding
+
+
+def _with_symbols(tree: WorkingTree, findings: Sequence[ReadLead]) -> list[Proposal]:
+    """With their anchors narrowed from files to the symbols that hold their lines."""
+    paths = {path for one in findings for path in one.proposal.anchors if one.lines.get(path)}
+    outlines = {
+        path: outline(path, data)
+        for path in with_progress(tree.project, "Finding symbols", sorted(paths))
+        if (data := tree.read(path)) and len(data) <= PARSED_BYTES
+    }
+    return [one.proposal.replace(anchors=_anchors(one, outlines)) for one in findings]
+
+
+def _anchors(finding: ReadLead, outlines: dict[str, list[Symbol]]) -> tuple[str, ...]:
+    anchors = []
+    for path in finding.proposal.anchors:
+        holders = (enclosing(outlines.get(path, []), line) for line in finding.lines.get(path, ()))
+        names = _main_symbols(Counter(symbol.name for symbol in holders if symbol and not _is_inline_test(symbol)))
+        anchors += [f"{path}::{name}" for name in names] or [path]
+    return tuple(anchors[:_MOST_ANCHORS])
+
+
+def _main_symbols(held: Counter[str]) -> list[str]:
+    """None if the lines are spread all over the file. Not one that has only a stray line, nor one within the other."""
+    top = held.most_common(2)
+    if not top or 2 * sum(count for _, count in top) < held.total():
+        return []
+    (first, most), (second, count) = top[0], top[-1]
+    are_nested = f"{first}.".startswith(f"{second}.") or second.startswith(f"{first}.")
+    return [first] if are_nested or 4 * count < most else [first, second]
+
+
+def _is_inline_test(symbol: Symbol) -> bool:
+    """Rust keeps a file's tests in it, and a fix often writes more lines there than in the code."""
+    return symbol.name.partition(".")[0] in ("test", "tests") and ("." in symbol.name or symbol.kind == "module")

@@ -1,6 +1,6 @@
 """The notes that record or quote the error that a command has just printed."""
 
-from navkg.failures.reading import Cue, Reading
+from navkg.failures.reading import Cue, FailedOutput
 from navkg.index import symptoms
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -13,7 +13,7 @@ def matching(cache: Cache, scope: Scope, command: str, output: str, limit: int) 
     """Best first: a recorded symptom, then a quote, then a description. Scores compare across caches."""
     if not symptoms.has_any(cache.db):
         return []
-    reading = Reading(command, output)
+    reading = FailedOutput(command, output)
     scores: dict[int, float] = {}
     for rowid, stored in symptoms.filed_under(cache.db, scope, reading.keys):
         if reading.holds(cue := Cue(*stored)):

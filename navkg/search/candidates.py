@@ -7,7 +7,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.index.text_index import Statistics
 from navkg.search import synonyms
-from navkg.search.question import Asked, Question, lookups, weigh
+from navkg.search.question import Asked, WeighedQuestion, lookups, weigh
 
 # FTS5 takes about a microsecond for each note that matches, so a first search leaves out the commonest words.
 _MATCHES_AFFORDED = {text_index.MEMORY_SHELF: 2_000, text_index.DOCUMENT_SHELF: 10_000}
@@ -15,7 +15,7 @@ _RARE_NOTES = 2
 _RARE_DEPTH = 5
 
 
-def find(cache: Cache, asked: Asked, scope: Scope, depth: int, *, mend: bool) -> tuple[Question, list[int]]:
+def find(cache: Cache, asked: Asked, scope: Scope, depth: int, *, mend: bool) -> tuple[WeighedQuestion, list[int]]:
     """The weighted query, and the rowids of up to `depth` memories and as many documents."""
     others = synonyms.aliases(cache.vocabulary(), asked.text)
     terms, prefixes = lookups(asked)
@@ -54,7 +54,7 @@ def _total(by_shelf: Mapping[str, Statistics]) -> Statistics:
 
 
 def _search(
-    cache: Cache, question: Question, shelf: str, statistics: Statistics, scope: Scope, depth: int
+    cache: Cache, question: WeighedQuestion, shelf: str, statistics: Statistics, scope: Scope, depth: int
 ) -> list[int]:
     counts = statistics.counts
     every = {term for word in question.words for term, _ in word.forms if term in counts or " " in term}

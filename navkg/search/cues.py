@@ -20,7 +20,7 @@ _OUTPUT_OPENINGS = ("```", "~~~", "$ ", "> ", "Traceback ", "===", "---", "{", "
 _DIGITS = b"0123456789"
 
 
-class Cues(Record):
+class SearchCues(Record):
     """A `title` says what the whole text is about. Each of the `remarks` is a question of its own."""
 
     title: str = ""
@@ -28,11 +28,11 @@ class Cues(Record):
     rest: str = ""
 
 
-def cues_of(text: str) -> Cues:
+def cues_of(text: str) -> SearchCues:
     """The title; the error lines, and what was typed around a paste; then the opening, and the names in the rest."""
     lines = _distinct_lines(text)
     if len(lines) < 2 and len(text) <= _OPENING_CHARACTERS:
-        return Cues(title="".join(lines))
+        return SearchCues(title="".join(lines))
     typed = [line for line in dict.fromkeys(lines[:1] + lines[-1:]) if _may_be_typed(line)]
     lines = [piece for line in lines if line not in typed[:1] for piece in _pieces(line)]
     title = typed[0] if typed else lines[0] if lines and not _is_output(lines[0]) else ""
@@ -44,7 +44,7 @@ def cues_of(text: str) -> Cues:
     later = lines[len(opening) :]
     troubled = [line[:_LINE_CHARACTERS] for line in _from_both_ends(_with_any(lines, _TROUBLE), _TROUBLED_LINES)]
     rest = [*opening, *(line for line in troubled if line not in opening), *_from_both_ends(_names(later), _NAMES)]
-    return Cues(title=title, remarks=remarks if remarks or title else troubled, rest="\n".join(rest))
+    return SearchCues(title=title, remarks=remarks if remarks or title else troubled, rest="\n".join(rest))
 
 
 def is_identifier(word: str) -> bool:

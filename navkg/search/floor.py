@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
-from navkg.search.question import Question
+from navkg.search.question import WeighedQuestion
 from navkg.search.scoring import Match, Scored
 
 _BAR = 1.69
@@ -25,7 +25,7 @@ _LONG_NAME_PARTS = 3
 _USUAL_WORD = 0.2  # the part of all notes that have it
 
 
-def for_prompt(question: Question, scored: Sequence[Scored]) -> list[Scored]:
+def for_prompt(question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scored]:
     """Of `scored`, best first, what is worth saying unasked: the best if it stands out, and those nearly as good."""
     if not scored:
         return []
@@ -40,7 +40,7 @@ def for_prompt(question: Question, scored: Sequence[Scored]) -> list[Scored]:
     return [found for found in scored if found.note.id in cleared or _is_plainly_meant(question, found)]
 
 
-def for_job(question: Question, scored: Sequence[Scored]) -> list[Scored]:
+def for_job(question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scored]:
     """Looser, for a reader who asked for all that bears on a job: a note need not stand out from the next few."""
     cleared = {found.note.id for found in for_prompt(question, scored)}
     by_chance = scored[_ALSO_RELEVANT:]
@@ -61,7 +61,7 @@ def for_job(question: Question, scored: Sequence[Scored]) -> list[Scored]:
 
 
 def _margin(
-    question: Question, best: Scored, rivals: Sequence[Scored], terms: Collection[str], title: Collection[str]
+    question: WeighedQuestion, best: Scored, rivals: Sequence[Scored], terms: Collection[str], title: Collection[str]
 ) -> float:
     """By how much the evidence of `terms` passes the bar, once what chance and the next notes have is taken off."""
     matches = _among(best, terms)
@@ -84,7 +84,7 @@ def _among(found: Scored, terms: Collection[str]) -> list[Match]:
     return [match for match in found.matches if match.word.term in terms]
 
 
-def _is_plainly_meant(question: Question, found: Scored) -> bool:
+def _is_plainly_meant(question: WeighedQuestion, found: Scored) -> bool:
     return (
         found.similarity >= _SAME_MEANING
         or _is_all_that_was_asked(question, found)
@@ -92,7 +92,7 @@ def _is_plainly_meant(question: Question, found: Scored) -> bool:
     )
 
 
-def _is_all_that_was_asked(question: Question, found: Scored) -> bool:
+def _is_all_that_was_asked(question: WeighedQuestion, found: Scored) -> bool:
     """A prompt like `what about Redis?` is too short to give much evidence, but is plain if few notes name Redis."""
     plainly = {match.found for match in found.matches if match.in_summary or match.in_tags}
     if not all(word.everyday or word.term in plainly for word in question.asked.words):
@@ -100,7 +100,7 @@ def _is_all_that_was_asked(question: Question, found: Scored) -> bool:
     return any(word.count <= _FEW_NOTES and not word.everyday for word in question.words)
 
 
-def _is_rare_identifier(question: Question, match: Match) -> bool:
+def _is_rare_identifier(question: WeighedQuestion, match: Match) -> bool:
     """A few notes can't show that `TypeError` or `GitHub` is common, so there a name must be long to count."""
     word, asked = match.word, question.asked
     if not word.parts or match.found != word.term:
@@ -111,7 +111,7 @@ def _is_rare_identifier(question: Question, match: Match) -> bool:
     return is_long and word.count == 1 and match.in_summary
 
 
-def _has_the_jobs_words(question: Question, found: Scored) -> bool:
+def _has_the_jobs_words(question: WeighedQuestion, found: Scored) -> bool:
     """Most of them in the summary, the tags or one passage. Or half, if they are what the whole project is about."""
     telling = [word for word in question.words if not word.everyday]
     had = [

@@ -58,7 +58,7 @@ class Asked(Record):
     remarks: Sequence[frozenset[str]]
 
 
-class Question(Record):
+class WeighedQuestion(Record):
     """`words` are those worth seeking, `weights` is by term for all of them, and `notes` were counted."""
 
     asked: Asked
@@ -99,7 +99,7 @@ def lookups(asked: Asked) -> tuple[set[str], set[str]]:
     return terms, set(map(_family, asked.words[:_WORDS_WIDENED])) - {""}
 
 
-def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[str]] | None = None) -> Question:
+def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[str]] | None = None) -> WeighedQuestion:
     """`synonyms` maps a term to others that stand for it: a concept's other names, or the word that a typo missed."""
     counts = statistics.counts
     compounds = [(compound, pair) for compound, pair in _compounds(asked).items() if compound in counts]
@@ -120,7 +120,7 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
             )
     room = _WORDS_KEPT + _WORDS_KEPT_FOR_A_REMARK * len(asked.remarks)
     kept = {word.term for word in sorted(weighed, key=lambda word: (not word.count, -word.weight))[:room]}
-    return Question(
+    return WeighedQuestion(
         asked=asked,
         words=tuple(word for word in weighed if word.term in kept),
         weights={word.term: word.weight for word in weighed},

@@ -8,7 +8,7 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import DEFAULT_WEIGHT, Hit, hit
 from navkg.search import candidates, floor
-from navkg.search.question import Question, read
+from navkg.search.question import WeighedQuestion, read
 from navkg.search.scoring import Scored, best_first, judge
 
 _DEPTH = 40
@@ -37,7 +37,7 @@ def relevant(
     *,
     semantic: bool = False,
     explain: bool = False,
-    keep: Callable[[Question, Sequence[Scored]], list[Scored]] = floor.for_prompt,
+    keep: Callable[[WeighedQuestion, Sequence[Scored]], list[Scored]] = floor.for_prompt,
 ) -> list[Hit]:
     """Like `rank` for a prompt that asked for nothing: only the matches that are more than chance, often none."""
     asked = read(text)
@@ -53,7 +53,7 @@ def relevant(
     return _hits(_by_importance(cache, keep(question, scored))[:limit], explain)
 
 
-def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scored]:
+def _judge(cache: Cache, question: WeighedQuestion, rowids: Iterable[int]) -> list[Scored]:
     notes = ((rowid, cache.by_rowid(rowid)) for rowid in rowids)
     return best_first(
         judge(question, note, text_index.stored_fields(cache.db, rowid, note.kind)) for rowid, note in notes
@@ -61,7 +61,7 @@ def _judge(cache: Cache, question: Question, rowids: Iterable[int]) -> list[Scor
 
 
 def _with_foremost_facts(
-    cache: Cache, scope: Scope, question: Question, scored: list[Scored], limit: int
+    cache: Cache, scope: Scope, question: WeighedQuestion, scored: list[Scored], limit: int
 ) -> list[Scored]:
     if not any(found.note.entity for found in scored):
         return scored
@@ -80,7 +80,7 @@ def _by_importance(cache: Cache, scored: list[Scored]) -> list[Scored]:
     return by_importance(cache.vocabulary(), scored)
 
 
-def _with_meaning(cache: Cache, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
+def _with_meaning(cache: Cache, scope: Scope, question: WeighedQuestion, scored: list[Scored]) -> list[Scored]:
     if not (path := vectors.location(cache.project)):
         return scored
     from navkg.search.semantic import mix
@@ -88,7 +88,9 @@ def _with_meaning(cache: Cache, scope: Scope, question: Question, scored: list[S
     return mix(cache, path, question.asked.text, scope, scored, lambda rowids: _judge(cache, question, rowids))
 
 
-def _named_first(cache: Cache, text: str, scope: Scope, question: Question, scored: list[Scored]) -> list[Scored]:
+def _named_first(
+    cache: Cache, text: str, scope: Scope, question: WeighedQuestion, scored: list[Scored]
+) -> list[Scored]:
     """A query that is just an id, or a name of an entity, wants that note, however many others cite it."""
     typed = storable(text).strip()
     rowids = cache.rowids_with_id(scope, typed) or cache.rowids_with_id(

@@ -10,7 +10,7 @@ from itertools import compress, count
 from navkg.base.record import Record
 from navkg.index.text_index import Fields
 from navkg.model import Note
-from navkg.search.question import Question, Word
+from navkg.search.question import WeighedQuestion, Word
 
 _SATURATION = 1.2
 _SUMMARY_WEIGHT = 4.0
@@ -76,7 +76,7 @@ class Scored(Record):
         return (*words, *(f"{points:+.3f} {reason}" for points, reason in self.adjustments))
 
 
-def judge(question: Question, note: Note, fields: Fields) -> Scored:
+def judge(question: WeighedQuestion, note: Note, fields: Fields) -> Scored:
     sought = {term.partition(" ")[0] for word in question.words for term, _ in word.forms}
     summary, tags, body = (_Field(text, sought) for text in (fields.summary, fields.tags, fields.body))
     found = _matches(question, summary, tags, body, fields.statement)
@@ -106,7 +106,9 @@ class _Field:
         return [at for at in self.places.get(terms[0], ()) if self.terms[at : at + len(terms)] == terms]
 
 
-def _matches(question: Question, summary: _Field, tags: _Field, body: _Field, statement: bool) -> tuple[Match, ...]:
+def _matches(
+    question: WeighedQuestion, summary: _Field, tags: _Field, body: _Field, statement: bool
+) -> tuple[Match, ...]:
     held = _held(question, summary, tags, body)
     summary_length = 0.9 + 0.1 * len(summary.terms) / _USUAL_SUMMARY_TERMS
     body_length = max(1.0, 0.4 + 0.6 * len(body.terms) / _USUAL_BODY_TERMS)
@@ -156,7 +158,7 @@ def _matches(question: Question, summary: _Field, tags: _Field, body: _Field, st
     return tuple(found)
 
 
-def _held(question: Question, *fields: _Field) -> list[tuple[Word, str, float]]:
+def _held(question: WeighedQuestion, *fields: _Field) -> list[tuple[Word, str, float]]:
     """Each word that the note has, with the best form that it has it in, and that form's strength."""
     present = {term for field in fields for term in field.places}
     held = []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from navkg.notes.vocabulary import Vocabulary
 from navkg.prose import words
-from navkg.search.question import Question, Word
+from navkg.search.question import WeighedQuestion, Word
 
 _MAX_NAME_IN_WORDS_LENGTH = 3
 _TYPOS_MENDED = 3
@@ -24,7 +24,7 @@ def aliases(vocabulary: Vocabulary, text: str) -> dict[str, list[str]]:
     return found
 
 
-def mend_typos(question: Question, counted: Callable[[set[str]], Iterable[str]]) -> dict[str, list[str]]:
+def mend_typos(question: WeighedQuestion, counted: Callable[[set[str]], Iterable[str]]) -> dict[str, list[str]]:
     """For the first few typos, the terms that may be meant. `counted` says which of some terms the notes have."""
     typos = list(filter(_may_be_typo, question.words))[:_TYPOS_MENDED]
     near = {word.term: _near_terms(word) for word in typos}

@@ -7,19 +7,27 @@ from contextlib import contextmanager, suppress
 from navkg.base import files, globs, json_edit
 from navkg.base.errors import NavkgError
 from navkg.base.record import Record
+from navkg.base.shipped import shipped_text
+from navkg.base.yamlfile import read_yaml
 from navkg.config import CONFIG_PATH, parse_settings, settings_text
 from navkg.git import worktree
 from navkg.graph import current
+from navkg.index.cache import open_cache
+from navkg.index.scope import Scope
 from navkg.notes import graphfile, layout
+from navkg.notes.frontmatter.write import render_note
+from navkg.notes.layout import MEMORIES
 from navkg.project import Project
 from navkg.setup.contents import flaw
 from navkg.setup.find import Documents, find_documents, is_decided
 from navkg.setup.names import GUIDES
+from navkg.write.capture import DEFAULT_CONFIDENCE
 from navkg.write.writer import GRAPH_IGNORE, GRAPH_IGNORE_PATH, Writer, writing
 
 _IGNORE = f"# Private to each checkout.\n/.context-markers/\n/.user-profile.json\n{files.TEMPORARY_PREFIX}*\n"
 _INCLUDE = ("knowledge_graph", "include")
 _FOLDERS = (layout.MEMORIES, layout.TASKS, ".agent/sops", ".agent/system")
+_SEEDS = "templates/constraints.yaml"
 
 
 class Setup(Record):
@@ -139,3 +147,31 @@ def _start_tracking(writer: Writer) -> None:
         writer.put(CONFIG_PATH, saved.encode(text, CONFIG_PATH))
     if (writer.read(GRAPH_IGNORE_PATH) or b"").replace(b"\r\n", b"\n") == GRAPH_IGNORE.encode():
         writer.delete(GRAPH_IGNORE_PATH)
+
+
+def seeded(project: Project, setup: Setup, *, dry_run: bool) -> Setup:
+    """`setup` with the role constraints that the project lacks. One that is edited, moved or resolved stays so.
+
+    With fixed ids and no date, every branch writes the same bytes.
+    """
+    with open_cache(project) as cache:
+        known = set(cache.ids(Scope(kinds=("memory",))))
+    notes = {
+        f"{MEMORIES}/constraints/{agent}-{name}.md": {
+            "id": f"mem-{agent}-{name}",
+            "summary": summary,
+            "agent": agent,
+            "type": "constraint",
+            "confidence": DEFAULT_CONFIDENCE,
+            "template": template,
+        }
+        for template, roles in read_yaml(shipped_text(_SEEDS), _SEEDS).items()
+        for agent, rules in roles.items()
+        for name, summary in rules.items()
+    }
+    missing = {path: note for path, note in notes.items() if note["id"] not in known and project.read(path) is None}
+    if missing and not dry_run:
+        with writing(project) as writer:
+            for path, values in missing.items():
+                writer.put(path, render_note(values).encode())
+    return setup.replace(seeded=tuple(missing), notes=setup.notes + (0 if dry_run else len(missing)))

@@ -1,10 +1,9 @@
 """Record how work on a task went. Each outcome and turn is a new file with a random name, so branches never clash."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 
 from navkg.base import checks, limits
-from navkg.base.dates import today
+from navkg.base.dates import now, today
 from navkg.base.errors import InvalidInputError
 from navkg.base.text import one_line, with_lf
 from navkg.index.scope import Scope
@@ -31,7 +30,7 @@ def outcome_draft(task: Entry, result: str, summary: str, tried: str, learned: s
         agent=agent or task.agent,
         body="\n\n".join(f"**{label}**: {text}" for label, text in parts.items() if text),
         links=(Link(to=task.id, type="learned-from"),),
-        fields={"task": task.id, "result": checks.checked_choice("the result", result, RESULTS), "recorded_at": _now()},
+        fields={"task": task.id, "result": checks.checked_choice("the result", result, RESULTS), "recorded_at": now()},
     )
 
 
@@ -80,15 +79,10 @@ def record_turn(
         },
         "agent": agent and checks.checked_name("the agent", agent),
         "created": today(),
-        "recorded_at": _now(),
+        "recorded_at": now(),
         "links": [link_values(Link(to=task.id, type="turn-of"))],
     }
     text, path = render_note(values), f"{layout.TURNS}/{layout.slug(task.id)}/{number}-{suffix}.md"
     limits.check_length("the turn", text, limits.HEADER_CHARACTERS)
     writer.create(path, text)
     return path
-
-
-def _now() -> str:
-    """Finer than `created`, to tell which of one day's attempts came last."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from navkg.failures.cues import cues_of
 from navkg.failures.excerpt import READ_CHARACTERS, excerpt
 from navkg.failures.lines import error_lines, signature
-from navkg.failures.reading import Reading
+from navkg.failures.reading import FailedOutput
 
 BUILD = """cc -o app a.c
 a.c:2:5: warning: unused variable 'x'
@@ -40,6 +40,6 @@ def test_what_is_read_of_a_huge_output_is_bounded():
 @given(st.lists(st.sampled_from([*"\n`\"':*./-1 \x1b\0é", "```", "...", "error:", "KeyError", "fails", "tmp", "ab"])))
 def test_any_text_can_be_a_symptom_a_note_or_an_output(pieces):
     text = "".join(pieces)
-    reading = Reading(text, text)
+    reading = FailedOutput(text, text)
     assert all(cue.key in reading.keys for cue in cues_of([text], text, text) if reading.holds(cue))
     assert bool(signature(text)) <= bool(error_lines(text))

@@ -1,7 +1,8 @@
-"""A project's files, and the manifests of its own packages."""
+"""A project's files, the paths among them, and the manifests of its own packages."""
+
+import posixpath
 
 from navkg.codegraph.link.declarations import Declaration, SourceUnit
-from navkg.codegraph.link.paths import nearest
 
 
 class Modules:
@@ -20,3 +21,19 @@ class Modules:
     def first(self, *paths: str) -> Declaration | None:
         """The first of these files that is there."""
         return next((self.files[path].module for path in paths if path in self.files), None)
+
+
+def join(*parts: str) -> str:
+    path = posixpath.normpath("/".join(filter(None, parts)) or ".")
+    return "" if path == "." else path
+
+
+def upwards(folder: str) -> list[str]:
+    folders = [folder]
+    while folder:
+        folders.append(folder := folder.rpartition("/")[0])
+    return folders
+
+
+def nearest(files: list[SourceUnit], origin: SourceUnit) -> SourceUnit:
+    return max(files, key=lambda file: len(posixpath.commonprefix([file.path.split("/"), origin.path.split("/")])))

@@ -7,7 +7,7 @@ from navkg.codegraph import facts
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.graph import GraphRows
 from navkg.codegraph.link.linking import Linking
-from navkg.codegraph.link.paths import join, nearest
+from navkg.codegraph.link.modules import join, nearest
 from navkg.codegraph.link.resolver import Resolver
 from navkg.symbols.definition import NAMESPACE, SCOPE_ONLY
 

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from navkg.codegraph.documents import concept_words
 from navkg.codegraph.link.declarations import Declaration, SourceUnit
 from navkg.codegraph.link.graph import GraphRows
-from navkg.codegraph.link.modules import Modules
-from navkg.codegraph.link.paths import join
+from navkg.codegraph.link.modules import Modules, join
 
 _MAX_MENTIONED = 3
 

@@ -7,8 +7,8 @@ from posixpath import commonprefix
 
 from navkg.codegraph.facts import STAR
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Bound, Declaration, SourceUnit, Values, View
+from navkg.codegraph.link.modules import join
 from navkg.codegraph.link.namespaces import Namespaces, outwards
-from navkg.codegraph.link.paths import join
 from navkg.languages.c.reader import FORWARD, TAKES, TYPE
 
 _INCLUDE_FOLDER = re.compile(r"(?:^|/)(?:includes?|inc)/$")

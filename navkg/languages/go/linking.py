@@ -3,7 +3,7 @@
 from navkg.codegraph.link.declarations import TYPES, Declaration, SourceUnit, Values
 from navkg.codegraph.link.file_scopes import FileScopes, as_values
 from navkg.codegraph.link.linking import methods_of
-from navkg.codegraph.link.paths import join, upwards
+from navkg.codegraph.link.modules import join, upwards
 
 
 class GoLinking(FileScopes):

@@ -3,7 +3,7 @@
 from navkg.codegraph import facts
 from navkg.codegraph.link.declarations import OUTSIDE, TYPES, Declaration, SourceUnit, Values
 from navkg.codegraph.link.file_scopes import FileScopes
-from navkg.codegraph.link.paths import nearest
+from navkg.codegraph.link.modules import nearest
 
 
 class JavaLinking(FileScopes):

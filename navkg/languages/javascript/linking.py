@@ -5,7 +5,7 @@ import re
 from navkg.codegraph import facts, manifests
 from navkg.codegraph.link.declarations import Declaration, SourceUnit, Values
 from navkg.codegraph.link.file_scopes import FileScopes, as_values
-from navkg.codegraph.link.paths import join, upwards
+from navkg.codegraph.link.modules import join, upwards
 
 _ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
 

@@ -4,8 +4,8 @@ import re
 
 from navkg.codegraph.facts import OWNER
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Declaration, SourceUnit, Values
+from navkg.codegraph.link.modules import join, upwards
 from navkg.codegraph.link.namespaces import Namespaces, outwards
-from navkg.codegraph.link.paths import join, upwards
 from navkg.symbols.definition import NAMESPACE
 
 

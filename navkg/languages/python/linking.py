@@ -7,7 +7,7 @@ from functools import cached_property
 from navkg.codegraph import facts
 from navkg.codegraph.link.declarations import Bound, Declaration, SourceUnit, Values
 from navkg.codegraph.link.file_scopes import FileScopes, as_values
-from navkg.codegraph.link.paths import join, upwards
+from navkg.codegraph.link.modules import join, upwards
 
 
 class PythonLinking(FileScopes):

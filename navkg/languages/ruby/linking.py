@@ -5,8 +5,8 @@ from functools import cached_property
 
 from navkg.codegraph.facts import CALL
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Declaration, SourceUnit, Values, View
+from navkg.codegraph.link.modules import join, nearest
 from navkg.codegraph.link.namespaces import Namespaces, Path, outwards
-from navkg.codegraph.link.paths import join, nearest
 from navkg.languages.ruby.reader import CLASS_OF, EXTENDED
 
 _LOAD_PATH = re.compile(r"(?:.*/)?(?:lib|spec|test|app/\w+)/")

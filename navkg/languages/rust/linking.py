@@ -3,7 +3,7 @@
 from navkg.codegraph import manifests
 from navkg.codegraph.link.declarations import OUTSIDE, Declaration, SourceUnit, Values
 from navkg.codegraph.link.file_scopes import FileScopes, as_values
-from navkg.codegraph.link.paths import join, upwards
+from navkg.codegraph.link.modules import join, upwards
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("tests", "examples", "benches", "bin")
