@@ -82,7 +82,7 @@ def test_a_quoted_status_retires_nothing_and_is_never_edited(repo, mark):
     assert "Retiring a runbook" in [note.summary for note in repo.kb.query("retiring a runbook")]
     repo.kb.tasks.block("TASK-1")
     edited = (repo.root / ".agent/tasks/TASK-1.md").read_text()
-    assert edited == f"# Write the guide\n**Status**: Blocked\n\n{example}"
+    assert edited == f"# Write the guide\n\n**Status**: Blocked\n\n{example}"
 
 
 def test_every_reader_of_prose_passes_over_a_nested_fence():
