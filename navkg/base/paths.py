@@ -5,6 +5,7 @@ Every hook imports this, so its patterns are left as text until they are used.
 
 import os
 import re
+from functools import lru_cache
 
 from navkg.base.errors import InvalidInputError
 
@@ -48,6 +49,7 @@ def suffix(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[2].lower()
 
 
+@lru_cache(maxsize=4096)
 def is_folder_of(name: str, *kinds: str) -> bool:
     """Whether one folder's name is of one of the kinds above."""
     return re.fullmatch("|".join(kinds), name) is not None

@@ -97,5 +97,6 @@ def _cut(lines: list[str], characters: int) -> str:
     if len(text) > characters:
         line_end = text.rfind("\n", 0, characters)
         text = text[:line_end] if line_end > characters // 2 else text[:characters].rsplit(" ", 1)[0] + " …"
-    left_open = [fence.mark for fence in markdown.fences(text.split("\n")) if not fence.is_closed]
-    return "\n".join([text, *left_open[-1:]])
+    kept = text.split("\n")
+    unquoted = (fence for fence in markdown.fences(kept) if ">" not in kept[fence.span.start].partition(fence.mark)[0])
+    return "\n".join([text, *(fence.mark for fence in unquoted if not fence.is_closed)])

@@ -6,7 +6,7 @@ Tests hold them to markdown-it's reading. Whatever can afford a parser uses `doc
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 # Indentation and quoting, a list item's marker, the run of marks, and the rest of the line.
@@ -62,14 +62,15 @@ def fenced_lines(lines: Sequence[str]) -> set[int]:
     return {at for fence in fences(lines) for at in fence.span}
 
 
-def without_code(body: str) -> str:
-    """With one empty line for each fenced block."""
+def without_code(body: str, instead: Callable[[Fence, list[str]], str] = lambda fence, lines: "") -> str:
+    """With one line `instead` of each fenced block."""
     if not _may_have_fence(body):
         return body
-    lines = body.split("\n")
-    for fence in reversed(list(fences(lines))):
-        lines[fence.span.start : fence.span.stop] = [""]
-    return "\n".join(lines)
+    lines, kept, end = body.split("\n"), [], 0
+    for fence in fences(lines):
+        kept += [*lines[end : fence.span.start], instead(fence, lines)]
+        end = fence.span.stop
+    return "\n".join(kept + lines[end:])
 
 
 def fenced_blocks(body: str) -> list[str]:

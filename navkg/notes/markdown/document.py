@@ -13,7 +13,7 @@ from markdown_it.tree import SyntaxTreeNode
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.notes.frontmatter import read_header
-from navkg.notes.markdown import fences, without_own_block
+from navkg.notes.markdown import Fence, without_code, without_own_block
 
 _MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.
@@ -127,7 +127,7 @@ def _block(node: SyntaxTreeNode, lines: list[str]) -> Block:
 
 def plain(markdown: str) -> str:
     """The start of some markdown as one line: no bold, links, fences or bullets, and a semicolon between items."""
-    start = _with_inline_code(markdown[:_MAX_PLAIN_CHARACTERS])
+    start = without_code(markdown[:_MAX_PLAIN_CHARACTERS], _as_inline_code)
     lines = [line for line in _NOT_PROSE.sub("", _LINK.sub(r"\1", start)).split("\n") if line.strip()]
     joined = []
     for before, line in pairwise([":", *lines]):
@@ -137,11 +137,7 @@ def plain(markdown: str) -> str:
     return one_line(_BOLD.sub(r"\1", "".join(joined)))
 
 
-def _with_inline_code(markdown: str) -> str:
-    """Each line of a fenced block becomes a code span. A block that was cut off only loses its mark."""
-    lines = markdown.split("\n")
-    for fence in reversed(list(fences(lines))):
-        code = fence.code(lines)
-        spans = " ".join(f"`{line.strip()}`" for line in code.split("\n") if line.strip())
-        lines[fence.span.start : fence.span.stop] = [spans if fence.is_closed else code]
-    return "\n".join(lines)
+def _as_inline_code(fence: Fence, lines: list[str]) -> str:
+    """A block that was cut off only loses its mark."""
+    code = fence.code(lines)
+    return " ".join(f"`{line.strip()}`" for line in code.split("\n") if line.strip()) if fence.is_closed else code
