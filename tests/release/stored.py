@@ -114,6 +114,8 @@ def assert_same(line, then, now):
     command = line.split()[0]
     then, now = held(command, then["output"]), held(command, now["output"])
     free = FREE | FREE_IN_CONTEXT if command == "context" else FREE
+    if command == "import":  # a memory with no date shows today's there
+        free = FREE | {"created", "last_validated"}
     if command == "health":  # its score is a documented sum, and new kinds of finding may come
         known = {finding["code"] for finding in then["findings"]}
         now["findings"] = [finding for finding in now["findings"] if finding["code"] in known]
