@@ -1,13 +1,14 @@
 """`kb.upkeep`: the index, and the health of the notes."""
 
 from navkg.api.session import ApiSection
+from navkg.base.stray_bytes import WINDOWS_1252
 from navkg.context.usage import Usage, usage
 from navkg.graph.defects import Repairs
 from navkg.model import Note
 from navkg.tasks.edit import archive_tasks
 from navkg.upkeep import rebuild
 from navkg.upkeep.commit import Committed, commit
-from navkg.upkeep.health import Health, Stats, discard_damaged_caches, health, stats
+from navkg.upkeep.health import Health, Stats, health, stats
 from navkg.upkeep.personal import index_personal_notes, with_personal_findings
 from navkg.upkeep.precommit import StagedCheck, check_staged
 from navkg.write import confidence
@@ -16,7 +17,6 @@ from navkg.write import confidence
 class Upkeep(ApiSection):
     def build(self, *, preserve_memories: bool = True, execute: bool = False) -> rebuild.Built:
         """Scan every note into graph.json. Dropping what only the graph holds also takes `execute`."""
-        discard_damaged_caches(self._session.project())
         built = rebuild.build(self._session.project(), preserve=preserve_memories, execute=execute)
         index_personal_notes(self._session.project())
         return built
@@ -24,7 +24,7 @@ class Upkeep(ApiSection):
     def health(self) -> Health:
         """The score and every finding. Changes no note, and rebuilds a damaged cache."""
         self._session.project().require()
-        discard_damaged_caches(self._session.project())
+        rebuild.discard_damaged_caches(self._session.project())
         with self._session.read() as cache:
             report = health(cache)
         return with_personal_findings(self._session.project(), report)
@@ -42,9 +42,12 @@ class Upkeep(ApiSection):
         with self._session.read() as cache:
             return usage(cache)
 
-    def repair(self, *, dry_run: bool = False) -> Repairs:
-        """Drop duplicate and dangling edges and dead index entries, and bring confidences into range."""
-        return rebuild.repair(self._session.project(), dry_run=dry_run)
+    def repair(self, *, encoding: str = WINDOWS_1252, dry_run: bool = False) -> Repairs:
+        """Drop duplicate and dangling edges and dead index entries, and bring confidences into range.
+
+        The bytes of a note that aren't UTF-8 are converted from `encoding`.
+        """
+        return rebuild.repair(self._session.project(), encoding, dry_run=dry_run)
 
     def reconcile(self, *, execute: bool = False, write_files: bool = False) -> rebuild.Reconciled:
         """How graph.json differs from the files. `execute` registers them, and `write_files` fills them from it."""

@@ -1,39 +1,77 @@
 """Bytes to text and back, keeping the encoding, BOM and line ends that a file was saved with."""
 
-import codecs
 from binascii import crc32
+
+import webencodings
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record
 
-_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+UNREADABLE = "\ufffd"
+_ESCAPES = dict.fromkeys(range(0xDC80, 0xDD00), UNREADABLE)
 
 
 class SavedText(Record):
-    """`text` has no BOM, and its line ends are as saved."""
+    """Without its BOM, and with its line ends as saved. In `exact`, a byte that can't be read is a lone surrogate."""
 
-    text: str
-    encoding: str = "utf-8"
-    bom: bytes = b""
+    exact: str
+    encoding: str
+    bom: bytes
 
-    def encode(self, text: str, path: str) -> bytes:
+    @property
+    def text(self) -> str:
+        """To read, store or show. Only an edit wants `exact`."""
+        return readable(self.exact)
+
+    def flaw(self) -> tuple[int, str] | None:
+        """The first line that can't be read whole, and why."""
+        if (at := _first_surrogate(self.exact)) is None:
+            return None
+        line = with_lf(self.exact[:at]).count("\n") + 1
+        if self.encoding != "utf-8":
+            return line, "the file is UTF-16 that is cut short or damaged"
+        return line, f"the byte 0x{ord(self.exact[at]) - 0xDC00:02X} is not UTF-8"
+
+    def whole(self, name: str, fix: str = "save it as UTF-8") -> str:
+        """For text that is to be stored elsewhere, where what can't be read would be lost."""
+        if flaw := self.flaw():
+            raise InvalidInputError(f"{name}:{flaw[0]}: {flaw[1]}; {fix}")
+        return self.exact
+
+    def encode(self, edited: str, path: str) -> bytes:
+        """An edit of `exact`, with its stray bytes as they were."""
+        if self.encoding != "utf-8":
+            self.whole(path)
         try:
-            return self.bom + text.encode(self.encoding)
+            return self.bom + edited.encode(self.encoding, "surrogateescape" if self.flaw() else "strict")
         except UnicodeEncodeError:
-            raise InvalidInputError(
-                f"{path} is {self.encoding}, which can't hold the new text; save it as UTF-8"
-            ) from None
+            raise InvalidInputError(f"the new text for {path} is not valid Unicode") from None
 
 
 def decode(data: bytes) -> SavedText:
-    """Never fails: what is neither UTF-8 nor UTF-16 reads as a Western single-byte encoding."""
-    bom, declared = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", "utf-8"))
-    for encoding in (declared, "cp1252"):
-        try:
-            return SavedText(text=data[len(bom) :].decode(encoding), encoding=encoding, bom=bom)
-        except UnicodeDecodeError:
-            continue
-    return SavedText(text=data[len(bom) :].decode("latin-1"), encoding="latin-1", bom=bom)
+    """UTF-8, unless a BOM says UTF-16. Nothing is guessed."""
+    try:
+        exact, found = webencodings.decode(data, "utf-8", errors="surrogateescape")
+        encoding = found.name
+    except UnicodeDecodeError as error:  # half a UTF-16 character has no escape, so its place is only marked
+        encoding = error.encoding
+        exact = error.object.decode(encoding, "replace").replace(UNREADABLE, "\udcff")
+    bom = "\ufeff".encode(encoding)
+    return SavedText(exact=exact, encoding=encoding, bom=bom if data.startswith(bom) else b"")
+
+
+def readable(exact: str) -> str:
+    """With `UNREADABLE` for each stray byte, so every character keeps its place."""
+    return exact if _first_surrogate(exact) is None else exact.translate(_ESCAPES)
+
+
+def _first_surrogate(text: str) -> int | None:
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError as error:
+        return error.start
+    return None
 
 
 def newline_of(text: str) -> str:
@@ -110,8 +148,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def storable(text: str) -> str:
+def storable(text: str, *, keep_stray_bytes: bool = False) -> str:
     """`text` without the NULs and lone surrogates that arguments and JSON can carry, but files and SQLite can't."""
+    if keep_stray_bytes:
+        return "".join(char if ord(char) in _ESCAPES else storable(char) for char in text)
     return text.replace("\0", " ").encode("utf-8", "replace").decode()
 
 

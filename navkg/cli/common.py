@@ -164,7 +164,7 @@ def read_stdin(limit: int) -> bytes:
 def text_or_stdin(value: str) -> str:
     if value != "-":
         return value
-    return decode(read_stdin(limits.NOTE_BYTES)).text
+    return decode(read_stdin(limits.NOTE_BYTES)).whole("standard input", "send it as UTF-8")
 
 
 def listed(values: tuple[str, ...]) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ def with_edited(text: str, save: Callable[[str], T]) -> T:
     try:
         click.edit(filename=path)
         with open(path, "rb") as edited:
-            return save(decode(edited.read()).text)
+            return save(decode(edited.read()).whole(path))
     except (NavkgError, OSError) as error:
         keep = not isinstance(error, SecretError)
         if keep:

@@ -3,6 +3,7 @@
 import click
 
 from navkg.base.escaping import quoted
+from navkg.base.stray_bytes import WINDOWS_1252
 from navkg.base.text import shortened
 from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb, say
 from navkg.install import uncommitted_files
@@ -63,10 +64,11 @@ def build(no_preserve_memories: bool, execute: bool) -> None:
 
 
 @command()
+@click.option("--encoding", default=WINDOWS_1252, show_default=True, help="What the bytes that aren't UTF-8 are in.")
 @dry_run_option
-def repair(dry_run: bool) -> None:
-    """Mend graph.json: drop duplicate and dangling edges, and bring confidences into range."""
-    repairs = kb().upkeep.repair(dry_run=dry_run)
+def repair(encoding: str, dry_run: bool) -> None:
+    """Mend graph.json's edges and confidences, and convert the bytes in notes that aren't UTF-8."""
+    repairs = kb().upkeep.repair(encoding=encoding, dry_run=dry_run)
     emit(repairs, render.repaired(repairs, dry_run))
 
 

@@ -1,7 +1,7 @@
 """graph.json as it is on disk, whether git tracks it, and what the next build would write."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from navkg.base import globs
 from navkg.base.record import Record
@@ -9,7 +9,7 @@ from navkg.git import worktree
 from navkg.graph.build import build_graph
 from navkg.model import Entry
 from navkg.notes import graphfile, layout
-from navkg.notes.graphfile import Graph, Node
+from navkg.notes.graphfile import Graph
 from navkg.project import Project
 
 
@@ -27,8 +27,8 @@ class Drift(Record):
     edges_differ: bool = False
 
 
-def stored_graph(project: Project, each_object: Callable[[Node], Node] | None = None) -> Graph:
-    return graphfile.load_graph(graphfile.read_graph_bytes(project), each_object)
+def stored_graph(project: Project) -> Graph:
+    return graphfile.load_graph(graphfile.read_graph_bytes(project))
 
 
 def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:

@@ -7,12 +7,13 @@ from navkg.notes.graphfile import Graph, Node
 
 
 class Repairs(Record):
-    """How many of each defect were mended."""
+    """How many of each defect were mended. `converted` names the files whose stray bytes are now UTF-8."""
 
     duplicate_edges: int
     dangling_edges: int
     confidence_out_of_range: int
     dead_index_entries: int
+    converted: tuple[str, ...] = ()
 
 
 def node_ids(graph: Graph) -> set[str]:

@@ -4,6 +4,7 @@ import json
 import os
 
 from navkg.base.errors import InvalidInputError
+from navkg.base.text import decode
 from navkg.project.identity import user_settings_path
 
 VARIABLE = "NAVKG_HUB_URL"
@@ -17,7 +18,7 @@ def hub_url() -> tuple[str, str] | None:
     path = user_settings_path(SETTINGS_FILE)
     try:
         with open(path, "rb") as file:
-            url = json.load(file).get("hub_url") or ""
+            url = json.loads(decode(file.read()).whole(path)).get("hub_url") or ""
         return (url.strip(), f"hub_url in {path}") if url else None
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -142,8 +142,9 @@ def _name(project: Project, path: str) -> str:
 def _text(data: bytes, name: str) -> str:
     if len(data) > limits.IMPORT_BYTES:
         raise InvalidInputError(f"{name} is too large: the limit is {limits.IMPORT_BYTES:,} bytes")
-    if "\0" in decode(data).text:
+    if "\0" in (saved := decode(data)).exact:
         raise InvalidInputError(f"{name} is binary, or UTF-16 with no byte order mark")
+    saved.whole(name)
     return source_text(data)
 
 

@@ -148,11 +148,6 @@ class Cache:
     def notes(self, scope: Scope = EVERYTHING, order: Order = "any", limit: int = -1) -> list[Entry]:
         return self._select(scope, "1", (), _ORDERS[order], limit)
 
-    def each_note(self) -> Iterator[Entry]:
-        """Every note, read as it is asked for."""
-        notes = (rows.unpack_note(data) for (data,) in self.db.execute("SELECT data FROM notes"))
-        return (self._as_seen(n, EVERYTHING) if n.entity or n.kind == "concept" else n for n in notes)
-
     def count(self, scope: Scope = EVERYTHING) -> int:
         return int(self._column("count(*)", scope)[0])
 

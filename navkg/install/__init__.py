@@ -7,7 +7,6 @@ from navkg.base.errors import retried
 from navkg.install import checkup, wiring
 from navkg.install.git_hook import install_hook, uninstall_hook
 from navkg.install.hosts import HOSTS, host_named
-from navkg.install.uncommitted import uncommitted
 from navkg.project import Project
 
 __all__ = ["check", "detect", "install", "install_hook", "uncommitted_files", "uninstall", "uninstall_hook", "wired"]
@@ -48,7 +47,7 @@ def wired(root: Folder = ".") -> list[str]:
 
 def uncommitted_files(root: Folder = ".") -> list[str]:
     """The files that `install` changed, and that teammates don't have yet."""
-    return uncommitted(_project(root))
+    return wiring.uncommitted(_project(root))
 
 
 def _project(root: Folder) -> Project:

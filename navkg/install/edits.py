@@ -3,6 +3,7 @@
 import difflib
 import json
 import os
+import posixpath
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -11,12 +12,15 @@ from navkg.base.files import replace_file
 from navkg.base.record import Record
 from navkg.base.text import decode
 from navkg.base.transaction import transaction
-from navkg.install.links import real_path
+from navkg.git import worktree
 from navkg.project import Project
 from navkg.project.lock import locked
 
+_MAX_LINKS = 16
+_TARGET_BYTES = 4096
 
-class FileChange(Record):
+
+class InstallChange(Record):
     """`action` is created, changed or removed; `path` is relative to the project root."""
 
     path: str
@@ -33,7 +37,7 @@ class Edits:
         self.after: dict[str, bytes | None] = {}
 
     def real(self, path: str) -> str:
-        return real_path(self.project, path)
+        return _real_path(self.project, path)
 
     def text(self, path: str) -> str:
         return decode(self._load(self.real(path)) or b"").text
@@ -41,13 +45,13 @@ class Edits:
     def change(self, path: str, edit: Callable[[str], str]) -> None:
         real = self.real(path)
         saved = decode(self._load(real) or b"")
-        if (text := edit(saved.text)) != saved.text:
+        if (text := edit(saved.exact)) != saved.exact:
             self.after[real] = saved.encode(text, path) if text else None
 
     def changed(self) -> list[str]:
         return [path for path in self.after if self.after[path] != self.before[path]]
 
-    def changes(self) -> tuple[FileChange, ...]:
+    def changes(self) -> tuple[InstallChange, ...]:
         return tuple(_described(path, self.before[path], self.after[path]) for path in self.changed())
 
     def folders(self) -> set[str]:
@@ -104,8 +108,31 @@ class Receipts:
         return bytes.fromhex(before) if now is not None and now.hex() == after else None
 
 
-def _described(path: str, before: bytes | None, after: bytes | None) -> FileChange:
+def _described(path: str, before: bytes | None, after: bytes | None) -> InstallChange:
     old, new = (decode(data or b"").text.splitlines() for data in (before, after))
     lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
     action = "created" if before is None else "removed" if after is None else "changed"
-    return FileChange(path=path, action=action, diff="\n".join(lines))
+    return InstallChange(path=path, action=action, diff="\n".join(lines))
+
+
+def _real_path(project: Project, path: str) -> str:
+    """From the root, with links followed. Refuses one that leads out of the project."""
+    current = path
+    for _ in range(_MAX_LINKS):
+        parts = project.stored(project.path(current)).split("/")
+        for depth in range(1, len(parts) + 1):
+            if target := _text_target(project, "/".join(parts[:depth])):
+                current = posixpath.join(*parts[: depth - 1], target, *parts[depth:])
+                break
+        else:
+            return "/".join(parts)
+    raise InvalidInputError(f"{path} is a symlink that leads round in a circle; nothing was changed")
+
+
+def _text_target(project: Project, path: str) -> str | None:
+    """git may check a symlink out as a text file, as it does on Windows. Text added to one would break it."""
+    absolute = project.path(path)
+    if not os.path.isfile(absolute) or os.path.getsize(absolute) > _TARGET_BYTES:
+        return None
+    target = (project.read(path) or b"").rstrip(b"\r\n")
+    return os.fsdecode(target) if b"\n" not in target and worktree.is_link(project.root, path) else None

@@ -8,7 +8,9 @@ from importlib.util import find_spec
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record
-from navkg.install.edits import Edits, FileChange, Receipts
+from navkg.base.text import decode
+from navkg.git import staged, worktree
+from navkg.install.edits import Edits, InstallChange, Receipts
 from navkg.install.hosts import HOSTS, Host
 from navkg.install.parts import Instructions, Part
 from navkg.project import Project
@@ -21,7 +23,7 @@ class Wiring(Record):
 
     host: str
     changed: bool
-    files: tuple[FileChange, ...]
+    files: tuple[InstallChange, ...]
     notices: tuple[str, ...]
 
 
@@ -145,3 +147,15 @@ def _keep_receipts(edits: Edits, parts: Iterable[Part], empty_folders: list[str]
         # A file that already named navkg may hold part of an earlier install, which must not come back.
         if before is not None and after is not None and before != undone.after[path] and b"navkg" not in before:
             receipts.keep(path, before, after)
+
+
+def uncommitted(project: Project) -> list[str]:
+    """The hosts' files that hold navkg's part, while the last commit's don't and git doesn't ignore them."""
+    edits, found = Edits(project), {}
+    for host in (host for host in HOSTS.values() if is_wired(project, host)):
+        with suppress(InvalidInputError):  # a file that install would refuse holds nothing of its own
+            for part in [host.hooks, *host.servers, instructions(edits, host)]:
+                path = edits.real(part.path)
+                text, committed = edits.text(path), decode(staged.committed_file(project.root, path) or b"").text
+                found[path] = part.removed(text) != text and part.removed(committed) == committed
+    return [path for path, is_new in found.items() if is_new and not worktree.is_ignored(project.root, path)]

@@ -2,12 +2,12 @@
 
 import json
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from navkg.base import limits
 from navkg.base.errors import InvalidInputError
-from navkg.base.text import with_slashes
+from navkg.base.text import decode, with_slashes
 from navkg.notes.layout import GRAPH_PATH, KNOWLEDGE
 from navkg.project import Project
 
@@ -46,11 +46,14 @@ def read_graph_bytes(project: Project) -> bytes | None:
     return project.read(GRAPH_PATH, limits.GRAPH_BYTES)
 
 
-def load_graph(data: bytes | None, each_object: Callable[[Node], Node] | None = None) -> Graph:
+def load_graph(data: bytes | None) -> Graph:
     if data is None:
         return empty_graph()
+    saved = decode(data)
+    if flaw := saved.flaw():
+        raise _corrupt(f"in line {flaw[0]}, {flaw[1]}")
     try:
-        graph = json.loads(data, object_hook=each_object)
+        graph = json.loads(saved.exact)
     except (ValueError, RecursionError) as error:
         if has_conflict_markers(data):
             raise CorruptGraphError(

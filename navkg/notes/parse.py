@@ -6,6 +6,7 @@ from typing import Any
 
 from navkg.base import limits
 from navkg.base.dates import date_or_none, parse_date
+from navkg.base.stray_bytes import WINDOWS_1252, converted, has_stray_bytes
 from navkg.base.text import decode, shortened, with_lf, with_plain_spaces, without_debris
 from navkg.model import MEMORY_TYPES, SOURCE_LINES, Entry, Problem
 from navkg.notes import layout, markdown, status
@@ -29,6 +30,7 @@ _MODELLED_KEYS = frozenset(
 _FOOTER_FIELDS = ("contradiction", "separation", "principle")
 RETIRED_STATUSES = ("deprecated", "superseded", "deleted", "rejected")
 UNSTATED_CONFIDENCE = 0.5
+STRAY_BYTES = "encoding"  # the code of the problem that `repair` mends
 
 
 def parse_note(path: str, data: bytes) -> tuple[Entry, str]:
@@ -36,18 +38,28 @@ def parse_note(path: str, data: bytes) -> tuple[Entry, str]:
     if len(data) > limits.NOTE_BYTES:
         return unreadable(path, f"the file is too large: the limit is {limits.NOTE_BYTES:,} bytes"), ""
     saved = decode(data)
-    guessed, nuls = saved.encoding in ("cp1252", "latin-1"), saved.text.count("\0")
-    if nuls * 100 > len(saved.text) or (nuls and guessed):  # a stray NUL in UTF-8 is only debris
+    flaw, nuls = saved.flaw(), saved.exact.count("\0")
+    if nuls * 100 > len(saved.exact) or (nuls and flaw):  # a stray NUL in UTF-8 is only debris
         return unreadable(path, "the file is binary, or UTF-16 with no byte order mark"), ""
     text = without_debris(with_lf(saved.text))
     header = read_header(text)
-    if guessed:
-        header.problems.append(Problem(code="encoding", message=f"the file is not UTF-8; it reads as {saved.encoding}"))
+    if flaw:
+        code = STRAY_BYTES if has_stray_bytes(saved) else "cut-short"
+        header.problems.append(Problem(code=code, message=flaw[1], line=flaw[0]))
+    if has_stray_bytes(saved) and "anchors" in header.values:
+        # Earlier releases wrote these in Windows-1252, and they must match the code to the letter.
+        as_written = read_header(with_lf(converted(saved.exact, WINDOWS_1252, "replace")))
+        header.values["anchors"] = as_written.values.get("anchors", [])
     if conflict := conflict_line(text):
         message = "the file holds merge conflict markers"
         header.problems[:] = [Problem(code="conflict-markers", message=message, line=conflict, fatal=True)]
     body = (text[: header.opening] + text[header.body_start :]).strip("\n")
     return _Reader(path, header, body).note(), body
+
+
+def parse_text(path: str, text: str) -> Entry:
+    """The note that a text would be, in the middle of an edit."""
+    return parse_note(path, text.encode(errors="surrogateescape"))[0]
 
 
 def unreadable(path: str, reason: str) -> Entry:

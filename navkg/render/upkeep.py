@@ -118,8 +118,11 @@ def reconciled(result: Reconciled) -> str:
 
 
 def repaired(repairs: Repairs, dry_run: bool) -> str:
-    counts = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in vars(repairs).items() if count)
-    return f"{'Would repair' if dry_run else 'Repaired'} {counts}" if counts else "Nothing to repair."
+    mended = {name: count for name, count in vars(repairs).items() if count and name != "converted"}
+    counts = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in mended.items())
+    lines = [f"{'Would repair' if dry_run else 'Repaired'} {counts}"] if counts else []
+    lines += _listed(f"{'Would convert' if dry_run else 'Converted'} to UTF-8", repairs.converted, None)
+    return "\n".join(lines) or "Nothing to repair."
 
 
 def stats(result: Stats) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from navkg.base.errors import InvalidInputError, NavkgError
 from navkg.base.record import Record
+from navkg.base.text import decode
 from navkg.config import CONFIG_PATH
 from navkg.notes.scan import stamp
 from navkg.project import Project
@@ -72,7 +73,7 @@ def accepted() -> dict[str, dict[str, dict[str, Any]]]:
     path = user_settings_path(ACCEPTED_FILE)
     try:
         with open(path, "rb") as file:
-            projects = dict(json.load(file))
+            projects = dict(json.loads(decode(file.read()).whole(path)))
         entries = [entry for sources in projects.values() for entry in sources.values()]
         if all(isinstance(entry["location"], str) and isinstance(entry["folder"], str) for entry in entries):
             return projects

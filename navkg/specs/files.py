@@ -106,7 +106,8 @@ def writing(project: Project, path: str, dry_run: bool) -> Iterator[tuple[bytes 
 
         def save(graph: SpecData) -> None:
             text = json.dumps(graph, indent=2, ensure_ascii=False) + "\n"
-            data = storable(text).replace("\n", newline_of(decode(old or b"").text)).encode()
+            newline = newline_of(decode(old or b"").whole(path, "run `navkg repair` first"))
+            data = storable(text).replace("\n", newline).encode()
             if len(data) > specgraph.MAX_BYTES:
                 raise InvalidInputError(f"{path} would be too large: the limit is {specgraph.MAX_BYTES:,} bytes")
             if not dry_run and data != old:

@@ -28,12 +28,13 @@ def as_data(given: object, name: str) -> Any:
         except (TypeError, ValueError, RecursionError) as error:
             raise InvalidInputError(f"{name} is not JSON data: {error}") from None
     data = storable(given).encode() if isinstance(given, str) else given
+    text = decode(data).whole(name)
     try:
         return specgraph.load(data, name)
     except InvalidInputError:
         if len(data) > specgraph.MAX_BYTES:
             raise
-    quoted = _STRING_OR_KEY.sub(lambda match: f'"{match[1]}"' if match[1] else match[0], unfenced(decode(data).text))
+    quoted = _STRING_OR_KEY.sub(lambda match: f'"{match[1]}"' if match[1] else match[0], unfenced(text))
     return specgraph.load(quoted.encode(), name)
 
 

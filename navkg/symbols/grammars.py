@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from navkg.base.text import decode
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -74,12 +75,10 @@ def family_of(grammar: str) -> str:
 
 def clean(source: bytes) -> bytes:
     """`source` without a BOM and with LF line ends, however the editor saved it."""
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        try:  # noqa: SIM105 - contextlib would cost start-up time
-            source = source.decode("utf-16").encode()
-        except UnicodeError:
-            pass  # binary data that only starts like UTF-16
-    return source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    saved = decode(source)
+    if saved.encoding == "utf-8" or not saved.flaw():  # else it is binary data that only starts like UTF-16
+        source = saved.exact.encode(errors="surrogateescape")
+    return source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def parse(grammar: str, source: bytes) -> Node:

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from navkg.base import globs
 from navkg.base.errors import NavkgError
-from navkg.base.text import decode, with_lf
+from navkg.base.text import with_lf
 from navkg.index import vectors
 from navkg.model import Note
 from navkg.notes.frontmatter import read_header
 from navkg.project import Project
 from navkg.search.vector_store import VectorStore
 from navkg.upkeep.claims import CONFLICT, Claim, by_meaning, by_words, claims
-from navkg.upkeep.lean import listed_file
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
@@ -132,7 +131,7 @@ def _pair(moment: Callable[[str | None], datetime | None], first: Note, second: 
 def _moment(project: Project, path: str | None) -> datetime | None:
     """The index keeps only the day. A file's own time says nothing: a clone or a confirmation renews it."""
     with suppress(NavkgError, OSError, ValueError):
-        text = decode(listed_file(project, path)).text if path else ""
+        text = project.text(path) if path else ""
         stated = str(read_header(with_lf(text)).values.get("created")) if re.search(r":(?<=\d:)\d", text) else ""
         if ":" in stated:
             moment = datetime.fromisoformat(stated)

@@ -22,18 +22,18 @@ from navkg.model import Entry, Note, watched_source
 from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph
 from navkg.notes.layout import GRAPH_PATH
-from navkg.notes.parse import conflict_line
+from navkg.notes.parse import STRAY_BYTES, conflict_line
 from navkg.notes.scan import passed_over
 from navkg.notes.specgraph import MAX_BYTES
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 from navkg.upkeep.duplicates import alike
-from navkg.upkeep.lean import lean, listed_file
 from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
 
 DEFECT, WARNING, ADVISORY, NOTICE = SEVERITIES = ("defect", "warning", "advisory", "notice")
 _BUILD = "navkg build"
+_CONVERT = "navkg repair, with --encoding unless the bytes are Windows-1252"
 
 
 class Finding(Record):
@@ -52,8 +52,9 @@ def about(note: Note, severity: str, code: str, message: str, fix: str = "", lin
     """With no `fix`, it is to edit the file."""
     path = note.path or GRAPH_PATH
     fix = fix or edit_command(path)
-    said = {"message": withheld(message), "fix": withheld(fix)}
-    return lean(Finding, {"severity": severity, "code": code, "path": path, "line": line, "id": note.id, **said})
+    return Finding(
+        severity=severity, code=code, message=withheld(message), path=path, line=line, id=note.id, fix=withheld(fix)
+    )
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -71,7 +72,8 @@ def in_files(notes: list[Entry]) -> Iterator[Finding]:
     for note in notes:
         for problem in note.problems:
             severity = DEFECT if problem.fatal else ADVISORY if problem.code == "unquoted" else WARNING
-            yield about(note, severity, problem.code, problem.message, line=problem.line)
+            fix = _CONVERT if problem.code == STRAY_BYTES else ""
+            yield about(note, severity, problem.code, problem.message, fix, problem.line)
         if note.id != note.claimed_id:
             holder = holders.get(note.claimed_id, note).path or GRAPH_PATH
             message = f"{holder} has the id {note.claimed_id} too; this one answers to {note.id}"
@@ -105,8 +107,7 @@ def secrets_in(project: Project, notes: list[Entry]) -> Iterator[Finding]:
             if path not in seen:
                 seen.add(path)
                 with suppress(InvalidInputError, OSError):  # `in_files` names what can't be read
-                    data = listed_file(project, path) if path == note.path else project.read(path, MAX_BYTES)
-                    first = secrets_in_bytes(data or b"")[:1]
+                    first = secrets_in_bytes(project.read(path, MAX_BYTES) or b"")[:1]
                     found += [secret(path, name, line).replace(id=note.id) for name, line, _ in first]
         if not found and note.node and holds_secret(note):
             found.append(secret(GRAPH_PATH, f"a secret in {withheld(note.id)}", None).replace(id=note.id))
@@ -169,8 +170,6 @@ def in_drift(drift: Drift, old: Graph, notes: list[Entry], *, tracked: bool) -> 
 def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
     memories = [note for note in notes if note.kind == "memory" and not note.resolved]
     days, vocabulary = cache.project.config.staleness_threshold_days, cache.vocabulary()
-    # These two need the most memory, so they go before the findings pile up.
-    dead_links, pairs = list(_dead_links(notes)), alike(cache.project, memories)
     is_known = memoized(lambda tag: meaning(vocabulary, tag))
     for note in memories:
         if note.type != "constraint" and (note.confidence or 0) < LOW_CONFIDENCE:
@@ -190,12 +189,12 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
             if not is_known(tag):
                 yield unknown_concept(note, tag, ADVISORY)
     yield from _respelled_concepts(vocabulary)
-    for first, second, conflicting, ordered in pairs:
+    for first, second, conflicting, ordered in alike(cache.project, memories):
         code, verb = ("conflict", "may contradict") if conflicting else ("duplicate", "may repeat")
         message = f"{second.id} {verb} {first.id}"
         fix = f"navkg resolve {quoted(first.id)} --superseded-by {quoted(second.id)}" if ordered else "navkg review"
         yield about(second, ADVISORY, code, message, fix)
-    yield from dead_links
+    yield from _dead_links(notes)
 
 
 def _dead_links(notes: list[Entry]) -> Iterator[Finding]:

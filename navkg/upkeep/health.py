@@ -1,24 +1,18 @@
 """The health report with its score, and what the knowledge base holds in numbers."""
 
 from collections import Counter
-from pathlib import Path
 
 from navkg.base.escaping import edit_command
 from navkg.base.record import Record
 from navkg.graph import current, defects
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
-from navkg.index.database import discard_if_damaged
 from navkg.index.links import Network
-from navkg.model import Entry
 from navkg.notes import graphfile
 from navkg.notes.layout import GRAPH_PATH
 from navkg.project import Project
-from navkg.project.identity import personal_folders
-from navkg.sources.personal import PersonalProject
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
-from navkg.upkeep.lean import Texts
 from navkg.write.concepts import list_concepts
 from navkg.write.confidence import HIGH_CONFIDENCE
 
@@ -56,29 +50,10 @@ class Health(Record):
     findings: tuple[Finding, ...]
 
 
-class _GraphCheck(Record):
-    """What there is to say of graph.json, so that it need not be kept. `sizes` counts the nodes of each bucket."""
-
-    tracked: bool
-    sizes: dict[str, int]
-    edges: int
-    high_confidence: int
-    orphans: int
-    findings: list[Finding]
-
-
-def discard_damaged_caches(project: Project) -> None:
-    """Each is made again when it is next opened. The vectors have checksums of their own."""
-    stores = [PersonalProject(folder, whose, project) for whose, folder in personal_folders(project).items()]
-    for state in filter(None, {store.state_folder() for store in (project, *stores) if store.exists()}):
-        for path in Path(state).rglob(f"*-{'[0-9a-f]' * 8}.sqlite"):
-            discard_if_damaged(str(path))
-
-
-def graph_or_finding(project: Project, texts: Texts) -> tuple[graphfile.Graph | None, list[Finding]]:
+def graph_or_finding(project: Project) -> tuple[graphfile.Graph | None, list[Finding]]:
     """graph.json, or else the finding that it is corrupt."""
     try:
-        return current.stored_graph(project, texts.shared), []
+        return current.stored_graph(project), []
     except graphfile.CorruptGraphError as error:
         mendable = graphfile.has_conflict_markers(graphfile.read_graph_bytes(project) or b"")
         fix = "navkg build" if mendable else edit_command(GRAPH_PATH)
@@ -86,14 +61,25 @@ def graph_or_finding(project: Project, texts: Texts) -> tuple[graphfile.Graph | 
 
 
 def health(cache: Cache) -> Health:
-    """The graphs, the claims and the findings are each large, so each step lets go of its own before the next."""
-    project = cache.project
-    unread = list(find.in_scan(project))
-    notes, graph = _with_graph(cache)
+    project, notes = cache.project, cache.notes(order="path")
+    stored, findings = graph_or_finding(project)
+    old = stored or graphfile.empty_graph()
+    tracked = stored is not None and current.is_graph_tracked(project, old)
+    new = current.next_graph(project, old, notes, tracked=tracked)
+    graph = old if tracked else new
+    nodes, orphans = graph["nodes"], defects.orphans(graph)
+    if stored is not None:
+        findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
+        findings += find.in_drift(current.drift(old, new, notes), old, notes, tracked=tracked)
+    if len(orphans) > _ORPHANS_TOLERATED:
+        message = f"{len(orphans)} nodes are under no concept, such as {orphans[0]}"
+        fix = "navkg build, then navkg edit ID --concepts NAME"
+        findings.append(find.about_graph(find.WARNING, "orphans", message, fix))
     memories = [note for note in notes if note.kind == "memory"]
-    findings = [*find.in_files(notes), *find.secrets_in(project, notes), *find.in_meaning(cache, notes)]
-    findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *unread]
-    findings += [*find.in_code(cache, memories), *graph.findings]
+    findings += [*find.in_files(notes), *find.secrets_in(project, notes), *find.in_meaning(cache, notes)]
+    findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
+    findings += find.in_code(cache, memories)
+    trusted = (note for note in memories if (note.confidence or 0) >= HIGH_CONFIDENCE)
     counts = Counter(finding.code for finding in findings)
     failing = {finding.code for finding in findings if finding.severity == DEFECT}
     low = counts["low-confidence"]
@@ -101,55 +87,22 @@ def health(cache: Cache) -> Health:
     return Health(
         score=max(0, 100 - 15 * groups - 5 * low),
         ok=not failing,
-        total_nodes=sum(graph.sizes.values()),
-        total_edges=graph.edges,
-        memories=graph.sizes.get("memories", 0),
-        high_confidence=graph.high_confidence,
+        total_nodes=sum(map(len, nodes.values())),
+        total_edges=len(graph["edges"]),
+        memories=len(nodes.get("memories", ())),
+        high_confidence=sum(note.id in nodes.get("memories", ()) for note in trusted),
         low_confidence=low,
-        tasks=graph.sizes.get("tasks", 0),
-        concepts=graph.sizes.get("concepts", 0),
-        orphan_nodes=graph.orphans,
+        tasks=len(nodes.get("tasks", ())),
+        concepts=len(nodes.get("concepts", ())),
+        orphan_nodes=len(orphans),
         duplicate_edges=counts["duplicate-edge"],
         dangling_edges=counts["dangling-edge"],
         confidence_out_of_range=counts["confidence-out-of-range"],
         broken_file_links=counts["broken-link"],
         unindexed_memory_files=counts["unindexed-memory"],
-        graph_tracked=graph.tracked,
+        graph_tracked=tracked,
         findings=find.in_order(findings),
     )
-
-
-def _with_graph(cache: Cache) -> tuple[list[Entry], _GraphCheck]:
-    project, texts = cache.project, Texts()
-    stored, findings = graph_or_finding(project, texts)
-    notes = texts.notes(cache)
-    del texts
-    old = stored or graphfile.empty_graph()
-    tracked = stored is not None and current.is_graph_tracked(project, old)
-    new = current.next_graph(project, old, notes, tracked=tracked)
-    described = old if tracked else new
-    orphans = defects.orphans(described)
-    indexed = described["nodes"].get("memories", ())
-    trusted = (note for note in notes if note.kind == "memory" and (note.confidence or 0) >= HIGH_CONFIDENCE)
-    check = _GraphCheck(
-        tracked=tracked,
-        sizes={bucket: len(nodes) for bucket, nodes in described["nodes"].items()},
-        edges=len(described["edges"]),
-        high_confidence=sum(note.id in indexed for note in trusted),
-        orphans=len(orphans),
-        findings=findings,
-    )
-    if stored is not None:
-        findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
-        drift = current.drift(old, new, notes)
-        del new, described, indexed
-        findings += find.in_drift(drift, old, notes, tracked=tracked)
-    if len(orphans) > _ORPHANS_TOLERATED:
-        message = f"{len(orphans)} nodes are under no concept, such as {orphans[0]}"
-        findings.append(
-            find.about_graph(find.WARNING, "orphans", message, "navkg build, then navkg edit ID --concepts NAME")
-        )
-    return notes, check
 
 
 class Stats(Record):

@@ -26,7 +26,6 @@ from navkg.rules.in_force import rules_in_force
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.health import graph_or_finding
-from navkg.upkeep.lean import Texts
 from navkg.write.concepts import meaning
 
 RESTAGE = f"navkg build && git add {layout.GRAPH_PATH}"
@@ -118,9 +117,8 @@ def _check_notes(project: Project, changed: set[str], *, touches_notes: bool) ->
 
 
 def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
-    texts = Texts()
-    graph, findings = graph_or_finding(cache.project, texts)
-    notes = texts.notes(cache)
+    graph, findings = graph_or_finding(cache.project)
+    notes = cache.notes(order="path")
     touched = [note for note in notes if note.path in changed]
     findings += [
         *find.in_files(notes),

@@ -1,12 +1,16 @@
 """Build, repair and reconcile graph.json."""
 
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record, recast
+from navkg.base.stray_bytes import checked_encoding, converted, has_stray_bytes
+from navkg.base.text import decode, with_slashes
 from navkg.graph import conflicts, current, defects
 from navkg.graph.current import Drift
+from navkg.index.database import discard_if_damaged
 from navkg.index.scope import Scope
 from navkg.model import Entry, Link
 from navkg.notes import graphfile, layout
@@ -14,6 +18,7 @@ from navkg.notes.frontmatter.write import set_values
 from navkg.notes.values import link_values, links_of, number_of
 from navkg.project import Project
 from navkg.project.lock import locked
+from navkg.upkeep.personal import personal_stores
 from navkg.write.edit import link_items
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer, writing
@@ -43,8 +48,17 @@ class Reconciled(Drift):
     executed: bool = False
 
 
+def discard_damaged_caches(project: Project) -> None:
+    """Each is made again when it is next opened. The vectors have checksums of their own."""
+    stores = [project, *personal_stores(project)]
+    for state in filter(None, {store.state_folder() for store in stores if store.exists()}):
+        for path in Path(state).rglob(f"*-{'[0-9a-f]' * 8}.sqlite"):
+            discard_if_damaged(str(path))
+
+
 def build(project: Project, *, preserve: bool = True, execute: bool = False) -> Built:
     project.require()
+    discard_damaged_caches(project)
     with locked(project):
         mended = conflicts.mend(project)
     with writing(project, build=False) as writer:
@@ -81,13 +95,37 @@ def _only_in_graph(graph: graphfile.Graph) -> tuple[str, ...]:
     return tuple(dict.fromkeys(nodes + edges))
 
 
-def repair(project: Project, *, dry_run: bool = False) -> defects.Repairs:
-    """Mends the graph's own defects and nothing else: how it differs from the files is `reconcile`'s matter."""
+def repair(project: Project, encoding: str, *, dry_run: bool = False) -> defects.Repairs:
+    """Mends the graph's own defects, and stray bytes. How the graph differs from the files is `reconcile`'s matter."""
+    checked_encoding(encoding)
     with writing(project, dry_run=dry_run, build=False) as writer:
         known = defects.node_ids(writer.graph) | {note.id for note in writer.cache.notes()}
         writer.graph, repairs = defects.repaired(writer.graph, known)
         writer.graph_changed = any(vars(repairs).values())
-        return repairs
+    converted_files = _convert_stray_bytes(project, encoding, dry_run)
+    for store in personal_stores(project):
+        paths = _convert_stray_bytes(store, encoding, dry_run)
+        converted_files += [f"{with_slashes(store.root)}/{path}" for path in paths]
+    return repairs.replace(converted=tuple(converted_files))
+
+
+def _convert_stray_bytes(project: Project, encoding: str, dry_run: bool) -> list[str]:
+    done = []
+    with writing(project, dry_run=dry_run, build=False) as writer:
+        for path in sorted(writer.cache.file_paths()):
+            try:
+                saved = decode(project.read(path) or b"")
+            except (InvalidInputError, OSError):  # `health` names what can't be read
+                continue
+            if not has_stray_bytes(saved) or "\0" in saved.exact:
+                continue
+            try:
+                writer.put(path, saved.encode(converted(saved.exact, encoding), path))
+                done.append(path)
+            except UnicodeDecodeError:
+                project.warn(f"{path} is left as it is: its stray bytes are not {encoding}; name another encoding")
+        writer.finish(build=bool(done) and not project.personal)
+    return done
 
 
 def reconcile(project: Project, *, execute: bool = False, write_files: bool = False) -> Reconciled:

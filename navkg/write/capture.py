@@ -1,5 +1,6 @@
 """Write a new memory."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
@@ -10,25 +11,28 @@ from navkg.base.dates import now, today
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record, recast
 from navkg.base.text import one_line, storable, with_lf, without_debris
+from navkg.git.worktree import in_repository
 from navkg.index import names
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_entity, find_kind
+from navkg.index.rows import FORBID
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of, texts_of
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
-from navkg.rules.lines import checked_patterns
+from navkg.rules.in_force import EXISTING, rule_of, stated
+from navkg.rules.lines import checked_patterns, has_idle_star
 from navkg.search import candidates
 from navkg.search.question import read
 from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
 from navkg.write.concepts import checked_concepts, register
-from navkg.write.forbidding import forbid
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
 from navkg.write.writer import Writer
 
+_MAX_EXISTING = 1_000  # a header has a limit
 DEFAULT_CONFIDENCE = 0.9
 DECISION_STATUSES = ("proposed", "accepted", "deprecated", "superseded")
 _SIMILAR_FROM = 80
@@ -146,7 +150,7 @@ def capture(
     for note in retired.values():
         resolve(writer, note, superseded_by=memory_id)
     saved = _topped_up(writer, repeated, draft) if repeated else writer.note_at(path)
-    saved, matching_lines = forbid(writer, saved, draft.forbid) if draft.forbid else (saved, None)
+    saved, matching_lines = _forbid(writer, saved, draft.forbid) if draft.forbid else (saved, None)
     similar = () if repeated else _similar(draft, others)
     return recast(Captured, saved, is_new=not repeated, similar=similar, matching_lines=matching_lines)
 
@@ -260,3 +264,26 @@ def _similar(draft: Draft, others: list[Entry]) -> tuple[Note, ...]:
     # Any short text is wholly contained in some long one, which makes them no more alike.
     comparable = [others[at] for text, _, at in near if 0.4 < len(text) / len(draft.summary) < 2.5]
     return tuple(comparable[:_MAX_SIMILAR])
+
+
+def _forbid(writer: Writer, note: Entry, patterns: Sequence[str]) -> tuple[Entry, int]:
+    """The note, and how many lines match already. Capturing a rule again pardons no line that has broken it since."""
+    from navkg.rules.check import existing  # git, which other captures don't need
+
+    rule = rule_of(writer.cache, note)
+    code = writer.project.code
+    if not (code.exists() or in_repository(code.root)):  # a global rule, captured in what may be the home folder
+        code = writer.project
+    count, digests = existing(code, rule.replace(patterns=tuple(patterns)))
+    if not (new := tuple(pattern for pattern in patterns if pattern not in rule.patterns)):
+        return note, count
+    if len(new) < len(patterns):
+        digests = existing(code, rule.replace(patterns=new))[1]
+    for pattern in filter(has_idle_star, new):
+        writer.project.warn(rf"the * in {pattern!r} stands for any text; write \* for a real asterisk")
+    kept = sorted((Counter(stated(note, EXISTING)) | Counter(digests)).elements())
+    if len(kept) > _MAX_EXISTING:
+        writer.project.warn(f"only {_MAX_EXISTING:,} matching lines that the main branch lacks are let through")
+    path = move_into_file(writer, note)
+    writer.set_values(path, {FORBID: [*rule.patterns, *new], EXISTING: kept[:_MAX_EXISTING] or None})
+    return writer.note_at(path), count

@@ -214,7 +214,7 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
     if old in concepts:
         old_path = move_into_file(writer, concepts[old])
         writer.keep_private(old_path, [path])
-        old_text = writer.text(old_path)
+        old_text = writer.whole_text(old_path)
         header = read_header(old_text)
         if not header.editable:
             raise InvalidInputError(f"{old_path}: {header.problems[0].message}; mend it by hand, then try again")

@@ -24,7 +24,7 @@ def new_document(writer: Writer, kind: str, title: str) -> str:
     title = checks.checked_line("the title", title)
     note_id, path = _identity(writer, kind, layout.slug(title))
     own = writer.project.read(f"{TEMPLATES}/{kind}.md")
-    template = shipped_text(f"templates/{kind}.md") if own is None else decode(own).text
+    template = shipped_text(f"templates/{kind}.md") if own is None else decode(own).whole(f"the template for a {kind}")
     text = _filled(template, {"id": note_id, "title": title, "date": today()})
     # Whatever a project's template leaves out, the note has its id and its title.
     read = parse_note(path, text.encode())[0]

@@ -16,7 +16,7 @@ from navkg.notes import markdown
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_body, set_values
 from navkg.notes.layout import in_resolved
-from navkg.notes.parse import parse_note
+from navkg.notes.parse import parse_text
 from navkg.notes.values import link_values, links_of
 from navkg.write.body import with_appended, without_header
 from navkg.write.concepts import checked_concepts, concepts_key
@@ -112,7 +112,7 @@ def _with_body(writer: Writer, text: str, body: str, path: str) -> str:
 
 def _keeping_facts(text: str, changed: str, path: str) -> str:
     """What the old body stated (a heading, a footer, a status line) moves to the header, not away."""
-    before, after = (parse_note(path, version.encode())[0] for version in (text, changed))
+    before, after = (parse_text(path, version) for version in (text, changed))
     summary_key = "summary" if before.kind == "memory" else "title"
     keys = {name: name for name in ("type", "summary", "concepts", "confidence", "created")} | {"summary": summary_key}
     lost = {key: getattr(before, name) for name, key in keys.items() if getattr(before, name) != getattr(after, name)}
@@ -131,7 +131,7 @@ def _with_summary(text: str, summary: str, note: Entry, path: str) -> str:
     heading = markdown.title(markdown.without_code(with_lf(body)))
     if heading == note.summary and f"# {heading}" in body:
         text = head + body.replace(f"# {heading}", f"# {summary}", 1)
-        if stated is None and parse_note(path, text.encode())[0].summary == summary:
+        if stated is None and parse_text(path, text).summary == summary:
             return text
     return set_values(text, {stated or keys[0]: summary}, path)
 

@@ -10,7 +10,7 @@ from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import as_read, render_note, render_values
 from navkg.notes.layout import concept_path
 from navkg.notes.merge import extra_fields
-from navkg.notes.parse import parse_note
+from navkg.notes.parse import parse_text
 from navkg.write.writer import Writer
 
 _HOME = {
@@ -35,7 +35,7 @@ def move_into_file(writer: Writer, note: Entry) -> str:
     extras = extra_fields(note.kind, node)
     if note.kind == "concept" and "label" not in extras and "name" in extras:
         extras["label"] = extras.pop("name")  # in a concept's file, `name` is its id
-    values = _missing_from(parse_note(path, text.encode())[0], note) | _extras(text, extras)
+    values = _missing_from(parse_text(path, text), note) | _extras(text, extras)
     if note.resolved:
         values |= _keep_resolution(writer, path, note, node)
     if note.path:

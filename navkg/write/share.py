@@ -9,7 +9,7 @@ from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry, anchor_text, symptoms_of
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import set_values
-from navkg.notes.parse import parse_note
+from navkg.notes.parse import parse_text
 from navkg.rules.in_force import stated
 from navkg.write.capture import Captured, Draft, capture
 from navkg.write.concepts import concepts_key
@@ -20,7 +20,7 @@ from navkg.write.writer import Writer
 def share(own: Writer, team: Writer, note: Entry, scope: Scope, *, allow_new_concept: bool) -> Captured:
     """The team's copy comes first, so a killed process leaves two and never none. Sharing again then finishes it."""
     _refuse_unfit(team, note)
-    text = own.text(str(note.path))
+    text = own.whole_text(str(note.path))
 
     def create(writer: Writer, checked: Draft) -> tuple[str, str]:
         if rivals := writer.cache.with_ids(EVERYTHING, [note.id], any_case=True):
@@ -28,7 +28,7 @@ def share(own: Writer, team: Writer, note: Entry, scope: Scope, *, allow_new_con
         suffix = note.id.removeprefix("mem-")
         path = layout.memory_path(checked.type, checked.summary, layout.slug(suffix))
         # The file's own lines stay. What its old name and folder said of it goes into the header.
-        read = parse_note(path, text.encode(errors="replace"))[0]
+        read = parse_text(path, text)
         wanted = {"id": note.id, "type": checked.type, "summary": note.summary, "entity": checked.entity}
         changes: dict[str, object] = {key: value for key, value in wanted.items() if getattr(read, key) != value}
         if checked.concepts != read.concepts:

@@ -11,7 +11,7 @@ from navkg.base import limits
 from navkg.base.errors import BusyError, FileChanged, InvalidInputError, NavkgError
 from navkg.base.record import recast
 from navkg.base.secrets import refuse_secrets
-from navkg.base.text import decode, storable
+from navkg.base.text import UNREADABLE, decode, storable
 from navkg.base.transaction import Transaction, transaction
 from navkg.git import worktree
 from navkg.graph import current
@@ -30,6 +30,7 @@ from navkg.sources.personal import as_personal
 
 N = TypeVar("N", bound=Note)
 
+_REPAIR_FIRST = "run `navkg repair` first"
 GRAPH_IGNORE_PATH = f"{layout.KNOWLEDGE}/.gitignore"
 GRAPH_IGNORE = "# Each checkout builds its own, so that it never conflicts in a merge.\n/graph.json\n"
 
@@ -96,6 +97,10 @@ class Writer:
     def text(self, path: str) -> str:
         return decode(self._existing(path)).text
 
+    def whole_text(self, path: str) -> str:
+        """To copy into another file."""
+        return decode(self._existing(path)).whole(path, _REPAIR_FIRST)
+
     def exists(self, path: str) -> bool:
         return self._pending[path] is not None if path in self._pending else os.path.lexists(self.project.path(path))
 
@@ -106,18 +111,21 @@ class Writer:
         self.put(path, storable(text).encode())
 
     def rewrite(self, path: str, change: Callable[[str], str]) -> None:
-        """Apply `change` to a file's text, keeping its encoding. An unchanged text leaves the file alone."""
+        """Apply `change` to a file's text, keeping its encoding and stray bytes. An unchanged file is left alone."""
         data = self._existing(path)
         if blocker := next(
             (found for found in parse_note(path, data)[0].problems if found.code == "conflict-markers"), None
         ):
             raise InvalidInputError(f"{path}:{blocker.line}: {blocker.message}; resolve them first")
         saved = decode(data)
-        if "\0" in saved.text:
+        if "\0" in saved.exact:
             raise InvalidInputError(f"{path} is not a text file")
-        text = storable(change(saved.text))
-        if text != saved.text:
-            refuse_secrets(text, "the new text", already_there=saved.text)
+        text = change(saved.exact)
+        if text.count(UNREADABLE) > saved.exact.count(UNREADABLE):  # a value is written again as it was read
+            saved.whole(path, _REPAIR_FIRST)
+        text = storable(text, keep_stray_bytes=saved.flaw() is not None)
+        if text != saved.exact:
+            refuse_secrets(text, "the new text", already_there=saved.exact)
             self.put(path, saved.encode(text, path))
 
     def set_values(self, path: str, changes: Mapping[str, Any]) -> None:

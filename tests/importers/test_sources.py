@@ -76,12 +76,15 @@ def test_a_link_out_of_the_project_is_not_followed(repo, kb, tmp_path):
 
 
 def test_one_bad_file_costs_that_file_only(repo):
-    repo.write(".claude/rules/good.md", "- Prefer café to cafe\n".encode("cp1252"))
+    repo.write(".claude/rules/good.md", "- Prefer café to cafe\n")
+    repo.write(".claude/rules/latin.md", "- Prefer thé to the\n".encode("cp1252"))
     repo.write(".claude/rules/bad.md", b"\0\1\2")
     repo.write(".claude/rules/merging.md", "<<<<<<< ours\n- Use tabs\n=======\n- Use spaces\n>>>>>>> theirs\n")
     result = repo.json("import", ".claude/rules", code=1)
     assert [note["summary"] for note in result["added"]] == ["Prefer café to cafe"]
-    assert [skipped["where"] for skipped in result["skipped"]] == [".claude/rules/bad.md", ".claude/rules/merging.md"]
+    skipped = {one["where"].removeprefix(".claude/rules/"): one["reason"] for one in result["skipped"]}
+    assert list(skipped) == ["bad.md", "latin.md", "merging.md"]
+    assert "the byte 0xE9 is not UTF-8" in skipped["latin.md"]
 
 
 def test_an_unknown_format_is_asked_for_not_guessed(repo):

@@ -69,7 +69,7 @@ def test_fences_titles_and_links_are_those_of_markdown_it(seed):
         ("a.rst", "Café\n~~~~\n"),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_only_a_documents_prose_names_concepts(path, text, encoding):
     assert [scope[0] for scope in read_facts(path, text.encode(encoding)).scopes[1:]] == ["café"]
 

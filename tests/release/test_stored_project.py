@@ -13,6 +13,10 @@ from tests.release.stored import ask, assert_same, differences, recorded, restor
 from tests.support import GRAPH, MEMORIES, ids
 
 ANSWERS = recorded("answers")
+# The note in Windows-1252 is no finding once `upgraded` has converted it.
+ANSWERS["health"]["output"]["findings"] = [
+    finding for finding in ANSWERS["health"]["output"]["findings"] if finding["code"] != "encoding"
+]
 NOTES = ANSWERS["list"]["output"] + ANSWERS["list --resolved"]["output"]
 SHOWS = [line for line in ANSWERS if line.startswith("show ")]
 HOOK_FILES = {
@@ -33,9 +37,16 @@ def changed(before, after):
     return {path for path in before | after if before.get(path) != after.get(path)}
 
 
+def upgraded(root):
+    """After the one upgrade step, which converts the note in Windows-1252."""
+    repo = restore(root)
+    repo.kb.upkeep.repair()
+    return repo
+
+
 @pytest.fixture
 def project(tmp_path):
-    return restore(tmp_path / "greenhouse")
+    return upgraded(tmp_path / "greenhouse")
 
 
 @pytest.fixture(scope="module")
@@ -47,11 +58,20 @@ def checkouts():
 def shared(checkouts, tmp_path_factory):
     """One checkout for the tests that only read. Each fails if it changes a file."""
     if not checkouts:  # not in the module's fixture, where git would see the developer's own settings
-        checkouts.append(restore(tmp_path_factory.mktemp("stored") / "greenhouse"))
+        checkouts.append(upgraded(tmp_path_factory.mktemp("stored") / "greenhouse"))
     (repo,) = checkouts
     before = repo.files()
     yield repo
     assert changed(before, repo.files()) == set()
+
+
+def test_a_note_in_windows_1252_opens_and_repair_changes_only_its_stray_bytes(tmp_path):
+    repo = restore(tmp_path / "greenhouse")
+    before, note = repo.files(), repo.kb.show("mem-cp1252")
+    assert note.summary == "M\ufffdche bolts above 24 \ufffdC"
+    assert repo.kb.upkeep.repair().converted == (note.path,)
+    assert changed(before, repo.files()) == {note.path}
+    assert repo.files()[note.path] == before[note.path].decode("cp1252").encode()
 
 
 def test_every_note_opens_with_all_its_fields(shared):
@@ -116,7 +136,6 @@ def test_a_capture_commits_through_the_old_hook_and_leaves_the_rest_alone(projec
         ("mem-bom", "Rinse it.", "utf-8"),
         ("mem-crlf", "See [[mem-bom]].", "utf-8"),
         ("mem-utf16", "Über.", "utf-16-le"),
-        ("mem-cp1252", "A tray costs 3 €.", "cp1252"),
     ],
 )
 def test_an_edit_keeps_a_hand_written_notes_encoding_and_line_ends(project, note, old, encoding):
@@ -191,6 +210,7 @@ def test_the_installed_pre_commit_hook_blocks_a_broken_note(project):
 
 def test_the_installed_merge_driver_merges_two_branches(project):
     summaries = {"one": "Aphids gather on new shoots", "two": "Mildew follows a still night"}
+    project.commit_all()  # the upgrade
     for branch, summary in summaries.items():
         project.git("checkout", "-q", "-b", branch, "main")
         project.kb.capture(summary, "pitfall", concepts=["climate"])

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from navkg.anchors.tree import PARSED_BYTES
 from navkg.base.paths import PROSE_SUFFIXES, suffix
-from navkg.base.text import decode, one_line, with_lf
+from navkg.base.stray_bytes import as_formerly_read
+from navkg.base.text import UNREADABLE, decode, one_line, with_lf
 
 PART = "…"  # marks a piece of a line, or of running text
 UNDER = " » "  # between a line and the heading that tells it from its twins
@@ -50,6 +51,8 @@ class Text:
         text = with_lf(decode(data).text) if len(data) <= PARSED_BYTES else "\0"
         self.raw = [] if "\0" in text else text.removesuffix("\n").split("\n")
         self._marker = _MARKERS.get(suffix(path), "#")
+        former = as_formerly_read(data) if self.raw and UNREADABLE in text else None
+        self._former = Text(path, former) if former else None  # evidence that is stored may quote this
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -87,6 +90,8 @@ class Text:
 
     def find(self, evidence: str) -> list[int]:
         """The number of each line at which it starts."""
+        if self._former and (found := self._former.find(evidence)):
+            return found
         *headings, wanted = evidence.split(UNDER)
         if self.is_running_text(wanted):
             tokens = self._prose
@@ -112,6 +117,8 @@ class Text:
 
     def has(self, name: str) -> bool:
         """Whether a name or a string stands outside the comments."""
+        if self._former and self._former.has(name):
+            return True
         return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", self._joined) is not None
 
     def is_running_text(self, evidence: str) -> bool:

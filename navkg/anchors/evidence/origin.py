@@ -55,9 +55,11 @@ def _holds(tree: "Tree", path: str, wanted: list[str]) -> bool:
     subject, version = f"passages {path}", _version(data)
     passages = tree.memo.get(subject, version)
     if passages is None:
+        from navkg.base.stray_bytes import as_formerly_read
         from navkg.notes.markdown.passages import all_digests, source_text
 
-        passages = " ".join(all_digests(source_text(data)))  # one string loads faster than many
+        readings = map(source_text, filter(None, (data, as_formerly_read(data))))
+        passages = " ".join(set().union(*map(all_digests, readings)))  # one string loads faster than many
         tree.memo.put(subject, version, passages)
     return all(digest in passages for digest in wanted)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from navkg.base import limits
 from navkg.base.record import Record
-from navkg.base.text import one_line, with_plain_markup
+from navkg.base.text import one_line, readable, with_plain_markup
 from navkg.model import Problem
 
 # Prose, where ` #` and `[` are part of the sentence.
@@ -52,6 +52,7 @@ class Header(Record):
 
 
 def read_header(text: str) -> Header:
+    text = readable(text)
     if opening := _TOML_OPENING.match(text):
         return _toml_header(text, opening.end())
     text = with_plain_markup(text)
