@@ -34,7 +34,7 @@ def _hook_arguments(arguments: list[str]) -> list[str] | None:
     at = 0
     while at < len(arguments) and arguments[at].startswith(("--root", "--json")):
         at += 2 if arguments[at] == "--root" else 1
-    is_hook = arguments[at : at + 1] == ["hook"] and "--help" not in arguments
+    is_hook = arguments[at : at + 1] == ["hook"] and {"-h", "--help"}.isdisjoint(arguments)
     return arguments[at + 1 :] + arguments[:at] if is_hook else None
 
 

@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 
 from navkg import KnowledgeBase
+from navkg.project.budget import Budget, Share
 
+NO_TIME_TO_INDEX = Budget(indexing=Share(ends=0))
+NO_TIME = Budget(indexing=Share(ends=0), code=Share(ends=0))
 MEMORIES = ".agent/knowledge/memories"
 GRAPH = ".agent/knowledge/graph.json"
 

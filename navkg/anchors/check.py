@@ -1,13 +1,10 @@
 """How one anchor stands against the code."""
 
-import os
-import time
-from binascii import crc32
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from navkg.anchors.memo import file_stamp, history_stamp, index_stamp
+from navkg.anchors.state import code_state, history_stamp
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.base.globs import is_glob
 from navkg.model import Anchor, anchor_text
@@ -19,48 +16,38 @@ if TYPE_CHECKING:
 
 FRESH, MOVED, CHANGED, GONE = BEST_TO_WORST = ("fresh", "moved", "changed", "gone")
 OUTDATED = (CHANGED, GONE)
-_GONE_TRUSTED_SECONDS = 300
-_UNFINISHED_TRUSTED_SECONDS = 60
 
 Checked = tuple[str, Anchor | None]
 
 
 class Checker:
-    """With `patience`, it trusts recent searches for moved code, and gives all new ones that many seconds together.
+    """Raises `OutOfTimeError` for an anchor that needs a search, once the budget's share for code is spent.
 
-    It doesn't trust a search in vain from before the time `changed_at`. `unsettled` has the anchors that it had no
-    time to look for.
+    A `quick` one is for reads: it fetches nothing into a partial clone, and looks no further for code that is still
+    where it was found.
     """
 
-    def __init__(self, tree: Tree, patience: float | None = None, changed_at: float = 0) -> None:
-        self.tree = tree
-        self.unsettled: set[Anchor] = set()
-        self._patience = patience
-        self._changed_at = changed_at
-        self._past: Past | None = None
-        self._search: MoveSearch | None = None
+    def __init__(self, tree: Tree, *, quick: bool = False) -> None:
+        self.tree, self.quick = tree, quick
         self._checked: dict[Anchor, Checked] = {}
 
-    @property
+    @cached_property
     def past(self) -> "Past":
-        if self._past is None:
-            from navkg.anchors.following.past import Past
+        from navkg.anchors.following.past import Past
 
-            self._past = Past(self.tree)
-        return self._past
+        return Past(self.tree, fetch=not self.quick)
+
+    @cached_property
+    def state(self) -> str | None:
+        """What a search of the whole code is remembered under. None for code that git holds, where none is."""
+        return code_state(self.tree) if isinstance(self.tree, WorkingTree) else None
 
     def check(self, anchor: Anchor) -> Checked:
         """The anchor's freshness, and the anchor as it would be pinned now; None if it is gone."""
         if anchor not in self._checked:
             pinned = self._respelled(anchor)
             self._checked[anchor] = self._in_place(pinned) or self._elsewhere(pinned)
-            if pinned in self.unsettled:
-                self.unsettled.add(anchor)
         return self._checked[anchor]
-
-    def uncommitted(self) -> list[str] | None:
-        """The files that are not as the last commit has them; None where git can't say."""
-        return self._timed_past().uncommitted()
 
     def _respelled(self, anchor: Anchor) -> Anchor:
         """An anchor that an earlier navkg pinned by its file's bytes, as today's would have pinned that version."""
@@ -74,9 +61,9 @@ class Checker:
             return anchor
         from navkg.anchors.by_bytes import respelled
 
-        if found := respelled(self._timed_past(), anchor):
+        if found := respelled(self.past, anchor):
             memo.put(subject, "", found)
-        elif self.past.is_settled():
+        elif self.past.is_whole:
             memo.put(subject, history, True)
         return anchor.replace(fingerprint=found or anchor.fingerprint)
 
@@ -107,58 +94,21 @@ class Checker:
 
     def _elsewhere(self, anchor: Anchor) -> Checked:
         if not isinstance(self.tree, WorkingTree):
-            return self._arrived(anchor, self._searched(anchor))
-        subject = f"went {anchor_text(anchor)} {anchor.fingerprint}"
-        if (known := self.tree.memo.get(subject)) and (checked := self._trusted(anchor, subject, known)):
+            return self._arrived(anchor, self._search.new_place(anchor))
+        subject = f"went to {anchor_text(anchor)} {anchor.fingerprint}"
+        found, state = self.tree.memo.get(subject) or (None, None)
+        checked = self._arrived(anchor, found)
+        if (self.quick and checked[0] == MOVED) or state == self.state:
             return checked
-        is_first, started = self._search is None, time.time()
-        found = self._searched(anchor)
-        if anchor not in self.unsettled:
-            self.tree.memo.put(subject, "", (found, self._state, self._git_stamp, started, True))
-        elif is_first:
-            # One that twice had all the time there is would take it from every hook, and so is put off.
-            put_off_at = started if known and not known[-1] else 0.0
-            self.tree.memo.put(subject, "", (None, "", self._git_stamp, put_off_at, False))
+        found = self._search.new_place(anchor)
+        self.tree.memo.put(subject, "", (found, self.state))
         return self._arrived(anchor, found)
 
-    def _trusted(
-        self, anchor: Anchor, subject: str, known: tuple["Found | None", str, str, float, bool]
-    ) -> Checked | None:
-        found, state, git_stamp, started, is_finished = known
-        age = time.time() - started
-        if not is_finished:
-            if not (self._patience and self.tree.project.deadline and 0 <= age < _UNFINISHED_TRUSTED_SECONDS):
-                return None
-            self.unsettled.add(anchor)
-            return GONE, None
-        checked = self._arrived(anchor, found)
-        if found and checked[1] is None:
-            return None
-        is_recent = started > self._changed_at and 0 <= age < _GONE_TRUSTED_SECONDS
-        if self._patience and (found or (is_recent and git_stamp == self._git_stamp)):
-            return checked
-        if not state or state != self._state:
-            return None
-        if self._patience:
-            self.tree.memo.put(subject, "", (found, state, self._git_stamp, time.time(), True))
-        return checked
-
-    def _searched(self, anchor: Anchor) -> "Found | None":
+    @cached_property
+    def _search(self) -> "MoveSearch":
         from navkg.anchors.following.moves import MoveSearch
 
-        if self._search is None:
-            self._search = MoveSearch(self._timed_past())
-        found = self._search.new_place(anchor)
-        if found is None and self.past.out_of_time():
-            self.unsettled.add(anchor)
-        return found
-
-    def _timed_past(self) -> "Past":
-        """The time runs from its first use."""
-        if self._patience and self.past.give_up is None:
-            give_up = time.monotonic() + self._patience
-            self.past.give_up = min(give_up, self.tree.project.deadline or give_up)
-        return self.past
+        return MoveSearch(self.past)
 
     def _arrived(self, anchor: Anchor, found: "Found | None") -> Checked:
         if found is None:
@@ -168,18 +118,6 @@ class Checker:
         if there is None or there[1] is None:
             return GONE, None
         return MOVED if there[0] == FRESH or there[1].fingerprint == unchanged else CHANGED, there[1]
-
-    @cached_property
-    def _git_stamp(self) -> str:
-        """Changes with every `git add`, commit, pull and switch."""
-        return f"{history_stamp(self.tree.project.root)} {index_stamp(self.tree.project.root)}"
-
-    @cached_property
-    def _state(self) -> str:
-        """Stands for all that a search looks at. Empty where git can't say."""
-        root, changed = self.tree.project.root, self.uncommitted()
-        stamps = [(path, file_stamp(os.path.join(root, path))) for path in changed or ()]
-        return "" if changed is None else f"{history_stamp(root)} {crc32(ascii(stamps).encode())}"
 
 
 def overall(anchors: Iterable[Anchor], states: Iterable[str]) -> str:

@@ -1,23 +1,19 @@
 """Whether a memory may have become false, and why. The one owner of that rule.
 
-A verdict is remembered by the content of the files that it rests on, so a warm read parses nothing and runs no git.
+A verdict is remembered by the content of the files that it rests on, so a warm read parses nothing. One that something
+is nowhere rests on all the code, and is remembered by its state.
 """
 
-import time
 from binascii import crc32
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, overall
 from navkg.anchors.evidence.origin import left_source
-from navkg.anchors.memo import index_stamp
-from navkg.anchors.tree import Tree, WorkingTree
-from navkg.base.errors import GitError
+from navkg.anchors.tree import Tree
 from navkg.base.globs import is_glob
 from navkg.model import Anchor, Note, anchor_text
 
 N = TypeVar("N", bound=Note)
-
-_LOSS_TRUSTED_SECONDS = 300
 
 
 class Doubt(NamedTuple):
@@ -27,13 +23,10 @@ class Doubt(NamedTuple):
     lost: tuple[tuple[str, str], ...] = ()
 
 
-def judged(checker: Checker, note: N, patience: float | None = None) -> N:
-    """A note that has anchors or a watched source, with its `freshness`, `doubted` and `reason`.
-
-    With `patience`, recent searches are trusted, and a new one ends after that many seconds.
-    """
+def judged(checker: Checker, note: N) -> N:
+    """A note that has anchors or a watched source, with its `freshness`, `doubted` and `reason`."""
     checked = [checker.check(anchor) for anchor in note.anchors]
-    reason = next((doubt.reason for doubt in doubts(checker, note, patience, checked) if doubt), None)
+    reason = next((doubt.reason for doubt in doubts(checker, note, checked) if doubt), None)
     reason = source_doubt(checker.tree, note) or reason
     freshness = overall(note.anchors, [state for state, _ in checked]) if checked else None
     return note.replace(freshness=freshness, doubted=reason is not None, reason=reason)
@@ -44,69 +37,61 @@ def source_doubt(tree: Tree, note: Note) -> str | None:
     return None if note.project else left_source(tree, note)
 
 
-def doubts(
-    checker: Checker, note: Note, patience: float | None = None, checked: list[tuple[str, Anchor | None]] | None = None
-) -> list[Doubt | None]:
+def doubts(checker: Checker, note: Note, checked: list[tuple[str, Anchor | None]] | None = None) -> list[Doubt | None]:
     """What each of a note's anchors gives for doubting it. `checked` has their states, if those are known."""
     pairs = list(zip(note.anchors, checked or map(checker.check, note.anchors), strict=True))
     # Globs are alternatives, as in `*.ts, *.tsx`.
     matched = any(_is_pattern(anchor) and state != GONE for anchor, (state, _) in pairs)
     return [
-        _doubt(checker, note, anchor, state, now, patience)
+        _doubt(checker, note, anchor, state, now)
         if anchor.watch and not (matched and state == GONE and _is_pattern(anchor))
         else None
         for anchor, (state, now) in pairs
     ]
 
 
-def _doubt(
-    checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None, patience: float | None
-) -> Doubt | None:
+def _doubt(checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None) -> Doubt | None:
     if state in OUTDATED and anchor.fingerprint and not anchor.evidence:
-        anchor = _from_history(checker, note, anchor, patience)
+        anchor = _from_history(checker, note, anchor)
     rests_on_something = (anchor.evidence or anchor.names) and not checker.tree.is_out_of_reach(anchor.path)
-    if rests_on_something and (found := _remembered(checker.tree, note, anchor, state, now or anchor, patience)):
+    if rests_on_something and (found := _remembered(checker, note, anchor, state, now or anchor)):
         return found._replace(reason=f"{anchor_text(anchor)} is gone") if state == GONE else found
     if state in OUTDATED and not anchor.evidence:
         return Doubt(f"{anchor_text(anchor)} {'changed' if state == CHANGED else 'is gone'}")
     return None
 
 
-def _remembered(
-    tree: Tree, note: Note, anchor: Anchor, state: str, place: Anchor, patience: float | None
-) -> Doubt | None:
+def _remembered(checker: Checker, note: Note, anchor: Anchor, state: str, place: Anchor) -> Doubt | None:
     """The verdict on an anchor's evidence and names. `place` is where its code is now."""
-    said = (anchor.evidence, anchor.copies, anchor.names, note.summary)
-    subject, version = f"doubt {anchor_text(place)} {said!r}", f"{state} {_content(tree, place.path)}"
+    tree, said = checker.tree, (anchor.evidence, anchor.copies, anchor.names, note.summary)
+    subject, version = f"verdict {anchor_text(place)} {said!r}", f"{state} {_content(tree, place.path)}"
     reason, lost, homes, searched = tree.memo.get(subject, version) or (None, (), None, None)
     holds = homes is not None and all(_content(tree, path) == content for path, content in homes.items())
-    if not holds or (searched and not _is_current(tree, searched, patience)):
+    if not holds or (searched and searched != checker.state):
         from navkg.anchors.evidence.losses import verdict
 
-        reason, lost, paths, is_sure = verdict(tree, _give_up(tree, patience), note.summary, anchor, state, place)
+        reason, lost, paths, is_sure = verdict(tree, note.summary, anchor, state, place)
         homes = {path: _content(tree, path) for path in paths - {place.path}}
-        searched = None if is_sure else _moment(tree, patience)
-        if is_sure or isinstance(tree, WorkingTree):
-            tree.memo.put(subject, version, (reason, lost, homes, searched))
+        if is_sure or checker.state:
+            tree.memo.put(subject, version, (reason, lost, homes, None if is_sure else checker.state))
     return Doubt(reason, lost) if reason else None
 
 
-def _from_history(checker: Checker, note: Note, anchor: Anchor, patience: float | None) -> Anchor:
+def _from_history(checker: Checker, note: Note, anchor: Anchor) -> Anchor:
     """An anchor that was stored without evidence gets it from the version that it pinned, if git has that."""
     tree = checker.tree
     data = (tree.read(note.path) if note.path else None) or b""
-    subject, version = f"evidence {anchor_text(anchor)} {anchor.fingerprint} {note.summary}", str(crc32(data))
-    known = tree.memo.get(subject, version)
-    if not known or (known[1] and not _is_current(tree, known[1], patience)):
+    subject, version = f"rested on {anchor_text(anchor)} {anchor.fingerprint} {note.summary}", str(crc32(data))
+    found = tree.memo.get(subject, version)
+    if found is None:
+        if not (pinned := checker.past.as_pinned(anchor)):
+            return anchor
         from navkg.anchors.evidence.losses import as_it_was
 
-        checker.past.give_up = give_up = _give_up(tree, patience)
-        pinned = checker.past.as_pinned(anchor)
-        was = pinned and as_it_was(pinned, anchor, note.summary, data, give_up)
-        found = {"evidence": was.evidence, "copies": was.copies, "names": was.names} if was else {}
-        known = found, None if was else _moment(tree, patience)
-        tree.memo.put(subject, version, known)
-    return anchor.replace(**known[0] | ({"names": anchor.names} if anchor.names else {}))
+        was = as_it_was(pinned, anchor, note.summary, data)
+        found = {"evidence": was.evidence, "copies": was.copies, "names": was.names}
+        tree.memo.put(subject, version, found)
+    return anchor.replace(**found | ({"names": anchor.names} if anchor.names else {}))
 
 
 def _is_pattern(anchor: Anchor) -> bool:
@@ -116,31 +101,3 @@ def _is_pattern(anchor: Anchor) -> bool:
 def _content(tree: Tree, path: str) -> str:
     data = tree.read(path)
     return "" if data is None else f"{len(data)} {crc32(data)}"
-
-
-def _give_up(tree: Tree, patience: float | None) -> float | None:
-    return patience and min(time.monotonic() + patience, tree.project.deadline or float("inf"))
-
-
-def _moment(tree: Tree, patience: float | None) -> tuple[float, int, str | None]:
-    return time.time(), index_stamp(tree.project.root), None if patience else _state_of(tree)
-
-
-def _is_current(tree: Tree, moment: Any, patience: float | None) -> bool:
-    """Whether a search of that moment would find the same now. With patience, whether that is likely."""
-    when, index, state = moment
-    if not isinstance(tree, WorkingTree):
-        return False
-    if patience:
-        return bool(index == index_stamp(tree.project.root) and 0 <= time.time() - when < _LOSS_TRUSTED_SECONDS)
-    return state is not None and state == _state_of(tree)
-
-
-def _state_of(tree: Tree) -> str | None:
-    """Stands for all the code on disk, where git can say."""
-    from navkg.anchors.evidence.search import state_of
-
-    try:
-        return state_of(tree) if isinstance(tree, WorkingTree) else None
-    except GitError:
-        return None

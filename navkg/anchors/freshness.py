@@ -1,17 +1,16 @@
-"""Mark the notes that a read is about to show. While their files are unchanged, this parses nothing and runs no git."""
+"""Mark the notes that a read is about to show. While their files are unchanged, this parses nothing."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from navkg.index.cache import Cache
 from navkg.model import PRIVATE, Hit, Note, follows_this_code, watched_source
 from navkg.project import Project
+from navkg.project.budget import OutOfTimeError
 
 N = TypeVar("N", bound=Note)
 
 _DOUBTED_WEIGHT = 0.5
-_SEARCH_SECONDS = 1.0  # for code that has left its place; `verify` searches without a limit
 
 
 def with_freshness(cache: Cache, notes: Iterable[N]) -> list[N]:
@@ -51,15 +50,19 @@ def may_have_left_source(project: Project, note: Note) -> bool:
 
 
 def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
-    project, checkers = cache.project.code, {}
+    """One that there is no time to check stays unmarked, and `cache.unchecked` gets its id."""
+    project = cache.project.code
+    checkers: dict[str | None, Any] = {None: cache.checker}
     for note in notes:
-        is_checked = (note.anchors or may_have_left_source(project, note)) and follows_this_code(note)
-        if is_checked and not (project.deadline and time.monotonic() > project.deadline):
+        if (note.anchors or may_have_left_source(project, note)) and follows_this_code(note):
             from navkg.anchors.check import Checker, tree_of
             from navkg.anchors.doubt import judged
 
-            if note.personal not in checkers:
+            if not checkers.get(note.personal):
                 code = project.for_personal_notes(PRIVATE) if note.personal else project
-                checkers[note.personal] = Checker(tree_of(code), _SEARCH_SECONDS)
-            note = judged(checkers[note.personal], note, _SEARCH_SECONDS)
+                checkers[note.personal] = Checker(tree_of(code), quick=True)
+            try:
+                note = judged(checkers[note.personal], note)
+            except OutOfTimeError:
+                cache.unchecked.add(note.id)
         yield note

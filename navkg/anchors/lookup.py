@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from navkg.anchors.following.findings import Moves
-from navkg.anchors.following.whereabouts import known_moves, placed
+from navkg.anchors.following.whereabouts import Moves, known_moves, placed
 from navkg.base import globs
 from navkg.base.errors import GitError
 from navkg.base.text import composed, unicode_forms
@@ -74,7 +73,7 @@ def branch_files(project: Project) -> list[str]:
     from navkg.git import branch
 
     try:
-        changed = branch.changed_files(project.root, timeout=_GIT_SECONDS if project.deadline else None)
+        changed = branch.changed_files(project.root, timeout=project.budget.code.timeout(_GIT_SECONDS))
     except GitError:
         return []
     # An import leaves thousands of new memories, which are no code that anyone works on.

@@ -1,14 +1,13 @@
-"""What was worked out about the code, kept beside the cache, and the stamps that say whether it still holds."""
+"""What was worked out about the code, kept beside the cache. `state.py` says whether it still holds."""
 
 import marshal
 import os
 from binascii import crc32
-from contextlib import suppress
 from typing import Any
 
 from navkg.base.shipped import __version__
 from navkg.index.database import if_intact, with_checksum
-from navkg.project import Project, common_git_folder, find_git_folder
+from navkg.project import Project
 
 # Raise the number when the same files give other symbols or fingerprints, as they do with a new language.
 _WRITTEN_BY = f"{__version__} 3"
@@ -52,38 +51,3 @@ class Memo:
 
     def _path(self, subject: str) -> str:
         return os.path.join(self._folder, f"{crc32(os.fsencode(subject)):08x}") if self._folder else ""
-
-
-def file_stamp(path: str) -> int:
-    """Changes whenever a file is written, and is 0 while there is none."""
-    try:
-        info = os.stat(path)
-    except (OSError, ValueError):
-        return 0
-    return info.st_mtime_ns + info.st_ctime_ns + info.st_size
-
-
-def history_stamp(root: str) -> str:
-    """Changes with every commit, pull, switch and deepening of a clone. It costs no run of git."""
-    found = find_git_folder(root)
-    if found is None:
-        return ""
-    own = found[1]
-    shared = common_git_folder(own)
-    head = _first_line(own, "HEAD")
-    if head.startswith("ref: refs/"):
-        head = _first_line(shared, head[5:]) or f"{head} {file_stamp(os.path.join(shared, 'packed-refs'))}"
-    others = ((shared, "shallow"), (shared, "reftable/tables.list"), (own, "reftable/tables.list"))
-    return f"{head} {[file_stamp(os.path.join(*other)) for other in others]}"
-
-
-def index_stamp(root: str) -> int:
-    """Changes with every `git add`, pull and switch."""
-    found = find_git_folder(root)
-    return file_stamp(os.path.join(found[1], "index")) if found else 0
-
-
-def _first_line(folder: str, name: str) -> str:
-    with suppress(OSError, ValueError), open(os.path.join(folder, name), "rb") as file:
-        return os.fsdecode(file.readline(4096)).strip()
-    return ""

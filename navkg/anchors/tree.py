@@ -27,18 +27,19 @@ _LITTER = TOOL_FOLDERS | {".DS_Store"}
 
 
 class Tree(ABC):
-    """`head` is the commit whose history leads to it."""
+    """`head` is the commit whose history leads to it. `share` is the time that there is for searching it."""
 
     head = "HEAD"
     is_past = False
 
     def __init__(self, project: Project, memo: Memo | None = None) -> None:
-        self.project = project
+        self.project, self.share = project, project.budget.code
         self.memo = memo or Memo(project)
         self._symbols: dict[str, dict[str, str]] = {}
         self._whole: dict[str, str | None] = {}
         self._spans: dict[str, dict[str, tuple[tuple[int, int], ...]]] = {}
         self._former: dict[str, str] = {}
+        self._changed: dict[str, list[str]] = {}
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:
@@ -49,15 +50,31 @@ class Tree(ABC):
         """Every file that git doesn't ignore."""
 
     @abstractmethod
-    def differing_from(self, commit: str, timeout: float | None = None) -> Sequence[str]:
+    def differing_from(self, commit: str) -> Sequence[str]:
         """The files that are not as that commit has them, new and deleted ones too."""
 
     @abstractmethod
-    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
+    def files_with(self, words: Sequence[str]) -> list[str]:
         """At least the text files that have all the words. Give the rarest first."""
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         return map(self.read, paths)
+
+    def code_changed_since(self, commit: str) -> list[str]:
+        """As `differing_from`, but for the notes."""
+        if commit not in self._changed:
+            self.share.require()
+            self._changed[commit] = [path for path in self.differing_from(commit) if not path.startswith(".agent/")]
+        return self._changed[commit]
+
+    @cached_property
+    def uncommitted(self) -> list[str] | None:
+        """The code that is not as `head` has it; None where git can't say."""
+        try:
+            return self.code_changed_since(self.head)
+        except GitError:
+            self.share.require()
+            return None
 
     def load(self, paths: Iterable[str]) -> None:  # noqa: B027 - the disk needs no notice
         """Read together, and keep, the files that are about to be asked for one by one."""
@@ -172,15 +189,15 @@ class WorkingTree(Tree):
                 self._paths = sorted(prefix + name for prefix, names in self._walk("", "") for name in names)
         return self._paths
 
-    def differing_from(self, commit: str, timeout: float | None = None) -> list[str]:
+    def differing_from(self, commit: str) -> list[str]:
         from navkg.git import branch
 
-        return branch.changed_since(self.project.root, commit, timeout)
+        return branch.changed_since(self.project.root, commit, self.share.timeout())
 
-    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
+    def files_with(self, words: Sequence[str]) -> list[str]:
         from navkg.git import grep
 
-        return grep.files_with(self.project.root, words[0] if words else "", timeout=timeout)
+        return grep.files_with(self.project.root, words[0] if words else "", timeout=self.share.timeout())
 
     def has_match(self, pattern: str) -> bool:
         if pattern not in self._matched:

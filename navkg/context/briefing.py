@@ -52,7 +52,8 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
         *(note for note in bearing if note.type == "constraint"),
         *constraints.applying(cache, scope, concepts=subjects.subjects_of(work)),
     ]
-    binding = instructions.unknown({note.id: note for note in found}.values())
+    marked: dict[str, Note] = {note.id: note for note in bearing}
+    binding = instructions.unknown({note.id: marked.get(note.id, note) for note in found}.values())
     memories: list[Note] = [note for note in bearing if note.type != "constraint"]
     return Briefing(
         constraints=binding,

@@ -93,6 +93,11 @@ def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) ->
     )
 
 
+def binding_on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) -> Offer:
+    offer = on_files(cache, scope, touches, host)
+    return offer.replace(notes=[note for note in offer.notes if note.type == "constraint"], footer="")
+
+
 def on_edits(cache: Cache, scope: Scope, touches: Sequence[Touch], cap: int) -> str:
     """The rules that an edit has just broken, in at most `cap` bytes. Unlike a note, this is said every time."""
     edits = [touch for touch in touches if touch.edited]

@@ -11,10 +11,12 @@ from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 # Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
 if TYPE_CHECKING:
     from navkg.project import Project
+    from navkg.project.budget import Budget
 
 HOOKS = ("session-start", "prompt", "file", "shell", "compact", "pre-commit")
-# Leaves time, within 2 seconds, to start Python and to save what was indexed.
-_INDEXING_SECONDS = 1.3
+# Both count from the hook's start. The first leaves time, within 2 seconds, to start Python and to save what was
+# indexed. A host ends a hook after 10.
+_INDEXING_SECONDS, _CODE_SECONDS = 1.3, 4.0
 
 
 def run(arguments: list[str]) -> int:
@@ -28,13 +30,13 @@ def run(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    deadline = time.monotonic() + _INDEXING_SECONDS
+    started = time.monotonic()
     hook, options = _parse(arguments)
     root = options.get("--root")
     if hook == "pre-commit":
         return _pre_commit(root or ".")
     call = Call(hook, options.get("--host"), read_payload())
-    if call.is_heard and (context := _context(call, root, deadline)):
+    if call.is_heard and (context := _context(call, root, started)):
         print(call.reply(context), flush=True)
     return 0
 
@@ -55,7 +57,7 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
 
 
 @retried
-def _context(call: Call, root: str | None, deadline: float) -> str:
+def _context(call: Call, root: str | None, started: float) -> str:
     folders, files, ran = call.folders, [], None
     if call.hook == "shell":
         from navkg.hook.failures import ran_command
@@ -68,9 +70,8 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
         if not (files := touched_files(call)):
             return ""
         folders = [os.path.dirname(files[0].path), *folders]  # the file may be in another worktree than the session
-    if not (project := _project([root] if root else folders)):
+    if not (project := _project([root] if root else folders, _budget(started))):
         return ""
-    project.deadline = deadline
     if ran and not ran[2]:
         from navkg.hook.noticing import Noticing
 
@@ -87,11 +88,17 @@ def _context(call: Call, root: str | None, deadline: float) -> str:
     return handler.file(inside) if inside else ""
 
 
-def _project(folders: list[str]) -> "Project | None":
+def _budget(started: float) -> "Budget":
+    from navkg.project.budget import Budget, Share
+
+    return Budget(indexing=Share(started + _INDEXING_SECONDS), code=Share(started + _CODE_SECONDS))
+
+
+def _project(folders: list[str], budget: "Budget") -> "Project | None":
     """The first that has a knowledge base, unless it is switched off."""
     from navkg.project import Project, find_root
 
-    projects = (Project(find_root(folder), warn=_warn) for folder in folders)
+    projects = (Project(find_root(folder), warn=_warn, budget=budget) for folder in folders)
     project = next((project for project in projects if project.exists()), None)
     return project if project and project.config.enabled else None
 

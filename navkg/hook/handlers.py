@@ -3,7 +3,7 @@
 import os
 from binascii import crc32
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 from navkg.base.errors import BusyError
@@ -17,7 +17,6 @@ from navkg.context.tokens import estimate_tokens
 from navkg.hook.continuity import Continuity, continuity, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
-from navkg.hook.prompts import typed
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
@@ -29,9 +28,17 @@ if TYPE_CHECKING:
     from navkg.hook.touched import Access
 
 _MIN_ROOM_BYTES = 1_000
+_START_UP = ""  # among the paths that are unanswered
 _FRESH_CONTEXT = ("compact", "clear")
 # Gemini CLI throws away what is said after /clear. On a resume it drops any message that opens with a hook's text.
 _UNHEARD_STARTS = (("gemini", "clear"), ("gemini", "resume"))
+# What hosts put into a conversation by themselves, and navkg's own frame.
+_TAGS = (
+    "navkg-memory", "hook_context", "hook_prompt", "session_context", "environment_context", "current_datetime",
+    "system-reminder", "system_reminder", "system_notification", "task-notification", "subagent_notification",
+    "turn_aborted", "local-command-caveat", "local-command-stdout", "local-command-stderr", "ide_opened_file",
+)  # fmt: skip
+_BRACKETS = (("<", ">"), ("&lt;", "&gt;"), ("\uff1c", "\uff1e"))
 
 
 class HookHandlers:
@@ -43,6 +50,7 @@ class HookHandlers:
         self._subagent = subagent(call)  # which has a context of its own
         self._conversation = ascii((call.session[:200], self._subagent[:200])) if call.session else ""
         self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
+        self._unchecked: set[str] = set()
         self._noticing = Noticing(project, call)
 
     def session_start(self) -> str:
@@ -75,7 +83,8 @@ class HookHandlers:
                 shown.forget()
             packed = self._start_up(known, seen) if (seen := shown.seen()) else whole
             shown.mark_started(signature)
-            return "" if has_text and not packed.placed else _recorded(shown, "session-start", packed)
+            self._keep_if_hurried(shown, [_START_UP])
+            return "" if has_text and not packed.placed else self._recorded(shown, "session-start", packed)
 
     def compact(self) -> str:
         """For hosts that don't start a session again after compaction: the next hook gives the start-up context."""
@@ -97,10 +106,8 @@ class HookHandlers:
         with self._open_cache() as cache:
             offer = moments.on_files(cache, self._scope, touches, self._call.host)
             broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
-        if not broken:
-            return self._remind(offer)
-        self._call.cap -= len(broken.encode(errors="replace")) + 1
-        return f"{broken}\n{self._remind(offer)}".strip()
+        self._call.cap -= len(broken.encode(errors="replace")) + 1 if broken else 0
+        return f"{broken}\n{self._remind(offer, [file.path for file in files])}".strip()
 
     def shell(self, command: str, output: str) -> str:
         with self._open_cache() as cache:
@@ -111,37 +118,59 @@ class HookHandlers:
         self._call.cap -= len(line) + 1 if line else 0
         return f"{self._remind(offer)}\n{line}".strip()
 
-    def _remind(self, offer: Offer) -> str:
+    def _remind(self, offer: Offer, paths: Sequence[str] = ()) -> str:
+        """`offer`, which is about `paths`, after whatever the conversation is still owed."""
         with open_shown(self._project, self._conversation) as shown:
             now = continuity(self._call, shown.bookmark(), is_subagent=bool(self._subagent))
             shown.move_bookmark(now.bookmark)
             if now.was_cut:
                 _defer_start_up(shown, forget=True)
-            if not shown.start_up_deferred and (shown.has_started or not self._subagent):
+            unanswered = shown.unanswered()
+            self._keep_if_hurried(shown, paths)
+            is_new_subagent = bool(self._subagent) and not (shown.has_started or shown.start_up_deferred)
+            if not (shown.start_up_deferred or is_new_subagent or unanswered):
                 return self._reminder(shown, "", offer, now)
-        if self._subagent and not shown.start_up_deferred:
-            return self._first_reminder(offer, now)
-        known = self._briefing()  # with the record unlocked, since this may have to index
+        # With the record unlocked, since these may have to index.
+        known = self._briefing() if shown.start_up_deferred else None
+        owed = self._owed_constraints(unanswered, project_wide_too=is_new_subagent)
         with open_shown(self._project, self._conversation) as shown:
-            return self._reminder(shown, self._send_deferred(shown, known), offer, now)
+            if is_new_subagent:
+                shown.mark_started("")
+            if unanswered and not self._is_hurried():
+                shown.leave_unanswered(path for path in shown.unanswered() if path not in unanswered)
+            text = self._send_deferred(shown, known) if known else ""
+            for each in (*owed, offer):
+                text = self._reminder(shown, text, each, now)
+            return text
 
-    def _first_reminder(self, offer: Offer, now: Continuity) -> str:
+    def _owed_constraints(self, unanswered: list[str], *, project_wide_too: bool) -> list[Offer]:
         """A subagent has no start-up, and is bound by the project-wide constraints all the same."""
-        with self._open_cache() as cache:
-            binding = Offer(notes=project_wide(cache, self._scope))
-        with open_shown(self._project, self._conversation) as shown:
-            shown.mark_started("")
-            return self._reminder(shown, self._reminder(shown, "", binding, now), offer, now)
+        offers = [Offer(notes=self._briefing().constraints)] if _START_UP in unanswered else []
+        touches = [Touch(path=path) for path in unanswered if path != _START_UP]
+        if touches or project_wide_too:
+            with self._open_cache() as cache:
+                offers += [Offer(notes=project_wide(cache, self._scope))] if project_wide_too else []
+                offers += [moments.binding_on_files(cache, self._scope, touches, self._call.host)] if touches else []
+        return offers
+
+    def _is_hurried(self) -> bool:
+        """Whether this hook may have missed a constraint for lack of time."""
+        return self._project.budget.code.is_spent()
+
+    def _keep_if_hurried(self, shown: Shown, paths: Sequence[str]) -> None:
+        if paths and self._is_hurried():
+            shown.leave_unanswered([*shown.unanswered(), *paths])
 
     def _send_deferred(self, shown: Shown, known: Briefing) -> str:
         if not shown.start_up_deferred:  # a twin hook has sent it meanwhile
             return ""
         if self._constraint_files is not None:  # the rest stays deferred
             offer = Offer(notes=_unseen(known.constraints, shown.seen()))
-            return _recorded(shown, "session-start", moments.packed(offer, self._call.cap)) if offer.notes else ""
+            return self._recorded(shown, "session-start", moments.packed(offer, self._call.cap)) if offer.notes else ""
         packed = self._start_up(known, shown.seen())
         shown.mark_started("")
-        return _recorded(shown, "session-start", packed)
+        self._keep_if_hurried(shown, [_START_UP])
+        return self._recorded(shown, "session-start", packed)
 
     def _reminder(self, shown: Shown, before: str, offer: Offer, now: Continuity) -> str:
         """What was seen is dropped, not replaced by the next best: a twin hook would double the limit."""
@@ -155,7 +184,14 @@ class HookHandlers:
         if not (unseen := _unseen(offer.notes, seen)):
             return before
         packed = moments.packed(offer.replace(notes=unseen), room)
-        return f"{before}\n{_recorded(shown, self._call.hook, packed, now.turn)}".strip()
+        return f"{before}\n{self._recorded(shown, self._call.hook, packed, now.turn)}".strip()
+
+    def _recorded(self, shown: Shown, hook: str, packed: Packed, turn: str = "") -> str:
+        """A note whose code there was no time to check doesn't count, so that it comes again with its verdict."""
+        if packed.text:
+            costs = {item.note.id: item.tokens for item in packed.placed if item.note.id not in self._unchecked}
+            shown.record(hook, estimate_tokens(packed.text), costs, turn)
+        return packed.text
 
     @contextmanager
     def _open_cache(self) -> Iterator[Cache]:
@@ -168,11 +204,13 @@ class HookHandlers:
                 self._project.warn(str(error))
                 cache = None
             if cache is None:
-                from navkg.index.constraints_only import constraint_files, open_constraints
+                from navkg.index.constraints_only import constraint_files, fill_with_constraints
 
                 self._constraint_files = self._constraint_files or constraint_files(self._project)
-                cache = stack.enter_context(open_constraints(self._project, self._constraint_files))
+                cache = stack.enter_context(closing(Cache(self._project, in_memory=True, personal=True)))
+                fill_with_constraints(cache, self._constraint_files)
             yield cache
+            self._unchecked |= cache.unchecked
 
     def _briefing(self) -> Briefing:
         with self._open_cache() as cache:
@@ -203,7 +241,29 @@ def _unseen(notes: Sequence[Note], seen: set[str]) -> list[Note]:
     return [note for note in notes if (note.type, note.entity, note.summary) not in said]
 
 
-def _recorded(shown: Shown, hook: str, packed: Packed, turn: str = "") -> str:
-    if packed.text:
-        shown.record(hook, estimate_tokens(packed.text), {item.note.id: item.tokens for item in packed.placed}, turn)
-    return packed.text
+def typed(prompt: str) -> str:
+    """What the user typed, out of what a host calls a prompt. A tag that never closes is someone writing about it."""
+    for tag in _TAGS:
+        if tag in prompt:
+            for left, right in _BRACKETS:
+                prompt = _without(prompt, left, tag, right)
+    return prompt.strip()
+
+
+def _without(text: str, left: str, tag: str, right: str) -> str:
+    closing = f"{left}/{tag}{right}"
+    *closed, rest = text.split(closing)
+    kept: list[str] = []
+    opened: list[int] = []  # where in `kept` each open tag begins
+    for part in closed:
+        before, *after = part.split(f"{left}{tag}")
+        kept.append(before)
+        for piece in after:
+            if piece.startswith((right, " ")):
+                opened.append(len(kept))
+            kept.append(f"{left}{tag}{piece}")
+        if opened:
+            kept[opened.pop() :] = ["\n"]
+        else:
+            kept.append(closing)
+    return "".join(kept) + rest

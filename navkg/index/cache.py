@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -30,7 +29,6 @@ _ORDERS: dict[Order, str] = {
     "concepts first": "ORDER BY kind != 'concept', id",
 }
 _TIMEOUT_SECONDS = 300
-_SIBLING_SECONDS = 2  # more for a hook, once: comparing the files is all that stands between it and a full answer
 _LISTED = "(SELECT value FROM json_each(?))"
 _ANCHORED = "rowid IN (SELECT note FROM anchors)"
 # Globs, the paths at or above those asked about, and the paths below them ("0" follows "/").
@@ -71,14 +69,17 @@ class Cache:
             "index",
             f"{rows.SCHEMA};{text_index.SCHEMA}",
             version=f"{rows.ROWS_VERSION} {text_index.VERSION}",
-            timeout=project.deadline - time.monotonic() if project.deadline else _TIMEOUT_SECONDS,
+            timeout=min(_TIMEOUT_SECONDS, project.budget.indexing.seconds_left()),
             wal=True,
             seed=self._copy_from_sibling,
         )
         self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be
         self._vocabulary: Vocabulary | None = None
         self._labels: dict[str, str] | None = None
-        self.moves: dict[tuple[str, ...] | None, Any] = {}  # kept by anchors/whereabouts.py until the next refresh
+        # What anchors/ has worked out about the code since the last refresh.
+        self.moves: dict[tuple[str, ...] | None, Any] = {}
+        self.checker: Any = None
+        self.unchecked: set[str] = set()  # the ids of notes whose code there was no time to check
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -89,12 +90,13 @@ class Cache:
             cache.database.close()
 
     def refresh(self, written: Collection[str] = ()) -> None:
-        """Catch up with the files. Past the project's deadline, keeps what is done and raises BusyError.
+        """Catch up with the files. Once the time for indexing is spent, keeps what is done and raises BusyError.
 
         A writer names the files that it has `written`, which spares a look at all the others.
         """
-        self._vocabulary, self._labels, self.moves = None, None, {}
-        self.database.write(partial(self._catch_up_with, written) if written else self._catch_up)
+        self._vocabulary, self._labels, self.moves, self.checker = None, None, {}, None
+        catch_up = self._catch_up_with_edition if self.project.edition else self._catch_up
+        self.database.write(partial(self._catch_up_with, written) if written else catch_up)
 
     def file_digests(self) -> dict[str, str]:
         """By path, the `file_digest` of what each file held when it was read."""
@@ -110,10 +112,7 @@ class Cache:
     def _copy_from_sibling(self, path: str) -> bool:
         from navkg.index.siblings import copy_from_sibling
 
-        is_copied = copy_from_sibling(self.project, path)
-        if is_copied and self.project.deadline:
-            self.project.deadline += _SIBLING_SECONDS
-        return is_copied
+        return copy_from_sibling(self.project, path)
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
         db.commit()
@@ -132,6 +131,16 @@ class Cache:
             raise
         db.commit()
         db.execute("BEGIN")
+
+    def _catch_up_with_edition(self, db: sqlite3.Connection) -> None:
+        db.commit()
+        db.execute("BEGIN")
+        if rows.get_meta(db, "edition") != self.project.edition:
+            self._catch_up(db)
+            self.database.begin_writing()
+            rows.set_meta(db, "edition", self.project.edition)
+            db.commit()
+            db.execute("BEGIN")
 
     def _catch_up_with(self, paths: Collection[str], db: sqlite3.Connection) -> None:
         from navkg.index.refresh import update_files
@@ -248,10 +257,13 @@ class Cache:
     def anchored(self, scope: Scope = EVERYTHING) -> list[Entry]:
         return self._select(scope, _ANCHORED, (), _ORDERS["id"])
 
-    def anchors_mark(self) -> str | None:
-        """Changes whenever the anchors may have. None if no note has any."""
-        has_anchors = self.db.execute("SELECT 1 FROM anchors LIMIT 1").fetchone()
-        return str(rows.get_meta(self.db, "scanned")) if has_anchors else None
+    def has_anchors(self) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM anchors LIMIT 1").fetchone())
+
+    def notes_mark(self) -> str | None:
+        """Changes whenever a note does. None while one is too new for its stamp to show a further change."""
+        mark: str | None = rows.get_meta(self.db, "scanned")
+        return mark
 
     def count_anchored(self, scope: Scope = EVERYTHING) -> int:
         return int(self._column("count(*)", scope, _ANCHORED)[0])
@@ -290,9 +302,6 @@ class Cache:
         """A note as its file alone has it."""
         return rows.unpack_note(self.db.execute("SELECT data FROM contents WHERE path = ?", (path,)).fetchone()[0])
 
-    def file_paths(self) -> list[str]:
-        return [path for (path,) in self.db.execute("SELECT path FROM files")]
-
     def graph_only_edges(self) -> list[dict[str, Any]]:
         return list(json.loads(rows.get_meta(self.db, "graph_only_edges") or "[]"))
 
@@ -307,27 +316,6 @@ class Cache:
             labels = sorted(rows.stored_labels(self.db).values(), key=lambda text: (text.islower(), text), reverse=True)
             self._labels = {name_key(text): text for text in labels}
         return self._labels.get(name_key(entity), entity)
-
-    def last_check(self) -> Any:
-        """What `record_check` was given, if anything. Starts a snapshot, as `refresh` does."""
-
-        def read(db: sqlite3.Connection) -> Any:
-            db.commit()
-            db.execute("BEGIN")
-            return (checked := rows.get_meta(db, "checked")) and rows.unpack(checked)
-
-        return self.database.write(read)
-
-    def record_check(self, check: object) -> None:
-        """Keep what lets a source's cache be trusted without a look at every file."""
-
-        def record(db: sqlite3.Connection) -> None:
-            self.database.begin_writing()
-            rows.set_meta(db, "checked", rows.pack(check))
-            db.commit()
-            db.execute("BEGIN")
-
-        self.database.write(record)
 
     def _select(
         self, scope: Scope, where: str, parameters: Sequence[Any], order: str = "", limit: int = -1, index: str = ""

@@ -3,9 +3,6 @@
 import os
 import re
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 
 from navkg.base import limits
 from navkg.base.text import decode
@@ -16,7 +13,6 @@ from navkg.notes import layout
 from navkg.notes.scan import scan
 from navkg.project import Project
 
-_SEARCH_SECONDS = 4  # for those outside their own folder: a host ends a hook after 10
 # In lower-cased text: a header's type, a title that gives the type, and a header that retires another memory.
 _TYPE = re.compile(r"type\W{1,20}constraint")
 _TITLE = re.compile(r"^[#\s*_]{0,20}constraints?\W{0,3}(?::|$)", re.M)
@@ -26,33 +22,29 @@ _OTHER_TYPES = tuple(f"{layout.MEMORIES}/{name}s/" for name in ("pattern", "pitf
 
 def constraint_files(project: Project) -> dict[str, int]:
     """The part of the scan that decides which constraints there are and what they apply to, and a little more."""
-    give_up = time.monotonic() + _SEARCH_SECONDS
-    return {path: stamp for path, stamp in scan(project).items() if _may_matter(project, path, give_up)}
+    return {path: stamp for path, stamp in scan(project).items() if _may_matter(project, path)}
 
 
-@contextmanager
-def open_constraints(project: Project, listing: dict[str, int]) -> Iterator[Cache]:
-    """It has the constraints and concepts among these files, and no other note."""
+def fill_with_constraints(cache: Cache, listing: dict[str, int]) -> None:
+    """Give a new cache in memory the constraints and concepts among these files, and no other note."""
 
     def fill(db: sqlite3.Connection) -> None:
-        update(Project(project.root), db, listing)  # with no deadline
+        update(Project(cache.project.root), db, listing)  # with no time limit
         others = "kind != 'concept' AND (kind != 'memory' OR type != 'constraint')"
         for (origin,) in db.execute(f"SELECT origin FROM origins JOIN notes ON rowid = note WHERE {others}").fetchall():
             compose.remove(db, origin)
 
-    with closing(Cache(project, in_memory=True, personal=True)) as cache:
-        cache.database.write(fill)
-        cache.report_graph_trouble(warn=False)
-        yield cache
+    cache.database.write(fill)
+    cache.report_graph_trouble(warn=False)
 
 
-def _may_matter(project: Project, path: str, give_up: float) -> bool:
+def _may_matter(project: Project, path: str) -> bool:
     kind = layout.kind_of(path)
     if kind != "memory":
         return kind in ("concept", "label", "graph")
     if path.lower().startswith(f"{layout.MEMORIES}/constraint"):
         return True
-    if time.monotonic() > give_up:
+    if project.budget.code.is_spent():  # the later share, since that for indexing is spent already
         return False
     try:
         with open(os.path.join(project.root, path), "rb", buffering=0) as file:

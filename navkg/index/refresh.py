@@ -26,7 +26,7 @@ _KIND_OF_BUCKET = {bucket: kind for kind, bucket in graphfile.BUCKETS.items()}
 _RESTAMP = "UPDATE files SET stamp = ? WHERE path = ?"
 
 
-class _Reading(NamedTuple):
+class _ReadFile(NamedTuple):
     """`data` is a packed note, or the bytes of a file that is no note."""
 
     stamp: int
@@ -52,8 +52,8 @@ def update_files(project: Project, db: sqlite3.Connection, stamps: dict[str, int
     near = None if rows.get_meta(db, "uncomposed") else Near.before_change(db, [*stamps, *gone])
     for path in gone:
         _forget(db, path)
-    # A deadline is kept note by note, and would throw away whatever the workers had done ahead.
-    with Workers(allowed=project.deadline is None) as workers:
+    # A time limit is kept note by note, and would throw away whatever the workers had done ahead.
+    with Workers(allowed=not project.budget.indexing.is_limited) as workers:
         settled = _store_files(project, db, workers, stamps)
         if rows.get_meta(db, "uncomposed"):
             compose(project, db, workers, near)
@@ -100,17 +100,17 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         rows.set_meta(db, "uncomposed", True)
 
 
-def _reading(root: str, file: tuple[str, str | None]) -> _Reading:
+def _reading(root: str, file: tuple[str, str | None]) -> _ReadFile:
     """`file` is a path, and the digest of what the cache has of it."""
     path, known = file
     file_stamp, data, failure = _read(root, path)
     if (digest := failure or file_digest(data)) == known:
-        return _Reading(file_stamp, digest)
+        return _ReadFile(file_stamp, digest)
     if layout.kind_of(path) not in KINDS:
-        return _Reading(file_stamp, digest, data)
+        return _ReadFile(file_stamp, digest, data)
     note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
     described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
-    return _Reading(file_stamp, digest, rows.pack_note(note), body, described)
+    return _ReadFile(file_stamp, digest, rows.pack_note(note), body, described)
 
 
 def _read(root: str, path: str) -> tuple[int, bytes, str]:
@@ -126,7 +126,7 @@ def _read(root: str, path: str) -> tuple[int, bytes, str]:
         return UNSETTLED, b"", f"the file can't be read: {error.strerror}"
 
 
-def _store_file(db: sqlite3.Connection, path: str, reading: _Reading) -> None:
+def _store_file(db: sqlite3.Connection, path: str, reading: _ReadFile) -> None:
     kind, data = layout.kind_of(path), reading.data
     if kind == "graph":
         store_graph(db, data)

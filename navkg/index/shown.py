@@ -1,10 +1,12 @@
 """What the hooks have shown: to each conversation, so that nothing repeats, and in all, for `stats --usage`.
 
-It holds ids and counts, never a prompt or a path. Losing it costs a repeated memory at worst.
+It holds ids and counts, never a prompt, and a path only until a hook has had time to answer for it. Losing it costs a
+repeated memory at worst.
 """
 
+import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 
 from navkg.base.errors import BusyError
@@ -12,7 +14,7 @@ from navkg.index.database import Database
 from navkg.project import Project
 
 # The schema names the file, so changing it would lose the counts. Hence `seen.id` may go on with a line break and
-# the turn that the note was shown in, and a bookmark is the `opening` of a row of its own.
+# the turn that the note was shown in, and a bookmark and what is unanswered are each the `opening` of a row.
 _SCHEMA = """
 CREATE TABLE conversations (key TEXT PRIMARY KEY, owed INTEGER, opening TEXT, at REAL) WITHOUT ROWID;
 CREATE TABLE seen (conversation TEXT, id TEXT, PRIMARY KEY (conversation, id)) WITHOUT ROWID;
@@ -62,14 +64,18 @@ class Shown:
 
     def bookmark(self) -> str:
         """How far the host's transcript of this conversation has been read."""
-        query = "SELECT opening FROM conversations WHERE key = ?"
-        row = self._database.db.execute(query, (f"{self._key} bookmark",)).fetchone()
-        return str(row[0]) if row else ""
+        return self._aside("bookmark")
 
     def move_bookmark(self, bookmark: str) -> None:
-        if self._key and bookmark:
-            row = (f"{self._key} bookmark", bookmark, time.time())
-            self._write("REPLACE INTO conversations VALUES (?, 0, ?, ?)", row)
+        if bookmark:
+            self._put_aside("bookmark", bookmark)
+
+    def unanswered(self) -> list[str]:
+        """The files whose constraints a hook had no time to find. "" stands for the start-up's."""
+        return list(json.loads(self._aside("unanswered") or "[]"))
+
+    def leave_unanswered(self, paths: Iterable[str]) -> None:
+        self._put_aside("unanswered", json.dumps(list(dict.fromkeys(paths))))
 
     def just_started(self, start_up: str | None = None) -> bool:
         """Whether the last thing to happen, a moment ago, was this start-up (or any): a twin hook has answered."""
@@ -115,6 +121,15 @@ class Shown:
     def notes(self) -> list[Tally]:
         """By note, with the time that it was last shown; the most shown first."""
         return self._database.db.execute("SELECT id, times, tokens, last FROM shown ORDER BY times DESC, id").fetchall()
+
+    def _aside(self, what: str) -> str:
+        query = "SELECT opening FROM conversations WHERE key = ?"
+        row = self._database.db.execute(query, (f"{self._key} {what}",)).fetchone()
+        return str(row[0]) if row else ""
+
+    def _put_aside(self, what: str, text: str) -> None:
+        if self._key:
+            self._write("REPLACE INTO conversations VALUES (?, 0, ?, ?)", (f"{self._key} {what}", text, time.time()))
 
     def _put(self, deferred: bool, start_up: str | None) -> None:
         self.start_up_deferred, self._last_start_up, self._at = deferred, start_up, time.time()

@@ -2,15 +2,15 @@
 
 import os
 import stat
-import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from navkg.base import limits
 from navkg.base.errors import BusyError, InvalidInputError, NavkgError
 from navkg.base.paths import below, is_inside
 from navkg.base.text import decode, short_digest, with_slashes
 from navkg.config import CONFIG_PATH, Config, parse_config
+from navkg.project.budget import UNLIMITED, Budget
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -19,12 +19,12 @@ Progress = Callable[[str, int, int], None]
 class Project:
     """One project for the length of one call: settings are read once and kept.
 
-    `warn` receives messages for the user; `progress` a label, the steps done and their total; `deadline` is the
-    `time.monotonic()` at which indexing gives up; `state` replaces the usual state folder. Typed paths are from the
-    root or, with `from_current_folder`, as a shell has them.
+    `warn` receives messages for the user; `progress` a label, the steps done and their total; `state` replaces
+    the usual state folder. Typed paths are from the root or, with `from_current_folder`, as a shell has them.
     """
 
     personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
+    edition: str | None = None  # where set, the notes change only when it does, so the cache needn't check each file
 
     def __init__(
         self,
@@ -32,14 +32,14 @@ class Project:
         *,
         warn: Callable[[str], None] | None = None,
         progress: Progress | None = None,
-        deadline: float | None = None,
+        budget: Budget = UNLIMITED,
         state: str | None = None,
         from_current_folder: bool = False,
     ) -> None:
         self.root = root
         self.warn = warn or (lambda message: None)
         self.progress = progress or (lambda label, done, total: None)
-        self.deadline = deadline
+        self.budget: Final = budget
         self._state = state
         self._from_current_folder = from_current_folder
         self._config: Config | None = None
@@ -61,7 +61,7 @@ class Project:
             self.root,
             warn=self.warn,
             progress=self.progress,
-            deadline=self.deadline,
+            budget=self.budget,
             from_current_folder=self._from_current_folder,
         )
         twin.personal, twin._config = whose, self._config
@@ -223,9 +223,9 @@ def _is_private(folder: str) -> bool:
 
 
 def with_progress(project: Project, label: str, items: Sequence[T]) -> Iterator[T]:
-    """`items`, with progress, until the deadline. At least one gets through, so that every call gets further."""
+    """`items`, with progress, while there is time to index. One always gets through, so that every call gains."""
     for done, item in enumerate(items):
-        if done and project.deadline is not None and time.monotonic() > project.deadline:
+        if done and project.budget.indexing.is_spent():
             raise BusyError("the index is still being built; the next call continues it, and `navkg build` finishes it")
         project.progress(label, done, len(items))
         yield item

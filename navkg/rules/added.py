@@ -8,6 +8,7 @@ from navkg.anchors.check import Checker
 from navkg.anchors.tree import Tree
 from navkg.base import globs
 from navkg.model import Anchor, follows_this_code
+from navkg.project.budget import OutOfTimeError
 from navkg.rules.in_force import EXISTING, Rule, stated
 from navkg.rules.lines import Match, matches, text_of
 
@@ -31,7 +32,13 @@ class Reach:
     def _anchors(self) -> list[Anchor]:
         # A source's anchor that matches nothing here has not moved: it is about other code.
         own = self.rule.anchors if follows_this_code(self.rule.note) else ()
-        return [*self.rule.anchors, *filter(None, (self._checker.check(anchor)[1] for anchor in own))]
+        return [*self.rule.anchors, *filter(None, map(self._now, own))]
+
+    def _now(self, anchor: Anchor) -> Anchor | None:
+        try:
+            return self._checker.check(anchor)[1]
+        except OutOfTimeError:  # in a hook; the commit check has the time
+            return None
 
     def split(self, lines: Iterable[Match], tree: Tree) -> tuple[list[Match], list[Match]]:
         """A tree's lines within reach, and the others."""

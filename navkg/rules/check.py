@@ -18,8 +18,6 @@ from navkg.rules.in_force import Rule
 from navkg.rules.lines import Match, key_of
 
 _LINE_CHARACTERS = 160
-_HOOK_SECONDS = 3.0
-_SEARCH_SECONDS = 0.5
 _MIN_FRAGMENT = 2
 
 
@@ -50,7 +48,7 @@ def on_branch(project: Project, rules: Sequence[Rule], start: str | None, change
 
 def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) -> list[Breach]:
     """What the edits wrote and the last commit lacks. Git is asked only once a written line matches."""
-    checker = Checker(WorkingTree(project), _SEARCH_SECONDS)
+    checker = Checker(WorkingTree(project), quick=True)
     written = {edit.path: set(map(key_of, edit.text.splitlines())) for edit in edits}
 
     def was_written(line: Match) -> bool:
@@ -67,7 +65,7 @@ def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) ->
     head, changed = None, list(written)
     if worktree.in_repository(project.root):
         head = commits.head(project.root)
-        changed = branch.changed_since(project.root, head, _HOOK_SECONDS)
+        changed = branch.changed_since(project.root, head, project.budget.code.timeout())
     found = _added(suspects, checker, _files(project, changed), _parents(project, head, fetch=False))
     return _breaches((rule, line) for rule, line in found if was_written(line))
 

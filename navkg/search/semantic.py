@@ -4,7 +4,6 @@ A stored vector for each note finds the near ones. The few best are then compare
 which tells them apart better than one cosine does.
 """
 
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -77,7 +76,7 @@ def _brevity(text: str, usual: int) -> float:
 
 def _nearest(cache: Cache, path: str, query: "Vectors", scope: Scope) -> list[int]:
     project, store = cache.project, VectorStore(path, passages(cache, scope))
-    store.catch_up(project, min(_SECONDS_TO_CATCH_UP, (project.deadline or float("inf")) - time.monotonic()))
+    store.catch_up(project, min(_SECONDS_TO_CATCH_UP, project.budget.indexing.seconds_left()))
     if waiting := store.count_missing():
         project.warn(f"{waiting:,} notes can't be found by meaning yet; `navkg semantic enable` embeds them")
     return [rowid for rowid, cosine in store.nearest(query, _COMPARED_BY_VECTOR).items() if cosine >= _MIN_SIMILARITY]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from navkg.index import vectors
 from navkg.project import Project, with_progress
+from navkg.project.budget import Share
 from navkg.search import embedding
 
 if TYPE_CHECKING:
@@ -30,12 +31,12 @@ class VectorStore(Generic[K]):
 
     def catch_up(self, project: Project, seconds: float = float("inf"), progress: str = "") -> None:
         """Embed and store what is missing, for as long as `seconds` allows. What is done is kept, even on Ctrl-C."""
-        model, give_up = embedding.load(), time.monotonic() + seconds
+        model, share = embedding.load(), Share(time.monotonic() + seconds)
         missing = {digest: self._texts[key] for key, digest in self._digests.items() if digest not in self._stored}
         unsaved: dict[bytes, bytes] = {}
         try:
             for digest in with_progress(project, progress, list(missing)) if progress else missing:
-                if time.monotonic() >= give_up:
+                if share.is_spent():
                     break
                 vector = embedding.pooled(model.tokens(self._prepare(missing[digest])))
                 self._stored[digest] = unsaved[digest] = vector.astype("<f2").tobytes()

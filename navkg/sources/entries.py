@@ -30,9 +30,7 @@ class SourceEntry(Record):
 
 
 class SourceProject(Project):
-    """With an `edition`, the files change only when it does, so the cache needn't check each of them."""
-
-    edition: int | None = None
+    """Another project, into whose folder nothing is written."""
 
     def state_folders(self) -> Iterator[str]:
         return self.user_state_folders()
@@ -91,10 +89,10 @@ def source_project(source: SourceEntry, host: Project) -> SourceProject:
     if source.folder is None:
         raise NavkgError("this repository names it, and you haven't accepted it; see `navkg source list`")
     root = os.path.join(source.folder, SNAPSHOT, "files") if source.fetched else source.folder
-    project = SourceProject(root, progress=host.progress, deadline=host.deadline)
+    project = SourceProject(root, progress=host.progress, budget=host.budget)
     if not project.exists():
         fix = f"it isn't fetched; run `navkg source sync {source.name}`"
         raise NavkgError(fix if source.fetched else f"{source.folder} is missing, or has no .agent folder")
     if source.fetched and os.path.exists(manifest := os.path.join(source.folder, SNAPSHOT, "manifest.json")):
-        project.edition = stamp(os.stat(manifest))
+        project.edition = f"at {stamp(os.stat(manifest))}"
     return project

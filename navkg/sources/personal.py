@@ -1,7 +1,6 @@
 """This user's own notes: a folder of theirs that is laid out as a project is, and read as a source is."""
 
 import os
-import time
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
@@ -18,15 +17,12 @@ from navkg.sources.entries import SourceProject
 
 N = TypeVar("N", bound=Note)
 
-_LEAST_SECONDS = 0.5  # their constraints bind in a hook whose time the team's index has used up
-
 
 class PersonalProject(SourceProject):
     """The `private` or `global` notes in `folder`, as they are read and written from the project `host`."""
 
     def __init__(self, folder: str, whose: str, host: Project) -> None:
-        deadline = host.deadline and max(host.deadline, time.monotonic() + _LEAST_SECONDS)
-        super().__init__(os.path.realpath(folder), warn=host.warn, progress=host.progress, deadline=deadline)
+        super().__init__(os.path.realpath(folder), warn=host.warn, progress=host.progress, budget=host.budget)
         self.personal = whose
         self._code = host.for_personal_notes(whose)
         self._config = Config(staleness_threshold_days=host.config.staleness_threshold_days)
@@ -42,8 +38,8 @@ class PersonalProject(SourceProject):
 class _PersonalCache(SourceCache):
     host: Cache
 
-    def __init__(self, host: Cache, whose: str) -> None:
-        super().__init__(PersonalProject(host.personal_folders[whose], whose, host.project))
+    def __init__(self, host: Cache, whose: str, in_memory: bool) -> None:
+        super().__init__(PersonalProject(host.personal_folders[whose], whose, host.project), in_memory=in_memory)
         self.host = host
 
     def vocabulary(self) -> Vocabulary:
@@ -57,7 +53,7 @@ class _PersonalCache(SourceCache):
 
 
 def open_personal(host: Cache, whose: str) -> AbstractContextManager[Cache]:
-    return open_beside(host, PERSONAL_MARK + whose, lambda: _PersonalCache(host, whose))
+    return open_beside(host, PERSONAL_MARK + whose, lambda in_memory: _PersonalCache(host, whose, in_memory))
 
 
 def as_personal(store: Project, note: N) -> N:

@@ -65,7 +65,7 @@ def ask_each(
             with opened as other:
                 answers.append((name, ask(other)))
         except (NavkgError, OSError) as error:
-            _give_up(cache, name, f"{called} is left out: {error}")
+            _leave_out(cache, name, f"{called} is left out: {error}")
     return answers
 
 
@@ -151,7 +151,7 @@ def _chosen(cache: Cache, wanted: SourceFilter) -> tuple[bool, list["SourceEntry
     except InvalidInputError as error:
         if wanted.names:
             raise
-        _give_up(cache, "", f"no source is read: {error}")
+        _leave_out(cache, "", f"no source is read: {error}")
         return True, []
     if wanted.everyone or not wanted.names:
         return True, [source for source in sources.values() if source.shared or wanted.everyone]
@@ -161,7 +161,7 @@ def _chosen(cache: Cache, wanted: SourceFilter) -> tuple[bool, list["SourceEntry
     return own in names and own not in sources, [sources[name] for name in names if name in sources]
 
 
-def _give_up(cache: Cache, name: str, warning: str) -> None:
+def _leave_out(cache: Cache, name: str, warning: str) -> None:
     if name not in cache.source_caches:
         cache.project.warn(warning)
         cache.source_caches[name] = None

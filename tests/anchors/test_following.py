@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from navkg.anchors.following import findings, survey
+from navkg.anchors.following import whereabouts
 from navkg.git import run
 from navkg.model import anchor_text
 from navkg.project import Project
@@ -38,7 +38,7 @@ def move(repo, old, new):
 @pytest.fixture(params=["few files", "many files"])
 def either_size(request, monkeypatch):
     if request.param == "many files":
-        monkeypatch.setattr(findings, "_FEW_FILES", 0)
+        monkeypatch.setattr(whereabouts, "_PARSED_UNASKED", 0)
 
 
 @committed_or_not
@@ -49,7 +49,6 @@ def test_code_that_moved_and_changed_answers_only_at_its_new_place(repo, kb, com
     repo.commit_all()
     assert (on(kb, "a.go"), on(kb, "b.go")) == ([id], [])
     repo.write("b.go", repo.read("b.go") + CHARGE.replace("100", "200"))
-    time.sleep(0.02)  # so that b.go is old by the time that the code leaves a.go
     assert on(kb, "b.go") == []
     repo.write("a.go", "package pay\n")
     if commit:
@@ -186,18 +185,35 @@ def test_a_new_folder_that_shares_only_boilerplate_is_a_stranger(repo, kb):
 
 
 def test_a_file_that_was_not_parsed_at_first_is_when_it_matters(repo, kb, memory, monkeypatch):
-    monkeypatch.setattr(survey, "_SPARE_SECONDS", 0)
+    monkeypatch.setattr(whereabouts, "_PARSED_UNASKED", 0)
     repo.write("login.py", SOURCE)
     repo.write(SESSION, "from login import Session\n\nSession().refresh(1)\n")
     assert (on(kb, "other.py"), on(kb, "login.py")) == ([], [memory])
 
 
-def test_what_there_was_no_time_for_is_done_by_the_next_call(repo, kb, memory, monkeypatch):
-    move(repo, SESSION, "login.py")
-    with monkeypatch.context() as patch:
-        patch.setattr(survey, "_COMMAND_SECONDS", -1)
-        assert on(kb, "login.py") == []
-    assert on(kb, "login.py") == [memory]
+@pytest.mark.parametrize("git", ["uncommitted", "committed", "none"])
+def test_a_function_that_is_cut_and_pasted_has_moved_at_once(repo, kb, git):
+    repo.write("a.go", f"package pay\n\n{CHARGE}")
+    repo.write("b.go", "package pay\n")
+    anchored(kb, "Charging twice is possible", "a.go::Charge", type="pitfall")
+    repo.commit_all()
+    repo.write("a.go", "package pay\n")
+    if git == "committed":
+        repo.commit_all()
+    if git == "none":
+        (repo.root / ".git").rename(repo.root.parent / "former.git")
+    assert [(hit.freshness, hit.doubted) for hit in kb.recall("charging twice")] == [("gone", True)]
+    assert on(kb, "b.go") == []
+    repo.write("b.go", f"package pay\n\n{CHARGE}")
+    assert [(hit.freshness, hit.doubted) for hit in kb.recall("charging twice")] == [("moved", False)]
+    assert (len(on(kb, "b.go")), on(kb, "a.go")) == (1, [])
+
+
+def test_a_line_that_is_cut_and_pasted_ends_the_doubt_at_once(repo, kb, memory):
+    repo.write(SESSION, CHANGED)
+    assert kb.recall("cookie")[0].doubted
+    repo.write("helper.py", SOURCE.replace("Session", "Helper").replace("refresh", "extend"))
+    assert not kb.recall("cookie")[0].doubted
 
 
 def test_a_warm_file_hook_follows_without_a_parser_or_git(repo, kb, memory):

@@ -22,7 +22,7 @@ def test_changed_code_marks_a_memory_and_ranks_it_lower(repo, kb, memory):
 
 
 @pytest.mark.parametrize("state", ["fresh", "changed", "moved", "gone"])
-def test_a_second_recall_neither_parses_nor_runs_git(repo, kb, memory, state):
+def test_a_second_recall_parses_nothing_and_runs_git_only_for_what_is_lost(repo, kb, memory, state):
     if state in ("moved", "gone"):
         (repo.root / SESSION).unlink()
     if state in ("moved", "changed"):
@@ -32,7 +32,8 @@ def test_a_second_recall_neither_parses_nor_runs_git(repo, kb, memory, state):
         "import sys, navkg; print(navkg.KnowledgeBase().recall('cookie')[0].freshness,"
         "*{'tree_sitter', 'subprocess'} & sys.modules.keys())"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True).strip() == state
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True).split()
+    assert said == [state, *["subprocess"] * (state in ("changed", "gone"))]
 
 
 def test_files_give_the_most_specific_first(repo, kb, memory):

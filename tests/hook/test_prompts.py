@@ -1,6 +1,6 @@
 import pytest
 
-from navkg.hook.prompts import typed
+from navkg.hook.handlers import typed
 
 NOTICE = "<task-notification><summary>The connection pool times out under load</summary></task-notification>"
 

@@ -8,7 +8,8 @@ from navkg.hook.handlers import HookHandlers
 from navkg.hook.hosts import Call
 from navkg.hook.touched import Access
 from navkg.project import Project
-from tests.support import MEMORIES, Repo
+from navkg.project.budget import UNLIMITED
+from tests.support import MEMORIES, NO_TIME_TO_INDEX, Repo
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def clone(repo, tmp_path):
 
 
 def hooks(repo, hook, prompt="", *, has_time=False):
-    project = Project(str(repo.root), deadline=None if has_time else 1)
+    project = Project(str(repo.root), budget=UNLIMITED if has_time else NO_TIME_TO_INDEX)
     return HookHandlers(project, Call(hook, "claude", {"session_id": "one", "prompt": prompt}))
 
 

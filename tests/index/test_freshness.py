@@ -13,7 +13,7 @@ from navkg.index import database
 from navkg.index.cache import open_cache
 from navkg.project import Project
 from navkg.project.lock import locked
-from tests.support import MEMORIES, Repo, ids
+from tests.support import MEMORIES, NO_TIME_TO_INDEX, Repo, ids
 
 
 def index_file(repo):
@@ -109,7 +109,7 @@ def test_indexing_past_a_deadline_keeps_its_progress(repo):
     while attempts < 50:
         attempts += 1
         try:
-            with open_cache(Project(str(repo.root), deadline=time.monotonic() - 1)) as cache:
+            with open_cache(Project(str(repo.root), budget=NO_TIME_TO_INDEX)) as cache:
                 count = cache.count()
             break
         except BusyError:

@@ -9,7 +9,8 @@ from navkg.base import worker, workers
 from navkg.base.errors import BusyError
 from navkg.index.cache import open_cache
 from navkg.project import Project
-from tests.support import GRAPH, MEMORIES
+from navkg.project.budget import Budget, Share
+from tests.support import GRAPH, MEMORIES, NO_TIME_TO_INDEX
 
 pytestmark = pytest.mark.usefixtures("eager_workers")
 
@@ -61,8 +62,8 @@ def test_workers_change_nothing(project, started, monkeypatch):
 
 
 def test_under_a_deadline_one_process_keeps_what_it_has_done(project, started):
-    with pytest.raises(BusyError), open_cache(Project(str(project.root), deadline=time.monotonic())):
+    with pytest.raises(BusyError), open_cache(Project(str(project.root), budget=NO_TIME_TO_INDEX)):
         pass
-    with open_cache(Project(str(project.root), deadline=time.monotonic() + 300)) as cache:
+    with open_cache(Project(str(project.root), budget=Budget(indexing=Share(time.monotonic() + 300)))) as cache:
         assert cache.count() > 60
     assert not started

@@ -1,7 +1,6 @@
 """A new worktree starts from another's index, and sees only its own notes."""
 
 import os
-import time
 
 import pytest
 
@@ -9,7 +8,7 @@ from navkg.base.errors import BusyError
 from navkg.index import refresh
 from navkg.index.cache import open_cache
 from navkg.project import Project
-from tests.support import MEMORIES, Repo, ids
+from tests.support import MEMORIES, NO_TIME_TO_INDEX, Repo, ids
 
 
 @pytest.fixture
@@ -57,7 +56,7 @@ def test_equal_stamps_in_two_worktrees_prove_nothing(repo, worktree, monkeypatch
 
 
 def test_a_copy_that_is_not_yet_updated_gives_no_answer(worktree):
-    with pytest.raises(BusyError), open_cache(Project(str(worktree.root), deadline=time.monotonic() - 10)):
+    with pytest.raises(BusyError), open_cache(Project(str(worktree.root), budget=NO_TIME_TO_INDEX)):
         pass
     assert worktree.kb.recall("beavers dams") == []
 

@@ -73,7 +73,7 @@ def test_an_edit_in_a_folder_source_shows_at_once(kb, rules, shared):
     assert ids(kb.recall("ingress")) == ["org:mem-new"]
 
 
-def test_a_hook_checks_only_the_folders_of_a_large_source(kb, repo, rules, shared):
+def test_a_hook_sees_any_edit_in_a_large_source_at_once(kb, repo, rules, shared):
     def told(session):
         return hook(repo, "prompt", prompt="billing", session_id=session)[0]
 
@@ -84,9 +84,7 @@ def test_a_hook_checks_only_the_folders_of_a_large_source(kb, repo, rules, share
     rules.kb.edit("mem-cards", summary="Never store a card number")
     assert "Never store" in told("after navkg's edit")
     rules.memory("cards", "id: mem-cards\nsummary: Never print one\nconcepts: [payments]", folder="constraints")
-    assert "Never store" in told("after an overwrite in place")
-    assert kb.recall("billing")[0].summary == "Never print one"
-    assert "Never print" in told("after any other read")
+    assert "Never print" in told("after an overwrite in place")
 
 
 def test_agents_and_resolution_apply_in_a_source(kb, repo, rules, shared):

@@ -1,7 +1,7 @@
 """Look for an anchor's evidence and names in today's code. This parses and searches, so `doubt.py` remembers it."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED
@@ -9,7 +9,7 @@ from navkg.anchors.evidence import wording
 from navkg.anchors.evidence.attach import named, picked, with_evidence
 from navkg.anchors.evidence.lines import UNDER, added_arguments
 from navkg.anchors.evidence.picking import is_secret, written
-from navkg.anchors.evidence.search import OutOfTimeError, Search
+from navkg.anchors.evidence.search import Search
 from navkg.anchors.tree import Tree
 from navkg.base.text import decode, shortened
 from navkg.git.worktree import is_ignored
@@ -30,9 +30,9 @@ class Verdict(NamedTuple):
     is_sure: bool
 
 
-def verdict(tree: Tree, give_up: float | None, summary: str, anchor: Anchor, state: str, place: Anchor) -> Verdict:
+def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor) -> Verdict:
     """`state` is the anchor's freshness, and `place` where its code is now."""
-    search = Search(tree, give_up)
+    search = Search(tree)
     changed, moved_to = _lost_lines(search, anchor, place, state not in OUTDATED and bool(anchor.fingerprint))
     lost = tuple(pair for pair in changed.items() if not _is_beside_the_point(*pair, summary))
     wanted = (*anchor.names, *(_own_name(anchor, summary) if state == GONE else ()))
@@ -59,13 +59,10 @@ def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body:
     return tuple(filter(None, lines if all(lines) else [*lines, *picked(search, anchor, summary, body)]))
 
 
-def as_it_was(pinned: Tree, anchor: Anchor, summary: str, note: bytes, give_up: float | None) -> Anchor | None:
-    """With the evidence that the code had when it was pinned. None if time runs out."""
+def as_it_was(pinned: Tree, anchor: Anchor, summary: str, note: bytes) -> Anchor:
+    """With the evidence that the code had when it was pinned."""
     text = decode(note).text
-    try:
-        return with_evidence(Search(pinned, give_up), [anchor], summary, text[read_header(text).body_start :])[0]
-    except OutOfTimeError:
-        return None
+    return with_evidence(Search(pinned), [anchor], summary, text[read_header(text).body_start :])[0]
 
 
 def _quoted(line: str) -> str:
@@ -101,15 +98,8 @@ def _swapped(search: Search, anchor: Anchor, place: Anchor, summary: str) -> tup
 
 def _lost_names(search: Search, names: tuple[str, ...], near: str) -> tuple[list[str], list[str]]:
     """Those that no code has, and a file for each of the others."""
-    lost, homes = [], []
-    for name in names:
-        try:
-            home = search.home_of(name, near)
-        except OutOfTimeError:  # most names are still there
-            continue
-        homes += [home] if home else []
-        lost += [] if home else [name]
-    return lost, homes
+    homes = {name: search.home_of(name, near) for name in names}
+    return [name for name in names if not homes[name]], [home for name in names if (home := homes[name])]
 
 
 def _own_name(anchor: Anchor, summary: str) -> tuple[str, ...]:
@@ -134,15 +124,8 @@ def _subject(line: str) -> str:
 
 def _new_copies(search: Search, line: str, place: Anchor, known: int) -> list[str]:
     """The files that show that a line has moved: it stands elsewhere more often than it did."""
-    found = []
-    try:
-        for path in search.copies(line, place):
-            found.append(path)
-            if len(found) > known:
-                return found
-    except OutOfTimeError:
-        pass
-    return []
+    found = list(islice(search.copies(line, place), known + 1))
+    return found if len(found) > known else []
 
 
 def _successor(search: Search, line: str, place: Anchor, evidence: tuple[str, ...]) -> tuple[int, str]:

@@ -1,16 +1,13 @@
 """Where in a project a line or a name stands. A mention in a test, a document or a note keeps no code alive."""
 
 import re
-import time
-from binascii import crc32
 from collections.abc import Iterator
 from functools import lru_cache
 
 from navkg.anchors.evidence.lines import PART, UNDER, Text
-from navkg.anchors.tree import Tree, WorkingTree
+from navkg.anchors.tree import Tree
 from navkg.base.errors import GitError
 from navkg.base.paths import is_prose, is_test, suffix
-from navkg.git import commits, worktree
 from navkg.model import Anchor
 
 _SCRIPTS = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte")
@@ -19,16 +16,11 @@ _KINDS = dict.fromkeys(_SCRIPTS, "js") | dict.fromkeys(_C, "c") | {"yml": "yaml"
 _text = lru_cache(maxsize=64)(Text)  # each memory about a file has a search of its own
 
 
-class OutOfTimeError(Exception):
-    """A search ended before it could say."""
-
-
 class Search:
-    """`give_up` is the `time.monotonic()` at which it raises `OutOfTimeError`."""
+    """Raises `OutOfTimeError` once the budget's share for code is spent."""
 
-    def __init__(self, tree: Tree, give_up: float | None = None) -> None:
+    def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._give_up = give_up
         self._texts: dict[str, Text] = {}
 
     def text(self, path: str) -> Text:
@@ -62,32 +54,19 @@ class Search:
         words = sorted(set(re.findall(r"(?a)\w+", text)), key=lambda word: (-len(word), word))
         paths = [path for path in self._listed(words) if _counts(path, near)]
         for path, data in zip(paths, self.tree.read_many(paths), strict=True):
-            self._seconds_left()
+            self.tree.share.require()
             if data and all(word.encode() in data for word in words):
                 if path not in self._texts:
                     self._texts[path] = _text(path, data)
                 yield path
 
     def _listed(self, words: list[str]) -> list[str]:
+        self.tree.share.require()
         try:
-            return self.tree.files_with(words, self._seconds_left())
+            return self.tree.files_with(words)
         except GitError:  # no git, or no time
-            self._seconds_left()
+            self.tree.share.require()
             return list(self.tree.paths())
-
-    def _seconds_left(self) -> float | None:
-        left = self._give_up and self._give_up - time.monotonic()
-        if left is not None and left <= 0:
-            raise OutOfTimeError
-        return left
-
-
-@lru_cache(maxsize=1)
-def state_of(tree: WorkingTree) -> str:
-    """Differs whenever a search might: HEAD, and the content of each file that is not as HEAD has it."""
-    root = tree.project.root
-    paths = [path for _, path in worktree.status(root, ".") if not path.startswith(".agent/")]
-    return f"{commits.head(root)} {crc32(ascii([(path, crc32(tree.read(path) or b'')) for path in paths]).encode())}"
 
 
 def standing(path: str) -> tuple[str, bool]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
-from navkg.anchors.evidence.search import OutOfTimeError
-from navkg.anchors.following.past import GitTree, Past
+from navkg.anchors.following.past import GitTree
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.base import globs
 from navkg.base.text import composed
@@ -22,9 +21,9 @@ _MAX_HOLDERS = 200  # a line that more new files have says nothing about any of 
 class Change:
     """`old` and `new` have the text of each file that differs, on the sides where it exists."""
 
-    def __init__(self, past: Past, before: GitTree, after: Tree) -> None:
-        self.past, self.before, self.after = past, before, after
-        paths = past.differing(before, after)
+    def __init__(self, before: GitTree, after: Tree) -> None:
+        self.before, self.after = before, after
+        paths = after.code_changed_since(before.head)
         self.old, self.new = self._texts(before, paths), self._texts(after, paths)
         self.removed = {composed(path): path for path in self.old if path not in self.new}
         self.added = [path for path in self.new if path not in self.old]
@@ -33,10 +32,6 @@ class Change:
         for path in self.added:
             if (source := sources.get(self.new[path])) and grammar_of(source) == grammar_of(path):
                 after.inherit(path, source)
-
-    def check_time(self) -> None:
-        if self.past.out_of_time():
-            raise OutOfTimeError
 
     def file_after(self, path: str) -> str | None:
         """The new file that a removed one became."""
@@ -73,7 +68,7 @@ class Change:
     def _texts(self, tree: Tree, paths: list[str]) -> dict[str, bytes]:
         texts: dict[str, bytes] = {}
         for start in range(0, len(paths), _READ_AT_ONCE):
-            self.check_time()
+            self.after.share.require()
             batch = paths[start : start + _READ_AT_ONCE]
             tree.load(batch)
             texts |= {path: clean(data) for path in batch if (data := tree.read(path)) is not None}
@@ -90,7 +85,7 @@ class Change:
     def _by_line(self, paths: Iterable[str], texts: dict[str, bytes]) -> dict[bytes, list[str]]:
         holders: dict[bytes, list[str]] = {}
         for path in paths:
-            self.check_time()
+            self.after.share.require()
             for line in (*_lines(texts[path]), _whole(path, texts[path])):
                 holders.setdefault(line, []).append(path)
         return holders
@@ -98,7 +93,7 @@ class Change:
     def _most_alike(
         self, path: str, by_line: dict[bytes, list[str]], others: dict[str, bytes], texts: dict[str, bytes]
     ) -> str | None:
-        self.check_time()
+        self.after.share.require()
         if same := by_line.get(_whole(path, texts[path])):
             return only_best((other, nearness(path, other)) for other in same)
         lines = _lines(texts[path])

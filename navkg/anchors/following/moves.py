@@ -6,7 +6,6 @@ It is followed through each change that took it from a place, since a commit is 
 from collections.abc import Sequence
 from functools import cached_property
 
-from navkg.anchors.evidence.search import OutOfTimeError
 from navkg.anchors.following.change import Change, language, nearness, only_best
 from navkg.anchors.following.past import GitTree, Past
 from navkg.anchors.following.successors import Successors, prints_as, tokens_of
@@ -40,7 +39,8 @@ class MoveSearch:
             if not place and anchor.fingerprint and before is not self._tree:
                 place = self._same_code(anchor, before if isinstance(before, GitTree) else None)
             return place and (*place, self._if_unchanged(anchor, place))
-        except (OutOfTimeError, GitError):
+        except GitError:
+            self._tree.share.require()
             return None
 
     def _followed(self, anchor: Anchor) -> tuple[Place | None, Tree | None]:
@@ -81,7 +81,6 @@ class MoveSearch:
                 break
             if before and all(holds(tree, path, symbol) for tree in before):
                 return before[0], after
-        self._check_time()
         return None
 
     def _area(self, pattern: str) -> Found | None:
@@ -98,7 +97,7 @@ class MoveSearch:
     def _emptied(self, pattern: str) -> tuple[GitTree, Tree] | None:
         if all(map(globs.is_glob, pattern.split("/"))) or ".." in pattern.split("/"):  # no folder to follow
             return None
-        self._check_time()
+        self._tree.share.require()
         if any(globs.matches(pattern, path) for path in self._uncommitted):
             return self._last_commit, self._tree
         start = globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern.strip("/")
@@ -109,7 +108,7 @@ class MoveSearch:
 
     def _same_code(self, anchor: Anchor, before: GitTree | None) -> Place | None:
         """For code that came back in a later change, or whose past git doesn't have."""
-        paths = self._past.differing(before, self._tree) if before else self._tree.paths()
+        paths = self._tree.code_changed_since(before.head) if before else self._tree.paths()
         paths = [path for path in paths if language(path) == language(anchor.path) and not path.startswith(".agent/")]
         same = [place for place in self._places(anchor, paths) if self._tree.is_as_pinned(*place, anchor.fingerprint)]
         if before and same:
@@ -128,10 +127,10 @@ class MoveSearch:
         name, places = last_name(anchor.symbol or ""), list[Place]()
         unread = [path for path in paths if path not in self._texts] if name else []
         for path, data in zip(unread, self._tree.read_many(unread), strict=True):
-            self._check_time()
+            self._tree.share.require()
             self._texts[path] = clean(data or b"")
         for path in paths:
-            self._check_time()
+            self._tree.share.require()
             if not name:
                 places += [(path, None)] if self._tree.fingerprint(path, None) else []
             elif name.encode() in self._texts[path]:
@@ -156,13 +155,9 @@ class MoveSearch:
 
     def _change(self, before: GitTree, after: Tree) -> tuple[Change, Successors]:
         if (before.head, after) not in self._changes:
-            change = Change(self._past, before, after)
+            change = Change(before, after)
             self._changes[before.head, after] = change, Successors(change)
         return self._changes[before.head, after]
-
-    def _check_time(self) -> None:
-        if self._past.out_of_time():
-            raise OutOfTimeError
 
     @property
     def _last_commit(self) -> GitTree:
@@ -171,7 +166,7 @@ class MoveSearch:
     @cached_property
     def _uncommitted(self) -> set[str]:
         """The files of the last commit that are no longer as it has them."""
-        paths = self._past.uncommitted() or []
+        paths = self._tree.uncommitted or []
         if paths:
             self._last_commit.load(paths)
         return {composed(path) for path in paths if self._last_commit.read(path) is not None}

@@ -1,12 +1,12 @@
 """The code as git holds it, and what git remembers of an anchor. An anchor names no commit, so nothing orphans it."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
 from navkg.anchors.following.watched import Watched, holds
-from navkg.anchors.memo import Memo, history_stamp
+from navkg.anchors.memo import Memo
+from navkg.anchors.state import history_stamp
 from navkg.anchors.tree import FILE_BYTES, PARSED_BYTES, Tree
 from navkg.base.errors import GitError
 from navkg.base.text import unicode_forms
@@ -73,14 +73,14 @@ class GitTree(Tree):
     def paths(self) -> list[str]:
         return list(self._listing())
 
-    def differing_from(self, commit: str, timeout: float | None = None) -> list[str]:
+    def differing_from(self, commit: str) -> list[str]:
         if self._is_commit:
-            return commits.differing(self.project.root, commit, self.head, timeout)
-        before = commits.blobs_at(self.project.root, commit, timeout)
+            return commits.differing(self.project.root, commit, self.head, self.share.timeout())
+        before = commits.blobs_at(self.project.root, commit, self.share.timeout())
         return sorted({path for path, _ in before.items() ^ self._listing().items()})
 
-    def files_with(self, words: Sequence[str], timeout: float | None) -> list[str]:
-        return sorted({*self.committed.files_with(words, self.head, timeout), *self._uncommitted})
+    def files_with(self, words: Sequence[str]) -> list[str]:
+        return sorted({*self.committed.files_with(words, self.head, self.share.timeout()), *self._uncommitted})
 
     @cached_property
     def _uncommitted(self) -> list[str]:
@@ -127,30 +127,26 @@ class _Pinned(GitTree):
 
 
 class Past:
-    """`give_up` is the `time.monotonic()` at which a search ends with what it has.
-
-    What history answers is remembered until the history changes.
+    """What history answers is remembered until the history changes. Once the budget's `share` for code is spent,
+    anything else raises `OutOfTimeError`.
     """
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        self.give_up: float | None = None
+    def __init__(self, tree: Tree, *, fetch: bool = True) -> None:
+        self.tree, self.share = tree, tree.share
+        self._fetch = fetch
         self._trees: dict[str, GitTree] = {}
         self._answers: dict[str, Any] = {}
-        self._differing: dict[tuple[str, Tree], list[str]] = {}
         self._failures = 0
         self._committed = tree.committed if isinstance(tree, GitTree) else grep.Committed(tree.project.root)
 
-    def out_of_time(self) -> bool:
-        return self.give_up is not None and time.monotonic() > self.give_up
-
-    def is_settled(self) -> bool:
-        """Whether what wasn't found so far isn't there."""
-        return not self.out_of_time() and self._is_whole
+    @property
+    def is_whole(self) -> bool:
+        """Whether what isn't found isn't there. A partial clone may only lack it."""
+        return self._fetch or not (self._history_stamp and is_partial(self._root))
 
     def at(self, commit: str) -> GitTree:
         if commit not in self._trees:
-            tree = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self.give_up is None)
+            tree = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self._fetch)
             tree.is_past, tree.committed = True, self._committed
             self._trees[commit] = tree
         return self._trees[commit]
@@ -178,19 +174,18 @@ class Past:
         return iter(self._commits(f"changes {pinned.head} {anchor_text(anchor)}", changes))
 
     def versions(self, revisions: str, path: str) -> Iterator[tuple[Commit, GitTree, list[GitTree]]]:
-        """Each commit to a file, newest first, with its tree and its parents'. Ends when the time does."""
+        """Each commit to a file, newest first, with its tree and its parents'."""
 
         def log() -> list[dict[str, Any]]:
             logs = (
-                commits.touching(self._root, revisions, form, _MAX_COMMITS, self._timeout)
+                commits.touching(self._root, revisions, form, _MAX_COMMITS, self.share.timeout())
                 for form in unicode_forms(path)
             )
             return list(map(vars, next(filter(None, logs), [])))
 
         found = self._commits(f"log {revisions} {path}", log)
         for number, commit in enumerate(found):
-            if self.out_of_time():
-                return
+            self.share.require()
             if number % _VERSIONS_AT_ONCE == 0:
                 batch = found[number : number + _VERSIONS_AT_ONCE]
                 self.at(commit.id).load_with([self.at(id) for one in batch for id in (one.id, *one.parents)][1:], path)
@@ -201,24 +196,10 @@ class Past:
 
         def log() -> list[tuple[str, str, list[str]]]:
             head, forms = self.tree.head, unicode_forms(path or ".")
-            logs = (commits.deleting(self._root, head, form, _MAX_COMMITS, self._timeout) for form in forms)
+            logs = (commits.deleting(self._root, head, form, _MAX_COMMITS, self.share.timeout()) for form in forms)
             return [(commit.parents[0], commit.id, paths) for commit, paths in next(filter(None, logs), [])]
 
         return self._remembered(f"deletions {path}", log, [])
-
-    def differing(self, before: GitTree, after: Tree) -> list[str]:
-        """The files that two trees don't have alike, but for the notes."""
-        if (before.head, after) not in self._differing:
-            paths = after.differing_from(before.head, self._timeout)
-            self._differing[before.head, after] = [path for path in paths if not path.startswith(".agent/")]
-        return self._differing[before.head, after]
-
-    def uncommitted(self) -> list[str] | None:
-        """None where git can't say."""
-        try:
-            return self.differing(self.at(self.tree.head), self.tree)
-        except GitError:
-            return None
 
     def _pinned_in(self, anchor: Anchor, revision: str, moves_left: int) -> tuple[str, ...]:
         """A commit and a path; empty if there is none."""
@@ -231,7 +212,7 @@ class Past:
                 return commit.id, anchor.path
             if fingerprint and before:
                 arrival = before[0], after
-        if not moves_left or self.out_of_time() or holds(arrival[0], anchor.path, anchor.symbol):
+        if not moves_left or holds(arrival[0], anchor.path, anchor.symbol):
             return ()
         for former in self._left_by(anchor, *arrival):
             if found := self._pinned_in(anchor.replace(path=former), arrival[0].head, moves_left - 1):
@@ -241,7 +222,7 @@ class Past:
     def _left_by(self, anchor: Anchor, before: GitTree, after: Tree) -> list[str]:
         """The files that lost code of this name in one change."""
         suffix = anchor.path.rpartition(".")[2]
-        paths = [path for path in self.differing(before, after) if path.endswith(suffix)]
+        paths = [path for path in after.code_changed_since(before.head) if path.endswith(suffix)]
         before.load(paths)
         had = [path for path in paths if holds(before, path, anchor.symbol)]
         left = [path for path in had if not holds(after, path, anchor.symbol)]
@@ -256,20 +237,17 @@ class Past:
         if subject not in self._answers:
             answer, failures = self.tree.memo.get(subject, self._history), self._failures
             if answer is None:
+                self.share.require()
                 try:
                     answer = ask()
                 except GitError:  # no git, no commit yet, no time, or a partial clone that is offline
+                    self.share.require()
                     answer, self._failures = unknown, self._failures + 1
-                # In a hurry nothing is fetched, so finding nothing settles nothing.
-                if failures == self._failures and not self.out_of_time() and (answer or self._is_whole):
+                if failures == self._failures and (answer or self.is_whole):
                     self.tree.memo.put(subject, self._history, answer)
             self._answers[subject] = answer
         known: T = self._answers[subject]
         return known
-
-    @property
-    def _is_whole(self) -> bool:
-        return self.give_up is None or not (self._history_stamp and is_partial(self._root))
 
     @cached_property
     def _history_stamp(self) -> str:
@@ -282,7 +260,3 @@ class Past:
     @property
     def _root(self) -> str:
         return self.tree.project.root
-
-    @property
-    def _timeout(self) -> float | None:
-        return self.give_up and max(0.05, self.give_up - time.monotonic())

@@ -103,7 +103,7 @@ class Successors:
         change = self._change
         for path in paths:
             if path not in self._arrivals:
-                change.check_time()
+                change.after.share.require()
                 source = change.file_before(path)
                 had = change.before.fingerprints(source) if source else {}
                 self._arrivals[path] = [(path, name) for name in change.after.fingerprints(path) if name not in had]
