@@ -8,8 +8,7 @@ import time
 from binascii import crc32
 
 from navkg.base.record import Record
-from navkg.hook.hosts import Call, as_object
-from navkg.hook.transcripts import tail
+from navkg.hook.hosts import Call, as_object, tail
 
 _LOOK_BACK_BYTES = 256 * 1024
 _MAX_BYTES = 8 * 1024 * 1024

@@ -1,9 +1,9 @@
 """Whether a shell command failed, and what it printed. Most succeed, so this imports next to nothing."""
 
-from navkg.hook.hosts import Call, as_object
-from navkg.hook.transcripts import codex_exit_code
+from navkg.hook.hosts import Call, as_object, tail
 
 _SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command")
+_TAIL_BYTES = 4 * 1024 * 1024
 _CODE_KEYS = ("exitCode", "exit_code")
 _OUTPUT_KEYS = ("llmContent", "textResultForLlm", "text_result_for_llm", "output", "stdout", "stderr")
 # Where no exit code can be had: how output shows trouble, and the programs that only quote it.
@@ -27,7 +27,7 @@ def ran_command(call: Call) -> tuple[str, str, bool] | None:
         return command, rest if first.startswith("Exit code ") else error, True
     output, code = _result(call)
     if code is None and call.host == "codex":
-        code = codex_exit_code(call.text("transcript_path"), call.text("tool_use_id"))
+        code = _codex_exit_code(call.text("transcript_path"), call.text("tool_use_id"))
     if code is None and call.host in ("codex", "copilot", "cursor"):  # the others always say when it is not 0
         code = _shows_trouble(command, output)
     return command, output, bool(code)
@@ -66,3 +66,16 @@ def _shows_trouble(command: str, output: str) -> bool:
         return False
     lowered = output.lower()
     return any(word in lowered for word in _TROUBLE)
+
+
+def _codex_exit_code(transcript: str, call_id: str) -> int | None:
+    """Its transcript has the command's record by now. That format is internal: any surprise means unknown."""
+    for size in (_TAIL_BYTES // 64, _TAIL_BYTES):
+        text = tail(transcript, size)
+        if (at := text.rfind(f'"id":"{call_id}"'.encode(errors="replace"))) >= 0:
+            line = text[text.rfind(b"\n", 0, at) + 1 :].partition(b"\n")[0]
+            record = as_object(line.decode(errors="replace"))
+            code = as_object(as_object(record.get("payload")).get("item")).get("exit_code")
+            if isinstance(code, int):
+                return code
+    return None

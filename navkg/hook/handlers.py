@@ -207,7 +207,7 @@ class HookHandlers:
                 from navkg.index.constraints_only import constraint_files, fill_with_constraints
 
                 self._constraint_files = self._constraint_files or constraint_files(self._project)
-                cache = stack.enter_context(closing(Cache(self._project, in_memory=True, personal=True)))
+                cache = stack.enter_context(closing(Cache(self._project, personal=True)))
                 fill_with_constraints(cache, self._constraint_files)
             yield cache
             self._unchecked |= cache.unchecked

@@ -125,3 +125,15 @@ def _available_input() -> bytes:
     _thread.start_new_thread(read, ())
     reading.acquire(timeout=_TIMEOUT_SECONDS)
     return bytes(data)
+
+
+def tail(path: str, size: int, *, end: int | None = None) -> bytes:
+    """The last `size` bytes before `end`, or before the file's. Empty if there is no such file."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            file.seek(max(0, (end or os.path.getsize(path)) - size))
+            return file.read(size)
+    except OSError:
+        return b""

@@ -61,18 +61,10 @@ class Cache:
     include_sources = True
     host: "Cache | None" = None  # for personal notes, the team's cache that they are read beside
 
-    def __init__(self, project: Project, *, in_memory: bool = False, personal: bool = False) -> None:
+    def __init__(self, project: Project, *, personal: bool = False) -> None:
         self.project = project
         self.personal_folders = personal_folders(project) if personal else {}
-        self.database = Database(
-            project.state_folders() if project.exists() and not in_memory else (),
-            "index",
-            f"{rows.SCHEMA};{text_index.SCHEMA}",
-            version=f"{rows.ROWS_VERSION} {text_index.VERSION}",
-            timeout=min(_TIMEOUT_SECONDS, project.budget.indexing.seconds_left()),
-            wal=True,
-            seed=self._copy_from_sibling,
-        )
+        self.database = self._database_in(project.state_folders() if project.exists() else ())
         self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be
         self._vocabulary: Vocabulary | None = None
         self._labels: dict[str, str] | None = None
@@ -98,6 +90,11 @@ class Cache:
         catch_up = self._catch_up_with_edition if self.project.edition else self._catch_up
         self.database.write(partial(self._catch_up_with, written) if written else catch_up)
 
+    def start_in_memory(self) -> None:
+        """Leave the stored index as it is, for an empty one."""
+        self.database.close()
+        self.database = self._database_in(())
+
     def file_digests(self) -> dict[str, str]:
         """By path, the `file_digest` of what each file held when it was read."""
         return dict(self.db.execute("SELECT path, digest FROM files"))
@@ -108,6 +105,17 @@ class Cache:
             raise InvalidInputError(refusal)
         if warn and (warning := rows.get_meta(self.db, "graph_warning")):
             self.project.warn(warning)
+
+    def _database_in(self, folders: Iterable[str]) -> Database:
+        return Database(
+            folders,
+            "index",
+            f"{rows.SCHEMA};{text_index.SCHEMA}",
+            version=f"{rows.ROWS_VERSION} {text_index.VERSION}",
+            timeout=min(_TIMEOUT_SECONDS, self.project.budget.indexing.seconds_left()),
+            wal=True,
+            seed=self._copy_from_sibling,
+        )
 
     def _copy_from_sibling(self, path: str) -> bool:
         from navkg.index.siblings import copy_from_sibling

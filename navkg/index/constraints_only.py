@@ -26,7 +26,7 @@ def constraint_files(project: Project) -> dict[str, int]:
 
 
 def fill_with_constraints(cache: Cache, listing: dict[str, int]) -> None:
-    """Give a new cache in memory the constraints and concepts among these files, and no other note."""
+    """From here on the cache has the constraints and concepts among these files, and no other note."""
 
     def fill(db: sqlite3.Connection) -> None:
         update(Project(cache.project.root), db, listing)  # with no time limit
@@ -34,6 +34,7 @@ def fill_with_constraints(cache: Cache, listing: dict[str, int]) -> None:
         for (origin,) in db.execute(f"SELECT origin FROM origins JOIN notes ON rowid = note WHERE {others}").fetchall():
             compose.remove(db, origin)
 
+    cache.start_in_memory()
     cache.database.write(fill)
     cache.report_graph_trouble(warn=False)
 

@@ -62,7 +62,6 @@ def describe(project: Project, source: SourceEntry) -> Source:
         with closing(SourceCache(source_project(source, project))) as cache:
             cache.refresh()
             with cache.database.watched():
-                cache.report_graph_trouble(warn=False)
                 return _plain(source).replace(notes=cache.count())
     except (NavkgError, OSError) as error:
         return _plain(source).replace(problem=str(error) if source.folder else _how_to_accept(source))

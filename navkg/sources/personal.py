@@ -38,8 +38,8 @@ class PersonalProject(SourceProject):
 class _PersonalCache(SourceCache):
     host: Cache
 
-    def __init__(self, host: Cache, whose: str, in_memory: bool) -> None:
-        super().__init__(PersonalProject(host.personal_folders[whose], whose, host.project), in_memory=in_memory)
+    def __init__(self, host: Cache, whose: str) -> None:
+        super().__init__(PersonalProject(host.personal_folders[whose], whose, host.project))
         self.host = host
 
     def vocabulary(self) -> Vocabulary:
@@ -53,7 +53,7 @@ class _PersonalCache(SourceCache):
 
 
 def open_personal(host: Cache, whose: str) -> AbstractContextManager[Cache]:
-    return open_beside(host, PERSONAL_MARK + whose, lambda in_memory: _PersonalCache(host, whose, in_memory))
+    return open_beside(host, PERSONAL_MARK + whose, lambda: _PersonalCache(host, whose))
 
 
 def as_personal(store: Project, note: N) -> N:

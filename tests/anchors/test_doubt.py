@@ -174,11 +174,12 @@ def test_a_memory_stored_without_evidence_gets_it_from_history(repo, kb, note, t
 
 
 @pytest.mark.parametrize("source", [DISTURBED, SLOWER])
-def test_a_second_read_neither_searches_nor_runs_git(repo, kb, note, monkeypatch, source):
+def test_a_second_read_searches_nothing_and_runs_git_only_for_a_doubt(repo, kb, note, monkeypatch, source):
     repo.write("net.py", source)
     first = kb.show(note.id)
-    monkeypatch.delattr(subprocess, "run")
-    monkeypatch.delattr(search, "Search")
+    if not first.doubted:
+        monkeypatch.delattr(subprocess, "run")
+    monkeypatch.delattr(search.Search, "text")
     assert kb.show(note.id) == first
 
 

@@ -18,7 +18,8 @@ FOLDERS = (f"{MEMORIES}/pitfalls", f"{MEMORIES}/pitfalls/resolved", ".agent/task
 
 def from_nothing(repo, tracked):
     project = Project(str(repo.root))
-    with closing(Cache(project, in_memory=True)) as cache:
+    with closing(Cache(project)) as cache:
+        cache.start_in_memory()
         cache.refresh()
         notes = cache.notes(order="path")
     return notes, graphfile.dump_graph(current.next_graph(project, graphfile.empty_graph(), notes, tracked=tracked))

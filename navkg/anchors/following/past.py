@@ -1,7 +1,6 @@
 """The code as git holds it, and what git remembers of an anchor. An anchor names no commit, so nothing orphans it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 from navkg.anchors.following.watched import Watched, holds
@@ -13,6 +12,7 @@ from navkg.base.text import unicode_forms
 from navkg.git import commits, grep, staged
 from navkg.git.commits import Commit
 from navkg.git.partial import is_partial
+from navkg.git.worktree import in_repository
 from navkg.model import Anchor, anchor_text
 from navkg.project import Project
 
@@ -80,11 +80,8 @@ class GitTree(Tree):
         return sorted({path for path, _ in before.items() ^ self._listing().items()})
 
     def files_with(self, words: Sequence[str]) -> list[str]:
-        return sorted({*self.committed.files_with(words, self.head, self.share.timeout()), *self._uncommitted})
-
-    @cached_property
-    def _uncommitted(self) -> list[str]:
-        return [] if self._is_commit else self.differing_from(self.head)
+        changed = () if self._is_commit else self.code_changed_since(self.head)
+        return sorted({*self.committed.files_with(words, self.head, self.share.timeout()), *changed})
 
     def _contents(self, files: Sequence[tuple["GitTree", str]]) -> Iterator[bytes | None]:
         names = [[tree._object_name(form) for form in unicode_forms(path)] for tree, path in files]
@@ -133,7 +130,8 @@ class Past:
 
     def __init__(self, tree: Tree, *, fetch: bool = True) -> None:
         self.tree, self.share = tree, tree.share
-        self._fetch = fetch
+        self._fetch, self._root = fetch, tree.project.root
+        self._history = f"{tree.head} {history_stamp(self._root)}"
         self._trees: dict[str, GitTree] = {}
         self._answers: dict[str, Any] = {}
         self._failures = 0
@@ -142,7 +140,7 @@ class Past:
     @property
     def is_whole(self) -> bool:
         """Whether what isn't found isn't there. A partial clone may only lack it."""
-        return self._fetch or not (self._history_stamp and is_partial(self._root))
+        return self._fetch or not (in_repository(self._root) and is_partial(self._root))
 
     def at(self, commit: str) -> GitTree:
         if commit not in self._trees:
@@ -248,15 +246,3 @@ class Past:
             self._answers[subject] = answer
         known: T = self._answers[subject]
         return known
-
-    @cached_property
-    def _history_stamp(self) -> str:
-        return history_stamp(self._root)
-
-    @property
-    def _history(self) -> str:
-        return f"{self.tree.head} {self._history_stamp}"
-
-    @property
-    def _root(self) -> str:
-        return self.tree.project.root

@@ -22,7 +22,7 @@ from navkg.project import Project
 from navkg.project.budget import OutOfTimeError
 
 if TYPE_CHECKING:
-    from navkg.anchors.check import Checker
+    from navkg.anchors.tree import WorkingTree
 
 Moves = dict[tuple[str, str | None, str | None], tuple[str, str | None]]  # by path, symbol and fingerprint
 
@@ -125,12 +125,12 @@ class _Survey:
         due &= anchors.keys()
         likely = self._in_question({path: _names(anchors[path]) for path in due})
         to_parse = due if len(due) <= _PARSED_UNASKED else likely | known.lost | {path for path, _, _ in known.moves}
-        checker = self._cache.checker = Checker(WorkingTree(self._project), quick=True)
+        self._cache.checker = Checker(tree := WorkingTree(self._project), quick=True)
         known.unfinished = set(due)
         with suppress(OutOfTimeError):
             for path in sorted(due, key=lambda path: (path not in likely, os.path.lexists(self._root + path), path)):
-                self._project.budget.code.require()
-                self._look_at(checker, path, anchors[path], parse=path in to_parse)
+                tree.share.require()
+                self._look_at(tree, path, anchors[path], parse=path in to_parse)
                 known.unfinished.remove(path)
             known.ruled_out |= self._asked
         known.stamps = {file: known.stamps[file] for _, files in looked_at.values() for file in files}
@@ -145,12 +145,10 @@ class _Survey:
                 by_path.setdefault(anchor.path, []).append(anchor)
         return by_path
 
-    def _look_at(self, checker: "Checker", path: str, anchors: list[Anchor], *, parse: bool) -> None:
+    def _look_at(self, tree: "WorkingTree", path: str, anchors: list[Anchor], *, parse: bool) -> None:
         from navkg.anchors.check import FRESH
-        from navkg.anchors.tree import WorkingTree
 
-        known, tree = self._known, checker.tree
-        assert isinstance(tree, WorkingTree)
+        known, checker = self._known, self._cache.checker
         self._forget(path)
         self._looked_at[path] = _signature(anchors), set()
         self._watch(path, tree.spelled(path))
