@@ -38,7 +38,7 @@ def move(repo, old, new):
 @pytest.fixture(params=["few files", "many files"])
 def either_size(request, monkeypatch):
     if request.param == "many files":
-        monkeypatch.setattr(whereabouts, "_PARSED_UNASKED", 0)
+        monkeypatch.setattr(whereabouts, "_FEW_FILES", 0)
 
 
 @committed_or_not
@@ -49,6 +49,7 @@ def test_code_that_moved_and_changed_answers_only_at_its_new_place(repo, kb, com
     repo.commit_all()
     assert (on(kb, "a.go"), on(kb, "b.go")) == ([id], [])
     repo.write("b.go", repo.read("b.go") + CHARGE.replace("100", "200"))
+    time.sleep(0.02)  # so that b.go is old by the time that the code leaves a.go
     assert on(kb, "b.go") == []
     repo.write("a.go", "package pay\n")
     if commit:
@@ -185,14 +186,14 @@ def test_a_new_folder_that_shares_only_boilerplate_is_a_stranger(repo, kb):
 
 
 def test_a_file_that_was_not_parsed_at_first_is_when_it_matters(repo, kb, memory, monkeypatch):
-    monkeypatch.setattr(whereabouts, "_PARSED_UNASKED", 0)
+    monkeypatch.setattr(whereabouts, "_FEW_FILES", 0)
     repo.write("login.py", SOURCE)
     repo.write(SESSION, "from login import Session\n\nSession().refresh(1)\n")
     assert (on(kb, "other.py"), on(kb, "login.py")) == ([], [memory])
 
 
 @pytest.mark.parametrize("git", ["uncommitted", "committed", "none"])
-def test_a_function_that_is_cut_and_pasted_has_moved_at_once(repo, kb, git):
+def test_a_function_that_is_cut_and_pasted_has_moved_at_once(repo, kb, git, either_size):
     repo.write("a.go", f"package pay\n\n{CHARGE}")
     repo.write("b.go", "package pay\n")
     anchored(kb, "Charging twice is possible", "a.go::Charge", type="pitfall")

@@ -6,9 +6,11 @@ every file hook a run of git, so it is asked for only where lost code may be in 
 
 import marshal
 import os
+import time
 from binascii import crc32
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from navkg.anchors.memo import Memo
@@ -27,7 +29,8 @@ if TYPE_CHECKING:
 Moves = dict[tuple[str, str | None, str | None], tuple[str, str | None]]  # by path, symbol and fingerprint
 
 _SUBJECT = "moves of anchors"
-_PARSED_UNASKED = 100  # of more files than this, those that still hold their symbols' names wait until they matter
+_FEW_FILES = 100  # of more than these, only those that may matter to a read are parsed or looked at
+_CLOCK_TICK = 0.01  # by which a file's time may lag
 
 
 def known_moves(cache: Cache, targets: Sequence[str] | None = None) -> Moves:
@@ -65,66 +68,102 @@ class _Known:
         self.moves: Moves = {}
         self.notes_mark: str | None = None
         self.history = ""
+        self.named: dict[str, str] = {}  # paths by the names of their code; joined by NUL, which loads fastest
         self.stamps: dict[str, int] = {}  # of the files that all this rests on
+        self.compared_at = 0.0  # when all of those were last compared
+        self.folders: dict[str, int] = {}  # the stamps of their folders at that time
         # By path, its anchors as a number and the files that they rest on. Packed, since a warm read needs none.
         self.looked_at = marshal.dumps({})
         self.unfinished: set[str] = set()  # paths that there was no time for
-        self.lost: set[str] = set()  # paths with code that wasn't found
-        # Paths that are lost or unparsed, with the names that a file must have to matter to them; "" if any file may.
-        self.waiting: dict[str, str] = {}
-        self.ruled_out: dict[str, int] = {}  # the stamps of files in which no waiting code is
+        self.unparsed: set[str] = set()  # paths that still hold their symbols' names, if only in an import
+        self.lost: dict[str, tuple[float, bool]] = {}  # by path, when it was searched, and if the loss is committed
 
 
 class _Survey:
     """Brings what is known up to date for a read that asks about some files, or with None about all."""
 
     def __init__(self, cache: Cache, asked: set[str] | None) -> None:
-        self._cache, self._project = cache, cache.project.code
-        self._root = os.path.join(self._project.root, "")
+        self._cache, self._project, self._started = cache, cache.project.code, time.time()
+        self._root, self._asked = os.path.join(self._project.root, ""), asked or set()
         self._is_wide = asked is None or any(os.path.isdir(self._root + path) for path in asked)
-        self._asked = {path: file_stamp(self._root + path) for path in asked or ()}
         self._memo, self._known = Memo(self._project), _Known()
         vars(self._known).update(self._memo.get(_SUBJECT) or {})
         self._looked_at: dict[str, tuple[int, set[str]]] = {}
 
     def moves(self) -> Moves:
-        known, root = self._known, self._root
-        mark, history = self._cache.notes_mark(), history_stamp(self._project.root)
-        written = {file for file, stamp in known.stamps.items() if file_stamp(root + file) != stamp}
-        due = known.unfinished | (known.lost if history != known.history else set())
-        if written or due or mark is None or mark != known.notes_mark:
-            known.ruled_out = {}
-        elif not self._in_question():
+        known, mark, history = self._known, self._cache.notes_mark(), history_stamp(self._project.root)
+        same_notes, written = mark is not None and mark == known.notes_mark, self._written()
+        due = known.unfinished | self._related(known.unparsed)
+        due.update(path for path in known.lost if history != known.history or self._may_be_found(path))
+        if due or written or not same_notes:
+            self._catch_up(due, written, same_notes=same_notes)
+        elif known.compared_at != self._started:
             return known.moves
-        self._catch_up(due, written, same_notes=mark is not None and mark == known.notes_mark)
         known.notes_mark, known.history = mark, history
         self._memo.put(_SUBJECT, "", vars(known))
         return known.moves
 
-    def _in_question(self, waiting: dict[str, str] | None = None) -> set[str]:
-        """The waiting paths that are asked about, or whose code may be in a file that is."""
-        waiting = self._known.waiting if waiting is None else waiting
-        if self._is_wide or not waiting:
-            return set(waiting)
-        files = [path for path, stamp in self._asked.items() if self._known.ruled_out.get(path) != stamp]
-        words = _words(self._project, files)
-        named = (path for path, names in waiting.items() if not (names and words.isdisjoint(names.split("\0"))))
-        return {*(waiting.keys() & self._asked), *(named if files else ())}
+    def _written(self) -> set[str]:
+        """The files that have changed. Of many, the related ones are enough while no code can have come or gone."""
+        known, files = self._known, set(self._known.stamps)
+        if len(files) > _FEW_FILES:
+            is_old = self._changed_at < known.compared_at <= self._started
+            if is_old and all(file_stamp(self._root + path) == stamp for path, stamp in known.folders.items()):
+                files &= self._related(files).union(*((old[0], new[0]) for old, new in known.moves.items()))
+            else:
+                known.compared_at = self._started
+                known.folders = {path: file_stamp(self._root + path) for path in set(map(os.path.dirname, files))}
+        return {path for path in files if file_stamp(self._root + path) != known.stamps[path]}
+
+    def _may_be_found(self, path: str) -> bool:
+        """Until its loss is committed, code may yet arrive under any name."""
+        searched_at, is_committed = self._known.lost[path]
+        may_have_come = self._changed_at > searched_at and (not is_committed or bool(self._related({path})))
+        return may_have_come or path in self._asked
+
+    def _related(self, paths: set[str]) -> set[str]:
+        """Those that are asked about, or whose code has a name that a file in question has."""
+        if self._is_wide or not paths:
+            return paths
+        named = self._known.named
+        return paths & self._asked.union(*(named[name].split("\0") for name in self._words & named.keys()))
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """The names of the files in question, and the words in them."""
+        only_words = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_$#" else 32 for byte in range(256))
+        words = set(map(os.path.basename, self._asked))
+        for path in self._asked:
+            with suppress(InvalidInputError, OSError):
+                words.update((self._project.read(path) or b"").translate(only_words).decode(errors="replace").split())
+        return words
+
+    @cached_property
+    def _changed_at(self) -> float:
+        """When code can last have come to the files in question. Moving a folder leaves no mark on the files in it."""
+        times = [float("inf") if self._is_wide else 0.0]
+        for place in {path[:end] for path in self._asked for end, mark in enumerate(f"{path}/") if mark == "/"}:
+            with suppress(OSError, ValueError):
+                info = os.stat(self._root + place)
+                times.append(max(info.st_ctime, info.st_mtime) if os.name == "nt" else info.st_ctime)
+        return max(times) + _CLOCK_TICK
 
     def _catch_up(self, due: set[str], written: set[str], *, same_notes: bool) -> None:
         from navkg.anchors.check import Checker
         from navkg.anchors.tree import WorkingTree
 
-        known, looked_at = self._known, marshal.loads(self._known.looked_at)
-        self._looked_at = looked_at
-        due = due | self._in_question() | {path for path, (_, files) in looked_at.items() if files & written}
+        known = self._known
+        looked_at = self._looked_at = marshal.loads(known.looked_at)
+        due = due | {path for path, (_, files) in looked_at.items() if files & written}
         anchors = self._anchors(due if same_notes else None)
-        for path in (due if same_notes else set(looked_at)) - anchors.keys():
-            self._forget(path)
-        due |= {path for path, own in anchors.items() if looked_at.get(path, (None,))[0] != _signature(own)}
+        if not same_notes:
+            known.named = _by_name(anchors)
+            for path in looked_at.keys() - anchors.keys():
+                self._forget(path)
+            due |= {path for path, own in anchors.items() if looked_at.get(path, (None,))[0] != _signature(own)}
         due &= anchors.keys()
-        likely = self._in_question({path: _names(anchors[path]) for path in due})
-        to_parse = due if len(due) <= _PARSED_UNASKED else likely | known.lost | {path for path, _, _ in known.moves}
+        likely = self._related(due)
+        to_parse = due if len(due) <= _FEW_FILES else likely.union(known.lost, (path for path, _, _ in known.moves))
         self._cache.checker = Checker(tree := WorkingTree(self._project), quick=True)
         known.unfinished = set(due)
         with suppress(OutOfTimeError):
@@ -132,7 +171,6 @@ class _Survey:
                 tree.share.require()
                 self._look_at(tree, path, anchors[path], parse=path in to_parse)
                 known.unfinished.remove(path)
-            known.ruled_out |= self._asked
         known.stamps = {file: known.stamps[file] for _, files in looked_at.values() for file in files}
         known.looked_at = marshal.dumps(looked_at)
 
@@ -154,24 +192,19 @@ class _Survey:
         self._watch(path, tree.spelled(path))
         if (data := tree.read(path)) is not None:
             anchors = [anchor for anchor in anchors if anchor.symbol]
-            if anchors and not parse and all(name.encode() in data for name in _names(anchors).split("\0")):
-                known.waiting[path] = _names(anchors)
+            if anchors and not parse and all(name.encode() in data for name in _names(anchors)):
+                known.unparsed.add(path)
                 return
-        lost = []
         for anchor in anchors:
             freshness, now = checker.check(anchor)
             if now is None:
-                lost.append(anchor)
+                changed = tree.uncommitted
+                is_committed = changed is not None and not any(globs.matches(path, other) for other in changed)
+                known.lost[path] = self._started, is_committed
                 continue
             self._watch(path, tree.spelled(now.path if now.fingerprint else tree.witness(now.path) or now.path))
             if freshness != FRESH and (now.path, now.symbol) != (anchor.path, anchor.symbol):
                 known.moves[path, anchor.symbol, anchor.fingerprint] = now.path, now.symbol
-        if lost:
-            # Until the loss is committed, the code may yet arrive under any name.
-            changed = tree.uncommitted
-            is_committed = changed is not None and not any(globs.matches(path, other) for other in changed)
-            known.waiting[path] = _names(lost) if is_committed else ""
-            known.lost.add(path)
 
     def _watch(self, path: str, file: str) -> None:
         if file not in self._looked_at[path][1]:
@@ -181,26 +214,23 @@ class _Survey:
     def _forget(self, path: str) -> None:
         known = self._known
         self._looked_at.pop(path, None)
-        known.waiting.pop(path, None)
-        known.lost.discard(path)
+        known.lost.pop(path, None)
+        known.unparsed.discard(path)
         for key in [key for key in known.moves if key[0] == path]:
             del known.moves[key]
 
 
-def _words(project: Project, files: Iterable[str]) -> set[str]:
-    """Their names, and the words in them."""
-    only_words = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_$#" else 32 for byte in range(256))
-    words = set()
-    for path in files:
-        words.add(path.rpartition("/")[2])
-        with suppress(InvalidInputError, OSError):
-            words.update((project.read(path) or b"").translate(only_words).decode(errors="replace").split())
-    return words
+def _names(anchors: Iterable[Anchor]) -> set[str]:
+    """Of each symbol without its class, or else of the file."""
+    return {last_name(one.symbol) if one.symbol else one.path.rpartition("/")[2] for one in anchors}
 
 
-def _names(anchors: Iterable[Anchor]) -> str:
-    """Of each symbol without its class, or else of the file. Joined by NUL, which loads faster than a list."""
-    return "\0".join({last_name(one.symbol) if one.symbol else one.path.rpartition("/")[2] for one in anchors})
+def _by_name(anchors: dict[str, list[Anchor]]) -> dict[str, str]:
+    paths: dict[str, list[str]] = {}
+    for path, own in anchors.items():
+        for name in _names(own):
+            paths.setdefault(name, []).append(path)
+    return {name: "\0".join(each) for name, each in paths.items()}
 
 
 def _signature(anchors: list[Anchor]) -> int:
