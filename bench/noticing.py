@@ -10,9 +10,9 @@ import tempfile
 from bench.transcripts import conversations
 from navkg import KnowledgeBase
 from navkg.hook.failures import ran_command
+from navkg.hook.handlers import typed
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
-from navkg.hook.prompts import typed
 from navkg.project import Project
 from navkg.render.inbox import full
 
