@@ -310,6 +310,9 @@ class Cache:
         """A note as its file alone has it."""
         return rows.unpack_note(self.db.execute("SELECT data FROM contents WHERE path = ?", (path,)).fetchone()[0])
 
+    def file_paths(self) -> list[str]:
+        return [path for (path,) in self.db.execute("SELECT path FROM files")]
+
     def graph_only_edges(self) -> list[dict[str, Any]]:
         return list(json.loads(rows.get_meta(self.db, "graph_only_edges") or "[]"))
 
