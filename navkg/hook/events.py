@@ -91,7 +91,7 @@ def _context(call: Call, root: str | None, started: float) -> str:
 def _budget(started: float) -> "Budget":
     from navkg.project.budget import Budget, Share
 
-    return Budget(indexing=Share(started + _INDEXING_SECONDS), code=Share(started + _CODE_SECONDS))
+    return Budget(indexing=Share(ends=started + _INDEXING_SECONDS), code=Share(ends=started + _CODE_SECONDS))
 
 
 def _project(folders: list[str], budget: "Budget") -> "Project | None":

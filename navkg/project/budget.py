@@ -1,7 +1,9 @@
 """How long a call may work. A hook has a limit, and a command has none."""
 
 import time
-from typing import NamedTuple
+from typing import Final
+
+from navkg.base.record import Record
 
 _NEVER = float("inf")
 _LEAST_SECONDS = 0.05  # a program needs some time to start
@@ -11,10 +13,10 @@ class OutOfTimeError(Exception):
     """A search of the code ended before it could say."""
 
 
-class Share(NamedTuple):
+class Share(Record):
     """The time for one kind of work. It `ends` at that `time.monotonic()`."""
 
-    ends: float = _NEVER
+    ends: Final[float] = _NEVER
 
     @property
     def is_limited(self) -> bool:
@@ -35,11 +37,11 @@ class Share(NamedTuple):
         return max(_LEAST_SECONDS, min(most, self.seconds_left())) if self.is_limited else None
 
 
-class Budget(NamedTuple):
+class Budget(Record):
     """`indexing` is for reading notes, and `code` for searches. That ends later, so a slow index leaves time for it."""
 
-    indexing: Share = Share()
-    code: Share = Share()
+    indexing: Final[Share] = Share()
+    code: Final[Share] = Share()
 
 
 UNLIMITED = Budget()

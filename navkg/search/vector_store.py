@@ -31,7 +31,7 @@ class VectorStore(Generic[K]):
 
     def catch_up(self, project: Project, seconds: float = float("inf"), progress: str = "") -> None:
         """Embed and store what is missing, for as long as `seconds` allows. What is done is kept, even on Ctrl-C."""
-        model, share = embedding.load(), Share(time.monotonic() + seconds)
+        model, share = embedding.load(), Share(ends=time.monotonic() + seconds)
         missing = {digest: self._texts[key] for key, digest in self._digests.items() if digest not in self._stored}
         unsaved: dict[bytes, bytes] = {}
         try:

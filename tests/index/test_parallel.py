@@ -64,6 +64,6 @@ def test_workers_change_nothing(project, started, monkeypatch):
 def test_under_a_deadline_one_process_keeps_what_it_has_done(project, started):
     with pytest.raises(BusyError), open_cache(Project(str(project.root), budget=NO_TIME_TO_INDEX)):
         pass
-    with open_cache(Project(str(project.root), budget=Budget(indexing=Share(time.monotonic() + 300)))) as cache:
+    with open_cache(Project(str(project.root), budget=Budget(indexing=Share(ends=time.monotonic() + 300)))) as cache:
         assert cache.count() > 60
     assert not started
