@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from navkg.base.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
 from navkg.base.shipped import __version__ as __version__
-from navkg.model import Anchor, Hit, Link, Note
 
 if TYPE_CHECKING:
     from navkg.api.view import export_graph, view_html
     from navkg.kb import KnowledgeBase
+    from navkg.model import Anchor, Hit, Link, Note
 
 __all__ = [
     "Anchor",
@@ -28,6 +28,7 @@ __all__ = [
     "view_html",
 ]
 _LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.api.view", "view_html": "navkg.api.view"}
+_LOADED_ON_USE |= dict.fromkeys(("Anchor", "Hit", "Link", "Note"), "navkg.model")
 
 
 def __getattr__(name: str) -> object:

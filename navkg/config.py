@@ -49,11 +49,8 @@ def parse_config(data: bytes) -> Config:
 
 def parse_settings(data: bytes) -> dict[str, Any]:
     """The whole settings file, which other tools keep keys in too."""
-    text = decode(data).whole(CONFIG_PATH)
-    if "\0" in text:
-        raise InvalidInputError(f"{CONFIG_PATH} is UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
     try:
-        document = json.loads(text) if text.strip() else {}
+        document = json.loads(data) if data.strip() else {}
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(f"{CONFIG_PATH} is not valid JSON: {error}") from None
     if not isinstance(document, dict) or not isinstance(document.get("knowledge_graph") or {}, dict):
@@ -64,7 +61,10 @@ def parse_settings(data: bytes) -> dict[str, Any]:
 def settings_text(data: bytes) -> SavedText:
     """The settings file as text to edit."""
     parse_settings(data)
-    return decode(data)
+    saved = decode(data)
+    if "\0" in saved.text:
+        raise InvalidInputError(f"{CONFIG_PATH} is UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
+    return saved
 
 
 def _convert(name: str, value: Any, where: str) -> Any:

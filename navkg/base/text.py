@@ -2,8 +2,6 @@
 
 from binascii import crc32
 
-import webencodings
-
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record
 
@@ -50,6 +48,8 @@ class SavedText(Record):
 
 def decode(data: bytes) -> SavedText:
     """UTF-8, unless a BOM says UTF-16. Nothing is guessed."""
+    import webencodings  # most warm hooks read no text file
+
     try:
         exact, found = webencodings.decode(data, "utf-8", errors="surrogateescape")
         encoding = found.name

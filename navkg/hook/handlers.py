@@ -10,7 +10,6 @@ from navkg.base.errors import BusyError
 from navkg.base.record import recast
 from navkg.base.text import storable
 from navkg.context import moments
-from navkg.context.briefing import Briefing, briefing, start_up
 from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
@@ -25,6 +24,7 @@ from navkg.project import Project
 from navkg.recall.constraints import project_wide
 
 if TYPE_CHECKING:
+    from navkg.context.briefing import Briefing
     from navkg.hook.touched import Access
 
 _MIN_ROOM_BYTES = 1_000
@@ -161,7 +161,7 @@ class HookHandlers:
         if paths and self._is_hurried():
             shown.leave_unanswered([*shown.unanswered(), *paths])
 
-    def _send_deferred(self, shown: Shown, known: Briefing) -> str:
+    def _send_deferred(self, shown: Shown, known: "Briefing") -> str:
         if not shown.start_up_deferred:  # a twin hook has sent it meanwhile
             return ""
         if self._constraint_files is not None:  # the rest stays deferred
@@ -212,11 +212,15 @@ class HookHandlers:
             yield cache
             self._unchecked |= cache.unchecked
 
-    def _briefing(self) -> Briefing:
+    def _briefing(self) -> "Briefing":
+        from navkg.context.briefing import briefing
+
         with self._open_cache() as cache:
             return briefing(cache, self._scope, self._call.host)
 
-    def _start_up(self, known: Briefing, seen: set[str]) -> Packed:
+    def _start_up(self, known: "Briefing", seen: set[str]) -> Packed:
+        from navkg.context.briefing import start_up
+
         constraints, memories = _unseen(known.constraints, seen), _unseen(known.memories, seen)
         dropped = len(known.constraints) + len(known.memories) - len(constraints) - len(memories)
         rest = known.replace(

@@ -7,7 +7,6 @@ from typing import Any
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.limits import HOST_BYTES
-from navkg.base.text import decode
 
 HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes
@@ -98,7 +97,7 @@ def read_payload() -> dict[str, Any]:
     if not data.strip():
         return {}
     try:
-        payload = json.loads(decode(data).text)
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(f"standard input is not JSON: {error}") from None
     if not isinstance(payload, dict):

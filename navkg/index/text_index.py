@@ -9,7 +9,6 @@ from typing import Any
 from navkg.base.record import Record
 from navkg.index.scope import Scope
 from navkg.model import Note, symptoms_of, texts_of
-from navkg.prose.words import joined_terms
 
 # Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.
 MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"
@@ -50,6 +49,8 @@ class Statistics(Record):
 
 def fields_of(note: Note, text: str) -> Fields:
     """`text` is the note's body. Of its header, only the values count, and a symptom as the summary does."""
+    from navkg.prose.words import joined_terms  # a warm file hook needs no stemmer
+
     statement = note.kind == "memory"
     tags = [getattr(note, "claimed_id", "") or note.id, *note.concepts, *note.aliases, note.entity or ""]
     tags += (f"{anchor.path} {anchor.symbol or ''}" for anchor in note.anchors)

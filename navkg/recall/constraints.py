@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from navkg.anchors.lookup import anchored_to, covered_targets
 from navkg.base.record import recast
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -30,6 +29,7 @@ def applying(
     found: dict[str, Applying] = {}
     subjects_on_files: list[Applying] = []
     if files:
+        from navkg.anchors.lookup import anchored_to, covered_targets
 
         def on_files(one: Cache) -> list[Applying]:
             notes = [

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from navkg.anchors.following.whereabouts import known_moves, placed
-from navkg.anchors.lookup import anchored_to
 from navkg.base import globs
 from navkg.base.record import Record
 from navkg.base.text import composed, decode, with_lf
@@ -30,9 +28,13 @@ class Touch(Record):
     edited: bool = False
 
 
-def on_files(cache: Cache, scope: Scope, targets: Sequence[str]) -> list[Hit]:
+def on_files(cache: Cache, scope: Scope, targets: Sequence[str], *, named_too: bool = True) -> list[Hit]:
     """Most specific first. A note that only names a file by its path is a weaker match than one anchored to it."""
+    from navkg.anchors.lookup import anchored_to  # a prompt names no file, and is spared it
+
     anchored = anchored_to(cache, scope, targets)
+    if not named_too:
+        return anchored
     paths = [target.partition("::")[0] for target in targets]
     ids = {note.id for note in anchored}
     naming = (hit(note, NAMED_SCORE) for note in _naming(cache, scope, paths) if note.id not in ids)
@@ -48,6 +50,8 @@ def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_projec
     text = " ".join(text for _, text in touched.values())[:_CHARACTERS_COMPARED].lower()
     spans = {composed(path): lines for path, (lines, _) in touched.items() if lines}
     if (cache.project is host_project or cache.project.personal) and spans:
+        from navkg.anchors.following.whereabouts import known_moves, placed
+
         moves = known_moves(cache, [touch.path for touch in touches])
         notes = [
             note.replace(score=_by_lines(host_project, placed(note, moves), spans) or note.score) for note in notes

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
-from navkg.anchors.lookup import anchored_to, branch_files, stored_targets
 from navkg.base.record import Record, recast
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -47,11 +46,11 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
         work = subjects.at_hand(cache, scope) if request.auto else []
     concepts = [*request.concepts, *subjects.subjects_of(work)]
     wants_constraints = not scope.types or "constraint" in scope.types
-    targets = _targets(cache, request)
+    targets = _targets(cache, request) if request.files or request.auto else []
     binding = constraints.applying(cache, scope, request.text, concepts, targets) if wants_constraints else []
-    find = on_files if request.files else anchored_to  # a branch changes too many files for a mention to say much
     scope_in = scopes(scope, request.since)
-    anchored = projects.ranked(cache, lambda one: find(one, scope_in(one), targets)) if targets else []
+    find = partial(on_files, targets=targets, named_too=bool(request.files))  # a branch changes too many for that
+    anchored = projects.ranked(cache, lambda one: find(one, scope_in(one))) if targets else []
     room = request.limit + len(binding) + SPARE_HITS
     found = projects.ranked(cache, lambda one: _ranked(one, scope_in(one), request, concepts, room), request.sources)
     if request.since and not (request.text or concepts or request.auto):
@@ -82,6 +81,8 @@ def _by_title(cache: Cache, title: str, scope_in: Callable[[Cache], Scope], limi
 
 
 def _targets(cache: Cache, request: RecallRequest) -> list[str]:
+    from navkg.anchors.lookup import branch_files, stored_targets
+
     targets = stored_targets(cache.project, request.files)
     if not request.auto:
         return targets
