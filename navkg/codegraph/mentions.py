@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from navkg.base.errors import InvalidInputError
-from navkg.codegraph.language_names import may_define
+from navkg.codegraph.unread import may_define
 from navkg.project import Project
 from navkg.symbols.grammars import clean
 
@@ -49,7 +49,7 @@ def names_of_file(project: Project, path: str, *, declared: bool) -> list[Name]:
     spellings = [stem, "-".join(words).lower()]
     names = [file_name]
     if may_define(path):
-        names += _declared(read_text(project, path)) if declared else []
+        names += _declared(_read(project, path).decode(errors="replace")) if declared else []
         spellings.append("".join(word[0].upper() + word[1:] for word in words))
     stems = (Name(each, each.isalpha() and each.islower()) for each in spellings if len(each) > 1)
     return [*map(Name, names), *sorted(stems, key=lambda name: name.is_common)]
@@ -71,10 +71,6 @@ def mentions(project: Project, paths: Iterable[str], names: Mapping[Name, str]) 
                 found.append((rank, Mention(path, text.count("\n", 0, match.end()) + 1, names[name])))
                 break
     return [mention for _, mention in sorted(found)]
-
-
-def read_text(project: Project, path: str) -> str:
-    return _read(project, path).decode(errors="replace")
 
 
 def _read(project: Project, path: str) -> bytes:

@@ -5,11 +5,10 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 
 from navkg.codegraph.extract import first_line, is_candidate, is_own
-from navkg.codegraph.language_names import language_name
 from navkg.codegraph.link.graph import weight
 from navkg.codegraph.refresh import FACTS_VERSION, list_files, refresh, stamps_of
 from navkg.codegraph.results import CodeNode, Extraction, Relation, Unread
-from navkg.codegraph.unread import DEFINITIONS_ONLY, SYNTAX_ERRORS, UNSUPPORTED, by_language
+from navkg.codegraph.unread import DEFINITIONS_ONLY, SYNTAX_ERRORS, UNSUPPORTED, by_language, language_name
 from navkg.index.cache import Cache
 from navkg.index.code import CodeIndex
 from navkg.project import Project

@@ -1,6 +1,5 @@
 """Swift: definitions and fingerprints. An extension's members are named as its type's."""
 
-import re
 from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import ClassVar
@@ -9,8 +8,7 @@ from tree_sitter import Node
 
 from navkg.codegraph.link.namespaces import Namespaces
 from navkg.codegraph.readers.queries import QueryReader
-from navkg.symbols.definition import SCOPE_ONLY, Definition
-from navkg.symbols.definitions import Definitions
+from navkg.symbols.definitions import SCOPE_ONLY, Definition, Definitions
 from navkg.symbols.fingerprint import literals
 from navkg.symbols.fingerprint.spelling import Items, Spelling
 from navkg.symbols.grammars import field, is_trivia, named, text
@@ -175,16 +173,10 @@ class SwiftSpelling(Spelling):
         return rest if rest and self.tokens(first) == ["(", ")"] else [first, *rest]
 
     def on_line_string_literal(self, node: Node) -> Items:
-        """A multi-line string's margin is the space before its closing quotes."""
-        last = self.text(node).rpartition("\n")[2]
-        margin = re.compile(rf"\n[ \t]{{0,{len(last) - len(last.lstrip())}}}")
-        items: list[Node | str] = []
-        start = node.start_byte
-        for inside in (each for each in node.children if each.type == "interpolated_expression"):
-            piece = self.between(start, inside.start_byte).rstrip()
-            items += (literals.string(margin.sub("\n", piece)), inside)
-            start = inside.end_byte
-        return [*items, literals.string(margin.sub("\n", self.between(start, node.end_byte)))]
+        *pieces, last = self.pieces(node, "interpolated_expression", node.start_byte, node.end_byte)
+        pieces = [*(each.rstrip() if isinstance(each, str) else each for each in pieces), last]
+        whole = self.text(node)
+        return [literals.without_margin(each, whole) if isinstance(each, str) else each for each in pieces]
 
     on_multi_line_string_literal = on_raw_string_literal = on_regex_literal = on_line_string_literal
 

@@ -9,9 +9,8 @@ from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base import globs
 from navkg.base.record import Record
 from navkg.codegraph.extract import is_own
-from navkg.codegraph.language_names import language_name, may_define
 from navkg.codegraph.mentions import Name, mentions
-from navkg.codegraph.unread import SYNTAX_ERRORS, UNSUPPORTED, explained
+from navkg.codegraph.unread import SYNTAX_ERRORS, UNSUPPORTED, explained, language_name, may_define
 from navkg.notes.layout import stem_of
 from navkg.project import Project
 from navkg.symbols.grammars import clean, grammar_of, parse

@@ -6,9 +6,8 @@ from typing import Any
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record
-from navkg.codegraph.language_names import may_define
 from navkg.codegraph.results import Unread
-from navkg.codegraph.unread import by_language
+from navkg.codegraph.unread import by_language, may_define
 from navkg.notes import layout, specgraph
 from navkg.notes.specgraph import Item
 from navkg.notes.values import names_of as listed_names
@@ -60,19 +59,15 @@ def validate(code: Codebase, spec: Spec, needs: Any) -> Validation:
 
 def _needed(needs: dict[str, Any], key: str) -> list[str]:
     stated = needs.get(key) or []
+    if not isinstance(stated, str | list):
+        raise InvalidInputError(f"$.{key}: must be of type array")
     names = []
-    for at, each in enumerate(listed_names(stated) if isinstance(stated, str) else _as_list(stated, key)):
+    for at, each in enumerate(listed_names(stated) if isinstance(stated, str) else stated):
         item = Item(section=key, group="", values=each if isinstance(each, dict) else {"name": each})
         if not (name := item.text("id") or item.label()):
             raise InvalidInputError(f"$.{key}[{at}]: must be an id or a name, or an object that has one")
         names.append(name)
     return list(dict.fromkeys(names))
-
-
-def _as_list(stated: Any, key: str) -> list[Any]:
-    if not isinstance(stated, list):
-        raise InvalidInputError(f"$.{key}: must be of type array")
-    return stated
 
 
 def _folded(name: str) -> str:

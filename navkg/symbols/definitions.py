@@ -1,14 +1,90 @@
-"""Find a syntax tree's definitions, and nest them."""
+"""A definition in a syntax tree, and how a language's definitions are found and nested."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
-from navkg.symbols.definition import NAMESPACE, SCOPE_ONLY, TYPE_KINDS, Definer, Definition, dotted
-from navkg.symbols.grammars import Captures, find, in_order, language_part, matches, parse, parse_again, text
+from navkg.symbols.grammars import (
+    Captures,
+    field,
+    find,
+    in_order,
+    is_trivia,
+    language_part,
+    matches,
+    parse,
+    parse_again,
+    text,
+)
 
+TYPE_KINDS = frozenset({"class", "interface", "enum", "type"})
+SCOPE_ONLY = "impl"  # a kind that qualifies the names inside it and is no symbol itself
+NAMESPACE = "namespace"  # no symbol either, and part of a name only while files are linked
+PARAMETER_TYPES = "takes "  # a flag, before the names of the types of a function's parameters
 KINDS = TYPE_KINDS | {"function", "method", "variable", "module", "macro", SCOPE_ONLY, NAMESPACE}
+
+
+class Definition:
+    """One definition in a syntax tree. `name` is qualified once it has been nested.
+
+    The flags that linking knows are `partial` (one type with the others of its name), `declared` (a prototype, which is
+    defined elsewhere), `local` (other files can't see it) and `rooted` (its name starts at the top, as in `::A`).
+    One that is `secondary` adds nothing to a symbol that is there without it, whose stored fingerprint so holds.
+    """
+
+    __slots__ = ("captures", "end", "flags", "kind", "name", "node", "parts")
+
+    def __init__(self, name: str, kind: str, node: Node, parts: Sequence[Node | str] = ()) -> None:
+        self.name = name
+        self.kind = kind
+        self.node = node  # whatever lies inside it belongs to this definition
+        self.parts = parts or (node,)  # what its fingerprint covers: decorators and keywords too
+        self.end = node.end_byte
+        self.flags: frozenset[str] = frozenset()
+        self.captures: Captures = {}  # of the query's match, if one made it
+
+    def span(self) -> tuple[int, int]:
+        """Its first and last line. A comment after the last statement is outside."""
+        nodes = [part for part in self.parts if not isinstance(part, str)]
+        last = nodes[-1]
+        while last.child_count:
+            last = next((child for child in reversed(last.children) if not is_trivia(child)), last.children[-1])
+        return nodes[0].start_point[0] + 1, last.end_point[0] + 1
+
+
+Definer = Callable[[Node, Definition | None], Iterable[Definition]]  # given a node and the definition around it
 Step = tuple[Node, Definition | None, Sequence[Definition]]  # a node, the definition around it, and those it makes
+
+
+def dotted(name: str) -> str:
+    """A qualified name as navkg writes it in every language."""
+    return "".join(name.split()).replace("::", ".").replace("\\", ".")
+
+
+def taking(types: Iterable[str]) -> str:
+    """The flag of a function whose parameters have these types, without their namespaces and type arguments."""
+    names = (dotted(each).partition("<")[0].rpartition(".")[2].rstrip("?") for each in types)
+    return PARAMETER_TYPES + " ".join(name or "?" for name in names)
+
+
+def simple(kind: str) -> Definer:
+    """The reader of a node that is a whole definition and has its name in the field `name`."""
+
+    def define(node: Node, outer: Definition | None) -> Iterable[Definition]:
+        return [Definition(field(node, "name"), kind, node)]
+
+    return define
+
+
+def with_leading(node: Node, sibling_type: str) -> list[Node]:
+    """A node after its decorators or attributes, where the grammar makes those its siblings."""
+    parts = [node]
+    before = node.prev_named_sibling
+    while before and (before.type == sibling_type or is_trivia(before)):
+        if not is_trivia(before):
+            parts.insert(0, before)
+        before = before.prev_named_sibling
+    return parts
 
 
 class Definitions:
@@ -18,9 +94,8 @@ class Definitions:
       @class, @function or another of KINDS   the definition. Of two patterns for one name, the first gives the kind.
       @name        its name, in which `::` and `\\` become dots. With several, each is a definition.
       @owner       the type that it belongs to, if it is written outside that type
-      @part        what its span and fingerprint cover, if that isn't just the definition's node
       @parameters  the list from which the reader counts its arguments
-      @is.FLAG     on a definition's node, in any pattern: one of the flags in `definition.py`, or the language's own
+      @is.FLAG     on a definition's node, in any pattern: one of the flags of a `Definition`, or the language's own
     """
 
     def __init__(self, query: str = "", definers: Mapping[str, Definer] | None = None) -> None:
@@ -74,7 +149,7 @@ def _defined(kind: str, node: Node, captures: Captures) -> Iterator[Definition]:
     owner = [dotted(text(each)) for each in captures.get("owner", ())]
     for name in captures.get("name", ()):
         written = ".".join([*owner, dotted(text(name))])
-        definition = Definition(written.lstrip("."), kind, node, in_order(captures.get("part", ())))
+        definition = Definition(written.lstrip("."), kind, node)
         definition.captures = {**captures, "name": [name]}
         if written.startswith("."):
             definition.flags |= {"rooted"}

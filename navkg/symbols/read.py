@@ -1,13 +1,18 @@
-"""The symbols of a source file, each with a fingerprint that only a real change disturbs."""
+"""The symbols of a source file, each with a fingerprint that only a real change disturbs.
 
+A fingerprint is a hash of code's tokens in one canonical spelling. It is stored in users' notes, so what is hashed may
+never change. That is only ever text that could stand in the source, never a grammar's node names or tree shape, and
+tests/symbols/test_fingerprint.py pins the values.
+"""
+
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from navkg.base.record import Record
-from navkg.symbols.fingerprint.digest import digest, digest_bytes, speller
-from navkg.symbols.grammars import clean, grammar_of, parse
+from navkg.symbols.grammars import clean, grammar_of, language_part, parse
 
 if TYPE_CHECKING:
-    from navkg.symbols.definition import Definition
+    from navkg.symbols.definitions import Definition
 
 
 class Symbol(Record):
@@ -46,7 +51,7 @@ def with_tokens(path: str, source: bytes) -> list[tuple[Symbol, list[str]]]:
     by_name: dict[str, list[Definition]] = {}
     for definition in definitions(grammar, source):
         by_name.setdefault(definition.name, []).append(definition)
-    spelling = speller(grammar, source)
+    spelling = language_part(grammar, "SPELLING")(source)
     found = []
     for name, group in reversed(by_name.items()):  # members first, so that their class reuses their tokens
         spans = tuple(definition.span() for definition in group)
@@ -86,8 +91,17 @@ def file_fingerprint(path: str, source: bytes) -> str:
     grammar = grammar_of(path, cleaned)
     if grammar is None:
         return byte_fingerprint(source)
-    return digest(speller(grammar, cleaned).tokens(parse(grammar, cleaned)))
+    return digest(language_part(grammar, "SPELLING")(cleaned).tokens(parse(grammar, cleaned)))
 
 
 def byte_fingerprint(source: bytes) -> str:
     return digest_bytes(clean(source).rstrip(b"\n"))
+
+
+def digest(tokens: list[str]) -> str:
+    # Lengths keep the tokens apart, whatever a string literal holds.
+    return digest_bytes("".join(f"{len(token)}:{token}" for token in tokens).encode(errors="surrogatepass"))
+
+
+def digest_bytes(data: bytes) -> str:
+    return sha256(data).hexdigest()[:12]

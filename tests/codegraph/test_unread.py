@@ -4,7 +4,7 @@ import pytest
 
 from navkg import KnowledgeBase, NotFoundError
 from navkg.codegraph.extract import LARGEST_FILE
-from navkg.codegraph.language_names import language_name
+from navkg.codegraph.unread import language_name
 from navkg.render import code as render
 
 FILES = {

@@ -10,8 +10,7 @@ from navkg.anchors.following.change import Change, language, nearness, only_best
 from navkg.anchors.following.watched import holds
 from navkg.anchors.tree import PARSED_BYTES
 from navkg.model import last_name
-from navkg.symbols.fingerprint.digest import digest
-from navkg.symbols.read import with_tokens
+from navkg.symbols.read import digest, with_tokens
 
 Named = tuple[str, str]  # a path, and a symbol in it
 

@@ -35,12 +35,8 @@ class SourceUnit:
 
     def overload_stubs(self) -> dict[Declaration, Declaration]:
         """The signatures in Python and TypeScript that only describe another definition, each with that one."""
-        stubs = [declaration for declaration in self.scopes if declaration.signature == "overload"]
-        real = (
-            {declaration.name: declaration for declaration in self.scopes if declaration.signature != "overload"}
-            if stubs
-            else {}
-        )
+        stubs = [each for each in self.scopes if each.signature == "overload"]
+        real = {each.name: each for each in self.scopes if each.signature != "overload"} if stubs else {}
         return {stub: real[stub.name] for stub in stubs if stub.name in real}
 
 
@@ -85,6 +81,11 @@ class Declaration:
     @property
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
+
+    @property
+    def most(self) -> str:
+        """How many arguments it takes, those with defaults included."""
+        return self.signature.rpartition("-")[2]
 
 
 class Bound:

@@ -7,7 +7,7 @@ from navkg.codegraph.facts import RECEIVER
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.linking import methods_of
 from navkg.codegraph.link.namespaces import Namespaces
-from navkg.symbols.definition import PARAMETER_TYPES
+from navkg.symbols.definitions import PARAMETER_TYPES
 
 _TYPE_PARAMETER = re.compile(r"[A-Z]\d?|T[A-Z]\w*")  # as they are named by custom
 

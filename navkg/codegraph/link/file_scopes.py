@@ -55,6 +55,12 @@ class FileScopes(Linking):
                 owner.names.setdefault(member.short_name, []).append(member)
                 self.graph.set_parent(owner, member)
 
+    def find(self, specifier: str, origin: SourceUnit) -> Values:
+        return as_values(self.module(specifier, origin))
+
+    def module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
+        raise NotImplementedError
+
     def methods(self, file: SourceUnit) -> list[Declaration]:
         stubs = file.overload_stubs()
         return [each for each in file.scopes if _is_method(each) and each not in stubs]

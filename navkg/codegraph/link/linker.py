@@ -151,12 +151,8 @@ class _Linker:
             return [first.node], 0  # made by a call, as a decorator or a factory makes it
         owner, _, name = expression.rpartition(".")
         linking = self._linkings[scope.file]
-        if (
-            owner
-            and ANYTHING in written
-            and name.lower() not in _BUILT_IN_METHODS
-            and name.lower() not in linking.COMMON
-        ):
+        is_common = name.lower() in _BUILT_IN_METHODS or name.lower() in linking.COMMON
+        if owner and ANYTHING in written and not is_common:
             guesses = _overloads(self._methods.get((linking, name), []), arguments)
             if len(guesses) <= MAX_CANDIDATES:
                 return [guess.node for guess in guesses], len(guesses)

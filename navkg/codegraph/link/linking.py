@@ -28,6 +28,7 @@ class Linking(NameRules):
     def __init__(self, files: list[SourceUnit], resolver: Resolver, graph: GraphRows) -> None:
         self.files = files
         self.resolver = resolver
+        self.modules = resolver.modules
         self.graph = graph
 
     def declare(self) -> None:

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from navkg.codegraph.link.declarations import Declaration, SourceUnit
+from navkg.codegraph.link.declarations import TYPES, Declaration, SourceUnit, Values
 
 
 class Modules:
@@ -37,3 +37,12 @@ def upwards(folder: str) -> list[str]:
 
 def nearest(files: list[SourceUnit], origin: SourceUnit) -> SourceUnit:
     return max(files, key=lambda file: len(posixpath.commonprefix([file.path.split("/"), origin.path.split("/")])))
+
+
+def nearest_type(values: Values, origin: SourceUnit) -> Values:
+    """Two parts of a repository may each have a type of one full name."""
+    types = [each for each in values if isinstance(each, Declaration) and each.kind in TYPES]
+    if len(types) < 2:
+        return values
+    file = nearest([each.file for each in types], origin)
+    return tuple(each for each in types if each.file is file)

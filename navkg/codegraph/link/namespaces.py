@@ -7,9 +7,9 @@ from navkg.codegraph import facts
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.graph import GraphRows
 from navkg.codegraph.link.linking import Linking
-from navkg.codegraph.link.modules import join, nearest
+from navkg.codegraph.link.modules import join, nearest, nearest_type
 from navkg.codegraph.link.resolver import Resolver
-from navkg.symbols.definition import NAMESPACE, SCOPE_ONLY
+from navkg.symbols.definitions import NAMESPACE, SCOPE_ONLY
 
 Path = tuple[str, ...]
 CONTAINERS = TYPES | {"module", NAMESPACE}
@@ -17,8 +17,6 @@ CONTAINERS = TYPES | {"module", NAMESPACE}
 
 class Namespaces(Linking):
     CLOSED = frozenset({"package"})
-    MEMBERS_IN_SCOPE: ClassVar = True  # whether a method sees its class's members without `this`
-    OUTER_NAMESPACES: ClassVar = True  # whether code in A.B sees what is in A
     OVERLOADS: ClassVar = True  # whether a base's methods add to those of their name, or are hidden by them
 
     def __init__(self, files: list[SourceUnit], resolver: Resolver, graph: GraphRows) -> None:
@@ -38,9 +36,9 @@ class Namespaces(Linking):
         return max(parts, key=lambda part: part.file.path.rpartition("/")[2].rpartition(".")[0] == path[-1])
 
     def find(self, specifier: str, origin: SourceUnit) -> Values:
-        """The file that an @import_file means: beside `origin`, or else the nearest whose path ends so."""
+        """The file that a path means: beside `origin`, or else the nearest whose path ends so."""
         files = self.ending_in(join(specifier))
-        beside = self.resolver.modules.files.get(join(origin.folder, specifier))
+        beside = self.modules.files.get(join(origin.folder, specifier))
         return (beside.module,) if beside else (nearest(files, origin).module,) if files else ()
 
     def ending_in(self, path: str) -> list[SourceUnit]:
@@ -147,7 +145,7 @@ class Namespaces(Linking):
         for entries in holder.names.values():
             found = [each for each in entries if isinstance(each, Declaration)] if len(entries) > 1 else []
             for declared in (each for each in found if "declared" in each.flags):
-                same = [each for each in found if "declared" not in each.flags and _most(each) == _most(declared)]
+                same = [each for each in found if "declared" not in each.flags and each.most == declared.most]
                 for definition in same:
                     self.graph.connect(definition, declared.node, "implements", definition.line, len(same) - 1)
                     definition.signature = declared.signature  # only the declaration has the defaults
@@ -173,8 +171,6 @@ class Namespaces(Linking):
     def lookup(self, name: str, start: Declaration, called: bool) -> Values:
         for scope in outwards(start):
             for holder in self._holders(scope):
-                if holder.kind in TYPES and not self.MEMBERS_IN_SCOPE:
-                    continue
                 if found := self.member(holder, name, called):
                     return self.closest(found, start.file)
             stars = self.resolver.values(scope.names.get(facts.STAR, []))
@@ -189,8 +185,7 @@ class Namespaces(Linking):
         stop = scope.parent.whole if scope.parent else None
         while whole and whole is not scope and whole is not stop:
             yield whole
-            above = whole.parent.whole if whole.parent else None
-            whole = above if self.OUTER_NAMESPACES or above is None else stop or self.root
+            whole = whole.parent.whole if whole.parent else None
 
     def member(self, owner: Declaration | View, name: str, called: bool) -> Values:
         of = owner.of if isinstance(owner, View) else owner
@@ -210,19 +205,13 @@ class Namespaces(Linking):
         return tuple(each for each in found if (each.kind in FUNCTIONS) == called) or found
 
     def closest(self, values: Values, origin: SourceUnit) -> Values:
-        """Two parts of a repository may each have a type of one full name."""
-        types = [each for each in values if isinstance(each, Declaration) and each.kind in TYPES]
-        if len(types) < 2 or len({each.name for each in types}) > 1:
-            return values
-        file = nearest([each.file for each in types], origin)
-        return tuple(each for each in types if each.file is file)
+        names = {each.name for each in values if isinstance(each, Declaration) and each.kind in TYPES}
+        return nearest_type(values, origin) if len(names) == 1 else values
 
     def import_targets(self, scope: Declaration, expression: str) -> list[int]:
-        return self.imported(self.resolver.evaluate(expression, scope), scope.file)
-
-    def imported(self, values: Values, origin: SourceUnit) -> list[int]:
         """The nodes that an import leads to. A namespace has none: what is used from it has its own edges."""
-        found = [each for each in self.closest(values, origin) if isinstance(each, Declaration) and each.node]
+        values = self.closest(self.resolver.evaluate(expression, scope), scope.file)
+        found = [each for each in values if isinstance(each, Declaration) and each.node]
         return [node for each in found for node in dict.fromkeys((each.node, each.file.module.node))]
 
 
@@ -244,7 +233,3 @@ def _absorb(whole: Declaration, part: Declaration) -> None:
         for name, entries in part.names.items():
             whole.names.setdefault(name, []).extend(entries)
         part.whole, part.names = whole, whole.names
-
-
-def _most(function: Declaration) -> str:
-    return function.signature.rpartition("-")[2]

@@ -1,16 +1,7 @@
 """Evaluate an expression to the definitions that it may mean."""
 
 from navkg.codegraph import facts
-from navkg.codegraph.link.declarations import (
-    ANYTHING,
-    OUTSIDE,
-    TYPES,
-    Bound,
-    Declaration,
-    SourceUnit,
-    Values,
-    View,
-)
+from navkg.codegraph.link.declarations import ANYTHING, OUTSIDE, TYPES, Bound, Declaration, SourceUnit, Values, View
 from navkg.codegraph.link.modules import Modules
 
 _MAX_DEPTH = 40  # aliases of aliases, or bases of bases

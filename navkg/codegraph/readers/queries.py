@@ -9,10 +9,11 @@ from tree_sitter import Node
 from navkg.codegraph import facts
 from navkg.codegraph.facts import CALL, FOREIGN, INSTANCE, RESULT, ROOT, STAR, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import MAX_STEPS, Reader
-from navkg.symbols.definition import Definition, dotted
-from navkg.symbols.grammars import Captures, matches, named
+from navkg.symbols.definitions import Definition, dotted
+from navkg.symbols.grammars import matches, named
 
 Parts = dict[str, Node]  # the captures of one match
+_DEFAULT = re.compile(r"(?<![=!<>])=(?![=>])")  # in a parameter that has one
 _PATH = re.compile(r"\.?[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
 
 
@@ -26,8 +27,6 @@ class QueryReader(Reader):
 
     QUERY: ClassVar = ""
     KEYWORDS: ClassVar[dict[str, str]] = {}  # the expressions for `this`, `super` and the like
-    OPTIONAL: ClassVar = re.compile(r"(?<![=!<>])=(?![=>])")  # in a parameter that has a default
-    VARIADIC: ClassVar = re.compile(r"\.\.\.")
 
     def __init__(self, grammar: str, source: bytes) -> None:
         super().__init__(grammar, source)
@@ -40,7 +39,7 @@ class QueryReader(Reader):
         self._actions = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("at_")}
         nodes: list[Node] = []
         for captures in matches(self.grammar, self.root, self.query()):
-            parts = _first(captures)
+            parts = {capture: each[0] for capture, each in captures.items() if each}
             for capture, each in captures.items():
                 acts = capture in self._actions
                 if acts or capture in ("member", "same", "element"):
@@ -61,10 +60,14 @@ class QueryReader(Reader):
         """How many arguments it takes, where the query captures its @parameters: `2`, `1-3` or `2+`."""
         if "parameters" not in definition.captures:
             return ""
-        written = [self.text(each) for each in self.parameters(definition.captures["parameters"][0])]
-        fixed = [each for each in written if not self.VARIADIC.search(each)]
-        needed = sum(not self.OPTIONAL.search(each) for each in fixed)
-        return f"{needed}+" if fixed != written else f"{needed}-{len(fixed)}" if needed < len(fixed) else str(needed)
+        needed, most = self.arity(definition.captures["parameters"][0])
+        return f"{needed}+" if most is None else f"{needed}-{most}" if needed < most else str(needed)
+
+    def arity(self, listed: Node) -> tuple[int, int | None]:
+        """The fewest and the most arguments for a list of parameters. None is any number."""
+        written = [self.text(each) for each in self.parameters(listed)]
+        fixed = [each for each in written if "..." not in each]
+        return sum(not _DEFAULT.search(each) for each in fixed), len(fixed) if fixed == written else None
 
     def parameters(self, listed: Node) -> list[Node]:
         return named(listed)
@@ -118,6 +121,10 @@ class QueryReader(Reader):
                 self.bind(VALUE, self.value(parts), scope)
                 return
 
+    def at_enum_member(self, node: Node, parts: Parts) -> None:
+        """Its value is an instance of the type around it."""
+        self.bind(VALUE, f"{facts.OWNER}.{INSTANCE}")
+
     def at_block(self, node: Node, parts: Parts) -> None:
         """A scope with no name, such as a lambda."""
         if not self.made:
@@ -127,20 +134,10 @@ class QueryReader(Reader):
         """On the name of the namespace that the whole file is in."""
         self.facts.package = dotted(self.text(node))
 
-    def at_import(self, node: Node, parts: Parts) -> None:
-        """On a full name, which is then known by its last step or by @alias."""
-        name = self.full_name(self.text(node))
-        self.refer("imports", name, node)
-        self.bind(self.text(parts.get("alias")) or name.rpartition(".")[2], name)
-
     def at_import_all(self, node: Node, parts: Parts) -> None:
         """On the full name of a namespace or a type, all of whose members are then known."""
         self.refer("imports", name := self.full_name(self.text(node)), node)
         self.bind(STAR, name)
-
-    def at_import_file(self, node: Node, parts: Parts) -> None:
-        """On a path, which the language's `find` is given without its quotes."""
-        self.refer("imports", self.module(self.text(node).strip("\"'")), node)
 
     def full_name(self, written: str) -> str:
         return f"{ROOT}.{dotted(written).lstrip('.')}"
@@ -181,11 +178,7 @@ class QueryReader(Reader):
         if parts := matched.get("new"):
             return f"{self.type_name(parts['type'])}.{INSTANCE}"
         if parts := matched.get("cast"):
-            return self.instance(self.text(parts["type"]).replace("::", "."))
+            return self.typed(parts["type"])
         if node.type in self.NAMES:
             return self.name(self.text(node))
         return FOREIGN if node.type in self.LITERALS else None
-
-
-def _first(captures: Captures) -> Parts:
-    return {capture: nodes[0] for capture, nodes in captures.items() if nodes}

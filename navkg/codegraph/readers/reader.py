@@ -7,9 +7,8 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from navkg.codegraph.facts import ANONYMOUS, FOREIGN, INSTANCE, UNKNOWN, UNWRAP, WRAP, Facts
-from navkg.symbols.definition import Definition
-from navkg.symbols.definitions import definitions_of
+from navkg.codegraph.facts import ANONYMOUS, FOREIGN, INSTANCE, SUPER, UNKNOWN, UNWRAP, WRAP, Facts
+from navkg.symbols.definitions import Definition, definitions_of
 from navkg.symbols.grammars import family_of, is_trivia, parse, parse_again
 
 MAX_STEPS = 12
@@ -101,6 +100,13 @@ class Reader:
             scope = self.parent_of(scope)
         return scope
 
+    def scope_around(self, *kinds: str) -> int:
+        """The nearest scope of one of these kinds, or else the file."""
+        scope = self.scope
+        while scope and self.kind_of(scope) not in kinds:
+            scope = self.parent_of(scope)
+        return scope
+
     def _enter(self, end: int, scope: int) -> None:
         self._open.append((end, scope))
         self.scope = scope
@@ -154,6 +160,10 @@ class Reader:
 
     def bind(self, name: str, expression: str, scope: int | None = None) -> None:
         self.facts.bindings.append((self.scope if scope is None else scope, name, expression, self.scope))
+
+    def bind_this(self, owner: int) -> None:
+        self.bind("this", f"#{owner}.{INSTANCE}")
+        self.bind("super", f"#{owner}.{SUPER}")
 
     def refer(self, relation: str, expression: str, node: Node, arguments: int = -1) -> None:
         self.facts.references.append((self.scope, relation, expression, node.start_point[0] + 1, arguments))

@@ -9,8 +9,7 @@ from tree_sitter import Node
 from navkg.codegraph.link.namespaces import Namespaces
 from navkg.codegraph.readers.queries import QueryReader
 from navkg.languages.bash.words import read, spelled
-from navkg.symbols.definition import Definition
-from navkg.symbols.definitions import Definitions
+from navkg.symbols.definitions import Definition, Definitions
 from navkg.symbols.fingerprint.spelling import Spelling
 
 _QUERY = """

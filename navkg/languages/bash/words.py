@@ -22,34 +22,8 @@ _PLAIN = {  # what stands for itself, by what ends the text: a word, a string, a
 }
 _BACKTICKS = re.compile(r"`((?:\\.|[^`\\])*+)`?", re.S)
 _INDEX = re.compile(r"[#!]?\w*+(?:\[[^]]*+\])?(?::(?![-=?+]).*)?", re.S)
-_GOES_ON = frozenset(
-    (
-        "",
-        *[
-            ";",
-            "|",
-            "|&",
-            "&&",
-            "||",
-            "&",
-            "(",
-            ")",
-            "{",
-            "!",
-            ";;",
-            ";&",
-            ";;&",
-            "do",
-            "then",
-            "else",
-            "elif",
-            "if",
-            "in",
-            "while",
-            "until",
-        ],
-    )
-)
+_CONTINUERS = "; | |& && || & ( ) { ! ;; ;& ;;& do then else elif if in while until"
+_GOES_ON = frozenset(("", *_CONTINUERS.split()))
 _ENDS = frozenset(("", *[")", "{", "}", ";;", ";&", ";;&", "do", "in", "then", "else", "elif", "fi", "done"]))
 
 

@@ -29,7 +29,7 @@ class CLinking(Namespaces):
     def find(self, specifier: str, origin: SourceUnit) -> Values:
         """It starts with its quote or bracket. `<time.h>` is the system's unless it lies in an include folder."""
         path = specifier[1:]
-        if specifier[:1] == '"' and (beside := self.resolver.modules.files.get(join(origin.folder, path))):
+        if specifier[:1] == '"' and (beside := self.modules.files.get(join(origin.folder, path))):
             return (beside.module,)
         files = [file for file in self.ending_in(join(path)) if file is not origin]
         if specifier[:1] == "<" and "/" not in path:
@@ -49,6 +49,7 @@ class CLinking(Namespaces):
     def declare(self) -> None:
         self._enumerators: dict[tuple[Declaration, str], list[Declaration]] = {}
         self._declarations: dict[Declaration, list[Declaration]] = {}  # of each definition
+        self._closures: dict[SourceUnit, set[SourceUnit]] = {}
         super().declare()
 
     def _join_declared(self, holder: Declaration) -> None:
@@ -129,7 +130,7 @@ class CLinking(Namespaces):
             each for each in found if any(one.file in included for one in (each, *self._declarations.get(each, ())))
         ]
         own = [each for each in seen if each.file is origin]
-        overloads = [each for each in seen if own and all(_most(each) != _most(other) for other in own)]
+        overloads = [each for each in seen if own and all(each.most != other.most for other in own)]
         if seen:
             if all(each.kind == "macro" and each.file is seen[0].file for each in seen):
                 return (seen[0],)  # one for each branch of an `#if`
@@ -168,21 +169,11 @@ class CLinking(Namespaces):
                 pending += new
         return self._closures[origin]
 
-    @cached_property
-    def _closures(self) -> dict[SourceUnit, set[SourceUnit]]:
-        return {}
-
 
 def _defines(definition: Declaration, declared: Declaration) -> bool:
     kinds = ("variable",) if declared.kind == "variable" else ("function", "method")
     can_be_seen = "static" not in definition.flags or "static" in declared.flags
-    return (
-        declared.kind not in TYPES and definition.kind in kinds and can_be_seen and _most(definition) == _most(declared)
-    )
-
-
-def _most(function: Declaration) -> str:
-    return function.signature.rpartition("-")[2]
+    return declared.kind not in TYPES and definition.kind in kinds and can_be_seen and definition.most == declared.most
 
 
 def _takes(function: Declaration) -> str:

@@ -1,4 +1,4 @@
-"""Hide the preprocessor from the grammar, which loses whole classes to one `EXPORT` or `#else`.
+"""The tokens of C and C++, and how to hide the preprocessor from the grammar, which loses a class to one `EXPORT`.
 
 Every byte keeps its place and line. The rules look at tokens alone, so that a formatter can't change what is parsed.
 """
@@ -7,7 +7,22 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from navkg.languages.c.tokens import Token, inside, tokens_of
+Token = re.Match[bytes]  # its `lastgroup` is comment, directive, string, number, word or None
+
+_COMMENT = rb"//(?:\\\n|[^\n])*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
+_STRING = rb""""(?:\\.|[^"\\\n])*+"?"""
+_CHARACTER = rb"'(?:\\.|[^'\\\n]){1,10}+'"
+_PLAIN = (
+    rb"(?P<comment>%b)" % _COMMENT,
+    rb"""(?P<string>(?:u8|[uUL])?(?:R"(?P<end>[^\s()\\]{0,16}+)\(.*?(?:\)(?P=end)"|\Z)|%b))""" % _STRING,
+    rb"(?P<number>\.?\d(?:[eEpP][-+]|'(?=\w)|[\w.])*+)",
+    rb"(?P<word>[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+)",
+    _CHARACTER,
+    rb"::|->|\+\+|--|<<|&&|\|\||\#\#|[=!]=|\\(?![ \t]{0,80}+\n)|[^\s\\]",  # `>>` may close two templates
+)
+_IN_DIRECTIVE = re.compile(b"|".join(_PLAIN), re.S)
+_DIRECTIVE = rb"(?P<directive>\#(?:\\[ \t]{0,80}+\n|%b|%b|%b|[^\n])*+)" % (_COMMENT, _STRING, _CHARACTER)
+_TOKEN = re.compile(b"|".join((_DIRECTIVE, *_PLAIN)), re.S)
 
 DEFINE = b"//\1"  # starts the comment that stands for a `#define`, since a comment may be anywhere
 BY_MACRO = b"$"  # the return type of a function that a macro makes, as in `TEST(Cart, Empty) {`
@@ -21,6 +36,18 @@ _AFTER_PARAMETERS = frozenset(b"const volatile noexcept override final throw try
 _KEYWORDS = _STARTS | _AFTER_PARAMETERS | set(b"operator new delete decltype sizeof alignas register concept".split())
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _LONG = 2000  # tokens, in one branch or one declaration
+
+
+@lru_cache(maxsize=1)
+def tokens_of(source: bytes) -> list[Token]:
+    """A directive is one token."""
+    return list(_TOKEN.finditer(source))
+
+
+def inside(directive: Token) -> list[Token]:
+    """What follows the `#`, without comments."""
+    found = _IN_DIRECTIVE.finditer(directive.string, directive.start() + 1, directive.end())
+    return [token for token in found if token.lastgroup != "comment"]
 
 
 @lru_cache(maxsize=1)

@@ -10,10 +10,9 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import INSTANCE, OWNER, RESULT, STAR, UNKNOWN, VALUE, Facts
 from navkg.codegraph.readers.queries import Parts, QueryReader
-from navkg.languages.c.definitions import declared_by, plain_name
-from navkg.languages.c.macros import masked
-from navkg.languages.c.tokens import Token, inside, tokens_of
-from navkg.symbols.definition import Definition
+from navkg.languages.c import declared_by, plain_name
+from navkg.languages.c.macros import Token, inside, masked, tokens_of
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import find, named
 
 TYPE = "type "  # before a name that can only be a type's: `struct stat` is not the function
@@ -124,10 +123,6 @@ class CReader(QueryReader):
             name = plain_name(written)
             return UNKNOWN if self._is_generic(name, node) else self.KEYWORDS.get(name) or _as_one(name, written)
         return None
-
-    def _head(self, node: Node, matched: dict[str, Parts]) -> str | None:
-        cast = matched.get("cast")
-        return self.typed(cast["type"]) if cast else super()._head(node, matched)
 
     def type_name(self, node: Node | None) -> str:
         name = plain_name(self.TYPE_NOISE.sub("", self.text(node)[:300]).partition("{")[0])

@@ -6,9 +6,9 @@ from navkg.codegraph.facts import STAR
 from navkg.codegraph.link.declarations import FUNCTIONS, TYPES, Declaration, Values, View
 from navkg.codegraph.link.extensions import Extensions
 from navkg.codegraph.link.namespaces import outwards, own_name
-from navkg.languages.c_sharp.definitions import TYPE_PARAMETERS
+from navkg.languages.c_sharp import TYPE_PARAMETERS
 from navkg.languages.c_sharp.reader import GLOBAL
-from navkg.symbols.definition import NAMESPACE
+from navkg.symbols.definitions import NAMESPACE
 
 _COMMON = """addrange any append cancel contains containskey copyto dispose disposeasync equals first flush flushasync
 getenumerator gethashcode gettype getvalue invoke max min parse readasync select start stop sum toarray tolist tryadd

@@ -8,23 +8,10 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from navkg.codegraph.facts import (
-    CALL,
-    FOREIGN,
-    INSTANCE,
-    OWNER,
-    RECEIVER,
-    ROOT,
-    STAR,
-    SUPER,
-    UNKNOWN,
-    UNWRAP,
-    VALUE,
-    WRAP,
-)
+from navkg.codegraph.facts import CALL, FOREIGN, INSTANCE, OWNER, RECEIVER, ROOT, STAR, SUPER, UNKNOWN, UNWRAP, WRAP
 from navkg.codegraph.readers.queries import Parts, QueryReader
-from navkg.languages.c_sharp.definitions import TYPE_PARAMETERS
-from navkg.symbols.definition import Definition
+from navkg.languages.c_sharp import TYPE_PARAMETERS
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import named
 
 GLOBAL = "global "  # before a name that a `global using` binds
@@ -73,7 +60,7 @@ class CSharpReader(QueryReader):
     (extension_body (_) @extension_member)
     (property_declaration type: (_) @type name: (_) @field)
     (event_declaration type: (_) @type name: (_) @field)
-    (enum_member_declaration) @constant
+    (enum_member_declaration) @enum_member
     (record_declaration (parameter_list (parameter type: (_) @type name: (_) @field)))
     (variable_declaration type: (_) @type (variable_declarator) @declarator)
     (parameter type: (_) @type name: (_) @local)
@@ -118,16 +105,11 @@ class CSharpReader(QueryReader):
         super().__init__(grammar, source)
         self._base_classes: dict[int, str] = {}
 
-    def signature(self, definition: Definition) -> str:
+    def arity(self, listed: Node) -> tuple[int, int | None]:
         """An extension method is counted as it is called on its receiver."""
-        if "parameters" not in definition.captures:
-            return ""
-        listed = definition.captures["parameters"][0]
         given = [each for each in named(listed) if each.type == "parameter" and not self._is_receiver(each)]
         needed = sum(all(child.type != "=" for child in each.children) for each in given)
-        if any(each.type == "params" for each in listed.children):
-            return f"{needed}+"
-        return f"{needed}-{len(given)}" if needed < len(given) else str(needed)
+        return needed, None if any(each.type == "params" for each in listed.children) else len(given)
 
     def _is_receiver(self, parameter: Node) -> bool:
         return any(each.type == "modifier" and self.text(each) == "this" for each in parameter.children)
@@ -277,9 +259,6 @@ class CSharpReader(QueryReader):
         receiver = next((each for each in named(block) if each.type == "receiver_parameter"), None)
         if self.made and receiver:
             self.bind(RECEIVER, self.type_name(receiver.child_by_field_name("type")))
-
-    def at_constant(self, node: Node, parts: Parts) -> None:
-        self.bind(VALUE, f"{OWNER}.{INSTANCE}")
 
     def at_declarator(self, node: Node, parts: Parts) -> None:
         name = node.child_by_field_name("name")

@@ -1,7 +1,7 @@
 """Go's packages, and the interfaces that a type implements by having their methods."""
 
-from navkg.codegraph.link.declarations import TYPES, Declaration, SourceUnit, Values
-from navkg.codegraph.link.file_scopes import FileScopes, as_values
+from navkg.codegraph.link.declarations import TYPES, Declaration, SourceUnit
+from navkg.codegraph.link.file_scopes import FileScopes
 from navkg.codegraph.link.linking import methods_of
 from navkg.codegraph.link.modules import join, upwards
 
@@ -22,20 +22,17 @@ class GoLinking(FileScopes):
         files = (file for package in self.declarations(expression, scope) for file in self._members.get(package, ()))
         return [file.module.node for file in files if not file.path.endswith("_test.go")]
 
-    def find(self, specifier: str, origin: SourceUnit) -> Values:
-        return as_values(self._module(specifier, origin))
-
-    def _module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
+    def module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
         for prefix in upwards(specifier)[:-1]:
-            if manifest := self.resolver.modules.manifest("go", prefix, origin):
+            if manifest := self.modules.manifest("go", prefix, origin):
                 return self._packages.get(join(manifest.folder, specifier[len(prefix) + 1 :]))
-        if any(join(folder, "go.mod") in self.resolver.modules.files for folder in upwards(origin.folder)):
+        if any(join(folder, "go.mod") in self.modules.files for folder in upwards(origin.folder)):
             return None
         steps = specifier.split("/")  # with no go.mod, by the end of a path that isn't the standard library's
         endings = ["/".join(steps[start:]) for start in range(len(steps))] + [""] * (
-            steps[-1] == self.resolver.modules.root_name
+            steps[-1] == self.modules.root_name
         )
-        is_standard = "." not in steps[0] and steps[0] != self.resolver.modules.root_name
+        is_standard = "." not in steps[0] and steps[0] != self.modules.root_name
         return None if is_standard else next(filter(None, map(self._packages.get, endings)), None)
 
     def finish(self) -> None:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
-from navkg.symbols.definition import Definition
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import named
 
 

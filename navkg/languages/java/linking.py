@@ -3,7 +3,7 @@
 from navkg.codegraph import facts
 from navkg.codegraph.link.declarations import OUTSIDE, TYPES, Declaration, SourceUnit, Values
 from navkg.codegraph.link.file_scopes import FileScopes
-from navkg.codegraph.link.modules import nearest
+from navkg.codegraph.link.modules import nearest_type
 
 
 class JavaLinking(FileScopes):
@@ -31,7 +31,7 @@ class JavaLinking(FileScopes):
     def find(self, specifier: str, origin: SourceUnit) -> Values:
         values, steps = self.qualified(specifier.split("."))
         for step in steps:
-            values = _nearest(self.member(values[0], step, True), origin) or (OUTSIDE,)
+            values = nearest_type(self.member(values[0], step, True), origin) or (OUTSIDE,)
         return values
 
     def import_targets(self, scope: Declaration, expression: str) -> list[int]:
@@ -55,7 +55,7 @@ class JavaLinking(FileScopes):
         return self._in_package(name, start.file, called)
 
     def _in_package(self, name: str, file: SourceUnit, called: bool) -> Values:
-        return _nearest(self.member(file.package, name, called), file) if file.package else ()
+        return nearest_type(self.member(file.package, name, called), file) if file.package else ()
 
     def _in_scope(self, scope: Declaration, name: str, called: bool) -> Values:
         """Methods are inherited, and a variable never hides one."""
@@ -74,15 +74,6 @@ class JavaLinking(FileScopes):
                 values = self.resolver.values(owner.names[name])
                 found += tuple(v for v in values if not isinstance(v, Declaration) or v.signature not in known)
         return found
-
-
-def _nearest(values: Values, origin: SourceUnit) -> Values:
-    """Two parts of a repository may each have a Java class of one full name."""
-    classes = [value for value in values if isinstance(value, Declaration) and value.kind in TYPES]
-    if len(classes) < 2:
-        return values
-    file = nearest([each.file for each in classes], origin)
-    return tuple(each for each in classes if each.file is file)
 
 
 LINKING = JavaLinking

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
+from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
-from navkg.symbols.definition import Definition
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import named
 
 _MAX_CHAIN_LENGTH = 600  # bytes; a longer chain of calls could nest deeper than Python recurses
@@ -24,14 +24,11 @@ class JavaReader(Reader):
 
     def signature(self, definition: Definition) -> str:
         """How many arguments a method takes: `2`, or `2+` with varargs."""
-        parameters = named(definition.node.child_by_field_name("parameters"))
         if definition.kind != "method":
             return ""
-        return (
-            f"{len(parameters) - 1}+"
-            if parameters and parameters[-1].type == "spread_parameter"
-            else str(len(parameters))
-        )
+        parameters = named(definition.node.child_by_field_name("parameters"))
+        is_variadic = parameters and parameters[-1].type == "spread_parameter"
+        return f"{len(parameters) - 1}+" if is_variadic else str(len(parameters))
 
     def special(self, node: Node, node_type: str) -> str | None:
         if node_type == "method_invocation":
@@ -68,8 +65,7 @@ class JavaReader(Reader):
             self.bind(STAR if parts[-1].type == "asterisk" else name.rpartition(".")[2], module)
 
     def on_class_declaration(self, node: Node) -> None:
-        self.bind("this", f"#{self.scope}.{INSTANCE}")
-        self.bind("super", f"#{self.scope}.{SUPER}")
+        self.bind_this(self.scope)
         for clause in named(node):
             if clause.type in ("superclass", "super_interfaces", "extends_interfaces"):
                 for base in named(clause if clause.type == "superclass" else clause.children[-1]):

@@ -4,7 +4,7 @@ import re
 
 from navkg.codegraph import facts, manifests
 from navkg.codegraph.link.declarations import Declaration, SourceUnit, Values
-from navkg.codegraph.link.file_scopes import FileScopes, as_values
+from navkg.codegraph.link.file_scopes import FileScopes
 from navkg.codegraph.link.modules import join, upwards
 
 _ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
@@ -24,15 +24,12 @@ class JavaScriptLinking(FileScopes):
     def beside(self, module: Declaration, name: str) -> Values:
         return (self.resolver.bound_in(module, facts.EXPORTS) or (module,)) if name == "default" else ()
 
-    def find(self, specifier: str, origin: SourceUnit) -> Values:
-        return as_values(self._module(specifier, origin))
-
     def _at(self, path: str) -> Declaration | None:
         stem = re.sub(r"\.[cm]?jsx?$", "", path)  # TypeScript imports a.ts as a.js
         bases = (path, stem, join(path, "index"))
-        return self.resolver.modules.first(*(base + ending for base in bases for ending in _ENDINGS))
+        return self.modules.first(*(base + ending for base in bases for ending in _ENDINGS))
 
-    def _module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
+    def module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
         if specifier.startswith("."):
             paths = [join(origin.folder, specifier)]
         else:
@@ -44,9 +41,7 @@ class JavaScriptLinking(FileScopes):
         names = ("tsconfig.json", "jsconfig.json", "tsconfig.app.json")
         configs = [join(folder, name) for folder in upwards(origin.folder) for name in names]
         paths = []
-        for config in filter(
-            None, map(self.resolver.modules.files.get, configs)
-        ):  # grows by the files that these extend
+        for config in filter(None, map(self.modules.files.get, configs)):  # grows by the files that these extend
             for pattern, targets in sorted(config.facts.aliases.items(), key=lambda alias: -len(alias[0])):
                 before, star, after = pattern.partition("*")
                 if pattern == manifests.EXTENDS:
@@ -60,7 +55,7 @@ class JavaScriptLinking(FileScopes):
     def _in_workspace(self, specifier: str, origin: SourceUnit) -> list[str]:
         steps = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
-        manifest = self.resolver.modules.manifest("javascript", "/".join(steps[:length]), origin)
+        manifest = self.modules.manifest("javascript", "/".join(steps[:length]), origin)
         if manifest is None:
             return []
         rest = "/".join(steps[length:])

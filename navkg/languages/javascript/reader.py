@@ -5,22 +5,10 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from navkg.codegraph.facts import (
-    CALL,
-    EXPORTED,
-    EXPORTS,
-    INSTANCE,
-    REQUIRED,
-    RESULT,
-    STAR,
-    SUPER,
-    UNKNOWN,
-    UNWRAP,
-    VALUE,
-)
+from navkg.codegraph.facts import CALL, EXPORTED, EXPORTS, INSTANCE, REQUIRED, RESULT, STAR, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
-from navkg.languages.javascript.definitions import FUNCTIONS, unwrapped
-from navkg.symbols.definition import Definition
+from navkg.languages.javascript import FUNCTIONS, unwrapped
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import named
 
 _BODY_OWNERS = ("function", "method_definition", "module")  # in the type of a node whose block is its own scope
@@ -116,15 +104,10 @@ class JavaScriptReader(Reader):
 
     def on_method_definition(self, node: Node) -> None:
         if self.made:
-            self._bind_this()
+            self.bind_this(self.parent_of(self.scope))
         else:
             self.bind("this", UNKNOWN)
         self.on_function_declaration(node)
-
-    def _bind_this(self) -> None:
-        owner = self.parent_of(self.scope)
-        self.bind("this", f"#{owner}.{INSTANCE}")
-        self.bind("super", f"#{owner}.{SUPER}")
 
     def on_function_declaration(self, node: Node) -> None:
         """Any function: its parameters, and what it returns."""
@@ -158,7 +141,7 @@ class JavaScriptReader(Reader):
 
     def on_field_definition(self, node: Node) -> None:
         if self.made:
-            self._bind_this()
+            self.bind_this(self.parent_of(self.scope))
             self.bind(VALUE, self._value(node))
 
     on_public_field_definition = on_property_signature = on_field_definition
@@ -219,9 +202,7 @@ class JavaScriptReader(Reader):
             self._assign(target, expression)
 
     def _assign(self, target: str, expression: str) -> None:
-        owner = self.scope
-        while owner and self.kind_of(owner) != "class":
-            owner = self.parent_of(owner)
+        owner = self.scope_around("class")
         if owner and (match := re.fullmatch(r"this\.(#?[\w$]+)", target)):
             self.bind(match[1], expression, owner)
         elif target.isidentifier() and expression.endswith(f".{INSTANCE}"):

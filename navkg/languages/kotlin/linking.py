@@ -27,7 +27,7 @@ class KotlinLinking(Extensions):
 
     def join(self) -> None:
         """Each language's packages get the other's types. Java finds the functions of File.kt in the class FileKt."""
-        files = self.resolver.modules.files.values()
+        files = self.modules.files.values()
         java = next((file.linking for file in files if file.language == "java" and file.module.kind == "module"), None)
         if not isinstance(java, JavaLinking):
             return
@@ -103,15 +103,12 @@ class KotlinLinking(Extensions):
         name, called = _unmarked(name, called)
         found = super().member(owner, name, called)
         if isinstance(owner, Declaration) and owner.kind in TYPES and (called or not found):
-            for companion in self._companions(owner):
+            for companion in filter(None, map(self._companion_of.get, self.resolver.lineage(owner))):
                 found += super().member(companion, name, called)
         if not found and called and (accessor := _ACCESSOR.fullmatch(name)):
             found = super().member(owner, accessor[1].lower() + accessor[2], False)
             return tuple(each for each in found if each.kind == "variable")
         return tuple(each for each in found if each.kind in FUNCTIONS) or found if called else found
-
-    def _companions(self, owner: Declaration) -> list[Declaration]:
-        return [each for base in self.resolver.lineage(owner) if (each := self._companion_of.get(base))]
 
     @cached_property
     def _companion_of(self) -> dict[Declaration | None, Declaration]:
@@ -151,7 +148,7 @@ class KotlinLinking(Extensions):
             expected.setdefault((each.file.facts.package, each.name), []).append(each)
         for each in (each for file in self.files for each in file.scopes if "actual" in each.flags):
             found = expected.get((each.file.facts.package, each.name), [])
-            same = [one for one in found if one.signature.rpartition("-")[2] == each.signature]
+            same = [one for one in found if one.most == each.signature]
             for one in same:
                 self.graph.connect(each, one.node, "implements", each.line, len(same) if len(same) > 1 else 0)
 

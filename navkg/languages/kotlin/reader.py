@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from navkg.codegraph.facts import CALL, INSTANCE, OWNER, RECEIVER, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
+from navkg.codegraph.facts import CALL, INSTANCE, RECEIVER, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.queries import Parts, QueryReader
-from navkg.symbols.definition import TYPE_KINDS, Definition
+from navkg.symbols.definitions import TYPE_KINDS
 from navkg.symbols.grammars import named
 
 # Names that no code can bind.
@@ -40,7 +40,7 @@ class KotlinReader(QueryReader):
     (property_declaration) @property
     (class_parameter) @class_parameter
     [(parameter) (catch_block) (for_statement) (when_subject) (lambda_parameters)] @variables
-    (enum_entry) @constant
+    (enum_entry) @enum_member
     (type_alias) @alias_of
     (type_parameter (identifier) @local)
     (lambda_literal) @lambda
@@ -64,15 +64,12 @@ class KotlinReader(QueryReader):
     CONTAINERS = frozenset(_COLLECTIONS.split())
     ENVIRONMENT: ClassVar = re.compile(rb'\bSystem\.getenv\(\s*"(\w+)"')
 
-    def signature(self, definition: Definition) -> str:
-        if "parameters" not in definition.captures:
-            return ""
-        listed = definition.captures["parameters"][0].children
-        given = sum(each.type == "parameter" for each in listed)
-        needed = given - sum(each.type == "=" for each in listed)
-        if any(each.type == "parameter_modifiers" and "vararg" in self.text(each) for each in listed):
-            return f"{max(needed - 1, 0)}+"
-        return f"{needed}-{given}" if needed < given else str(needed)
+    def arity(self, listed: Node) -> tuple[int, int | None]:
+        given = sum(each.type == "parameter" for each in listed.children)
+        needed = given - sum(each.type == "=" for each in listed.children)
+        if any(each.type == "parameter_modifiers" and "vararg" in self.text(each) for each in listed.children):
+            return max(needed - 1, 0), None
+        return needed, given
 
     def typed(self, annotation: Node | None) -> str:
         return self.instance(self.text(annotation)[:500]) if annotation else UNKNOWN
@@ -263,9 +260,6 @@ class KotlinReader(QueryReader):
         outside = self.scope
         self.open_lambda(node)
         self.facts.bindings += ((self.scope, name, value, outside) for name, value in given.items())
-
-    def at_constant(self, node: Node, parts: Parts) -> None:
-        self.bind(VALUE, f"{OWNER}.{INSTANCE}")
 
     def at_alias_of(self, node: Node, parts: Parts) -> None:
         if self.made and self.kind_of(self.scope) in TYPE_KINDS:

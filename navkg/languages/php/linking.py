@@ -6,7 +6,7 @@ from navkg.codegraph.facts import OWNER
 from navkg.codegraph.link.declarations import ANYTHING, FUNCTIONS, TYPES, Declaration, SourceUnit, Values
 from navkg.codegraph.link.modules import join, upwards
 from navkg.codegraph.link.namespaces import Namespaces, outwards
-from navkg.symbols.definition import NAMESPACE
+from navkg.symbols.definitions import NAMESPACE
 
 
 class PhpLinking(Namespaces):
@@ -51,7 +51,7 @@ class PhpLinking(Namespaces):
         namespace = declared.parent.whole.name if declared.parent else ""
         name = f"{namespace}.{declared.name}".lstrip(".")
         for folder in upwards(declared.file.folder):
-            manifest = self.resolver.modules.files.get(join(folder, "composer.json"))
+            manifest = self.modules.files.get(join(folder, "composer.json"))
             for prefix, roots in manifest.facts.aliases.items() if manifest else ():
                 rest = name.removeprefix(prefix).replace(".", "/")
                 if name.startswith(prefix) and any(

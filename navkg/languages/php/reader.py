@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import FOREIGN, INSTANCE, OWNER, RESULT, ROOT, SUPER, UNKNOWN, VALUE, WRAP
 from navkg.codegraph.readers.queries import Parts, QueryReader
-from navkg.symbols.definition import Definition, dotted
+from navkg.symbols.definitions import Definition, dotted
 from navkg.symbols.grammars import named
 
 _CLASS = "[(name) (qualified_name) (relative_name)]"
@@ -48,7 +48,7 @@ class PhpReader(QueryReader):
     [(anonymous_function) (arrow_function) (anonymous_class)] @block
     [(function_definition) (method_declaration) (anonymous_function) (arrow_function)] @function
     (property_declaration) @property
-    (enum_case) @case
+    (enum_case) @enum_member
     (catch_clause type: (_) @type name: (_) @local)
     (catch_clause type: (_) @uses !name)
     (foreach_statement . (_) @each . [(variable_name) @local (pair (variable_name) @local .)])
@@ -194,9 +194,6 @@ class PhpReader(QueryReader):
                 self.bind(VALUE, value, scope)
             else:
                 self._untyped[self.parent_of(scope), self.facts.scopes[scope][0].rpartition(".")[2]] = scope
-
-    def at_case(self, node: Node, parts: Parts) -> None:
-        self.bind(VALUE, f"{OWNER}.{INSTANCE}")
 
     def at_assignment(self, node: Node, parts: Parts) -> None:
         target = self.text(parts["target"])

@@ -39,9 +39,6 @@ class PythonLinking(FileScopes):
             return [each.node for each in inner if isinstance(each, Declaration) and each.node]
         return super().import_targets(scope, expression) + [each.file.module.node for each in holders if each.node]
 
-    def find(self, specifier: str, origin: SourceUnit) -> Values:
-        return as_values(self._module(specifier, origin))
-
     @cached_property
     def _folders(self) -> dict[str, Declaration]:
         """Those that hold Python files."""
@@ -49,16 +46,13 @@ class PythonLinking(FileScopes):
         return {folder: Declaration(folder, "folder", file, None) for folder, file in holders.items()}
 
     def _is_package(self, folder: str) -> bool:
-        return join(folder, "__init__.py") in self.resolver.modules.files
+        return join(folder, "__init__.py") in self.modules.files
 
     @cached_property
     def _roots(self) -> list[str]:
         """The folders that are likely to be on sys.path wherever the import is."""
-        listed = self.resolver.modules.manifests.items()
-        roots = {
-            "",
-            *(file.folder for (language, _), each in listed if language == "python" for file in each),
-        }
+        listed = self.modules.manifests.items()
+        roots = {"", *(file.folder for (language, _), each in listed if language == "python" for file in each)}
         for folder in self._folders:
             parent, _, name = folder.rpartition("/")
             if self._is_package(folder):
@@ -69,20 +63,20 @@ class PythonLinking(FileScopes):
 
     def _at(self, path: str) -> Declaration | None:
         inside = join(path, "__init__")
-        return self.resolver.modules.first(
-            f"{inside}.py", f"{path}.py", f"{inside}.pyi", f"{path}.pyi"
-        ) or self._folders.get(path)
+        return self.modules.first(f"{inside}.py", f"{path}.py", f"{inside}.pyi", f"{path}.pyi") or self._folders.get(
+            path
+        )
 
-    def _module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
+    def module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
         name = specifier.lstrip(".")
         path, top = name.replace(".", "/"), name.partition(".")[0]
         if dots := len(specifier) - len(name):
             return self._at(join(origin.folder, *[".."] * (dots - 1), path))
-        if top == self.resolver.modules.root_name and self._is_package(""):
+        if top == self.modules.root_name and self._is_package(""):
             return self._at(path.partition("/")[2])
         roots = [folder for folder in upwards(origin.folder) if not self._is_package(folder)]
         if top in sys.stdlib_module_names:  # only a script's neighbour can hide the standard library
-            return self.resolver.modules.first(join(origin.folder, f"{path}.py")) if origin.folder in roots else None
+            return self.modules.first(join(origin.folder, f"{path}.py")) if origin.folder in roots else None
         found = [module for root in (*roots, *self._roots) if (module := self._at(join(root, path)))]
         return min(found, key=lambda module: module.kind == "folder", default=None)
 

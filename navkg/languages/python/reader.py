@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, RESULT, STAR, SUPER, UNKNOWN, UNWRAP, VALUE
 from navkg.codegraph.readers.reader import Reader
-from navkg.languages.python.definitions import targets
-from navkg.symbols.definition import Definition
+from navkg.languages.python import targets
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import named
 
 _DOCSTRING = re.compile(rb"[rRuU]?(?:\"\"\"|'''|\"|')\s*([^\n]*?)(?:\"\"\"|'''|[\"']?\n|\Z)")
@@ -64,15 +64,9 @@ class PythonReader(Reader):
 
     def special(self, node: Node, node_type: str) -> str | None:
         if node_type == "call" and self.source.startswith(b"super(", node.start_byte):
-            owner = self._class()
+            owner = self.scope_around("class")
             return f"#{owner}.{SUPER}" if owner and self.field(node, "function") == "super" else None
         return None
-
-    def _class(self) -> int:
-        scope = self.scope
-        while scope and self.kind_of(scope) != "class":
-            scope = self.parent_of(scope)
-        return scope
 
     def on_call(self, node: Node) -> None:
         callee = node.child(0)
@@ -98,7 +92,8 @@ class PythonReader(Reader):
         for name, annotation in names:
             self.bind(name, self.typed(annotation))
         if returned := node.child_by_field_name("return_type"):
-            self.bind(RESULT, f"#{self._class()}.{INSTANCE}" if self.text(returned) == "Self" else self.typed(returned))
+            own = f"#{self.scope_around('class')}.{INSTANCE}"
+            self.bind(RESULT, own if self.text(returned) == "Self" else self.typed(returned))
 
     def on_lambda(self, node: Node) -> None:
         for name, _ in self._parameters(node):

@@ -52,7 +52,7 @@ class RubyLinking(Namespaces):
     def find(self, specifier: str, origin: SourceUnit) -> Values:
         path = specifier if specifier.endswith((".rb", ".rake")) else f"{specifier}.rb"
         if path.startswith("."):
-            files = self.resolver.modules.files
+            files = self.modules.files
             found = files.get(join(origin.folder, path)) or files.get(join(path))
             return (found.module,) if found else ()
         loadable = [file for file in self.ending_in(path) if _LOAD_PATH.fullmatch(file.path[: -len(path)] or "lib/")]

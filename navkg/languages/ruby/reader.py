@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from navkg.codegraph.facts import CALL, INSTANCE, MIXIN, OWNER, RESULT, UNKNOWN, VALUE, WRAP
 from navkg.codegraph.readers.queries import Parts, QueryReader
-from navkg.languages.ruby.definitions import ASSOCIATIONS, literal_name, option
-from navkg.symbols.definition import Definition
+from navkg.languages.ruby import ASSOCIATIONS, literal_name, option
+from navkg.symbols.definitions import Definition
 from navkg.symbols.grammars import named
 
 EXTENDED = "extend "  # in a class's scope: the modules whose methods it has itself
@@ -105,10 +105,7 @@ class RubyReader(QueryReader):
             self.bind(name, value, self._class())
 
     def _class(self) -> int:
-        scope = self.scope
-        while self.kind_of(scope) not in ("class", "module"):
-            scope = self.parent_of(scope)
-        return scope
+        return self.scope_around("class", "module")
 
     def at_result(self, node: Node, parts: Parts) -> None:
         """A method with one way out gives what its last statement does."""

@@ -2,7 +2,7 @@
 
 from navkg.codegraph import manifests
 from navkg.codegraph.link.declarations import OUTSIDE, Declaration, SourceUnit, Values
-from navkg.codegraph.link.file_scopes import FileScopes, as_values
+from navkg.codegraph.link.file_scopes import FileScopes
 from navkg.codegraph.link.modules import join, upwards
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
@@ -27,32 +27,27 @@ class RustLinking(FileScopes):
 
     def find(self, specifier: str, origin: SourceUnit) -> Values:
         if specifier not in origin.modules:  # every name that the file doesn't declare is asked for
-            origin.modules[specifier] = as_values(self._module(specifier, origin))
+            origin.modules[specifier] = super().find(specifier, origin)
         return origin.modules[specifier]
 
-    def _module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
+    def module(self, specifier: str, origin: SourceUnit) -> Declaration | None:
         """`./name` from a `mod name;`, or the first step of a path: `crate`, `super` or a crate's name."""
         name = origin.path.rpartition("/")[2]
         is_root = name in (*_CRATE_ROOTS, "build.rs") or origin.folder.rpartition("/")[2] in _TARGET_FOLDERS
         own = origin.folder if is_root or name == "mod.rs" else origin.path.removesuffix(".rs")
         if specifier.startswith("."):
-            return self.resolver.modules.first(join(own, f"{specifier}.rs"), join(own, specifier, "mod.rs"))
+            return self.modules.first(join(own, f"{specifier}.rs"), join(own, specifier, "mod.rs"))
         if specifier == "super":
             above = own.rpartition("/")[0]
-            return self.resolver.modules.first(
-                f"{above}.rs", *(join(above, each) for each in ("mod.rs", *_CRATE_ROOTS))
-            )
+            return self.modules.first(f"{above}.rs", *(join(above, each) for each in ("mod.rs", *_CRATE_ROOTS)))
         if specifier == "crate":
             roots = (join(folder, root) for folder in upwards(origin.folder) for root in _CRATE_ROOTS)
-            return origin.module if is_root else self.resolver.modules.first(*roots)
-        manifest = self.resolver.modules.manifest("rust", specifier, origin) or self.resolver.modules.manifest(
-            "rust", specifier.replace("_", "-"), origin
-        )
-        return (
-            self.resolver.modules.first(join(manifest.folder, manifest.facts.aliases[manifests.ENTRY][0]))
-            if manifest
-            else None
-        )
+            return origin.module if is_root else self.modules.first(*roots)
+        manifest = self.modules.manifest("rust", specifier, origin)
+        manifest = manifest or self.modules.manifest("rust", specifier.replace("_", "-"), origin)
+        if manifest is None:
+            return None
+        return self.modules.first(join(manifest.folder, manifest.facts.aliases[manifests.ENTRY][0]))
 
 
 LINKING = RustLinking

@@ -49,3 +49,9 @@ def dedent(body: str) -> str:
     first, *rest = (line.rstrip() for line in body.expandtabs().split("\n"))
     margin = min((len(line) - len(line.lstrip()) for line in rest if line), default=0)
     return "\n".join([first, *(line[margin:] for line in rest)])
+
+
+def without_margin(piece: str, literal: str) -> str:
+    """The token of a piece of a string whose margin is the space before its closing quotes."""
+    last = literal.rpartition("\n")[2]
+    return string(re.sub(rf"\n[ \t]{{0,{len(last) - len(last.lstrip())}}}", "\n", piece))

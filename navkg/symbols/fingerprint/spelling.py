@@ -28,7 +28,9 @@ class Spelling:
     PRECEDENCE: ClassVar[dict[str, tuple[int, str]]] = {}
     BINARY: ClassVar = frozenset({"binary_expression"})  # ranked by their operator, not their type
     GROUPS: ClassVar = frozenset({"parenthesized_expression"})
+    CONDITIONS: ClassVar[frozenset[str]] = frozenset()  # statements whose syntax needs the parentheses of a group
     NUMBERS: ClassVar[frozenset[str]] = frozenset()
+    VERBATIM: ClassVar[frozenset[str]] = frozenset()  # one token each, as it is written
     DIRECTIVES: ClassVar[frozenset[str]] = frozenset()  # code that the grammar allows anywhere, as it does a comment
     SORTED: ClassVar[frozenset[str]] = frozenset()  # neighbours that formatters put in order
 
@@ -38,6 +40,7 @@ class Spelling:
         self._rules: dict[str, Callable[[Node], Items]] = {
             **dict.fromkeys(self.GROUPS, self.group),
             **dict.fromkeys(self.NUMBERS, lambda node: [literals.number(self.text(node))]),
+            **dict.fromkeys(self.VERBATIM, lambda node: [self.text(node)]),
             **{name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")},
         }
 
@@ -120,16 +123,21 @@ class Spelling:
             (first if not depth and not isinstance(item, str) and item.type in self.SORTED else rest).append(item)
         return self.in_order(first) + self.in_order(rest)
 
-    def one_tuple(self, node: Node) -> Items:
-        """Brackets in which the comma after a lone element makes a tuple."""
-        return self.children(node) if len(named(node)) == 1 else self.items(node)
+    def pieces(self, node: Node, code_type: str, start: int, end: int) -> list[Node | str]:
+        """A string's text between `start` and `end`, in turns with the children of `code_type` that interrupt it."""
+        pieces: list[Node | str] = []
+        for code in (each for each in node.children if each.type == code_type):
+            pieces += (self.between(start, code.start_byte), code)
+            start = code.end_byte
+        return [*pieces, self.between(start, end)]
 
     def group(self, node: Node) -> Items:
         """Parentheses stay only where the code would mean something else without them."""
         inner = self.ungrouped(node)
         if inner == node or node.parent is None:
             return self.items(node)
-        return ["(", inner, ")"] if self.needs_parentheses(inner, node, node.parent) else [inner]
+        is_needed = node.parent.type in self.CONDITIONS or self.needs_parentheses(inner, node, node.parent)
+        return ["(", inner, ")"] if is_needed else [inner]
 
     def ungrouped(self, node: Node) -> Node:
         while node.type in self.GROUPS and len(inside := named(node)) == 1 and "," not in self.children(node):
