@@ -45,7 +45,7 @@ def test_a_warm_read_imports_only_what_it_needs(repo, arguments, allowed):
     assert "session cookie" in output
     own = {name for name in loaded if name.partition(".")[0] == "navkg"}
     assert loaded - own - modules(repo, f"import {allowed}")[1] == set()
-    assert "navkg.sources.cache" not in own
+    assert "navkg.sources.entries" not in own
     assert [name for name in own if f"{name}.".startswith(tuple(f"{never}." for never in NEVER))] == []
 
 

@@ -122,11 +122,14 @@ class Checker:
 
 def overall(anchors: Iterable[Anchor], states: Iterable[str]) -> str:
     """A note's freshness: its anchors' worst. Globs are alternatives, as in `*.ts, *.tsx`, so their best counts."""
-    patterns: list[str] = []
-    others: list[str] = []
-    for anchor, state in zip(anchors, states, strict=True):
-        (patterns if is_glob(anchor.path) and not (anchor.symbol or anchor.fingerprint) else others).append(state)
+    pairs = list(zip(anchors, states, strict=True))
+    patterns = [state for anchor, state in pairs if is_pattern(anchor)]
+    others = [state for anchor, state in pairs if not is_pattern(anchor)]
     return worst([*others, min(patterns, key=BEST_TO_WORST.index, default=FRESH)])
+
+
+def is_pattern(anchor: Anchor) -> bool:
+    return is_glob(anchor.path) and not (anchor.symbol or anchor.fingerprint)
 
 
 def worst(states: Iterable[str]) -> str:

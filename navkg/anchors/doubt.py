@@ -7,10 +7,10 @@ is nowhere rests on all the code, and is remembered by its state.
 from binascii import crc32
 from typing import NamedTuple, TypeVar
 
-from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, overall
+from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, is_pattern, overall
 from navkg.anchors.evidence.origin import left_source
+from navkg.anchors.memo import version_of
 from navkg.anchors.tree import Tree
-from navkg.base.globs import is_glob
 from navkg.model import Anchor, Note, anchor_text
 
 N = TypeVar("N", bound=Note)
@@ -25,10 +25,9 @@ class Doubt(NamedTuple):
 
 def judged(checker: Checker, note: N) -> N:
     """A note that has anchors or a watched source, with its `freshness`, `doubted` and `reason`."""
-    checked = [checker.check(anchor) for anchor in note.anchors]
-    reason = next((doubt.reason for doubt in doubts(checker, note, checked) if doubt), None)
+    reason = next((doubt.reason for doubt in doubts(checker, note) if doubt), None)
     reason = source_doubt(checker.tree, note) or reason
-    freshness = overall(note.anchors, [state for state, _ in checked]) if checked else None
+    freshness = overall(note.anchors, [checker.check(anchor)[0] for anchor in note.anchors]) if note.anchors else None
     return note.replace(freshness=freshness, doubted=reason is not None, reason=reason)
 
 
@@ -37,14 +36,14 @@ def source_doubt(tree: Tree, note: Note) -> str | None:
     return None if note.project else left_source(tree, note)
 
 
-def doubts(checker: Checker, note: Note, checked: list[tuple[str, Anchor | None]] | None = None) -> list[Doubt | None]:
-    """What each of a note's anchors gives for doubting it. `checked` has their states, if those are known."""
-    pairs = list(zip(note.anchors, checked or map(checker.check, note.anchors), strict=True))
+def doubts(checker: Checker, note: Note) -> list[Doubt | None]:
+    """What each of a note's anchors gives for doubting it."""
+    pairs = [(anchor, checker.check(anchor)) for anchor in note.anchors]
     # Globs are alternatives, as in `*.ts, *.tsx`.
-    matched = any(_is_pattern(anchor) and state != GONE for anchor, (state, _) in pairs)
+    matched = any(is_pattern(anchor) and state != GONE for anchor, (state, _) in pairs)
     return [
         _doubt(checker, note, anchor, state, now)
-        if anchor.watch and not (matched and state == GONE and _is_pattern(anchor))
+        if anchor.watch and not (matched and state == GONE and is_pattern(anchor))
         else None
         for anchor, (state, now) in pairs
     ]
@@ -64,14 +63,14 @@ def _doubt(checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor
 def _remembered(checker: Checker, note: Note, anchor: Anchor, state: str, place: Anchor) -> Doubt | None:
     """The verdict on an anchor's evidence and names. `place` is where its code is now."""
     tree, said = checker.tree, (anchor.evidence, anchor.copies, anchor.names, note.summary)
-    subject, version = f"verdict {anchor_text(place)} {said!r}", f"{state} {_content(tree, place.path)}"
+    subject, version = f"verdict {anchor_text(place)} {said!r}", f"{state} {version_of(tree.read(place.path))}"
     reason, lost, homes, searched = tree.memo.get(subject, version) or (None, (), None, None)
-    holds = homes is not None and all(_content(tree, path) == content for path, content in homes.items())
+    holds = homes is not None and all(version_of(tree.read(path)) == content for path, content in homes.items())
     if not holds or (searched and searched != checker.state):
         from navkg.anchors.evidence.losses import verdict
 
         reason, lost, paths, is_sure = verdict(tree, note.summary, anchor, state, place)
-        homes = {path: _content(tree, path) for path in paths - {place.path}}
+        homes = {path: version_of(tree.read(path)) for path in paths - {place.path}}
         if is_sure or checker.state:
             tree.memo.put(subject, version, (reason, lost, homes, None if is_sure else checker.state))
     return Doubt(reason, lost) if reason else None
@@ -92,12 +91,3 @@ def _from_history(checker: Checker, note: Note, anchor: Anchor) -> Anchor:
         found = {"evidence": was.evidence, "copies": was.copies, "names": was.names}
         tree.memo.put(subject, version, found)
     return anchor.replace(**found | ({"names": anchor.names} if anchor.names else {}))
-
-
-def _is_pattern(anchor: Anchor) -> bool:
-    return is_glob(anchor.path) and not (anchor.symbol or anchor.fingerprint)
-
-
-def _content(tree: Tree, path: str) -> str:
-    data = tree.read(path)
-    return "" if data is None else f"{len(data)} {crc32(data)}"

@@ -70,10 +70,10 @@ def branch_files(project: Project) -> list[str]:
     """The files changed on this branch, committed or not. Empty where git can't say."""
     if type(project) is not Project:
         return []
-    from navkg.git import branch
+    from navkg.git import commits
 
     try:
-        changed = branch.changed_files(project.root, timeout=project.budget.code.timeout(_GIT_SECONDS))
+        changed = commits.changed_files(project.root, timeout=project.budget.code.timeout(_GIT_SECONDS))
     except GitError:
         return []
     # An import leaves thousands of new memories, which are no code that anyone works on.

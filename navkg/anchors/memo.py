@@ -14,6 +14,11 @@ _WRITTEN_BY = f"{__version__} 3"
 _VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 
 
+def version_of(data: bytes | None) -> str:
+    """By content and not by time stamp: reading a source file is cheap, and no clock can fool it."""
+    return "" if data is None else f"{len(data)} {crc32(data)}"
+
+
 class Memo:
     """A value is stored under a `subject` and the `version` of it that the value holds for."""
 

@@ -38,9 +38,8 @@ class Pinner:
         globs.check(path)
         path = self.project.relative(path)
         if not self._exists(path, must_be_file=bool(symbol or line)):
-            what = (
-                "nothing matches" if globs.is_glob(path) else "there is no file" if symbol or line else "nothing is at"
-            )
+            lacking = "there is no file" if symbol or line else "nothing is at"
+            what = "nothing matches" if globs.is_glob(path) else lacking
             raise NotFoundError(f"can't anchor to {typed}: {what} {path}{self._nearest_paths(path)}")
         if symbol and not self.tree.has_symbols(path):
             self.project.warn(f"navkg reads no symbols in {path}, so it is anchored whole")

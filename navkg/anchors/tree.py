@@ -2,13 +2,12 @@
 
 import os
 from abc import ABC, abstractmethod
-from binascii import crc32
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from navkg.anchors.memo import Memo
+from navkg.anchors.memo import Memo, version_of
 from navkg.base import globs
 from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.paths import TOOL_FOLDERS
@@ -35,9 +34,7 @@ class Tree(ABC):
     def __init__(self, project: Project, memo: Memo | None = None) -> None:
         self.project, self.share = project, project.budget.code
         self.memo = memo or Memo(project)
-        self._symbols: dict[str, dict[str, str]] = {}
-        self._whole: dict[str, str | None] = {}
-        self._spans: dict[str, dict[str, tuple[tuple[int, int], ...]]] = {}
+        self._known: dict[tuple[str, str], Any] = {}
         self._former: dict[str, str] = {}
         self._changed: dict[str, list[str]] = {}
 
@@ -101,11 +98,7 @@ class Tree(ABC):
 
     def fingerprint(self, path: str, symbol: str | None) -> str | None:
         """Of a symbol or of the whole file; None if it isn't there."""
-        if symbol:
-            return self.fingerprints(path).get(symbol)
-        if path not in self._whole:
-            self._whole[path] = self._remembered("file", path, _whole_fingerprint)
-        return self._whole[path]
+        return self.fingerprints(path).get(symbol) if symbol else self._remembered("file", path, _whole_fingerprint)
 
     def of_bytes(self, path: str) -> str | None:
         """The fingerprint that a file had while navkg didn't read its language."""
@@ -116,15 +109,11 @@ class Tree(ABC):
 
     def fingerprints(self, path: str) -> dict[str, str]:
         """Of each symbol in a file, by name."""
-        if path not in self._symbols:
-            self._symbols[path] = self._remembered("symbols", path, _symbol_fingerprints) or {}
-        return self._symbols[path]
+        return self._remembered("symbols", path, lambda *file: {s.name: s.fingerprint for s in _parsed(*file)}) or {}
 
     def spans(self, path: str) -> dict[str, tuple[tuple[int, int], ...]]:
         """The first and last line of each definition of each symbol."""
-        if path not in self._spans:
-            self._spans[path] = self._remembered("spans", path, _symbol_spans) or {}
-        return self._spans[path]
+        return self._remembered("spans", path, lambda *file: {s.name: s.spans for s in _parsed(*file)}) or {}
 
     def symbols(self, path: str) -> list["Symbol"]:
         from navkg.symbols.read import Symbol
@@ -138,11 +127,9 @@ class Tree(ABC):
         return {name for version in versions if version.get(symbol) == fingerprint for name in version}
 
     def _remembered(self, what: str, path: str, compute: Callable[[str, bytes], T]) -> T | None:
-        # By content and not by time stamp: reading a source file is cheap, and no clock can fool it.
-        data = self.read(path)
-        if data is None:
-            return None
-        subject, version = f"{what} {path}", f"{len(data)} {crc32(data)}"
+        if (what, path) in self._known or (data := self.read(path)) is None:
+            return cast("T | None", self._known.setdefault((what, path), None))
+        subject, version = f"{what} {path}", version_of(data)
         value: T | None = self.memo.get(subject, version)
         if value is None and self.is_past:  # a walk through history must not push out the versions in use
             subject = f"{subject} {version}"
@@ -151,6 +138,7 @@ class Tree(ABC):
             value = self.memo.get(f"{what} {self._former[path]}", version) if path in self._former else None
             value = compute(path, data) if value is None else value
             self.memo.put(subject, version, value)
+        self._known[what, path] = value
         return value
 
 
@@ -190,9 +178,9 @@ class WorkingTree(Tree):
         return self._paths
 
     def differing_from(self, commit: str) -> list[str]:
-        from navkg.git import branch
+        from navkg.git import commits
 
-        return branch.changed_since(self.project.root, commit, self.share.timeout())
+        return commits.changed_since(self.project.root, commit, self.share.timeout())
 
     def files_with(self, words: Sequence[str]) -> list[str]:
         from navkg.git import grep
@@ -266,7 +254,7 @@ class WorkingTree(Tree):
         while pending:
             folders, names = self._listing(prefix := pending.pop())
             yield prefix, names
-            wanted = (prefix + name for name in folders if name in pattern or not _is_litter_folder(name))
+            wanted = (prefix + name for name in folders if name in pattern or not (name in _LITTER or name[0] == "."))
             pending += (f"{folder}/" for folder in wanted if enter(folder))
 
     def _listing(self, prefix: str) -> tuple[list[str], list[str]]:
@@ -280,10 +268,6 @@ class WorkingTree(Tree):
                     elif entry.name != ".git" and not entry.is_symlink():
                         folders.append(entry.name)
         return self._listings[prefix]
-
-
-def _is_litter_folder(name: str) -> bool:
-    return name in _LITTER or name[0] == "."
 
 
 def _language_mark(path: str) -> str:
@@ -302,14 +286,6 @@ def _parsed_as(suffix_or_name: str, data: bytes) -> list["Symbol"]:
     from navkg.symbols.read import symbols
 
     return symbols(suffix_or_name, data)
-
-
-def _symbol_fingerprints(path: str, data: bytes) -> dict[str, str]:
-    return {symbol.name: symbol.fingerprint for symbol in _parsed(path, data)}
-
-
-def _symbol_spans(path: str, data: bytes) -> dict[str, tuple[tuple[int, int], ...]]:
-    return {symbol.name: symbol.spans for symbol in _parsed(path, data)}
 
 
 def _whole_fingerprint(path: str, data: bytes) -> str:

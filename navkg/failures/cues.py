@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from navkg.failures.lines import failures, is_specific, phrase, tells_of_trouble
 from navkg.failures.reading import Cue, stem
-from navkg.failures.vocabulary import ABSENCE, BOILERPLATE, FILLER, STOCK, TELLING
-from navkg.failures.words import GAP, words
+from navkg.failures.words import ABSENCE, BOILERPLATE, FILLER, GAP, STOCK, TELLING, words
 from navkg.notes.markdown import fenced_blocks, without_code
 from navkg.prose.word_classes import CONDITIONS, either
 
@@ -22,6 +21,7 @@ _CIRCUMSTANCE = re.compile(rf"{_CLAUSE}| (?:while|means|on|in|[-\u2013\u2014]) |
 _CODE = re.compile(
     r"^(?:\$ |(?:if|return|const|let|var|def|class|import|from|try|catch|await|export)\b)|=>|[;{(,]$|\w\(['\"]"
 )
+_ANNOUNCING = ("fails with", "failed with", "dies with", "error", "says", "throws", "threw")
 _STATED, _QUOTED, _TOLD = 1.0, 0.7, 0.5
 
 
@@ -76,9 +76,8 @@ def _quoted(text: str) -> Iterator[Cue]:
 def _quotes(paragraph: str) -> Iterator[str]:
     for match in _QUOTE.finditer(paragraph.replace("\n", " ")):
         quote = match[match.lastindex or 0].strip()
-        if " " in quote and (
-            tells_of_trouble(quote) or _is_announced(paragraph[max(0, match.start() - 20) : match.start()])
-        ):
+        before = paragraph[max(0, match.start() - 20) : match.start()].rstrip(": ")
+        if " " in quote and (tells_of_trouble(quote) or before.endswith(_ANNOUNCING)):
             yield quote
     for line in paragraph.split("\n"):
         if line.startswith(("> ", "    ")) and tells_of_trouble(line):
@@ -86,10 +85,6 @@ def _quotes(paragraph: str) -> Iterator[str]:
     for match in _BARE_ERROR.finditer(paragraph) if ": " in paragraph else ():
         if paragraph[match.start() - 1 : match.start()] not in ("`", '"', "'") and paragraph[match.end() :][:1] != "`":
             yield _CIRCUMSTANCE.split(match[0], 1)[0]
-
-
-def _is_announced(before: str) -> bool:
-    return before.rstrip(": ").endswith(("fails with", "failed with", "dies with", "error", "says", "throws", "threw"))
 
 
 def _is_program(block: str) -> bool:

@@ -3,8 +3,7 @@
 import re
 
 from navkg.failures.excerpt import LINE_CHARACTERS, excerpt
-from navkg.failures.vocabulary import BOILERPLATE, STOCK, TROUBLE
-from navkg.failures.words import GAP, steady, words
+from navkg.failures.words import BOILERPLATE, GAP, STOCK, TROUBLE, steady, words
 
 _MOST_LINES = 20
 _OTHER_FAILURES = 4

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from navkg.failures.excerpt import excerpt, rejoined
-from navkg.failures.vocabulary import ABSENCE
-from navkg.failures.words import GAP, steady
+from navkg.failures.words import ABSENCE, GAP, steady
 
 _WORDS_IN_A_GAP = 4
 _NEARBY_WORDS = 40

@@ -1,25 +1,33 @@
-"""Commits: naming them, listing them, and the files that they hold. Paths are from the project root."""
+"""Commits: naming and listing them, their files, and what this branch changed. Paths are from the project root."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from navkg.base.dates import day_meant, parse_date
 from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.record import Record
-from navkg.git.partial import git_fetching
-from navkg.git.run import fields, git, line
+from navkg.git.partial import git_fetching, is_partial
+from navkg.git.run import fields, git, line, locate
 from navkg.git.staged import REGULAR_FILE
-from navkg.git.worktree import require_repository
+from navkg.git.worktree import status
 
 SHALLOW_ADVICE = "this is a shallow clone; `git fetch --unshallow` brings the rest of its history"
-_FORMAT = "--format=%x01%H%x00%P%x00%aN%x00%aE%x00%aI%x00%s"
+_COMMIT = ("%H", "%P", "%aN", "%aE", "%aI", "%s")
+_FORMAT = f"--format={'%x00'.join(_COMMIT)}"
 # Whatever the user's settings: log.follow takes a new note for a copy of a similar one.
 _LOG = ("log", "-z", "--no-show-signature", "--no-follow", "--no-color", "--encoding=UTF-8", _FORMAT)
 _RELATIVE_DATE = r"(?i)now|yesterday|\d{1,4}[ .](?:second|minute|hour|day|week|month|year)s?[ .]ago"
 _REVISION_CHARACTERS = 300
+_ANY_FILE = (*REGULAR_FILE, "120000", "160000")  # a symlink or a submodule too
+_MESSAGE = ("%H", "%an <%ae>", "%at", "%B")
+# Plumbing, which none of the user's log.* and diff.* settings reshape.
+_DIFF_TREE = ("--stdin", "--always", "--root", "-r", "-z", "--raw", "--no-abbrev", "--encoding=UTF-8", "-l400")
+_USUAL_NAMES = ("main", "master", "trunk", "develop")
+_REMOTES = ("upstream", "origin")
 
 
 class Commit(Record):
@@ -36,12 +44,23 @@ class Commit(Record):
         return {name: value for name, value in super().to_json().items() if name != "parents"}
 
 
-class BlobChange(NamedTuple):
-    """`before` and `after` are object ids, and None where the file didn't exist."""
+class FileChange(NamedTuple):
+    """`before` and `after` are object ids, and None where there was no file. `source` is a moved file's."""
 
     path: str
     before: str | None
     after: str | None
+    source: str | None
+
+
+class Logged(NamedTuple):
+    """`time` is the author's, in seconds since 1970."""
+
+    id: str
+    author: str
+    time: int
+    message: str
+    changes: list[FileChange]
 
 
 def find_commit(root: str, revision: str) -> str | None:
@@ -53,7 +72,6 @@ def find_commit(root: str, revision: str) -> str | None:
 
 def head(root: str) -> str | None:
     """None before the first commit. Raises, saying why, where git can't be asked."""
-    require_repository(root)
     return line(root, "rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1)) or None
 
 
@@ -140,7 +158,7 @@ def differing(root: str, older: str, newer: str, timeout: float | None = None) -
     return fields(git_fetching(root, "diff-tree", *options, older, newer, timeout=timeout))
 
 
-def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Commit, list[BlobChange]]]:
+def changes_to(root: str, paths: Sequence[str], *filters: str) -> list[tuple[Commit, list[FileChange]]]:
     """Every commit but merges that changed any of `paths`, oldest first, with what it did to them."""
     options = ("--full-history", "--no-merges", "--date-order", "--reverse", "--root", "--relative")
     raw = ("--raw", "--no-abbrev", "--no-renames", "--no-textconv")
@@ -177,13 +195,76 @@ def is_ancestor(root: str, older: str, newer: str) -> bool:
     return line(root, "merge-base", "--end-of-options", older, newer, ok=(0, 1, 128)) == older
 
 
-def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[BlobChange]]]:
-    for entry in (b"\0" + output).split(b"\0\x01")[1:]:
-        parts = entry.removesuffix(b"\0").split(b"\0")
-        id, parents, author, email, date, subject = (part.decode(errors="replace") for part in [*parts, b""][:6])
-        changes = []
-        for details, path in zip(parts[6::2], parts[7::2], strict=False):
-            before, after = (blob if blob.strip("0") else None for blob in details.decode().split()[2:4])
-            changes.append(BlobChange(os.fsdecode(path), before, after))
+def read_commits(root: str, ids: Sequence[str]) -> list[Logged]:
+    """In the order given, with paths from the top of the repository, and object ids of regular files only.
+
+    Where old contents are lacking, only a file that moved unchanged is seen to move.
+    """
+    if not ids:
+        return []
+    top, stdin = locate(root)[0], "".join(f"{id}\n" for id in ids).encode()
+    command = ("diff-tree", *_DIFF_TREE, f"--format={'%x00'.join(_MESSAGE)}")
+    output = None
+    if not is_partial(root):
+        with suppress(GitError):  # a mirror that left out large files
+            output = git(top, *command, "-M", stdin=stdin)
+    output = output or git_fetching(top, *command, "-M100%", stdin=stdin)
+    return [
+        Logged(id.strip(), author, int(time) if time.isdecimal() else 0, message, changes)
+        for (id, author, time, message), changes in _entries(output, len(_MESSAGE), REGULAR_FILE)
+    ]
+
+
+def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[FileChange]]]:
+    for (id, parents, author, email, date, subject), changes in _entries(output, len(_COMMIT), _ANY_FILE):
         commit = Commit(id=id, author=author, email=email, date=date, subject=subject, parents=tuple(parents.split()))
         yield commit, changes
+
+
+def _entries(output: bytes, width: int, modes: tuple[str, ...]) -> Iterator[tuple[list[str], list[FileChange]]]:
+    """Of `-z --raw` output: the `width` fields of each commit's format, and its changes. Only `modes` are files."""
+    parts, at = output.split(b"\0"), 0
+    while at + width <= len(parts):
+        header, changes = [part.decode(errors="replace") for part in parts[at : at + width]], []
+        at += width
+        while at < len(parts) and parts[at].startswith((b":", b"\n:")):
+            old_mode, new_mode, old, new, status = parts[at].decode().lstrip("\n:").split()
+            paths = [os.fsdecode(path) for path in parts[at + 1 : at + (3 if status[0] == "R" else 2)]]
+            at += 1 + len(paths)
+            before, after = old if old_mode in modes else None, new if new_mode in modes else None
+            changes.append(FileChange(paths[-1], before, after, paths[0] if status[0] == "R" else None))
+        yield header, changes
+
+
+def main_line(root: str, timeout: float | None = None) -> list[str]:
+    """The refs of the branch that work is merged into, here and on the remotes, but for the one checked out."""
+    patterns = ("refs/heads", *(f"refs/remotes/{remote}" for remote in _REMOTES))
+    output = git(root, "for-each-ref", "--format=%(refname)%09%(symref)%09%(HEAD)", *patterns, timeout=timeout)
+    rows = [row.split("\t") for row in os.fsdecode(output).splitlines()]
+    is_current = {ref: marker == "*" for ref, _, marker in rows}
+    defaults = [target.split("/", 3)[-1] for ref, target, _ in rows if ref.endswith("/HEAD") and target]
+    for name in (os.environ.get("GITHUB_BASE_REF"), *defaults, *_USUAL_NAMES):
+        if refs := [ref for pattern in patterns if (ref := f"{pattern}/{name}") in is_current]:
+            return [ref for ref in refs if not is_current[ref]] or ["HEAD"]
+    return []
+
+
+def fork_point(root: str, others: list[str], timeout: float | None = None) -> str | None:
+    """The latest commit that HEAD shares with any of `others`; None if this clone has none."""
+    return git(root, "merge-base", "HEAD", *others, ok=(0, 1, 128), timeout=timeout).decode().strip() or None
+
+
+def changed_files(root: str, timeout: float | None = None) -> list[str]:
+    """Since the branch left the main line or, where that isn't known, since the last commit."""
+    start = fork_point(root, main_line(root, timeout) or ["HEAD"], timeout)
+    return changed_since(root, start or head(root), timeout)
+
+
+def changed_since(root: str, commit: str | None, timeout: float | None = None) -> list[str]:
+    """The files that differ on disk from a commit, new and deleted ones too. With no commit, all of them."""
+    untracked = ("ls-files", "-z", "--others", "--exclude-standard")
+    if commit is None:
+        return fields(git(root, *untracked, "--cached", timeout=timeout))
+    # Unlike `git diff`, these never rewrite the index. diff-index would also list files that were merely touched.
+    uncommitted = {path for _, path in status(root, ".", timeout)}
+    return sorted(uncommitted.union(() if commit == "HEAD" else differing(root, commit, "HEAD", timeout)))

@@ -1,11 +1,11 @@
 """Which files hold a word. git finds that far sooner than reading them would."""
 
-import os
 from collections.abc import Sequence
 
 from navkg.git.partial import is_partial
 from navkg.git.run import fields, git
 from navkg.git.staged import REGULAR_FILE, read_blobs
+from navkg.git.worktree import marked_as
 
 _ASKED_OF_GIT = 2
 _MOST_BYTES = 100 * 1024 * 1024
@@ -53,7 +53,5 @@ class Committed:
             batch = unread[start : start + _READ_AT_ONCE]
             for blob, data in zip(batch, read_blobs(self._root, batch), strict=True):
                 self._texts[blob] = data if data and b"\0" not in data[:_BINARY_SHOWS_WITHIN] else b""
-        names = b"".join(os.fsencode(path) + b"\0" for path in files)
-        rows = fields(git(self._root, "check-attr", "-z", "--stdin", "diff", stdin=names))
-        binary = {path for path, value in zip(rows[::3], rows[2::3], strict=True) if value == "unset"}
+        binary = marked_as(self._root, files, "diff", values=("unset",))
         return {path: blob for path, (blob, _) in files.items() if self._texts.get(blob) and path not in binary}

@@ -85,11 +85,6 @@ def _object_id(root: str, name: str, fetch: bool) -> str:
     return row.partition(b"\t")[0].rpartition(b" ")[2].decode()
 
 
-def conflict_stages(root: str, path: str) -> list[bytes | None]:
-    """The base's, our and their version of a file that is in conflict."""
-    return list(read_blobs(root, (f":{stage}:./{path}" for stage in (1, 2, 3))))
-
-
 def committed_file(root: str, path: str) -> bytes | None:
     try:
         return next(read_blobs(root, [f"HEAD:./{path}"]))

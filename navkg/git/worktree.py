@@ -35,15 +35,14 @@ def is_ignored(root: str, path: str) -> bool:
 
 def visible_files(root: str) -> list[str]:
     """The tracked files, and the new ones that git doesn't ignore."""
-    require_repository(root)
     return sorted(set(fields(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))))
 
 
-def marked_as(root: str, paths: Iterable[str], *attributes: str) -> set[str]:
-    """Those of `paths` for which .gitattributes sets any of these."""
+def marked_as(root: str, paths: Iterable[str], *attributes: str, values: tuple[str, ...] = ("set", "true")) -> set[str]:
+    """Those of `paths` for which .gitattributes gives any of these one of the `values`."""
     listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
     rows = fields(git(root, "check-attr", "-z", "--stdin", *attributes, stdin=listed))
-    return {path for path, value in zip(rows[::3], rows[2::3], strict=True) if value in ("set", "true")}
+    return {path for path, value in zip(rows[::3], rows[2::3], strict=True) if value in values}
 
 
 def left_out(root: str) -> dict[str, str]:

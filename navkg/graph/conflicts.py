@@ -35,7 +35,7 @@ def mend(project: Project) -> bool:
     if not graphfile.has_conflict_markers(stored):
         return False
     try:
-        base, ours, theirs = staged.conflict_stages(project.root, layout.GRAPH_PATH)
+        base, ours, theirs = staged.read_blobs(project.root, (f":{stage}:./{layout.GRAPH_PATH}" for stage in (1, 2, 3)))
     except GitError:
         base = ours = theirs = None
     if ours is None or theirs is None:  # staged or committed with its markers

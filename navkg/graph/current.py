@@ -32,7 +32,9 @@ def stored_graph(project: Project) -> Graph:
 
 
 def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:
-    return build_graph(old, notes, left_out(project, notes) if tracked else frozenset())
+    """One that is `tracked` must not describe the files that git ignores, nor the included documents."""
+    left_out = included_documents(project, notes) | worktree.ignored_files(project.root, [".agent"]) if tracked else ()
+    return build_graph(old, notes, frozenset(left_out))
 
 
 def drift(old: Graph, new: Graph, notes: list[Entry]) -> Drift:
@@ -76,11 +78,6 @@ def is_graph_tracked(project: Project, graph: Graph | None) -> bool:
     if worktree.is_tracked(project.root, layout.GRAPH_PATH):
         return True
     return (project.config.git_tracked or from_navigator) and not worktree.is_ignored(project.root, layout.GRAPH_PATH)
-
-
-def left_out(project: Project, notes: list[Entry]) -> frozenset[str]:
-    """The files that a tracked graph must not describe: those that git ignores, and the included documents."""
-    return included_documents(project, notes) | worktree.ignored_files(project.root, [".agent"])
 
 
 def included_documents(project: Project, notes: list[Entry]) -> frozenset[str]:

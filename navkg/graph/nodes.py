@@ -45,7 +45,7 @@ def derived_node(note: Entry) -> Node:
         category = note.path.split("/")[-2] if note.kind == "sop" else None
         node = {"id": note.id, "path": note.path, "title": note.summary, "status": note.stage, "category": category}
         node["concepts"] = list(note.concepts)
-    return {key: value for key, value in {**node, "agent": note.agent, "derived": True}.items() if value is not None}
+    return _stated({**node, "agent": note.agent, "derived": True})
 
 
 def updated_node(node: Node, note: Entry) -> Node:
@@ -61,20 +61,16 @@ def updated_node(node: Node, note: Entry) -> Node:
     if graphfile.referenced_path(node) != note.path or (note.kind != "memory" and node[key] != note.path):
         updated[key] = fresh["path"] if key == "path" else note.path
     if note.node_wins:
-        return updated | {
-            name: value
-            for name, value in _retirement(note).items()
-            if value and not node.get(name) and not node.get("resolved")
-        }
+        retirement = {} if node.get("resolved") else _retirement(note)
+        return updated | {name: value for name, value in retirement.items() if value and not node.get(name)}
     if note.kind == "memory":
-        stale = dict.fromkeys(_retirement(note))
-        return {
-            name: value
-            for name, value in (updated | stale | fresh | {key: updated[key], "derived": None}).items()
-            if value is not None
-        }
+        return _stated(updated | dict.fromkeys(_retirement(note)) | fresh | {key: updated[key], "derived": None})
     return updated | {name: fresh[name] for name in ("title", "status") if name in fresh}
 
 
 def _retirement(note: Entry) -> Node:
     return {"resolved": note.resolved or None, "resolved_date": note.resolved_date, "superseded_by": note.superseded_by}
+
+
+def _stated(node: Node) -> Node:
+    return {key: value for key, value in node.items() if value is not None}

@@ -6,7 +6,7 @@ from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, affected
 from navkg.base.errors import GitError
 from navkg.base.record import Record, recast
-from navkg.git import branch, commits, worktree
+from navkg.git import commits, worktree
 from navkg.history.events import Version, differences
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -53,7 +53,7 @@ class BranchDiff(Record):
 def branch_diff(cache: Cache, base: str | None, scope: Scope) -> BranchDiff:
     project = cache.project
     start = _start(project, base)
-    files = branch.changed_since(project.root, start)
+    files = commits.changed_since(project.root, start)
     code = [path for path in files if not path.startswith(".agent/")]
     before, after = _knowledge(cache, start, scope, set(files))
     kept = [(before[key], now) for key, now in after.items() if key in before]
@@ -89,10 +89,10 @@ def _start(project: Project, base: str | None) -> str | None:
         if named is None:
             raise GitError(f"{base[:80]!r} is no branch, tag or commit here{advice}")
         others = [named]
-    elif not (others := branch.main_line(root)):
+    elif not (others := commits.main_line(root)):
         project.warn(f"there is no main branch here, so this is what changed since the last commit; give BASE{advice}")
         return head
-    if start := branch.fork_point(root, others):
+    if start := commits.fork_point(root, others):
         return start
     project.warn(f"HEAD shares no history with {base or others[0]}, so that is compared as it is{advice}")
     return commits.find_commit(root, others[0])

@@ -1,12 +1,12 @@
-"""What happened to one note, from git. A note is followed by its id: git alone takes similar notes for one another."""
+"""What happened to notes, from git. One note is followed by its id: git alone takes similar notes for one another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from navkg.base.errors import InvalidInputError, NotFoundError
 from navkg.base.record import Record
 from navkg.git import commits, staged, worktree
-from navkg.git.commits import BlobChange, Commit
+from navkg.git.commits import Commit, FileChange
 from navkg.index.cache import Cache
 from navkg.index.lookup import find
 from navkg.index.scope import Scope
@@ -49,6 +49,11 @@ class Version(NamedTuple):
     body: str
 
 
+class Moment(NamedTuple):
+    action: str
+    commit: Commit
+
+
 def differences(before: Version, after: Version) -> tuple[str, ...]:
     """The names of what reads differently, so layout and line ends don't count. Nor does resolving or reopening."""
     old, new = before.note, after.note
@@ -85,7 +90,7 @@ def history(cache: Cache, reference: str, scope: Scope) -> list[Event]:
 def _in_files(project: Project, note: Entry) -> Iterator[Event]:
     root = project.root
     paths, log = _log(root, note)
-    blobs = sorted({blob for _, changes in log for change in changes for blob in change[1:] if blob})
+    blobs = sorted({blob for _, changes in log for change in changes for blob in (change.before, change.after) if blob})
     content = dict(zip(blobs, staged.read_blobs(root, blobs), strict=True))
     for commit, changes in log:
         before = {change.path: content[change.before] for change in changes if change.before}
@@ -98,7 +103,7 @@ def _in_files(project: Project, note: Entry) -> Iterator[Event]:
     yield from _events(None, _version(_files_at(root, "HEAD", paths), note), _version(on_disk, note))
 
 
-def _log(root: str, note: Entry) -> tuple[list[str], list[tuple[Commit, list[BlobChange]]]]:
+def _log(root: str, note: Entry) -> tuple[list[str], list[tuple[Commit, list[FileChange]]]]:
     """Every path that the note has had, with the commits to them."""
     assert note.path is not None
     paths: list[str] = []
@@ -110,7 +115,8 @@ def _log(root: str, note: Entry) -> tuple[list[str], list[tuple[Commit, list[Blo
     while found:
         paths = sorted({*paths, *(place for path in found for place in _places(path, note.kind))})
         log = commits.changes_to(root, paths)
-        arrivals = [(commit, changes) for commit, changes in log if commit.id not in seen and _is_arrival(changes)]
+        unseen = ((commit, changes) for commit, changes in log if commit.id not in seen)
+        arrivals = [(commit, changes) for commit, changes in unseen if not any(one.before for one in changes)]
         seen |= {commit.id for commit, _ in arrivals}
         found = [path for arrival in arrivals for path in _earlier_paths(root, note, *arrival) if path not in paths]
     return paths, log
@@ -123,11 +129,7 @@ def _places(path: str, kind: str) -> list[str]:
     return [*both, *(layout.resolution_path(place) for place in both if layout.in_resolved(place))]
 
 
-def _is_arrival(changes: list[BlobChange]) -> bool:
-    return all(change.before is None for change in changes)
-
-
-def _earlier_paths(root: str, note: Entry, commit: Commit, changes: list[BlobChange]) -> list[str]:
+def _earlier_paths(root: str, note: Entry, commit: Commit, changes: list[FileChange]) -> list[str]:
     """By id where the note states one; else git's guess at a rename has to do."""
     moves = commits.deleted_by(root, commit)
     gone = _files_at(root, f"{commit.id}^", [path for path in moves if path.lower().endswith(layout.MARKDOWN)])
@@ -232,3 +234,40 @@ def _actions(before: Version | None, after: Version | None) -> Iterator[tuple[st
         yield "resolved" if new.resolved else "reopened", ()
     elif old.path != new.path:
         yield "moved", ()
+
+
+def timelines(root: str, paths: Iterable[str]) -> dict[str, list[Moment]]:
+    """What happened to every note, by its path now, oldest first. It is from one `git log`, and reads no file.
+
+    So a move is followed only where it kept the file's bytes or its name.
+    """
+    folders = sorted({path.partition("/")[0] for path in paths})
+    found: dict[str, list[Moment]] = {}
+    for commit, changes in commits.changes_to(root, folders) if folders else ():
+        earlier = _moved_from(changes)
+        for path, before, after, _ in changes:
+            if after is None:
+                continue
+            if path in earlier:
+                found[path] = [*found.get(earlier[path], ()), Moment(_move(earlier[path], path), commit)]
+            else:
+                # Appended even where the file is new: another branch's edit may come after a move in the log.
+                found.setdefault(path, []).append(Moment("changed" if before else "captured", commit))
+    return found
+
+
+def _moved_from(changes: list[FileChange]) -> dict[str, str]:
+    removed = [change for change in changes if change.after is None]
+    by_bytes = {change.before: change.path for change in removed}
+    by_name = {layout.stem_of(change.path): change.path for change in removed if change.path.endswith(".md")}
+    return {
+        path: old
+        for path, before, after, _ in changes
+        if before is None and (old := by_name.get(layout.stem_of(path)) or by_bytes.get(after))
+    }
+
+
+def _move(old: str, new: str) -> str:
+    if layout.in_resolved(old) == layout.in_resolved(new):
+        return "moved"
+    return "resolved" if layout.in_resolved(new) else "reopened"

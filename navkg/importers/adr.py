@@ -21,12 +21,11 @@ from navkg.model import Link
 from navkg.notes.markdown import without_code
 from navkg.notes.markdown.document import Document, DocumentSection, parse, plain, tables
 from navkg.notes.markdown.passages import part_digest, section_digest
-from navkg.notes.standing import status_in
+from navkg.notes.standing import NUMBERED, record_name, status_in
 from navkg.notes.values import concepts_of, names_of, text_of
 from navkg.prose.sentences import sentences
 from navkg.write.capture import Draft
 
-_NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)")
 _TITLE_NUMBER = re.compile(r"(?i)^\[?(?:adr[-_ ]?\d+\]?\s*[.:–—-]?|\d+\s*[.:–—-]|0\d+)\s+")
 _PARTS = re.compile(r"(?im)^(?:#{2,3} +|[-*] +)?\**(status|context|decision|consequences)\b")
 _RELATION = re.compile(
@@ -52,14 +51,12 @@ _CHOICE = re.compile(
 
 def looks_like_adr(source: SourceFile) -> bool:
     parts = {part.lower() for part in _PARTS.findall(without_code(source.text))}
-    return "decision" in parts and len(parts) >= (2 if _NUMBERED.match(source.stem) else 3)
+    return "decision" in parts and len(parts) >= (2 if re.match(NUMBERED, source.stem) else 3)
 
 
 def names_of_record(path: str) -> tuple[str, ...]:
     """How other records in its folder may refer to the one at `path`."""
-    folder, name = posixpath.split(path)
-    number = _NUMBERED.match(name)
-    names = (path, f"{folder}/{int(number[1])}") if number else (path,)
+    names = (path, record_name(path)) if re.match(NUMBERED, posixpath.basename(path)) else (path,)
     return (in_any_category(names[-1]), *names)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from navkg.importers import adr, basic_memory, mcp_memory, mulch, navigator, rules, sections
 from navkg.importers.candidate import ImportItem, SourceFile
@@ -10,7 +11,7 @@ from navkg.notes.values import text_of
 
 READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
     "rules": rules.read_rules,
-    "cursor": rules.read_cursor_rules,
+    "cursor": partial(rules.read_rules, bare_globs_float=True),  # there, `*.ts` matches in every folder
     "copilot": rules.read_rules,
     "claude-memory": sections.read_claude_memory,
     "adr": adr.read_adr,

@@ -42,15 +42,15 @@ def read_mcp_memory(source: SourceFile) -> Iterator[ImportItem]:
 
 def _values(text: str) -> list[tuple[int, Any]]:
     """Each line's, with its number. One array, or the reply of the server's read_graph tool, is numbered by record."""
-    whole = _json(text)
+    whole = json_or_none(text)
     if isinstance(whole, dict) and all(isinstance(whole.get(key), list) for key in ("entities", "relations")):
         whole = [*whole["entities"], *whole["relations"]]
     if isinstance(whole, list):
         return list(enumerate(whole, 1))
-    return [(number, _json(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return [(number, json_or_none(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
-def _json(text: str) -> Any:
+def json_or_none(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

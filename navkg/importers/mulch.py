@@ -1,6 +1,5 @@
 """mulch's expertise: a JSONL file for each domain, and a memory for each record."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from navkg.importers.candidate import (
     cut,
     lasting_candidate,
 )
+from navkg.importers.mcp_memory import json_or_none
 from navkg.model import Anchor, Link
 from navkg.notes.values import first_text, names_of, text_of
 from navkg.write.capture import Draft
@@ -56,10 +56,7 @@ def read_mulch(source: SourceFile) -> Iterator[ImportItem]:
     for number, line in enumerate(source.text.split("\n"), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
+        record = json_or_none(line)
         if isinstance(record, dict) and (candidate := _candidate(source, number, record)):
             latest[candidate.names[0]] = candidate
         else:
@@ -69,20 +66,22 @@ def read_mulch(source: SourceFile) -> Iterator[ImportItem]:
 
 
 def _candidate(source: SourceFile, line: int, record: dict[str, Any]) -> Candidate | None:
-    title, text = first_text(record, "title", "name") or "", next(filter(None, map(_text(record).get, _TEXTS)), "")
+    texts = {key: storable(value).strip() for key, value in record.items() if isinstance(value, str)}  # of many lines
+    title, text = first_text(record, "title", "name") or "", next(filter(None, map(texts.get, _TEXTS)), "")
     # A type that the project has defined has keys of its own.
     others = [f"{key}: {stated}" for key, value in record.items() if key not in _KNOWN and (stated := text_of(value))]
     if not (title or text or others):
         return None
     summary, rest = _split(": ".join(filter(None, (title, text or "; ".join(others)))))
-    remedy = _text(record).get("resolution")
+    remedy = texts.get("resolution")
     parts = (rest, f"Resolution: {remedy}" if remedy else "", "\n".join(others))
     source_id = text_of(record.get("id"))
     status = _STATUSES.get(text_of(record.get("status")) or "")
     fields = {"name": source_id, "status": status, "created": date_or_none(first_text(record, "date", "recorded_at"))}
+    type_by_keys = "pitfall" if "resolution" in record else "decision" if "rationale" in record else "learning"
     draft = Draft(
         summary=summary,
-        type=_TYPES.get(text_of(record.get("type")) or "") or _type_by_keys(record),
+        type=_TYPES.get(text_of(record.get("type")) or "") or type_by_keys,
         body="\n\n".join(filter(None, parts)),
         concepts=_concepts(source, record),
         anchors=_anchors(record, f"{title} {text} {remedy}"),
@@ -104,15 +103,6 @@ def _split(text: str) -> tuple[str, str]:
     if end < _MIN_SUMMARY or start[:end].endswith(("e.g.", "i.e.", ":")):
         return cut(one_line(text)), text
     return start[:end], text[end:].strip()
-
-
-def _text(record: dict[str, Any]) -> dict[str, str]:
-    """Its texts, with their line breaks."""
-    return {key: storable(value).strip() for key, value in record.items() if isinstance(value, str)}
-
-
-def _type_by_keys(record: dict[str, Any]) -> str:
-    return "pitfall" if "resolution" in record else "decision" if "rationale" in record else "learning"
 
 
 def _concepts(source: SourceFile, record: dict[str, Any]) -> tuple[str, ...]:

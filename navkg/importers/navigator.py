@@ -31,17 +31,11 @@ def read_navigator(source: SourceFile) -> Iterator[ImportItem]:
         raise InvalidInputError(f"{name} is not valid JSON: {error}") from None
     if not isinstance(document, dict):
         raise InvalidInputError(f"{name} is not a JSON object")
-    parts = [
-        document,
-        *(part for key in ("research_findings", "execution_summary") if isinstance(part := document.get(key), dict)),
-    ]
-    if (
-        len(parts) == 1
-        and document
-        and not document.keys() & {"memories", "corrections", "topic", "skill", "preferences", *_EXECUTION_LISTS}
-    ):
+    nested = [part for key in ("research_findings", "execution_summary") if isinstance(part := document.get(key), dict)]
+    is_known = document.keys() & {"memories", "corrections", "topic", "skill", "preferences", *_EXECUTION_LISTS}
+    if document and not (nested or is_known):
         raise InvalidInputError(f"{name} has no `research_findings`, `execution_summary` or `corrections`")
-    for part in parts:
+    for part in (document, *nested):
         yield from _candidates(part, name)
 
 

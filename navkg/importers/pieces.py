@@ -38,6 +38,7 @@ _SEQUENCE = re.compile(
 )
 _RULE_LIST = re.compile(r"(?i)\b(?:rules|principles|guidelines|conventions|requirements|standards|practices)\b")
 _STEP = re.compile(r"(?i)\**(?:step )?\d{1,2}[.):]")
+_TICKED = re.compile(r"^\[[ xX]\] ")
 _LABEL_WORDS = 6
 _MAX_BLOCKS = 50  # of one piece: more code than that illustrates no rule
 _plain = lru_cache(maxsize=1)(plain)  # each item of a list asks for the same lead-in
@@ -122,7 +123,7 @@ def _smallest(section: DocumentSection) -> list[Piece]:
             lead_in = pieces[-1].blocks[-1] if previous == "paragraph" and _introduces(pieces[-1]) else lead_in
             if pieces and pieces[-1].blocks == (lead_in,) and (introduced or not gives_order(plain(pieces[-1].text))):
                 pieces.pop()
-            pieces += [Piece(blocks=(item,), text=_unticked(item.text), lead_in=lead_in) for item in block.items]
+            pieces += [Piece(blocks=(item,), text=_TICKED.sub("", item.text), lead_in=lead_in) for item in block.items]
         elif introduced or (pieces and _illustrates(block, pieces[-1], previous)):
             last = pieces[-1]
             pieces[-1] = last.replace(blocks=(*last.blocks, block), text=f"{last.text}\n\n{block.text}")
@@ -154,10 +155,6 @@ def _is_one_rule(listed: Block, lead_in: str, section: DocumentSection) -> bool:
     context = f"{''.join(section.trail[-1:])} {lead_in}"
     is_steps = listed.kind == "ordered_list" and not _RULE_LIST.search(context)
     return is_steps and bool(lead_in or _STEPS.search(context)) and not is_ban(lead_in)
-
-
-def _unticked(item: str) -> str:
-    return re.sub(r"^\[[ xX]\] ", "", item)
 
 
 def _tied(pieces: list[Piece], section: DocumentSection) -> Iterator[Piece]:

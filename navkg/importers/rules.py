@@ -26,20 +26,11 @@ _DIRECTORY_WIDE = ("claude.md", "agents.md", "agents.override.md", "gemini.md")
 _HEADING_RULE_WORDS = 3
 
 
-def read_rules(source: SourceFile) -> Iterator[ImportItem]:
-    return _read(source, bare_globs_float=False)
-
-
-def read_cursor_rules(source: SourceFile) -> Iterator[ImportItem]:
-    """In Cursor, `*.ts` matches in every folder."""
-    return _read(source, bare_globs_float=True)
-
-
 def speaks_for_its_folder(path: str) -> bool:
     return posixpath.basename(path).lower() in _DIRECTORY_WIDE
 
 
-def _read(source: SourceFile, *, bare_globs_float: bool) -> Iterator[ImportItem]:
+def read_rules(source: SourceFile, *, bare_globs_float: bool = False) -> Iterator[ImportItem]:
     if source.name.lower().endswith(".clinerules/memory-bank.md"):
         yield Skipped(where=source.name, reason="it tells Cline how to keep its memory bank")
         return

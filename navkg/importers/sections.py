@@ -92,9 +92,8 @@ def read_claude_memory(source: SourceFile) -> Iterator[ImportItem]:
         body=document.body if description in summary else f"{description}\n\n{document.body}",
         fields={"name": name or source.stem},  # what other notes' wikilinks call it
     )
-    described = (
-        [part_digest(f"description: {document.typed['description']}")] if "description" in document.typed else []
-    )
+    typed = document.typed.get("description")
+    described = [] if typed is None else [part_digest(f"description: {typed}")]
     yield lasting_candidate(source, "", draft, rests_on=(*described, *map(section_digest, document.sections)))
 
 

@@ -4,7 +4,7 @@ import re
 
 from navkg.importers import signs
 from navkg.importers.pieces import CODE, POINTS_AHEAD, Piece, points_back
-from navkg.importers.signs import binds, gives_order, has_imperative, insists
+from navkg.importers.signs import INSISTS, binds, gives_order, has_imperative
 from navkg.importers.wording import commands, is_example_label, names_a_command, prose_of
 from navkg.notes.markdown.document import Block, plain
 from navkg.notes.markdown.passages import is_lead_in
@@ -12,6 +12,7 @@ from navkg.prose.sentences import sentences
 from navkg.prose.word_classes import ADVISING, FORBIDDING, either, is_ban
 
 _DESCRIPTION = "it describes, and says nothing to do"
+_DATA = "it is code or a table, with no rule to it"
 _INCLUSIONS = re.compile(r"(?:@[\w./~-]+\.\w+\s*)+")
 _LINKS_ONLY = re.compile(r"(?:[\s\d.*|·•-]*+\[?!?\[[^\]\n]*+\]\([^)\n]*+\)(?:\]\([^)\n]*+\))?)++[\s|]*+")
 _POINTER = re.compile(
@@ -35,11 +36,13 @@ def reasons(
     items = [piece for piece in pieces if piece.is_item]
     share = sum(gives_order(prose_of(item)) for item in items) / (len(items) or 1)
     above = (*filter(_orders_below, title), *headings)
-    return [
-        _by_form(piece, headings)
-        or (_by_words(piece, above, share, piece is pieces[0]) if english else _by_kind(piece))
-        for piece in pieces
-    ]
+
+    def by_content(piece: Piece) -> str | None:
+        if english:
+            return _by_words(piece, above, share, piece is pieces[0])
+        return _DATA if piece.blocks[0].kind in (*CODE, "table") and not commands(piece.blocks[0]) else None
+
+    return [_by_form(piece, headings) or by_content(piece) for piece in pieces]
 
 
 def _by_form(piece: Piece, headings: tuple[str, ...]) -> str | None:
@@ -63,23 +66,19 @@ def _by_form(piece: Piece, headings: tuple[str, ...]) -> str | None:
     return None
 
 
-def _by_kind(piece: Piece) -> str | None:
-    """For a language whose words aren't known."""
-    is_data = piece.blocks[0].kind in (*CODE, "table") and not commands(piece.blocks[0])
-    return "it is code or a table, with no rule to it" if is_data else None
-
-
 def _by_words(piece: Piece, headings: tuple[str, ...], share: float, is_first: bool) -> str | None:
     """`share` is that of the section's list items that give an order."""
     heading, whole = "".join(headings[-1:]), prose_of(piece)
     said = [one for one in sentences(whole) if not (signs.ABOUT_ITSELF.match(one) or _is_pointer(one))]
     prose, label = " ".join(said), "".join(sentences(piece.introduction)[-1:])
-    if (whole and not said) or (signs.ABOUT_ITSELF.match(whole) and not (insists(prose) or has_imperative(prose))):
+    if (whole and not said) or (
+        signs.ABOUT_ITSELF.match(whole) and not (INSISTS.search(prose) or has_imperative(prose))
+    ):
         return "it is about the file or its reader, or points to another"
     if whole and points_back(piece.text) and not (label or (heading and not signs.RULES_HEADING.search(heading))):
         return "it refers to something that it doesn't name"
     if any(signs.PASSING_HEADING.search(text) and not _orders_below(text) for text in (label, heading)):
-        return None if insists(prose) else "it is a plan, a record or praise"
+        return None if INSISTS.search(prose) else "it is a plan, a record or praise"
     setting = _setting(label, headings)
     if setting == "description" and any(block.kind == "ordered_list" for block in piece.blocks) and not binds(prose):
         return None if any(map(commands, piece.blocks)) else _DESCRIPTION  # the steps are the program's
@@ -90,7 +89,7 @@ def _by_words(piece: Piece, headings: tuple[str, ...], share: float, is_first: b
     if is_first and not piece.is_item and heading.count(" ") > 1 and gives_order(heading, plainly=True):
         return None  # the heading is the rule, and this is its reason
     if not prose:
-        return "it is code or a table, with no rule to it"
+        return _DATA
     return None if _is_rule_by_its_place(piece, prose, label, headings, share) else _DESCRIPTION
 
 
@@ -147,9 +146,8 @@ def _is_slogan(piece: Piece, prose: str, headings: tuple[str, ...]) -> bool:
     if len(prose.split()) > _SLOGAN_WORDS or "`" in piece.text or piece.lead_in:
         return False
     bare = plain(piece.text).strip("*_ ")
-    if re.fullmatch(r"[\"“][^\"“”]+[\"”](?: ?[-—–].*)?\.?", bare) or signs.SLOGAN_HEADING.search(
-        "".join(headings[-1:])
-    ):
+    is_quoted = re.fullmatch(r"[\"“][^\"“”]+[\"”](?: ?[-—–].*)?\.?", bare)
+    if is_quoted or signs.SLOGAN_HEADING.search("".join(headings[-1:])):
         return not re.search(rf"(?i)\bmust\b|^{either(FORBIDDING, ADVISING)}\b", prose)
     is_set_apart = bool(re.fullmatch(r">.*|([*_]+)[^*_]+\1\W*", piece.text, re.S)) and not piece.is_item
     is_cheer = bare.endswith("!") and len(bare.split()) <= 4

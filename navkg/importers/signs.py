@@ -37,13 +37,13 @@ _CONVENTION = re.compile(
     r"(?i)^(?:all|every|each|new)\b.{1,80}\b(?:uses?|follows?|gets?|needs?|via|through|lives?|requires?)\b"
     r"|\b(?:tests?|specs?) (?:lives?|sits?) (?:next to|beside|alongside|(?:in|under) (?=.{0,50}$))|\bare named\b"
 )
-_INSISTING = any_of(INSISTING, flags=re.I)
 _NOT_NEEDED = re.compile(r"(?i)\bno (?:more\b|[^.;:]{1,60} (?:needed|required|necessary)\b)")
 _LABEL_END = re.compile(r": |[—–→]| - ")
 _CONDITION = re.compile(rf"(?i)\W*{either(OCCASIONS, 'whenever to once where')}\b")
 _NOT_AN_OBJECT = re.compile(r"(?i)[:(/&]| [-—–(/&]| (?:is|are|was|has|have|of|cases?|\w+ed|lives?|runs|uses)\b|$")
 _CODE = re.compile(r"`[^`\n]*`")
 
+INSISTS = any_of(INSISTING, flags=re.I)  # the few words that no description has
 RULES_HEADING = re.compile(
     r"(?i)\b(?:rules?|tenets|guidance|principles|guidelines?|conventions?|requirements|standards?|practices?|style"
     r"|naming|polic(?:y|ies)"
@@ -87,11 +87,6 @@ def gives_order(text: str, *, plainly: bool = False) -> bool:
 
 def has_imperative(text: str) -> bool:
     return any(_has_imperative(sentence, _ALL_OPENERS) for sentence in sentences(text))
-
-
-def insists(text: str) -> bool:
-    """Whether it has one of the few words that no description has."""
-    return bool(_INSISTING.search(text))
 
 
 def binds(text: str) -> bool:

@@ -40,9 +40,8 @@ class Options(Record):
     sections: tuple[str, ...] = ()
 
     def covers(self, candidate: Candidate) -> bool:
-        return not self.sections or not set(map(_heading_key, self.sections)).isdisjoint(
-            map(_heading_key, candidate.headings)
-        )
+        wanted = set(map(_heading_key, self.sections))
+        return not wanted or not wanted.isdisjoint(map(_heading_key, candidate.headings))
 
 
 def check_sections(readings: list[ImportItem], sections: Sequence[str]) -> None:
@@ -51,11 +50,8 @@ def check_sections(readings: list[ImportItem], sections: Sequence[str]) -> None:
     known = set(map(_heading_key, headings))
     if missing := [section for section in sections if _heading_key(section) not in known]:
         more = f"; and {len(headings) - _MAX_HEADINGS_LISTED:,} more" if headings[_MAX_HEADINGS_LISTED:] else ""
-        listed = (
-            f"the headings are: {'; '.join(headings[:_MAX_HEADINGS_LISTED])}{more}"
-            if headings
-            else "there is none to pick"
-        )
+        shown = "; ".join(headings[:_MAX_HEADINGS_LISTED])
+        listed = f"the headings are: {shown}{more}" if headings else "there is none to pick"
         raise InvalidInputError(f"no section has the heading {missing[0]!r}; {listed}")
 
 
@@ -85,7 +81,7 @@ def store(writer: Writer, readings: list[ImportItem], options: Options) -> Impor
 
 class _Import:
     def __init__(self, writer: Writer, options: Options) -> None:
-        self.writer, self.options, self.memory_type = writer, options, options.type
+        self.writer, self.options = writer, options
         self.vocabulary = writer.cache.vocabulary()
         every = writer.cache.notes(Scope(kinds=("memory",)))
         self.taken = {note.id for note in every}
@@ -149,7 +145,7 @@ class _Import:
                 self.skipped.append(Skipped(where=reading.where, reason=f"it holds what looks like {secrets[0][0]}"))
             return None
         try:
-            draft = checked(draft.replace(type=self.memory_type or draft.type, agent=self.options.agent))
+            draft = checked(draft.replace(type=self.options.type or draft.type, agent=self.options.agent))
         except InvalidInputError as error:
             if self.options.covers(reading):
                 self._skip(reading, error)
@@ -213,10 +209,10 @@ class _Import:
             del origin[SOURCE_LINES]
         is_current = all(note.fields.get(key) == value for key, value in origin.items())
         changed = kept = False
-        is_as_asked = self.memory_type in (None, note.type) and (note.agent or not self.options.agent)
+        is_as_asked = self.options.type in (None, note.type) and (note.agent or not self.options.agent)
         if note.path and not (is_current and is_as_asked):
             try:
-                changed, kept = update(self.writer, note.path, candidate, self.memory_type)
+                changed, kept = update(self.writer, note.path, candidate, self.options.type)
             except InvalidInputError as error:
                 self._skip(candidate, error)
                 return

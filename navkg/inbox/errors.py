@@ -5,7 +5,7 @@ import re
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.failures.lines import error_lines, is_specific, signature
-from navkg.failures.vocabulary import BOILERPLATE
+from navkg.failures.words import BOILERPLATE
 from navkg.inbox.commands import is_look, is_test, program
 from navkg.inbox.proposal import digest
 

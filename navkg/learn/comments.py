@@ -11,10 +11,8 @@ from navkg.inbox.proposal import Proposal
 from navkg.learn import prose
 from navkg.learn.comment_syntax import Comment, comments_in, has_comments
 from navkg.learn.cues import cues_of, stands_alone
-from navkg.learn.lead import Lead, ReadLead
+from navkg.learn.lead import Lead, ReadLead, importance, is_handwritten
 from navkg.learn.messages import SUMMARY_CHARACTERS, as_summary
-from navkg.learn.own_files import importance, is_handwritten
-from navkg.learn.repeats import words_digest
 from navkg.project import with_progress
 from navkg.prose.word_classes import FORBIDDING, INSISTING, OBLIGING, ORDERING, UNABLE, either, phrases
 
@@ -111,9 +109,8 @@ class Comments:
                     anchors=tuple(copies),
                     score=lead.ceiling,
                 )
-                yield ReadLead(
-                    proposal, (first.summary,), {path: [one.comment.code_line] for path, one in copies.items()}
-                )
+                lines = {path: [one.comment.code_line] for path, one in copies.items()}
+                yield ReadLead(proposal, (first.summary,), lines)
 
     def _warnings_in(self, path: str) -> list[_Warning]:
         if path not in self._in_file:
@@ -130,7 +127,7 @@ def _warnings(path: str, data: bytes | None) -> Iterator[_Warning]:
             readings = filter(None, map(_reading, prose.paragraphs(text)))
             if best := max(readings, key=lambda reading: reading[0], default=None):
                 worth = best[0] * (0.7 if comment.documents else 1)
-                yield _Warning(f"comment:{words_digest(text)}", worth, best[1], comment)
+                yield _Warning(f"comment:{prose.words_digest(text)}", worth, best[1], comment)
 
 
 def _reading(paragraph: str) -> tuple[float, str] | None:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.errors import GitError
-from navkg.git import log
+from navkg.git.commits import FileChange, Logged, read_commits
 from navkg.git.staged import read_blobs
 from navkg.inbox.proposal import Proposal
 from navkg.learn.history import History
-from navkg.learn.lead import Lead, ReadLead
+from navkg.learn.lead import Lead, ReadLead, importance, is_handwritten, is_own, main_files
 from navkg.learn.messages import read_message
-from navkg.learn.own_files import importance, is_handwritten, is_own, main_files
 from navkg.symbols.grammars import clean
 
 _FILES_COMPARED = 6
@@ -60,7 +59,7 @@ class Commits:
             yield Lead(key_of(id), row.worth * place * recency, id)
 
     def read(self, leads: Sequence[Lead]) -> Iterator[ReadLead]:
-        commits = log.read_commits(self._tree.project.root, [lead.source for lead in leads])
+        commits = read_commits(self._tree.project.root, [lead.source for lead in leads])
         changes = [self._main_changes(commit) for commit in commits]
         blobs = self._blobs({id for some in changes for one in some.values() for id in (one.before, one.after) if id})
         for lead, commit, changed in zip(leads, commits, changes, strict=True):
@@ -83,7 +82,7 @@ class Commits:
             )
             yield ReadLead(proposal, (lesson.gist, lesson.summary), {path: traces[path].lines for path in files})
 
-    def _traces(self, changed: dict[str, log.FileChange], blobs: Blobs) -> Iterator[tuple[str, _Trace]]:
+    def _traces(self, changed: dict[str, FileChange], blobs: Blobs) -> Iterator[tuple[str, _Trace]]:
         """Not of a file in which only comments changed."""
         for path, change in changed.items():
             today = self._tree.read(path)
@@ -95,7 +94,7 @@ class Commits:
             elif not _differ_only_in_comments(old, new):
                 yield path, _trace(old, new, _lines(today))
 
-    def _main_changes(self, commit: log.Logged) -> dict[str, log.FileChange]:
+    def _main_changes(self, commit: Logged) -> dict[str, FileChange]:
         placed = {now: change for change in commit.changes if (now := self._history.place(commit.id, change.path))}
         return {path: placed[path] for path in main_files(list(placed))[:_FILES_COMPARED]}
 

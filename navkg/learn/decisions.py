@@ -9,9 +9,8 @@ from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.learn.history import History
-from navkg.learn.lead import ReadLead
-from navkg.learn.own_files import is_own, main_files
-from navkg.learn.repeats import words_digest
+from navkg.learn.lead import ReadLead, is_own, main_files
+from navkg.learn.prose import words_digest
 from navkg.model import Entry, anchor_text
 from navkg.notes.values import names_of
 from navkg.tasks.decisions import Decision, decisions_in

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from navkg.git import commits, log, worktree
+from navkg.git import commits, worktree
 from navkg.inbox import store
 from navkg.learn.messages import read_message
-from navkg.learn.repeats import words_digest
+from navkg.learn.prose import words_digest
 from navkg.project import Project
 
 MOST_COMMITS = 50_000  # without `--since`
@@ -103,7 +103,7 @@ class History:
     def _read(self, ids: list[str]) -> None:
         for start in range(0, len(ids), _READ_AT_ONCE):
             batch = ids[start : start + _READ_AT_ONCE]
-            self.known.update((commit.id, _row(commit)) for commit in log.read_commits(self._project.root, batch))
+            self.known.update((commit.id, _row(commit)) for commit in commits.read_commits(self._project.root, batch))
             self._project.progress("Reading history", start + len(batch), len(ids))
 
     def _follow_moves(self) -> dict[str, dict[str, str]]:
@@ -134,7 +134,7 @@ def _remembered(project: Project) -> dict[str, Row]:
         return {}
 
 
-def _row(commit: log.Logged) -> Row:
+def _row(commit: commits.Logged) -> Row:
     mends, reverts, lesson = read_message(commit.author, commit.message)
     is_revert = lesson is not None and lesson.origin == "revert"
     is_sweep = len(commit.changes) > MOST_FILES
@@ -150,7 +150,7 @@ def _row(commit: log.Logged) -> Row:
     )
 
 
-def _moves(changes: list[log.FileChange]) -> tuple[tuple[str, str], ...]:
+def _moves(changes: list[commits.FileChange]) -> tuple[tuple[str, str], ...]:
     """Those that git sees, and a file that went while just one of its name came."""
     added: dict[str, list[str]] = {}
     for change in changes:

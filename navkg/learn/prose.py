@@ -1,5 +1,6 @@
 """What an author wrote in a commit message, without what tools and templates put around it, as sentences."""
 
+import hashlib
 import re
 
 from navkg.anchors.evidence.wording import without_urls
@@ -98,3 +99,8 @@ def _is_prose(text: str) -> bool:
     text = without_urls(text)
     words = length_in_words(text)
     return words >= 2 and 3 * len(_CODE_SIGNS.findall("".join(text.split("`")[::2]))) < words
+
+
+def words_digest(text: str) -> str:
+    """The same however the words are wrapped, marked up or capitalised."""
+    return hashlib.sha256(" ".join(re.findall(r"\w+", text.casefold())).encode()).hexdigest()[:12]

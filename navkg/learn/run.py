@@ -1,9 +1,11 @@
 """One run of `learn`: gather the leads, read the best of them closely, and offer what is new."""
 
 import heapq
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from navkg.anchors.evidence.wording import stems
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.record import Record
 from navkg.inbox import store
@@ -14,9 +16,7 @@ from navkg.learn.comments import Comments
 from navkg.learn.commits import Commits, key_of
 from navkg.learn.decisions import decisions
 from navkg.learn.history import History
-from navkg.learn.lead import Lead, ReadLead
-from navkg.learn.own_files import own_files
-from navkg.learn.repeats import Said
+from navkg.learn.lead import Lead, ReadLead, own_files
 from navkg.project import with_progress
 from navkg.symbols.read import Symbol, enclosing, outline
 
@@ -25,9 +25,13 @@ _LEAST_SCORE = 0.05
 _READ_AT_ONCE = 40
 _MOST_READ = 600  # a history that says one thing over and over would otherwise be read to its end
 _BODY_CHARACTERS = 1_500
+_MOST_ANCHORS = 4
+_LEAST_SHARED = 3
+_MOSTLY = 0.7
+_ALMOST_WHOLLY = 0.9  # for statements about different files, where one word may be the whole point
+_COMMIT_ID = re.compile(r"\b[0-9a-f]{7,64}\b")
 
 Reader = Callable[[Sequence[Lead]], Iterator[ReadLead]]
-_MOST_ANCHORS = 4
 
 
 class Learned(Record):
@@ -67,7 +71,7 @@ class _Choice:
         self._project, self._history = cache.project, history
         self._accepted = cache.field_values("origin")
         self.waiting = {proposal.key: proposal for proposal in store.waiting(cache)}
-        self._said = Said()
+        self._said = _Said()
         for _, summary, body in cache.openings(Scope(kinds=("memory",)), _BODY_CHARACTERS):
             self._said.add_memory(summary, body)
         for proposal in self.waiting.values():
@@ -180,3 +184,37 @@ def _main_symbols(held: Counter[str]) -> list[str]:
 def _is_inline_test(symbol: Symbol) -> bool:
     """Rust keeps a file's tests in it, and a fix often writes more lines there than in the code."""
     return symbol.name.partition(".")[0] in ("test", "tests") and ("." in symbol.name or symbol.kind == "module")
+
+
+class _Said:
+    """Statements by their words. One is repeated by a text that has most of its words, or has few others."""
+
+    def __init__(self) -> None:
+        self._statements: list[tuple[int, frozenset[str]]] = []  # how many words, and about which files
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        self._cited: set[str] = set()
+
+    def add(self, statement: str, files: frozenset[str] = frozenset()) -> None:
+        words = stems(statement)
+        for word in words:
+            self._holders[word].append(len(self._statements))
+        self._statements.append((len(words), files))
+
+    def add_memory(self, summary: str, body: str) -> None:
+        self.add(summary)
+        self.add(f"{summary} {body}")
+        self._cited.update(id[:7] for id in _COMMIT_ID.findall(f"{summary} {body}"))
+
+    def cites(self, commit: str) -> bool:
+        return commit[:7] in self._cited
+
+    def has(self, statement: str, files: frozenset[str]) -> bool:
+        words = stems(statement)
+        for holder, shared in Counter(holder for word in words for holder in self._holders.get(word, ())).items():
+            size, its_files = self._statements[holder]
+            share = _ALMOST_WHOLLY if files and its_files and files.isdisjoint(its_files) else _MOSTLY
+            short, long = sorted((len(words), size))
+            # The last condition, because a few words are in many a long text by chance.
+            if shared == long or (shared >= max(_LEAST_SHARED, share * short) and shared**2 >= long):
+                return True
+        return False

@@ -84,13 +84,10 @@ def _checked(graph: Graph) -> Graph:
     for number, edge in enumerate(edges):
         if not (isinstance(edge, dict) and isinstance(edge.get("from"), str) and isinstance(edge.get("to"), str)):
             raise _corrupt(f"`edges[{number}]` has no `from` and `to`")
-    if not isinstance(index, dict) or not all(_is_text_list(ids) for ids in index.values()):
+    lists = index.values() if isinstance(index, dict) else [None]
+    if not all(isinstance(ids, list) and all(isinstance(one, str) for one in ids) for ids in lists):
         raise _corrupt("`concept_index` is not an object of lists of ids")
     return graph
-
-
-def _is_text_list(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _corrupt(reason: str) -> CorruptGraphError:

@@ -32,7 +32,7 @@ def merge(file: Entry | None, kind: str, node_id: str, node: Node) -> Entry:
             **{**stated, "fields": {**file.fields, **held.get("fields", {})}}, node=node_id, node_wins=True
         )
     if graphfile.is_derived(node):
-        held = {"fields": {key: node[key] for key in node.keys() - graphfile.DERIVED_KEYS}}
+        held = {"fields": extra_fields(kind, node)}
     elif kind == "memory":
         held = {name: value for name, value in held.items() if name in ("concepts", "created", "fields")}
     elif kind == "concept":

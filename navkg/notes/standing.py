@@ -15,7 +15,7 @@ _STATUSES = {
     "accepted": r"accepted|approved|adopted|decided|implemented|amended",
 }
 _CHARACTERS_READ = 50_000
-_NUMBERED = r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)"
+NUMBERED = r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)"
 # Under a heading, in a table's column, or after a label.
 _STATUS = (
     r"(?im)^(?:#{1,4} [\d. ]{0,5}status:?[ \t]*+\n\s*+((?:[^#\n].*+\n{0,2}+){1,4})"
@@ -40,7 +40,7 @@ def status_in(stated: str) -> str | None:
 def record_name(path: str) -> str:
     """What the other records in its folder know it by: its number, or else its file name."""
     folder, name = posixpath.split(path)
-    number = re.match(_NUMBERED, name)
+    number = re.match(NUMBERED, name)
     return f"{folder}/{int(number[1])}" if number else path.rpartition(".")[0]
 
 

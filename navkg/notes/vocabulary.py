@@ -65,9 +65,7 @@ class Vocabulary:
         """The keys of every tag that means the same as `term`."""
         meant = self.resolve(term) or term
         aliases = self.concepts[meant].aliases if meant in self.concepts else ()
-        return {name_key(name) for name in (term, meant, *aliases) if name == term or self.resolve(name) == meant} | {
-            name_key(meant)
-        }
+        return set(map(name_key, (term, meant, *(alias for alias in aliases if self.resolve(alias) == meant))))
 
     def priority(self, note: Note) -> float:
         """What a note counts for among its entity's: the mean of its importance and its aspect's weight."""

@@ -3,22 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from navkg.anchors.check import Checker
 from navkg.anchors.tree import Tree
 from navkg.base import globs
+from navkg.base.stray_bytes import as_formerly_read
+from navkg.base.text import UNREADABLE
 from navkg.model import Anchor, follows_this_code
 from navkg.project.budget import OutOfTimeError
 from navkg.rules.in_force import EXISTING, Rule, stated
 from navkg.rules.lines import Match, matches, text_of
 
 # Of several equal lines in a file, the new one is that whose neighbours are new to it.
-_IN_PLACE: tuple[Callable[[Match], Hashable], ...] = (
-    lambda line: (line.path, line.above, line.key, line.below),
-    lambda line: (line.path, line.above, line.key),
-    lambda line: (line.path, line.key, line.below),
-    lambda line: (line.path, line.key),
-)
+_IN_PLACE = [attrgetter("path", "key", *beside) for beside in (("above", "below"), ("above",), ("below",), ())]
+_TEXT = attrgetter("key")
 
 
 class Reach:
@@ -26,7 +25,6 @@ class Reach:
 
     def __init__(self, rule: Rule, checker: Checker) -> None:
         self.rule, self.tree, self._checker = rule, checker.tree, checker
-        self._spans: dict[tuple[Tree, str], dict[str, tuple[tuple[int, int], ...]]] = {}
 
     @cached_property
     def _anchors(self) -> list[Anchor]:
@@ -51,22 +49,16 @@ class Reach:
     def is_new_place(self, line: Match, before: Tree) -> bool:
         """Whether the anchored code around a line has only now come there, or by that name."""
         return not any(
-            self._spans_of(anchor, before) if anchor.symbol else before.has_match(anchor.path)
+            before.spans(anchor.path).get(anchor.symbol) if anchor.symbol else before.has_match(anchor.path)
             for anchor in self._around(line, self.tree)
         )
 
     def _around(self, line: Match, tree: Tree) -> list[Anchor]:
-        return [
-            anchor
-            for anchor in self._anchors
-            if (anchor.path == line.path or globs.matches(anchor.path, line.path))
-            and (not anchor.symbol or any(first <= line.number <= last for first, last in self._spans_of(anchor, tree)))
-        ]
+        def has_line(path: str, symbol: str) -> bool:
+            return any(first <= line.number <= last for first, last in tree.spans(path).get(symbol, ()))
 
-    def _spans_of(self, anchor: Anchor, tree: Tree) -> tuple[tuple[int, int], ...]:
-        if (tree, anchor.path) not in self._spans:
-            self._spans[tree, anchor.path] = tree.spans(anchor.path)
-        return self._spans[tree, anchor.path].get(anchor.symbol or "", ())
+        in_file = (one for one in self._anchors if one.path == line.path or globs.matches(one.path, line.path))
+        return [one for one in in_file if not one.symbol or has_line(one.path, one.symbol)]
 
 
 def matching(rules: Sequence[Rule], tree: Tree, paths: Iterable[str]) -> list[list[Match]]:
@@ -75,8 +67,9 @@ def matching(rules: Sequence[Rule], tree: Tree, paths: Iterable[str]) -> list[li
     found: list[list[Match]] = [[] for _ in rules]
     for path, data in zip(code, tree.read_many(code), strict=True):
         text = text_of(data)
+        former = text_of(as_formerly_read(data)) if data and UNREADABLE in text else ""
         for rule, lines in zip(rules, found, strict=True):
-            lines += matches(rule, path, text)
+            lines += matches(rule, path, text, former)
     return found
 
 
@@ -85,23 +78,20 @@ def added(reach: Reach, now: list[Match], old: list[Match], before: Tree) -> lis
     inside, outside = reach.split(now, reach.tree)
     old_inside, old_outside = reach.split(old, before)
     existing = Counter(stated(reach.rule.note, EXISTING))
-    counts = Counter(line.digest for line in inside)
+    digests = {line: line.former_digest if line.former_digest in existing else line.digest for line in inside}
+    counts = Counter(digests.values())
     for key in _IN_PLACE:
         inside, old_inside = _unpaired(inside, old_inside, key)
-    inside = _unpaired(inside, old_inside, _text)[0]
-    if left_outside := _unpaired(old_outside, outside, _text)[0]:
+    inside = _unpaired(inside, old_inside)[0]
+    if left_outside := _unpaired(old_outside, outside)[0]:
         arrived = [line for line in inside if reach.is_new_place(line, before)]
-        came_along = set(arrived) - set(_unpaired(arrived, left_outside, _text)[0])
+        came_along = set(arrived) - set(_unpaired(arrived, left_outside)[0])
         inside = [line for line in inside if line not in came_along]
-    return [line for line in inside if counts[line.digest] > existing[line.digest]]
-
-
-def _text(line: Match) -> str:
-    return line.key
+    return [line for line in inside if counts[digests[line]] > existing[digests[line]]]
 
 
 def _unpaired(
-    first: list[Match], second: list[Match], key: Callable[[Match], Hashable]
+    first: list[Match], second: list[Match], key: Callable[[Match], Hashable] = _TEXT
 ) -> tuple[list[Match], list[Match]]:
     """What is left of each list once its lines are paired off, one for one, with equal lines of the other."""
 

@@ -10,7 +10,7 @@ from navkg.base.errors import GitError
 from navkg.base.record import Record
 from navkg.base.secrets import withheld
 from navkg.base.text import shortened
-from navkg.git import branch, commits, staged, worktree
+from navkg.git import commits, staged, worktree
 from navkg.project import Project
 from navkg.recall.files import Touch
 from navkg.rules.added import Reach, added, matching
@@ -65,7 +65,7 @@ def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) ->
     head, changed = None, list(written)
     if worktree.in_repository(project.root):
         head = commits.head(project.root)
-        changed = branch.changed_since(project.root, head, project.budget.code.timeout())
+        changed = commits.changed_since(project.root, head, project.budget.code.timeout())
     found = _added(suspects, checker, _files(project, changed), _parents(project, head, fetch=False))
     return _breaches((rule, line) for rule, line in found if was_written(line))
 
@@ -78,10 +78,8 @@ def existing(project: Project, rule: Rule) -> tuple[int, list[str]]:
     if not lines:
         return 0, []
     try:
-        bases = {
-            commits.head(project.root),
-            branch.fork_point(project.root, branch.main_line(project.root) or ["HEAD"]),
-        }
+        main = commits.main_line(project.root) or ["HEAD"]
+        bases = {commits.head(project.root), commits.fork_point(project.root, main)}
     except GitError:
         bases = {None}
     paths = {line.path for line in lines}

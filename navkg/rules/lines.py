@@ -25,10 +25,8 @@ class Match(NamedTuple):
     key: str
     above: str
     below: str
-
-    @property
-    def digest(self) -> str:
-        return f"{crc32(f'{self.path} {self.key}'.encode(errors='replace')):08x}"
+    digest: str
+    former_digest: str  # what earlier releases stored, which differs in a file with stray bytes
 
 
 def checked_patterns(memory_type: str, patterns: Sequence[str]) -> tuple[str, ...]:
@@ -55,24 +53,29 @@ def text_of(data: bytes | None) -> str:
     return "" if "\0" in text else with_lf(text)
 
 
-def matches(rule: Rule, path: str, text: str) -> list[Match]:
-    """The lines that hold a forbidden text, but for those that a comment excuses."""
+def matches(rule: Rule, path: str, text: str, former: str = "") -> list[Match]:
+    """The lines that hold a forbidden text, but for those that a comment excuses. `former` is the old reading."""
     present = [pattern for pattern in rule.patterns if _holds(text, pattern)]
     if not present:
         return []
     own_id = rule.note.id.removeprefix(f"{rule.note.project}:")
     lines = ["", *text.split("\n"), ""]
-    found = []
+    as_they_were, found = ["", *(former or text).split("\n")], []
     for number, line in enumerate(lines):
         pattern = next((pattern for pattern in present if _holds(line, pattern)), None)
         if pattern and not (own_id in line and _names(_comment(line), own_id)):
             keys = map(key_of, (line, lines[number - 1], lines[number + 1]))
-            found.append(Match(path, number, line.strip(), pattern, *keys))
+            digests = (_digest(path, each) for each in (line, as_they_were[number]))
+            found.append(Match(path, number, line.strip(), pattern, *keys, *digests))
     return found
 
 
 def key_of(line: str) -> str:
     return "".join(line.split())
+
+
+def _digest(path: str, line: str) -> str:
+    return f"{crc32(f'{path} {key_of(line)}'.encode(errors='replace')):08x}"
 
 
 @cache

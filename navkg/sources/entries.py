@@ -1,14 +1,16 @@
-"""Which other repositories a project reads. Its config only proposes one: this user's own list decides."""
+"""The other repositories that a project reads, and their caches. Its config only proposes one: this user decides."""
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from navkg.base.errors import InvalidInputError, NavkgError
+from navkg.base.errors import BusyError, InvalidInputError, NavkgError
 from navkg.base.record import Record
 from navkg.base.text import decode
 from navkg.config import CONFIG_PATH
+from navkg.index.cache import Cache
 from navkg.notes.scan import stamp
 from navkg.project import Project
 from navkg.project.identity import ACCEPTED_FILE, checked_project_name, home, user_settings_path
@@ -96,3 +98,42 @@ def source_project(source: SourceEntry, host: Project) -> SourceProject:
     if source.fetched and os.path.exists(manifest := os.path.join(source.folder, SNAPSHOT, "manifest.json")):
         project.edition = f"at {stamp(os.stat(manifest))}"
     return project
+
+
+class SourceCache(Cache):
+    include_sources = False  # a source's own sources are not ours
+
+    def refresh(self, written: Collection[str] = ()) -> None:
+        """Where there is no time to index them all, the constraints bind all the same."""
+        try:
+            super().refresh(written)
+        except BusyError as error:
+            if not self.project.budget.indexing.is_limited:
+                raise
+            from navkg.index.constraints_only import constraint_files, fill_with_constraints
+
+            self.project.warn(str(error))
+            fill_with_constraints(self, constraint_files(self.project))
+        self.report_graph_trouble(warn=False)
+
+    def _copy_from_sibling(self, path: str) -> bool:
+        return False  # of another project, only the notes are read
+
+
+def open_source(host: Cache, source: SourceEntry) -> AbstractContextManager[Cache]:
+    return open_beside(host, source.name, lambda: SourceCache(source_project(source, host.project)))
+
+
+@contextmanager
+def open_beside(host: Cache, name: str, make: Callable[[], Cache]) -> Iterator[Cache]:
+    """Another cache, which stays open until `host` closes. Damage to it never passes for damage to the host's."""
+    if (cache := host.source_caches.get(name)) is None:
+        cache = make()
+        try:
+            cache.refresh()
+        except BaseException:
+            cache.close()
+            raise
+        host.source_caches[name] = cache
+    with cache.database.watched():
+        yield cache

@@ -11,8 +11,7 @@ from navkg.index.lookup import ambiguous, candidates, find
 from navkg.index.scope import Scope
 from navkg.model import FullNote, Neighbour, Note
 from navkg.project.identity import PERSONAL_MARK, normalise_project_name, project_id
-from navkg.sources.cache import open_source
-from navkg.sources.entries import known_sources
+from navkg.sources.entries import known_sources, open_source
 from navkg.sources.personal import beside_the_teams, open_personal
 from navkg.sources.projects import NO_SOURCES, ask_each, labelled, with_project
 

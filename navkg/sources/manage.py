@@ -29,9 +29,9 @@ from navkg.project.identity import (
     user_settings_path,
 )
 from navkg.project.lock import locked
-from navkg.sources.cache import SourceCache
 from navkg.sources.entries import (
     SNAPSHOT,
+    SourceCache,
     SourceEntry,
     SourceProject,
     accepted,
@@ -64,7 +64,8 @@ def describe(project: Project, source: SourceEntry) -> Source:
             with cache.database.watched():
                 return _plain(source).replace(notes=cache.count())
     except (NavkgError, OSError) as error:
-        return _plain(source).replace(problem=str(error) if source.folder else _how_to_accept(source))
+        unaccepted = f"not accepted; if you trust it, run `navkg source accept {source.name}`"
+        return _plain(source).replace(problem=str(error) if source.folder else unaccepted)
 
 
 def add(project: Project, name: str, location: str, *, shared: bool, private: bool, dry_run: bool) -> Source:
@@ -128,10 +129,6 @@ def remove(project: Project, name: str, *, dry_run: bool) -> Source:
 def _plain(source: SourceEntry) -> Source:
     stated = {field: getattr(source, field) for field in ("name", "location", "shared", "private")}
     return Source(**stated, accepted=source.folder is not None)
-
-
-def _how_to_accept(source: SourceEntry) -> str:
-    return f"not accepted; if you trust it, run `navkg source accept {source.name}`"
 
 
 def _named(project: Project, name: str) -> SourceEntry:

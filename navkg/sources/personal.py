@@ -12,8 +12,7 @@ from navkg.model import Entry, Note
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 from navkg.project.identity import PERSONAL_MARK
-from navkg.sources.cache import SourceCache, open_beside
-from navkg.sources.entries import SourceProject
+from navkg.sources.entries import SourceCache, SourceProject, open_beside
 
 N = TypeVar("N", bound=Note)
 

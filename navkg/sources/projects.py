@@ -132,7 +132,7 @@ def _others(
     cache: Cache, sources: list["SourceEntry"], *, personal: bool
 ) -> Iterator[tuple[str, str, AbstractContextManager[Cache]]]:
     """The name of each, what a warning calls it, and the way to open it."""
-    from navkg.sources.cache import open_source
+    from navkg.sources.entries import open_source
 
     for whose, folder in cache.personal_folders.items() if personal else ():
         from navkg.sources.personal import open_personal

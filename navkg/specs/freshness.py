@@ -8,7 +8,7 @@ from navkg.base import globs
 from navkg.base.dates import date_or_none
 from navkg.base.errors import GitError
 from navkg.base.record import Record
-from navkg.git import branch, commits
+from navkg.git import commits
 from navkg.notes import specgraph
 from navkg.notes.specgraph import Item
 from navkg.specs.codebase import Codebase
@@ -73,7 +73,7 @@ def _changed(code: Codebase, spec: Spec, updated: float, named: dict[str, list[s
     present = {path for files in named.values() for path in files}
     changed = {path for path in present if os.path.getmtime(os.path.join(root, path)) > since}
     try:
-        differing = set(branch.changed_since(root, _base(root, spec.path, updated, written_here)))
+        differing = set(commits.changed_since(root, _base(root, spec.path, updated, written_here)))
     except GitError:
         return tuple(sorted(changed))
     deleted = (path for path in differing - present if any(globs.matches(pattern, path) for pattern in named))
@@ -85,7 +85,7 @@ def _base(root: str, path: str, updated: float, written_here: bool) -> str | Non
     head = commits.head(root)
     if head is None:
         return None
-    if not written_here and path not in branch.changed_since(root, head):
+    if not written_here and path not in commits.changed_since(root, head):
         for commit in commits.touching(root, "HEAD", path, 1):
             return commit.id
     return commits.commit_as_of(root, datetime.fromtimestamp(max(0, updated - 1), UTC).isoformat())

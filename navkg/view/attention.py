@@ -9,9 +9,9 @@ from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
 from navkg.base.errors import GitError
 from navkg.base.record import recast
 from navkg.base.secrets import holds_secret
-from navkg.git import branch
+from navkg.git import commits
 from navkg.git.worktree import ignored_files
-from navkg.history.timelines import Moment
+from navkg.history.events import Moment
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, anchor_text
@@ -57,7 +57,7 @@ def breaches(cache: Cache, scope: Scope, timelines: Mapping[str, list[Moment]], 
     own = [rule for rule in rules_in_force(cache, scope) if not (rule.note.project or rule.note.personal)]
     for commit, rules in groupby(sorted(own, key=start), start):
         try:
-            found += on_branch(project, list(rules), commit, branch.changed_since(project.root, commit))
+            found += on_branch(project, list(rules), commit, commits.changed_since(project.root, commit))
         except GitError as error:  # a partial clone may be unable to fetch that commit's files
             project.warn(f"the page may lack some broken rules: {error}")
     return found

@@ -8,7 +8,7 @@ from navkg.base.record import Record
 from navkg.git import commits
 from navkg.git.run import line
 from navkg.git.worktree import in_repository
-from navkg.history.timelines import Moment, timelines
+from navkg.history.events import Moment, timelines
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import NOTE_KINDS, Entry

@@ -2,7 +2,7 @@ import pytest
 
 from navkg.anchors.evidence.search import standing
 from navkg.base import paths
-from navkg.learn.own_files import importance, is_own
+from navkg.learn.lead import importance, is_own
 from navkg.setup.names import is_unwanted_folder
 
 TESTS = """e2e/login.ts tests/a.py src/__tests__/a.js spec/user_spec.rb a/b_test.go test_a.py app/tests.py a.spec.ts

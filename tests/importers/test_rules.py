@@ -2,7 +2,8 @@ import pytest
 
 from navkg import InvalidInputError
 from navkg.importers.candidate import Candidate, SourceFile
-from navkg.importers.rules import read_cursor_rules, read_rules
+from navkg.importers.formats import READERS
+from navkg.importers.rules import read_rules
 from navkg.notes.markdown import BEGIN, END
 
 
@@ -69,7 +70,7 @@ def test_what_the_summary_leaves_out_is_in_the_body():
     ],
 )
 def test_globs_and_folders_become_anchors(name, header, anchors):
-    (draft,) = drafts(f"---\n{header}\n---\n- A rule\n", name, read_cursor_rules if name.endswith("c") else read_rules)
+    (draft,) = drafts(f"---\n{header}\n---\n- A rule\n", name, READERS["cursor"] if name.endswith("c") else read_rules)
     assert [anchor.path for anchor in draft.anchors] == anchors
 
 

@@ -1,4 +1,5 @@
 import json
+from binascii import crc32
 
 import pytest
 
@@ -222,3 +223,11 @@ def test_diff_reports_in_every_format(code):
     assert json.loads(code.run("diff", "--check", "--json", code=1).stdout)["breaches"] == [
         {"id": rule.id, "summary": REASON, "forbidden": "print(", "path": APP, "line": 7, "text": "print('new')"}
     ]
+
+
+def test_a_pardon_that_was_stored_for_a_latin_1_line_holds(code):
+    stored = format(crc32("src/old.py print('café')".encode()), "08x")
+    header = f"id: mem-old\ntype: constraint\nsummary: {REASON}\nforbid: ['print(']\nforbid_existing: ['{stored}']"
+    code.write(".agent/knowledge/memories/constraints/old.md", f"---\n{header}\n---\n")
+    (code.root / "src/old.py").write_bytes("print('café')\nprint('cafè')\n".encode("latin-1"))
+    assert blocked(code) == [("src/old.py", 2)]

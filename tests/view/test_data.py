@@ -1,6 +1,6 @@
 """What git adds to the view."""
 
-from navkg.history.timelines import timelines
+from navkg.history.events import timelines
 from navkg.view.blind_spots import blind_spots
 from tests.support import MEMORIES
 

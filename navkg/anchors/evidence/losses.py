@@ -36,7 +36,8 @@ def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor)
     changed, moved_to = _lost_lines(search, anchor, place, state not in OUTDATED and bool(anchor.fingerprint))
     lost = tuple(pair for pair in changed.items() if not _is_beside_the_point(*pair, summary))
     wanted = (*anchor.names, *(_own_name(anchor, summary) if state == GONE else ()))
-    names, found_in = _lost_names(search, wanted, place.path)
+    homes = {name: search.home_of(name, place.path) for name in wanted}
+    names = [name for name, home in homes.items() if not home]
     reason = None
     if lost:
         before, after = lost[0]
@@ -45,7 +46,7 @@ def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor)
         reason = name_reason(names[0])
     elif state == CHANGED and (pair := _swapped(search, anchor, place, summary)):
         reason = f"{_quoted(pair[0])} now comes after {_quoted(pair[1])} in {place.path}"
-    return Verdict(reason, lost, {*moved_to, *found_in}, not lost and len(found_in) == len(wanted))
+    return Verdict(reason, lost, {*moved_to, *filter(None, homes.values())}, not (lost or names))
 
 
 def name_reason(name: str) -> str:
@@ -79,7 +80,8 @@ def _lost_lines(search: Search, anchor: Anchor, place: Anchor, unchanged: bool) 
     for line, copies in zip(anchor.evidence, (*anchor.copies, *[0] * len(anchor.evidence)), strict=False):
         if not region.isdisjoint(text.find(line)):
             continue
-        if found := _new_copies(search, line, place, copies):
+        found = list(islice(search.copies(line, place), copies + 1))
+        if len(found) > copies:  # it has moved: it stands elsewhere more often than it did
             homes += found
             continue
         number, after = _successor(search, line, place, anchor.evidence)
@@ -96,12 +98,6 @@ def _swapped(search: Search, anchor: Anchor, place: Anchor, summary: str) -> tup
     return next(turned, None) if wording.speaks_of_order(summary) else None
 
 
-def _lost_names(search: Search, names: tuple[str, ...], near: str) -> tuple[list[str], list[str]]:
-    """Those that no code has, and a file for each of the others."""
-    homes = {name: search.home_of(name, near) for name in names}
-    return [name for name in names if not homes[name]], [home for name in names if (home := homes[name])]
-
-
 def _own_name(anchor: Anchor, summary: str) -> tuple[str, ...]:
     """The anchored symbol's name, if the memory uses it."""
     name = last_name(anchor.symbol or "")
@@ -111,21 +107,13 @@ def _own_name(anchor: Anchor, summary: str) -> tuple[str, ...]:
 def _is_beside_the_point(before: str, after: str, summary: str) -> bool:
     """Whether a call only gained arguments, of which the memory says nothing."""
     added = added_arguments(before.rpartition(UNDER)[2], after.rpartition(UNDER)[2])
-    return (
-        added is not None and not wording.rules_out(summary) and wording.stems(added).isdisjoint(wording.stems(summary))
-    )
+    return added is not None and not (wording.rules_out(summary) or wording.stems(added) & wording.stems(summary))
 
 
 def _subject(line: str) -> str:
     """What a line gives a value to."""
     found = re.match(r"""([\w.\s"'-]{1,80})[:=]""", line)
     return found[1].strip() if found else ""
-
-
-def _new_copies(search: Search, line: str, place: Anchor, known: int) -> list[str]:
-    """The files that show that a line has moved: it stands elsewhere more often than it did."""
-    found = list(islice(search.copies(line, place), known + 1))
-    return found if len(found) > known else []
 
 
 def _successor(search: Search, line: str, place: Anchor, evidence: tuple[str, ...]) -> tuple[int, str]:

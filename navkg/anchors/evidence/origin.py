@@ -1,9 +1,8 @@
 """Whether the file that a memory was imported from still says what it said."""
 
-from binascii import crc32
 from typing import TYPE_CHECKING
 
-from navkg.anchors.memo import Memo
+from navkg.anchors.memo import Memo, version_of
 from navkg.base import limits
 from navkg.base.errors import InvalidInputError
 from navkg.model import SOURCE_LINES, Note, watched_source
@@ -27,8 +26,8 @@ def is_known_to_hold(project: Project, note: Note) -> bool:
     if data is None:
         return False
     if SOURCE_LINES not in note.fields:
-        return Memo(project).get(_reworded_subject(source, note), _version(data)) is False
-    passages = Memo(project).get(f"passages {source}", _version(data)) or ""
+        return Memo(project).get(_reworded_subject(source, note), version_of(data)) is False
+    passages = Memo(project).get(f"passages {source}", version_of(data)) or ""
     return all(digest in passages for digest in str(note.fields[SOURCE_LINES]).split("-"))
 
 
@@ -52,7 +51,7 @@ def _holds(tree: "Tree", path: str, wanted: list[str]) -> bool:
     data = tree.read(path)
     if data is None or len(data) > limits.NOTE_BYTES:
         return data is not None  # too long to read again in a hook
-    subject, version = f"passages {path}", _version(data)
+    subject, version = f"passages {path}", version_of(data)
     passages = tree.memo.get(subject, version)
     if passages is None:
         from navkg.base.stray_bytes import as_formerly_read
@@ -69,7 +68,7 @@ def _was_reworded(tree: "Tree", source: str, note: Note) -> bool:
     data = tree.read(source)
     if data is None or len(data) > limits.NOTE_BYTES or note.links:  # an observation, which lost its tags, has links
         return False
-    subject, version = _reworded_subject(source, note), _version(data)
+    subject, version = _reworded_subject(source, note), version_of(data)
     verdict: bool | None = tree.memo.get(subject, version)
     if verdict is None:
         rule = note.summary.removeprefix(f"{note.fields.get('section')}: ")
@@ -80,10 +79,6 @@ def _was_reworded(tree: "Tree", source: str, note: Note) -> bool:
 
 def _reworded_subject(source: str, note: Note) -> str:
     return f"reworded {source} {note.fields['source_digest']} {note.summary}"
-
-
-def _version(data: bytes) -> str:
-    return f"{len(data)} {crc32(data)}"
 
 
 def _has_only_a_likeness(data: bytes, rule: str, key: str) -> bool:

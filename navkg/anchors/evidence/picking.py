@@ -130,14 +130,9 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
         is_message = any(_MESSAGE.match(each.code) for each in (line, *headings[:1])) and not about_logs
         is_aside = is_message or _IMPORT.match(line.code)
         if not is_aside or any(kind == "string" for kind, _ in own):
-            lent = (
-                ""
-                if line in signature
-                else comments
-                if own_name
-                else " ".join([comments, *(heading.code for heading in headings[:4])])
-            )
-            lent = "" if line.code.startswith("- ") and not own else lent  # its list is picked by the key
+            lent = comments if own_name else " ".join([comments, *(heading.code for heading in headings[:4])])
+            if line in signature or (line.code.startswith("- ") and not own):  # a list is picked by its key
+                lent = ""
             if (offer := found_in(lent, _BORROWED) | own) and re.search(r"\w", line.code):
                 offers[line] = offer
         comments = ""

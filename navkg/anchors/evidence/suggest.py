@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from navkg.anchors.evidence.attach import named, with_evidence
 from navkg.anchors.evidence.losses import name_reason
@@ -81,8 +81,13 @@ class _Code:
         for path in paths:
             self._files[path.rpartition("/")[2]].append(path)
         self._defined: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        if wanted:
-            self._find_definitions(filter(supports, paths), {last_name(name).encode() for name in wanted})
+        tree, words = pinner.tree, {last_name(name).encode() for name in wanted}
+        sources = list(filter(supports, paths)) if wanted else []
+        for done, path in enumerate(sources, 1):
+            if not words.isdisjoint(re.findall(rb"[\w\x80-\xff]+", tree.read(path) or b"")):
+                for symbol in tree.fingerprints(path):
+                    self._defined[last_name(symbol)].append((path, symbol))
+            tree.project.progress("Reading code", done, len(sources))
 
     def path(self, cited: str, suffix: str) -> Anchor | None:
         """A path from the root, or the end of only one."""
@@ -106,11 +111,3 @@ class _Code:
         ]
         places = [place for place in places if place[0] in near] or places
         return self._pinner.pin_if_there("::".join(places[0])) if len(places) == 1 else None
-
-    def _find_definitions(self, paths: Iterable[str], words: set[bytes]) -> None:
-        tree, sources = self._pinner.tree, list(paths)
-        for done, path in enumerate(sources, 1):
-            if not words.isdisjoint(re.findall(rb"[\w\x80-\xff]+", tree.read(path) or b"")):
-                for symbol in tree.fingerprints(path):
-                    self._defined[last_name(symbol)].append((path, symbol))
-            tree.project.progress("Reading code", done, len(sources))

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from navkg.anchors.following.change import Change, language, nearness, only_best
-from navkg.anchors.following.past import GitTree, Past
+from navkg.anchors.following.past import GitTree, Past, holds
 from navkg.anchors.following.successors import Successors, prints_as, tokens_of
-from navkg.anchors.following.watched import holds
 from navkg.anchors.tree import Tree
 from navkg.base import globs
 from navkg.base.errors import GitError
@@ -117,9 +116,10 @@ class MoveSearch:
             same = [place for place, was in sources.items() if not (was and holds(before, was, place[1]))]
         elif not before and anchor.symbol:
             twins = self._tree.seen_beside(anchor.path, anchor.symbol, anchor.fingerprint or "")
-            same = [
-                place for place in same or self._renamed(anchor) if place[0] != anchor.path or place[1] not in twins
-            ]
+            if not same:  # it may have been renamed in its file
+                places = ((anchor.path, name) for name in self._tree.fingerprints(anchor.path))
+                same = [place for place in places if self._if_unchanged(anchor, place)]
+            same = [place for place in same if place[0] != anchor.path or place[1] not in twins]
         return only_best((place, (place[1] == anchor.symbol, *nearness(anchor.path, place[0]))) for place in same)
 
     def _places(self, anchor: Anchor, paths: Sequence[str]) -> list[Place]:
@@ -137,21 +137,14 @@ class MoveSearch:
                 places += [(path, other) for other in self._tree.fingerprints(path) if last_name(other) == name]
         return places
 
-    def _renamed(self, anchor: Anchor) -> list[Place]:
-        places = ((anchor.path, name) for name in self._tree.fingerprints(anchor.path))
-        return [place for place in places if self._if_unchanged(anchor, place)]
-
     def _if_unchanged(self, anchor: Anchor, place: Place) -> str | None:
         """The fingerprint there, if only a name sets that code apart from what was pinned."""
         path, symbol = place
         if not (anchor.symbol and symbol) or symbol == anchor.symbol:
             return None
         tokens = tokens_of(path, self._tree.read(path) or b"").get(symbol, [])
-        return (
-            self._tree.fingerprint(*place)
-            if anchor.fingerprint in set(prints_as(anchor.symbol, symbol, tokens))
-            else None
-        )
+        is_same = anchor.fingerprint in set(prints_as(anchor.symbol, symbol, tokens))
+        return self._tree.fingerprint(*place) if is_same else None
 
     def _change(self, before: GitTree, after: Tree) -> tuple[Change, Successors]:
         if (before.head, after) not in self._changes:

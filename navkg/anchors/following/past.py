@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from navkg.anchors.following.watched import Watched, holds
 from navkg.anchors.memo import Memo
 from navkg.anchors.state import history_stamp
 from navkg.anchors.tree import FILE_BYTES, PARSED_BYTES, Tree
@@ -13,8 +12,9 @@ from navkg.git import commits, grep, staged
 from navkg.git.commits import Commit
 from navkg.git.partial import is_partial
 from navkg.git.worktree import in_repository
-from navkg.model import Anchor, anchor_text
+from navkg.model import Anchor, anchor_text, last_name
 from navkg.project import Project
+from navkg.symbols.grammars import clean, grammar_of
 
 T = TypeVar("T")
 
@@ -162,24 +162,20 @@ class Past:
     def changes_since(self, pinned: GitTree, anchor: Anchor) -> Iterator[Commit]:
         """The commits that changed this very code, newest first."""
 
-        def changes() -> list[dict[str, Any]]:
+        def changes() -> list[Commit]:
             code = Watched(anchor)
             versions = self.versions(f"{pinned.head}..{self.tree.head}", anchor.path)
-            return [
-                vars(one) for one, after, before in versions if code.print_in(after) not in map(code.print_in, before)
-            ]
+            return [one for one, after, before in versions if code.print_in(after) not in map(code.print_in, before)]
 
         return iter(self._commits(f"changes {pinned.head} {anchor_text(anchor)}", changes))
 
     def versions(self, revisions: str, path: str) -> Iterator[tuple[Commit, GitTree, list[GitTree]]]:
         """Each commit to a file, newest first, with its tree and its parents'."""
 
-        def log() -> list[dict[str, Any]]:
-            logs = (
-                commits.touching(self._root, revisions, form, _MAX_COMMITS, self.share.timeout())
-                for form in unicode_forms(path)
-            )
-            return list(map(vars, next(filter(None, logs), [])))
+        def log() -> list[Commit]:
+            forms = unicode_forms(path)
+            logs = (commits.touching(self._root, revisions, form, _MAX_COMMITS, self.share.timeout()) for form in forms)
+            return next(filter(None, logs), [])
 
         found = self._commits(f"log {revisions} {path}", log)
         for number, commit in enumerate(found):
@@ -227,8 +223,8 @@ class Past:
         name = anchor.path.rpartition("/")[2]
         return sorted(left, key=lambda path: path.rpartition("/")[2] != name)[:_MAX_FORMER_PLACES]
 
-    def _commits(self, subject: str, ask: Callable[[], list[dict[str, Any]]]) -> list[Commit]:
-        rows: list[dict[str, Any]] = self._remembered(subject, ask, [])
+    def _commits(self, subject: str, ask: Callable[[], list[Commit]]) -> list[Commit]:
+        rows: list[dict[str, Any]] = self._remembered(subject, lambda: list(map(vars, ask())), [])
         return [Commit(**row) for row in rows]
 
     def _remembered(self, subject: str, ask: Callable[[], T], unknown: T) -> T:
@@ -246,3 +242,40 @@ class Past:
             self._answers[subject] = answer
         known: T = self._answers[subject]
         return known
+
+
+class Watched:
+    """Most commits to a file leave any one symbol alone. Its lines, between the same neighbours, show that unparsed."""
+
+    def __init__(self, anchor: Anchor) -> None:
+        self._path, self._symbol = anchor.path, anchor.symbol
+        self._seen: dict[bytes, str | None] = {}
+
+    def print_in(self, tree: Tree) -> str | None:
+        if not self._symbol:
+            return tree.fingerprint(self._path, None)
+        text = b"\0\n%b\n\0" % clean(tree.read(self._path) or b"")
+        if last_name(self._symbol).encode() not in text:
+            return None
+        if same := next((lines for lines in reversed(self._seen) if lines in text), None):
+            return self._seen[same]
+        fingerprint = tree.fingerprint(self._path, self._symbol)
+        if fingerprint and (spans := tree.spans(self._path).get(self._symbol)):
+            lines = text.split(b"\n")
+            first = next(at for at in range(spans[0][0] - 1, -1, -1) if lines[at].strip())
+            last = next(at for at in range(min(spans[-1][1] + 1, len(lines) - 1), len(lines)) if _is_code(lines[at]))
+            self._seen[b"\n".join(lines[first : last + 1])] = fingerprint
+        return fingerprint
+
+
+def holds(tree: Tree, path: str, symbol: str | None) -> bool:
+    """Whether a file, or a symbol in it, is there. A file without the symbol's name need not be parsed."""
+    data = tree.read(path)
+    if data is None or not symbol or grammar_of(path, data) is None:
+        return data is not None
+    return last_name(symbol).encode() in clean(data) and symbol in tree.fingerprints(path)
+
+
+def _is_code(line: bytes) -> bool:
+    """A function may yet go on after a comment."""
+    return bool(line.strip()) and not line.lstrip().startswith(b"#")

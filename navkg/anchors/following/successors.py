@@ -7,7 +7,7 @@ from itertools import pairwise
 from string import punctuation
 
 from navkg.anchors.following.change import Change, language, nearness, only_best
-from navkg.anchors.following.watched import holds
+from navkg.anchors.following.past import holds
 from navkg.anchors.tree import PARSED_BYTES
 from navkg.model import last_name
 from navkg.symbols.read import digest, with_tokens

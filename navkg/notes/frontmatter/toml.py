@@ -17,13 +17,12 @@ _ONE_VALUE = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^"'#])*+""")
 
 def read(text: str) -> dict[str, Any]:
     """The values as a YAML header would give them: lower-case keys, and every scalar as text. Raises ValueError."""
-    too_deep = f"it is nested more than {limits.YAML_DEPTH} levels deep"
     if any(line.count(".") > _MAX_DOTS_IN_LINE for line in text.splitlines()):
         raise ValueError(f"a line has more than {_MAX_DOTS_IN_LINE} dots")
     try:
         document = _as_text(tomllib.loads(text), 0)
     except RecursionError:
-        raise ValueError(too_deep) from None
+        raise ValueError(f"it is nested more than {limits.YAML_DEPTH} levels deep") from None
     values = {key.lower(): value for key, value in document.items()}
     taxonomies = values.get("taxonomies")  # where Zola keeps tags
     return {**taxonomies, **values} if isinstance(taxonomies, dict) else values

@@ -80,10 +80,11 @@ def parse(text: str) -> Document:
     above: dict[str, str] = {}
     sections = [DocumentSection(trail=(), blocks=[])]
     for node in nodes:
+        is_comment = node.type == "html_block" and node.content.lstrip().startswith("<!--")
         if node.type == "heading" and (node is not title or len(top) > 1):
             above = {tag: name for tag, name in above.items() if tag < node.tag} | {node.tag: _heading(node)}
             sections.append(DocumentSection(trail=tuple(filter(None, above.values())), blocks=[]))
-        elif node.type not in ("heading", "hr") and not (node.type == "html_block" and _is_comment(node.content)):
+        elif node.type not in ("heading", "hr") and not is_comment:
             sections[-1].blocks.append(_block(node, lines))
     return Document(
         header=header_of(text),
@@ -108,10 +109,6 @@ def tables(body: str) -> Iterator[tuple[list[str], list[list[str]]]]:
 
 def _heading(node: SyntaxTreeNode) -> str:
     return re.sub(r"^[^\w`.@\"'(\[]+", "", plain(node.children[0].content)).rstrip(": ")
-
-
-def _is_comment(html: str) -> bool:
-    return html.lstrip().startswith("<!--")
 
 
 def _block(node: SyntaxTreeNode, lines: list[str]) -> Block:
