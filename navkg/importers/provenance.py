@@ -4,10 +4,9 @@
 its digest in the source was changed there; one that differs in the memory was edited here.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
-from operator import itemgetter
 from typing import Any
 
 from navkg.base.text import one_line
@@ -25,7 +24,6 @@ _PARTS = ("key", "summary", "body", "concepts", "anchors", "links", "status", "s
 _WIDTHS = (12, 8, 6, 4, 4, 4, 4, 4, 4)
 Parts = dict[str, Any]
 Digests = dict[str, str]
-_AS_VALUES: dict[str, Callable[[Any], Any]] = {"links": link_values, "anchors": anchor_values}
 _LISTS = ("concepts", "anchors", "links", "supersedes")
 
 
@@ -74,7 +72,8 @@ def digests_of(candidate: Candidate) -> Digests:
 
 
 def origin_values(candidate: Candidate) -> dict[str, Any]:
-    digest = "-".join(itemgetter(*_PARTS)(digests_of(candidate)))
+    found = digests_of(candidate)
+    digest = "-".join(found[name] for name in _PARTS)
     lines = None if candidate.key is None else "-".join(dict.fromkeys(candidate.rests_on)) or UNWATCHED
     return {"source": candidate.source, "section": candidate.section or None, HEADER_KEY: digest, SOURCE_LINES: lines}
 
@@ -104,10 +103,7 @@ def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | N
             changes[name] = tuple(dict.fromkeys((*ours[name], *value)))
         else:
             kept = True
-    values = {name: value or None for name, value in changes.items() if name != "body"}
-    for name, as_values in _AS_VALUES.items():
-        if values.get(name):
-            values[name] = list(map(as_values, values[name]))
+    values = {name: _header_value(name, value) for name, value in changes.items() if name != "body"}
 
     def updated(text: str) -> str:
         text = set_body(text, changes["body"], path) if "body" in changes else text
@@ -115,3 +111,11 @@ def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | N
 
     writer.rewrite(path, updated)
     return bool(changes), kept
+
+
+def _header_value(name: str, value: Any) -> Any:
+    if name == "links":
+        value = [link_values(link) for link in value]
+    elif name == "anchors":
+        value = [anchor_values(anchor) for anchor in value]
+    return value or None

@@ -40,6 +40,7 @@ def reasons(
     def by_content(piece: Piece) -> str | None:
         if english:
             return _by_words(piece, above, share, piece is pieces[0])
+        # Of another language, the words aren't known.
         return _DATA if piece.blocks[0].kind in (*CODE, "table") and not commands(piece.blocks[0]) else None
 
     return [_by_form(piece, headings) or by_content(piece) for piece in pieces]
@@ -71,9 +72,8 @@ def _by_words(piece: Piece, headings: tuple[str, ...], share: float, is_first: b
     heading, whole = "".join(headings[-1:]), prose_of(piece)
     said = [one for one in sentences(whole) if not (signs.ABOUT_ITSELF.match(one) or _is_pointer(one))]
     prose, label = " ".join(said), "".join(sentences(piece.introduction)[-1:])
-    if (whole and not said) or (
-        signs.ABOUT_ITSELF.match(whole) and not (INSISTS.search(prose) or has_imperative(prose))
-    ):
+    is_about_itself = signs.ABOUT_ITSELF.match(whole) and not (INSISTS.search(prose) or has_imperative(prose))
+    if is_about_itself or (whole and not said):
         return "it is about the file or its reader, or points to another"
     if whole and points_back(piece.text) and not (label or (heading and not signs.RULES_HEADING.search(heading))):
         return "it refers to something that it doesn't name"
