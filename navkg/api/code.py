@@ -64,11 +64,8 @@ class Code(ApiSection):
         if not 0 <= threshold <= 1:
             raise InvalidInputError(f"the threshold must be from 0 to 1, not {threshold}")
         way = checked_choice("the direction", direction or "out", DIRECTIONS)
-        text, steps, most = (
-            checked_query("the text", query or ""),
-            checked_count("the depth", depth),
-            checked_count("the number of paths", top),
-        )
+        text = checked_query("the text", query or "")
+        steps, most = checked_count("the depth", depth), checked_count("the number of paths", top)
         with self._open() as (notes, graph):
             start, joined = lookup.find(notes.project, graph, symbol), CodeAndNotes(notes, graph, self._scope())
             similarity = similarity_to(notes.project, text) if text else None

@@ -43,7 +43,7 @@ class Imports(ApiSection):
             readings = [*sources.read_files(project, wanted), *samples]
         else:
             readings = sources.read_path(project, typed, chosen)
-        return self._store(readings, _options(type, agent, sections), dry_run)
+        return self._store(readings, type, sections, agent, dry_run)
 
     def data(
         self,
@@ -58,22 +58,19 @@ class Imports(ApiSection):
     ) -> Imported:
         """The same, from memory. With no file to compare with later, these memories are never updated."""
         content = storable(data).encode() if isinstance(data, str) else data
-        return self._store(
-            sources.read_data(content, name, _checked_format(format)), _options(type, agent, sections), dry_run
-        )
+        return self._store(sources.read_data(content, name, _checked_format(format)), type, sections, agent, dry_run)
 
-    def _store(self, readings: list[ImportItem], options: Options, dry_run: bool) -> Imported:
+    def _store(
+        self, readings: list[ImportItem], type: str | None, sections: Sequence[str], agent: str | None, dry_run: bool
+    ) -> Imported:
+        options = Options(
+            type=checked_choice("the type", type, MEMORY_TYPES) if type else None,
+            agent=checked_name("the agent", agent) if agent else None,
+            sections=tuple(as_sequence(sections)),
+        )
         check_sections(readings, options.sections)
         with self._session.write(dry_run=dry_run) as writer:
             return store(writer, readings, options)
-
-
-def _options(memory_type: str | None, agent: str | None, sections: Sequence[str]) -> Options:
-    return Options(
-        type=checked_choice("the type", memory_type, MEMORY_TYPES) if memory_type else None,
-        agent=checked_name("the agent", agent) if agent else None,
-        sections=tuple(as_sequence(sections)),
-    )
 
 
 def _checked_format(format: str | None) -> str | None:

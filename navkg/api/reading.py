@@ -231,11 +231,8 @@ class Reading(ApiSection):
         """Check that each question in a file (default: .agent/eval.yaml) has its notes among its first `limit`."""
         from navkg.recall.evaluation import evaluate, read_cases
 
-        cases = read_cases(
-            self._session.project(),
-            None if path is None else self._session.file(path),
-            checked_count("the limit", limit),
-        )
+        file = None if path is None else self._session.file(path)
+        cases = read_cases(self._session.project(), file, checked_count("the limit", limit))
         with self._session.read() as cache:
             return evaluate(cache, cases, self._session.recallable())
 

@@ -8,8 +8,7 @@ from navkg.model import Note
 from navkg.tasks.edit import archive_tasks
 from navkg.upkeep import rebuild
 from navkg.upkeep.commit import Committed, commit
-from navkg.upkeep.health import Health, Stats, health, stats
-from navkg.upkeep.personal import index_personal_notes, with_personal_findings
+from navkg.upkeep.health import Health, Stats, health, stats, with_personal_findings
 from navkg.upkeep.precommit import StagedCheck, check_staged
 from navkg.write import confidence
 
@@ -18,7 +17,7 @@ class Upkeep(ApiSection):
     def build(self, *, preserve_memories: bool = True, execute: bool = False) -> rebuild.Built:
         """Scan every note into graph.json. Dropping what only the graph holds also takes `execute`."""
         built = rebuild.build(self._session.project(), preserve=preserve_memories, execute=execute)
-        index_personal_notes(self._session.project())
+        rebuild.index_personal_notes(self._session.project())
         return built
 
     def health(self) -> Health:

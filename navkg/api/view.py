@@ -10,7 +10,7 @@ from navkg.base.files import replace_file
 from navkg.git.worktree import ignored_files
 from navkg.index.cache import Cache
 from navkg.model import KINDS, Note
-from navkg.view.data import view_data
+from navkg.view.data import ViewData
 from navkg.view.export import FORMATS, export
 from navkg.view.page import page
 from navkg.view.plot_graph import plot_graph, position_of
@@ -20,7 +20,7 @@ from navkg.view.plot_graph import plot_graph, position_of
 def view_html(kb: ApiSection) -> str:
     """The project's knowledge as one HTML document, which needs no server and makes no request. Save it as UTF-8."""
     with _read(kb) as cache:
-        return page(view_data(cache, kb._session.visible()))
+        return page(ViewData(cache, kb._session.visible()))
 
 
 @retried

@@ -5,12 +5,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from navkg.api.session import ApiSection
-from navkg.base.checks import (
-    as_sequence,
-    checked_choice,
-    name_list,
-)
-from navkg.base.errors import NotFoundError
+from navkg.base.checks import as_sequence, checked_choice, checked_line, name_list
+from navkg.base.errors import InvalidInputError, NotFoundError
 from navkg.index.lookup import find, find_kind
 from navkg.model import PERSONAL, Entry, Link, Note
 
@@ -118,20 +114,16 @@ class Writing(ApiSection):
         A `body` replaces the template's sections, and `criteria` become a checklist. With `reuse`, a call that is
         repeated returns the live document that it made before.
         """
-        from navkg.tasks.create import Document, write_document
+        from navkg.tasks.create import document_body, same_document, write_document
+        from navkg.write.concepts import checked_concepts
 
-        draft = Document(
-            kind=kind,
-            title=title,
-            body=body,
-            concepts=name_list(concepts),
-            anchors=as_sequence(anchors),
-            criteria=as_sequence(criteria),
-            agent=agent,
-        )
+        title = checked_line("the title", title)
         with self._session.write(dry_run=dry_run) as writer:
-            scope = self._session.visible()
-            return write_document(writer, draft, scope, reuse=reuse, allow_new_concept=allow_new_concept)
+            text = document_body(writer, title, body, as_sequence(criteria))
+            if reuse and (same := same_document(writer.cache, self._session.visible(), kind, title, text, agent)):
+                return same
+            tags = checked_concepts(writer, name_list(concepts), allow_new=allow_new_concept)
+            return write_document(writer, kind, title, text, tags, as_sequence(anchors), agent)
 
     def edit(
         self,
@@ -159,26 +151,20 @@ class Writing(ApiSection):
         has changed the body since.
         """
         from navkg.write.capture import decision_fields
-        from navkg.write.edit import edit, header_changes
+        from navkg.write.edit import edit, header_changes, retagged
 
         with self._session.write_to(id, dry_run=dry_run) as writer:
             note = find(writer.cache, id, self._session.visible())
+            if expected_body is not None and expected_body != writer.cache.body(note):
+                raise InvalidInputError(
+                    f"the body of {note.id} has been changed since you read it, and stays as it is now"
+                )
             decision = decision_fields(note.type or note.kind, status, rationale, rejected)
-            path = edit(
-                writer,
-                note,
-                values=header_changes(note, agent, importance, decision),
-                summary=summary,
-                body=body,
-                append=append,
-                expected_body=expected_body,
-                concepts=None if concepts is None else name_list(concepts),
-                add_concepts=name_list(add_concepts),
-                remove_concepts=name_list(remove_concepts),
-                confidence=confidence,
-                allow_new_concept=allow_new_concept,
-            )
-            return writer.result(path)
+            values = header_changes(note, agent, importance, confidence, decision)
+            if concepts is not None or add_concepts or remove_concepts:
+                wanted = note.concepts if concepts is None else name_list(concepts)
+                values["concepts"] = retagged(writer, note, wanted, add_concepts, remove_concepts, allow_new_concept)
+            return writer.result(edit(writer, note, values, summary=summary, body=body, append=append))
 
     def confirm(self, id: str, *, dry_run: bool = False) -> Note:
         """Say that a memory still holds: 0.05 more confidence, and validated today."""
@@ -251,9 +237,7 @@ class Writing(ApiSection):
         with self._session.write(dry_run=dry_run, personal=whose) as writer:
             cache = writer.cache
             start, end = (find(cache, source, scope), other) if other else link_ends(cache, source, target, type, scope)
-            new = next_link(writer.cache, start, end, type, weight, aspect, agent)
-            link(writer, start, new)
-            return new
+            return link(writer, start, next_link(cache, start, end, type, weight, aspect, agent))
 
     def unlink(
         self, source: str, target: str, type: str | None = None, *, agent: str | None = None, dry_run: bool = False

@@ -64,7 +64,7 @@ def carry_out(base: KnowledgeBase, choices: Choices) -> list[str]:
     wired = []
     if choices.take_over:
         base.upkeep.build()
-        _tell("Took over graph.json. Turn Navigator's knowledge graph off: only one of them may write to it.")
+        emit(None, "Took over graph.json. Turn Navigator's knowledge graph off: only one of them may write to it.")
     for name in choices.hosts:
         try:
             wiring = hosts.install(name, base.root)
@@ -72,7 +72,7 @@ def carry_out(base: KnowledgeBase, choices: Choices) -> list[str]:
             say(f"navkg: {HOSTS[name].title} can't be wired: {error}")
         else:
             wired.append(name)
-            _tell("\n".join([f"Wired {HOSTS[name].title}. {HOSTS[name].next_step}", *wiring.notices]))
+            emit(None, "\n".join([f"Wired {HOSTS[name].title}. {HOSTS[name].next_step}", *wiring.notices]))
     added = skipped = 0
     for format in choices.formats:
         try:
@@ -83,9 +83,9 @@ def carry_out(base: KnowledgeBase, choices: Choices) -> list[str]:
             added, skipped = added + len(result.added), skipped + len(result.skipped)
     if choices.formats:
         left = f"; `navkg import --dry-run` says why {skipped:,} were skipped" if skipped else ""
-        _tell(f"Imported {plural(added, 'memory', 'memories')}{left}.")
+        emit(None, f"Imported {plural(added, 'memory', 'memories')}{left}.")
     if choices.take_over and (defects := sum(one.severity == "defect" for one in base.upkeep.health().findings)):
-        _tell(f"It came with {plural(defects, 'defect')}; `navkg health` gives the command that mends each.")
+        emit(None, f"It came with {plural(defects, 'defect')}; `navkg health` gives the command that mends each.")
     return wired
 
 
@@ -176,7 +176,3 @@ def _pick(heading: str, lines: list[str], question: str) -> list[str]:
         if words <= {"y", "yes"} or words <= {"n", "no"} or words <= numbers.keys():
             say("")
             return lines if words <= {"y", "yes"} else [line for number, line in numbers.items() if number in words]
-
-
-def _tell(text: str) -> None:
-    emit(None, text)

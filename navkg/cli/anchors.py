@@ -1,4 +1,4 @@
-"""anchor, verify and review."""
+"""anchor, verify, review, history and diff."""
 
 import sys
 
@@ -6,11 +6,23 @@ import click
 
 from navkg.anchors.check import OUTDATED
 from navkg.base.errors import NavkgError
-from navkg.cli.capture import evidence_options
-from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_if, group, kb, say, setting
-from navkg.cli.editor import with_edited
+from navkg.cli.capture import evidence_options, with_edited
+from navkg.cli.common import (
+    agent_option,
+    choice_option,
+    command,
+    dry_run_option,
+    emit,
+    fail_if,
+    group,
+    kb,
+    print_json,
+    say,
+    setting,
+)
 from navkg.kb import KnowledgeBase
 from navkg.render import anchors as render
+from navkg.render import history as render_history
 from navkg.render.notes import plural
 from navkg.upkeep.duplicates import DISTINCT
 from navkg.upkeep.review import IDLE, ReviewItem, without_decided
@@ -18,6 +30,7 @@ from navkg.upkeep.review import IDLE, ReviewItem, without_decided
 _targets = click.argument("targets", nargs=-1, required=True, metavar="PATH[::Symbol]...")
 _ANSWERS = ("confirm", "edit", "resolve", "skip", "quit")
 _TASK_ANSWERS = ("done", "put back", "abandon", "skip", "quit")
+_DIFF_FORMATS = {"text": render_history.as_text, "markdown": render_history.as_markdown}
 
 
 @group()
@@ -150,3 +163,37 @@ def _edit(base: KnowledgeBase, note: ReviewItem) -> bool:
         return True
 
     return with_edited(before, save)
+
+
+@command()
+@click.argument("id")
+@agent_option
+def history(id: str) -> None:
+    """Say who captured, changed and resolved a note, when and in which commit."""
+    events = kb().history.of(id)
+    emit(events, render_history.events(events))
+
+
+@command()
+@click.argument("base", required=False)
+@choice_option(
+    "--format",
+    [*_DIFF_FORMATS, "github", "json"],
+    "markdown suits a pull request's comment, and github gives annotations in Actions.",
+)
+@click.option("--check", is_flag=True, help="Exit 1 if an added line holds text that a constraint forbids.")
+@agent_option
+def diff(base: str | None, format: str, check: bool) -> None:
+    """For a pull request: the knowledge that it changes, and the memories that bear on its code.
+
+    Compares the working tree with where this branch left BASE (default: the main branch).
+    """
+    changes = kb().history.diff(base)
+    if format == "json":
+        print_json(changes)
+    elif format == "github" and not setting("json"):
+        if commands := render_history.as_annotations(changes):
+            print(commands)  # `emit` would disarm them
+    else:
+        emit(changes, lambda: _DIFF_FORMATS[format](changes))
+    fail_if(check and bool(changes.breaches))

@@ -18,12 +18,11 @@ GROUPS = {
     "Set-up": "init install uninstall semantic mcp hook merge-driver",
 }
 _COMMANDS_BY_MODULE = {
-    "anchors": "anchor verify review",
+    "anchors": "anchor verify review history diff",
     "capture": "capture share",
     "code": "code impact",
-    "context": "context eval",
+    "context": "context",
     "entities": "concept entity",
-    "history": "history diff",
     "hub": "hub",
     "imports": "import",
     "inbox": "inbox learn",
@@ -34,7 +33,7 @@ _COMMANDS_BY_MODULE = {
     "sources": "source",
     "tasks": "task",
     "specs": "spec",
-    "upkeep": "commit health stats build repair reconcile decay prune",
+    "upkeep": "commit health eval stats build repair reconcile decay prune",
     "view": "view export",
 }
 _MODULES = {name: module for module, names in _COMMANDS_BY_MODULE.items() for name in names.split()}

@@ -1,25 +1,16 @@
-"""capture and share."""
+"""capture and share, with the options and the editor that the other commands that write use too."""
 
+import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
-from navkg.base.errors import NavkgError
-from navkg.cli.common import (
-    MEMORY_TYPE,
-    Function,
-    command,
-    dry_run_option,
-    emit,
-    kb,
-    listed,
-    new_concept_option,
-    say,
-    text_or_stdin,
-)
-from navkg.cli.editor import with_edited, with_given
+from navkg.base.errors import BusyError, NavkgError, SecretError
+from navkg.base.secrets import find_secrets
+from navkg.base.text import decode
+from navkg.cli.common import MEMORY_TYPE, Function, command, dry_run_option, emit, kb, listed, say, text_or_stdin
 from navkg.entities.interview import AREAS
 from navkg.kb import KnowledgeBase
 from navkg.model import GLOBAL, PRIVATE
@@ -27,22 +18,25 @@ from navkg.render.anchors import evidence_below
 from navkg.render.notes import already_matching, compact
 from navkg.write.capture import DECISION_STATUSES, Captured
 
+new_concept_option = click.option(
+    "--allow-new-concept", is_flag=True, help="Register a concept that the vocabulary lacks."
+)
 scope_option = click.option("--agent", metavar="NAME", help="Keep it to this agent or role.")
 importance_option = click.option(
     "--importance", type=float, help="From 0 to 1 (default 0.5). Orders facts and constraints."
 )
+T = TypeVar("T")
+
+
+def _repeated(name: str, metavar: str, help: str, *parameter: str) -> Callable[[Function], Function]:
+    return click.option(name, *parameter, multiple=True, metavar=metavar, help=f"{help} May repeat.")
 
 
 def evidence_options(function: Function) -> Function:
-    function = click.option(
-        "--watch/--no-watch", default=True, help="With --no-watch, no change to the anchored code makes it doubted."
-    )(function)
-    return click.option(
-        "--evidence",
-        multiple=True,
-        metavar="TEXT|PATH:A-B",
-        help="The lines of code that show it to be true (default: navkg picks them). May repeat.",
-    )(function)
+    lines = "The lines of code that show it to be true (default: navkg picks them)."
+    unwatched = "With --no-watch, no change to the anchored code makes it doubted."
+    watch = click.option("--watch/--no-watch", default=True, help=unwatched)
+    return _repeated("--evidence", "TEXT|PATH:A-B", lines)(watch(function))
 
 
 def personal_options(function: Function) -> Function:
@@ -60,17 +54,10 @@ def personal_options(function: Function) -> Function:
 
 
 def decision_options(function: Function) -> Function:
-    for option in (
-        click.option(
-            "--rejected", multiple=True, metavar="TEXT", help="An alternative that a decision turned down. May repeat."
-        ),
-        click.option("--rationale", metavar="TEXT", help="Why a decision went this way."),
-        click.option(
-            "--status", type=click.Choice(DECISION_STATUSES, case_sensitive=False), help="The status of a decision."
-        ),
-    ):
-        function = option(function)
-    return function
+    statuses = click.Choice(DECISION_STATUSES, case_sensitive=False)
+    function = _repeated("--rejected", "TEXT", "An alternative that a decision turned down.")(function)
+    function = click.option("--rationale", metavar="TEXT", help="Why a decision went this way.")(function)
+    return click.option("--status", type=statuses, help="The status of a decision.")(function)
 
 
 @command()
@@ -79,27 +66,12 @@ def decision_options(function: Function) -> Function:
 @click.option("--concepts", multiple=True, metavar="A,B", help="The topics that it is about.")
 @click.option("--confidence", type=float, default=0.9, show_default=True, help="How far it is trusted, from 0 to 1.")
 @click.option("--body", default="", metavar="TEXT|-", help="Details in markdown; - reads standard input.")
-@click.option(
-    "--anchor",
-    "anchors",
-    multiple=True,
-    metavar="PATH[::Symbol]",
-    help="The symbol, file, folder or glob that it is about. May repeat.",
-)
+@_repeated("--anchor", "PATH[::Symbol]", "The symbol, file, folder or glob that it is about.", "anchors")
 @evidence_options
-@click.option(
-    "--symptom", "symptoms", multiple=True, metavar="TEXT", help="An error message that should bring it up. May repeat."
-)
-@click.option(
-    "--forbid",
-    multiple=True,
-    metavar="TEXT",
-    help="For a constraint: text that no added line may hold, where * is any text. May repeat.",
-)
+@_repeated("--symptom", "TEXT", "An error message that should bring it up.", "symptoms")
+@_repeated("--forbid", "TEXT", "For a constraint: text that no added line may hold, where * is any text.")
 @click.option("--task", metavar="ID", help="The task that it was learned from.")
-@click.option(
-    "--supersedes", multiple=True, metavar="ID", help="Resolve this memory in favour of the new one. May repeat."
-)
+@_repeated("--supersedes", "ID", "Resolve this memory in favour of the new one.")
 @click.option("--entity", metavar="NAME", help="The person, system or tool that it is about.")
 @click.option("--aspect", metavar="NAME", help="Which side of that entity it is about, such as security.")
 @importance_option
@@ -202,3 +174,44 @@ def share(id: str, allow_new_concept: bool, dry_run: bool) -> None:
     note = kb().share(id, allow_new_concept=allow_new_concept, dry_run=dry_run)
     verb = "The team has it already, as" if not note.is_new else "Would share" if dry_run else "Shared"
     emit(note, _report(verb, note))
+
+
+def with_edited(text: str, save: Callable[[str], T]) -> T:
+    """`save`'s result for the edited text. If it is refused, the text is kept in a file, unless it holds a secret."""
+    path = _draft(text and f"{text}\n")
+    keep = False
+    try:
+        click.edit(filename=path)
+        with open(path, "rb") as edited:
+            return save(decode(edited.read()).whole(path))
+    except (NavkgError, OSError) as error:
+        keep = not isinstance(error, SecretError)
+        if keep:
+            raise NavkgError(f"{error}\nWhat you wrote is in {path}") from error
+        raise
+    except (KeyboardInterrupt, click.ClickException):  # the editor failed, perhaps after it had saved
+        keep = True
+        say(f"What you wrote is in {path}")
+        raise
+    finally:
+        if not keep:
+            os.unlink(path)
+
+
+def with_given(text: str, save: Callable[[], T]) -> T:
+    """`save`'s result. If other writers get in its way, the text is kept in a file: a pipe can't give it again."""
+    try:
+        return save()
+    except BusyError as error:
+        if not text or find_secrets(text):
+            raise
+        raise BusyError(f"{error}\nWhat you wrote is in {_draft(text)}") from error
+
+
+def _draft(text: str) -> str:
+    import tempfile  # slow to import, and most captures need no draft
+
+    handle, path = tempfile.mkstemp(prefix="navkg-", suffix=".md")
+    with open(handle, "w", encoding="utf-8", errors="replace") as draft:
+        draft.write(text)
+    return path

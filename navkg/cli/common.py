@@ -17,21 +17,16 @@ from navkg.base.text import decode
 from navkg.cli.terminal import print_text, progress_bar, shell_base
 from navkg.cli.terminal import say as say
 from navkg.kb import KnowledgeBase
-from navkg.model import KINDS, MEMORY_TYPES
+from navkg.model import MEMORY_TYPES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+FOLDER = click.Path(exists=True, file_okay=False)
 MEMORY_TYPE = click.Choice(MEMORY_TYPES, case_sensitive=False)
 
-type_filter = click.option("--type", type=MEMORY_TYPE, help="Only memories of this type.")
-kind_filter = click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only notes of this kind.")
-as_of_option = click.option("--as-of", metavar="REV|DATE", help="Answer from git, as things stood then.")
 semantic_option = click.option(
     "--semantic/--no-semantic",
     default=True,
     help="Match by meaning too. That is the default after `navkg semantic enable`.",
-)
-new_concept_option = click.option(
-    "--allow-new-concept", is_flag=True, help="Register a concept that the vocabulary lacks."
 )
 
 
@@ -91,23 +86,19 @@ def _kept(*names: str, **settings: Any) -> Callable[[Function], Function]:
     return click.option(*names, expose_value=False, callback=_remember, **settings)
 
 
+_root = _kept("--root", metavar="DIR", type=FOLDER, help="The project (default: the one you are in).")
+_json = _kept("--json", is_flag=True, help="Print one JSON document.")
+
+
 def shared_options(function: Function) -> Function:
-    root = _kept(
-        "--root",
-        metavar="DIR",
-        type=click.Path(exists=True, file_okay=False),
-        help="The project (default: the one you are in).",
-    )
-    as_json = _kept("--json", is_flag=True, help="Print one JSON document.")
-    return root(as_json(function))
+    return _root(_json(function))
 
 
 def command(name: str | None = None, group: click.Group | None = None) -> Callable[[Callable[..., Any]], click.Command]:
     """A command that takes the shared options."""
 
     def declare(function: Callable[..., Any]) -> click.Command:
-        declared = (group.command if group else click.command)(name, cls=StrictCommand)(function)
-        return shared_options(declared)
+        return shared_options((group.command if group else click.command)(name, cls=StrictCommand)(function))
 
     return declare
 

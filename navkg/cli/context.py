@@ -1,22 +1,10 @@
-"""context and eval."""
+"""context."""
 
 from typing import Any
 
 import click
 
-from navkg.cli.common import (
-    agent_option,
-    choice_option,
-    command,
-    count_option,
-    emit,
-    fail_if,
-    kb,
-    listed,
-    say,
-    semantic_option,
-    setting,
-)
+from navkg.cli.common import agent_option, choice_option, command, emit, kb, listed, say, semantic_option, setting
 from navkg.context.formats import FORMATS, PHASES
 from navkg.render import context as render
 
@@ -69,21 +57,3 @@ def context(text: tuple[str, ...], files: tuple[str, ...], **given: Any) -> None
     emit(result, "\n\n".join(filter(None, (result.text, given["explain"] and render.explanation(result)))))
     if not result.text and not setting("json"):
         say("The budget is too small for any note." if result.left_out else "Nothing known bears on this.")
-
-
-@command("eval")
-@click.argument("file", required=False)
-@count_option("--limit", 5, "How many of the first answers count.")
-@agent_option
-def evaluate(file: str | None, limit: int) -> None:
-    """Check that your questions find their notes, and exit 1 on a miss.
-
-    FILE, by default .agent/eval.yaml, lists each question with the notes that must answer it:
-
-    \b
-      - question: Why do uploads hang?
-        expect: [mem-7k3qx9f2]
-    """
-    result = kb().evaluate(file, limit=limit)
-    emit(result, lambda: render.evaluation(result))
-    fail_if(result.failed)

@@ -109,12 +109,8 @@ def merge_concepts(source: str, target: str, execute: bool) -> None:
     result = kb().concepts.merge(source, target, execute=execute)
     verb = "Merged" if execute else "Would merge"
     head = f"{verb} {result.source} into {result.target}, retagging {plural(len(result.retagged), 'note')}"
-    emit(
-        result,
-        "\n".join(
-            filter(None, (head, table(result.retagged), "" if execute else "Nothing was changed; pass --execute."))
-        ),
-    )
+    closing = "" if execute else "Nothing was changed; pass --execute."
+    emit(result, "\n".join(filter(None, (head, table(result.retagged), closing))))
 
 
 def _named(found: Concept) -> str:

@@ -37,8 +37,7 @@ def import_notes(path: str | None, **options: Any) -> None:
     """
     imports = kb().imports
     if path == "-":
-        data = read_stdin(limits.IMPORT_BYTES)
-        result = imports.data(data, name="standard input", **options)
+        result = imports.data(read_stdin(limits.IMPORT_BYTES), name="standard input", **options)
     else:
         result = imports.path(path, **options)
     for line in _skipped(result):

@@ -78,7 +78,7 @@ def installed(wiring: Wiring, dry_run: bool) -> str:
     return f"{text}\n{host.next_step}\n`navkg install --check` tests the wiring. Commit these files to share it."
 
 
-def _git_change(change: "HookChange", verb: str) -> str:
+def _git_change(change: HookChange, verb: str) -> str:
     driver = f"\n{verb} {change.merge_driver} and git's config: the merge driver for graph.json"
     return f"{verb} {change.path}{driver if change.merge_driver else ''}"
 
@@ -91,19 +91,15 @@ def _listed(wiring: Wiring, dry_run: bool, unchanged: str) -> str:
     return "\n".join([*(lines or [unchanged]), *wiring.notices]).rstrip()
 
 
-def _checked(report: "Check") -> str:
+def _checked(report: Check) -> str:
     lines = []
     for found in report.findings:
         if found.state == "off":
             lines.append(f"{found.host:<8} {found.detail}" + (f": {found.fix}" if found.fix else ""))
             continue
-        state = found.state if found.state in ("ok", "unchecked", "new") else found.state.upper()
+        state = found.state if found.state in ("ok", "unchecked") else found.state.upper()
         lines.append(f"{found.host:<8} {found.part:<19} {state:<9} {found.detail}")
-    fixes = (
-        f"{'To add what is new,' if found.state == 'new' else 'Fix:'} {found.fix}"
-        for found in report.findings
-        if found.fix and found.state != "off"
-    )
+    fixes = (f"Fix: {found.fix}" for found in report.findings if found.fix and found.state != "off")
     return "\n".join([*lines, *dict.fromkeys(fixes)])
 
 

@@ -8,9 +8,15 @@ import click
 from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import strip_invisible
 from navkg.base.text import with_lf
-from navkg.cli.capture import decision_options, importance_option, scope_option
-from navkg.cli.common import command, dry_run_option, emit, kb, listed, new_concept_option, text_or_stdin
-from navkg.cli.editor import with_edited, with_given
+from navkg.cli.capture import (
+    decision_options,
+    importance_option,
+    new_concept_option,
+    scope_option,
+    with_edited,
+    with_given,
+)
+from navkg.cli.common import command, dry_run_option, emit, kb, listed, text_or_stdin
 from navkg.context.formats import name, percent
 from navkg.model import Note, name_key
 from navkg.render.anchors import evidence_below
@@ -21,10 +27,6 @@ _more_ids = click.argument("more", nargs=-1, metavar="[ID]...")
 
 def _said(note: Note, done: str, would: str, dry_run: bool, detail: str = "") -> str:
     return f"{f'Would {would}' if dry_run else done} {name(note)}{detail}\n  {note.path or 'in graph.json'}"
-
-
-def _report(note: Note, done: str, would: str, dry_run: bool) -> None:
-    emit(note, _said(note, done, would, dry_run))
 
 
 def _text(value: str) -> str:
@@ -46,7 +48,8 @@ def new(kind: str, title: str, agent: str | None, dry_run: bool) -> None:
     An SOP is a procedure, a system document describes the project, and a marker saves where the work stands. A new
     marker becomes the active one. A project's own templates go in .agent/templates/.
     """
-    _report(kb().new(kind, title, agent=agent, dry_run=dry_run), "Created", "create", dry_run)
+    note = kb().new(kind, title, agent=agent, dry_run=dry_run)
+    emit(note, _said(note, "Created", "create", dry_run))
 
 
 @command()
@@ -89,7 +92,7 @@ def edit(id: str, body: str | None, append: tuple[str, ...], in_editor: bool, dr
         note = with_edited(old if body is None else body, save_edited)
     else:
         note = with_given(body or added or "", partial(save, body=body, append=added))
-    _report(note, "Edited", "edit", dry_run)
+    emit(note, _said(note, "Edited", "edit", dry_run))
 
 
 @command()
@@ -128,7 +131,8 @@ def resolve(id: str, more: tuple[str, ...], superseded_by: str | None, reason: s
 @dry_run_option
 def reopen(id: str, dry_run: bool) -> None:
     """Bring a resolved memory back."""
-    _report(kb().reopen(id, dry_run=dry_run), "Reopened", "reopen", dry_run)
+    note = kb().reopen(id, dry_run=dry_run)
+    emit(note, _said(note, "Reopened", "reopen", dry_run))
 
 
 @command()
@@ -154,11 +158,9 @@ def remove(id: str, dry_run: bool) -> None:
 @click.option("--aspect", metavar="NAME", help="The side of the source entity that the link is about.")
 @scope_option
 @dry_run_option
-def link(
-    source: str, target: str, type: str, weight: float | None, aspect: str | None, agent: str | None, dry_run: bool
-) -> None:
+def link(source: str, target: str, dry_run: bool, **given: Any) -> None:
     """Link one note or entity to another. Repeating it updates the link."""
-    made = kb().link(source, target, type, weight=weight, aspect=aspect, agent=agent, dry_run=dry_run)
+    made = kb().link(source, target, dry_run=dry_run, **given)
     said = f"{source} {made.type} {target if name_key(target) == name_key(made.to) else made.to}"
     emit(made, f"{'Would link' if dry_run else 'Linked'} {said}" + (f", for {made.agent}" if made.agent else ""))
 

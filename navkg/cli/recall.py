@@ -4,21 +4,15 @@ from typing import Any
 
 import click
 
-from navkg.cli.common import (
-    agent_option,
-    as_of_option,
-    choice_option,
-    command,
-    count_option,
-    emit,
-    kb,
-    kind_filter,
-    listed,
-    semantic_option,
-    type_filter,
-)
+from navkg.cli.common import agent_option, choice_option, command, count_option, emit, kb, listed, semantic_option
+from navkg.model import KINDS, MEMORY_TYPES
 from navkg.render import notes as render
 
+_type = click.option(
+    "--type", type=click.Choice(MEMORY_TYPES, case_sensitive=False), help="Only memories of this type."
+)
+_kind = click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only notes of this kind.")
+_as_of = click.option("--as-of", metavar="REV|DATE", help="Answer from git, as things stood then.")
 _explain = click.option("--explain", is_flag=True, help="Say why each hit ranks where it does.")
 _projects = click.option(
     "--project", "projects", multiple=True, metavar="NAME", help="Only this source or project. May repeat."
@@ -35,7 +29,7 @@ _since = click.option(
 @click.argument("text", nargs=-1)
 @click.option("--concepts", multiple=True, metavar="A,B", help="Memories with these concepts, under any alias.")
 @click.option("--files", multiple=True, metavar="A,B", help="Memories anchored to these paths, most specific first.")
-@type_filter
+@_type
 @click.option("--auto", is_flag=True, help="Memories on the open tasks, the active marker and this branch's files.")
 @count_option("--limit", 5, "The most memories to list, besides constraints.")
 @choice_option("--format", ["compact", "markdown"], "How to print them.")
@@ -44,7 +38,7 @@ _since = click.option(
 @_explain
 @semantic_option
 @_since
-@as_of_option
+@_as_of
 @agent_option
 def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
     """Find the memories that answer a question.
@@ -66,8 +60,8 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
 
 @command()
 @click.argument("text", nargs=-1, required=True)
-@kind_filter
-@type_filter
+@_kind
+@_type
 @count_option("--limit", 10, "The most hits to list.")
 @click.option("--hub", is_flag=True, help="Search the organisation's hub instead: all its projects, or --project's.")
 @_projects
@@ -75,7 +69,7 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
 @_explain
 @semantic_option
 @_since
-@as_of_option
+@_as_of
 @agent_option
 def query(text: tuple[str, ...], projects: tuple[str, ...], hub: bool, **options: Any) -> None:
     """Search everything: memories, tasks, SOPs and documents.
@@ -96,7 +90,7 @@ def query(text: tuple[str, ...], projects: tuple[str, ...], hub: bool, **options
 
 @command()
 @click.argument("id")
-@as_of_option
+@_as_of
 @agent_option
 def show(id: str, as_of: str | None) -> None:
     """Print one note, by id, id prefix or path, with its links."""
@@ -105,13 +99,13 @@ def show(id: str, as_of: str | None) -> None:
 
 
 @command("list")
-@kind_filter
-@type_filter
+@_kind
+@_type
 @click.option("--concept", metavar="NAME", help="Only notes with this concept, under any alias.")
 @click.option("--resolved", is_flag=True, help="List the resolved memories instead.")
 @click.option("--stale", is_flag=True, help="Only memories that nobody has validated lately.")
 @_since
-@as_of_option
+@_as_of
 @agent_option
 def list_notes(**filters: Any) -> None:
     """List every note, but for the resolved memories."""

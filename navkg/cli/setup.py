@@ -8,7 +8,7 @@ import click
 import navkg.install as hosts
 from navkg.api.semantic import SemanticStatus
 from navkg.cli import adoption
-from navkg.cli.common import command, dry_run_option, emit, group, kb, say, setting
+from navkg.cli.common import FOLDER, command, dry_run_option, emit, group, kb, say, setting
 from navkg.cli.interview import interview
 from navkg.render import setup as render
 from navkg.render.notes import plural
@@ -74,11 +74,7 @@ def semantic() -> None:
 
 @command("enable", semantic)
 @click.option(
-    "--from",
-    "source",
-    metavar="DIR",
-    type=click.Path(exists=True, file_okay=False),
-    help="Take the model from this folder, and download nothing.",
+    "--from", "source", metavar="DIR", type=FOLDER, help="Take the model from this folder, and download nothing."
 )
 def enable(source: str | None) -> None:
     """Fetch the model (24 MB, once) and embed the notes. Run it again to carry on after Ctrl-C."""

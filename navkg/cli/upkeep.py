@@ -5,9 +5,10 @@ import click
 from navkg.base.escaping import quoted
 from navkg.base.stray_bytes import WINDOWS_1252
 from navkg.base.text import shortened
-from navkg.cli.common import command, dry_run_option, emit, execute_option, fail_if, kb, say
+from navkg.cli.common import agent_option, command, count_option, dry_run_option, emit, execute_option, fail_if, kb, say
 from navkg.install import uncommitted_files
 from navkg.render import upkeep as render
+from navkg.render.context import evaluation
 from navkg.render.context import usage as render_usage
 from navkg.render.notes import plural, table
 
@@ -43,11 +44,9 @@ def health() -> None:
 def stats(usage: bool) -> None:
     """Count what the knowledge base holds."""
     if usage:
-        report = kb().upkeep.usage()
-        emit(report, render_usage(report))
-        return
-    result = kb().upkeep.stats()
-    emit(result, render.stats(result))
+        emit(report := kb().upkeep.usage(), render_usage(report))
+    else:
+        emit(result := kb().upkeep.stats(), render.stats(result))
 
 
 @command()
@@ -105,3 +104,21 @@ def prune(threshold: float, execute: bool) -> None:
     notes = kb().upkeep.prune(threshold=threshold, execute=execute)
     closing = f"Retired {plural(len(notes), 'note')}." if execute else _PREVIEW
     emit(notes, f"{table(notes)}\n{closing}" if notes else "Nothing to prune.")
+
+
+@command("eval")
+@click.argument("file", required=False)
+@count_option("--limit", 5, "How many of the first answers count.")
+@agent_option
+def evaluate(file: str | None, limit: int) -> None:
+    """Check that your questions find their notes, and exit 1 on a miss.
+
+    FILE, by default .agent/eval.yaml, lists each question with the notes that must answer it:
+
+    \b
+      - question: Why do uploads hang?
+        expect: [mem-7k3qx9f2]
+    """
+    result = kb().evaluate(file, limit=limit)
+    emit(result, lambda: evaluation(result))
+    fail_if(result.failed)

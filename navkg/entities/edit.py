@@ -13,10 +13,9 @@ from navkg.model import DEFAULT_WEIGHT, ENTITY_TYPES, Entry, Note, name_key
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.values import aspects_of
-from navkg.write.concepts import add_concept
-from navkg.write.edit import link_items, unlink
+from navkg.write.concepts import add_concept, drop_labels, keep_label
+from navkg.write.edit import change_links, unlink
 from navkg.write.graph_only import move_into_file
-from navkg.write.labels import drop_labels, keep_label
 from navkg.write.retire import delete, resolve
 from navkg.write.writer import Writer
 
@@ -120,7 +119,7 @@ def _drop_aspect(writer: Writer, path: str, aspect: str) -> None:
         return {**item, "aspect": None} if on_it else item
 
     _change_aspects(writer, path, aspect, None, remove=True)
-    writer.rewrite(path, lambda text: set_values(text, {"links": list(map(without, link_items(text))) or None}, path))
+    change_links(writer, path, lambda items: list(map(without, items)))
 
 
 def _change_aspects(writer: Writer, path: str, name: str, weight: float | None, *, remove: bool = False) -> None:

@@ -3,14 +3,14 @@
 import shutil
 from collections.abc import Iterator
 
-from navkg.base.errors import NavkgError
+from navkg.base.errors import NavkgError, retried
 from navkg.base.record import Record
 from navkg.config import CONFIG_PATH
 from navkg.index.cache import open_cache
 from navkg.install import wiring
 from navkg.install.edits import Edits
 from navkg.install.git_hook import install_hook
-from navkg.install.hosts import HOSTS, Host
+from navkg.install.hosts import HOSTS, Host, host_named
 from navkg.install.parts import Hook, Server
 from navkg.install.probe import Probe, probe
 from navkg.project import Project
@@ -19,9 +19,7 @@ _REINSTALL = "install this version of navkg, with its `mcp` extra, in a folder o
 
 
 class CheckResult(Record):
-    """`state` is ok, broken, missing, unchecked (someone's own command, which is not run), off (not installed) or
-    new (a hook that navkg has gained since the install, which works without it).
-    """
+    """`state` is ok, broken, missing, unchecked (someone's own command, which is not run) or off (not installed)."""
 
     host: str
     part: str
@@ -37,13 +35,14 @@ class Check(Record):
     findings: tuple[CheckResult, ...]
 
 
-def check(project: Project, only: str | None) -> Check:
-    findings: list[CheckResult] = []
-    hosts = [host for host in HOSTS.values() if only in (None, host.name)]
+@retried
+def check(host: str | None = None, root: wiring.Folder = ".") -> Check:
+    """Run the installed hooks of one host, or of all, and report on each part. Changes nothing."""
+    project = wiring.project_at(root)
+    hosts = HOSTS.values() if host is None else [] if host == "git" else [host_named(host)]
     with probe(project.root) as runner:
-        for host in hosts:
-            findings += _host(project, host, runner)
-    if only in (None, "git"):
+        findings = [finding for each in hosts for finding in _host(project, each, runner)]
+    if host in (None, "git"):
         findings.append(_git(project))
     wired = any(finding.state != "off" for finding in findings)
     findings = [*_project(project), *findings]
@@ -110,8 +109,6 @@ def _hook(edits: Edits, host: Host, hook: Hook, runner: Probe, missing: CheckRes
         return missing.replace(state="ok", detail=f"ran as {hook.event}", fix="")
     if any(f"navkg hook {hook.name}" in command for command in commands):
         return missing.replace(state="unchecked", detail=f"{hook.event} has a command of your own: not run", fix="")
-    if hook.is_new:
-        return missing.replace(state="new", detail=f"this version can also run on {hook.event}")
     return missing.replace(detail=f"not under {hook.event} in {host.hooks.path}")
 
 

@@ -37,7 +37,17 @@ class Edits:
         self.after: dict[str, bytes | None] = {}
 
     def real(self, path: str) -> str:
-        return _real_path(self.project, path)
+        """From the root, with links followed. Refuses one that leads out of the self.project."""
+        current = path
+        for _ in range(_MAX_LINKS):
+            parts = self.project.stored(self.project.path(current)).split("/")
+            for depth in range(1, len(parts) + 1):
+                if target := _text_target(self.project, "/".join(parts[:depth])):
+                    current = posixpath.join(*parts[: depth - 1], target, *parts[depth:])
+                    break
+            else:
+                return "/".join(parts)
+        raise InvalidInputError(f"{path} is a symlink that leads round in a circle; nothing was changed")
 
     def text(self, path: str) -> str:
         return decode(self._load(self.real(path)) or b"").text
@@ -113,20 +123,6 @@ def _described(path: str, before: bytes | None, after: bytes | None) -> InstallC
     lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
     action = "created" if before is None else "removed" if after is None else "changed"
     return InstallChange(path=path, action=action, diff="\n".join(lines))
-
-
-def _real_path(project: Project, path: str) -> str:
-    """From the root, with links followed. Refuses one that leads out of the project."""
-    current = path
-    for _ in range(_MAX_LINKS):
-        parts = project.stored(project.path(current)).split("/")
-        for depth in range(1, len(parts) + 1):
-            if target := _text_target(project, "/".join(parts[:depth])):
-                current = posixpath.join(*parts[: depth - 1], target, *parts[depth:])
-                break
-        else:
-            return "/".join(parts)
-    raise InvalidInputError(f"{path} is a symlink that leads round in a circle; nothing was changed")
 
 
 def _text_target(project: Project, path: str) -> str | None:

@@ -39,8 +39,8 @@ _CLAUDE = Host(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="UserPromptSubmit"),
             Hook(name="file", event="PostToolUse", matcher="Read|Edit|MultiEdit|Write|NotebookEdit"),
-            Hook(name="shell", event="PostToolUseFailure", matcher="Bash|PowerShell", is_new=True),
-            Hook(name="shell", event="PostToolUse", matcher="Bash|PowerShell", is_new=True),  # to see an error go away
+            Hook(name="shell", event="PostToolUseFailure", matcher="Bash|PowerShell"),
+            Hook(name="shell", event="PostToolUse", matcher="Bash|PowerShell"),  # to see an error go away
         ),
     ),
     servers=(JsonServer(path=".mcp.json", entry=_STDIO_SERVER),),
@@ -62,7 +62,7 @@ _CODEX = Host(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="UserPromptSubmit"),
             Hook(name="file", event="PostToolUse", matcher="apply_patch|Bash"),  # Codex reads files through its shell
-            Hook(name="shell", event="PostToolUse", matcher="Bash", is_new=True),
+            Hook(name="shell", event="PostToolUse", matcher="Bash"),
         ),
     ),
     servers=(TomlServer(path=".codex/config.toml"),),
@@ -86,8 +86,8 @@ _CURSOR = Host(
             Hook(name="prompt", event="beforeSubmitPrompt"),
             Hook(name="file", event="postToolUse", matcher="Read|Write"),
             # Cursor doesn't document which of the two follows a non-zero exit.
-            Hook(name="shell", event="postToolUse", matcher="Shell", is_new=True),
-            Hook(name="shell", event="postToolUseFailure", matcher="Shell", is_new=True),
+            Hook(name="shell", event="postToolUse", matcher="Shell"),
+            Hook(name="shell", event="postToolUseFailure", matcher="Shell"),
             Hook(name="compact", event="preCompact"),
         ),
     ),
@@ -110,7 +110,7 @@ _GEMINI = Host(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="BeforeAgent"),
             Hook(name="file", event="AfterTool", matcher="^(read_file|write_file|replace)$"),
-            Hook(name="shell", event="AfterTool", matcher="^run_shell_command$", is_new=True),
+            Hook(name="shell", event="AfterTool", matcher="^run_shell_command$"),
             # With the trigger `auto`, this fires before every turn, whether or not anything is compressed.
             Hook(name="compact", event="PreCompress", matcher="manual"),
         ),
@@ -134,7 +134,7 @@ _COPILOT = Host(
             Hook(name="session-start", event="sessionStart"),
             Hook(name="prompt", event="userPromptTransformed"),  # what userPromptSubmitted prints is dropped
             Hook(name="file", event="postToolUse", matcher="view|create|edit|str_replace_editor|apply_patch"),
-            Hook(name="shell", event="postToolUse", matcher="bash|powershell", is_new=True),  # whatever its exit code
+            Hook(name="shell", event="postToolUse", matcher="bash|powershell"),  # whatever its exit code
             Hook(name="compact", event="preCompact"),
         ),
     ),

@@ -85,15 +85,11 @@ class JsonPart(Part):
 
 
 class Hook(Record):
-    """navkg's hook `name`, run on the host's `event` where `matcher` matches.
-
-    One that `is_new` came after the first release, so an install that lacks it is older, not broken.
-    """
+    """navkg's hook `name`, run on the host's `event` where `matcher` matches."""
 
     name: str
     event: str
     matcher: str | None = None
-    is_new: bool = False
 
     def bare_command(self, host: str) -> str:
         return f"navkg hook {self.name} --host {host}"

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 
-from navkg.base.errors import InvalidInputError
+from navkg.api.session import Session
+from navkg.base.errors import InvalidInputError, retried
 from navkg.base.record import Record
 from navkg.base.text import decode
 from navkg.git import staged, worktree
 from navkg.install.edits import Edits, InstallChange, Receipts
-from navkg.install.hosts import HOSTS, Host
+from navkg.install.hosts import HOSTS, Host, host_named
 from navkg.install.parts import Instructions, Part
 from navkg.project import Project
 
+Folder = str | os.PathLike[str]
 _CODEX_INSTRUCTION_BYTES = 32 * 1024
 
 
@@ -27,33 +29,39 @@ class Wiring(Record):
     notices: tuple[str, ...]
 
 
-def install(project: Project, host: Host, *, dry_run: bool) -> Wiring:
+@retried
+def install(host: str, root: Folder = ".", *, dry_run: bool = False) -> Wiring:
+    """Add navkg's hooks, MCP entry and instructions to a host's files. Changes all of them or none."""
+    project, target = project_at(root), host_named(host)
     edits = Edits(project)
-    parts = [host.hooks, *host.servers, instructions(edits, host)]
+    parts = [target.hooks, *target.servers, instructions(edits, target)]
     for part in parts:
         edits.change(part.path, part.added)
-    notices = (*_foreign_servers(edits, host), *_obstacles(edits, host))
+    notices = (*_foreign_servers(edits, target), *_obstacles(edits, target))
     if not dry_run:
         empty = [folder for folder in edits.folders() if _is_empty(project.path(folder))]
         edits.apply()
         _keep_receipts(edits, parts, empty)
-    return Wiring(host=host.name, changed=bool(edits.changed()), files=edits.changes(), notices=notices)
+    return Wiring(host=host, changed=bool(edits.changed()), files=edits.changes(), notices=notices)
 
 
-def uninstall(project: Project, host: Host, *, dry_run: bool) -> Wiring:
+@retried
+def uninstall(host: str, root: Folder = ".", *, dry_run: bool = False) -> Wiring:
+    """Take out exactly what `install` added."""
+    project, target = project_at(root), host_named(host)
     edits, receipts = Edits(project), Receipts(project)
     shared = {
         edits.real(instructions(edits, other).path): other.title
         for other in HOSTS.values()
-        if other is not host and is_wired(project, other)
+        if other is not target and is_wired(project, other)
     }
     notices = []
-    for part in [host.hooks, *host.servers, *_possible_instructions(edits, host)]:
+    for part in [target.hooks, *target.servers, *_possible_instructions(edits, target)]:
         if (path := edits.real(part.path)) not in shared:
             edits.change(path, part.removed)
         elif part.removed(edits.text(path)) != edits.text(path):
             notices.append(f"The block in {path} stays, because {shared[path]} reads it too.")
-    notices += _foreign_servers(edits, host)
+    notices += _foreign_servers(edits, target)
     for path in edits.changed():
         if (original := receipts.original(path, edits.before[path])) is not None:
             edits.after[path] = original
@@ -64,8 +72,25 @@ def uninstall(project: Project, host: Host, *, dry_run: bool) -> Wiring:
         for folder in filter(receipts.forget, edits.folders()):
             os.makedirs(project.path(folder), exist_ok=True)
     return Wiring(
-        host=host.name, changed=bool(edits.changed()), files=edits.changes(), notices=tuple(dict.fromkeys(notices))
+        host=host, changed=bool(edits.changed()), files=edits.changes(), notices=tuple(dict.fromkeys(notices))
     )
+
+
+def detect(root: Folder = ".") -> list[str]:
+    """The hosts that the project's files or PATH show to be in use, and that are not wired yet."""
+    project = project_at(root)
+    used = (host for host in HOSTS.values() if is_in_use(project, host))
+    return [host.name for host in used if not is_wired(project, host)]
+
+
+def wired(root: Folder = ".") -> list[str]:
+    """The hosts whose settings name a hook of navkg's."""
+    project = project_at(root)
+    return [host.name for host in HOSTS.values() if is_wired(project, host)]
+
+
+def project_at(root: Folder) -> Project:
+    return Session(os.fspath(root)).project()
 
 
 def is_wired(project: Project, host: Host) -> bool:
@@ -149,8 +174,9 @@ def _keep_receipts(edits: Edits, parts: Iterable[Part], empty_folders: list[str]
             receipts.keep(path, before, after)
 
 
-def uncommitted(project: Project) -> list[str]:
+def uncommitted_files(root: Folder = ".") -> list[str]:
     """The hosts' files that hold navkg's part, while the last commit's don't and git doesn't ignore them."""
+    project = project_at(root)
     edits, found = Edits(project), {}
     for host in (host for host in HOSTS.values() if is_wired(project, host)):
         with suppress(InvalidInputError):  # a file that install would refuse holds nothing of its own

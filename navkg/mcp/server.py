@@ -41,6 +41,10 @@ _REMEDIES = {
 }
 
 
+class _Tools(ReadingTools, WritingTools):
+    pass
+
+
 class _Server(MCPServer[Any]):
     async def run_stdio_async(self) -> None:
         served, requests = anyio.create_memory_object_stream[Any]()
@@ -89,18 +93,17 @@ def _method(received: object) -> str | None:
 
 
 def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
-    session = ToolSession(root, agent)
-    reading, writing = ReadingTools(session), WritingTools(session)
+    session = _Tools(root, agent)
     server = _Server("navkg", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: list[tuple[Callable[..., str], ToolAnnotations]] = [
-        (reading.recall, _READS),
-        (reading.query, _READS),
-        (reading.show, _READS),
-        (writing.capture, _ADDS),
-        (writing.edit, _REPLACES),
-        (writing.confirm, _ADDS),
-        (writing.resolve, _REPLACES),
-        (reading.code, _READS),
+        (session.recall, _READS),
+        (session.query, _READS),
+        (session.show, _READS),
+        (session.capture, _ADDS),
+        (session.edit, _REPLACES),
+        (session.confirm, _ADDS),
+        (session.resolve, _REPLACES),
+        (session.code, _READS),
     ]
     for tool, hints in tools:
         description = " ".join((inspect.getdoc(tool) or "").split())

@@ -19,10 +19,10 @@ class ToolSession:
         self._root, self._agent = root, agent
         self._call = threading.local()
 
-    def kb(self, agent: str | None = None) -> KnowledgeBase:
+    def _kb(self, agent: str | None = None) -> KnowledgeBase:
         return KnowledgeBase(self._root, agent=agent or self._agent, on_warning=self._warn)
 
-    def paths(self, typed: list[str] | None) -> list[str] | None:
+    def _paths(self, typed: list[str] | None) -> list[str] | None:
         """An agent may work in a linked worktree. A path there means the same file of this project."""
         own = find_git_folder(root := find_root(self._root))
         return [_from_worktree(root, own, path) for path in typed] if typed and own else typed

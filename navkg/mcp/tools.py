@@ -20,11 +20,7 @@ _MAX_DEPENDENTS = 50
 _Action = Literal["search", "relations", "traverse", "impact", "spec", "validate", "contract"]
 
 
-class ReadingTools:
-    def __init__(self, session: ToolSession) -> None:
-        self._paths = session.paths
-        self._kb = session.kb
-
+class ReadingTools(ToolSession):
     def recall(
         self,
         text: str = "",

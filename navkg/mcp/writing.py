@@ -19,11 +19,7 @@ _MAX_NAMED = 10
 _Type = Literal["pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome", "turn", "task", "sop"]
 
 
-class WritingTools:
-    def __init__(self, session: ToolSession) -> None:
-        self._paths = session.paths
-        self._kb = session.kb
-
+class WritingTools(ToolSession):
     def capture(
         self,
         summary: str,

@@ -12,7 +12,7 @@ from navkg.history.diff import BranchDiff
 from navkg.history.events import Event
 from navkg.model import Note
 from navkg.render.anchors import anchor_state, doubted_first, why_doubted
-from navkg.render.notes import flags
+from navkg.render.notes import flags, some
 from navkg.rules.check import Breach
 
 _MAX_FILES = 3
@@ -132,8 +132,7 @@ def _summary(note: Note) -> str:
 
 
 def _applies_to(files: Sequence[str]) -> str:
-    more = f" and {len(files) - _MAX_FILES:,} more" if len(files) > _MAX_FILES else ""
-    return f"applies to {', '.join(files[:_MAX_FILES])}{more}"
+    return f"applies to {some(files, _MAX_FILES)}"
 
 
 def _data(text: str) -> str:

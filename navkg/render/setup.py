@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from navkg.base.escaping import quoted
 from navkg.config import CONFIG_PATH
-from navkg.render.notes import plural
+from navkg.render.notes import plural, some
 from navkg.setup.find import Documents
 from navkg.setup.start import Setup
 
@@ -18,8 +18,8 @@ _SEEDED = (
 
 
 def some_of(paths: Sequence[str]) -> str:
-    shown = paths if len(paths) <= _MAX_NAMED + 1 else paths[:_MAX_NAMED]
-    return ", ".join(shown) + (f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else "")
+    """One more name takes no more room than `and 1 more`."""
+    return some(paths, _MAX_NAMED + (len(paths) == _MAX_NAMED + 1))
 
 
 def by_kind(documents: Sequence[Documents]) -> dict[str, list[Documents]]:

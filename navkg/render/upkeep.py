@@ -75,12 +75,9 @@ def staged(check: StagedCheck) -> str:
 
 def built(result: Built) -> str:
     if not result.executed:
-        return "\n".join(
-            [
-                *_listed("Only graph.json holds these, and they would be lost", result.lost, None),
-                "Nothing was changed. `navkg reconcile --write-files` saves them as notes; --execute drops them.",
-            ]
-        )
+        lost = _listed("Only graph.json holds these, and they would be lost", result.lost, None)
+        advice = "Nothing was changed. `navkg reconcile --write-files` saves them as notes; --execute drops them."
+        return "\n".join([*lost, advice])
     counts = ", ".join(f"{bucket} {count:,}" for bucket, count in result.nodes.items() if count)
     return "\n".join(
         [
@@ -105,14 +102,10 @@ def reconciled(result: Reconciled) -> str:
         *_listed("Written" if done else "Would write", result.written, None),
         *(["The edges differ from the links in the notes."] if result.edges_differ and not done else []),
     ]
-    kept = (
-        []
-        if result.written and done
-        else [
-            *_listed("Broken links (kept; --write-files writes their files again)", result.broken_links, None),
-            *_listed("Only in the graph (--write-files gives them files)", result.graph_only),
-        ]
-    )
+    kept = []
+    if not (result.written and done):
+        kept += _listed("Broken links (kept; --write-files writes their files again)", result.broken_links, None)
+        kept += _listed("Only in the graph (--write-files gives them files)", result.graph_only)
     hint = ["Nothing was changed; pass --execute."] if behind and not done else []
     return "\n".join(behind + kept + hint) or "graph.json matches the files."
 

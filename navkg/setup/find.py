@@ -86,7 +86,7 @@ class _Survey:
         for folder in folders:
             is_named = names.folder_kind(folder, in_site=self._in_site(folder)) and not names.is_passing(folder)
             if is_named and self._is_prose(folder) and len(self._left(folder)) <= _MAX_GUIDES:
-                self._add_folder(folder, names.GUIDES)
+                self._add(f"{folder}/**", names.GUIDES)
         for folder in filter(names.is_docs, folders):
             self._add_docs(folder)
         self._add_pointed()
@@ -172,7 +172,7 @@ class _Survey:
         below = [other for other in below if not names.is_passing(other) and not self._in_site(other)]
         if sum(len(self._left(other)) for other in below) <= _MAX_UNNAMED:
             for other in below:
-                self._add_folder(other, names.GUIDES)
+                self._add(f"{other}/**", names.GUIDES)
 
     def _add_pointed(self) -> None:
         sources = [path for path in self._markdown if posixpath.basename(path) in names.INSTRUCTIONS]
@@ -183,7 +183,7 @@ class _Survey:
                 if path in self._wanted and path.lower() not in ("readme.md", "readme.markdown"):
                     self._add(path, names.file_kind(path) or names.GUIDES)
                 elif path in self._inside and self._is_small_shelf(path):
-                    self._add_folder(path, names.GUIDES)
+                    self._add(f"{path}/**", names.GUIDES)
 
     def _is_small_shelf(self, folder: str) -> bool:
         """A folder of documents, and not of code, prompts or work under way."""
@@ -199,9 +199,6 @@ class _Survey:
         if folder in ("", ".github") or (names.is_docs(folder) and "/" not in folder):
             return True
         return names.is_telling(path) and path.count("/") <= 2 and "/." not in f"/{path}"
-
-    def _add_folder(self, folder: str, kind: str) -> None:
-        self._add(f"{folder}/**", kind)
 
     def _add(self, glob: str, kind: str) -> None:
         folder = globs.fixed_folder(glob)

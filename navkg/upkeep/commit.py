@@ -14,7 +14,6 @@ from navkg.notes import layout
 from navkg.notes.parse import parse_note
 from navkg.project import Project
 from navkg.project.lock import locked
-from navkg.write.documents import TEMPLATES
 from navkg.write.writer import writing
 
 _MAX_LISTED = 50
@@ -59,7 +58,7 @@ def _is_knowledge(path: str) -> bool:
         f"{layout.KNOWLEDGE}/.gitattributes",
         layout.GRAPH_PATH,
     )
-    return in_note_folder or layout.is_loose_document(path) or path in own or path.startswith(f"{TEMPLATES}/")
+    return in_note_folder or layout.is_loose_document(path) or path in own or path.startswith(f"{layout.TEMPLATES}/")
 
 
 def _message(project: Project, changes: dict[str, str], subject: str | None) -> str:

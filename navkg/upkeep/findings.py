@@ -178,13 +178,8 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
             yield about(note, WARNING, "low-confidence", message, fix)
         if is_stale(note, days):
             age = f"was last validated on {note.last_validated}" if note.last_validated else "was never validated"
-            yield about(
-                note,
-                ADVISORY,
-                "stale",
-                f"{note.id} {age}",
-                f"navkg confirm {quoted(note.id)}, or navkg resolve {quoted(note.id)}",
-            )
+            fix = f"navkg confirm {quoted(note.id)}, or navkg resolve {quoted(note.id)}"
+            yield about(note, ADVISORY, "stale", f"{note.id} {age}", fix)
         for tag in note.concepts if vocabulary.concepts else ():
             if not is_known(tag):
                 yield unknown_concept(note, tag, ADVISORY)

@@ -1,18 +1,24 @@
 """The health report with its score, and what the knowledge base holds in numbers."""
 
 from collections import Counter
+from collections.abc import Iterator
 
+from navkg.base.errors import NavkgError
 from navkg.base.escaping import edit_command
 from navkg.base.record import Record
+from navkg.base.text import with_slashes
 from navkg.graph import current, defects
 from navkg.index.browse import is_stale
-from navkg.index.cache import Cache
+from navkg.index.cache import Cache, open_cache
 from navkg.index.links import Network
 from navkg.notes import graphfile
 from navkg.notes.layout import GRAPH_PATH
+from navkg.notes.parse import STRAY_BYTES
 from navkg.project import Project
+from navkg.project.identity import personal_folders
+from navkg.sources.personal import PersonalProject
 from navkg.upkeep import findings as find
-from navkg.upkeep.findings import DEFECT, Finding
+from navkg.upkeep.findings import DEFECT, WARNING, Finding
 from navkg.write.concepts import list_concepts
 from navkg.write.confidence import HIGH_CONFIDENCE
 
@@ -137,3 +143,30 @@ def stats(cache: Cache) -> Stats:
         tasks=dict(Counter(str(note.status) for note in notes if note.kind == "task").most_common()),
         top_concepts=dict(concepts.most_common(10)),
     )
+
+
+def personal_stores(project: Project) -> list[PersonalProject]:
+    return [PersonalProject(folder, whose, project) for whose, folder in personal_folders(project).items()]
+
+
+def with_personal_findings(project: Project, report: Health) -> Health:
+    """What is wrong in this user's own files never fails or scores the team's check."""
+    findings = list(report.findings)
+    for store in personal_stores(project):
+        for finding in _in_files(store):
+            path = f"{with_slashes(store.root)}/{finding.path}"
+            severity = WARNING if finding.severity == DEFECT else finding.severity
+            message = f"in a {store.personal} note: {finding.message}"
+            fix = finding.fix if finding.code == STRAY_BYTES else edit_command(path)
+            findings.append(finding.replace(severity=severity, message=message, path=path, fix=fix))
+    return report.replace(findings=find.in_order(findings))
+
+
+def _in_files(store: Project) -> Iterator[Finding]:
+    try:
+        with open_cache(store) as cache:
+            notes = cache.notes(order="path")
+    except NavkgError as error:
+        yield Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")
+        return
+    yield from (*find.in_files(notes), *find.secrets_in(store, notes), *find.in_scan(store))

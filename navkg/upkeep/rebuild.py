@@ -1,25 +1,27 @@
 """Build, repair and reconcile graph.json."""
 
 from collections import defaultdict
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from navkg.base.errors import InvalidInputError
+from navkg.base.errors import InvalidInputError, NavkgError
 from navkg.base.record import Record, recast
 from navkg.base.stray_bytes import checked_encoding, converted, has_stray_bytes
 from navkg.base.text import decode, with_slashes
 from navkg.graph import conflicts, current, defects
 from navkg.graph.current import Drift
+from navkg.index.cache import open_cache
 from navkg.index.database import discard_if_damaged
 from navkg.index.scope import Scope
 from navkg.model import Entry, Link
 from navkg.notes import graphfile, layout
-from navkg.notes.frontmatter.write import set_values
 from navkg.notes.values import link_values, links_of, number_of
 from navkg.project import Project
 from navkg.project.lock import locked
-from navkg.upkeep.personal import personal_stores
-from navkg.write.edit import link_items
+from navkg.upkeep.health import personal_stores
+from navkg.write.edit import change_links
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer, writing
 
@@ -154,7 +156,7 @@ def _write_files(writer: Writer, notes: list[Entry]) -> tuple[str, ...]:
             continue
         try:
             path = move_into_file(writer, note)
-            _add_links(writer, path, links)
+            change_links(writer, path, partial(_with_links, links))
         except InvalidInputError as error:
             writer.project.warn(f"{note.id} stays in {layout.GRAPH_PATH}: {error}")
             continue
@@ -164,12 +166,15 @@ def _write_files(writer: Writer, notes: list[Entry]) -> tuple[str, ...]:
     return tuple(sorted(written))
 
 
-def _add_links(writer: Writer, path: str, links: list[Link]) -> None:
-    def linked(text: str) -> str:
-        items: list[Any] = link_items(text)
-        for link in links:
-            if not any((link.to, link.type) == (stated.to, stated.type) for stated in links_of(items)):
-                items.append(link_values(link))
-        return set_values(text, {"links": items or None}, path)
+def _with_links(links: list[Link], items: list[Any]) -> list[Any]:
+    for link in links:
+        if not any((link.to, link.type) == (stated.to, stated.type) for stated in links_of(items)):
+            items.append(link_values(link))
+    return items
 
-    writer.rewrite(path, linked)
+
+def index_personal_notes(project: Project) -> None:
+    """So that no hook has to."""
+    for store in personal_stores(project):
+        with suppress(NavkgError), open_cache(store):  # `health` says what is wrong
+            pass

@@ -1,13 +1,16 @@
-"""What needs a person: memories whose code has changed, with the evidence, and rules that the code breaks."""
+"""What needs a person: memories whose code has changed, rules that the code breaks, and busy folders with no note."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from navkg.anchors.check import CHANGED, GONE, MOVED, Checker, tree_of
 from navkg.anchors.doubt import source_doubt
 from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
+from navkg.base import globs
 from navkg.base.errors import GitError
-from navkg.base.record import recast
+from navkg.base.record import Record, recast
 from navkg.base.secrets import holds_secret
 from navkg.git import commits
 from navkg.git.worktree import ignored_files
@@ -20,6 +23,10 @@ from navkg.rules.check import Breach, on_branch
 from navkg.rules.in_force import Rule, rules_in_force
 
 _MAX_DIFFS = 50  # each costs several runs of git
+_RECENT_COMMITS = 500
+_OFTEN = 3
+_MAX_FOLDERS = 6
+_PATH = re.compile(r"(?<![\w./@-])(?:[\w.@-]++/)++")
 
 
 class ShownAnchor(CheckedAnchor):
@@ -95,3 +102,53 @@ def _anchor_to_share(checked: CheckedAnchor, ignored: set[str], cause: str) -> S
 
 def _path_now(checked: CheckedAnchor) -> str:
     return (checked.moved_to or checked).path
+
+
+class BlindSpot(Record):
+    """`commits` changed `files` files that lie directly in the folder, the latest on `last`."""
+
+    path: str
+    commits: int
+    files: int
+    last: str
+
+
+class Activity(Record):
+    """The busiest blind spots in the last `commits` commits. `unavailable` says why git couldn't tell."""
+
+    folders: tuple[BlindSpot, ...] = ()
+    commits: int = 0
+    since: str | None = None
+    unavailable: str | None = None
+
+
+def blind_spots(root: str, anchored: Iterable[str], texts: Iterable[str]) -> Activity:
+    """A folder is known if one of the paths that are `anchored`, or a path in one of the `texts`, lies in it, or if
+    a folder or glob that is anchored covers a file that changed in it."""
+    log = commits.changes_to(root, ["."], f"--max-count={_RECENT_COMMITS}")
+    dates: dict[str, list[str]] = {}
+    files: dict[str, set[str]] = {}
+    for commit, changes in log:
+        # A first commit, or the oldest of a shallow clone, only seems to change everything.
+        paths = [change.path for change in changes if commit.parents and not change.path.startswith(".agent/")]
+        for path in paths:
+            files.setdefault(_folder(path), set()).add(path)
+        for folder in set(map(_folder, paths)) - {""}:
+            dates.setdefault(folder, []).append(commit.date[:10])
+    patterns = set(anchored)
+    areas = [path for path in patterns if globs.is_glob(path) or os.path.isdir(os.path.join(root, path))]
+    known = {_folder(path) for path in patterns.difference(areas)}
+    known.update(found[:-1].removeprefix("./") for text in texts if "/" in text for found in _PATH.findall(text))
+    spots: list[BlindSpot] = []
+    for folder in sorted(dates.keys() - known, key=lambda folder: (-len(dates[folder]), folder)):
+        if len(dates[folder]) < _OFTEN or len(spots) == _MAX_FOLDERS:
+            break
+        covered = any(globs.matches(area, path) for area in areas for path in files[folder])
+        if not covered and os.path.isdir(os.path.join(root, folder)):
+            count, last = len(dates[folder]), max(dates[folder])
+            spots.append(BlindSpot(path=folder, commits=count, files=len(files[folder]), last=last))
+    return Activity(folders=tuple(spots), commits=len(log), since=min((c.date[:10] for c, _ in log), default=None))
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from navkg.anchors.verify import Verified
 from navkg.base.errors import GitError
 from navkg.base.record import Record
 from navkg.git import commits
@@ -13,12 +12,10 @@ from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import NOTE_KINDS, Entry
 from navkg.project.identity import project_id
-from navkg.rules.check import Breach
-from navkg.upkeep.health import Health, health
-from navkg.view.attention import breaches, verified
-from navkg.view.blind_spots import Activity, blind_spots
-from navkg.view.plot_graph import PlotGraph, plot_graph
-from navkg.view.terms import Searched, searched, short_forms
+from navkg.upkeep.health import health
+from navkg.view.attention import Activity, blind_spots, breaches, verified
+from navkg.view.plot_graph import plot_graph
+from navkg.view.terms import searched, short_forms
 
 
 class GitData(Record):
@@ -31,42 +28,25 @@ class GitData(Record):
     shallow: bool = False
 
 
-class ViewData(Record):
+class ViewData:
     """`bodies` are by path, `verified` by id; `live` has the ids of the notes that are neither resolved nor
     closed, and `hidden` those of other agents' notes. `searched` has one item for each node."""
 
-    name: str
-    chart: PlotGraph
-    bodies: Mapping[str, str]
-    live: frozenset[str]
-    hidden: frozenset[str]
-    verified: Mapping[str, Verified]
-    breaches: list[Breach]
-    searched: list[Searched]
-    short_forms: Mapping[str, str]
-    health: Health
-    past: GitData
-
-
-def view_data(cache: Cache, scope: Scope) -> ViewData:
-    project, whole = cache.project, plot_graph(cache, scope)
-    bodies = cache.bodies()
-    live = frozenset(cache.ids(Scope(kinds=NOTE_KINDS, live=True)))
-    past = _git_data(project.root, whole.nodes, [note for note in whole.nodes if note.id in live], bodies)
-    unresolved = [note for note in whole.nodes if not note.resolved]
-    return ViewData(
-        name=project_id(project),
-        chart=whole,
-        bodies=bodies,
-        live=live,
-        hidden=frozenset(id for id in cache.ids() if id not in whole.positions),
-        verified=verified(project, unresolved, has_history=bool(past.commit), shallow=past.shallow),
-        breaches=breaches(cache, scope, past.timelines, past.commit) if past.commit else [],
-        searched=searched(cache, whole.nodes),
-        short_forms=short_forms(cache),
-        health=health(cache),
-        past=past,
-    )
+    def __init__(self, cache: Cache, scope: Scope) -> None:
+        project, chart = cache.project, plot_graph(cache, scope)
+        self.name = project_id(project)
+        self.chart = chart
+        self.bodies = cache.bodies()
+        self.live = frozenset(cache.ids(Scope(kinds=NOTE_KINDS, live=True)))
+        self.hidden = frozenset(id for id in cache.ids() if id not in chart.positions)
+        live = [note for note in chart.nodes if note.id in self.live]
+        self.past = past = _git_data(project.root, chart.nodes, live, self.bodies)
+        unresolved = [note for note in chart.nodes if not note.resolved]
+        self.verified = verified(project, unresolved, has_history=bool(past.commit), shallow=past.shallow)
+        self.breaches = breaches(cache, scope, past.timelines, past.commit) if past.commit else []
+        self.searched = searched(cache, chart.nodes)
+        self.short_forms = short_forms(cache)
+        self.health = health(cache)
 
 
 def _git_data(root: str, notes: list[Entry], live: list[Entry], bodies: Mapping[str, str]) -> GitData:

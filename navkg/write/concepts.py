@@ -9,18 +9,18 @@ from navkg.base.errors import InvalidInputError, NotFoundError, Remedy
 from navkg.base.record import Record
 from navkg.base.text import with_lf
 from navkg.index.cache import Cache
+from navkg.index.rows import stored_labels
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
-from navkg.notes.frontmatter.write import render_note, set_values
+from navkg.notes.frontmatter.write import render_note, render_values, set_values
 from navkg.notes.graphfile import BUCKETS
-from navkg.notes.layout import concept_path
+from navkg.notes.layout import concept_path, label_path
 from navkg.notes.values import names_of, unique_names
 from navkg.notes.vocabulary import Vocabulary
 from navkg.write.body import with_appended
 from navkg.write.graph_only import move_into_file
-from navkg.write.labels import drop_labels, keep_label
 from navkg.write.writer import Writer
 
 _MAX_LISTED = 60
@@ -243,3 +243,19 @@ def _absorb(writer: Writer, old: str, new: str, concepts: dict[str, Entry]) -> N
         edge.update({end: new for end in ("from", "to") if edge[end] == old})
     writer.graph["concept_index"].pop(old, None)
     writer.graph_changed = True
+
+
+def keep_label(writer: Writer, entity: str, typed: str) -> None:
+    """Keep an entity's name as it was typed, outside its own file, whose bytes every branch must share.
+
+    The first spelling that differs from the id stays. An alias is no spelling of it.
+    """
+    is_spelling = typed != entity and name_key(typed) == name_key(entity)
+    if is_spelling and writer.cache.label(entity) == entity and not writer.exists(label_path(typed)):
+        writer.create(label_path(typed), render_values({"label": typed}))
+
+
+def drop_labels(writer: Writer, entity: str) -> None:
+    for path, label in stored_labels(writer.cache.db).items():
+        if name_key(label) == name_key(entity):
+            writer.delete(path)

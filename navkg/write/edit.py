@@ -1,7 +1,6 @@
 """Change a note in place: its text, its concepts, its confidence and its links."""
 
-from collections.abc import Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from navkg.base import checks, limits
@@ -25,43 +24,17 @@ from navkg.write.writer import Writer
 
 
 def edit(
-    writer: Writer,
-    note: Entry,
-    *,
-    summary: str | None = None,
-    body: str | None = None,
-    append: str | None = None,
-    expected_body: str | None = None,
-    concepts: Sequence[str] | None = None,
-    add_concepts: Sequence[str] = (),
-    remove_concepts: Sequence[str] = (),
-    confidence: float | None = None,
-    values: Mapping[str, Any] = MappingProxyType({}),
-    allow_new_concept: bool = False,
+    writer: Writer, note: Entry, values: Mapping[str, Any], *, summary: str | None, body: str | None, append: str | None
 ) -> str:
-    """`values` are further header keys, already checked, of which None removes one. Returns the note's path."""
-    if confidence is not None and note.kind != "memory":
-        raise InvalidInputError(f"{note.id} is a {note.kind}; only a memory has a confidence")
+    """`values` are header keys, already checked, of which None removes one. Returns the note's path."""
     title = None if summary is None else checks.checked_line("the summary", summary)
     new_body = None if body is None else checks.checked_body(body)
     added = None if append is None else checks.checked_body(append)
     if added is not None and (body is not None or not added.strip()):
         raise InvalidInputError("to append, give some text, and no body beside it")
-    if expected_body is not None and expected_body != writer.cache.body(note):
-        raise InvalidInputError(f"the body of {note.id} has been changed since you read it, and stays as it is now")
-    trust = None if confidence is None else checks.checked_fraction("the confidence", confidence)
-    tags = None
-    if concepts is not None or add_concepts or remove_concepts:
-        vocabulary = writer.cache.vocabulary()
-        unwanted = {vocabulary.resolve(tag) or tag for tag in remove_concepts}
-        kept = [
-            tag
-            for tag in (note.concepts if concepts is None else concepts)
-            if (vocabulary.resolve(tag) or tag) not in unwanted
-        ]
-        tags = checked_concepts(writer, [*kept, *add_concepts], allow_new=allow_new_concept, accepted=note.concepts)
-    is_same = title in (None, note.summary) and trust in (None, note.confidence) and tags in (None, note.concepts)
-    if is_same and new_body is None and added is None and not values and note.path:
+    same = {"confidence": note.confidence, "concepts": list(note.concepts)}
+    is_same = title in (None, note.summary) and values.items() <= same.items()
+    if is_same and new_body is None and added is None and note.path:
         return note.path
     if new_body is not None and note.path:
         writer.discarding.add(note.path)
@@ -73,26 +46,35 @@ def edit(
         if added is not None:
             text = _keeping_facts(text, with_appended(text, without_header(added, text, writer.project.warn)), path)
         text = text if title is None else _with_summary(text, title, note, path)
-        changes = {concepts_key(text): None if tags is None else list(tags), "confidence": trust}
-        return set_values(
-            text, {key: value for key, value in changes.items() if value is not None} | dict(values), path
-        )
+        changes = {concepts_key(text) if key == "concepts" else key: value for key, value in values.items()}
+        return set_values(text, changes, path)
 
     writer.rewrite(path, edited)
     return path
 
 
+def retagged(
+    writer: Writer, note: Entry, tags: Sequence[str], added: Sequence[str], removed: Sequence[str], allow_new: bool
+) -> list[str]:
+    vocabulary = writer.cache.vocabulary()
+    unwanted = {vocabulary.resolve(tag) or tag for tag in checks.name_list(removed)}
+    kept = [tag for tag in tags if (vocabulary.resolve(tag) or tag) not in unwanted]
+    wanted = [*kept, *checks.name_list(added)]
+    return list(checked_concepts(writer, wanted, allow_new=allow_new, accepted=note.concepts))
+
+
 def header_changes(
-    note: Entry, agent: str | None, importance: float | None, decision: Mapping[str, Any]
+    note: Entry, agent: str | None, importance: float | None, confidence: float | None, decision: Mapping[str, Any]
 ) -> dict[str, Any]:
     """What is given of these, as `edit`'s `values`. An empty `agent` gives the note to every agent."""
     values = dict(decision)
     if agent is not None:
         values["agent"] = checks.checked_name("the agent", agent) if agent else None
-    if importance is not None:
-        if note.kind != "memory":
-            raise InvalidInputError(f"{note.id} is a {note.kind}; only a memory has an importance")
-        values["importance"] = checks.checked_fraction("the importance", importance)
+    for article, key, value in (("an", "importance", importance), ("a", "confidence", confidence)):
+        if value is not None:
+            if note.kind != "memory":
+                raise InvalidInputError(f"{note.id} is a {note.kind}; only a memory has {article} {key}")
+            values[key] = checks.checked_fraction(f"the {key}", value)
     if values.get("status") in ("proposed", "accepted") and (note.superseded_by or in_resolved(note.path or "")):
         raise InvalidInputError(f"{note.id} is resolved; `navkg reopen {note.id}` brings it back")
     return values
@@ -185,8 +167,8 @@ def next_link(
     )
 
 
-def link(writer: Writer, source: Entry, new: Link) -> str:
-    """Add a link to `source`'s header, or update the one with the same target, type and agent. Returns the path."""
+def link(writer: Writer, source: Entry, new: Link) -> Link:
+    """Add a link to `source`'s header, or update the one with the same target, type and agent. Returns it."""
     if new.to == source.id:
         raise InvalidInputError(f"{source.id} can't link to itself")
     link_type = checks.checked_line("the link type", new.type, limits.NAME_CHARACTERS)
@@ -194,8 +176,7 @@ def link(writer: Writer, source: Entry, new: Link) -> str:
     path = move_into_file(writer, source)
     targets = Targets(writer.cache.notes())
 
-    def linked(text: str) -> str:
-        items = link_items(text)
+    def linked(items: list[Any]) -> list[Any]:
         same = (
             at
             for at, item in enumerate(items)
@@ -205,21 +186,19 @@ def link(writer: Writer, source: Entry, new: Link) -> str:
             items.append(values)
         else:
             items[at] = {**items[at], "strength": None, **values} if isinstance(items[at], dict) else values
-        return set_values(text, {"links": items}, path)
+        return items
 
-    writer.rewrite(path, linked)
-    return path
+    change_links(writer, path, linked)
+    return new
 
 
 def unlink(writer: Writer, source: Entry, target: str, link_type: str | None, agent: str | None = None) -> int:
     """Remove the links from `source` to `target`, of one type or of all, and one agent's or all. Returns how many."""
-    removed = (
-        0
-        if agent
-        else writer.drop_edges(
-            lambda edge: (edge["from"], edge["to"]) == (source.id, target) and link_type in (None, edge.get("type"))
-        )
-    )
+
+    def is_edge_meant(edge: Mapping[str, Any]) -> bool:
+        return (edge["from"], edge["to"]) == (source.id, target) and link_type in (None, edge.get("type"))
+
+    removed = 0 if agent else writer.drop_edges(is_edge_meant)
     targets = Targets(writer.cache.notes())
 
     def is_meant(item: Any) -> bool:
@@ -230,13 +209,8 @@ def unlink(writer: Writer, source: Entry, target: str, link_type: str | None, ag
         )
 
     in_file = sum(is_meant(link_values(found)) for found in source.links)
-    if in_file and (path := source.path):
-
-        def unlinked(text: str) -> str:
-            kept = [item for item in link_items(text) if not is_meant(item)]
-            return set_values(text, {"links": kept or None}, path)
-
-        writer.rewrite(path, unlinked)
+    if in_file and source.path:
+        change_links(writer, source.path, lambda items: [item for item in items if not is_meant(item)])
     if not removed + in_file:
         mentioned = target in map(targets.mentioned, source.mentions)
         hint = ", but its body mentions it: edit the body" if mentioned else ""
@@ -245,10 +219,15 @@ def unlink(writer: Writer, source: Entry, target: str, link_type: str | None, ag
     return removed + in_file
 
 
-def link_items(text: str) -> list[Any]:
-    """The `links` list as the header has it, unknown keys included."""
-    stated = read_header(text).values.get("links", [])
-    return list(stated) if isinstance(stated, list) else [link_values(found) for found in links_of(stated)]
+def change_links(writer: Writer, path: str, change: Callable[[list[Any]], list[Any]]) -> None:
+    """`change` gets the `links` list as the header has it, unknown keys included."""
+
+    def changed(text: str) -> str:
+        stated = read_header(text).values.get("links", [])
+        items = list(stated) if isinstance(stated, list) else [link_values(found) for found in links_of(stated)]
+        return set_values(text, {"links": change(items) or None}, path)
+
+    writer.rewrite(path, changed)
 
 
 def _pointing_at(item: Any, target: str, link_type: str | None, targets: Targets) -> list[Link]:

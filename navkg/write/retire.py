@@ -13,8 +13,8 @@ from navkg.model import Entry, Neighbour, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_values
 from navkg.notes.parse import RETIRED_STATUSES
+from navkg.write.concepts import drop_labels
 from navkg.write.graph_only import move_into_file
-from navkg.write.labels import drop_labels
 from navkg.write.writer import Writer
 
 

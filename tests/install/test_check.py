@@ -38,7 +38,7 @@ def test_every_hook_of_every_host_runs_and_nothing_is_left_behind(repo):
 
 
 @pytest.mark.parametrize("name", HOSTS)
-def test_an_install_from_before_the_shell_hook_is_sound_and_learns_what_is_new(repo, monkeypatch, name):
+def test_an_install_from_before_the_shell_hook_is_completed_by_installing_again(repo, monkeypatch, name):
     host, before = HOSTS[name], repo.files()
     earlier = host.hooks.replace(hooks=tuple(hook for hook in host.hooks.hooks if hook.name != "shell"))
     with monkeypatch.context() as patch:
@@ -49,8 +49,8 @@ def test_an_install_from_before_the_shell_hook_is_sound_and_learns_what_is_new(r
         install(name, repo.root)
     monkeypatch.setattr(Probe, "server_trouble", lambda probe: "")
     report = check(name, repo.root)
-    assert report.ok and {part for part, state in states(report).items() if state != "ok"} == {"hook shell"}
-    assert states(report)["hook shell"] == "new"
+    assert not report.ok and {part for part, state in states(report).items() if state != "ok"} == {"hook shell"}
+    assert states(report)["hook shell"] == "missing"
     assert [file.path for file in install(name, repo.root).files] == [host.hooks.path]
     assert f"navkg hook shell --host {name}" in repo.read(host.hooks.path)
     uninstall(name, repo.root)
@@ -92,7 +92,7 @@ def test_missing_parts_are_named_and_a_repositorys_own_command_is_never_run(repo
         "hook session-start": "missing",
         "hook prompt": "unchecked",
         "hook file": "missing",
-        "hook shell": "new",
+        "hook shell": "missing",
         "MCP server": "unchecked",
         "instructions": "missing",
     }

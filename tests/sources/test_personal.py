@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from navkg import InvalidInputError, KnowledgeBase, NotFoundError, SecretError
-from navkg.mcp.session import ToolSession
 from navkg.mcp.tools import ReadingTools
 from navkg.mcp.writing import WritingTools
 from navkg.project.identity import personal_home
@@ -111,7 +110,7 @@ def test_every_door_recalls_it_with_its_label(repo, whose):
     given = {"anchors": ["src/pool.py"], "symptoms": [ERROR], "body": "Raise the ceiling.", "personal": whose}
     note = repo.kb.capture(POOL, "pitfall", **given)
     rule = repo.kb.capture("Ask before you force-push", "constraint", personal=whose)
-    tools = ReadingTools(ToolSession(str(repo.root), None))
+    tools = ReadingTools(str(repo.root), None)
     commands = (["recall", POOL], ["query", POOL], ["list"], ["recall", "--files", "src/pool.py"])
     with_body = [
         *(repo.run(*command).stdout for command in (["show", note.id], ["context", POOL])),
@@ -224,7 +223,7 @@ def test_health_names_a_broken_file_and_passes(repo):
 
 
 def test_an_agent_captures_and_edits_one_over_mcp(repo):
-    tools = WritingTools(ToolSession(str(repo.root), None))
+    tools = WritingTools(str(repo.root), None)
     tools.capture(POOL, "pitfall", personal="private")
     tools.edit(repo.kb.list()[0].id, summary="Mine")
     assert [(note.summary, note.personal) for note in repo.kb.list()] == [("Mine", "private")]

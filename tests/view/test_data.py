@@ -1,7 +1,7 @@
 """What git adds to the view."""
 
 from navkg.history.events import timelines
-from navkg.view.blind_spots import blind_spots
+from navkg.view.attention import blind_spots
 from tests.support import MEMORIES
 
 

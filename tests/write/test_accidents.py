@@ -8,7 +8,6 @@ import pytest
 
 from navkg import InvalidInputError, cli
 from navkg.cli.app import navkg
-from navkg.mcp.session import ToolSession
 from navkg.mcp.writing import WritingTools
 from tests.support import ids
 
@@ -36,7 +35,7 @@ def test_a_pasted_header_is_left_out_but_text_between_rules_stays(repo, kb, note
 def test_append_adds_lines_and_changes_none(repo, kb):
     path = repo.write(".agent/knowledge/memories/facts/a.md", "# Bees swarm\r\n\r\nIn May.")
     repo.run("edit", path, "--append", "One.", "--append", "-", input="Two.\n")
-    WritingTools(ToolSession(str(repo.root), None)).edit(path, append="Three.")
+    WritingTools(str(repo.root), None).edit(path, append="Three.")
     assert repo.read(path) == "# Bees swarm\r\n\r\nIn May.\r\n\r\nOne.\r\n\r\nTwo.\r\n\r\nThree.\r\n"
     with pytest.raises(InvalidInputError, match="append"):
         kb.edit(path, append="Four.", body="")
@@ -101,5 +100,5 @@ def test_a_path_in_another_worktree_is_the_projects_own_over_mcp(repo, tmp_path)
     repo.commit_all()
     for name, tree in {"inside": repo.root / ".trees/a", "beside": tmp_path / "b"}.items():
         repo.git("worktree", "add", "-q", str(tree))
-        WritingTools(ToolSession(str(repo.root), None)).capture(name, "fact", anchors=[f"{tree}/scale.py::weigh"])
+        WritingTools(str(repo.root), None).capture(name, "fact", anchors=[f"{tree}/scale.py::weigh"])
     assert [repo.kb.show(found.id).anchors[0].path for found in repo.kb.list(kind="memory")] == ["scale.py"] * 2
