@@ -16,9 +16,7 @@ from navkg.write import confidence
 class Upkeep(ApiSection):
     def build(self, *, preserve_memories: bool = True, execute: bool = False) -> rebuild.Built:
         """Scan every note into graph.json. Dropping what only the graph holds also takes `execute`."""
-        built = rebuild.build(self._session.project(), preserve=preserve_memories, execute=execute)
-        rebuild.index_personal_notes(self._session.project())
-        return built
+        return rebuild.build(self._session.project(), preserve=preserve_memories, execute=execute)
 
     def health(self) -> Health:
         """The score and every finding. Changes no note, and rebuilds a damaged cache."""

@@ -61,6 +61,9 @@ def discard_damaged_caches(project: Project) -> None:
 def build(project: Project, *, preserve: bool = True, execute: bool = False) -> Built:
     project.require()
     discard_damaged_caches(project)
+    for store in personal_stores(project):  # so that no hook has to index them
+        with suppress(NavkgError), open_cache(store):  # `health` says what is wrong
+            pass
     with locked(project):
         mended = conflicts.mend(project)
     with writing(project, build=False) as writer:
@@ -171,10 +174,3 @@ def _with_links(links: list[Link], items: list[Any]) -> list[Any]:
         if not any((link.to, link.type) == (stated.to, stated.type) for stated in links_of(items)):
             items.append(link_values(link))
     return items
-
-
-def index_personal_notes(project: Project) -> None:
-    """So that no hook has to."""
-    for store in personal_stores(project):
-        with suppress(NavkgError), open_cache(store):  # `health` says what is wrong
-            pass

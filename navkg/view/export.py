@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 from navkg.base.escaping import json_for_terminal, strip_invisible
@@ -41,11 +41,8 @@ def export(cache: Cache, scope: Scope, format: str, around: str | None, depth: i
         wanted = (wanted & whole.around(centre, depth)) | {centre}
     part = whole.part(wanted)
     graph = _without_secrets(part)
-    lines = (
-        _jsonl(graph, [withheld(cache.body(node)) for node in part.nodes])
-        if format == "jsonl"
-        else _WRITERS[format](graph)
-    )
+    bodies = (withheld(cache.body(node)) for node in part.nodes)
+    lines = _jsonl(graph, bodies) if format == "jsonl" else _WRITERS[format](graph)
     text = "".join(f"{line}\n" for line in lines)
     if format == "mermaid" and (len(graph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
         cache.project.warn(
@@ -129,7 +126,7 @@ def _graphml(graph: PlotGraph) -> Iterator[str]:
     yield from ("  </graph>", "</graphml>")
 
 
-def _jsonl(graph: PlotGraph, bodies: Sequence[str]) -> Iterator[str]:
+def _jsonl(graph: PlotGraph, bodies: Iterable[str]) -> Iterator[str]:
     def line(record: dict[str, object]) -> str:
         return json_for_terminal(json.dumps(record, ensure_ascii=False))
 

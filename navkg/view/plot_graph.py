@@ -71,15 +71,11 @@ def plot_graph(cache: Cache, scope: Scope) -> PlotGraph:
         for concept in dict.fromkeys(keys[meanings[tag]] for tag in _tags(note))
     ]
     whole = PlotGraph([*concepts.values(), *notes], [], tags)
-    at = whole.positions
-    whole.links = [
-        PlotEdge(at[edge.source], at[edge.target], edge.type, edge.weight)
-        for edge in network.edges
-        if edge.source in at and edge.target in at
-    ]
+    at, tagged = whole.positions, {tag[:2] for tag in tags}
+    inside = (edge for edge in network.edges if edge.source in at and edge.target in at)
+    links = (PlotEdge(at[edge.source], at[edge.target], edge.type, edge.weight) for edge in inside)
     # Navigator's graphs join a task to each of its concepts with an edge, which says no more than the tag.
-    tagged = {tag[:2] for tag in tags}
-    whole.links = [line for line in whole.links if not (line.type == "implements" and line[:2] in tagged)]
+    whole.links = [line for line in links if not (line.type == "implements" and line[:2] in tagged)]
     return whole
 
 
