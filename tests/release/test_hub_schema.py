@@ -21,11 +21,17 @@ def project(tmp_path):
 
 def test_it_answers_as_the_release_did(project, repo):
     for line, then in ANSWERS.items():
+        if line.startswith("hub push"):  # which the next test has, after the upgrade step
+            continue
         # In the project itself, `show` would find the note without the hub.
         assert_same(line, then, ask(repo if line.startswith("show ") else project, line))
 
 
 def test_a_push_updates_it_to_what_a_new_hub_would_hold(project, hub):
+    project.kb.upkeep.repair()
+    project.commit_all()
+    same = project.kb.hub.push(dry_run=True)
+    assert (same.added, same.changed, same.removed) == (0, 0, 0)
     added = project.kb.capture("Aphids gather on new shoots", "pitfall")
     project.kb.edit("mem-bom", body="Soak it in vinegar.")
     (project.root / MEMORIES / "pitfalls/no-header.md").unlink()
