@@ -8,6 +8,7 @@ from navkg.api.reading import Reading
 from navkg.api.session import ApiSection, Session
 from navkg.api.writing import Writing
 from navkg.base.errors import InvalidInputError
+from navkg.project import find_root
 from navkg.project.identity import project_id
 
 if TYPE_CHECKING:
@@ -97,6 +98,11 @@ class KnowledgeBase(Reading, Writing):
         """What the project is called among others: NAVKG_PROJECT, the config's `project_id`, or its folder's name."""
         return project_id(self._session.project())
 
+    @property
+    def exists(self) -> bool:
+        """Whether `root` has a knowledge base."""
+        return self._session.project().exists()
+
     def init(
         self,
         *,
@@ -113,8 +119,8 @@ class KnowledgeBase(Reading, Writing):
         """
         from navkg.setup.start import initialise, seeded
 
-        if here:
-            self._session.root = self._session.start
+        start = self._session.start
+        self._session.root = start if here else find_root(start, leave_submodule=False)
         setup = initialise(self._session.project(), track_graph=track_graph, documents=documents, dry_run=dry_run)
         return seeded(self._session.project(), setup, dry_run=dry_run) if seed else setup
 

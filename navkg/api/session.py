@@ -48,7 +48,7 @@ class Session:
 
             return open_as_of(project, as_of)
         if not (project.exists() or (personal and personal_folders(project))):
-            project.warn(f"{self.root} has no .agent folder; `navkg init` starts one")
+            project.warn(f"{project.lack()}; `navkg init` starts one")
         return open_cache(project, personal=personal)
 
     def write(self, *, dry_run: bool = False, personal: str | None = None) -> AbstractContextManager["Writer"]:

@@ -140,7 +140,7 @@ def _worth_showing(note: Note, words: list[str]) -> tuple[bool | str, ...]:
 def _worth_importing(base: KnowledgeBase, importable: Sequence[Importable]) -> list[Importable]:
     """Decision records are read in place, and what lies outside the project is personal."""
     sources = [one for one in importable if one.format != "adr" and not one.path.startswith(("~", "/"))]
-    if not os.path.isdir(os.path.join(base.root, ".agent")):
+    if not base.exists:
         return sources
     formats = {source.format for source in sources}
     with_news = {format for format in formats if base.imports.path(format=format, dry_run=True).added}

@@ -48,6 +48,11 @@ def subagent(call: Call) -> str:
         return ""
 
 
+def conversation_of(call: Call) -> str:
+    """The key under which it is remembered; "" where the host names none."""
+    return ascii((call.session[:200], subagent(call)[:200])) if call.session else ""
+
+
 def continuity(call: Call, bookmark: str, *, is_subagent: bool) -> Continuity:
     path = "" if is_subagent else _transcript(call)
     read_to, _, check = bookmark.partition(" ")

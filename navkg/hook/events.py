@@ -1,6 +1,5 @@
 """From a hook's command line and payload to its project, its handler and its reply."""
 
-import os
 import sys
 import time
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 
 # Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
 if TYPE_CHECKING:
+    from navkg.hook.touched import Access
     from navkg.project import Project
     from navkg.project.budget import Budget
 
@@ -56,9 +56,8 @@ def _parse(arguments: list[str]) -> tuple[str, dict[str, str]]:
     return words[0], options
 
 
-@retried
 def _context(call: Call, root: str | None, started: float) -> str:
-    folders, files, ran = call.folders, [], None
+    files, ran = [], None
     if call.hook == "shell":
         from navkg.hook.failures import ran_command
 
@@ -69,8 +68,35 @@ def _context(call: Call, root: str | None, started: float) -> str:
 
         if not (files := touched_files(call)):
             return ""
-        folders = [os.path.dirname(files[0].path), *folders]  # the file may be in another worktree than the session
-    if not (project := _project([root] if root else folders, _budget(started))):
+    from navkg.hook.projects import Projects
+    from navkg.project import Project
+
+    projects, budget, cap, said = Projects(call, root), _budget(started), call.cap, ""
+    only_own = bool(ran and not ran[2])
+    for each in projects.own if only_own else projects.of_files(files) if files else projects.of_conversation():
+        label = projects.label(each)
+        call.cap = cap - len(f"{said}{label}".encode(errors="replace"))
+        project = Project(each, warn=_warn, budget=budget)
+        try:
+            text = _answer(project, call, files, ran, is_other=each not in projects.own, comes_late=bool(said))
+        except (NavkgError, OSError) as error:  # one project's fault costs no other its say
+            _warn(f"{each}: {error}" if label else str(error))
+            continue
+        said += f"{label}{text}\n" if text else ""
+    return said.removesuffix("\n")
+
+
+@retried
+def _answer(
+    project: "Project",
+    call: Call,
+    files: "list[Access]",
+    ran: tuple[str, str, bool] | None,
+    *,
+    is_other: bool,
+    comes_late: bool,
+) -> str:
+    if not (project.exists() and project.config.enabled):
         return ""
     if ran and not ran[2]:
         from navkg.hook.noticing import Noticing
@@ -78,7 +104,7 @@ def _context(call: Call, root: str | None, started: float) -> str:
         return Noticing(project, call).success(*ran[:2])
     from navkg.hook.handlers import HookHandlers
 
-    handler = HookHandlers(project, call)
+    handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)
     if ran:
         return handler.shell(*ran[:2])
     if call.hook != "file":
@@ -94,15 +120,6 @@ def _budget(started: float) -> "Budget":
     return Budget(indexing=Share(ends=started + _INDEXING_SECONDS), code=Share(ends=started + _CODE_SECONDS))
 
 
-def _project(folders: list[str], budget: "Budget") -> "Project | None":
-    """The first that has a knowledge base, unless it is switched off."""
-    from navkg.project import Project, find_root
-
-    projects = (Project(find_root(folder), warn=_warn, budget=budget) for folder in folders)
-    project = next((project for project in projects if project.exists()), None)
-    return project if project and project.config.enabled else None
-
-
 @retried
 def _pre_commit(folder: str) -> int:
     from contextlib import suppress
@@ -112,7 +129,7 @@ def _pre_commit(folder: str) -> int:
     from navkg.render.upkeep import staged
     from navkg.upkeep.precommit import check_staged
 
-    project = Project(find_root(folder), warn=_warn)
+    project = Project(find_root(folder, leave_submodule=False), warn=_warn)
     with suppress(NavkgError, OSError):  # broken settings don't switch the check off
         if not (project.exists() and project.config.enabled):
             return 0

@@ -13,7 +13,8 @@ from navkg.context import moments
 from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
-from navkg.hook.continuity import Continuity, continuity, subagent
+from navkg.hook import visits
+from navkg.hook.continuity import Continuity, continuity, conversation_of, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
 from navkg.index.cache import Cache, open_cache
@@ -42,22 +43,43 @@ _BRACKETS = (("<", ">"), ("&lt;", "&gt;"), ("\uff1c", "\uff1e"))
 
 
 class HookHandlers:
-    """Each method returns the context for one hook, or "". Constraints are outside every limit but the host's cap."""
+    """Each method returns the context for one hook, or "". Constraints are outside every limit but the host's cap.
 
-    def __init__(self, project: Project, call: Call) -> None:
-        self._project, self._call = project, call
+    A project `is_other` than the one that the agent works in: it has no start-up but its constraints, and no inbox.
+    One that `comes_late` has only what others left of the cap.
+    """
+
+    def __init__(self, project: Project, call: Call, *, is_other: bool = False, comes_late: bool = False) -> None:
+        self._project, self._call, self._is_other, self._comes_late = project, call, is_other, comes_late
         self._scope = recallable(os.environ.get("NAVKG_AGENT"))
         self._subagent = subagent(call)  # which has a context of its own
-        self._conversation = ascii((call.session[:200], self._subagent[:200])) if call.session else ""
+        self._conversation = conversation_of(call)
         self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
         self._unchecked: set[str] = set()
         self._noticing = Noticing(project, call)
 
     def session_start(self) -> str:
+        if self._is_other:
+            return self._start_as_other()
         context = self._session_start()
         is_new = context and self._call.text("source") not in ("compact", "resume")
         has_room = len(context.encode(errors="replace")) + _MIN_ROOM_BYTES // 4 < self._call.cap
         return f"{context}\n{self._noticing.start_up()}".strip() if is_new and has_room else context
+
+    def _start_as_other(self) -> str:
+        source = self._call.text("source")
+        is_unheard = (self._call.host, source) in _UNHEARD_STARTS
+        with open_shown(self._project, self._conversation) as shown:
+            if shown.just_started(source):
+                return ""
+            if is_unheard or source in _FRESH_CONTEXT or self._call.host == "copilot":
+                shown.start_over()
+        if is_unheard:
+            return ""
+        context = self._remind(Offer())
+        with open_shown(self._project, self._conversation) as shown:
+            shown.mark_started(source)
+        return context
 
     def _session_start(self) -> str:
         source = self._call.text("source")
@@ -90,15 +112,21 @@ class HookHandlers:
         """For hosts that don't start a session again after compaction: the next hook gives the start-up context."""
         if (self._call.host, self._call.text("trigger")) != ("gemini", "auto"):  # which it says before every turn
             with open_shown(self._project, self._conversation) as shown:
-                _defer_start_up(shown, forget=True)
+                self._lose_context(shown)
         return ""
+
+    def _lose_context(self, shown: Shown) -> None:
+        if self._is_other:
+            shown.start_over()
+        else:
+            _defer_start_up(shown, forget=True)
 
     def prompt(self) -> str:
         if not (prompt := typed(storable(self._call.text("prompt")))):
             return self._remind(Offer())
         with self._open_cache() as cache:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
-        return self._with_line(offer, self._noticing.prompt(prompt))
+        return self._with_line(offer, "" if self._is_other else self._noticing.prompt(prompt))
 
     def file(self, files: Sequence["Access"]) -> str:
         touches = [recast(Touch, file) for file in files]
@@ -112,7 +140,7 @@ class HookHandlers:
     def shell(self, command: str, output: str) -> str:
         with self._open_cache() as cache:
             offer = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
-        return self._with_line(offer, "" if offer.notes else self._noticing.failure(command, output))
+        return self._with_line(offer, "" if offer.notes or self._is_other else self._noticing.failure(command, output))
 
     def _with_line(self, offer: Offer, line: str) -> str:
         self._call.cap -= len(line) + 1 if line else 0
@@ -124,27 +152,35 @@ class HookHandlers:
             now = continuity(self._call, shown.bookmark(), is_subagent=bool(self._subagent))
             shown.move_bookmark(now.bookmark)
             if now.was_cut:
-                _defer_start_up(shown, forget=True)
+                self._lose_context(shown)
             unanswered = shown.unanswered()
             self._keep_if_hurried(shown, paths)
-            is_new_subagent = bool(self._subagent) and not (shown.has_started or shown.start_up_deferred)
-            if not (shown.start_up_deferred or is_new_subagent or unanswered):
+            is_unbound = self._is_unbound(shown)
+            if not (shown.start_up_deferred or is_unbound or unanswered):
                 return self._reminder(shown, "", offer, now)
         # With the record unlocked, since these may have to index.
         known = self._briefing() if shown.start_up_deferred else None
-        owed = self._owed_constraints(unanswered, project_wide_too=is_new_subagent)
+        owed = self._owed_constraints(unanswered, project_wide_too=is_unbound)
         with open_shown(self._project, self._conversation) as shown:
-            if is_new_subagent:
-                shown.mark_started("")
             if unanswered and not self._is_hurried():
                 shown.leave_unanswered(path for path in shown.unanswered() if path not in unanswered)
             text = self._send_deferred(shown, known) if known else ""
             for each in (*owed, offer):
                 text = self._reminder(shown, text, each, now)
-            return text
+            was_crowded_out = self._comes_late and any(_unseen(each.notes, shown.seen()) for each in owed)
+            if is_unbound and not was_crowded_out:
+                shown.mark_bound()
+        if is_unbound and self._is_other and not self._subagent:
+            visits.record(self._conversation, self._project.root)
+        return text
+
+    def _is_unbound(self, shown: Shown) -> bool:
+        """Whether no start-up has given the project-wide constraints: a subagent has none, and some hosts send none."""
+        if not (self._conversation or self._subagent or self._call.hook == "session-start"):
+            return False  # every call would look like the first
+        return not (shown.start_up_deferred or (shown.has_started and not self._is_other) or shown.is_bound())
 
     def _owed_constraints(self, unanswered: list[str], *, project_wide_too: bool) -> list[Offer]:
-        """A subagent has no start-up, and is bound by the project-wide constraints all the same."""
         offers = [Offer(notes=self._briefing().constraints)] if _START_UP in unanswered else []
         touches = [Touch(path=path) for path in unanswered if path != _START_UP]
         if touches or project_wide_too:

@@ -1,7 +1,7 @@
 """What the hooks have shown: to each conversation, so that nothing repeats, and in all, for `stats --usage`.
 
-It holds ids and counts, never a prompt, and a path only until a hook has had time to answer for it. Losing it costs a
-repeated memory at worst.
+It holds ids and counts, never a prompt, and a file's path only until a hook has had time to answer for it. Losing it
+costs a repeated memory at worst.
 """
 
 import json
@@ -77,6 +77,21 @@ class Shown:
     def leave_unanswered(self, paths: Iterable[str]) -> None:
         self._put_aside("unanswered", json.dumps(list(dict.fromkeys(paths))))
 
+    def is_bound(self) -> bool:
+        """Whether the project-wide constraints were given without a start-up."""
+        return bool(self._aside("bound"))
+
+    def mark_bound(self) -> None:
+        self._put_aside("bound", "yes")
+
+    def visited(self) -> list[str]:
+        """The roots of the projects that have spoken to this conversation without a start-up."""
+        return list(json.loads(self._aside("visited") or "[]"))
+
+    def visit(self, root: str) -> None:
+        self._put_aside("visited", json.dumps(list(dict.fromkeys([*self.visited(), root]))))
+        self._forget_old()
+
     def just_started(self, start_up: str | None = None) -> bool:
         """Whether the last thing to happen, a moment ago, was this start-up (or any): a twin hook has answered."""
         is_same = bool(self._last_start_up) and start_up in (None, self._last_start_up)
@@ -84,6 +99,9 @@ class Shown:
 
     def mark_started(self, start_up: str) -> None:
         self._put(False, start_up)
+        self._forget_old()
+
+    def _forget_old(self) -> None:
         old = (time.time() - _KEPT_SECONDS,)
         self._write("DELETE FROM seen WHERE conversation IN (SELECT key FROM conversations WHERE at < ?)", old)
         self._write("DELETE FROM conversations WHERE at < ?", old)
@@ -95,6 +113,13 @@ class Shown:
 
     def forget(self) -> None:
         self._write("DELETE FROM seen WHERE conversation = ?", (self._key,))
+
+    def start_over(self) -> None:
+        """As if the conversation had never been here."""
+        self.forget()
+        self._put(False, None)
+        self._put_aside("bound", "")
+        self.has_started = False
 
     def defer_start_up(self) -> None:
         self._put(True, self._last_start_up and "")

@@ -15,6 +15,13 @@ from navkg.project.budget import UNLIMITED, Budget
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 
+# Other tools keep an .agent folder too. Only navkg and Navigator put these in it.
+_MARKS = (
+    ".nav-config.json", "knowledge/memories", "knowledge/graph.json", "knowledge/concepts", "DEVELOPMENT-README.md",
+    ".context-markers", "sops", "system",
+)  # fmt: skip
+_OF_OTHER_TOOLS = ("rules", "workflows", "skills")
+
 
 class Project:
     """One project for the length of one call: settings are read once and kept.
@@ -71,7 +78,7 @@ class Project:
         self._config = None
 
     def exists(self) -> bool:
-        return os.path.isdir(os.path.join(self.root, ".agent"))
+        return has_base(self.root)
 
     def require(self) -> None:
         if self.exists():
@@ -79,7 +86,16 @@ class Project:
         advice = "run `navkg init` first"
         if may_be_sparse(self.root):
             advice = f"if this sparse checkout leaves it out, run `git sparse-checkout add .agent`, or else {advice}"
-        raise NavkgError(f"{self.root} has no .agent folder; {advice}")
+        raise NavkgError(f"{self.lack()}; {advice}")
+
+    def lack(self) -> str:
+        """What to tell someone who expected a knowledge base here."""
+        from navkg.project.children import roots_below
+
+        is_taken = os.path.isdir(os.path.join(self.root, ".agent"))
+        lack = f"{self.root} has only another tool's .agent" if is_taken else f"{self.root} has no .agent folder"
+        below = ", ".join(os.path.relpath(root, self.root) for root in roots_below(self.root))
+        return f"{lack} (`--root` picks a project below it: {below})" if below else lack
 
     def contains(self, absolute: str) -> bool:
         return is_inside(self.root, absolute)
@@ -139,13 +155,62 @@ class Project:
         return next(self.state_folders(), None)
 
 
-def find_root(start: str) -> str:
-    """The nearest folder at or above `start` that has .agent, else the top of its repository, else `start`."""
+def find_root(start: str, *, leave_submodule: bool = True) -> str:
+    """The project that `start` belongs to, else the top of its repository, else `start`."""
     start = os.path.realpath(start)
-    for folder in _upwards(start):
-        if os.path.isdir(os.path.join(folder, ".agent")) or os.path.exists(os.path.join(folder, ".git")):
-            return folder
-    return start
+    tops = (folder for folder in _upwards(start) if os.path.exists(os.path.join(folder, ".git")))
+    roots = roots_above(start, leave_submodule=leave_submodule)
+    return roots[0] if roots else next(tops, start)
+
+
+def roots_above(start: str, *, leave_submodule: bool = True) -> list[str]:
+    """The project that a path belongs to, and then those around it, up to the top of the outermost superproject.
+
+    An .agent folder that nothing marks as a knowledge base counts only where there is no other.
+    """
+    folders: list[str] = []
+    in_repository = False
+    for folder in _upwards(os.path.realpath(start)):
+        folders.append(folder)
+        if os.path.exists(os.path.join(folder, ".git")):
+            in_repository = True
+            if not (leave_submodule and _is_submodule(folder)):
+                break
+    with_agent = [folder for folder in folders if os.path.isdir(os.path.join(folder, ".agent"))]
+    roots = [*filter(is_marked_base, with_agent)] or [*filter(has_base, with_agent)][:1]
+    return roots if in_repository else roots[:1]
+
+
+def has_base(root: str) -> bool:
+    if is_marked_base(root) or _holds(root, ("tasks",)):
+        return True
+    return os.path.isdir(os.path.join(root, ".agent")) and not _holds(root, _OF_OTHER_TOOLS)
+
+
+def is_marked_base(root: str) -> bool:
+    return os.path.isdir(os.path.join(root, ".agent")) and _holds(root, _MARKS)
+
+
+def _holds(root: str, names: Sequence[str]) -> bool:
+    return any(os.path.lexists(os.path.join(root, ".agent", name)) for name in names)
+
+
+def _is_submodule(top: str) -> bool:
+    outer = find_git_folder(os.path.dirname(top))
+    return outer is not None and top in submodules(outer[0])
+
+
+def submodules(top: str) -> list[str]:
+    """The folders that a working tree's .gitmodules names, read without the cost of running git."""
+    if not os.path.isfile(listing := os.path.join(top, ".gitmodules")):
+        return []
+    try:
+        with open(listing, "rb") as file:
+            settings = [line.partition("=") for line in decode(file.read(limits.NOTE_BYTES)).text.splitlines()]
+    except OSError:
+        return []
+    paths = (value.strip().strip('"') for key, _, value in settings if key.strip().lower() == "path")
+    return [os.path.normpath(os.path.join(top, path)) for path in paths]
 
 
 def find_git_folder(start: str) -> tuple[str, str] | None:

@@ -2,12 +2,21 @@ import json
 
 import pytest
 
+from navkg.index.shown import open_shown
+from navkg.project import Project
+
 
 class Agent:
     """Claude Code's side of a conversation. Each method gives the context that came back, or ""."""
 
     def __init__(self, repo, session="one"):
         self.repo, self.session = repo, session
+
+    def skip_start_up(self):
+        """So that its first hook gives only what that hook is about."""
+        with open_shown(Project(str(self.repo.root)), ascii((self.session, ""))) as shown:
+            shown.mark_bound()
+        return self
 
     def reply(self, hook, payload, *options):
         done = self.repo.run("hook", hook, *options, input=json.dumps(payload), cwd=self.repo.root.parent)
@@ -37,4 +46,4 @@ def agent(repo):
     header = "id: mem-pool\nsummary: The connection pool times out under load\nanchors:\n  - path: src/pool.py"
     repo.memory("pool", header, folder="pitfalls")
     repo.kb.list()
-    return Agent(repo)
+    return Agent(repo).skip_start_up()

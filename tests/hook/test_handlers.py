@@ -108,10 +108,9 @@ def test_usage_counts_what_was_surfaced_and_keeps_no_prompt(agent):
     agent.repo.memory("idle", "summary: Nobody asks about this")
     agent.start(), agent.ask(), agent.ask(), agent.read(session_id="another")
     usage = agent.repo.json("stats", "--usage")
-    assert [(note["id"], note["count"]) for note in usage["memories"]] == [("mem-pool", 2), ("mem-rule", 1)]
-    assert {name: hook["replies"] for name, hook in usage["hooks"].items()} == dict.fromkeys(
-        ("session-start", "prompt", "file"), 1
-    )
+    assert [(note["id"], note["count"]) for note in usage["memories"]] == [("mem-pool", 2), ("mem-rule", 2)]
+    replies = {name: hook["replies"] for name, hook in usage["hooks"].items()}
+    assert replies == {"session-start": 1, "prompt": 1, "file": 2}
     assert usage["tokens"] > sum(note["tokens"] for note in usage["memories"]) > 0 and usage["never_shown"] == 1
     assert "The connection pool times out" in agent.repo.run("stats", "--usage").stdout
     assert b"pool time" not in next(agent.repo.root.glob(".git/navkg/usage-*.sqlite")).read_bytes()

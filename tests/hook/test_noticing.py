@@ -32,7 +32,7 @@ def test_a_correction_is_proposed_once_with_one_line_for_the_agent(agent):
     (proposal,) = agent.repo.kb.inbox.list()
     assert (proposal.origin, proposal.summary) == ("correction", RULE)
     assert "\n" not in line and f"navkg inbox accept {proposal.id}" in line and "capture" in line
-    assert agent.ask(RULE.upper()) == Agent(agent.repo, "two").ask(RULE) == ""
+    assert agent.ask(RULE.upper()) == Agent(agent.repo, "two").skip_start_up().ask(RULE) == ""
     assert agent.repo.kb.show(agent.repo.kb.inbox.accept(proposal.id).id).body == ""
 
 
@@ -111,7 +111,7 @@ def test_no_secret_is_kept(agent):
 
 def test_each_kind_can_be_turned_off(agent):
     agent.repo.configure(auto_capture_corrections=False, auto_capture_errors=False)
-    assert [agent.ask(RULE), fail(agent), fail(Agent(agent.repo, "two"))] == [""] * 3
+    assert [agent.ask(RULE), fail(agent), fail(Agent(agent.repo, "two").skip_start_up())] == [""] * 3
     assert kept(agent.repo) == b""
 
 

@@ -50,11 +50,11 @@ def test_start_up_gives_the_project_wide_ones_and_the_rest_follows_once(clone):
 
 
 def test_a_prompt_gets_those_of_what_it_names(clone):
-    assert named(hooks(clone, "prompt", "Why do invoices round down?").prompt()) == {"money"}
+    assert named(hooks(clone, "prompt", "Why do invoices round down?").prompt()) == {"money", "wide", "typed", "titled"}
 
 
 def test_a_file_gets_those_anchored_to_it(clone):
-    assert named(hooks(clone, "file").file([Access(path="src/pool.py")])) == {"pool"}
+    assert named(hooks(clone, "file").file([Access(path="src/pool.py")])) == {"pool", "wide", "typed", "titled"}
 
 
 def test_a_sibling_on_another_branch_lends_none_of_its_own(clone, tmp_path):
