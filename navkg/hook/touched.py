@@ -97,7 +97,7 @@ def _patched(patch: str) -> list[Access]:
 
 def _printed(command: str, folder: str) -> Iterator[Access]:
     if any(reader in command for reader in _READERS):  # most commands read no file, and are spared the import
-        from navkg.hook.commands import printed_files
+        from navkg.shell.files import printed_files
 
         for path, lines in printed_files(command, folder, _READERS):
             yield Access(path=path, lines=lines)

@@ -6,8 +6,8 @@ from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.failures.lines import error_lines, is_specific, signature
 from navkg.failures.words import BOILERPLATE
-from navkg.inbox.commands import is_look, is_test, program
 from navkg.inbox.proposal import digest
+from navkg.shell.purpose import is_look, is_test, program
 
 _VERDICT_WORDS = frozenset(("task", "lint", "job", "step", "check", "checks", "target", "https", "http", "hook", "|"))
 # The verdict of a test or a script, git's daily chores, and a wrong path.

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from navkg.base.text import one_line, shortened, storable
-from navkg.inbox.commands import is_look, is_retry, program
 from navkg.inbox.journal import Entry, Journal
 from navkg.inbox.proposal import Proposal
 from navkg.inbox.redact import redacted
 from navkg.project import Project
+from navkg.shell.purpose import is_look, is_retry, program
 
 _NAMED_CHARACTERS = 60
 _LINE_CHARACTERS = 300
