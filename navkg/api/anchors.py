@@ -16,8 +16,8 @@ from navkg.history.diff import BranchDiff, branch_diff
 from navkg.history.events import Event, history
 from navkg.index.cache import Cache, open_cache
 from navkg.index.lookup import find, find_kind
+from navkg.index.private import personal_folders
 from navkg.model import ANCHORED_KINDS, GLOBAL, Entry, Note
-from navkg.project.identity import personal_folders
 from navkg.sources.personal import as_personal
 from navkg.upkeep.review import ReviewItem, review_items
 from navkg.write import anchoring

@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from navkg.anchors.pin import Pinner
@@ -33,7 +33,19 @@ class Inbox(ApiSection):
         What isn't given comes from the proposal: the type, the symptoms and the anchors that still exist. Without a
         `summary` it is taken as it stands, with its evidence as the body.
         """
-        proposal = self.show(id)
+        self.show(id)  # a wrong id makes no inbox
+        with nullcontext() if options.get("dry_run") else store.deciding(self._session.project()):
+            return self._accept(self.show(id), summary, type, options)
+
+    def dismiss(self, ids: str | Sequence[str], *, dry_run: bool = False) -> builtins.list[Proposal]:
+        """Drop proposals for good: all of them, or none if one isn't there."""
+        waiting = self.list()
+        found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
+        for proposal in () if dry_run else found:
+            store.close(self._session.project(), proposal.id)
+        return found
+
+    def _accept(self, proposal: Proposal, summary: str | None, type: str | None, options: dict[str, Any]) -> Captured:
         if options.get("anchors") is None:
             options["anchors"] = self._still_there(proposal.anchors)
         if summary is None and proposal.origin != "correction":  # whose evidence is a user's prompt
@@ -45,14 +57,6 @@ class Inbox(ApiSection):
             with suppress(NavkgError):  # where the inbox can't be written, the memory's origin hides the proposal
                 store.close(self._session.project(), proposal.id)
         return note
-
-    def dismiss(self, ids: str | Sequence[str], *, dry_run: bool = False) -> builtins.list[Proposal]:
-        """Drop proposals for good: all of them, or none if one isn't there."""
-        waiting = self.list()
-        found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
-        for proposal in () if dry_run else found:
-            store.close(self._session.project(), proposal.id)
-        return found
 
     def _still_there(self, anchors: Sequence[str]) -> builtins.list[str]:
         """A symbol that has gone leaves its file."""

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from navkg.base.checks import checked_choices
 from navkg.base.errors import InvalidInputError, retried
 from navkg.index.cache import Cache, open_cache
+from navkg.index.private import personal_folders
 from navkg.index.scope import Scope, recallable
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.project import Progress, Project, find_root
-from navkg.project.identity import personal_folders
 
 if TYPE_CHECKING:
     from navkg.write.writer import Writer

@@ -1,4 +1,4 @@
-"""The inbox: a small JSON file for each proposal, and an empty one for each that is closed. It needs no lock."""
+"""The inbox: a small JSON file for each proposal, and an empty one for each that is closed."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from typing import Any
 from navkg.base import files
 from navkg.base.errors import NavkgError, NotFoundError, Remedy
 from navkg.base.text import one_line, shortened, storable, without_debris
-from navkg.inbox.place import KEPT_SECONDS, inbox_path, make_private
+from navkg.inbox.place import KEPT_SECONDS, inbox_folders, make_private, writable_folder
 from navkg.inbox.proposal import ID_PREFIX, Proposal
 from navkg.inbox.redact import WITHHELD, redacted
 from navkg.index.cache import Cache
@@ -47,7 +47,7 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
         for proposal in added:
             _save(project, proposal)
         for id in there.keys() - kept:
-            _delete(_path(project, id))
+            _discard(project, id)
     return added
 
 
@@ -56,16 +56,18 @@ def put(cache: Cache, proposal: Proposal) -> bool:
     project, safe = cache.project, _storable(proposal)
     if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin") or _is_said(cache, safe):
         return False
-    is_new = not os.path.exists(_path(project, safe.id))
+    is_new = not any(map(os.path.exists, _paths(project, "proposals", f"{safe.id}.json")))
     _save(project, safe)
     return is_new
 
 
 def waiting(cache: Cache) -> list[Proposal]:
     """Best first, without those that a memory was made of, or says. Those past their time are deleted."""
-    folder, settled = inbox_path(cache.project, "proposals"), cache.field_values("origin")
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    found = (_read(os.path.join(folder, name)) for name in names if name.startswith(ID_PREFIX))
+    paths, settled = _files(cache.project, "proposals"), cache.field_values("origin")
+    for id in _files(cache.project, "closed"):
+        if path := paths.pop(f"{id}.json", None):  # it was closed in a sandbox
+            _delete(path)
+    found = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
     return _best_first(each for each in found if each and each.key not in settled and not _is_said(cache, each))
 
 
@@ -82,22 +84,35 @@ def named(proposals: list[Proposal], typed: str) -> Proposal:
 
 def close(project: Project, id: str) -> None:
     """Its text goes, and it is never offered to this user again."""
-    with _writing(inbox_path(project, "closed", id)) as path, open(path, "wb"):
-        _delete(_path(project, id))
+    with _writing(project, "closed", id) as path, open(path, "wb"):
+        _discard(project, id)
 
 
 def is_closed(project: Project, id: str) -> bool:
-    return os.path.exists(inbox_path(project, "closed", id))
+    return any(map(os.path.exists, _paths(project, "closed", id)))
+
+
+@contextmanager
+def deciding(project: Project) -> Iterator[None]:
+    """Held from finding a proposal to closing it, so that it becomes one memory."""
+    from navkg.project.lock import locked_at
+
+    try:
+        folder = writable_folder(project)
+    except OSError:
+        folder = project.state_folder() or project.path(".agent")
+    with locked_at(os.path.join(folder, ".lock")):
+        yield
 
 
 def read_mark(project: Project, name: str) -> Any:
     """What `write_mark` was given, or None."""
-    return _json(inbox_path(project, f"{name}.json"))
+    return next((mark for mark in map(_json, _paths(project, f"{name}.json")) if mark is not None), None)
 
 
 def write_mark(project: Project, name: str, value: object) -> None:
     """Keep how far something has got. Erasing the inbox erases this too, so that it starts again."""
-    with _writing(inbox_path(project, f"{name}.json")) as path:
+    with _writing(project, f"{name}.json") as path:
         files.replace_file(path, json.dumps(value).encode(), mode=0o600)
 
 
@@ -119,12 +134,23 @@ def _storable(proposal: Proposal) -> Proposal | None:
     )
 
 
-def _path(project: Project, id: str) -> str:
-    return inbox_path(project, "proposals", f"{id}.json")
+def _paths(project: Project, *parts: str) -> list[str]:
+    return [os.path.join(folder, *parts) for folder in inbox_folders(project)]
+
+
+def _files(project: Project, part: str) -> dict[str, str]:
+    """The newest path of each name."""
+    folders = filter(os.path.isdir, reversed(_paths(project, part)))
+    return {name: os.path.join(folder, name) for folder in folders for name in os.listdir(folder)}
+
+
+def _discard(project: Project, id: str) -> None:
+    for path in _paths(project, "proposals", f"{id}.json"):
+        _delete(path)
 
 
 def _save(project: Project, proposal: Proposal) -> None:
-    with _writing(_path(project, proposal.id)) as path:
+    with _writing(project, "proposals", f"{proposal.id}.json") as path:
         files.replace_file(path, json.dumps({**vars(proposal), "offered": time.time()}).encode(), mode=0o600)
 
 
@@ -155,12 +181,13 @@ def _delete(path: str) -> None:
 
 
 @contextmanager
-def _writing(path: str) -> Iterator[str]:
+def _writing(project: Project, *parts: str) -> Iterator[str]:
     try:
+        path = os.path.join(writable_folder(project), *parts)
         make_private(os.path.dirname(path))
         yield path
     except OSError as error:
-        raise NavkgError(f"the inbox can't be written at {path}: {error.strerror}") from None
+        raise NavkgError(f"the inbox can't be written at {error.filename}: {error.strerror}") from None
 
 
 def _is_said(cache: Cache, proposal: Proposal) -> bool:

@@ -10,12 +10,12 @@ from typing import Any, Literal
 from navkg.base.errors import BusyError, InvalidInputError
 from navkg.index import rows, text_index
 from navkg.index.database import Database
+from navkg.index.private import personal_folders
 from navkg.index.scope import EVERYTHING, Scope, is_visible
 from navkg.model import Entry, Note, name_key
 from navkg.notes.scan import scan, stamps_of
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
-from navkg.project.identity import personal_folders
 
 Order = Literal["any", "id", "path", "newest", "least trusted", "most trusted", "most pressing", "concepts first"]
 _ORDERS: dict[Order, str] = {

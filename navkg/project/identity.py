@@ -5,13 +5,11 @@ import sys
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.text import without_accents
-from navkg.model import GLOBAL, PRIVATE
-from navkg.project import Project, common_git_folder, find_git_folder, folder_name, state_name
+from navkg.project import Project, find_git_folder
 
 ACCEPTED_FILE = "sources.json"  # among this user's settings
 PERSONAL_MARK = ":"  # before `private` or `global`, it makes a name that no project can have
 _MAX_ID_LENGTH = 64
-_MAX_KEY_BYTES = 255
 
 
 def project_id(project: Project, given: str | None = None) -> str:
@@ -59,37 +57,3 @@ def personal_home() -> str:
         folder = os.environ.get("APPDATA") or ""  # LOCALAPPDATA has the cache, which may be deleted
     usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
     return os.path.join(folder if os.path.isabs(folder) else os.path.expanduser(usual), "navkg", "personal")
-
-
-def personal_folders(project: Project) -> dict[str, str]:
-    """The folders that have personal notes for a project, by `private` or `global`. With none at all, one stat."""
-    if not os.path.isdir(base := personal_home()):
-        return {}
-    folders = {}
-    try:
-        folders[PRIVATE] = os.path.join(base, PRIVATE, private_key(project.root))
-    except InvalidInputError as error:
-        project.warn(f"private notes are left out: {error}")
-    folders[GLOBAL] = os.path.join(base, GLOBAL)
-    return {whose: path for whose, path in folders.items() if os.path.isdir(os.path.join(path, ".agent", "knowledge"))}
-
-
-def private_key_path(root: str) -> str | None:
-    """The file that names a project's private folder. In git's own folder, it moves with the repository, serves all
-    its worktrees, and comes with no clone. It is not in the state folder, which may be deleted."""
-    found = find_git_folder(root)
-    return found and os.path.join(common_git_folder(found[1]), f"{state_name(root, found[0])}.private")
-
-
-def private_key(root: str) -> str:
-    """The name of a project's private folder. Without git, or until the first private note, its path decides."""
-    if (path := private_key_path(root)) is None or not os.path.lexists(path):
-        return folder_name(home(root))
-    try:
-        with open(path, "rb") as file:
-            key = os.fsdecode(file.read(_MAX_KEY_BYTES)).strip("\r\n")
-    except OSError as error:
-        raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
-    if not key.strip(". ") or not key.isprintable() or os.path.basename(key) != key:
-        raise InvalidInputError(f"{path} must hold the name of a folder in {os.path.join(personal_home(), PRIVATE)}")
-    return key

@@ -13,11 +13,18 @@ _LOCK_TIMEOUT_SECONDS = 120
 
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
+    scratch = project.path(".agent")
+    with locked_at(os.path.join(project.state_folder() or scratch, "write.lock")):
+        sweep(scratch)
+        yield
+
+
+@contextmanager
+def locked_at(path: str) -> Iterator[None]:
     """The system releases it when its holder dies."""
     from filelock import FileLock, Timeout
 
-    scratch = project.path(".agent")
-    lock = FileLock(os.path.join(project.state_folder() or scratch, "write.lock"), timeout=_LOCK_TIMEOUT_SECONDS)
+    lock = FileLock(path, timeout=_LOCK_TIMEOUT_SECONDS)
     try:
         lock.acquire(poll_interval=0.01)
     except Timeout:
@@ -25,7 +32,6 @@ def locked(project: Project) -> Iterator[None]:
             f"another navkg process has been writing for {_LOCK_TIMEOUT_SECONDS} seconds; try again"
         ) from None
     try:
-        sweep(scratch)
         yield
     finally:
         lock.release()

@@ -13,6 +13,7 @@ from navkg.config import CONFIG_PATH, parse_settings, settings_text
 from navkg.git import worktree
 from navkg.graph import current
 from navkg.index.cache import open_cache
+from navkg.index.private import start_afresh
 from navkg.index.scope import Scope
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import render_note
@@ -80,6 +81,8 @@ def initialise(
     )
     if dry_run:
         return planned
+    if not project.exists():
+        start_afresh(project.root)
     with _with_folders(project), writing(project, build=not has_graph) as writer:
         for path, text in missing.items():
             if not writer.exists(path):

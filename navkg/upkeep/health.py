@@ -11,11 +11,11 @@ from navkg.graph import current, defects
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache, open_cache
 from navkg.index.links import Network
+from navkg.index.private import personal_folders
 from navkg.notes import graphfile
 from navkg.notes.layout import GRAPH_PATH
 from navkg.notes.parse import STRAY_BYTES
 from navkg.project import Project
-from navkg.project.identity import personal_folders
 from navkg.sources.personal import PersonalProject
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, WARNING, Finding

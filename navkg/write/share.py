@@ -1,5 +1,7 @@
 """Move a personal memory into the repository."""
 
+from typing import Any
+
 from navkg.anchors.check import GONE, Checker
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import InvalidInputError
@@ -10,9 +12,12 @@ from navkg.model import Entry, anchor_text, symptoms_of
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import set_values
 from navkg.notes.parse import parse_text
+from navkg.notes.values import link_values
 from navkg.rules.in_force import stated
 from navkg.write.capture import Captured, Draft, capture
-from navkg.write.concepts import concepts_key
+from navkg.write.concepts import checked_concepts, concepts_key
+from navkg.write.edit import change_links
+from navkg.write.graph_only import move_into_file
 from navkg.write.retire import delete
 from navkg.write.writer import Writer
 
@@ -53,8 +58,27 @@ def share(own: Writer, team: Writer, note: Entry, scope: Scope, *, allow_new_con
         fields={key: value for key, value in note.fields.items() if key not in ("origin", "symptoms")},
     )
     shared = capture(team, draft, scope, allow_new_concept=allow_new_concept, create=create)
+    if not shared.is_new:
+        shared = shared.replace(**_joined(team, shared, note, draft.concepts))
     delete(own, note)
     return shared
+
+
+def _joined(team: Writer, shared: Captured, note: Entry, concepts: tuple[str, ...]) -> dict[str, Any]:
+    """Give the team's copy the links and concepts that only the personal one has. Returns all that it then has."""
+    (theirs,) = team.cache.with_ids(EVERYTHING.of_kinds("memory"), [shared.id])
+    has = {(link.to, link.type, link.agent) for link in theirs.links}
+    links = [link for link in note.links if link.to != theirs.id and (link.to, link.type, link.agent) not in has]
+    own = () if theirs.concepts_inferred else theirs.concepts
+    tags = checked_concepts(team, [*own, *concepts], allow_new=True, accepted=own)  # `capture` has checked them
+    if not links and tags == own:
+        return {}
+    path = move_into_file(team, theirs)
+    if links:
+        change_links(team, path, lambda items: [*items, *map(link_values, links)])
+    if tags != own:
+        team.rewrite(path, lambda text: set_values(text, {concepts_key(text): list(tags)}, path))
+    return {"links": (*theirs.links, *links), "concepts": tags or theirs.concepts}
 
 
 def _refuse_unfit(team: Writer, note: Entry) -> None:
