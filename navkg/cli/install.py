@@ -121,8 +121,7 @@ def mcp() -> None:
         raise missing_extra("the MCP server", "mcp")
     from navkg.mcp.server import create_server
 
-    root = str(kb().root)
-    named_by_host = os.environ.get("CLAUDE_PROJECT_DIR")
-    if named_by_host and not setting("root") and not os.path.isdir(os.path.join(root, ".agent")):
-        root = named_by_host
-    create_server(root, setting("agent")).run()
+    base, given = kb(), setting("root")
+    named_by_host = None if given or base.exists else os.environ.get("CLAUDE_PROJECT_DIR")
+    root = named_by_host or (str(base.root) if base.exists else given or os.getcwd())
+    create_server(root, setting("agent"), is_given=bool(given)).run()

@@ -4,18 +4,21 @@ import functools
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import anyio
 from anyio.streams.memory import MemoryObjectSendStream
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, ListRoots, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.stdio import stdio_server
-from mcp.types import Tool, ToolAnnotations
+from mcp.types import ListRootsResult, Tool, ToolAnnotations
 
 from navkg.base.errors import NavkgError, Remedy
 from navkg.base.escaping import escape_tags
 from navkg.base.shipped import __version__
+from navkg.mcp.projects import Projects
 from navkg.mcp.session import ToolSession
 from navkg.mcp.tools import ReadingTools
 from navkg.mcp.writing import WritingTools
@@ -92,8 +95,9 @@ def _method(received: object) -> str | None:
     return getattr(getattr(received, "message", None), "method", None)
 
 
-def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
-    session = _Tools(root, agent)
+def create_server(root: str, agent: str | None = None, *, is_given: bool = True) -> MCPServer[Any]:
+    """Unless `root` is given by the user, it is only where the host happened to start the server."""
+    session = _Tools(Projects(root, is_given=is_given), agent)
     server = _Server("navkg", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: list[tuple[Callable[..., str], ToolAnnotations]] = [
         (session.recall, _READS),
@@ -115,10 +119,15 @@ def create_server(root: str, agent: str | None = None) -> MCPServer[Any]:
 def _explained(tool: Callable[..., str], session: ToolSession) -> Callable[..., str]:
     """The SDK withholds the message of any exception but its own."""
 
+    def ask_for_roots(context: Context[Any, Any]) -> ListRoots | ListRootsResult:
+        offered = context.client_capabilities
+        can_say = offered is not None and offered.roots is not None
+        return ListRoots() if can_say and session.projects.needs_folders else ListRootsResult(roots=[])
+
     @functools.wraps(tool)
-    def call(**arguments: Any) -> str:
+    def call(client: ListRootsResult, **arguments: Any) -> str:
         try:
-            reply = tool(**arguments)
+            reply = session.answer(tool, arguments, [_folder(str(root.uri)) for root in client.roots])
         except NavkgError as error:
             message = error.with_advice(_REMEDIES[error.remedy]) if error.remedy else str(error)
             raise ToolError(escape_tags(message)) from error
@@ -128,7 +137,16 @@ def _explained(tool: Callable[..., str], session: ToolSession) -> Callable[..., 
             warnings = session.take_warnings()
         return "\n".join([reply, *(escape_tags(f"Warning: {warning}") for warning in warnings)])
 
+    # The SDK fills in this parameter, in either protocol, and keeps it out of the schema.
+    asked, signature = Annotated[ListRootsResult, Resolve(ask_for_roots)], inspect.signature(tool)
+    client = inspect.Parameter("client", inspect.Parameter.KEYWORD_ONLY, annotation=asked)
+    call.__annotations__ = {**tool.__annotations__, "client": asked}
+    vars(call)["__signature__"] = signature.replace(parameters=[*signature.parameters.values(), client])
     return call
+
+
+def _folder(uri: str) -> str:
+    return url2pathname(urlsplit(uri).path)
 
 
 def _lean(schema: dict[str, Any]) -> dict[str, Any]:

@@ -3,11 +3,16 @@
 import os
 import re
 import threading
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any
 
-from navkg.base.escaping import framed
+from navkg.base.errors import NavkgError
+from navkg.base.escaping import escape_tags, framed
 from navkg.context.packer import PREFACE
 from navkg.inbox.proposal import ID_PREFIX
 from navkg.kb import KnowledgeBase
+from navkg.mcp.projects import Projects
 from navkg.project import common_git_folder, find_git_folder, find_root
 
 # Claude Code cuts a result at 25,000 tokens, and a token is seldom under two bytes.
@@ -15,9 +20,38 @@ REPLY_BYTES = 40_000
 
 
 class ToolSession:
-    def __init__(self, root: str, agent: str | None) -> None:
-        self._root, self._agent = root, agent
+    def __init__(self, projects: Projects, agent: str | None) -> None:
+        self.projects, self._agent = projects, agent
         self._call = threading.local()
+
+    def answer(self, tool: Callable[..., str], arguments: dict[str, Any], folders: Sequence[str]) -> str:
+        """From each project that the call is for. `folders` are those that the client works in."""
+        calls = self.projects.calls(tool.__name__, arguments, folders, self._has)
+        replies = []
+        for root, given in calls:
+            self._call.root = root
+            if len(calls) == 1:
+                return tool(**given)
+            try:
+                reply = tool(**given)
+            except NavkgError as error:  # one project's fault costs no other its say
+                reply = escape_tags(str(error))
+            replies.append(f"{escape_tags(f'In the project {root!r}:')}\n{reply}")
+        sizes = accumulate(len(reply.encode(errors="replace")) for reply in replies)
+        fitting = replies[: max(1, sum(size <= REPLY_BYTES for size in sizes))]
+        cut = [f"[cut: {len(replies) - len(fitting)} more projects; name a file of one]"] * (fitting != replies)
+        return "\n\n".join([*fitting, *cut])
+
+    @property
+    def _root(self) -> str:
+        return str(self._call.root)
+
+    def _has(self, root: str, id: str) -> bool:
+        kb = KnowledgeBase(root, agent=self._agent)
+        try:
+            return bool(kb.inbox.show(id.replace(",", " ").split()[0]) if is_proposal(id) else kb.show(id))
+        except NavkgError:
+            return False
 
     def _kb(self, agent: str | None = None) -> KnowledgeBase:
         return KnowledgeBase(self._root, agent=agent or self._agent, on_warning=self._warn)
