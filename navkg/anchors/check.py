@@ -30,6 +30,7 @@ class Checker:
     def __init__(self, tree: Tree, *, quick: bool = False) -> None:
         self.tree, self.quick = tree, quick
         self._checked: dict[Anchor, Checked] = {}
+        self.unknown: set[str] = set()  # the checked paths whose code can't be read here. They count as fresh.
 
     @cached_property
     def past(self) -> "Past":
@@ -69,14 +70,20 @@ class Checker:
 
     def _in_place(self, anchor: Anchor) -> Checked | None:
         if not (anchor.symbol or anchor.fingerprint):
-            return (FRESH, anchor) if self.tree.has_match(anchor.path) else None
+            if self.tree.has_match(anchor.path):
+                return FRESH, anchor
+            return self._unknown(anchor) if self.tree.is_out_of_reach(anchor.path) else None
         if now := self._at(anchor, anchor.path, anchor.symbol):
             is_same = not anchor.fingerprint or self.tree.is_as_pinned(now.path, now.symbol, anchor.fingerprint)
             return FRESH if is_same else CHANGED, now
-        if self.tree.is_out_of_reach(anchor.path):
-            return FRESH, anchor
+        if self.tree.is_out_of_reach(anchor.path) or self.tree.is_too_large(anchor.path, anchor.symbol):
+            return self._unknown(anchor)
         now = None if anchor.fingerprint else self._loosely(anchor)
         return (FRESH, now) if now else None
+
+    def _unknown(self, anchor: Anchor) -> Checked:
+        self.unknown.add(anchor.path)
+        return FRESH, anchor
 
     def _at(self, anchor: Anchor, path: str, symbol: str | None) -> Anchor | None:
         fingerprint = self.tree.fingerprint(path, symbol)
@@ -114,6 +121,8 @@ class Checker:
         if found is None:
             return GONE, None
         path, symbol, unchanged = found
+        if not path:
+            return self._unknown(anchor)
         there = self._in_place(anchor.replace(path=path, symbol=symbol))
         if there is None or there[1] is None:
             return GONE, None

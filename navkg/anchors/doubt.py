@@ -52,7 +52,7 @@ def doubts(checker: Checker, note: Note) -> list[Doubt | None]:
 def _doubt(checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None) -> Doubt | None:
     if state in OUTDATED and anchor.fingerprint and not anchor.evidence:
         anchor = _from_history(checker, note, anchor)
-    rests_on_something = (anchor.evidence or anchor.names) and not checker.tree.is_out_of_reach(anchor.path)
+    rests_on_something = (anchor.evidence or anchor.names) and (now or anchor).path not in checker.unknown
     if rests_on_something and (found := _remembered(checker, note, anchor, state, now or anchor)):
         return found._replace(reason=f"{anchor_text(anchor)} is gone") if state == GONE else found
     if state in OUTDATED and not anchor.evidence:

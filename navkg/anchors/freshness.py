@@ -1,6 +1,7 @@
 """Mark the notes that a read is about to show. While their files are unchanged, this parses nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from navkg.index.cache import Cache
@@ -52,17 +53,19 @@ def may_have_left_source(project: Project, note: Note) -> bool:
 def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
     """One that there is no time to check stays unmarked, and `cache.unchecked` gets its id."""
     project = cache.project.code
-    checkers: dict[str | None, Any] = {None: cache.checker}
+    checkers: dict[str | None, Any] = {}
     for note in notes:
         if (note.anchors or may_have_left_source(project, note)) and follows_this_code(note):
             from navkg.anchors.check import Checker, tree_of
             from navkg.anchors.doubt import judged
+            from navkg.anchors.stalls import Stalls
 
-            if not checkers.get(note.personal):
+            if note.personal not in checkers:
                 code = project.for_personal_notes(PRIVATE) if note.personal else project
-                checkers[note.personal] = Checker(tree_of(code), quick=True)
+                warm = None if note.personal else cache.checker
+                checkers[note.personal] = Stalls(warm or Checker(tree_of(code), quick=True))
             try:
-                note = judged(checkers[note.personal], note)
+                note = checkers[note.personal].attempt(note.id, partial(judged, note=note))
             except OutOfTimeError:
                 cache.unchecked.add(note.id)
         yield note

@@ -10,7 +10,7 @@ from navkg.index.database import if_intact, with_checksum
 from navkg.project import Project
 
 # Raise the number when the same files give other symbols or fingerprints, as they do with a new language.
-_WRITTEN_BY = f"{__version__} 3"
+_WRITTEN_BY = f"{__version__} 4"
 _VERSIONS_KEPT = 4  # a file differs between the working tree, the index, HEAD and another branch
 
 
@@ -25,6 +25,7 @@ class Memo:
     def __init__(self, project: Project) -> None:
         state = project.state_folder()
         self._folder = state and os.path.join(state, "anchors")
+        self.stored = 0  # how many values this call has added
 
     def get(self, subject: str, version: str = "") -> Any:
         return self._load(subject).get(version)
@@ -43,6 +44,7 @@ class Memo:
             with open(temporary, "wb") as file:
                 file.write(with_checksum(marshal.dumps((_WRITTEN_BY, subject, versions))))
             os.replace(temporary, self._path(subject))
+            self.stored += 1
         except OSError:  # a full disk costs speed, not the answer
             return
 

@@ -11,8 +11,9 @@ from navkg.anchors.memo import Memo, version_of
 from navkg.base import globs
 from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.paths import TOOL_FOLDERS
-from navkg.base.text import composed
-from navkg.project import Project, may_be_sparse
+from navkg.base.text import composed, with_slashes
+from navkg.model import last_name
+from navkg.project import Project, find_git_folder, may_be_sparse, submodules
 
 if TYPE_CHECKING:
     from navkg.symbols.read import Symbol
@@ -82,7 +83,51 @@ class Tree(ABC):
             self._former[path] = former
 
     def is_out_of_reach(self, path: str) -> bool:
-        """Whether a file exists, but neither the disk nor this clone has its content."""
+        """Whether code may be at a path or glob that was not found, though this tree can't have its content."""
+        plain = path.strip("/")
+        return any(
+            f"{plain}/".startswith(f"{folder}/") or globs.compiled(plain).reaches_into(folder)
+            for folder in self._closed_submodules
+        )
+
+    def is_too_large(self, path: str, symbol: str | None) -> bool:
+        """Whether a symbol was not found only because its file is not parsed."""
+        data = self.read(path) if symbol else None
+        return data is not None and len(data) > PARSED_BYTES and last_name(symbol or "").encode() in data
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores a path that is not here. Another checkout may have it."""
+        from navkg.git.worktree import is_ignored
+
+        absolute = os.path.join(self.project.root, path)
+        if "\0" in path or self.read(path) is not None or not (found := find_git_folder(os.path.dirname(absolute))):
+            return False
+        inner = with_slashes(os.path.relpath(absolute, found[0]))
+        # A pattern such as `build/` matches only what git knows to be a folder.
+        return is_ignored(found[0], inner) or (
+            "." not in inner.rpartition("/")[2] and is_ignored(found[0], f"{inner}/")
+        )
+
+    @property
+    def lacks_files(self) -> bool:
+        """Whether a search may miss files of the repository itself."""
+        return False
+
+    @cached_property
+    def _closed_submodules(self) -> list[str]:
+        found = find_git_folder(self.project.root)
+        pending, closed = submodules(found[0]) if found else [], []
+        while pending:
+            if not self.project.contains(folder := pending.pop()) or folder == self.project.root:
+                continue
+            if self._enters(folder):
+                pending += (inner for inner in submodules(folder) if inner.startswith(folder + os.sep))
+            elif os.path.isdir(folder) or may_be_sparse(self.project.root):
+                closed.append(self.project.stored(folder))
+        return closed
+
+    def _enters(self, submodule: str) -> bool:
+        """A commit holds none of its submodules' files."""
         return False
 
     def has_match(self, pattern: str) -> bool:
@@ -165,7 +210,16 @@ class WorkingTree(Tree):
             yield from map(found.get, paths[start : start + _READ_AT_ONCE])
 
     def is_out_of_reach(self, path: str) -> bool:
-        return path in self._left_out and self.read(path) is None
+        return (path in self._left_out and self.read(path) is None) or super().is_out_of_reach(path)
+
+    @cached_property
+    def lacks_files(self) -> bool:
+        from navkg.git.partial import is_partial
+
+        return bool(self._left_out) and is_partial(self.project.root)
+
+    def _enters(self, submodule: str) -> bool:
+        return os.path.exists(os.path.join(submodule, ".git"))
 
     def paths(self) -> list[str]:
         from navkg.git import worktree
@@ -185,7 +239,13 @@ class WorkingTree(Tree):
     def files_with(self, words: Sequence[str]) -> list[str]:
         from navkg.git import grep
 
-        return grep.files_with(self.project.root, words[0] if words else "", timeout=self.share.timeout())
+        root, word = self.project.root, words[0] if words else ""
+        found = grep.files_with(root, word, timeout=self.share.timeout())
+        if self._left_out and not self.lacks_files:
+            found += (
+                path for path in grep.files_with(root, word, "HEAD", self.share.timeout()) if path in self._left_out
+            )
+        return found
 
     def has_match(self, pattern: str) -> bool:
         if pattern not in self._matched:

@@ -12,6 +12,12 @@ def in_repository(root: str) -> bool:
     return find_git_folder(root) is not None
 
 
+def inner_repositories(root: str, paths: Iterable[str]) -> set[str]:
+    """The submodules, and other clones below `root`, that hold these files."""
+    found = filter(None, (find_git_folder(os.path.dirname(os.path.join(root, path))) for path in paths))
+    return {top[len(root) + 1 :].replace(os.sep, "/") for top, _ in found if len(top) > len(root)}
+
+
 def require_repository(root: str) -> None:
     locate(root)
 

@@ -74,6 +74,13 @@ class Project:
         twin.personal, twin._config = whose, self._config
         return twin
 
+    def searching_at_most(self, seconds: float) -> "Project":
+        """The same project, with no more than that time for searches of the code."""
+        budget = self.budget.replace(code=self.budget.code.at_most(seconds))
+        hurried = Project(self.root, warn=self.warn, budget=budget, state=self._state)
+        hurried.personal, hurried._config = self.personal, self._config
+        return hurried
+
     def forget_config(self) -> None:
         self._config = None
 

@@ -28,6 +28,9 @@ class Share(Record):
     def is_spent(self) -> bool:
         return self.seconds_left() <= 0
 
+    def at_most(self, seconds: float) -> "Share":
+        return Share(ends=min(self.ends, time.monotonic() + seconds))
+
     def require(self) -> None:
         if self.is_spent():
             raise OutOfTimeError

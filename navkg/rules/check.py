@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 
 from navkg.anchors.check import Checker
-from navkg.anchors.following.past import GitTree
+from navkg.anchors.following.past import GitTree, WithSubmodules
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.base.errors import GitError
 from navkg.base.record import Record
@@ -66,7 +66,14 @@ def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) ->
     if worktree.in_repository(project.root):
         head = commits.head(project.root)
         changed = commits.changed_since(project.root, head, project.budget.code.timeout())
-    found = _added(suspects, checker, _files(project, changed), _parents(project, head, fetch=False))
+    parents = _parents(project, head, fetch=False)
+    if folders := worktree.inner_repositories(project.root, written):
+        parents[0] = WithSubmodules(project, head, folders)
+        for folder in folders:
+            root = project.path(folder)
+            inner = commits.changed_since(root, commits.head(root), project.budget.code.timeout())
+            changed += (f"{folder}/{path}" for path in inner)
+    found = _added(suspects, checker, _files(project, changed), parents)
     return _breaches((rule, line) for rule, line in found if was_written(line))
 
 

@@ -54,7 +54,7 @@ def pin_again(writer: Writer, note: Entry, path: str) -> str:
             writer.project.warn(
                 f"{anchor_text(anchor)} is gone; `navkg anchor remove {note.id} ANCHOR` drops an anchor"
             )
-        elif anchor.watch and not checker.tree.is_out_of_reach(now.path):
+        elif anchor.watch and now.path not in checker.unknown:
             now = _at(anchor, now).replace(fingerprint=now.fingerprint or checker.tree.fingerprint(now.path, None))
             pinned[anchor] = now.replace(evidence=renewed(search, now, freshness != CHANGED, note.summary, body))
     done = dict(zip(pinned, with_evidence(search, list(pinned.values()), note.summary, body), strict=True))

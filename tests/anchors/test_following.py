@@ -210,6 +210,17 @@ def test_a_function_that_is_cut_and_pasted_has_moved_at_once(repo, kb, git, eith
     assert (len(on(kb, "b.go")), on(kb, "a.go")) == (1, [])
 
 
+def test_a_copy_that_was_made_before_its_original_was_cut_has_moved(repo, kb, either_size):
+    repo.write("a.go", f"package pay\n\n{CHARGE}")
+    id = anchored(kb, "Charging twice is possible", "a.go::Charge", type="pitfall")
+    repo.commit_all()
+    repo.write("b.go", f"package pay\n\n{CHARGE}")
+    time.sleep(0.05)  # so that the copy is older than the last look
+    assert on(kb, "b.go") == on(kb, "b.go") == []
+    repo.write("a.go", "package pay\n")
+    assert on(kb, "b.go") == [id]
+
+
 def test_a_line_that_is_cut_and_pasted_ends_the_doubt_at_once(repo, kb, memory):
     repo.write(SESSION, CHANGED)
     assert kb.recall("cookie")[0].doubted

@@ -1,13 +1,16 @@
 """What a hook has no time for is not lost."""
 
+import time
+
 import pytest
 
 from navkg import KnowledgeBase
+from navkg.anchors.following.moves import MoveSearch
 from navkg.hook.handlers import HookHandlers
 from navkg.hook.hosts import Call
 from navkg.hook.touched import Access
 from navkg.project import Project
-from navkg.project.budget import UNLIMITED
+from navkg.project.budget import UNLIMITED, Budget, OutOfTimeError, Share
 from tests.anchors.project import CHANGED, SESSION, SOURCE
 from tests.support import NO_TIME, Repo
 
@@ -82,3 +85,22 @@ def test_a_source_that_is_not_indexed_yet_binds_all_the_same(repo, kb, tmp_path)
 @pytest.mark.parametrize("option", ["-h", "--help"])
 def test_the_hook_command_has_help(repo, option):
     assert "session-start" in repo.run("hook", option).stdout
+
+
+def test_a_search_that_gains_nothing_is_not_paid_for_by_every_hook(repo, kb, rule, monkeypatch):
+    (repo.root / SESSION).rename(repo.root / "login.py")
+    allowed = []
+
+    def too_slow(search, anchor):
+        allowed.append(search._tree.share.seconds_left())
+        raise OutOfTimeError
+
+    def hook():
+        return read(repo, "login.py", Budget(code=Share(ends=time.monotonic() + 100)))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(MoveSearch, "new_place", too_slow)
+        assert [hook() for _ in range(5)] == [""] * 5
+    assert allowed[0] > 50 and max(allowed[-3:]) < 1
+    kb.anchors.verify()
+    assert rule in hook()

@@ -37,7 +37,7 @@ def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor)
     lost = tuple(pair for pair in changed.items() if not _is_beside_the_point(*pair, summary))
     wanted = (*anchor.names, *(_own_name(anchor, summary) if state == GONE else ()))
     homes = {name: search.home_of(name, place.path) for name in wanted}
-    names = [name for name, home in homes.items() if not home]
+    names = [name for name, home in homes.items() if not (home or tree.lacks_files)]
     reason = None
     if lost:
         before, after = lost[0]
@@ -46,7 +46,7 @@ def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor)
         reason = name_reason(names[0])
     elif state == CHANGED and (pair := _swapped(search, anchor, place, summary)):
         reason = f"{_quoted(pair[0])} now comes after {_quoted(pair[1])} in {place.path}"
-    return Verdict(reason, lost, {*moved_to, *filter(None, homes.values())}, not (lost or names))
+    return Verdict(reason, lost, {*moved_to, *filter(None, homes.values())}, not lost and all(homes.values()))
 
 
 def name_reason(name: str) -> str:

@@ -44,7 +44,7 @@ def left_source(tree: "Tree", note: Note) -> str | None:
         return None
     if tree.read(source) is not None:
         return changed
-    return None if tree.is_out_of_reach(source) else f"its source {source} is gone"
+    return None if tree.is_out_of_reach(source) or tree.is_ignored(source) else f"its source {source} is gone"
 
 
 def _holds(tree: "Tree", path: str, wanted: list[str]) -> bool:

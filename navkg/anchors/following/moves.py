@@ -19,6 +19,7 @@ from navkg.symbols.grammars import clean
 Place = tuple[str, str | None]  # a path, and a symbol in it
 Found = tuple[str, str | None, str | None]  # a place, and the fingerprint that the code has there if it is unchanged
 
+_UNKNOWN: Found = ("", None, None)  # it may be where it was, in another checkout
 _MAX_MOVES = 8
 
 
@@ -31,6 +32,13 @@ class MoveSearch:
         self._texts: dict[str, bytes] = {}
 
     def new_place(self, anchor: Anchor) -> Found | None:
+        """A file that git ignores and has never held leaves no trail, and its like elsewhere is only a sample."""
+        is_ignored = self._tree.is_ignored(anchor.path)
+        if is_ignored and not self._past.deletions(anchor.path):
+            return _UNKNOWN
+        return self._searched(anchor) or (_UNKNOWN if is_ignored else None)
+
+    def _searched(self, anchor: Anchor) -> Found | None:
         try:
             if not (anchor.symbol or anchor.fingerprint):
                 return self._area(anchor.path)

@@ -101,6 +101,24 @@ class GitTree(Tree):
         return "" if ".." in path.split("/") else f"{self.head}:./{path}"
 
 
+class WithSubmodules(GitTree):
+    """A commit, and the last commit of each of the repositories at `folders` inside it."""
+
+    def __init__(self, project: Project, commit: str | None, folders: Iterable[str]) -> None:
+        super().__init__(project, commit or "HEAD", None if commit else {}, fetch=False)
+        self._inner = {
+            f"{folder}/": GitTree(
+                Project(project.path(folder), budget=project.budget), "HEAD", memo=self.memo, fetch=False
+            )
+            for folder in sorted(folders, reverse=True)  # the innermost first
+        }
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        for path, data in zip(paths, super().read_many(paths), strict=True):
+            folder = next(filter(path.startswith, self._inner), None)
+            yield data if folder is None else self._inner[folder].read(path.removeprefix(folder))
+
+
 class _Pinned(GitTree):
     """A commit that has an anchor's code as it was pinned, in the file `former`. The memo keeps that file."""
 

@@ -10,8 +10,8 @@ import time
 from binascii import crc32
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
 
 from navkg.anchors.memo import Memo
 from navkg.anchors.state import file_stamp, history_stamp
@@ -24,12 +24,13 @@ from navkg.project import Project
 from navkg.project.budget import OutOfTimeError
 
 if TYPE_CHECKING:
+    from navkg.anchors.check import Checker
     from navkg.anchors.tree import WorkingTree
 
 Moves = dict[tuple[str, str | None, str | None], tuple[str, str | None]]  # by path, symbol and fingerprint
 
 _SUBJECT = "moves of anchors"
-_FEW_FILES = 100  # of more than these, only those that may matter to a read are parsed or looked at
+_FEW_FILES = 100  # of more than these, only those that may matter to a read are parsed
 _CLOCK_TICK = 0.01  # by which a file's time may lag
 
 
@@ -70,8 +71,6 @@ class _Known:
         self.history = ""
         self.named: dict[str, str] = {}  # paths by the names of their code; joined by NUL, which loads fastest
         self.stamps: dict[str, int] = {}  # of the files that all this rests on
-        self.compared_at = 0.0  # when all of those were last compared
-        self.folders: dict[str, int] = {}  # the stamps of their folders at that time
         # By path, its anchors as a number and the files that they rest on. Packed, since a warm read needs none.
         self.looked_at = marshal.dumps({})
         self.unfinished: set[str] = set()  # paths that there was no time for
@@ -97,23 +96,13 @@ class _Survey:
         due.update(path for path in known.lost if history != known.history or self._may_be_found(path))
         if due or written or not same_notes:
             self._catch_up(due, written, same_notes=same_notes)
-        elif known.compared_at != self._started:
-            return known.moves
-        known.notes_mark, known.history = mark, history
-        self._memo.put(_SUBJECT, "", vars(known))
+            known.notes_mark, known.history = mark, history
+            self._memo.put(_SUBJECT, "", vars(known))
         return known.moves
 
     def _written(self) -> set[str]:
-        """The files that have changed. Of many, the related ones are enough while no code can have come or gone."""
-        known, files = self._known, set(self._known.stamps)
-        if len(files) > _FEW_FILES:
-            is_old = self._changed_at < known.compared_at <= self._started
-            if is_old and all(file_stamp(self._root + path) == stamp for path, stamp in known.folders.items()):
-                files &= self._related(files).union(*((old[0], new[0]) for old, new in known.moves.items()))
-            else:
-                known.compared_at = self._started
-                known.folders = {path: file_stamp(self._root + path) for path in set(map(os.path.dirname, files))}
-        return {path for path in files if file_stamp(self._root + path) != known.stamps[path]}
+        """Every file is compared: code that was cut from one may be in any other, however old, under any name."""
+        return {path for path, stamp in self._known.stamps.items() if file_stamp(self._root + path) != stamp}
 
     def _may_be_found(self, path: str) -> bool:
         """Until its loss is committed, code may yet arrive under any name."""
@@ -150,6 +139,7 @@ class _Survey:
 
     def _catch_up(self, due: set[str], written: set[str], *, same_notes: bool) -> None:
         from navkg.anchors.check import Checker
+        from navkg.anchors.stalls import Stalls
         from navkg.anchors.tree import WorkingTree
 
         known = self._known
@@ -166,10 +156,12 @@ class _Survey:
         to_parse = due if len(due) <= _FEW_FILES else likely.union(known.lost, (path for path, _, _ in known.moves))
         self._cache.checker = Checker(tree := WorkingTree(self._project), quick=True)
         known.unfinished = set(due)
-        with suppress(OutOfTimeError):
-            for path in sorted(due, key=lambda path: (path not in likely, os.path.lexists(self._root + path), path)):
-                tree.share.require()
-                self._look_at(tree, path, anchors[path], parse=path in to_parse)
+        stalls = Stalls(self._cache.checker)
+        for path in sorted(due, key=lambda path: (path not in likely, os.path.lexists(self._root + path), path)):
+            if tree.share.is_spent():
+                break
+            with suppress(OutOfTimeError):
+                stalls.attempt(path, partial(self._look_at, path=path, anchors=anchors[path], parse=path in to_parse))
                 known.unfinished.remove(path)
         known.stamps = {file: known.stamps[file] for _, files in looked_at.values() for file in files}
         known.looked_at = marshal.dumps(looked_at)
@@ -183,10 +175,10 @@ class _Survey:
                 by_path.setdefault(anchor.path, []).append(anchor)
         return by_path
 
-    def _look_at(self, tree: "WorkingTree", path: str, anchors: list[Anchor], *, parse: bool) -> None:
+    def _look_at(self, checker: "Checker", path: str, anchors: list[Anchor], *, parse: bool) -> None:
         from navkg.anchors.check import FRESH
 
-        known, checker = self._known, self._cache.checker
+        known, tree = self._known, cast("WorkingTree", checker.tree)
         self._forget(path)
         self._looked_at[path] = _signature(anchors), set()
         self._watch(path, tree.spelled(path))
