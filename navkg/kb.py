@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from navkg.api.reading import Reading
@@ -124,16 +125,18 @@ class KnowledgeBase(Reading, Writing):
         setup = initialise(self._session.project(), track_graph=track_graph, documents=documents, dry_run=dry_run)
         return seeded(self._session.project(), setup, dry_run=dry_run) if seed else setup
 
-    def learn(self, since: str | None = None, *, dry_run: bool = False) -> "Learned":
+    def learn(self, since: str | None = None, *, fetch: bool = True, dry_run: bool = False) -> "Learned":
         """Fill the inbox from explained reverts and fixes, finished tasks' decisions and comments that warn.
 
         `since` is a revision or a date. A commit is read only once, and nothing is proposed twice.
+        Without `fetch`, a partial clone uses only what it has.
         """
+        from navkg.git.partial import offline
         from navkg.git.worktree import require_repository
         from navkg.learn.run import learn
 
         if since is not None and not since.strip():
             raise InvalidInputError("`since` is empty; give a revision or a date")
         require_repository(self._session.root)
-        with self._session.read() as cache:
+        with self._session.read() as cache, nullcontext() if fetch else offline():
             return learn(cache, since, dry_run=dry_run)

@@ -6,6 +6,7 @@ ends its pattern, which keeps the time linear.
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from navkg.base.errors import SecretError
@@ -14,7 +15,7 @@ from navkg.base.record import Record
 from navkg.base.text import decode
 
 T = TypeVar("T")
-WITHHELD = "Withheld: this note holds what looks like a secret"
+WITHHELD = "[secret withheld]"
 _ALNUM, _URLSAFE, _BASE64, _HEX = "[A-Za-z0-9]", "[A-Za-z0-9_-]", "[A-Za-z0-9+/]", "[0-9a-f]"
 # What it is, the prefixes that its issuer gives it, and what follows them.
 _TOKENS = (
@@ -100,12 +101,17 @@ _MADE_UP = r"(?i)example|redacted|placeholder|your[_-]|changeme|x{6}|\*{3}"
 _LOOPBACK = ("localhost", "127.0.0.1", "0.0.0.0", "[::1]", "host.docker.internal")
 # The end of the signature in jwt.io's sample, which most writing on web tokens quotes.
 _SAMPLE_SIGNATURE = "POk6yJV_adQssw5c"
+# What may be left of a value where its pattern has seen enough: of a word, and of a key that has lost its last line.
+_REST_OF_TOKEN = r"(?a)(?:\.?[\w=-])*+"
+_REST_OF_VALUE = r"(?a)(?:\.?[\w=+/~%-])*+"
+_REST_OF_KEY = rf"""{_BASE64}*+=*+(?:[\s>"',+#]{{1,80}}+(?:{_BASE64}{{20,}}+=*+|{_BASE64}{{1,19}}+=++))*+"""
+_END_OF_KEY = r"""[\s\w>"',+#/=-]{0,200}?-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"""
 
 
 def find_secrets(text: str) -> list[tuple[str, int, str]]:
     """What each secret is, its line and its text. The text is for comparing, never for showing."""
-    # In JSON and code, a line break is written out. What can't be seen may split a secret, or be all that bounds it.
-    text = text.replace("\\n", "  ").replace("\\r", "  ").replace("\\t", "  ")
+    # What can't be seen may split a secret, or be all that bounds it.
+    text = _spaced(text)
     found: dict[str, tuple[str, int, str]] = {}
     for reading in dict.fromkeys((text, strip_invisible(text.replace("\r\n", "\n")))):
         line, counted, covered = 1, 0, 0
@@ -139,22 +145,111 @@ def holds_secret(value: object) -> bool:
 
 
 def withheld(value: T) -> T:
-    """`value` with each text that holds a secret replaced whole, since where a secret ends is not always known."""
+    """`value` with each secret in its texts masked, and all else as it is."""
     if not holds_secret(value):
         return value
-    clean: Any = WITHHELD
-    if isinstance(value, Record):
+    clean: Any = value
+    if isinstance(value, str):
+        clean = _masked(value)
+    elif isinstance(value, Record):
         clean = value.replace(**{name: withheld(item) for name, item in vars(value).items()})
     elif isinstance(value, Mapping):
         clean = {withheld(key): _withheld_under(key, item) for key, item in value.items()}
     elif isinstance(value, list | tuple):
-        clean = (list if isinstance(value, list) else tuple)(map(withheld, value))
+        are_lines = all(isinstance(item, str) and "\n" not in item for item in value)  # which one key may span
+        items = _masked("\n".join(value)).split("\n") if are_lines else map(withheld, value)
+        clean = (list if isinstance(value, list) else tuple)(items)
     return clean  # type: ignore[no-any-return]
+
+
+def restored(new: str, old: str, where: str) -> str:
+    """`new` with the secrets of `old` back, where an edit that began from masked text has their masks."""
+    if new.count(WITHHELD) <= old.count(WITHHELD) or not find_secrets(old):
+        return new
+    kept, secrets = _split(old)
+    lost = [at for at, secret in enumerate(secrets) if new.count(secret) < old.count(secret)]
+    if not lost and secrets:
+        return new
+    parts, shown = new.split(WITHHELD), WITHHELD.join(kept).split(WITHHELD)
+    places = [sum(part.count(WITHHELD) + 1 for part in kept[: at + 1]) - 1 for at in range(len(kept))]
+    found: dict[int, int] = {}
+    lines = {at: _line_around(shown, places[at]) for at in lost}
+    for at, line in lines.items():
+        same = (gap for gap in range(len(parts) - 1) if gap not in found and _line_around(parts, gap) == line)
+        if (gap := next(same, None)) is not None:
+            found[gap] = at
+    gaps = [gap for gap in range(len(parts) - 1) if gap not in found]
+    left = [at for at in lost if at not in found.values()]
+    has_twin = any(
+        lines[at] == lines[other] and secrets[at] != secrets[other] for at in left for other in found.values()
+    )
+    if len(gaps) == len(left) == 1 and WITHHELD not in old and not has_twin:
+        found[gaps[0]] = left[0]
+    elif has_twin or not secrets or (left and len(gaps) > old.count(WITHHELD)):
+        raise SecretError(
+            f"{WITHHELD} stands for text in {where}, and it isn't clear which, so nothing was saved. "
+            "Leave the lines that have it as they are, or edit the file itself"
+        )
+    fills = [secrets[found[gap]] if gap in found else WITHHELD for gap in range(len(parts) - 1)]
+    return "".join(part + fill for part, fill in zip(parts, [*fills, ""], strict=True))
+
+
+def _line_around(parts: list[str], gap: int) -> tuple[str, str]:
+    before, after = WITHHELD.join(parts[: gap + 1]), WITHHELD.join(parts[gap + 1 :])
+    return before.rpartition("\n")[2].strip(), after.partition("\n")[0].strip()
 
 
 def _withheld_under(key: object, item: object) -> object:
     """The key may be what shows its value to be a secret."""
-    return WITHHELD if isinstance(item, str) and holds_secret({key: item}) else withheld(item)
+    if not isinstance(item, str):
+        return withheld(item)
+    label, text = f"{key}: ", withheld(f"{key}: {item}")
+    return text.removeprefix(label) if text.startswith(label) else withheld(item)
+
+
+def _masked(text: str) -> str:
+    text = WITHHELD.join(_split(text)[0])
+    if find_secrets(text):  # one that invisible characters split
+        text = WITHHELD.join(_split(strip_invisible(text.replace("\r\n", "\n")))[0])
+    return WITHHELD if find_secrets(text) else text
+
+
+def _split(text: str) -> tuple[list[str], list[str]]:
+    """The texts around the secrets, and the secrets."""
+    bounds = [0]
+    for name, match in sorted(_matches(_spaced(text)), key=lambda one: one[1].start()):
+        if match.end() <= bounds[-1]:
+            continue
+        start, end = _extent(name, match)
+        if start <= bounds[-1] and len(bounds) > 1:
+            bounds[-1] = max(end, bounds[-1])
+        else:
+            bounds += [start, end]
+    pieces = [text[start:end] for start, end in pairwise([*bounds, len(text)])]
+    return pieces[::2], pieces[1::2]
+
+
+def _extent(name: str, match: re.Match[str]) -> tuple[int, int]:
+    """Of the secret itself: all of a token or a key, but neither its name nor the address that it is in."""
+
+    def past(pattern: str, at: int) -> int:
+        return found.end() if (found := re.compile(pattern).match(match.string, at)) else at
+
+    if "password" in match.re.groupindex:
+        return match.span("password")
+    if match[0].startswith(("-----BEGIN", "Private-Lines")):
+        return match.start(), past(_END_OF_KEY, past(_REST_OF_KEY, match.end()))
+    if match[0].startswith("T3BlbkFJ"):  # the middle of its key
+        before = match.string[max(0, match.start() - 200) : match.start()]
+        return match.start() - len(re.split(r"[^\w-]", before)[-1]), match.end()
+    if any(name == kind and match[0].startswith(tuple(prefixes.split())) for kind, prefixes, _ in _TOKENS):
+        return match.start(), past(_REST_OF_TOKEN, match.end())
+    return match.start(match.lastindex or 0), past(_REST_OF_VALUE, match.end())
+
+
+def _spaced(text: str) -> str:
+    """In JSON and code, a line break is written out. Every character keeps its place."""
+    return text.replace("\\n", "  ").replace("\\r", "  ").replace("\\t", "  ")
 
 
 def _flattened(value: object) -> str:

@@ -92,7 +92,7 @@ def carry_out(base: KnowledgeBase, choices: Choices) -> list[str]:
 def fill_inbox(base: KnowledgeBase, setup: Setup) -> int:
     """How many proposals wait. A history that can't be read is no reason for `init` to fail."""
     try:
-        return base.learn().waiting if setup.in_repository else 0
+        return base.learn(fetch=False).waiting if setup.in_repository else 0
     except NavkgError as error:
         say(f"navkg: warning: the inbox was not filled from git's history (`navkg learn` tries again): {error}")
         return 0

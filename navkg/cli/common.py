@@ -13,6 +13,7 @@ from navkg.base.checks import name_list
 from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import json_for_terminal
 from navkg.base.record import as_json
+from navkg.base.secrets import withheld
 from navkg.base.text import decode
 from navkg.cli.terminal import print_text, progress_bar, shell_base
 from navkg.cli.terminal import say as say
@@ -134,7 +135,7 @@ def emit(value: object, text: str | Callable[[], str]) -> None:
 
 def print_json(value: object) -> None:
     # In parts: all the pieces of a long report at once take many times its size.
-    pieces = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(as_json(value))
+    pieces = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(withheld(as_json(value)))
     while part := "".join(islice(pieces, 10_000)):
         print(json_for_terminal(part), end="")
     print()

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Self
 
 from navkg.base.escaping import for_terminal
+from navkg.base.secrets import withheld
 from navkg.kb import KnowledgeBase
 
 if TYPE_CHECKING:
@@ -65,9 +66,9 @@ def shell_base(progress: ProgressBar | None, root: str | None = None, agent: str
 def print_text(text: str | Callable[[], str]) -> None:
     """No text, no output."""
     if rendered := text if isinstance(text, str) else text():
-        print(for_terminal(rendered))
+        print(for_terminal(withheld(rendered)))
 
 
 def say(message: str) -> None:
     """For the person, whatever the output's format."""
-    print(for_terminal(message), file=sys.stderr)
+    print(for_terminal(withheld(message)), file=sys.stderr)

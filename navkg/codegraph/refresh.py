@@ -19,7 +19,7 @@ from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.project import Project
 
 # Raise this when the same files would give other facts or edges: the graph is then made again.
-FACTS_VERSION = 8
+FACTS_VERSION = 9
 
 
 def refresh(project: Project, index: CodeIndex[Any], concepts: Mapping[str, str], under: str, paths: list[str]) -> int:

@@ -1,7 +1,10 @@
 """A partial clone lacks old objects. A command that needs them fetches them together; a hook never does."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from navkg.base.errors import GitError
 from navkg.git.run import ONLINE, fields, git, line, locate
@@ -16,6 +19,18 @@ _COMMANDS = (
 _NO_EXTRAS = {"core.hooksPath": os.devnull, "gc.auto": "0", "maintenance.auto": "false"}
 _LACKING = "this is a partial clone that lacks the history needed"
 _ADVICE = "`git fetch --refetch --no-filter` brings all of it"
+_IDS_A_COMMAND = 400
+_is_offline = ContextVar("is_offline", default=False)
+
+
+@contextmanager
+def offline() -> Iterator[None]:
+    """Meanwhile, what would need a fetch fails."""
+    token = _is_offline.set(True)
+    try:
+        yield
+    finally:
+        _is_offline.reset(token)
 
 
 def is_partial(root: str) -> bool:
@@ -44,15 +59,24 @@ def fetch(root: str, ids: Iterable[str]) -> None:
     """As git does it for one object."""
     promisors = line(root, "config", "--name-only", "--get-regexp", r"^remote\..*\.promisor$", ok=(0, 1)).split()
     remote = promisors[0].removeprefix("remote.").removesuffix(".promisor") if promisors else "origin"
-    options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
-    _online(root, "fetch", *options, "--stdin", "--", remote, stdin=_lines(ids))
+    options = ("--quiet", "--no-tags", "--recurse-submodules=no", "--filter=blob:none")
+    if tuple(map(int, re.findall(r"\d+", line(root, "version"))[:2])) >= (2, 29):
+        _online(root, "fetch", *options, "--no-write-fetch-head", "--stdin", "--", remote, stdin=_lines(ids))
+        return
+    wanted = sorted(ids)
+    for start in range(0, len(wanted), _IDS_A_COMMAND):
+        _online(root, "fetch", *options, "--", remote, *wanted[start : start + _IDS_A_COMMAND])
 
 
 def _online(root: str, *arguments: str, stdin: bytes = b"") -> bytes:
-    listed = fields(git(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", _COMMANDS, ok=(0, 1)))
-    for scope, key in zip(listed[::2], listed[1::2], strict=True):
-        if scope in ("local", "worktree"):
-            raise GitError(f"{_LACKING}, and navkg doesn't run the command in the repository's {key}; {_ADVICE}")
+    if _is_offline.get():
+        raise GitError(f"{_LACKING}; `navkg learn` fetches it")
+    # Git refuses `--worktree` where worktrees have no settings of their own.
+    for scope, ok in (("--local", (0, 1)), ("--worktree", (0, 1, 128))):
+        if keys := fields(
+            git(root, "config", scope, "--includes", "-z", "--name-only", "--get-regexp", _COMMANDS, ok=ok)
+        ):
+            raise GitError(f"{_LACKING}, and navkg doesn't run the command in the repository's {keys[0]}; {_ADVICE}")
     settings = {**_NO_EXTRAS, "fetch.negotiationAlgorithm": "noop"}
     try:
         return git(root, *arguments, stdin=stdin, env=ONLINE, settings=settings, timeout=_FETCH_SECONDS)

@@ -57,6 +57,9 @@ class Call:
 
     def reply(self, context: str) -> str:
         """Context alone: no key here allows, denies or blocks anything."""
+        from navkg.base.secrets import withheld  # most hooks have nothing to say
+
+        context = withheld(context)
         if self.host == "gemini":
             context = _with_wide_brackets(context)
         event = self.text("hook_event_name", "hookEventName")

@@ -2,7 +2,7 @@
 
 from navkg.base.errors import GitError
 from navkg.base.record import recast
-from navkg.base.secrets import holds_secret, withheld
+from navkg.base.secrets import WITHHELD, withheld
 from navkg.git import commits, worktree
 from navkg.hub import schema, store
 from navkg.hub.connection import Connection
@@ -85,10 +85,9 @@ def _rows(cache: Cache, project: Project) -> list[Row]:
 
     rows = []
     for note in cache.notes(order="id"):
-        parts = (note, cache.body(note), neighbours(note))
-        if holds_secret(parts):
-            project.warn(f"{withheld(note.path or note.id)} holds what looks like a secret; that text is withheld")
-            parts = withheld(parts)
+        parts = withheld((note, cache.body(note), neighbours(note)))
+        if WITHHELD in repr(parts):
+            project.warn(f"{withheld(note.path or note.id)} holds what looks like a secret; that value is withheld")
         if parts[0].id == note.id:  # with no id left, it can't be a row
             rows.append(row_of(*parts))
     return rows

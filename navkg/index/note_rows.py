@@ -4,6 +4,7 @@ import json
 import sqlite3
 from typing import Any, NamedTuple
 
+from navkg.base.secrets import holds_secret, withheld
 from navkg.base.text import storable
 from navkg.failures.cues import cues_of
 from navkg.index import names, rows, text_index
@@ -25,6 +26,7 @@ _INSERTS = {
     "cues": "INSERT INTO cues VALUES (?2, ?1, ?3)",
     **text_index.INSERTS,
 }
+_EXACT = ("id", "claimed_id", "path", "node", "anchors", "links", "supersedes", "superseded_by")
 Row = tuple[Any, ...]
 
 
@@ -39,6 +41,17 @@ class Material(NamedTuple):
     body: str
     node: tuple[str, str] | None  # the id and the JSON
     resolution: bytes | None
+
+
+def without_secrets(note: Entry) -> Entry:
+    """Masked before anything shortens or quotes it. What must match a file to the letter is left to the doors."""
+    said = {name: value for name, value in vars(note).items() if name not in _EXACT}
+    if not holds_secret(said):
+        return note
+    said = withheld(said)
+    if rows.FORBID in note.fields:
+        said["fields"] = {**said["fields"], rows.FORBID: note.fields[rows.FORBID]}
+    return note.replace(**said)
 
 
 def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str, list[Row]]]:
@@ -87,7 +100,7 @@ def _note(material: Material) -> tuple[Entry, str]:
     note = file = None if material.file is None else rows.unpack_note(material.file)
     text, successor = material.body, material.successor
     if material.node:
-        note = merge(file, material.kind, material.node[0], json.loads(material.node[1]))
+        note = without_secrets(merge(file, material.kind, material.node[0], json.loads(material.node[1])))
     assert note is not None
     if file and file.summary != note.summary and file.summary not in text:
         text = f"{file.summary}\n{text}"

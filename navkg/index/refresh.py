@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from navkg.base import limits
 from navkg.base.errors import BusyError
+from navkg.base.secrets import withheld
 from navkg.base.text import storable
 from navkg.base.workers import Workers
 from navkg.index import rows
 from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.index.join import Near
+from navkg.index.note_rows import without_secrets
 from navkg.model import KINDS, SOURCE_LINES, Entry
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
@@ -34,6 +36,7 @@ class _ReadFile(NamedTuple):
     data: bytes = b""
     body: str = ""
     described: tuple[object, ...] = (None, False, False, "")  # the last columns of `files`
+    failure: str = ""
 
 
 def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
@@ -107,10 +110,10 @@ def _reading(root: str, file: tuple[str, str | None]) -> _ReadFile:
     if (digest := failure or file_digest(data)) == known:
         return _ReadFile(file_stamp, digest)
     if layout.kind_of(path) not in KINDS:
-        return _ReadFile(file_stamp, digest, data)
+        return _ReadFile(file_stamp, digest, data, failure=failure)
     note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
     described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
-    return _ReadFile(file_stamp, digest, rows.pack_note(note), body, described)
+    return _ReadFile(file_stamp, digest, rows.pack_note(without_secrets(note)), withheld(body), described)
 
 
 def _read(root: str, path: str) -> tuple[int, bytes, str]:
@@ -121,6 +124,8 @@ def _read(root: str, path: str) -> tuple[int, bytes, str]:
     try:
         with open(os.path.join(root, path), "rb") as file:
             info = os.fstat(file.fileno())
+            if path == layout.GRAPH_PATH and info.st_size > limit:
+                return settled_stamp(info), b"", f"the file is too large: the limit is {limit:,} bytes"
             return settled_stamp(info), file.read(min(info.st_size, limit) + 1), ""
     except OSError as error:
         return UNSETTLED, b"", f"the file can't be read: {error.strerror}"
@@ -128,14 +133,17 @@ def _read(root: str, path: str) -> tuple[int, bytes, str]:
 
 def _store_file(db: sqlite3.Connection, path: str, reading: _ReadFile) -> None:
     kind, data = layout.kind_of(path), reading.data
-    if kind == "graph":
+    if kind == "graph" and reading.failure:
+        store_graph(db, None)
+        rows.set_meta(db, "graph_warning", f"{path} is left out: {reading.failure}")
+    elif kind == "graph":
         store_graph(db, data)
     elif kind == "spec-graph":
         _store_spec_notes(db, path, data)
     elif kind == "label":
         _store_label(db, path, parse_label(data))
     elif kind == "resolution":
-        _store_contents(db, path, rows.pack(parse_resolution(data)), "")
+        _store_contents(db, path, rows.pack(withheld(parse_resolution(data))), "")
     else:
         _store_contents(db, path, data, reading.body)
     row = (path, reading.stamp, reading.digest, kind, *reading.described)
@@ -157,9 +165,9 @@ def _store_spec_notes(db: sqlite3.Connection, path: str, data: bytes) -> None:
     for table in ("files", "contents"):
         db.execute(f"DELETE FROM {table} WHERE path > ? AND path < ?", (f"{path}#", f"{path}$"))
     for note, body in specgraph.spec_notes(path, data):
-        key, packed = f"{path}#{note.id}", rows.pack_note(note)
+        key, packed = f"{path}#{note.id}", rows.pack_note(without_secrets(note))
         digest = blake2b(packed + body.encode(), digest_size=10).hexdigest()
-        db.execute("INSERT INTO contents VALUES (?, ?, ?)", (key, packed, body))
+        db.execute("INSERT INTO contents VALUES (?, ?, ?)", (key, packed, withheld(body)))
         db.execute("INSERT INTO files VALUES (?, 0, ?, 'spec', ?, 1, 0, '')", (key, digest, note.id))
     rows.set_meta(db, "uncomposed", True)
 

@@ -17,6 +17,7 @@ from mcp.types import ListRootsResult, Tool, ToolAnnotations
 
 from navkg.base.errors import NavkgError, Remedy
 from navkg.base.escaping import escape_tags
+from navkg.base.secrets import withheld
 from navkg.base.shipped import __version__
 from navkg.mcp.projects import Projects
 from navkg.mcp.session import ToolSession
@@ -130,12 +131,12 @@ def _explained(tool: Callable[..., str], session: ToolSession) -> Callable[..., 
             reply = session.answer(tool, arguments, [_folder(str(root.uri)) for root in client.roots])
         except NavkgError as error:
             message = error.with_advice(_REMEDIES[error.remedy]) if error.remedy else str(error)
-            raise ToolError(escape_tags(message)) from error
+            raise ToolError(escape_tags(withheld(message))) from error
         except OSError as error:
             raise ToolError(escape_tags(str(error))) from error
         finally:
             warnings = session.take_warnings()
-        return "\n".join([reply, *(escape_tags(f"Warning: {warning}") for warning in warnings)])
+        return withheld("\n".join([reply, *(escape_tags(f"Warning: {warning}") for warning in warnings)]))
 
     # The SDK fills in this parameter, in either protocol, and keeps it out of the schema.
     asked, signature = Annotated[ListRootsResult, Resolve(ask_for_roots)], inspect.signature(tool)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from navkg.base.errors import InvalidInputError
-from navkg.base.secrets import secrets_in_bytes
 from navkg.base.text import with_lf, with_slashes
 from navkg.model import SYMPTOM_KEYS
 from navkg.notes import markdown
@@ -65,6 +64,4 @@ def flaw(project: Project, path: str) -> str | None:
         return str(error)
     except OSError as error:
         return f"it can't be read: {error.strerror}"
-    fatal = [problem.message for problem in parse_note(path, data)[0].problems if problem.fatal]
-    secrets = [f"line {line} looks like {name}" for name, line, _ in secrets_in_bytes(data)]
-    return next(iter(fatal + secrets), None)
+    return next((problem.message for problem in parse_note(path, data)[0].problems if problem.fatal), None)

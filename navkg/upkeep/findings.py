@@ -97,7 +97,7 @@ def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
                     yield about(note.replace(path=path), DEFECT, "conflict-markers", message, line=line)
 
 
-def secrets_in(project: Project, notes: list[Entry]) -> Iterator[Finding]:
+def secrets_in(project: Project, notes: list[Entry], graph: Graph) -> Iterator[Finding]:
     """The first in each file, whether or not its reader keeps that part, and those that only graph.json holds."""
     seen = set()
     for note in notes:
@@ -109,9 +109,15 @@ def secrets_in(project: Project, notes: list[Entry]) -> Iterator[Finding]:
                 with suppress(InvalidInputError, OSError):  # `in_files` names what can't be read
                     first = secrets_in_bytes(project.read(path, MAX_BYTES) or b"")[:1]
                     found += [secret(path, name, line).replace(id=note.id) for name, line, _ in first]
-        if not found and note.node and holds_secret(note):
+        if not found and note.node and holds_secret([note.node, _node_of(note, graph)]):
             found.append(secret(GRAPH_PATH, f"a secret in {withheld(note.id)}", None).replace(id=note.id))
-        yield from found
+        # An included document isn't navkg's to fail, and a guide may well show a sample.
+        is_included = note.kind != "spec" and note.path and not note.path.startswith(f"{layout.AGENT}/")
+        yield from (one.replace(severity=WARNING) if is_included else one for one in found)
+
+
+def _node_of(note: Entry, graph: Graph) -> object:
+    return graph["nodes"].get(graphfile.BUCKETS[note.kind], {}).get(note.node)
 
 
 def secret(path: str, name: str, line: int | None) -> Finding:

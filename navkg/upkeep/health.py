@@ -82,7 +82,7 @@ def health(cache: Cache) -> Health:
         fix = "navkg build, then navkg edit ID --concepts NAME"
         findings.append(find.about_graph(find.WARNING, "orphans", message, fix))
     memories = [note for note in notes if note.kind == "memory"]
-    findings += [*find.in_files(notes), *find.secrets_in(project, notes), *find.in_meaning(cache, notes)]
+    findings += [*find.in_files(notes), *find.secrets_in(project, notes, old), *find.in_meaning(cache, notes)]
     findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
     findings += find.in_code(cache, memories)
     trusted = (note for note in memories if (note.confidence or 0) >= HIGH_CONFIDENCE)
@@ -169,4 +169,4 @@ def _in_files(store: Project) -> Iterator[Finding]:
     except NavkgError as error:
         yield Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")
         return
-    yield from (*find.in_files(notes), *find.secrets_in(store, notes), *find.in_scan(store))
+    yield from (*find.in_files(notes), *find.secrets_in(store, notes, graphfile.empty_graph()), *find.in_scan(store))

@@ -41,7 +41,7 @@ def export(cache: Cache, scope: Scope, format: str, around: str | None, depth: i
         wanted = (wanted & whole.around(centre, depth)) | {centre}
     part = whole.part(wanted)
     graph = _without_secrets(part)
-    bodies = (withheld(cache.body(node)) for node in part.nodes)
+    bodies = map(cache.body, part.nodes)
     lines = _jsonl(graph, bodies) if format == "jsonl" else _WRITERS[format](graph)
     text = "".join(f"{line}\n" for line in lines)
     if format == "mermaid" and (len(graph.edges) > _MERMAID_EDGES or len(text) > _MERMAID_CHARACTERS):
@@ -55,7 +55,7 @@ def export(cache: Cache, scope: Scope, format: str, around: str | None, depth: i
 def _without_secrets(graph: PlotGraph) -> PlotGraph:
     """Before any text is shortened or wrapped, which would hide a secret's shape. Ids stay distinct."""
     nodes = [
-        node.replace(id=f"withheld-{at}") if node.id == WITHHELD else node
+        node.replace(id=f"withheld-{at}") if WITHHELD in node.id else node
         for at, node in enumerate(map(withheld, graph.nodes))
     ]
     safe = {link_type: withheld(link_type) for link_type in {link.type for link in graph.links}}

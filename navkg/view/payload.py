@@ -38,11 +38,11 @@ _SHOWN_ELSEWHERE = ("name", "description")
 def data_blocks(survey: ViewData) -> tuple[str, str]:
     """The elements that go before the page's scripts, and those that go after.
 
-    A page gets passed around, so every text in it that holds a secret is withheld.
+    A page gets passed around, so every secret in it is masked.
     """
     writer = _Writer(survey)
     details = [withheld(writer.details(note)) for note in writer.nodes]
-    lexicon, run = terms.numbered(map(writer.searched_fields, range(len(details)), details))
+    lexicon, run = terms.numbered(map(writer.searched_fields, range(len(details))))
     lexicon |= {"constants": terms.constants(), "shortForms": withheld(survey.short_forms)}
     starts: list[int] = []
     blocks = [_packed("lexicon", _json(lexicon).encode(errors="replace")), _packed("terms", run)]
@@ -109,7 +109,7 @@ class _Writer:
         mentioned = ((mention, self.targets.mentioned(mention, note.path)) for mention in note.mentions)
         fields = withheld(note.fields)  # while each value still has its key
         return _given(
-            body="" if self._has(note, "secret") else survey.bodies.get(note.path or ""),
+            body=survey.bodies.get(note.path or ""),
             fields=[(name, _plain(value)) for name, value in fields.items() if name not in _SHOWN_ELSEWHERE],
             mentions={mention: self.positions[target] for mention, target in mentioned if target},
             findings=[
@@ -123,14 +123,12 @@ class _Writer:
             ],
         )
 
-    def searched_fields(self, position: int, details: dict[str, Any]) -> tuple[Fields, bool]:
-        """A node's terms, and whether the index counts it. The stored ones would spell out a secret."""
+    def searched_fields(self, position: int) -> tuple[Fields, bool]:
+        """A node's terms, and whether the index counts it. The stored ones would spell out a secret in an anchor."""
         note, stored = self.nodes[position], self.survey.searched[position].fields
-        body = details.get("body", "")
-        is_whole = body == self.survey.bodies.get(note.path or "", "") and not self._has(note, "secret")
-        if stored and is_whole and not holds_secret(note):
+        if stored and not holds_secret(note):
             return stored, True
-        return fields_of(withheld(note), body), stored is not None
+        return fields_of(withheld(note), self.survey.bodies.get(note.path or "", "")), stored is not None
 
     def _summary(self, note: Entry, searched: terms.Searched) -> dict[str, Any]:
         survey = self.survey

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from navkg.base.errors import InvalidInputError, Remedy
+from navkg.base.secrets import refuse_secrets
 from navkg.model import Entry, name_key
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter import read_header
@@ -32,6 +33,8 @@ def move_into_file(writer: Writer, note: Entry) -> str:
         return note.path
     path = note.path or _new_path(writer, note, node)
     text = writer.text(path) if note.path else ""
+    # `note` has only the mask, which must not take the place of the one copy.
+    refuse_secrets(graphfile.encode(node), f"its node in {layout.GRAPH_PATH}", already_there=text)
     extras = extra_fields(note.kind, node)
     if note.kind == "concept" and "label" not in extras and "name" in extras:
         extras["label"] = extras.pop("name")  # in a concept's file, `name` is its id

@@ -6,6 +6,7 @@ from navkg.anchors.check import GONE, Checker
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import InvalidInputError
 from navkg.base.globs import is_glob
+from navkg.base.secrets import refuse_secrets
 from navkg.index.rows import FORBID
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import Entry, anchor_text, symptoms_of
@@ -26,6 +27,7 @@ def share(own: Writer, team: Writer, note: Entry, scope: Scope, *, allow_new_con
     """The team's copy comes first, so a killed process leaves two and never none. Sharing again then finishes it."""
     _refuse_unfit(team, note)
     text = own.whole_text(str(note.path))
+    refuse_secrets(text, "the note")
 
     def create(writer: Writer, checked: Draft) -> tuple[str, str]:
         if rivals := writer.cache.with_ids(EVERYTHING, [note.id], any_case=True):

@@ -10,7 +10,7 @@ from navkg.anchors.freshness import with_freshness
 from navkg.base import limits
 from navkg.base.errors import BusyError, FileChanged, InvalidInputError, NavkgError
 from navkg.base.record import recast
-from navkg.base.secrets import refuse_secrets
+from navkg.base.secrets import refuse_secrets, restored
 from navkg.base.text import UNREADABLE, decode, storable
 from navkg.base.transaction import Transaction, transaction
 from navkg.git import worktree
@@ -120,7 +120,7 @@ class Writer:
         saved = decode(data)
         if "\0" in saved.exact:
             raise InvalidInputError(f"{path} is not a text file")
-        text = change(saved.exact)
+        text = restored(change(saved.exact), saved.exact, path)
         if text.count(UNREADABLE) > saved.exact.count(UNREADABLE):  # a value is written again as it was read
             saved.whole(path, _REPAIR_FIRST)
         text = storable(text, keep_stray_bytes=saved.flaw() is not None)

@@ -17,6 +17,7 @@ def origin(repo):
         repo.write(repo.note.path, repo.read(repo.note.path).replace(f"Version {number - 1}", f"Version {number}"))
         repo.commit_all()
     repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("config", "uploadpack.allowAnySHA1InWant", "true")  # before git 2.26, a lazy fetch needs it
     return repo
 
 
@@ -63,6 +64,20 @@ def test_a_partial_clone_says_why_it_cannot_fetch(origin, tmp_path):
     partial.git("config", "remote.origin.uploadpack", f"touch {tmp_path}/ran; false")
     assert "remote.origin.uploadpack" in partial.run("history", origin.note.id, code=1).stderr
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("kind", ["blob:none", "tree:0"])
+def test_init_never_fetches_and_names_what_does(origin, kind):
+    for number in (2, 3):
+        origin.write("lib/b.py", f"def f():\n    return {number}\n")
+        origin.commit_all(
+            f"Fix total {number}\n\nThe gateway takes whole cents, so it failed because floats round down."
+        )
+    partial = clone(origin, f"--filter={kind}")
+    before = fetches(partial)
+    assert "`navkg learn` fetches it" in partial.run("init").stderr and fetches(partial) == before
+    partial.run("learn")
+    assert kind == "blob:none" or fetches(partial) > before
 
 
 def test_a_hook_never_fetches(origin):

@@ -126,3 +126,11 @@ def test_a_clone_is_healthy_once_the_graph_is_ignored_whatever_the_settings_say(
     repo.git("clone", "-q", ".", str(tmp_path / "clone"))
     report = Repo(tmp_path / "clone").kb.upkeep.health()
     assert (report.ok, report.graph_tracked) == (True, False)
+
+
+def test_a_read_leaves_out_a_graph_that_is_too_large_and_names_the_limit(repo):
+    note = repo.kb.capture("Quinces keep for months")
+    with open(repo.root / ".agent/knowledge/graph.json", "r+b") as file:
+        file.truncate(300_000_000)
+    done = repo.run("recall", "quinces")
+    assert note.id in done.stdout and "too large: the limit is" in done.stderr and "corrupt" not in done.stderr

@@ -8,7 +8,6 @@ from tests.support import Repo
 
 SETTINGS = ".agent/.nav-config.json"
 PAGE = "# A page\n\nSome words.\n"
-SECRET = "# Restore\n\nConnect to postgres://shop:" + "hunter2@db/shop\n"
 
 
 @pytest.fixture
@@ -93,14 +92,13 @@ def test_ignored_and_generated_files_stay_out(fresh):
     assert indexed(fresh) == {"docs/setup.md", "docs/clients.md", "lessons/two.md"}
 
 
-def test_a_file_that_would_fail_health_or_a_commit_costs_only_itself(fresh):
+def test_a_file_that_would_fail_health_costs_only_itself(fresh):
     having(fresh, "runbooks/deploy.md")
-    fresh.write("runbooks/restore [old].md", SECRET)
+    fresh.write("runbooks/restore [old].md", b"\0\1" * 100)
     fresh.write("runbooks/merge.md", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n")
     fresh.write("runbooks/open.md", "---\ntitle: never closed\n")
-    fresh.write("runbooks/binary.md", b"\0\1" * 100)
     said = fresh.run("init").stderr
-    assert "runbooks/restore [old].md is left out: line 3 looks like" in said and "hunter2" not in said
+    assert "runbooks/restore [old].md is left out: the file is binary" in said
     assert indexed(fresh) == {"runbooks/deploy.md"} and fresh.json("health")["score"] == 100
     fresh.git("add", "-A")
     fresh.run("hook", "pre-commit")

@@ -217,7 +217,7 @@ def test_secrets_are_withheld(repo, open_view):
     repo.write("local.env", "MODE=private\n")
     repo.write("settings.py", f"KEY = '{token}'\n")
     page = open_view(repo.kb, "#/note/mem-leak")
-    expect(page.locator("h1")).to_contain_text("Withheld")
+    expect(page.locator("h1")).to_have_text("Use [secret withheld]")
     assert token not in page.content()
     for name, title, cause in (("key", "The key", "hold a secret"), ("env", "The mode", "git ignores this file")):
         page.evaluate("(to) => { location.hash = to }", f"#/note/mem-{name}")

@@ -88,7 +88,7 @@ def test_a_secret_that_only_the_graph_holds_is_withheld(repo):
     token = "ghp_" + "a1B2" * 9
     repo.write(GRAPH, json.dumps({"nodes": {"memories": {"mem-001": {"summary": f"Use {token}"}}}}))
     page = view_html(repo.kb)
-    assert token not in page and index_of(page)["nodes"][0]["summary"].startswith("Withheld")
+    assert token not in page and index_of(page)["nodes"][0]["summary"] == "Use [secret withheld]"
 
 
 def test_no_search_term_spells_out_a_secret(repo):

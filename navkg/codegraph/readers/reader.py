@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from navkg.base.secrets import withheld
 from navkg.codegraph.facts import ANONYMOUS, FOREIGN, INSTANCE, SUPER, UNKNOWN, UNWRAP, WRAP, Facts
 from navkg.symbols.definitions import Definition, definitions_of
 from navkg.symbols.grammars import family_of, is_trivia, parse, parse_again
@@ -120,7 +121,7 @@ class Reader:
         line = (definition.captures.get("name") or [node.child_by_field_name("name") or node])[0].start_point[0] + 1
         if definition.flags:
             self.facts.flags[len(scopes)] = tuple(sorted(definition.flags))
-        summary = self.summary(definition)[:_SUMMARY_CHARACTERS]
+        summary = withheld(self.summary(definition))[:_SUMMARY_CHARACTERS]
         signature = self.signature(definition)
         scopes.append((definition.name, definition.kind, line, node.end_point[0] + 1, self.home(), signature, summary))
         return len(scopes) - 1
