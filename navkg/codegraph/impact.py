@@ -1,7 +1,7 @@
 """What depends on some code, and what has been learned about any of it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from navkg.anchors.freshness import with_freshness
@@ -10,7 +10,7 @@ from navkg.base.errors import NotFoundError
 from navkg.base.paths import is_prose
 from navkg.base.record import Record, recast
 from navkg.codegraph import lookup
-from navkg.codegraph.mentions import Name, mentions, names_of_file
+from navkg.codegraph.mentions import Mention, Name, mentions, names_of_file
 from navkg.codegraph.results import CodeNode, Dependent, Relation, Unread
 from navkg.codegraph.store import CodeGraph
 from navkg.codegraph.unread import explained
@@ -21,7 +21,7 @@ from navkg.index.walk import Trail, walk
 from navkg.model import Hit, hit, last_name
 from navkg.project import Project
 from navkg.recall.constraints import applying
-from navkg.symbols.grammars import grammar_of
+from navkg.symbols.grammars import family_of, grammar_of
 
 _NOTE_TYPES = ("constraint", "pitfall", "decision")
 _OVERRIDDEN = "overridden-by"
@@ -190,22 +190,47 @@ def _uncertain(graph: CodeGraph, targets: Iterable[CodeNode]) -> dict[str, str]:
 
 
 def _mentioning(
-    project: Project, graph: CodeGraph, targets: Sequence[CodeNode], known: Iterable[Dependent]
+    project: Project, graph: CodeGraph, targets: Sequence[CodeNode], known: Sequence[Dependent]
 ) -> list[Dependent]:
     """Any file may use an uncertain target. The others' users are `known`, but for those in files that aren't read."""
     unsure = _uncertain(graph, targets)
     covered = {each.path for each in (*targets, *(one for one in known if one.depth == 1 or one.id == one.path))}
-    found: dict[str, Dependent] = {}
+    found = {each.id: each for each in _as_values(project, graph, targets, known) if each.via not in unsure}
     for is_unsure, paths in ((True, graph.own_files() if unsure else []), (False, sorted(graph.gaps))):
         group = [target for target in targets if (target.id in unsure) == is_unsure] if paths else []
         names: dict[Name, str] = {}
         for target in group:
             for name in _names(project, graph, target):
                 names.setdefault(name, target.id)
-        for path, line, of in mentions(project, (path for path in paths if path not in covered), names):
-            file = CodeNode(id=path, kind="file", name=path, path=path, line=line)
-            found.setdefault(path, recast(Dependent, file, depth=1, relation="mentions", via=of, guess=True))
+        for mention in mentions(project, (path for path in paths if path not in covered), names):
+            found.setdefault(mention.path, _guess(mention))
     return sorted(found.values(), key=lambda each: is_prose(each.id))
+
+
+def _as_values(
+    project: Project, graph: CodeGraph, targets: Sequence[CodeNode], known: Sequence[Dependent]
+) -> Iterator[Dependent]:
+    """Most languages give no edge for reading a constant, nor for passing a function on without calling it."""
+    names: dict[str, dict[Name, str]] = {}  # by language
+    own: dict[str, set[int]] = {}
+    used, covered = {each.via for each in known}, {each.path for each in known if each.depth == 1}
+    for target in targets:
+        is_uncalled = target.kind in ("function", "method") and target.id not in used
+        if target.path and target.line and (target.kind == "variable" or is_uncalled):
+            names.setdefault(_family(target.path), {}).setdefault(Name(_as_called(target)), target.id)
+            own.setdefault(target.path, set()).update(range(target.line, (target.end_line or target.line) + 1))
+    for language, wanted in names.items():
+        paths = (path for path in graph.own_files() if path not in covered and _family(path) == language)
+        yield from map(_guess, mentions(project, paths, wanted, own))
+
+
+def _family(path: str) -> str:
+    return family_of(grammar_of(path) or "")
+
+
+def _guess(mention: Mention) -> Dependent:
+    file = CodeNode(id=mention.path, kind="file", name=mention.path, path=mention.path, line=mention.line)
+    return recast(Dependent, file, depth=1, relation="mentions", via=mention.of, guess=True)
 
 
 def _names(project: Project, graph: CodeGraph, target: CodeNode) -> list[Name]:

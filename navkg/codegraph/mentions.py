@@ -55,8 +55,13 @@ def names_of_file(project: Project, path: str, *, declared: bool) -> list[Name]:
     return [*map(Name, names), *sorted(stems, key=lambda name: name.is_common)]
 
 
-def mentions(project: Project, paths: Iterable[str], names: Mapping[Name, str]) -> list[Mention]:
-    """Each of the files that has one of the names, with what that name is `of`. An earlier name goes first."""
+def mentions(
+    project: Project, paths: Iterable[str], names: Mapping[Name, str], but: Mapping[str, set[int]] | None = None
+) -> list[Mention]:
+    """Each of the files that has one of the names, with what that name is `of`. An earlier name goes first.
+
+    `but` has, by path, the lines that don't count.
+    """
     by_word: dict[bytes, list[tuple[int, Name]]] = {}
     for rank, name in enumerate(names):
         if words := _words(name.text.encode(errors="replace")):
@@ -66,6 +71,8 @@ def mentions(project: Project, paths: Iterable[str], names: Mapping[Name, str]) 
         data = _read(project, path)
         candidates = sorted(pair for word in by_word.keys() & _words(data) for pair in by_word[word])
         text = data.decode(errors="replace") if candidates else ""
+        if but and path in but:
+            text = "\n".join("" if at in but[path] else line for at, line in enumerate(text.split("\n"), 1))
         for rank, name in candidates:
             if match := _pattern(name).search(text):
                 found.append((rank, Mention(path, text.count("\n", 0, match.end()) + 1, names[name])))

@@ -128,3 +128,14 @@ def test_relations_put_the_code_first_and_cap_the_notes(repo, kb):
 def test_a_language_is_told_by_suffix_or_whole_name():
     paths = ["a/B.EX", "Makefile", "x/CMakeLists.txt", "bin/go", "notes.txt", ".d"]
     assert list(map(language_name, paths)) == ["Elixir", "Make", "CMake", None, None, None]
+
+
+@pytest.mark.parametrize("name", ["LIMIT", "on_done"])
+def test_a_constant_and_a_function_that_is_passed_on_have_users(repo, kb, name):
+    repo.write("jobs.py", "LIMIT = 3\n\ndef on_done():\n    pass\n\ndef run(pool):\n    pool.go(LIMIT, on_done)\n")
+    repo.write("main.py", "import jobs\n\nprint(jobs.LIMIT, jobs.on_done)\n")
+    repo.write("other.go", "package other\n\nvar LIMIT, on_done = 1, 2\n")
+    assert {(each.path, each.line) for each in kb.code.impact(f"jobs.py::{name}").dependents} == {
+        ("jobs.py", 7),
+        ("main.py", 3),
+    }
