@@ -1,6 +1,7 @@
 """What the commands share: their options, the knowledge base, and printing."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -122,7 +123,18 @@ def setting(name: str) -> Any:
 
 
 def kb() -> KnowledgeBase:
-    return shell_base(click.get_current_context().with_resource(progress_bar()), setting("root"), setting("agent"))
+    context = click.get_current_context()
+    progress = context.with_resource(progress_bar())
+    base = shell_base(progress, setting("root"), setting("agent"))
+    typed = [value for name in ("files", "anchors", "targets") for value in context.params.get(name) or ()]
+    if not typed or setting("root") or base.exists:
+        return base
+    # Outside any project, the paths that the command names say which one is meant.
+    paths = (path.partition("::")[0] for value in typed for path in value.split(","))
+    folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in paths)
+    others = (shell_base(progress, folder, setting("agent")) for folder in folders if os.path.isdir(folder))
+    found = {other.root: other for other in others if other.exists}
+    return found.popitem()[1] if len(found) == 1 else base
 
 
 def emit(value: object, text: str | Callable[[], str]) -> None:

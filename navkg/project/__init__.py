@@ -113,9 +113,8 @@ class Project:
     def relative(self, typed: str) -> str:
         """A typed path as it is stored. Of the root and the current folder, the second counts where only it has the
         file, as with a path that is copied from a report."""
-        starts = [self.root, os.getcwd()] if self.contains(os.getcwd()) else [self.root]
-        readings = [os.path.join(start, with_slashes(typed)) for start in starts]
-        if self._from_current_folder:
+        readings = [os.path.join(start, with_slashes(typed)) for start in (self.root, os.getcwd())]
+        if self._from_current_folder and self.contains(os.getcwd()):
             readings.reverse()
         existing = (path for path in readings if os.path.lexists(path) and self.contains(path))
         return self.stored(self.path(next(existing, readings[0])))

@@ -214,7 +214,7 @@ def test_a_copy_that_was_made_before_its_original_was_cut_has_moved(repo, kb, ei
     repo.write("a.go", f"package pay\n\n{CHARGE}")
     id = anchored(kb, "Charging twice is possible", "a.go::Charge", type="pitfall")
     repo.commit_all()
-    repo.write("b.go", f"package pay\n\n{CHARGE}")
+    repo.write("b.go", f"package pay\n\n{CHARGE.replace('Charge', 'Bill')}")
     time.sleep(0.05)  # so that the copy is older than the last look
     assert on(kb, "b.go") == on(kb, "b.go") == []
     repo.write("a.go", "package pay\n")

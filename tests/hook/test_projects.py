@@ -144,6 +144,12 @@ def test_the_search_for_projects_is_bounded(above, monkeypatch):
     assert 0 < len(looked_at) <= 100
 
 
+def test_a_command_above_projects_goes_by_its_paths(above):
+    above.repo.run("capture", "Otters swim", "--type", "learning", "--anchor", "shop/pay.py")
+    found = above.repo.run("recall", "--files", "shop/pay.py").stdout
+    assert "Refunds of shop" in found and "Otters" in found and "bank" not in found
+
+
 def test_a_command_above_projects_names_them(above):
     warnings = []
     KnowledgeBase(above.repo.root, on_warning=warnings.append).list()
