@@ -37,7 +37,7 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
     new: dict[str, Proposal] = {}
     for proposal in _best_first(proposals):
         is_known = proposal.id in there or proposal.id in new or proposal.key in settled
-        if not is_known and not is_closed(project, proposal.id) and (safe := _storable(proposal)):
+        if not is_known and not is_closed(project, proposal.id) and (safe := _storable(project, proposal)):
             new[safe.id] = safe
             if len(new) == MOST_PROPOSALS:
                 break
@@ -53,7 +53,7 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
 
 def put(cache: Cache, proposal: Proposal) -> bool:
     """For a hook: add one or bring it up to date, without a look at the others. Whether it is new."""
-    project, safe = cache.project, _storable(proposal)
+    project, safe = cache.project, _storable(cache.project, proposal)
     if not safe or is_closed(project, safe.id) or safe.key in cache.field_values("origin") or _is_said(cache, safe):
         return False
     is_new = not any(map(os.path.exists, _paths(project, "proposals", f"{safe.id}.json")))
@@ -67,7 +67,8 @@ def waiting(cache: Cache) -> list[Proposal]:
     for id in _files(cache.project, "closed"):
         if path := paths.pop(f"{id}.json", None):  # it was closed in a sandbox
             _delete(path)
-    found = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
+    stored = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
+    found = (_storable(cache.project, each) for each in stored if each)  # an older navkg took out less
     return _best_first(each for each in found if each and each.key not in settled and not _is_said(cache, each))
 
 
@@ -120,8 +121,12 @@ def _best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=lambda proposal: (-proposal.score, proposal.key))
 
 
-def _storable(proposal: Proposal) -> Proposal | None:
+def _storable(project: Project, proposal: Proposal) -> Proposal | None:
     """None if its very summary is a secret. Cutting comes last, or half a secret would pass."""
+    if proposal.origin == "error":
+        from navkg.inbox.struggles import remasked
+
+        proposal = remasked(project.root, proposal)
     summary, text, *symptoms = (
         redacted(storable(without_debris(each))) for each in (proposal.summary, proposal.text, *proposal.symptoms)
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from navkg.base.text import one_line, shortened, storable
 from navkg.inbox.journal import Entry, Journal
+from navkg.inbox.masks import MASK, Masked
 from navkg.inbox.proposal import Proposal
 from navkg.inbox.redact import redacted
 from navkg.project import Project
@@ -12,8 +13,10 @@ from navkg.shell.purpose import is_look, is_retry, program
 _NAMED_CHARACTERS = 60
 _LINE_CHARACTERS = 300
 _READ_CHARACTERS = 5_000
+_COMMAND_CHARACTERS = 100_000
 _MOST_STEPS = 12
 _MOST_ANCHORS = 3
+_COMMAND_LABELS = ("failed", "ran", "succeeded")
 _FORGOTTEN_AFTER = 40  # steps since the last failure: the agent has moved on
 
 
@@ -27,7 +30,8 @@ class Struggles:
     def failed(self, command: str, output: str) -> Proposal | None:
         from navkg.inbox.errors import failure_of  # a command that succeeds is spared its patterns
 
-        if not (failure := failure_of(command, output)):
+        masked = self._masked(command)
+        if not (failure := failure_of(command, masked.without_echoes(output))):
             return None
         facts = {
             "key": failure.key,
@@ -35,11 +39,11 @@ class Struggles:
             "needs": failure.tries,
             "recurs": failure.recurs,
         }
-        self._journal.add(call=self._call, failed=_kept(command), **facts)
+        self._journal.add(call=self._call, failed=_kept(masked.text), **facts)
         record = self._record(failure.key)
         if self._conversation in _conversations(record.entries()):
             return None
-        record.add(conversation=self._conversation, failed=_kept(command), **facts)
+        record.add(conversation=self._conversation, failed=_kept(masked.text), **facts)
         return _proposal(record.entries())
 
     def edited(self, paths: Sequence[str]) -> None:
@@ -50,11 +54,13 @@ class Struggles:
         entries = self._journal.entries()
         if is_look(command) or not (struggles := _open(entries)):
             return None
-        retried = [steps for steps in struggles if any(is_retry(each, command) for each in _failed_commands(steps))]
-        if retried and _is_there_still(retried, command, output):  # as `pytest | tail` succeeds whatever happens
-            return self.failed(command, output)
-        self._journal.add(call=self._call, ran=_kept(command), ends=[steps[0]["key"] for steps in retried])
-        proposals = [self._ended(steps, _kept(command)) for steps in retried]
+        masked = self._masked(command)
+        kept = _kept(masked.text)
+        retried = [steps for steps in struggles if any(is_retry(each, kept) for each in _failed_commands(steps))]
+        if retried and _is_there_still(retried, command, masked.without_echoes(output)):
+            return self.failed(command, output)  # as `pytest | tail` succeeds whatever happens
+        self._journal.add(call=self._call, ran=kept, ends=[steps[0]["key"] for steps in retried])
+        proposals = [self._ended(steps, kept) for steps in retried]
         return next(filter(None, reversed(proposals)), None)
 
     def _ended(self, steps: list[Entry], command: str) -> Proposal | None:
@@ -68,6 +74,9 @@ class Struggles:
             files=list(dict.fromkeys(path for step in reversed(steps) for path in step.get("edited", ()))),
         )
         return _proposal(record.entries())
+
+    def _masked(self, command: str) -> Masked:
+        return Masked(self._project.root, storable(command[:_COMMAND_CHARACTERS]))
 
     def _record(self, key: str) -> Journal:
         return Journal(self._project, key.replace(":", "-"))
@@ -133,6 +142,40 @@ def _proposal(record: list[Entry]) -> Proposal | None:
         symptoms=(first["symptom"],),
         score=0.9 if ending else 0.7,
     )
+
+
+def remasked(root: str, proposal: Proposal) -> Proposal:
+    """An error's proposal with its commands masked, as those that an older navkg stored or logged are not."""
+    commands: list[Masked] = []
+
+    def mask(command: str) -> str:
+        commands.append(Masked(root, command))
+        return commands[-1].text
+
+    def without_echoes(line: str) -> str:
+        for command in commands:
+            line = command.without_echoes(line)
+        return line
+
+    lines = [line.partition(": ") for line in proposal.text.split("\n")]
+    text = [
+        f"{label}: {mask(rest)}" if label in _COMMAND_LABELS else label + colon + rest for label, colon, rest in lines
+    ]
+    text[1:2] = map(without_echoes, text[1:2])  # the error's line
+    named, fails_with, symptom = proposal.summary.rpartition("` fails with: ")
+    start = f"`{mask(named[1:])}{fails_with}" if fails_with else ""
+    return proposal.replace(
+        summary=start + without_echoes(symptom),
+        text="\n".join(text),
+        symptoms=tuple(filter(_is_telling, map(without_echoes, proposal.symptoms))),
+    )
+
+
+def _is_telling(symptom: str) -> bool:
+    """With its one name masked, it would match every error of its kind."""
+    from navkg.failures.lines import is_specific, phrase
+
+    return MASK not in symptom or is_specific(phrase(symptom))
 
 
 def _kept(text: str) -> str:

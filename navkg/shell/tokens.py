@@ -124,9 +124,8 @@ def expanded(typed: str, variables: Mapping[str, str], *, powershell: bool = Fal
             text += character
         elif character == ("`" if powershell else "\\"):
             following, at, quoted = typed[at : at + 1], at + 1, True
-            text += (
-                "" if following == "\n" else character + following if quote and following not in '"\\$`' else following
-            )
+            is_literal = quote and following not in '"\\$`\n'
+            text += character + following if is_literal else following.strip("\n")
         elif character == "$" and (name := re.match(r"(?:env:)?(\w+)|\{(\w+)(?::?-([^}]*))?\}", typed[at : at + 200])):
             text += variables.get(name[1] or name[2], f"${name[0]}" if name[3] is None else name[3])
             at += name.end()
