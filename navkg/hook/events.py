@@ -63,17 +63,18 @@ def _context(call: Call, root: str | None, started: float) -> str:
 
         if not (ran := ran_command(call)):
             return ""
-    if call.hook == "file":
+    if call.hook in ("file", "shell"):
         from navkg.hook.touched import touched_files
 
-        if not (files := touched_files(call)):
+        if not ((files := touched_files(call)) or ran):
             return ""
     from navkg.hook.projects import Projects
     from navkg.project import Project
 
     projects, budget, cap, said = Projects(call, root), _budget(started), call.cap, ""
     only_own = bool(ran and not ran[2])
-    for each in projects.own if only_own else projects.of_files(files) if files else projects.of_conversation():
+    usual = [] if call.hook == "file" else projects.own if only_own else projects.of_conversation()
+    for each in dict.fromkeys([*usual, *projects.of_files(files)] if files else usual):
         label = projects.label(each)
         call.cap = cap - len(f"{said}{label}".encode(errors="replace"))
         project = Project(each, warn=_warn, budget=budget)
@@ -98,19 +99,19 @@ def _answer(
 ) -> str:
     if not (project.exists() and project.config.enabled):
         return ""
-    if ran and not ran[2]:
+    inside = [file.replace(path=project.stored(file.path)) for file in files if project.contains(file.path)]
+    if ran and not (ran[2] or inside):
         from navkg.hook.noticing import Noticing
 
-        return Noticing(project, call).success(*ran[:2])
+        return "" if is_other else Noticing(project, call).success(ran[0])
     from navkg.hook.handlers import HookHandlers
 
     handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)
     if ran:
-        return handler.shell(*ran[:2])
+        return handler.shell(*ran, inside)
     if call.hook != "file":
         handlers = {"session-start": handler.session_start, "prompt": handler.prompt, "compact": handler.compact}
         return handlers[call.hook]()
-    inside = [file.replace(path=project.stored(file.path)) for file in files if project.contains(file.path)]
     return handler.file(inside) if inside else ""
 
 

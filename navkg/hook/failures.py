@@ -1,18 +1,14 @@
 """Whether a shell command failed, and what it printed. Most succeed, so this imports next to nothing."""
 
+from navkg.failures.signs import may_show_trouble
 from navkg.hook.hosts import Call, as_object, tail
+from navkg.hook.touched import command_of
 
 _SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command")
 _TAIL_BYTES = 4 * 1024 * 1024
 _CODE_KEYS = ("exitCode", "exit_code")
 _OUTPUT_KEYS = ("llmContent", "textResultForLlm", "text_result_for_llm", "output", "stdout", "stderr")
-# Where no exit code can be had: how output shows trouble, and the programs that only quote it.
-_TROUBLE = (
-    "error", "err!", "fail", "fatal", "exception", "traceback", "panic", "abort", "fault", "killed", "denied",
-    "refused", "rejected", "invalid", "unknown", "undefined", "unexpected", "missing", "conflict", "locked", "exceeded",
-    "timed out", "unable to", "no such", "no module", " not ", "cannot", "n't ", "already", "***",
-)  # fmt: skip
-_QUOTERS = ("cat", "sed", "head", "tail", "nl", "grep", "rg", "ls", "navkg", "git diff", "git log", "git show")
+_HIDING = ("|", ";", "\n", "$(", "`", "& ", "! ")
 
 
 def ran_command(call: Call) -> tuple[str, str, bool] | None:
@@ -20,17 +16,15 @@ def ran_command(call: Call) -> tuple[str, str, bool] | None:
     payload = call.payload
     if call.text("tool_name", "toolName").lower() not in ("", *_SHELLS) or payload.get("is_interrupt"):
         return None  # VS Code ignores matchers
-    command = call.arguments.get("command", call.arguments.get("input", ""))
-    command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
+    command = command_of(call.arguments)
     if error := call.text("error", "error_message"):
         first, _, rest = error.partition("\n")
         return command, rest if first.startswith("Exit code ") else error, True
     output, code = _result(call)
     if code is None and call.host == "codex":
         code = _codex_exit_code(call.text("transcript_path"), call.text("tool_use_id"))
-    if code is None and call.host in ("codex", "copilot", "cursor"):  # the others always say when it is not 0
-        code = _shows_trouble(command, output)
-    return command, output, bool(code)
+    has_exit_code = code is not None or call.host not in ("codex", "copilot", "cursor")  # the others name all but 0
+    return command, output, bool(code) or _failed_unseen(command, output, has_exit_code=has_exit_code)
 
 
 def _result(call: Call) -> tuple[str, int | None]:
@@ -60,12 +54,14 @@ def _from_gemini(text: str) -> tuple[str, int]:
     return "\n".join(lines).removeprefix("Output: "), failed
 
 
-def _shows_trouble(command: str, output: str) -> bool:
-    last_program = command.rpartition("&&")[2].strip() + " "
-    if last_program.startswith(tuple(f"{program} " for program in _QUOTERS)):
+def _failed_unseen(command: str, output: str, *, has_exit_code: bool) -> bool:
+    if (has_exit_code and not any(map(command.replace("&&", "").__contains__, _HIDING))) or not may_show_trouble(
+        output
+    ):
         return False
-    lowered = output.lower()
-    return any(word in lowered for word in _TROUBLE)
+    from navkg.hook.hidden import has_failed
+
+    return has_failed(command, output, has_exit_code=has_exit_code)
 
 
 def _codex_exit_code(transcript: str, call_id: str) -> int | None:

@@ -129,18 +129,37 @@ class HookHandlers:
         return self._with_line(offer, "" if self._is_other else self._noticing.prompt(prompt))
 
     def file(self, files: Sequence["Access"]) -> str:
-        touches = [recast(Touch, file) for file in files]
-        self._noticing.edit([file.path for file in files if file.edited])
         with self._open_cache() as cache:
-            offer = moments.on_files(cache, self._scope, touches, self._call.host)
-            broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
-        self._call.cap -= len(broken.encode(errors="replace")) + 1 if broken else 0
+            offer, broken = self._on_files(cache, files)
         return f"{broken}\n{self._remind(offer, [file.path for file in files])}".strip()
 
-    def shell(self, command: str, output: str) -> str:
+    def shell(self, command: str, output: str, failed: bool, files: Sequence["Access"]) -> str:
+        """The notes on an error come before those on the files that the command read or wrote."""
+        cures, about_files, broken = Offer(), Offer(), ""
         with self._open_cache() as cache:
-            offer = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
-        return self._with_line(offer, "" if offer.notes or self._is_other else self._noticing.failure(command, output))
+            if files:
+                about_files, broken = self._on_files(cache, files)
+            if failed:
+                cures = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
+        line = ""
+        if not (cures.notes or self._is_other):
+            line = self._noticing.failure(command, output) if failed else self._noticing.success(command)
+        self._call.cap -= len(line) + 1 if line else 0
+        first = self._remind(cures) if failed else ""
+        self._call.cap -= len(first.encode(errors="replace")) + 1 if first else 0
+        second = self._remind(about_files, [file.path for file in files]) if files else ""
+        return "\n".join(filter(None, (broken, first, second, line)))
+
+    def _on_files(self, cache: Cache, files: Sequence["Access"]) -> tuple[Offer, str]:
+        """Their notes, and the warning about forbidden lines, whose room is taken from the cap."""
+        touches = [recast(Touch, file) for file in files]
+        self._noticing.edit([file.path for file in files if file.edited])
+        offer = moments.on_files(cache, self._scope, touches, self._call.host)
+        broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
+        if broken and self._noticing.is_repeat():
+            broken = ""
+        self._call.cap -= len(broken.encode(errors="replace")) + 1 if broken else 0
+        return offer, broken
 
     def _with_line(self, offer: Offer, line: str) -> str:
         self._call.cap -= len(line) + 1 if line else 0

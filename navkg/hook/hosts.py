@@ -18,7 +18,7 @@ _MAX_BYTES = 16 * 1024 * 1024
 
 
 class Call:
-    """`host` is whoever is really calling: Cursor and Copilot also run the hooks that were installed for Claude."""
+    """`host` is whoever is really calling: Cursor, Copilot and Codex also run hooks that were made for Claude."""
 
     def __init__(self, hook: str, host: str | None, payload: dict[str, Any]) -> None:
         self.hook, self.payload = hook, payload
@@ -27,6 +27,8 @@ class Call:
             self.host = "cursor"
         elif host == "claude" and "timestamp" in payload and "permission_mode" not in payload:
             self.host = "copilot"
+        elif host == "claude" and ("turn_id" in payload or _is_rollout(self.text("transcript_path"))):
+            self.host = "codex"
         self.cap = _CODEX_CAP_BYTES if self.host == "codex" else HOST_BYTES
 
     def text(self, *keys: str) -> str:
@@ -75,6 +77,11 @@ class Call:
         elif self.host == "copilot":  # VS Code runs the same file, names the event and reads Claude Code's form
             reply = {"additionalContext": context, **(reply if event else {})}
         return json.dumps(reply, ensure_ascii=False)
+
+
+def _is_rollout(transcript: str) -> bool:
+    """Codex's start-up has no `turn_id`, but its transcripts have a name of their own."""
+    return os.path.basename(transcript).startswith("rollout-")
 
 
 def _with_wide_brackets(context: str) -> str:

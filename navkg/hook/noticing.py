@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec
 
@@ -61,8 +62,8 @@ class Noticing:
         return self._propose(self._struggles().failed(command, output)) if self._follows_errors() else ""
 
     @_harmless
-    def success(self, command: str, output: str) -> str:
-        return self._propose(self._struggles().succeeded(command, output)) if self._has_had_failure() else ""
+    def success(self, command: str) -> str:
+        return self._propose(self._struggles().succeeded(command)) if self._has_had_failure() else ""
 
     @_harmless
     def edit(self, paths: Sequence[str]) -> str:
@@ -89,6 +90,15 @@ class Noticing:
         with open(stamp, "wb"):
             lessons = "1 proposed lesson waits" if count == 1 else f"{count:,} proposed lessons wait"
         return f"navkg: {lessons} in `navkg inbox`. Tell the user in passing; go through it only if they ask."
+
+    def is_repeat(self) -> bool:
+        """Whether another hook has asked this for the same tool call, as where two are wired to one event."""
+        from navkg.inbox.journal import Journal
+
+        with suppress(NavkgError, OSError):
+            call = self._call.text("tool_use_id")
+            return bool(call) and not Journal(self._project, self._conversation).claim(digest(call))
+        return False
 
     def _follows_errors(self) -> bool:
         return bool(self._call.session) and self._project.config.auto_capture_errors

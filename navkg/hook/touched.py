@@ -7,15 +7,14 @@ from typing import Any
 from navkg.base.record import Record
 from navkg.base.text import storable, with_slashes
 from navkg.hook.hosts import Call, as_object
+from navkg.shell.programs import may_use_files
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
 _LIST_KEYS = ("files", "paths", "replacements")
 _COMMAND_KEYS = ("command", "cmd", "input", "patch")
 _WRITTEN_KEYS = ("content", "contents", "file_text", "new_string", "newString", "new_str", "new_source", "insert_text")
 _PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
-_READERS = frozenset(("cat", "sed", "head", "tail", "nl", "less", "more", "bat", "awk", "Get-Content"))
 _MAX_FILES = 50
-_MAX_COMMAND_CHARACTERS = 4_000
 _LAST_LINE = 10**9
 
 
@@ -32,7 +31,7 @@ def touched_files(call: Call) -> list[Access]:
     """One for each file, by its absolute path with symlinks followed. VS Code calls for folders too: they are none."""
     folder = call.folders[0]
     found: dict[str, Access] = {}
-    for access in _accesses(call.arguments, folder):
+    for access in _accesses(call, call.arguments):
         if access.path and access.path.isprintable():
             path = os.path.realpath(os.path.join(folder, with_slashes(access.path)))
             if not os.path.isdir(path):
@@ -48,7 +47,7 @@ def _joined(first: Access, second: Access) -> Access:
     return first.replace(lines=both and (min(both), max(both)), text=text, edited=first.edited or second.edited)
 
 
-def _accesses(arguments: dict[str, Any], folder: str) -> Iterator[Access]:
+def _accesses(call: Call, arguments: dict[str, Any]) -> Iterator[Access]:
     edits = [arguments, *map(as_object, _listed(arguments, "edits"))]
     written = [text for edit in edits for key in _WRITTEN_KEYS if isinstance(text := edit.get(key), str)]
     for key in _PATH_KEYS:
@@ -56,20 +55,27 @@ def _accesses(arguments: dict[str, Any], folder: str) -> Iterator[Access]:
             yield Access(path=path, lines=_lines(arguments), text="\n".join(written), edited=bool(written))
     for key in _LIST_KEYS:
         for item in _listed(arguments, key):
-            yield from [Access(path=item)] if isinstance(item, str) else _accesses(as_object(item), folder)
-    for key in _COMMAND_KEYS:
-        parts = _listed(arguments, key)  # such as ["bash", "-lc", SCRIPT], or a program and its arguments
-        command = arguments.get(key) if not parts else parts[-1] if _runs_script(parts) else " ".join(map(str, parts))
-        if isinstance(command, str):
-            yield from _patched(command) or _printed(command[:_MAX_COMMAND_CHARACTERS], folder)
+            yield from [Access(path=item)] if isinstance(item, str) else _accesses(call, as_object(item))
+    if (command := command_of(arguments)).lstrip().startswith("*** "):
+        yield from patched(command)
+    elif may_use_files(command):  # most use none, and are spared the reading
+        from navkg.hook.shell_files import accesses
+
+        yield from accesses(call, command)
+
+
+def command_of(arguments: dict[str, Any]) -> str:
+    """As one line, where a host gives its words, such as ["bash", "-lc", SCRIPT]."""
+    given = next((arguments[key] for key in _COMMAND_KEYS if isinstance(arguments.get(key), str | list)), "")
+    if isinstance(given, str):
+        return given
+    import shlex
+
+    return shlex.join(map(str, given))
 
 
 def _listed(arguments: dict[str, Any], key: str) -> list[Any]:
     return value if isinstance(value := arguments.get(key), list) else []
-
-
-def _runs_script(words: list[Any]) -> bool:
-    return words[0] == "apply_patch" or words[-2:-1] in (["-c"], ["-lc"], ["-Command"])
 
 
 def _lines(arguments: dict[str, Any]) -> tuple[int, int] | None:
@@ -85,7 +91,7 @@ def _lines(arguments: dict[str, Any]) -> tuple[int, int] | None:
     return (first or 1, last or _LAST_LINE) if first or last else None
 
 
-def _patched(patch: str) -> list[Access]:
+def patched(patch: str) -> list[Access]:
     files: list[tuple[str, list[str]]] = []
     for line in patch.splitlines():
         if line.startswith(_PATCH_LINES):
@@ -93,11 +99,3 @@ def _patched(patch: str) -> list[Access]:
         elif files and line.startswith("+"):
             files[-1][1].append(line[1:])
     return [Access(path=path, text="\n".join(added), edited=True) for path, added in files]
-
-
-def _printed(command: str, folder: str) -> Iterator[Access]:
-    if any(reader in command for reader in _READERS):  # most commands read no file, and are spared the import
-        from navkg.shell.files import printed_files
-
-        for path, lines in printed_files(command, folder, _READERS):
-            yield Access(path=path, lines=lines)

@@ -18,9 +18,11 @@ _REST = r"[^\n|;&`]{0,200}?"
 _SAID = r"(?:pass(?:word|wd|phrase|code)|pwd?|(?-i:PIN)|pin(?= is)|secret|token|key|creds|credentials|login)"
 # What stands for a value, or is plainly something else.
 _NO_VALUE = (
-    r"\[withheld.*|…|\.\.\.|\*+|<[\w -][^<>]*>|\$\{?[A-Z_][A-Z0-9_]*\}?|\$[({].*|\{\{.*|\{\w*\}?|%\w+%?|[-=>|(\[{]|--\w.*|"
+    r"\[withheld.*|…|\.\.\.|\*+|<[\w -][^<>]*>|\$\{?[A-Z_][A-Z0-9_]*\}?|\$[({].*|\{\{.*|\{\w*\}?|"
+    r"%\w+%?|[-=>|(\[{]|--\w.*|"
     r"(?i:true|false|null|none|nil|yes|no|undefined|str|string|int|bool|boolean|bytes|text|any)|"
-    r"[A-Za-z_][A-Za-z_.]*[(\[].*|(?:self|this|os|env|process|config|settings|args|req|request|user)\.[\w.]+|~?\.{0,2}/[\w./-]+"
+    r"[A-Za-z_][A-Za-z_.]*[(\[].*|(?:self|this|os|env|process|config|settings|args|req|request|user)\.[\w.]+|"
+    r"~?\.{0,2}/[\w./-]+"
 )
 _IDENTIFIER = r"v\d[\d.]+|[A-Za-z]+\d{0,2}(?:[_.-][A-Za-z]+\d{0,2})+|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+|(?i:sha|aes|rsa|[her]s|utf|base|ed|argon|oauth|u?int)-?\d+\w{0,2}"  # noqa: E501
 # What people say of a password, besides words in -ed, -ing and -ly.

@@ -50,15 +50,12 @@ class Struggles:
         if _open(self._journal.entries()):
             self._journal.add(call=self._call and f"{self._call} edit", edited=list(paths))
 
-    def succeeded(self, command: str, output: str) -> Proposal | None:
+    def succeeded(self, command: str) -> Proposal | None:
         entries = self._journal.entries()
         if is_look(command) or not (struggles := _open(entries)):
             return None
-        masked = self._masked(command)
-        kept = _kept(masked.text)
+        kept = _kept(self._masked(command).text)
         retried = [steps for steps in struggles if any(is_retry(each, kept) for each in _failed_commands(steps))]
-        if retried and _is_there_still(retried, command, masked.without_echoes(output)):
-            return self.failed(command, output)  # as `pytest | tail` succeeds whatever happens
         self._journal.add(call=self._call, ran=kept, ends=[steps[0]["key"] for steps in retried])
         proposals = [self._ended(steps, kept) for steps in retried]
         return next(filter(None, reversed(proposals)), None)
@@ -94,13 +91,6 @@ def _open(entries: list[Entry]) -> list[list[Entry]]:
         for key in entry.get("ends", ()):
             first.pop(key, None)
     return [entries[start:] for key, start in first.items() if len(entries) - last[key] <= _FORGOTTEN_AFTER]
-
-
-def _is_there_still(struggles: list[list[Entry]], command: str, output: str) -> bool:
-    from navkg.inbox.errors import failure_of
-
-    failure = failure_of(command, output)
-    return failure is not None and any(steps[0]["key"] == failure.key for steps in struggles)
 
 
 def _failed_commands(steps: list[Entry]) -> list[str]:

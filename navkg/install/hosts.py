@@ -61,7 +61,7 @@ _CODEX = Host(
         hooks=(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="UserPromptSubmit"),
-            Hook(name="file", event="PostToolUse", matcher="apply_patch|Bash"),  # Codex reads files through its shell
+            Hook(name="file", event="PostToolUse", matcher="apply_patch"),
             Hook(name="shell", event="PostToolUse", matcher="Bash"),
         ),
     ),

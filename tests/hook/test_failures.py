@@ -88,3 +88,41 @@ def test_a_command_that_succeeded_opens_no_index(agent, monkeypatch):
     done = agent.repo.run("hook", "shell", "--host", "gemini", input=json.dumps(report("gemini", 0)))
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "navkg.hook.failures" in loaded and loaded.isdisjoint({"navkg.inbox.struggles", "sqlite3", "click"})
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "failed"),
+    [
+        ("make 2>&1 | tail", ERROR, True),
+        ("make || true", ERROR, True),
+        ("make; echo done", f"{ERROR}\ndone", True),
+        ("make > log 2>&1; tail log", ERROR, True),
+        ("cat a.sql | psql | head", ERROR, True),
+        ("pytest | tail", f"{ERROR}\n=== 1 failed, 11 passed in 2s ===", True),
+        ("go test ./... | tail", "--- FAIL: TestPool (0.1s)\nok  \tshop/cart\t0.1s", True),
+        ("(pytest; make) | tail", f"12 passed in 2s\n{ERROR}", True),
+        ("rg x | head", "bash: line 1: rg: command not found", True),
+        ("git log nowhere | head", "fatal: ambiguous argument 'nowhere'", True),
+        ("gh pr view 7 | head", "GraphQL: Could not resolve to a PullRequest", True),
+        ("make", ERROR, False),
+        ("cd a && make", ERROR, False),
+        ("cat build.log | tail", f"{ERROR}\nbash: rg: command not found", False),
+        ("git log | head", ERROR, False),
+        ("grep -rn locked . | head", f"a.py:3:{ERROR}", False),
+        ("docker compose logs db | tail", ERROR, False),
+        ("make | tail -1; cat notes.md", f"built\n{ERROR}", False),
+        ("pytest -s | tail", f"{ERROR}\n=== 12 passed in 2s ===", False),
+        ("cargo test | tail", f"{ERROR}\ntest result: ok. 4 passed; 0 failed", False),
+        ("git commit -m 'Retry when denied' | tail", "[main 1f2e] Retry when denied", False),
+        ("make | tail", "a.c:3:1: warning: unknown pragma", False),
+    ],
+)
+def test_where_the_exit_code_is_hidden_the_output_decides(command, output, failed):
+    payload = {"tool_input": {"command": command}, "tool_response": {"stdout": output}}
+    assert bool(failed_command(Call("shell", "claude", payload))) == failed
+
+
+@pytest.mark.parametrize("sign", [{"turn_id": "1"}, {"transcript_path": "/gone/rollout-1.jsonl"}])
+def test_codex_is_known_when_it_runs_claude_codes_plugin(sign):
+    payload = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_response": ERROR, **sign}
+    assert failed_command(Call("shell", "claude", payload)) == ("make", ERROR)
