@@ -142,7 +142,10 @@ class History(ApiSection):
         with self._session.read() as cache:
             return history(cache, id, self._session.visible())
 
-    def diff(self, base: str | None = None) -> BranchDiff:
-        """What this branch, with its uncommitted work, changes since it left `base` (default: the main branch)."""
+    def diff(self, base: str | None = None, *, strict: bool = False) -> BranchDiff:
+        """What this branch, with its uncommitted work, changes since it left `base` (default: the main branch).
+
+        With `strict`, it is an error if `breaches` could be incomplete: there is no base, or a rule can't be read.
+        """
         with self._session.read() as cache:
-            return branch_diff(cache, base, self._session.visible())
+            return branch_diff(cache, base, self._session.visible(), strict=strict)

@@ -38,7 +38,7 @@ def has_stray_bytes(saved: SavedText) -> bool:
 
 
 def as_formerly_read(data: bytes) -> bytes | None:
-    """In UTF-8, what earlier releases took a file with stray bytes for. Only to match what they stored of it."""
+    """In UTF-8, what earlier releases took a file with stray bytes for. Only to match a text, never to keep."""
     if not has_stray_bytes(saved := decode(data)):
         return None
     data = data.removeprefix(saved.bom)

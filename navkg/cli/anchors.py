@@ -181,14 +181,14 @@ def history(id: str) -> None:
     [*_DIFF_FORMATS, "github", "json"],
     "markdown suits a pull request's comment, and github gives annotations in Actions.",
 )
-@click.option("--check", is_flag=True, help="Exit 1 if an added line holds text that a constraint forbids.")
+@click.option("--check", is_flag=True, help="Exit 1 if an added line breaks a constraint, or if that can't be checked.")
 @agent_option
 def diff(base: str | None, format: str, check: bool) -> None:
     """For a pull request: the knowledge that it changes, and the memories that bear on its code.
 
     Compares the working tree with where this branch left BASE (default: the main branch).
     """
-    changes = kb().history.diff(base)
+    changes = kb().history.diff(base, strict=check)
     if format == "json":
         print_json(changes)
     elif format == "github" and not setting("json"):

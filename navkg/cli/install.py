@@ -80,7 +80,7 @@ def installed(wiring: Wiring, dry_run: bool) -> str:
 
 def _git_change(change: HookChange, verb: str) -> str:
     driver = f"\n{verb} {change.merge_driver} and git's config: the merge driver for graph.json"
-    return f"{verb} {change.path}{driver if change.merge_driver else ''}"
+    return "\n".join([f"{verb} {change.path}{driver if change.merge_driver else ''}", *change.notices])
 
 
 def _listed(wiring: Wiring, dry_run: bool, unchanged: str) -> str:

@@ -75,9 +75,19 @@ def find_program(name: str, *first: str) -> str | None:
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
+def is_under_jj(folder: str) -> bool:
+    folder = os.path.realpath(folder)
+    if os.path.isdir(os.path.join(folder, ".jj")):
+        return True
+    above = os.path.dirname(folder)
+    return above != folder and not os.path.exists(os.path.join(folder, ".git")) and is_under_jj(above)
+
+
 def locate(folder: str) -> tuple[str, str]:
     """The top of the working tree, and its git folder."""
     found = find_git_folder(os.path.realpath(folder))
+    if found is None and is_under_jj(folder):
+        raise GitError(f"{folder} is a jj workspace that git can't read; run this in the one that has .git, or in CI")
     if found is None:
         raise GitError(f"{folder} is not in a git repository; run `git init` first")
     return found

@@ -1,5 +1,7 @@
 """What a branch does to the knowledge, and what the knowledge says about the branch."""
 
+import os
+
 from navkg.anchors.following.past import GitTree
 from navkg.anchors.freshness import with_freshness
 from navkg.anchors.tree import WorkingTree
@@ -15,8 +17,11 @@ from navkg.model import KINDS, Note
 from navkg.notes import layout
 from navkg.project import Project
 from navkg.recall.constraints import applying
-from navkg.rules.check import Breach, on_branch
+from navkg.rules.check import Breach, on_branch, require_placed
 from navkg.rules.in_force import rules_in_force
+from navkg.rules.readable import require_readable
+
+_NEEDS_BASE = "fetch the branch to compare with (`fetch-depth: 0` in GitHub Actions), or give BASE"
 
 
 class Changed(Note):
@@ -50,10 +55,18 @@ class BranchDiff(Record):
     breaches: tuple[Breach, ...] = ()
 
 
-def branch_diff(cache: Cache, base: str | None, scope: Scope) -> BranchDiff:
+def branch_diff(cache: Cache, base: str | None, scope: Scope, *, strict: bool = False) -> BranchDiff:
     project = cache.project
+    if strict and base is None:
+        _require_main_line(project.root)
     start = _start(project, base)
     files = commits.changed_since(project.root, start)
+    rules = rules_in_force(cache, scope)
+    if strict:
+        require_readable(cache, every_source=True)
+        require_placed(project, rules)
+        if base is None and start and start == commits.head(project.root) and (not files or os.environ.get("CI")):
+            _report_no_commit(project)
     code = [path for path in files if not path.startswith(".agent/")]
     before, after = _knowledge(cache, start, scope, set(files))
     kept = [(before[key], now) for key, now in after.items() if key in before]
@@ -73,8 +86,25 @@ def branch_diff(cache: Cache, base: str | None, scope: Scope) -> BranchDiff:
             with_freshness(cache, (recast(ConstraintOnFiles, note) for note in applying(cache, scope, files=code)))
         ),
         affected=tuple(affected(cache, scope, set(files), old_code, WorkingTree(project))),
-        breaches=tuple(on_branch(project, rules_in_force(cache, scope), start, code)),
+        breaches=tuple(on_branch(project, rules, start, code)),
     )
+
+
+def _require_main_line(root: str) -> None:
+    """A pull request's own base, where the forge names it: another branch would not do."""
+    if commits.head(root) is None:
+        return
+    named, refs = os.environ.get("GITHUB_BASE_REF"), commits.main_line(root)
+    if not refs or (named and not any(ref.endswith(f"/{named}") for ref in refs) and refs != ["HEAD"]):
+        raise GitError(f"nothing was checked: there is no {(named or 'main')[:80]} branch here; {_NEEDS_BASE}")
+
+
+def _report_no_commit(project: Project) -> None:
+    """A shallow clone of one branch takes that for the main one."""
+    message = "no commit was checked: HEAD is its own base"
+    if commits.is_shallow(project.root):
+        raise GitError(f"{message} in this shallow clone; {_NEEDS_BASE}")
+    project.warn(f"{message}; give BASE to check earlier commits")
 
 
 def _start(project: Project, base: str | None) -> str | None:

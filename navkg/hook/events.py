@@ -24,9 +24,12 @@ def run(arguments: list[str]) -> int:
         return _dispatch(arguments)
     except NavkgError as error:
         _warn(str(error))
-    except Exception as error:  # noqa: BLE001 - the outer edge: a bug must not cost the user their prompt or commit
+    except Exception as error:  # noqa: BLE001 - the outer edge: a bug must not cost the user their prompt
         _warn(f"{type(error).__name__}: {error}")
-    return 0
+    if "pre-commit" not in arguments:
+        return 0
+    _warn("this commit could not be checked; mend that, or commit with --no-verify")
+    return 1
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -121,20 +124,25 @@ def _budget(started: float) -> "Budget":
     return Budget(indexing=Share(ends=started + _INDEXING_SECONDS), code=Share(ends=started + _CODE_SECONDS))
 
 
-@retried
 def _pre_commit(folder: str) -> int:
+    from navkg.upkeep.precommit import projects_to_check
+
+    return max(map(_check_commit, projects_to_check(folder)), default=0)
+
+
+@retried
+def _check_commit(root: str) -> int:
     from contextlib import suppress
 
     from navkg.base.escaping import for_terminal
-    from navkg.project import Project, find_root
+    from navkg.project import Project
     from navkg.render.upkeep import staged
     from navkg.upkeep.precommit import check_staged
 
-    project = Project(find_root(folder, leave_submodule=False), warn=_warn)
-    with suppress(NavkgError, OSError):  # broken settings don't switch the check off
-        if not (project.exists() and project.config.enabled):
-            return 0
-    check = check_staged(project)
+    project, is_off = Project(root, warn=_warn), False
+    with suppress(NavkgError, OSError):  # the check itself reports broken settings
+        is_off = not project.config.enabled
+    check = check_staged(project, only_secrets=is_off)
     if report := staged(check):
         print(for_terminal(report), file=sys.stderr)
     return 1 if check.blocking else 0

@@ -10,6 +10,7 @@ from navkg.failures.cues import cues_of
 from navkg.index import names, rows, text_index
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
+from navkg.notes.forbidding import is_bad_rule
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
 from navkg.notes.paths import filed_under, named_paths
@@ -64,7 +65,7 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     damaged = any(problem.fatal for problem in note.problems)
     refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
     refs += [("origin", origin) for origin in texts_of(note, "origin")]
-    refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) else []
+    refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) or is_bad_rule(note) else []
     refs += [(rows.LINK, link.to) for link in note.links]
     shelf, terms = text_index.row_of(note, text)
     others: dict[str, list[Row]] = {

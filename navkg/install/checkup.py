@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from navkg.base.errors import NavkgError, retried
 from navkg.base.record import Record
 from navkg.config import CONFIG_PATH
+from navkg.git.run import is_under_jj
 from navkg.index.cache import open_cache
-from navkg.install import wiring
+from navkg.install import git_hook, wiring
 from navkg.install.edits import Edits
-from navkg.install.git_hook import install_hook
 from navkg.install.hosts import HOSTS, Host, host_named
 from navkg.install.parts import Hook, Server
 from navkg.install.probe import Probe, probe
@@ -19,7 +19,7 @@ _REINSTALL = "install this version of navkg, with its `mcp` extra, in a folder o
 
 
 class CheckResult(Record):
-    """`state` is ok, broken, missing, unchecked (someone's own command, which is not run) or off (not installed)."""
+    """`state` is ok, broken, missing, unchecked (someone's own command, which is not run), skipped (by jj) or off."""
 
     host: str
     part: str
@@ -43,8 +43,8 @@ def check(host: str | None = None, root: wiring.Folder = ".") -> Check:
     with probe(project.root) as runner:
         findings = [finding for each in hosts for finding in _host(project, each, runner)]
     if host in (None, "git"):
-        findings.append(_git(project))
-    wired = any(finding.state != "off" for finding in findings)
+        findings += _git(project)
+    wired = any(finding.state not in ("off", "skipped") for finding in findings)
     findings = [*_project(project), *findings]
     ok = wired and not any(finding.state in ("broken", "missing") for finding in findings)
     return Check(ok=ok, findings=tuple(findings))
@@ -60,7 +60,10 @@ def _project(project: Project) -> Iterator[CheckResult]:
             pass
         if not project.config.enabled:
             fix = f"unset NAVKG_ENABLED, or set `enabled` to true in {CONFIG_PATH}"
-            yield broken.replace(detail="navkg is switched off, so every hook is silent", fix=fix)
+            yield broken.replace(
+                detail="navkg is switched off, but for the commit check of secrets",
+                fix=fix,
+            )
     except NavkgError as error:
         yield broken.replace(detail=str(error), fix="mend that, or every hook stays silent")
 
@@ -123,10 +126,16 @@ def _server(edits: Edits, server: Server, runner: Probe, missing: CheckResult) -
     return missing.replace(state="ok", detail=f"{server.path}; it starts", fix="")
 
 
-def _git(project: Project) -> CheckResult:
-    off = CheckResult(host="git", part="pre-commit", state="off", detail="not wired", fix="run `navkg install git`")
+def _git(project: Project) -> Iterator[CheckResult]:
+    result = CheckResult(host="git", part="pre-commit", state="off", fix="run `navkg install git`")
+    if is_under_jj(project.root):
+        yield result.replace(state="skipped", detail=git_hook.JJ_RUNS_NO_HOOK, fix=git_hook.CI_CHECK)
+        return
     try:
-        wanted = install_hook(project.root, dry_run=True)
+        state, detail = git_hook.hook_state(project.root)
     except NavkgError as error:
-        return off.replace(detail=str(error), fix="")
-    return off if wanted.changed else off.replace(state="ok", detail="in place", fix="")
+        yield result.replace(detail=str(error), fix="")
+        return
+    yield result.replace(state=state, detail=detail, fix="" if state == "ok" else result.fix)
+    if state == "ok" and git_hook.lacks_driver(project.root):
+        yield result.replace(part="merge driver", state="missing", detail="not in git's config")

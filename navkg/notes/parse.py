@@ -11,6 +11,7 @@ from navkg.base.text import decode, shortened, with_lf, with_plain_spaces, witho
 from navkg.model import MEMORY_TYPES, SOURCE_LINES, Entry, Problem
 from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
+from navkg.notes.forbidding import BAD_RULE, rule_problem
 from navkg.notes.frontmatter import Header, read_header
 from navkg.notes.markdown.links import mentions, wikilinks
 from navkg.notes.standing import standing
@@ -54,7 +55,10 @@ def parse_note(path: str, data: bytes) -> tuple[Entry, str]:
         message = "the file holds merge conflict markers"
         header.problems[:] = [Problem(code="conflict-markers", message=message, line=conflict, fatal=True)]
     body = (text[: header.opening] + text[header.body_start :]).strip("\n")
-    return _Reader(path, header, body).note(), body
+    note = _Reader(path, header, body).note()
+    if note.kind == "memory" and (problem := rule_problem(text, header, note.type or "")):
+        note = note.replace(problems=(*note.problems, problem))
+    return note, body
 
 
 def parse_text(path: str, text: str) -> Entry:
@@ -64,7 +68,9 @@ def parse_text(path: str, text: str) -> Entry:
 
 def unreadable(path: str, reason: str) -> Entry:
     header = Header(values={}, fields={}, problems=[Problem(code="unreadable", message=reason, fatal=True)])
-    return _Reader(path, header, "").note()
+    note = _Reader(path, header, "").note()
+    lost = Problem(code=BAD_RULE, message="a rule in this note can't be checked, since it can't be read", fatal=True)
+    return note.replace(problems=(*note.problems, lost)) if note.type == "constraint" else note
 
 
 def parse_resolution(data: bytes) -> dict[str, str]:

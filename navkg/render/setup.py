@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from navkg.base.escaping import quoted
 from navkg.config import CONFIG_PATH
+from navkg.git.run import is_under_jj
 from navkg.render.notes import plural, some
 from navkg.setup.find import Documents
 from navkg.setup.start import Setup
@@ -75,7 +76,7 @@ def next_steps(setup: Setup, wiring: Mapping[str, str], importable: Sequence[str
     steps['navkg recall "a question"'] = "find it again"
     if setup.in_repository:
         steps |= {"navkg commit": "share it", "navkg install git": "check notes before each commit"}
-    else:
+    elif not is_under_jj(setup.root):
         steps["git init"] = "to share it"
     width = max(len(step) for step in steps if len(step) <= 50) + 2
     return "\n".join(["Next:", *(f"  {step:<{width}} # {why}" for step, why in steps.items())])

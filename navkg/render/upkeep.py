@@ -9,7 +9,7 @@ from navkg.render.anchors import in_commit
 from navkg.render.notes import plural
 from navkg.upkeep.findings import Finding
 from navkg.upkeep.health import Health, Stats
-from navkg.upkeep.precommit import RESTAGE, StagedCheck
+from navkg.upkeep.precommit import RESTAGE, UNCHECKED, StagedCheck
 from navkg.upkeep.rebuild import Built, Reconciled
 
 _MAX_OF_A_KIND = 10
@@ -67,8 +67,10 @@ def staged(check: StagedCheck) -> str:
         lines += [f"navkg: warning: {plural(len(older), 'defect')} from before this commit:", *findings(older)]
     if behind:
         lines += ["navkg: warning: graph.json is behind the notes in this commit:", *findings(behind)]
+    if new := [found for found in check.blocking if found.code != UNCHECKED]:
+        lines += [f"navkg: this commit brings in {plural(len(new), 'defect')}:", *findings(new)]
+    lines += [f"navkg: {found.message}" for found in check.blocking if found.code == UNCHECKED]
     if check.blocking:
-        lines += [f"navkg: this commit brings in {plural(len(check.blocking), 'defect')}:", *findings(check.blocking)]
         lines.append("Mend and stage, or commit with --no-verify.")
     return "\n".join(lines)
 

@@ -8,12 +8,13 @@ from operator import attrgetter
 from navkg.anchors.check import Checker
 from navkg.anchors.tree import Tree
 from navkg.base import globs
+from navkg.base.errors import GitError
 from navkg.base.stray_bytes import as_formerly_read
 from navkg.base.text import UNREADABLE
 from navkg.model import Anchor, follows_this_code
 from navkg.project.budget import OutOfTimeError
 from navkg.rules.in_force import EXISTING, Rule, stated
-from navkg.rules.lines import Match, matches, text_of
+from navkg.rules.lines import Match, is_western, matches, text_of
 
 # Of several equal lines in a file, the new one is that whose neighbours are new to it.
 _IN_PLACE = [attrgetter("path", "key", *beside) for beside in (("above", "below"), ("above",), ("below",), ())]
@@ -30,7 +31,17 @@ class Reach:
     def _anchors(self) -> list[Anchor]:
         # A source's anchor that matches nothing here has not moved: it is about other code.
         own = self.rule.anchors if follows_this_code(self.rule.note) else ()
-        return [*self.rule.anchors, *filter(None, map(self._now, own))]
+        own = (*own, *(moved for anchor in own for moved in self._left_for(anchor)))
+        return list(dict.fromkeys((*self.rule.anchors, *own, *filter(None, map(self._now, own)))))
+
+    def _left_for(self, anchor: Anchor) -> list[Anchor]:
+        from navkg.rules.departures import places_left_for
+
+        try:
+            paths = places_left_for(self._checker.past, anchor.path, self.rule.note.path)
+        except (OutOfTimeError, GitError):  # in a hook, or before the first commit
+            return []
+        return [anchor.replace(path=path) for path in paths]
 
     def _now(self, anchor: Anchor) -> Anchor | None:
         try:
@@ -61,7 +72,9 @@ class Reach:
         return [one for one in in_file if not one.symbol or has_line(one.path, one.symbol)]
 
 
-def matching(rules: Sequence[Rule], tree: Tree, paths: Iterable[str]) -> list[list[Match]]:
+def matching(
+    rules: Sequence[Rule], tree: Tree, paths: Iterable[str], warn: Callable[[str], None] | None = None
+) -> list[list[Match]]:
     """For each rule, the lines of these files that hold its text, within its reach or not."""
     code = sorted(path for path in paths if ".agent" not in path.split("/"))
     found: list[list[Match]] = [[] for _ in rules]
@@ -70,6 +83,8 @@ def matching(rules: Sequence[Rule], tree: Tree, paths: Iterable[str]) -> list[li
         former = text_of(as_formerly_read(data)) if data and UNREADABLE in text else ""
         for rule, lines in zip(rules, found, strict=True):
             lines += matches(rule, path, text, former)
+            if warn and former and not all(map(is_western, rule.patterns)):
+                warn(f"{path} is not UTF-8, so {rule.note.id} could not be checked there; save it as UTF-8")
     return found
 
 

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from navkg.anchors.check import Checker
 from navkg.anchors.following.past import GitTree, WithSubmodules
 from navkg.anchors.tree import Tree, WorkingTree
+from navkg.base import globs
 from navkg.base.errors import GitError
 from navkg.base.record import Record
 from navkg.base.secrets import withheld
 from navkg.base.text import shortened
 from navkg.git import commits, staged, worktree
+from navkg.model import follows_this_code
 from navkg.project import Project
 from navkg.recall.files import Touch
 from navkg.rules.added import Reach, added, matching
@@ -44,6 +46,18 @@ def on_branch(project: Project, rules: Sequence[Rule], start: str | None, change
     if not rules:
         return []
     return _breaches(_added(rules, Checker(WorkingTree(project)), _files(project, changed), _parents(project, start)))
+
+
+def require_placed(project: Project, rules: Sequence[Rule]) -> None:
+    """A shallow clone may lack the commit that moved a rule's code."""
+    if not (rules and commits.is_shallow(project.root)):
+        return
+    checker = Checker(WorkingTree(project))
+    for rule in (rule for rule in rules if follows_this_code(rule.note)):
+        for anchor in rule.anchors:
+            if not globs.is_glob(anchor.path.partition("/")[0]) and checker.check(anchor)[1] is None:
+                where = f"{anchor.path}, which is gone or has moved"
+                raise GitError(f"{rule.note.id} can't be checked: it binds in {where}; {commits.SHALLOW_ADVICE}")
 
 
 def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) -> list[Breach]:
@@ -99,7 +113,8 @@ def _added(
 ) -> list[tuple[Rule, Match]]:
     """A line is added if it is new to every parent."""
     paths = set(paths)
-    now = [(rule, lines) for rule, lines in zip(rules, matching(rules, checker.tree, paths), strict=True) if lines]
+    held = matching(rules, checker.tree, paths, checker.tree.project.warn)
+    now = [(rule, lines) for rule, lines in zip(rules, held, strict=True) if lines]
     if not now:
         return []
     if len(parents) > 1:  # our side may have renamed the file that their line was added to

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from navkg.base import checks
 from navkg.base.errors import InvalidInputError
-from navkg.base.text import decode, storable, with_lf
+from navkg.base.stray_bytes import WINDOWS_1252
+from navkg.base.text import composed, decode, storable, with_lf
 from navkg.rules.in_force import Rule
 
 _COMMENT_OPENERS = ("#", "//", "/*", "<!--", "--", "(*", "{-", " ;", "\t;", " %", "\t%")
@@ -47,6 +48,11 @@ def has_idle_star(pattern: str) -> bool:
     return pattern.replace(r"\*", "x").endswith(" *")
 
 
+def is_western(pattern: str) -> bool:
+    """Whether it can be found in a file that isn't UTF-8."""
+    return composed(pattern).encode(WINDOWS_1252, "ignore").decode(WINDOWS_1252) == composed(pattern)
+
+
 def text_of(data: bytes | None) -> str:
     """Empty for a file that is missing or binary."""
     text = decode(data).text if data else ""
@@ -54,15 +60,16 @@ def text_of(data: bytes | None) -> str:
 
 
 def matches(rule: Rule, path: str, text: str, former: str = "") -> list[Match]:
-    """The lines that hold a forbidden text, but for those that a comment excuses. `former` is the old reading."""
-    present = [pattern for pattern in rule.patterns if _holds(text, pattern)]
+    """The lines that hold a forbidden text, unless a comment excuses them. `former` is read as Windows-1252."""
+    present = [pattern for pattern in rule.patterns if _holds(text, pattern) or _holds(former, pattern)]
     if not present:
         return []
     own_id = rule.note.id.removeprefix(f"{rule.note.project}:")
     lines = ["", *text.split("\n"), ""]
-    as_they_were, found = ["", *(former or text).split("\n")], []
+    as_they_were, found = ["", *(former or text).split("\n"), ""], []
     for number, line in enumerate(lines):
-        pattern = next((pattern for pattern in present if _holds(line, pattern)), None)
+        readings = {line, as_they_were[number]}
+        pattern = next((pattern for pattern in present for each in readings if _holds(each, pattern)), None)
         if pattern and not (own_id in line and _names(_comment(line), own_id)):
             keys = map(key_of, (line, lines[number - 1], lines[number + 1]))
             digests = (_digest(path, each) for each in (line, as_they_were[number]))
@@ -81,12 +88,12 @@ def _digest(path: str, line: str) -> str:
 @cache
 def _pieces(pattern: str) -> tuple[str, ...]:
     """The literal texts between the stars; none if they are all blank."""
-    pieces = tuple(piece.replace("\0", "*") for piece in pattern.replace(r"\*", "\0").split("*") if piece)
+    pieces = tuple(piece.replace("\0", "*") for piece in composed(pattern).replace(r"\*", "\0").split("*") if piece)
     return pieces if "".join(pieces).strip() else ()
 
 
 def _holds(text: str, pattern: str) -> bool:
-    position = 0
+    position, text = 0, text if pattern.isascii() else composed(text)
     for piece in _pieces(pattern):
         if (position := text.find(piece, position)) < 0:
             return False

@@ -10,6 +10,7 @@ from navkg.base.errors import NavkgError
 from navkg.base.record import Record
 from navkg.base.secrets import find_secrets, secrets_in_bytes
 from navkg.git import commits, staged, worktree
+from navkg.git.run import locate
 from navkg.graph import current, defects
 from navkg.graph.build import build_graph
 from navkg.index.cache import Cache, open_cache
@@ -17,20 +18,23 @@ from navkg.index.scope import EVERYTHING, recallable
 from navkg.index.snapshot import Snapshot, open_snapshot
 from navkg.model import Entry, name_key
 from navkg.notes import graphfile, layout
+from navkg.notes.forbidding import BAD_RULE
 from navkg.notes.frontmatter import read_header
 from navkg.notes.parse import parse_note
 from navkg.notes.values import names_of
-from navkg.project import Project
+from navkg.project import Project, find_root
 from navkg.rules.check import in_commit
 from navkg.rules.in_force import rules_in_force
+from navkg.rules.readable import require_readable
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
 from navkg.upkeep.health import graph_or_finding
 from navkg.write.concepts import meaning
 
 RESTAGE = f"navkg build && git add {layout.GRAPH_PATH}"
+UNCHECKED = "unchecked"
 _DRIFT = frozenset({"unindexed-memory", "unindexed-resolved", "out-of-step", "broken-link"})
-_BLOCKING = frozenset({"unreadable", "conflict-markers", "duplicate-id", "unknown-concept", "corrupt-graph"})
+_BLOCKING = frozenset({"unreadable", "conflict-markers", "duplicate-id", "unknown-concept", "corrupt-graph", BAD_RULE})
 
 
 class StagedCheck(Record):
@@ -45,7 +49,7 @@ class StagedCheck(Record):
     affected: tuple[Verified, ...] = ()
 
 
-def check_staged(project: Project, agent: str | None = None) -> StagedCheck:
+def check_staged(project: Project, agent: str | None = None, *, only_secrets: bool = False) -> StagedCheck:
     """`agent` is who commits (default: NAVKG_AGENT), and is bound by its own constraints too."""
     worktree.require_repository(project.root)
     changed = staged.staged_changes(project.root)
@@ -55,13 +59,27 @@ def check_staged(project: Project, agent: str | None = None) -> StagedCheck:
         include = ()
     ours = {path for path in changed if path.startswith(".agent/") or _is_included(path, include)}
     new, old = _secrets(project, ours)
+    if only_secrets:
+        return StagedCheck(blocking=tuple(new), warnings=tuple(old))
     try:
         new += _broken_rules(project, changed, agent)
         rest = _check_notes(project, changed, touches_notes=bool(ours))
     except (NavkgError, OSError) as error:
-        project.warn(f"only secrets were checked: {error}")
-        rest = StagedCheck()
+        message = f"only secrets were checked: {error}"
+        rest = StagedCheck(blocking=(Finding(severity=DEFECT, code=UNCHECKED, message=message, path=".agent", fix=""),))
     return rest.replace(blocking=(*new, *rest.blocking), warnings=(*old, *rest.warnings))
+
+
+def projects_to_check(folder: str) -> list[str]:
+    """The root of the project at `folder`. If it has none, or has moved, those of all that the repository tracks."""
+    if os.path.isdir(folder) and Project(root := find_root(folder)).exists():
+        return [root]
+    if not worktree.in_repository(start := folder if os.path.isdir(folder) else "."):
+        return []
+    top = locate(start)[0]
+    bases = (path.partition(f"{layout.KNOWLEDGE}/") for path in staged.staged_blobs(top))
+    roots = {os.path.normpath(os.path.join(top, above)) for above, found, _ in bases if found}
+    return sorted(root for root in roots if Project(root).exists())
 
 
 def _is_included(path: str, include: tuple[str, ...]) -> bool:
@@ -91,6 +109,7 @@ def _broken_rules(project: Project, changed: set[str], agent: str | None) -> lis
     if all(path.startswith(".agent/") for path in changed):
         return []
     with open_cache(project, warn_of_graph=False, personal=True) as cache:
+        require_readable(cache)
         rules = rules_in_force(cache, recallable(agent or os.environ.get("NAVKG_AGENT")))
     return [
         Finding(

@@ -2,13 +2,15 @@
 
 import ntpath
 import os
+import shutil
 import sys
 from types import SimpleNamespace
 
 import pytest
+import yaml
 
 from navkg.base.errors import NavkgError
-from navkg.install import git_hook
+from navkg.install import check, git_hook
 from navkg.install.git_hook import install_hook, uninstall_hook
 from tests.support import MEMORIES, Repo
 
@@ -126,3 +128,84 @@ def test_links_that_are_checked_out_as_text_are_followed(repo):
 def test_windows_paths_are_compared_however_they_are_spelled(monkeypatch, path, expected):
     monkeypatch.setattr(git_hook, "os", SimpleNamespace(path=ntpath))
     assert git_hook.in_working_tree("C:/Work/app", path) == expected
+
+
+def state(repo):
+    return git_hook.hook_state(str(repo.root))[0]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "",
+        "# mine\npre-push:\n  commands:\n    test:\n      run: x\n",
+        "pre-commit:  # fast\r\n    parallel: true\r\n    commands:\r\n        lint:\r\n            run: x\r\n",
+        "pre-commit:\n  jobs:\n  - run: x\npre-push:\n  commands:\n    test:\n      run: x\n",
+    ],
+)
+def test_lefthook_gets_a_command_of_its_own(repo, settings):
+    path = repo.root / "lefthook.yml"
+    path.write_bytes(settings.encode())
+    script(repo, ".git/hooks/pre-commit", '#!/bin/sh\ncall_lefthook run "pre-commit" "$@"\n')
+    assert [install_hook(str(repo.root)).changed for _ in range(2)] == [True, False]
+    assert state(repo) == "ok"
+    script(
+        repo,
+        ".git/hooks/pre-commit",
+        "#!/bin/sh\n" + yaml.safe_load(path.read_text())["pre-commit"]["commands"]["navkg"]["run"],
+    )
+    assert_navkg_blocks(repo)
+    uninstall_hook(str(repo.root))
+    assert (path.read_bytes() if settings else b"") == settings.encode()
+
+
+def test_lefthook_settings_that_cannot_be_edited_are_refused(repo):
+    repo.write("lefthook.yml", "pre-commit: {commands: {lint: {run: x}}}\n")
+    with pytest.raises(NavkgError, match="navkg hook pre-commit"):
+        install_hook(str(repo.root))
+
+
+def test_each_project_keeps_its_check_also_after_a_move(repo):
+    repo.write("web/.agent/knowledge/memories/facts/a.md", "# A")
+    for root in (repo.root, repo.root / "web"):
+        install_hook(str(root))
+    assert_navkg_blocks(repo)
+    uninstall_hook(str(repo.root))
+    assert (state(repo), git_hook.hook_state(str(repo.root / "web"))[0]) == ("off", "ok")
+    (repo.root / "web").rename(repo.root / "site")
+    repo.write("site/.agent/x.md", "ghp_" + "aB3d" * 9)
+    repo.git("add", "site")
+    assert "GitHub token" in commit(repo, 1)
+    uninstall_hook(str(repo.root / "site"))
+    commit(repo, 0)
+
+
+def test_the_check_tells_whether_commits_run_the_hook(repo):
+    hook = repo.root / install_hook(str(repo.root)).path
+    hook.write_text(hook.read_text().replace("|| echo ", "|| echo /older"))
+    assert state(repo) == "ok"
+    hook.chmod(0o644)
+    assert state(repo) == "broken"
+    install_hook(str(repo.root))
+    assert state(repo) == "ok"
+    repo.git("config", "core.hooksPath", "elsewhere")
+    assert state(repo) == "broken"
+
+
+def test_husky_finds_the_check_when_it_takes_over(repo):
+    repo.write(".husky/pre-commit", "npm test\n")
+    install_hook(str(repo.root))
+    repo.git("config", "core.hooksPath", ".husky/_")
+    assert state(repo) == "broken"
+    script(repo, ".husky/_/pre-commit", "#!/bin/sh\nsh -e .husky/pre-commit\n")
+    assert state(repo) == "ok"
+    assert_navkg_blocks(repo)
+
+
+def test_under_jj_the_check_belongs_in_ci(repo):
+    (repo.root / ".jj").mkdir()
+    assert "diff --check" in install_hook(str(repo.root)).notices[0]
+    report = check("git", repo.root)
+    assert (report.ok, report.findings[0].state) == (False, "skipped")
+    shutil.rmtree(repo.root / ".git")
+    assert "git init" not in repo.execute(["navkg", "init"]).stdout + repo.execute(["navkg", "diff"], 1).stderr

@@ -10,6 +10,7 @@ from navkg.model import Problem
 
 # Prose, where ` #` and `[` are part of the sentence.
 PROSE_KEYS = frozenset({"summary", "title", "description", "name", "label", "reason", "rationale"})
+FORBID = "forbid"  # pieces of code, which are full of YAML's signs
 
 _EOL = r"(?:\r\n|\n|\r|\Z)"
 # Blank lines, or the quoted banner that Navigator users put on a retired note, may come first.
@@ -133,6 +134,8 @@ def _value(field: Field, raw: str, problems: list[Problem]) -> Any:
     typed = raw.strip()
     if not typed:
         return None
+    if field.key == FORBID:
+        return _literal(field, raw, problems)
     first_line, *more = _LINE.findall(raw.rstrip())[:-1]
     prose = field.key in PROSE_KEYS
     if not more:
@@ -146,6 +149,17 @@ def _value(field: Field, raw: str, problems: list[Problem]) -> Any:
     if first_line.strip() and typed[0] not in structured and (prose or not more):
         return _plain(field, " ".join(line.strip() for line in (first_line, *more)), problems)
     return _structured(field, raw, problems)
+
+
+def _literal(field: Field, raw: str, problems: list[Problem]) -> Any:
+    from navkg.notes.frontmatter.literal import read_texts  # PyYAML
+
+    texts, is_yaml = read_texts(raw)
+    if texts is None:
+        return [[raw.strip()]]  # no text, so the note's reader reports it
+    if not is_yaml:
+        problems.append(_needs_quotes(field))
+    return texts[0] if len(texts) == 1 and raw.lstrip()[0] not in "[-" else texts
 
 
 def _structured(field: Field, raw: str, problems: list[Problem]) -> Any:
