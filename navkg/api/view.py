@@ -7,8 +7,9 @@ from navkg.api.session import ApiSection
 from navkg.base.checks import checked_choice, checked_choices, checked_count
 from navkg.base.errors import InvalidInputError, NavkgError, retried
 from navkg.base.files import replace_file
-from navkg.git.worktree import ignored_files
+from navkg.git.publishing import kept_private
 from navkg.index.cache import Cache
+from navkg.index.scope import Scope
 from navkg.model import KINDS, Note
 from navkg.view.data import ViewData
 from navkg.view.export import FORMATS, export
@@ -19,6 +20,13 @@ from navkg.view.plot_graph import plot_graph, position_of
 @retried
 def view_html(kb: ApiSection) -> str:
     """The project's knowledge as one HTML document, which needs no server and makes no request. Save it as UTF-8."""
+    with _read(kb) as cache:
+        return page(ViewData(cache, _publishable(cache, kb._session.visible())))
+
+
+@retried
+def own_view_html(kb: ApiSection) -> str:
+    """For `save_privately` alone: with the notes that git keeps private."""
     with _read(kb) as cache:
         return page(ViewData(cache, kb._session.visible()))
 
@@ -35,7 +43,7 @@ def export_graph(
     chosen = checked_choice("the format", format, FORMATS)
     kinds, steps = checked_choices("the kind", kind, KINDS), checked_count("the depth", depth)
     with _read(kb) as cache:
-        return export(cache, kb._session.visible(), chosen, around, steps, kinds)
+        return export(cache, _publishable(cache, kb._session.visible()), chosen, around, steps, kinds)
 
 
 @retried
@@ -69,13 +77,15 @@ def save_privately(kb: ApiSection, name: str, text: str) -> str:
     return path
 
 
-@retried
-def warn_of_ignored_notes(kb: ApiSection) -> None:
-    """For output that may be published."""
-    with _read(kb) as cache:
-        project, paths = cache.project, {note.path for note in cache.notes(kb._session.visible())}
-    if ignored := sorted(ignored_files(project.root, [".agent"]) & paths):
-        project.warn(f"the output includes notes that git ignores ({len(ignored):,}), such as {ignored[0]}")
+def _publishable(cache: Cache, scope: Scope) -> Scope:
+    notes = cache.notes(scope, order="path")
+    if not (private := kept_private(cache.project.root, {note.path for note in notes})):
+        return scope
+    if unexpected := [note.path for note in notes if note.path and note.path in private and note.kind != "marker"]:
+        first = unexpected[0]
+        cache.project.warn(f"private notes are left out ({len(unexpected):,}), such as {first}: {private[first]}")
+    hidden = {note.id for note in notes if note.path in private}
+    return scope.replace(ids=tuple(note.id for note in notes if note.id not in hidden))
 
 
 def _read(kb: ApiSection) -> AbstractContextManager[Cache]:

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from navkg.api.view import export_graph, find_node, save, save_privately, view_html, warn_of_ignored_notes
+from navkg.api.view import export_graph, find_node, own_view_html, save, save_privately, view_html
 from navkg.cli.common import agent_option, command, count_option, emit, kb, say, setting
 from navkg.view.export import FORMATS
 from navkg.view.page import address
@@ -25,9 +25,7 @@ def view(id: str | None, output: str | None) -> None:
     """
     knowledge = kb()
     opened_at = find_node(knowledge, id) if id else None
-    page = view_html(knowledge)
-    if output:
-        warn_of_ignored_notes(knowledge)
+    page = view_html(knowledge) if output else own_view_html(knowledge)
     if output == "-":
         _print(page, {})
         return

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from navkg.base import globs
 from navkg.base.record import Record
 from navkg.git import worktree
+from navkg.git.publishing import kept_private
 from navkg.graph.build import build_graph
 from navkg.model import Entry
 from navkg.notes import graphfile, layout
@@ -32,9 +33,17 @@ def stored_graph(project: Project) -> Graph:
 
 
 def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:
-    """One that is `tracked` must not describe the files that git ignores, nor the included documents."""
-    left_out = included_documents(project, notes) | worktree.ignored_files(project.root, [".agent"]) if tracked else ()
-    return build_graph(old, notes, frozenset(left_out))
+    """It never describes a private document, and one that is `tracked` no private note or included document."""
+    private = private_notes(project, (note.path for note in notes), tracked=tracked)
+    return build_graph(old, notes, private | included_documents(project, notes) if tracked else private)
+
+
+def private_notes(project: Project, paths: Iterable[str | None], *, tracked: bool) -> frozenset[str]:
+    """A graph that git ignores may describe all of .agent, which is as private as it is."""
+    origin: Project = getattr(project, "origin", project)  # git knows nothing of a snapshot's own folder
+    return frozenset(
+        kept_private(origin.root, (path for path in paths if path and path.startswith(".agent/") == tracked))
+    )
 
 
 def drift(old: Graph, new: Graph, notes: list[Entry]) -> Drift:

@@ -21,8 +21,8 @@ from navkg.notes.graphfile import Graph, Node, encode
 _decode_first = json.JSONDecoder().raw_decode
 
 
-def patched_graph(cache: Cache, saved: bytes, ignored: frozenset[str] | None) -> bytes | None:
-    """`saved` is the graph that the cache has recorded, and `ignored` is given if it is tracked.
+def patched_graph(cache: Cache, saved: bytes, private: frozenset[str], *, tracked: bool) -> bytes | None:
+    """`saved` is the graph that the cache has recorded, and `private` the files that it must not describe.
 
     None where only a whole build will do: after many changes, or one to the vocabulary.
     """
@@ -32,7 +32,7 @@ def patched_graph(cache: Cache, saved: bytes, ignored: frozenset[str] | None) ->
     if any(note.kind == "concept" for note in (*old, *new)) or (around := _neighbours(cache, changes)) is None:
         return None
     around = [note for note in around if note not in new]
-    left_out = frozenset() if ignored is None else ignored | included_documents(cache.project, [*old, *new, *around])
+    left_out = private | included_documents(cache.project, [*old, *new, *around]) if tracked else private
     before, after = (build_graph(graphfile.empty_graph(), [*around, *notes], left_out) for notes in (old, new))
     return _applied(saved.decode(), before, after)
 

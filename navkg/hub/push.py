@@ -1,9 +1,11 @@
 """Publish the notes of the commit that is checked out."""
 
+from navkg.anchors.evidence.private import without_private_evidence
 from navkg.base.errors import GitError
 from navkg.base.record import recast
 from navkg.base.secrets import WITHHELD, withheld
 from navkg.git import commits, worktree
+from navkg.git.publishing import kept_private
 from navkg.hub import schema, store
 from navkg.hub.connection import Connection
 from navkg.hub.results import PushCounts, Pushed, PushedCommit
@@ -77,14 +79,18 @@ def _may_replace(project: Project, ours: PushedCommit, stored: PushedCommit) -> 
 
 
 def _rows(cache: Cache, project: Project) -> list[Row]:
-    network = Network(cache)
+    network, notes = Network(cache), cache.notes(order="id")
+    private = kept_private(project.root, {note.path for note in notes})
+    hidden = {note.id for note in notes if note.path in private}
+    if private:
+        project.warn(f"private notes are left out ({len(hidden):,}), such as {min(private)}: {private[min(private)]}")
 
     def neighbours(note: Entry) -> Neighbourhood:
-        edges = network.touching(note.id)
+        edges = [edge for edge in network.touching(note.id) if hidden.isdisjoint((edge.source, edge.target))]
         return [(e.target, e.type, "out") if e.source == note.id else (e.source, e.type, "in") for e in edges]
 
     rows = []
-    for note in cache.notes(order="id"):
+    for note in without_private_evidence(project.root, [note for note in notes if note.path not in private]):
         parts = withheld((note, cache.body(note), neighbours(note)))
         if WITHHELD in repr(parts):
             project.warn(f"{withheld(note.path or note.id)} holds what looks like a secret; that value is withheld")

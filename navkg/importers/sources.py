@@ -11,6 +11,7 @@ from navkg.base.errors import InvalidInputError
 from navkg.base.paths import NOT_SOURCE_FOLDERS
 from navkg.base.text import decode, storable, with_slashes
 from navkg.base.yamlfile import read_yaml
+from navkg.git.publishing import kept_private
 from navkg.importers import formats
 from navkg.importers.candidate import ImportItem, Skipped, SourceFile
 from navkg.notes.markdown.passages import source_text
@@ -29,8 +30,12 @@ def read_path(project: Project, path: str, format: str | None) -> list[ImportIte
     # A path that is typed may be anywhere, but a link that came with the repository may not lead out of it.
     if "\0" in path or (_is_below(os.path.abspath(path), project.root) and not project.contains(path)):
         raise InvalidInputError(f"{path} leads outside the project")
+    # To name a private file, or a folder that is private as a whole, is to choose it.
+    name = _name(project, path) + "/" * os.path.isdir(path)
+    if reason := project.contains(path) and kept_private(project.root, [name]).get(name):
+        project.warn(f"{name}: {reason}, but what is imported from it will be committed")
     if os.path.isdir(path):
-        return _read_folder(project, path, format)
+        return _read_folder(project, path, format, chosen=bool(reason))
     source = _open(project, path)
     format = format or _format_of(path, source)
     if format is None:
@@ -46,11 +51,18 @@ def read_data(data: bytes, name: str, format: str | None) -> list[ImportItem]:
     return _read(source, format)
 
 
-def read_files(project: Project, paths: Mapping[str, str | None]) -> list[ImportItem]:
-    """`paths` has each file's format, where that is known. One bad file costs that file only."""
+def read_files(project: Project, paths: Mapping[str, str | None], *, chosen: bool = False) -> list[ImportItem]:
+    """`paths` has each file's format, where that is known. One bad file costs that file only.
+
+    A file that git keeps private is skipped, unless the user has `chosen` it.
+    """
+    private = {} if chosen else kept_private(project.root, map(os.path.abspath, filter(project.contains, paths)))
     readings: list[ImportItem] = []
     opened: dict[str, tuple[SourceFile, str | None]] = {}  # by name, since CLAUDE.md is often a link to AGENTS.md
     for path, format in paths.items():
+        if reason := private.get(os.path.abspath(path)):
+            readings.append(Skipped(where=_name(project, path), reason=f"{reason}; name it to import it all the same"))
+            continue
         try:
             if _is_ignored_by_serena(project, _name(project, path)):
                 readings.append(Skipped(where=_name(project, path), reason="Serena is set to ignore it"))
@@ -62,8 +74,8 @@ def read_files(project: Project, paths: Mapping[str, str | None]) -> list[Import
     usual = _usual_formats({name: format for name, (_, format) in opened.items()})
     for source, own_format in opened.values():
         try:
-            if chosen := own_format or usual.get(posixpath.dirname(source.name)):
-                readings += _read(source, chosen)
+            if read_as := own_format or usual.get(posixpath.dirname(source.name)):
+                readings += _read(source, read_as)
             else:
                 readings.append(Skipped(where=source.name, reason="its format is unknown; --from can name it"))
         except InvalidInputError as error:
@@ -104,7 +116,7 @@ def _read(source: SourceFile, format: str) -> list[ImportItem]:
     return list(formats.READERS[format](source))
 
 
-def _read_folder(project: Project, folder: str, format: str | None) -> list[ImportItem]:
+def _read_folder(project: Project, folder: str, format: str | None, *, chosen: bool) -> list[ImportItem]:
     suffixes = (".json", ".jsonl") if format in formats.JSON_FORMATS else _MARKDOWN
     paths = []
     for path in _walk(folder):
@@ -116,7 +128,7 @@ def _read_folder(project: Project, folder: str, format: str | None) -> list[Impo
             raise InvalidInputError(f"{folder} has too many files: the limit is {_MAX_FILES:,}")
     if not paths:
         raise InvalidInputError(f"{folder} holds no file that can be imported")
-    return read_files(project, dict.fromkeys(paths, format))
+    return read_files(project, dict.fromkeys(paths, format), chosen=chosen)
 
 
 def _walk(folder: str) -> Iterator[str]:

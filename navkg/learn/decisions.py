@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 
 from navkg.anchors.evidence.wording import without_urls
 from navkg.anchors.pin import Pinner
+from navkg.git.publishing import kept_private
 from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -22,7 +23,9 @@ _MOST_ANCHORS = 3
 def decisions(cache: Cache, history: History, changed: Container[str] | None) -> Iterator[ReadLead]:
     """With `changed`, only of the tasks among those files."""
     pinner = Pinner(cache.project)
-    for task in cache.notes(Scope(kinds=("task",), statuses=("done",))):
+    tasks = cache.notes(Scope(kinds=("task",), statuses=("done",)))
+    private = kept_private(cache.project.root, {task.path for task in tasks})
+    for task in (task for task in tasks if task.path not in private):
         body = cache.body(task) if changed is None or task.path in changed else ""
         rows = decisions_in(body)
         of_task = _of_task(pinner, history, task, body) if rows else ()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from navkg.anchors.evidence.wording import stems
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.record import Record
+from navkg.git.publishing import kept_private
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal, id_for
 from navkg.index.cache import Cache
@@ -54,7 +55,8 @@ def learn(cache: Cache, since: str | None, *, dry_run: bool) -> Learned:
     commits, comments = Commits(history, tree), Comments(tree, history.heat)
     choice = _Choice(cache, history)
     of_commits = list(commits.leads())
-    of_comments = list(comments.leads(files if changed is None else files & changed))
+    public = files - kept_private(project.root, files).keys()
+    of_comments = list(comments.leads(public if changed is None else public & changed))
     chosen = choice.best({commits.read: of_commits, comments.read: of_comments}, decisions(cache, history, changed))
     if len(history.newly_read) < len(history.known):  # what has happened since the last run gets its turn
         recent = set(history.newly_read)

@@ -1,11 +1,13 @@
 """What `health` and the pre-commit check can find, each with its file and the command that mends it."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache as memoized
 from operator import attrgetter
 
+from navkg.anchors.evidence.private import private_evidence
 from navkg.anchors.freshness import with_freshness
 from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import edit_command, quoted
@@ -13,12 +15,13 @@ from navkg.base.record import Record
 from navkg.base.secrets import holds_secret, secrets_in_bytes, withheld
 from navkg.base.text import with_lf
 from navkg.context.overflow import overflows
+from navkg.git.publishing import kept_private
 from navkg.graph import defects
 from navkg.graph.current import Drift
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.links import Targets
-from navkg.model import Entry, Note, watched_source
+from navkg.model import Entry, Note, anchor_text, watched_source
 from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph
 from navkg.notes.layout import GRAPH_PATH
@@ -217,6 +220,19 @@ def in_code(cache: Cache, memories: list[Entry]) -> Iterator[Finding]:
                 fix = f"navkg import {quoted(source)}, {fix}"
             message = f"{note.id} is doubted: {withheld(note.reason)}"
             yield about(note, ADVISORY, "doubted", message, f"{fix}, or navkg resolve {quoted(note.id)}")
+
+
+def in_evidence(project: Project, notes: list[Entry]) -> Iterator[Finding]:
+    private = private_evidence(project.root, notes)
+    quoting = [(note, one) for note in notes for one in note.anchors if one.evidence and one.path in private]
+    unpublished = kept_private(project.root, {note.path for note, _ in quoting})
+    for note, anchor in quoting:
+        if note.path not in unpublished:
+            message = f"its evidence quotes {anchor.path}, and {private[anchor.path]}; rotate any secret in those lines"
+            fix = f"navkg anchor remove {quoted(note.id)} {quoted(anchor_text(anchor))}"
+            if note.kind == "memory" and not note.resolved and os.path.isfile(os.path.join(project.root, anchor.path)):
+                fix = f"navkg confirm {quoted(note.id)}"
+            yield about(note, WARNING, "private-evidence", message, fix)
 
 
 def in_constraints(cache: Cache) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from navkg.base.errors import GitError
 from navkg.base.record import Record, recast
 from navkg.base.secrets import holds_secret
 from navkg.git import commits
-from navkg.git.worktree import ignored_files
+from navkg.git.publishing import kept_private
 from navkg.history.events import Moment
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -48,9 +48,9 @@ def verified(project: Project, notes: Iterable[Entry], *, has_history: bool, sha
         if checked.freshness == MOVED or (checked.doubted and diffs <= _MAX_DIFFS):
             checked = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
         found[note.id] = (checked, _why_no_diff(diffs, has_history=has_history, shallow=shallow))
-    paths = {_path_now(anchor) for note, _ in found.values() for anchor in note.anchors if anchor.diff or anchor.lost}
-    ignored = set(ignored_files(project.root, sorted(paths))) if paths else set()
-    return {id: _note_to_share(note, ignored, cause) for id, (note, cause) in found.items()}
+    anchors = [anchor for note, _ in found.values() for anchor in note.anchors]
+    private = kept_private(project.root, {path for anchor in anchors for path in (anchor.path, _path_now(anchor))})
+    return {id: _note_to_share(note, private, cause) for id, (note, cause) in found.items()}
 
 
 def breaches(cache: Cache, scope: Scope, timelines: Mapping[str, list[Moment]], head: str) -> list[Breach]:
@@ -67,7 +67,8 @@ def breaches(cache: Cache, scope: Scope, timelines: Mapping[str, list[Moment]], 
             found += on_branch(project, list(rules), commit, commits.changed_since(project.root, commit))
         except GitError as error:  # a partial clone may be unable to fetch that commit's files
             project.warn(f"the page may lack some broken rules: {error}")
-    return found
+    private = kept_private(project.root, {breach.path for breach in found})
+    return [breach.replace(text="") if breach.path in private else breach for breach in found]
 
 
 def _why_no_diff(diffs: int, *, has_history: bool, shallow: bool) -> str:
@@ -80,19 +81,19 @@ def _why_no_diff(diffs: int, *, has_history: bool, shallow: bool) -> str:
     return "no commit has the version that was pinned, or the file is binary or too large"
 
 
-def _note_to_share(note: Verified, ignored: set[str], cause: str) -> Verified:
-    anchors = tuple(_anchor_to_share(anchor, ignored, cause) for anchor in note.anchors)
+def _note_to_share(note: Verified, private: Mapping[str, str], cause: str) -> Verified:
+    anchors = tuple(_anchor_to_share(anchor, private, cause) for anchor in note.anchors)
     reasons = {old.reason: new.reason for old, new in zip(note.anchors, anchors, strict=True)}
     return note.replace(anchors=anchors, reason=reasons.get(note.reason, note.reason))
 
 
-def _anchor_to_share(checked: CheckedAnchor, ignored: set[str], cause: str) -> ShownAnchor:
-    """A page gets passed around, so it has no line of a file that git ignores, nor of a change with a credential."""
+def _anchor_to_share(checked: CheckedAnchor, private: Mapping[str, str], cause: str) -> ShownAnchor:
+    """A page gets passed around, so it has no line of a private file, nor of a change with a credential."""
     shown = recast(ShownAnchor, checked)
     # The reason may quote those lines too.
     bare = shown.replace(diff=None, lost=(), reason=checked.reason and f"{anchor_text(checked)} changed")
-    if _path_now(checked) in ignored:
-        return bare.replace(no_diff="git ignores this file, so its lines stay off the page")
+    if why := private.get(_path_now(checked)) or private.get(checked.path):
+        return bare.replace(evidence=(), no_diff=checked.reason and f"{why}, so its lines stay off the page")
     if holds_secret((checked.diff, checked.lost)):
         return bare.replace(no_diff="the change seems to hold a secret")
     if not checked.reason or checked.diff or checked.lost:

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
+from navkg.anchors.evidence.private import without_private_evidence
 from navkg.base.escaping import json_for_terminal, strip_invisible
 from navkg.base.secrets import WITHHELD, withheld
 from navkg.base.text import shortened
@@ -40,6 +41,7 @@ def export(cache: Cache, scope: Scope, format: str, around: str | None, depth: i
         centre = position_of(cache, scope, whole, around)
         wanted = (wanted & whole.around(centre, depth)) | {centre}
     part = whole.part(wanted)
+    part.nodes = without_private_evidence(cache.project.root, part.nodes)
     graph = _without_secrets(part)
     bodies = map(cache.body, part.nodes)
     lines = _jsonl(graph, bodies) if format == "jsonl" else _WRITERS[format](graph)

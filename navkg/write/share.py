@@ -3,6 +3,7 @@
 from typing import Any
 
 from navkg.anchors.check import GONE, Checker
+from navkg.anchors.evidence.private import private_evidence
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import InvalidInputError
 from navkg.base.globs import is_glob
@@ -88,6 +89,8 @@ def _refuse_unfit(team: Writer, note: Entry) -> None:
         raise InvalidInputError(f"{note.id} is resolved; `navkg reopen {note.id}` brings it back")
     if broken := next((problem for problem in note.problems if problem.fatal or problem.code == "summary"), None):
         raise InvalidInputError(f"{note.id} can't be shared: line {broken.line}: {broken.message}")
+    for path, reason in private_evidence(team.project.root, [note]).items():
+        raise InvalidInputError(f"{note.id} quotes {path}, and {reason}; `navkg confirm {note.id}` drops those lines")
     checker = Checker(WorkingTree(team.project))
     for anchor in note.anchors:
         team.project.path(anchor.path)

@@ -228,13 +228,12 @@ class Writer:
         tracked = current.is_graph_tracked(self.project, self._graph)
         if self._saved_graph is None and not tracked and not self.exists(GRAPH_IGNORE_PATH):
             self.put(GRAPH_IGNORE_PATH, GRAPH_IGNORE.encode())
-        ignored = frozenset(worktree.ignored_files(self.project.root, [".agent"])) if tracked else None
+        private = current.private_notes(self.project, self.cache.file_paths(), tracked=tracked)
         # What decides, besides the notes, which of them the graph describes.
-        conditions = (
-            "" if ignored is None else file_digest(ascii((sorted(ignored), self.project.config.include)).encode())
-        )
+        deciding = (sorted(private), tracked and self.project.config.include, tracked)
+        conditions = file_digest(ascii(deciding).encode()) if tracked or private else ""
         can_patch = self._graph is None and conditions == since_graph.recorded(self.cache)[1]
-        data = patched_graph(self.cache, self._saved_graph or b"", ignored) if can_patch else None
+        data = patched_graph(self.cache, self._saved_graph or b"", private, tracked=tracked) if can_patch else None
         if data is None:
             self.graph = current.next_graph(self.project, self.graph, self.cache.notes(), tracked=tracked)
             data = graphfile.dump_graph(self.graph)

@@ -68,13 +68,6 @@ def test_refusals_name_the_cause_and_write_nothing(repo, tmp_path):
     assert (tmp_path / "mine").read_text() == "kept" and not list(tmp_path.rglob("x.html"))
 
 
-def test_output_warns_of_notes_that_git_ignores(repo):
-    assert repo.run("view", "-o", "a.html").stderr == ""
-    repo.write(".agent/system/private.md", "# Private\n")
-    repo.write(".gitignore", "private.md\n")
-    assert "git ignores (1), such as .agent/system/private.md" in repo.run("view", "-o", "a.html").stderr
-
-
 def test_an_agents_page_has_no_trace_of_another_agents_notes(repo):
     repo.memory("all", "id: mem-all\nsummary: Rotate the signing keys monthly\ncreated: 2020-01-01", "mem-theirs")
     repo.memory("theirs", "id: mem-theirs\nsummary: Private\nagent: coach\nconcepts: [hidden]\nconfidence: 0.1")

@@ -11,7 +11,7 @@ from navkg.anchors.pin import Pinner, line_range
 from navkg.base import globs, limits
 from navkg.base.errors import InvalidInputError, NotFoundError, SecretError
 from navkg.base.text import shortened
-from navkg.git.worktree import is_ignored
+from navkg.git.publishing import kept_private
 from navkg.model import Anchor, anchor_text, last_name
 from navkg.project import Project
 from navkg.symbols.read import enclosing
@@ -43,7 +43,7 @@ def pin_with_evidence(
             found = written(search.text(path), line, search.region(anchor), text)
             stated.setdefault(anchor_text(anchor), []).append(found)
     for typed, anchor in pinned:
-        if (numbers := line_range(typed)) and not is_ignored(project.root, anchor.path):
+        if (numbers := line_range(typed)) and not kept_private(project.root, [anchor.path]):
             stated.setdefault(anchor_text(anchor), []).extend(_in_range(search, anchor, numbers, summary, body))
     chosen = [anchor.replace(evidence=tuple(filter(None, stated.get(name, ())))) for name, anchor in anchors.items()]
     return with_evidence(search, chosen, summary, body)
@@ -71,8 +71,8 @@ def named(text: str) -> list[str]:
 
 
 def picked(search: Search, anchor: Anchor, summary: str, body: str) -> list[str]:
-    """Nothing from a file that git ignores: notes are committed."""
-    if not anchor.fingerprint or is_ignored(search.tree.project.root, anchor.path):
+    """Nothing from a file that git keeps private: notes are committed."""
+    if not anchor.fingerprint or kept_private(search.tree.project.root, [anchor.path]):
         return []
     text = search.text(anchor.path)
     lines = pick(text, search.region(anchor), anchor.symbol, summary, body)
@@ -128,8 +128,8 @@ def _given_lines(pinner: Pinner, search: Search, anchors: list[Anchor], given: s
         raise NotFoundError(f"the evidence {shortened(given, 80)!r} is not in {places}; quote it as the file has it")
     if len(lines) > MOST_GIVEN:
         raise InvalidInputError(f"the evidence is {len(lines)} lines of {path}; give at most {MOST_GIVEN}")
-    if is_ignored(pinner.project.root, path):
-        raise InvalidInputError(f"git ignores {path}, so its lines can't be evidence: notes are committed")
+    if reason := kept_private(pinner.project.root, [path]).get(path):
+        raise InvalidInputError(f"{path}: {reason}, so its lines can't be evidence: notes are committed")
     return path, lines
 
 

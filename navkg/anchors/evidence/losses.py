@@ -12,7 +12,7 @@ from navkg.anchors.evidence.picking import is_secret, written
 from navkg.anchors.evidence.search import Search
 from navkg.anchors.tree import Tree
 from navkg.base.text import decode, shortened
-from navkg.git.worktree import is_ignored
+from navkg.git.publishing import kept_private
 from navkg.model import Anchor, last_name
 from navkg.notes.frontmatter import read_header
 
@@ -55,6 +55,8 @@ def name_reason(name: str) -> str:
 
 def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body: str) -> tuple[str, ...]:
     """The evidence of a confirmed memory: the lines that hold, and for the others their successors or a new pick."""
+    if kept_private(search.tree.project.root, [anchor.path]):
+        return ()
     lost, _ = _lost_lines(search, anchor, anchor, unchanged)
     lines = [lost.get(line, line) for line in anchor.evidence]
     return tuple(filter(None, lines if all(lines) else [*lines, *picked(search, anchor, summary, body)]))
@@ -137,4 +139,4 @@ def _successor(search: Search, line: str, place: Anchor, evidence: tuple[str, ..
     if not best or likeness(best) < _LIKE_ENOUGH:
         return 0, ""
     after = written(text, text.lines[best - 1], region, wanted)
-    return best, "" if is_secret(after) or is_ignored(search.tree.project.root, place.path) else after
+    return best, "" if is_secret(after) or kept_private(search.tree.project.root, [place.path]) else after
