@@ -38,7 +38,7 @@ class HostInstructions:
     """Reads nothing until it is asked about a note. `with_file` is for the moment at which a file was opened."""
 
     def __init__(self, project: Project, host: str, *, with_file: bool = False) -> None:
-        self._project, self._host, self._with_file = project, host, with_file
+        self._project, self._host, self._with_file = project, "" if project.is_elsewhere else host, with_file
         self._at_start: dict[str, str] | None = None
         self._words: dict[str, str] = {}
 

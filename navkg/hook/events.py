@@ -81,8 +81,9 @@ def _context(call: Call, root: str | None, started: float) -> str:
         label = projects.label(each)
         call.cap = cap - len(f"{said}{label}".encode(errors="replace"))
         project = Project(each, warn=_warn, budget=budget)
+        project.is_elsewhere = each not in projects.own
         try:
-            text = _answer(project, call, files, ran, is_other=each not in projects.own, comes_late=bool(said))
+            text = _answer(project, call, files, ran, is_other=project.is_elsewhere, comes_late=bool(said))
         except (NavkgError, OSError) as error:  # one project's fault costs no other its say
             _warn(f"{each}: {error}" if label else str(error))
             continue

@@ -22,7 +22,6 @@ from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
-from navkg.recall.constraints import project_wide
 
 if TYPE_CHECKING:
     from navkg.context.briefing import Briefing
@@ -187,7 +186,8 @@ class HookHandlers:
             for each in (*owed, offer):
                 text = self._reminder(shown, text, each, now)
             was_crowded_out = self._comes_late and any(_unseen(each.notes, shown.seen()) for each in owed)
-            if is_unbound and not was_crowded_out:
+            may_be_more = self._constraint_files is not None or self._is_hurried()
+            if is_unbound and not (was_crowded_out or may_be_more):
                 shown.mark_bound()
         if is_unbound and self._is_other and not self._subagent:
             visits.record(self._conversation, self._project.root)
@@ -204,7 +204,8 @@ class HookHandlers:
         touches = [Touch(path=path) for path in unanswered if path != _START_UP]
         if touches or project_wide_too:
             with self._open_cache() as cache:
-                offers += [Offer(notes=project_wide(cache, self._scope))] if project_wide_too else []
+                host = "" if self._subagent else self._call.host  # not every subagent is given the host's files
+                offers += [moments.on_first_hook(cache, self._scope, host)] if project_wide_too else []
                 offers += [moments.binding_on_files(cache, self._scope, touches, self._call.host)] if touches else []
         return offers
 

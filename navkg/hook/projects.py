@@ -40,8 +40,11 @@ class Projects:
         found = list(self._around)
         for folder in (folder for folder, roots in self._above.items() if not roots):
             from navkg.project.children import roots_below
+            from navkg.project.identity import home
 
-            found += roots_below(folder)
+            # Of a project's worktrees one speaks, the main one if it is there.
+            below = sorted(roots_below(folder), key=lambda root: root == home(root))
+            found += sorted({home(root): root for root in below}.values())
         if self._call.hook in ("session-start", "compact"):
             from navkg.hook import continuity, visits
 

@@ -32,6 +32,7 @@ class Project:
 
     personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
     edition: str | None = None  # where set, the notes change only when it does, so the cache needn't check each file
+    is_elsewhere = False  # the agent works in another, so its host has loaded none of this one's instruction files
 
     def __init__(
         self,

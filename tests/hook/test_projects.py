@@ -47,6 +47,20 @@ def test_start_up_above_several_projects_gives_each_ones_constraints_once(above)
     assert above.start("compact").count("Friday") == 2
 
 
+def test_a_rule_in_another_projects_instruction_file_is_given_since_the_host_has_not_loaded_it(above):
+    above.repo.write("shop/CLAUDE.md", "- Never deploy shop on a Friday\n")
+    assert "deploy shop" in above.start()
+    assert "Friday" not in Agent(Repo(above.repo.root / "shop"), "two").ask("Hello")
+
+
+def test_of_a_projects_worktrees_one_speaks(above):
+    shop = Repo(above.repo.root / "shop")
+    shop.commit_all()
+    shop.git("worktree", "add", "-q", "../a-branch")
+    context = above.start()
+    assert context.count("deploy shop") == 1 and "a-branch" not in context
+
+
 def test_one_call_that_touches_two_projects_hears_from_both(above):
     patch = "*** Update File: shop/pay.py\n+y\n*** Update File: services/bank/pay.py\n+y\n"
     context = above.context("file", tool_name="apply_patch", tool_input={"command": patch})
