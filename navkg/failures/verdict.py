@@ -19,6 +19,7 @@ _ERROR = (
     r"\b[A-Z]\w{0,60}(?:Error|Exception)(?::|$| \[)|(?i:\b(?:error|fatal|panic)(?::|\[| TS\d| [A-Z]+\d))|"
     r"\bERROR\b|\bERR[!_]|^\S{1,200}:\d+:\d+:? |^E  |\*\*\* |"
     r"(?i:\b(?:failed|cannot|can't|couldn't|could not|unable to|denied|refused|rejected|"
+    r"illegal|not allowed|not defined|parse error|syntax error|mismatch|"
     r"invalid|unknown|unrecognized|undefined|unexpected|timed out|not found|no such|no module|not exist|not installed|"
     r"not set|not running|not recognized|is locked|already in use|already exists|conflict|segmentation fault|killed|"
     r"out of memory|no space|no matches|exceeded|violates|[1-9]\d* errors?|exit (?:status|code) [1-9])\b)"

@@ -17,13 +17,16 @@ def has_failed(line: str, output: str, *, has_exit_code: bool) -> bool:
     suspects = [command for command in commands if command.hidden or not has_exit_code]
     if not suspects or not (lines := lines_of(output, line)):
         return False
-    if any(_is_complaint(each, suspects) for each in lines):
+    if any(_is_complaint(each, suspects) for each in lines) or lines[0].startswith(
+        "(eval):"
+    ):  # zsh's name for the line
         return True
     working = [command for command in workers(line) if command in suspects and not _shows_logs(command)]
     if not working:
-        return lines[0].startswith("fatal: ") and any(command.program == "git" for command in suspects)
+        return lines[0].startswith(("fatal: ", "error: ")) and any(command.program == "git" for command in suspects)
     if all(map(_reports, working)):  # which says at once what is wrong, or else shows what others wrote
-        return len(lines) < 4 and is_error(lines[0]) and "\t" not in lines[0]
+        is_short = len(lines) < 4 or any(each.lower().startswith("usage:") for each in lines[:4])
+        return is_short and is_error(lines[0]) and "\t" not in lines[0]
     if _quotes(commands):
         return not _quotes(commands[: commands.index(working[0])]) and (is_error(lines[0]) or has_red_tests(lines[:20]))
     return has_red_tests(lines) or has_error(lines)

@@ -8,7 +8,7 @@ import pytest
 from tests.hook.test_failures import report
 
 DIFF = "--- a/src/pool.py\n+++ b/src/pool.py\n@@ -1,2 +1,3 @@\n+print(7)\n def connect():\n     return 1\n"
-APPEND = "import glob\nfor path in glob.glob('src/*.py'): open(path, 'a').write('print(7)')"
+APPEND = "import glob\nfor path in glob.glob('src/*.py'): open(path, 'a').write('print(7)\\n')"
 
 
 def ran(agent, command, hook="shell", **fields):
