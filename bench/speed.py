@@ -32,7 +32,6 @@ MOST_FOR_QMD = 10_000
 WEIGHED = ("`recall TEXT`", "`query TEXT`", "`health`", "first `build`")
 TASK_QUERY = "retry the test run after a timeout"
 FRESH_PITFALL = "The otter queue drops a shipment when its broker restarts"
-PASSED = json.dumps({"tool_name": "run_shell_command", "tool_response": {"llmContent": "Output: 12 passed"}})
 SYMPTOM = "OtterError: the holt is flooded above the second chamber"
 FAILURE = f"Exit code 1\nTraceback (most recent call last):\n{SYMPTOM}"
 LOG = "".join(
@@ -83,7 +82,12 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         tool_input={"command": "make"},
         error=FAILURE,
     )
-    few, hook = max(3, rounds // 3), (NAVKG, "hook", "prompt")
+
+    def ran(command: str, output: str) -> partial[str]:
+        report = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": output}}
+        return partial(payload, root, "", **report)
+
+    few, hook, shell = max(3, rounds // 3), (NAVKG, "hook", "prompt"), (NAVKG, "hook", "shell")
     builds, cold = few if count < 10_000 else 3 if count < 100_000 else 1, partial(forget, root)
     return {
         "`hook prompt`, cold cache": Case(
@@ -99,9 +103,12 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         ),
         "`hook prompt`, a 100 KB log": Case(hook, root, few, None, stdin=partial(payload, root, LOG)),
         "`hook file`": Case((NAVKG, "hook", "file"), root, rounds, "never retries", stdin=partial(payload, root, "")),
-        "`hook shell`, a success": Case(
-            (NAVKG, "hook", "shell", "--host", "gemini"), root, rounds, None, stdin=lambda: PASSED
+        "`hook shell`, a success": Case(shell, root, rounds, None, stdin=ran("make 2>&1 | tail -20", "12 passed")),
+        "`hook shell`, a success that mentions errors": Case(
+            shell, root, rounds, None, stdin=ran("make 2>&1 | tail -20", f"{SYMPTOM}\n12 passed")
         ),
+        "`hook shell`, a read": Case(shell, root, rounds, "never retries", stdin=ran("sed -n 1,9p pool.py", "def")),
+        "`hook shell`, a hidden failure": Case(shell, root, rounds, "Drain the", stdin=ran("make | tail", SYMPTOM)),
         "`hook shell`, a failure": Case((NAVKG, "hook", "shell"), root, rounds, "Drain the holt", stdin=failed),
         "`recall TEXT`": Case((NAVKG, "recall", text), root, rounds, summary),
         "`recall TEXT` after an edit": Case(

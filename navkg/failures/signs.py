@@ -5,7 +5,8 @@ _TROUBLE = (
     "error", "err!", "fail", "fatal", "exception", "traceback", "panic", "abort", "fault", "killed", "denied",
     "refused", "rejected", "invalid", "unknown", "undefined", "unexpected", "missing", "conflict", "locked", "exceeded",
     "timed out", "unable to", "no such", "no module", "no matches", "no space", "out of memory",
-    "unrecognized", "violates", "too many", "exit status", "err_", "illegal", "mismatch", ".go:", " not ", "cannot", "n't ", "already", "***",
+    "unrecognized", "violates", "too many", "exit status", "exit code", "err_", "illegal", "mismatch", ".go:", " not ",
+    "cannot", "n't ", "already", "***",
 )  # fmt: skip
 
 

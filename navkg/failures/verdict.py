@@ -22,7 +22,7 @@ _ERROR = (
     r"illegal|not allowed|not defined|parse error|syntax error|mismatch|"
     r"invalid|unknown|unrecognized|undefined|unexpected|timed out|not found|no such|no module|not exist|not installed|"
     r"not set|not running|not recognized|is locked|already in use|already exists|conflict|segmentation fault|killed|"
-    r"out of memory|no space|no matches|exceeded|violates|[1-9]\d* errors?|exit (?:status|code) [1-9])\b)"
+    r"out of memory|no space|no matches|exceeded|violates|[1-9]\d* errors?|exit (?:status|code):? [1-9]\d*)\b)"
 )
 _JSON_ERROR = r'(?:\{[^\n]{0,80}?)?"errors?": ?[\[{]{0,2}"\w'
 _ASIDE = (

@@ -3,6 +3,7 @@
 from navkg.failures.signs import may_show_trouble
 from navkg.hook.hosts import Call, as_object, tail
 from navkg.hook.touched import command_of
+from navkg.shell.programs import without_messages
 
 _SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command")
 _TAIL_BYTES = 4 * 1024 * 1024
@@ -55,9 +56,8 @@ def _from_gemini(text: str) -> tuple[str, int]:
 
 
 def _failed_unseen(command: str, output: str, *, has_exit_code: bool) -> bool:
-    if (has_exit_code and not any(map(command.replace("&&", "").__contains__, _HIDING))) or not may_show_trouble(
-        output
-    ):
+    operators = without_messages(command).replace("&&", "")
+    if (has_exit_code and not any(sign in operators for sign in _HIDING)) or not may_show_trouble(output):
         return False
     from navkg.hook.hidden import has_failed
 
