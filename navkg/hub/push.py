@@ -1,7 +1,7 @@
 """Publish the notes of the commit that is checked out."""
 
 from navkg.anchors.evidence.private import without_private_evidence
-from navkg.base.errors import GitError
+from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.record import recast
 from navkg.base.secrets import WITHHELD, withheld
 from navkg.git import commits, worktree
@@ -71,10 +71,13 @@ def _may_replace(project: Project, ours: PushedCommit, stored: PushedCommit) -> 
     whole_history = not commits.is_shallow(root)
     knows_it = commits.find_commit(root, stored.commit) is not None
     if whole_history and not knows_it and set(ours.lineage).isdisjoint(stored.lineage):
-        project.warn(
+        doubt = (
             f"the hub's commit {stored.commit[:12]} is unknown here; if another repository has the same project id, "
             "set `project_id` in one of them"
         )
+        if ours.time >= stored.time:
+            raise InvalidInputError(f"{doubt}. If all history was rewritten, `navkg hub remove` the project first")
+        project.warn(doubt)
     return ours.time > stored.time or (ours.time == stored.time and whole_history and knows_it)
 
 

@@ -1,4 +1,4 @@
-"""Which private notes and which inbox are a project's. They follow it through a rename, and stay with no path.
+"""Which private notes, inbox and accepted sources are a project's. They follow it through a rename.
 
 Git's own folder names them: it moves with the repository, serves all its worktrees, and comes with no clone. Until a
 project has one, it is known by the marks of its files.
@@ -14,7 +14,7 @@ from navkg.model import GLOBAL, PRIVATE
 from navkg.project import Project, common_git_folder, find_git_folder, folder_name, state_name
 from navkg.project.identity import home, personal_home
 
-_KEY, _NAME = ".private", ".name"
+_KEY, _NAME, _SOURCES = ".private", ".name", ".sources"
 INBOX = ".inbox"
 _MARKS = ".marks"  # in a private folder: those of its project, or nothing once a repository has named it
 _MAX_BYTES = 64 * 1024
@@ -84,6 +84,17 @@ def give_key(root: str, key: str) -> None:
         _write(record, marks)
 
 
+def sources_key(root: str, *, make: bool = False) -> str:
+    """What the project's accepted sources are filed under. Outside git, and in the first releases, it is its path."""
+    if not (path := kept_path(root, _SOURCES)):
+        return home(root)
+    if make and not _lines(path):
+        with suppress(OSError):
+            _write(path, [os.urandom(8).hex()])
+            kept_path(root, _SOURCES)  # records the marks
+    return next(iter(_lines(path)), home(root))
+
+
 def _unnamed_folder(root: str) -> str | None:
     """One from before `git init`. The first releases called it after the project's path, and kept no marks."""
     base = os.path.join(personal_home(), PRIVATE)
@@ -119,7 +130,7 @@ def _entries(root: str) -> list[os.stat_result]:
 def _first_name(root: str, top: str, common: str) -> str:
     """What the project was called when it first kept something. It is recorded, so that git is asked only once."""
     name = own = state_name(root, top)
-    used = {os.path.splitext(entry)[0] for entry in _listed(common) if entry.endswith((_KEY, INBOX))}
+    used = {os.path.splitext(entry)[0] for entry in _listed(common) if entry.endswith((_KEY, INBOX, _SOURCES))}
     if not used or not os.path.isdir(os.path.join(root, ".agent")):
         return own
     marks = _marks(root)

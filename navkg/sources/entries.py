@@ -11,6 +11,7 @@ from navkg.base.record import Record
 from navkg.base.text import decode
 from navkg.config import CONFIG_PATH
 from navkg.index.cache import Cache
+from navkg.index.private import sources_key
 from navkg.notes.scan import stamp
 from navkg.project import Project
 from navkg.project.identity import ACCEPTED_FILE, checked_project_name, home, user_settings_path
@@ -65,11 +66,13 @@ def configured(project: Project) -> dict[str, SourceEntry]:
 
 
 def accepted_here(project: Project) -> dict[str, SourceEntry]:
-    return {name: SourceEntry(name=name, **entry) for name, entry in accepted().get(home(project.root), {}).items()}
+    projects = accepted()
+    mine = projects.get(sources_key(project.root)) or projects.get(home(project.root), {})
+    return {name: SourceEntry(name=name, **entry) for name, entry in mine.items()}
 
 
 def accepted() -> dict[str, dict[str, dict[str, Any]]]:
-    """What this user has accepted, by project folder and then by name."""
+    """What this user has accepted, by `sources_key` and then by name."""
     path = user_settings_path(ACCEPTED_FILE)
     try:
         with open(path, "rb") as file:

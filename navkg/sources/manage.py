@@ -18,6 +18,7 @@ from navkg.base.text import with_slashes
 from navkg.base.transaction import transaction
 from navkg.config import CONFIG_PATH, settings_text
 from navkg.git import commits, remote
+from navkg.index.private import sources_key
 from navkg.index.snapshot import snapshot
 from navkg.project import Project, user_cache_folder
 from navkg.project.identity import (
@@ -240,7 +241,8 @@ def _remember(project: Project, name: str, source: SourceEntry | None) -> None:
     with FileLock(f"{path}.lock"), transaction(folder) as changes:
         exists = changes.read(file) is not None
         projects = accepted()
-        mine = projects.setdefault(home(project.root), {})
+        by_path = projects.pop(home(project.root), {})
+        mine = projects.setdefault(sources_key(project.root, make=True), by_path)
         mine.pop(name, None)
         if source:
             mine[name] = {field: value for field, value in source.to_json().items() if field != "name"}

@@ -90,10 +90,11 @@ def test_rewritten_history_goes_by_time(hub, shop, monkeypatch):
     assert dropped.hub.push().newer_commit
 
 
-def test_two_repositories_with_one_id_get_a_warning(hub, shop, repo):
+def test_two_repositories_with_one_id_do_not_replace_each_other(hub, shop, repo):
     shop.kb.hub.push()
     repo.commit_all("Unrelated")
-    assert "same project id" in repo.run("hub", "push", "--project", "Shop").stderr
+    assert "same project id" in repo.run("hub", "push", "--project", "Shop", code=1).stderr
+    assert counts(shop.kb.hub.push()) == (0, 0, 0)
 
 
 def test_eight_first_pushes_at_once_lose_nothing(hub, shop):

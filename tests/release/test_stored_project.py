@@ -18,6 +18,14 @@ ANSWERS["health"]["output"]["findings"] = [
     finding for finding in ANSWERS["health"]["output"]["findings"] if finding["code"] != "encoding"
 ]
 NOTES = ANSWERS["list"]["output"] + ANSWERS["list --resolved"]["output"]
+# Git ignores markers, so an export no longer has them.
+MARKERS = {note["id"] for note in NOTES if note["kind"] == "marker"}
+EXPORTED = ANSWERS["export --format jsonl"]["output"]
+EXPORTED["text"] = "\n".join(
+    line
+    for line in EXPORTED["text"].splitlines()
+    if MARKERS.isdisjoint(map(json.loads(line).get, ("id", "from", "to")))
+)
 SHOWS = [line for line in ANSWERS if line.startswith("show ")]
 HOOK_FILES = {
     "claude": ".claude/settings.json",

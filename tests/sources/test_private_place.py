@@ -120,3 +120,11 @@ def test_a_global_glob_is_read_from_the_root(repo):
     repo.write("src/a.py", "a = 1\n")
     note = Repo(repo.root / "src").json("capture", VPN, "--type", "constraint", "--global", "--anchor", "**/*.py")
     assert note["anchors"][0]["path"] == "**/*.py"
+
+
+def test_accepted_sources_follow_the_repository(tmp_path):
+    rules, app = started(tmp_path / "rules"), started(tmp_path / "app", git=True)
+    app.kb.sources.add("org", str(rules.root), shared=True, private=True)
+    moved = Repo(app.root.rename(tmp_path / "renamed"))
+    assert started(tmp_path / "app", git=True).kb.sources.list() == []
+    assert [source.name for source in moved.kb.sources.list() if source.accepted] == ["org"]
