@@ -15,7 +15,7 @@ from navkg.index.rows import FORBID
 from navkg.index.scope import Scope
 from navkg.model import GUIDE_KINDS, OFFERED_KINDS, Note
 from navkg.recall import subjects
-from navkg.recall.constraints import applying, project_wide
+from navkg.recall.constraints import applying
 from navkg.recall.files import Touch as Touch
 from navkg.recall.files import on_touches
 from navkg.sources import projects
@@ -43,11 +43,6 @@ class Offer(Record):
     passages: Mapping[str, Passage] = MappingProxyType({})
     heading: str = ""
     footer: str = ""
-
-
-def on_first_hook(cache: Cache, scope: Scope, host: str) -> Offer:
-    """For a conversation that has had no start-up."""
-    return Offer(notes=HostInstructions(cache.project, host).unknown(project_wide(cache, scope)))
 
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:

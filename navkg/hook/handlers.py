@@ -10,6 +10,7 @@ from navkg.base.errors import BusyError
 from navkg.base.record import recast
 from navkg.base.text import storable
 from navkg.context import moments
+from navkg.context.host_instructions import HostInstructions
 from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
 from navkg.context.tokens import estimate_tokens
@@ -22,6 +23,7 @@ from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
+from navkg.recall.constraints import project_wide
 
 if TYPE_CHECKING:
     from navkg.context.briefing import Briefing
@@ -55,6 +57,7 @@ class HookHandlers:
         self._conversation = conversation_of(call)
         self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
         self._unchecked: set[str] = set()
+        self._project_wide: Sequence[Note] | None = None  # read with any opening of the cache, to spare a second one
         self._noticing = Noticing(project, call)
 
     def session_start(self) -> str:
@@ -202,11 +205,12 @@ class HookHandlers:
     def _owed_constraints(self, unanswered: list[str], *, project_wide_too: bool) -> list[Offer]:
         offers = [Offer(notes=self._briefing().constraints)] if _START_UP in unanswered else []
         touches = [Touch(path=path) for path in unanswered if path != _START_UP]
-        if touches or project_wide_too:
+        if touches or (project_wide_too and self._project_wide is None):
             with self._open_cache() as cache:
-                host = "" if self._subagent else self._call.host  # not every subagent is given the host's files
-                offers += [moments.on_first_hook(cache, self._scope, host)] if project_wide_too else []
                 offers += [moments.binding_on_files(cache, self._scope, touches, self._call.host)] if touches else []
+        if project_wide_too:
+            host = "" if self._subagent else self._call.host  # not every subagent is given the host's files
+            offers.insert(0, Offer(notes=HostInstructions(self._project, host).unknown(self._project_wide or ())))
         return offers
 
     def _is_hurried(self) -> bool:
@@ -266,6 +270,7 @@ class HookHandlers:
                 cache = stack.enter_context(closing(Cache(self._project, personal=True)))
                 fill_with_constraints(cache, self._constraint_files)
             yield cache
+            self._project_wide = project_wide(cache, self._scope)
             self._unchecked |= cache.unchecked
 
     def _briefing(self) -> "Briefing":
