@@ -19,7 +19,6 @@ from navkg.base.errors import NavkgError, Remedy
 from navkg.base.escaping import escape_tags
 from navkg.base.secrets import withheld
 from navkg.base.shipped import __version__
-from navkg.mcp.projects import Projects
 from navkg.mcp.session import ToolSession
 from navkg.mcp.tools import ReadingTools
 from navkg.mcp.writing import WritingTools
@@ -98,7 +97,7 @@ def _method(received: object) -> str | None:
 
 def create_server(root: str, agent: str | None = None, *, is_given: bool = True) -> MCPServer[Any]:
     """Unless `root` is given by the user, it is only where the host happened to start the server."""
-    session = _Tools(Projects(root, is_given=is_given), agent)
+    session = _Tools(root, agent, is_given=is_given)
     server = _Server("navkg", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: list[tuple[Callable[..., str], ToolAnnotations]] = [
         (session.recall, _READS),

@@ -20,8 +20,8 @@ REPLY_BYTES = 40_000
 
 
 class ToolSession:
-    def __init__(self, projects: Projects, agent: str | None) -> None:
-        self.projects, self._agent = projects, agent
+    def __init__(self, start: str, agent: str | None, *, is_given: bool = True) -> None:
+        self.projects, self._start, self._agent = Projects(start, is_given=is_given), start, agent
         self._call = threading.local()
 
     def answer(self, tool: Callable[..., str], arguments: dict[str, Any], folders: Sequence[str]) -> str:
@@ -44,7 +44,7 @@ class ToolSession:
 
     @property
     def _root(self) -> str:
-        return str(self._call.root)
+        return str(getattr(self._call, "root", self._start))
 
     def _has(self, root: str, id: str) -> bool:
         kb = KnowledgeBase(root, agent=self._agent)

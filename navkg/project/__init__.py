@@ -195,7 +195,13 @@ def has_base(root: str) -> bool:
 
 
 def is_marked_base(root: str) -> bool:
-    return os.path.isdir(os.path.join(root, ".agent")) and _holds(root, _MARKS)
+    """Whether its .agent can't be another tool's. An empty one was made by hand, to start a base there."""
+    try:
+        return os.path.isdir(folder := os.path.join(root, ".agent")) and (
+            _holds(root, _MARKS) or not os.listdir(folder)
+        )
+    except OSError:
+        return False
 
 
 def _holds(root: str, names: Sequence[str]) -> bool:

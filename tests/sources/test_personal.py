@@ -124,7 +124,7 @@ def test_every_door_recalls_it_with_its_label(repo, whose):
     for text in (*with_body, tools.query(POOL), *(repo.run(*command).stdout for command in commands)):
         assert any(note.id in line and f"[{whose}]" in line for line in text.splitlines()), text
     assert f"{rule.id}): Ask before you force-push [{whose}]" in Agent(repo, "d").start()
-    assert Agent(repo, "e").ask("Please rename the button on the settings page") == ""
+    assert Agent(repo, "e").skip_start_up().ask("Please rename the button on the settings page") == ""
     assert repo.kb.recall(POOL, projects=["project"]) == []
 
 
