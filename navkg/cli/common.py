@@ -145,9 +145,10 @@ def emit(value: object, text: str | Callable[[], str]) -> None:
         print_text(text)
 
 
-def print_json(value: object) -> None:
+def print_json(value: object, *, is_masked: bool = False) -> None:
+    data = as_json(value) if is_masked else withheld(as_json(value))
     # In parts: all the pieces of a long report at once take many times its size.
-    pieces = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(withheld(as_json(value)))
+    pieces = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(data)
     while part := "".join(islice(pieces, 10_000)):
         print(json_for_terminal(part), end="")
     print()

@@ -6,7 +6,7 @@ import sys
 import click
 
 from navkg.api.view import export_graph, find_node, own_view_html, save, save_privately, view_html
-from navkg.cli.common import agent_option, command, count_option, emit, kb, say, setting
+from navkg.cli.common import agent_option, command, count_option, emit, kb, print_json, say, setting
 from navkg.view.export import FORMATS
 from navkg.view.page import address
 
@@ -81,6 +81,6 @@ def export(id: str | None, format: str | None, depth: int, kind: str | None, out
 def _print(text: str, described: dict[str, str]) -> None:
     """As bytes: a console's encoding or line ends would change the document."""
     if setting("json"):
-        emit({**described, "text": text}, "")
+        print_json({**described, "text": text}, is_masked=True)  # a page's base64 may look like a key by chance
     else:
         sys.stdout.buffer.write(text.encode(errors="replace"))

@@ -39,8 +39,8 @@ def test_init_indexes_the_readme_and_lists_what_could_be_imported(tmp_path, monk
 
 def test_init_leaves_out_a_readme_that_would_fail_the_health_check(tmp_path):
     repo = Repo.create(tmp_path, init=False)
-    repo.write("README.md", "# Shop\n\nConnect to postgres://shop:" + "hunter2@db/shop\n")
-    assert "README.md is not indexed: line 3" in repo.run("init").stderr
+    repo.write("README.md", b"\0\1" * 100)
+    assert "README.md is not indexed: the file is binary" in repo.run("init").stderr
     repo.run("health")
 
 
