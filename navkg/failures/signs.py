@@ -6,7 +6,7 @@ _TROUBLE = (
     "refused", "rejected", "invalid", "unknown", "undefined", "unexpected", "missing", "conflict", "locked", "exceeded",
     "timed out", "unable to", "no such", "no module", "no matches", "no space", "out of memory",
     "unrecognized", "violates", "too many", "exit status", "exit code", "err_", "illegal", "mismatch", ".go:", " not ",
-    "cannot", "n't ", "already", "***",
+    "cannot", "bad ", "required", "✗", "n't ", "already", "***",
 )  # fmt: skip
 
 

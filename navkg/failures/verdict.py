@@ -6,7 +6,7 @@ from navkg.failures.excerpt import LINE_CHARACTERS, excerpt
 
 # What test runners say. A passing test may log any error, but not these.
 _RED = (
-    r"--- FAIL|FAIL\b|FAILED[ :(]|\(fail\) |not ok \d|[1-9]\d* (?:failed|failing|fail)$|test result: FAILED|"
+    r"✗ |--- FAIL|FAIL\b|FAILED[ :(]|\(fail\) |not ok \d|[1-9]\d* (?:failed|failing|fail)$|test result: FAILED|"
     r"(?:Test|=|\d+ |Passed)[^\n]{0,60}?"
     r"\b(?:[1-9]\d* (?:failed|failures?|errors?)\b|(?:Failed|Failures|Errors): +[1-9])"
 )
@@ -19,6 +19,7 @@ _ERROR = (
     r"\b[A-Z]\w{0,60}(?:Error|Exception)(?::|$| \[)|(?i:\b(?:error|fatal|panic)(?::|\[| TS\d| [A-Z]+\d))|"
     r"\bERROR\b|\bERR[!_]|^\S{1,200}:\d+:\d+:? |^E  |\*\*\* |"
     r"(?i:\b(?:failed|cannot|can't|couldn't|could not|unable to|denied|refused|rejected|"
+    r"npm error|bad (?:flag|option|request)|not a (?:directory|git|valid)|not configured|is required|did not match|"
     r"illegal|not allowed|not defined|parse error|syntax error|mismatch|"
     r"invalid|unknown|unrecognized|undefined|unexpected|timed out|not found|no such|no module|not exist|not installed|"
     r"not set|not running|not recognized|is locked|already in use|already exists|conflict|segmentation fault|killed|"

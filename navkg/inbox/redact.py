@@ -46,7 +46,7 @@ def _is_random(name: str, value: str) -> bool:
 
 def _is_setting(before: str, value: str) -> bool:
     """`before` ends with the name and its `=` or `:`, and with the value's opening quote."""
-    name = re.split(r"""[\\"'\]*]*\s*[:=]""", before)[0]
+    name = re.split("[:=]", before)[0].rstrip("\\\"']* ")
     if re.search(r"(?i)(?:sort|primary|foreign|cache|partition|idempotency|public)[_-]?key$|^PWD$", name):
         return False
     is_bare = name.lower() in ("pass", "pin", "key", "token", "auth")

@@ -179,7 +179,7 @@ class _Reader:
         return expanded(token.text, self._variables, powershell=self._powershell)
 
     def _inner(self, script: str, *, powershell: bool) -> None:
-        self._scripts[0] += 1
+        self._scripts[0] += 1 + len(script) // _LONGEST_VALUE  # a long one counts for several
         if self._scripts[0] < _MOST_REPEATS + _MOST_SCRIPTS:
             _Reader(
                 script, self._found, self._variables, self._folders[-1], self._scripts, powershell=powershell

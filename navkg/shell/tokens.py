@@ -15,7 +15,6 @@ _HERE_STRING = r"""@'[\s\S]*?(?:\n'@|\Z)|@"[\s\S]*?(?:\n"@|\Z)"""
 _POWERSHELL_WORD = r"""'[^']*+'?|"(?:`[\s\S]|[^"])*+"?|[^\s;&|(){}<>]"""
 _TOKEN = rf"\\\n|#.*|({_OPERATOR})|((?:{_WORD})++)"
 _POWERSHELL_TOKEN = rf"`\n|#.*|({_OPERATOR}|[{{}}])|({_HERE_STRING}|(?:{_POWERSHELL_WORD})++)"
-_MESSAGE = r"""cat << ?['"]?(\w{1,40})['"]?\n[\s\S]*?\n\1\n\s{0,40}(?=\))"""  # how agents give a commit's
 _MOST_SUBSTITUTIONS = 200
 
 
@@ -82,8 +81,14 @@ def _substitution(text: str, start: int, scripts: list[str]) -> int:
         scripts.append(text[start + 1 :].partition("`")[0])
         return start + len(scripts[-1]) + 2
     inner = text[start + 2 :].partition(")")[0]
-    if inner.startswith("cat <<") and (message := re.compile(_MESSAGE).match(text, start + 2)):
-        inner = message[0]
+    # How agents give a commit's message.
+    opening = re.match(r"""cat << ?['"]?(\w{1,40})['"]?\n""", inner) if inner.startswith("cat <<") else None
+    if (
+        opening
+        and (end := text.find(f"\n{opening[1]}\n", start)) > 0
+        and text.startswith(")", end + len(opening[1]) + 2)
+    ):
+        inner = text[start + 2 : end + len(opening[1]) + 2]
     elif inner.count("'") % 2 or inner.count('"') % 2 or any(sign in inner for sign in ("(", "<<", "\\", "#", "case ")):
         from navkg.shell.nested import substitution_length  # all others are spared the grammar
 
