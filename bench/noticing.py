@@ -24,7 +24,7 @@ def noticed(project: Project, call: Call) -> str:
     if call.hook == "file":
         return noticing.edit([call.arguments["file_path"]])
     command, output, failed = ran_command(call)
-    return (noticing.failure if failed else noticing.success)(command, output)
+    return noticing.failure(command, output) if failed else noticing.success(command)
 
 
 def replay(repository: str) -> None:
