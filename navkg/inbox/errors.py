@@ -15,7 +15,7 @@ _WORK = (
     "assert", " expect", "--- fail", " should ", "failed test", "notimplemented", "not implemented", "would reformat",
     "merge conflict", "could not apply", "local changes", "nothing to commit", "unmerged", "unstaged", "[rejected]",
     "pathspec", " fail ", " failed tests/", "\u25cf", "\u2715", "\u2717", " exited with ", "[skipped]", "cd:", " rm: ",
-    " ls: ", " cat: ", " grep: ",
+    " ls: ", " cat: ", " grep: ", "not equal",
 )  # fmt: skip
 # The machine, a service or a tool is not as the agent took it to be.
 _SURROUNDINGS = (
@@ -29,7 +29,7 @@ _SLIPS = (
     "valueerror", "zerodivision", "nomethoderror", "nullpointer", "nil pointer", "cannot import name", "module '.",
     "error[e", "error ts", "parse error", "import cycle",
 )  # fmt: skip
-_AT_A_LINE = r"[\w./\\@~-]{1,300}+(?::\d+[:\s]|\(\d+,\d+\))|\d+:\d+\s|[FEW]\d{3} "
+_AT_A_LINE = r"[\w./\\@~…-]{1,300}+(?::\d+[:\s]|\(\d+,\d+\))|\d+:\d+\s|[FEW]\d{3} "
 
 
 class Failure(Record):

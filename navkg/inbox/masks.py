@@ -152,7 +152,7 @@ class Masked:
 
     def _mask(self, value: str) -> str:
         """Of a text with spaces, the plain words are not remembered: an error may well use them by itself."""
-        parts = re.split(r"""[\s"'`:=@%,;&?/\\(){}\[\]<>]+""", value)
+        parts = re.split(r"""[\s"'`:=@%,;&?\\(){}\[\]<>]+""", value)
         is_text = " " in value.strip() and value[:1] not in "{["
         self._values |= {value.strip(), *(part for part in parts if not (is_text and part.isalpha()))}
         self._values |= set(re.findall(r"""["']([^"'\s]{3,200})["']""", value))

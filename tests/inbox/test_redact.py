@@ -110,6 +110,11 @@ def test_programs_options_and_the_projects_own_names_stay(repo, line):
     assert Masked(str(repo.root), line).text == line
 
 
+def test_an_error_keeps_the_words_that_are_only_folders_of_a_masked_path(tmp_path):
+    line = "cmd/cart/total.go:4: cart has no total"
+    assert Masked(str(tmp_path), "go build ./cmd/cart/gone").without_echoes(line) == line
+
+
 def test_what_an_older_navkg_stored_is_masked_when_it_is_read_or_accepted(repo):
     symptom, command = "FATAL: login hunter2 has no ledger", "./login bob hunter2"
     old = Proposal(
