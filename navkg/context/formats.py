@@ -3,6 +3,7 @@
 from navkg.base.record import Record
 from navkg.base.text import shortened
 from navkg.model import Note
+from navkg.notes.markdown import live
 
 FORMATS = ("markdown", "compact")
 PHASES = ("planning", "implementation")
@@ -53,7 +54,7 @@ def details(note: Note, body: str) -> str:
 
 def _new_lines(note: Note, body: str) -> list[str]:
     """A body without its repeats of the summary, which Navigator's files have three of, or the headings over them."""
-    lines = [line for line in body.splitlines() if line.strip()]
+    lines = [line for line in live(body).splitlines() if line.strip()]
     if lines and lines[0].startswith("# "):
         heading = lines[0][2:].strip()
         start = heading.rstrip(".…").partition(": ")[2] if heading.lower().startswith(f"{note.type}: ") else heading

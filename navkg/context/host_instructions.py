@@ -10,6 +10,7 @@ from navkg.anchors.freshness import may_have_left_source
 from navkg.base import globs
 from navkg.base.errors import InvalidInputError
 from navkg.model import Note
+from navkg.notes.markdown import live
 from navkg.project import Project
 
 N = TypeVar("N", bound=Note)
@@ -107,7 +108,7 @@ class HostInstructions:
 
     def _read(self, path: str) -> str:
         try:
-            return self._project.text(path) if os.path.isfile(os.path.join(self._project.root, path)) else ""
+            return live(self._project.text(path)) if os.path.isfile(os.path.join(self._project.root, path)) else ""
         except (InvalidInputError, OSError):  # too large, or outside the project: then its notes are simply said
             return ""
 

@@ -21,7 +21,16 @@ from navkg.model import Link
 from navkg.notes.markdown import without_code
 from navkg.notes.markdown.document import Document, DocumentSection, parse, plain, tables
 from navkg.notes.markdown.passages import part_digest, section_digest
-from navkg.notes.standing import NUMBERED, record_name, status_in
+from navkg.notes.standing import (
+    NUMBERED,
+    current_entry,
+    is_partial,
+    record_name,
+    stated_status,
+    status_in,
+    status_in_header,
+    whole_records,
+)
 from navkg.notes.values import concepts_of, names_of, text_of
 from navkg.prose.sentences import sentences
 from navkg.write.capture import Draft
@@ -79,6 +88,8 @@ def read_adr(source: SourceFile) -> Iterator[ImportItem]:
     document = parse(source.text)
     title = _TITLE_NUMBER.sub("", document.title or text_of(document.header.get("title")) or "")
     stated, status_rests_on = _stated(document, "status")
+    own = status_in_header(document.header) or stated_status(re.sub("(?m)^    .*", "", without_code(document.body)))
+    stated = stated if status_in(stated) or not status_in(own) else own
     links = tuple(dict.fromkeys(_links(source, document, stated)))
     status = "superseded" if any(link.type == SUPERSEDED_BY for link in links) else status_in(stated)
     if status in ("proposed", "rejected"):  # it would replace the other, were it accepted
@@ -143,13 +154,23 @@ def _choice(section: DocumentSection, room: int) -> str:
 def _links(source: SourceFile, document: Document, status: str) -> Iterator[Link]:
     keyed = (f"{re.sub('[-_]', ' ', key)} {name}" for key, value in document.header.items() for name in names_of(value))
     labelled = re.findall(r"(?im)^[-*>|_ \t]{0,9}((?:super[sc]ede|amend)\w*\b.*)", _prose(document))
-    for line in (*status.split("\n"), *labelled, *(line for line in keyed if _RELATION.match(line))):
+    current = current_entry(status)
+    labelled = [line for line in labelled if line in current or line not in status]
+    for line in (*current.split("\n"), *labelled, *(line for line in keyed if _RELATION.match(line))):
         relations = list(_RELATION.finditer(line[:2000]))
         ends = [relation.start() for relation in relations[1:]] + [2000]
         for relation, end in zip(relations, ends, strict=False):
             clause = re.split(r"(?<!\d)[.;] (?![^\[\]]{0,300}+\])", line[relation.end() : end])[0]
-            for target in _TARGET.finditer(clause):
-                yield Link(to=names_of_record(_path_of(target, source.name))[-1], type=_link_type(relation))
+            for place, target in enumerate(_TARGET.finditer(clause)):
+                kind = _link_type(relation)
+                if kind in (SUPERSEDES, SUPERSEDED_BY):
+                    is_denied = re.search(r"(?i)\b(?:not|never|be)\W+$", line[: relation.start()][-20:])
+                    is_aside = kind == SUPERSEDED_BY and line in current and status_in(status) != "superseded"
+                    if is_partial(clause):
+                        kind = f"partly-{kind}"
+                    elif is_denied or is_aside or place >= len(whole_records(clause)):
+                        kind = Link.type
+                yield Link(to=names_of_record(_path_of(target, source.name))[-1], type=kind)
 
 
 def _path_of(target: re.Match[str], source: str) -> str:

@@ -22,6 +22,7 @@ from navkg.importers.matching import Repeats, match, with_unique_keys
 from navkg.importers.provenance import digests_of, origin_values, update
 from navkg.index.scope import Scope
 from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Link, Note, name_key
+from navkg.notes.markdown.passages import digest
 from navkg.notes.values import unique_names
 from navkg.project import with_progress
 from navkg.write.capture import checked, create_memory
@@ -120,7 +121,16 @@ class _Import:
             for note in notes:
                 self._update(note, _with_ids(candidates[at], note, ids))
         moved = {note.id for notes in owned.values() for note in notes}
-        return self._result([note for note in gone if note.id not in moved and not _was_confirmed_alone(note)])
+        gone = [note for note in gone if note.id not in moved and not _was_confirmed_alone(note)]
+        self._doubt(gone, {candidates[at].source for at in matched if candidates[at].rests_on})
+        return self._result(gone)
+
+    def _doubt(self, gone: list[Entry], in_use: set[str]) -> None:
+        """Those that record no passages. A file that lost all its rules was only emptied, as its users were told to."""
+        for note in gone:
+            if note.path and SOURCE_LINES not in note.fields and note.fields.get("source") in in_use:
+                rule = note.summary.removeprefix(f"{note.fields.get('section')}: ")
+                self.writer.set_values(note.path, {SOURCE_LINES: digest(rule)})
 
     def _watched(self, readings: list[ImportItem]) -> list[ImportItem]:
         """A file that git ignores is missing from a teammate's checkout, where that must doubt nothing."""

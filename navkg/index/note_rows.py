@@ -11,7 +11,7 @@ from navkg.index import names, rows, text_index
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.forbidding import is_bad_rule
-from navkg.notes.markdown import without_code
+from navkg.notes.markdown import live, without_code
 from navkg.notes.merge import merge
 from navkg.notes.paths import filed_under, named_paths
 from navkg.notes.vocabulary import Tagger
@@ -99,7 +99,7 @@ def insert(db: sqlite3.Connection, own: Row, others: dict[str, list[Row]]) -> in
 
 def _note(material: Material) -> tuple[Entry, str]:
     note = file = None if material.file is None else rows.unpack_note(material.file)
-    text, successor = material.body, material.successor
+    text, successor = live(material.body), material.successor
     if material.node:
         note = without_secrets(merge(file, material.kind, material.node[0], json.loads(material.node[1])))
     assert note is not None

@@ -32,7 +32,6 @@ class WritingTools(ToolSession):
         symptoms: list[str] | None = None,
         forbid: list[str] | None = None,
         confidence: float | None = None,
-        supersedes: str | list[str] | None = None,
         entity: str | None = None,
         aspect: str | None = None,
         importance: float | None = None,
@@ -62,7 +61,6 @@ class WritingTools(ToolSession):
             symptoms=symptoms,
             forbid=forbid,
             confidence=confidence,
-            supersedes=supersedes,
             entity=entity,
             aspect=aspect,
             importance=importance,
@@ -143,11 +141,12 @@ class WritingTools(ToolSession):
         return _done(f"Confirmed at {percent(note)}:", note) + _rests_on(note)
 
     def resolve(self, id: str, reason: str | None = None, superseded_by: str | None = None) -> str:
-        """Retire a memory that is no longer true."""
+        """Retire a memory that is no longer true. To replace it, capture first and give that id."""
         if is_proposal(id):
             dropped = self._kb().inbox.dismiss(id.replace(",", " ").split())
             return f"Dismissed {', '.join(proposal.id for proposal in dropped)}"
-        return _done("Resolved", self._kb().resolve(id, reason=reason, superseded_by=superseded_by))
+        note = self._kb().resolve(id, reason=reason, superseded_by=superseded_by)
+        return f"{_done('Resolved', note)}\n{framed_reply(notes.compact(note))}"
 
 
 def _given(**arguments: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from navkg.notes import values as read
 from navkg.notes.forbidding import BAD_RULE, rule_problem
 from navkg.notes.frontmatter import Header, read_header
 from navkg.notes.markdown.links import mentions, wikilinks
-from navkg.notes.standing import standing
+from navkg.notes.standing import retires_a_memory, standing, successor_in
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} |={7}$).*\n)*+={7}\n(?:(?!<{7} |>{7} ).*\n)*+>{7} ", re.M)
 # TASK-18, TASK-18.2, TASK-40e, TASK-FIX-A7B1 and gh-112, but not the words of the title that follow.
@@ -29,7 +29,6 @@ _MODELLED_KEYS = frozenset(
     | {"entity", "aspect", "importance", "agent"}
 )
 _FOOTER_FIELDS = ("contradiction", "separation", "principle")
-RETIRED_STATUSES = ("deprecated", "superseded", "deleted", "rejected")
 UNSTATED_CONFIDENCE = 0.5
 STRAY_BYTES = "encoding"  # the code of the problem that `repair` mends
 
@@ -119,7 +118,7 @@ class _Reader:
         self.kind = layout.kind_of(path)
         self.stem = layout.stem_of(path)
         self.header = header
-        self.prose = markdown.without_code(with_plain_spaces(body))
+        self.prose = markdown.without_code(markdown.live(with_plain_spaces(body)))
         self.labelled = markdown.labelled(self.prose) if "**" in self.prose else {}
         nested = header.values.get("metadata")
         self.values: dict[str, Any] = {**nested, **header.values} if isinstance(nested, dict) else header.values
@@ -177,8 +176,8 @@ class _Reader:
     def _memory(self, common: dict[str, Any]) -> dict[str, Any]:
         values = self.values
         stated_status = (read.text_of(values.get("status")) or "").lower()
-        successor = next(iter(read.names_of(values.get("superseded_by"))), None)
-        retired = read.is_set(values.get("resolved")) or successor or stated_status.startswith(RETIRED_STATUSES)
+        successor = successor_in(values)
+        retired = read.is_set(values.get("resolved")) or successor or retires_a_memory(stated_status)
         footer = {key: self.labelled[key] for key in _FOOTER_FIELDS if key in self.labelled}
         return {
             "type": self._memory_type(),

@@ -3,7 +3,7 @@
 import re
 
 from navkg.base.text import one_line
-from navkg.notes import markdown
+from navkg.notes import markdown, standing
 from navkg.notes.layout import CONCEPTS
 
 STATUS_LINE = re.compile(r"^(?:[>*-][ \t]+|#{2,3}[ \t]+)?\*{0,2}status\*{0,2}[ \t]*:\*{0,2}[ \t]*(\S.*)", re.M | re.I)
@@ -42,7 +42,6 @@ _EMOJI = {
     "🚫": "blocked", "📨": "dispatched", "⏸": "postponed",
 }  # fmt: skip
 _CLOSED_FOLDERS = {"archive": "completed"}
-_STRUCK_OUT = re.compile(r"~~[^~]{1,200}~~")
 _PART = r"(?:phase|stage|step|part|wave|milestone)s? \d"
 _TO_COME = r"not (?:yet )?(?:started|done|begun|complete)|pending|to ?do|planned|remain|outstanding|blocked|next\b"
 _NAMES_A_PART = re.compile(rf"\b(?:{_PART}|analysis|specification|backend|frontend)")
@@ -53,14 +52,23 @@ _COUNT = re.compile(r"\b(\d{1,4})(?:(?:/| of )(\d{1,4})\b|%)")
 
 def stage_of(text: str) -> str:
     """The first status word decides, as in `Blocked until the API is complete`; else an emoji."""
-    plain = one_line(re.sub(r"[_*-]", " ", _STRUCK_OUT.sub("", text).lower()))
+    text = standing.current_entry(markdown.live(text))
+    plain = one_line(re.sub(r"[_*-]", " ", text.lower()))
     if "in progress" in plain:
         return "in-progress"
     if word := _STAGE_WORD.search(plain):
         stage = list(_WORDS)[(word.lastindex or 1) - 1]
+        if stage == "deprecated" and not _plainly_ends(plain[: word.start()], plain[word.end() :]):
+            return "unknown"
         partly = stage == "completed" and _is_partial(plain[: word.start()], plain[word.end() :])
         return "in-progress" if partly else stage
     return next((stage for emoji, stage in _EMOJI.items() if emoji in text), "unknown")
+
+
+def _plainly_ends(before: str, after: str) -> bool:
+    """Not `401 Rejected`, `not cancelled` or `superseded in part`."""
+    is_qualified = re.search(rf"(?:^\W*+[1-5]\d\d|\bnot|\b{_PART})\W*+$", before[-200:])
+    return not (is_qualified or (after.startswith((" by", " in ", " (")) and standing.is_partial(after)))
 
 
 def _is_partial(before: str, after: str) -> bool:
@@ -74,7 +82,13 @@ def task_stage(stated: str | None, prose: str, path: str) -> str:
     """From the header, a status line, a Status section or, failing those, a folder such as `completed/`."""
     if stated is None:
         line = STATUS_LINE.search(prose)
-        stated = line[1] if line else markdown.section(prose, "status")
+        own = (
+            ""
+            if line and "[" not in line[1] and "\n## " not in prose[: line.start()]
+            else standing.stated_status(prose)
+        )
+        is_list = standing.current_entry(own) != own
+        stated = own if is_list else line[1] if line else markdown.section(prose, "status") or own
     stage = stage_of(stated) if stated else "unknown"
     return folder_stage(path) if stage == "unknown" else stage
 

@@ -4,6 +4,7 @@ from navkg.anchors.freshness import reranked_by_freshness
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Hit
+from navkg.notes.markdown import live
 from navkg.recall.select import SPARE_HITS, by_concepts, distinct, scopes
 from navkg.search.excerpts import excerpt, word_starts
 from navkg.search.rank import rank
@@ -33,4 +34,4 @@ def _matches(cache: Cache, text: str, scope: Scope, limit: int, semantic: bool, 
     if len(found) < limit and cache.vocabulary().resolve(text):
         found = distinct([*found, *(match.replace(score=0.0) for match in by_concepts(cache, scope, [text]))])[:limit]
     starts = word_starts(text)
-    return [match.replace(excerpt=excerpt(cache.body(match), starts, match.summary)) for match in found]
+    return [match.replace(excerpt=excerpt(live(cache.body(match)), starts, match.summary)) for match in found]

@@ -27,6 +27,7 @@ _REMARK = re.compile(r"(?<!\s)\s++(?:\(|[-–—]\s)|[,;.]\s")
 _SECTION = re.compile(
     r"^#{2,3}[ \t]+status[ \t]*+:?[ \t]*\n\s*+(?:[>*-][ \t]+(?:\[.\][ \t]+)?)?(?![#\0])(\S.*)", re.M | re.I
 )
+_BOX = re.compile(r"[*-][ \t]+\[([ xX])\](.*)\n?")
 _COMPLETED_LINE = re.compile(r"^(?:[>*-][ \t]+)?\*\*completed(?:[ _]at)?(?:\*\*:|:\*\*)([ \t]*)(.*)\n?", re.M | re.I)
 _SECTION_START = re.compile(r"^(?:#{2,6}[ \t]+(?!status[ \t]*:[ \t]*\S)|\0)", re.M | re.I)
 _HEADING = re.compile(r"^#[ \t]+\S.*\n", re.M)
@@ -90,6 +91,8 @@ def _attempts(text: str, status: str, word: str, path: str) -> Iterator[str]:
 
 def _in_body(text: str, body_start: int, status: str) -> Iterator[str]:
     lines, preamble_end = _prose_in_place(text), _preamble_end(text)
+    if section := _SECTION.search(lines, body_start):
+        yield from _ticked(text, lines, lines.rfind("\n", 0, section.start(1)) + 1, status)
     for pattern in (STATUS_LINE, _SECTION):
         for found in pattern.finditer(lines, body_start):
             value = _NEXT_LABEL.split(found[1], maxsplit=1)[0].rstrip()
@@ -100,6 +103,20 @@ def _in_body(text: str, body_start: int, status: str) -> Iterator[str]:
             kept = remark and stage_of(value[remark.start() :]) == "unknown"
             for old in [value[: remark.start()], value] if remark and kept else [value]:
                 yield text[: found.start(1)] + _restyled(old, status, None) + text[found.start(1) + len(old) :]
+
+
+def _ticked(text: str, lines: str, start: int, status: str) -> Iterator[str]:
+    """Where the status is a list of boxes, with the tick moved to the box that says it."""
+    boxes: list[re.Match[str]] = []
+    while box := _BOX.match(lines, boxes[-1].end() if boxes else start):
+        boxes.append(box)
+    wanted = next(
+        (box for box in boxes if (stage := stage_of(box[2])) != "unknown" and STATUSES[stage] == status), None
+    )
+    if wanted:
+        for box in boxes:
+            text = text[: box.start(1)] + ("x" if box is wanted else " ") + text[box.end(1) :]
+        yield text
 
 
 def _restyled(old: str, status: str, word: str | None) -> str:

@@ -12,7 +12,7 @@ from navkg.index.walk import neighbours
 from navkg.model import Entry, Neighbour, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter.write import render_values
-from navkg.notes.parse import RETIRED_STATUSES
+from navkg.notes.standing import retires_a_memory
 from navkg.write.concepts import drop_labels
 from navkg.write.graph_only import move_into_file
 from navkg.write.writer import Writer
@@ -53,8 +53,10 @@ def resolve(writer: Writer, note: Entry, *, superseded_by: str | None = None, re
 def reopen(writer: Writer, note: Entry) -> str:
     """Undo whatever says that the memory is resolved. Returns its new path."""
     path = move_into_file(writer, note)
-    retired = (note.status or "").startswith(RETIRED_STATUSES)
-    writer.set_values(path, {"resolved": None, "superseded_by": None, **({"status": None} if retired else {})})
+    retired = retires_a_memory(note.status or "")
+    writer.set_values(
+        path, {"resolved": None, "superseded_by": None, "superseded-by": None, **({"status": None} if retired else {})}
+    )
     for successor in writer.cache.notes(Scope(kinds=("memory",))) if note.superseded_by else ():
         if note.id in successor.supersedes and successor.path:
             writer.set_values(

@@ -13,7 +13,7 @@ from markdown_it.tree import SyntaxTreeNode
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.notes.frontmatter import read_header
-from navkg.notes.markdown import Fence, without_code, without_own_block
+from navkg.notes.markdown import Fence, live, without_code, without_own_block
 
 _MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.
@@ -67,11 +67,12 @@ def header_of(text: str) -> dict[str, Any]:
     return {**nested, **values} if isinstance(nested := values.get("metadata"), dict) else values
 
 
-def parse(text: str) -> Document:
-    """navkg's own block and HTML comments are no part of the sections."""
+def parse(text: str, *, as_typed: bool = False) -> Document:
+    """navkg's own block is no part of the sections. Nor, unless `as_typed`, is what is struck out or commented out."""
     text = _KEY_MATERIAL.sub(lambda key: "-----" + "\n" * key[0].count("\n"), without_own_block(text))
     header = read_header(text)
     body = "\n" * text.count("\n", 0, header.body_start) + text[header.body_start :]
+    body = body if as_typed else live(body)
     lines = body.split("\n")
     nodes = SyntaxTreeNode(_parser().parse(body)).children
     headings = [node for node in nodes if node.type == "heading"]
@@ -99,7 +100,7 @@ def parse(text: str) -> Document:
 def tables(body: str) -> Iterator[tuple[list[str], list[list[str]]]]:
     """For each table, the headings above it, without the title, and its rows of cells."""
     above: dict[str, str] = {}
-    for node in SyntaxTreeNode(_parser().parse(body)).walk():
+    for node in SyntaxTreeNode(_parser().parse(live(body))).walk():
         if node.type == "heading" and node.tag != "h1":
             above = {tag: name for tag, name in above.items() if tag < node.tag} | {node.tag: node.children[0].content}
         elif node.type == "table":

@@ -12,7 +12,7 @@ from contextlib import suppress
 from hashlib import sha256
 
 from navkg.base.text import decode, with_lf, without_debris
-from navkg.notes.markdown import unfenced
+from navkg.notes.markdown import live, unfenced
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
 from navkg.prose.sentences import sentences
 from navkg.prose.word_classes import is_ban
@@ -83,11 +83,21 @@ def wordings(text: str) -> list[str]:
 def all_digests(text: str) -> set[str]:
     """Everything in a file that a memory can rest on."""
     document = parse(text)
-    parts = [*text.split("\n"), *(f"{key}: {value}" for key, value in document.typed.items())]
+    parts = [*live(text).split("\n"), *(f"{key}: {value}" for key, value in document.typed.items())]
     parts += [item.text for item in list_items(document.blocks())]
     parts += [part for block in document.blocks() if block.kind == "paragraph" for part in sentences(block.text)]
     if text.lstrip().startswith(("{", "[")):
         for quoted in _JSON_TEXT.findall(text):
             with suppress(ValueError):
                 parts.append(json.loads(quoted))
-    return {*block_digests(document).values(), *map(section_digest, document.sections), *map(part_digest, parts)}
+    found = {*block_digests(document).values(), *map(section_digest, document.sections), *map(part_digest, parts)}
+    return found if live(text) == text else found | _as_typed(text)
+
+
+def _as_typed(text: str) -> set[str]:
+    """Earlier releases imported a passage along with its struck-out words and comments."""
+    document, typed_and_live = parse(text, as_typed=True), zip(text.split("\n"), live(text).split("\n"), strict=True)
+    standing = {number: line for number, (line, left) in enumerate(typed_and_live, 1) if left}
+    blocks = (digest for block, digest in block_digests(document).items() if block.line in standing)
+    parts = (part for line in standing.values() for part in (line, *sentences(line)))
+    return {*blocks, *map(section_digest, document.sections), *map(part_digest, parts)}
