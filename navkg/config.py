@@ -76,11 +76,20 @@ def _convert(name: str, value: Any, where: str) -> Any:
     if isinstance(default, int | float):
         return _number(type(default), value, where)
     if isinstance(default, tuple):
-        items = value.split(",") if isinstance(value, str) else value
+        items = _parted(value) if isinstance(value, str) else value
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
             raise InvalidInputError(f"{where} must be a list of globs, not {value!r}")
         return tuple(item.strip() for item in items if item.strip())
     return str(value)
+
+
+def _parted(globs: str) -> list[str]:
+    """At the commas outside braces."""
+    parts: list[str] = []
+    for piece in globs.split(","):
+        is_inside = parts and parts[-1].count("{") > parts[-1].count("}")
+        parts.append(f"{parts.pop()},{piece}" if is_inside else piece)
+    return parts
 
 
 def _number(kind: type, value: Any, where: str) -> Any:

@@ -6,7 +6,7 @@ import pytest
 
 from navkg.base import json_edit
 from navkg.base.errors import InvalidInputError
-from navkg.config import CONFIG_PATH
+from navkg.config import CONFIG_PATH, parse_config
 from navkg.project import Project
 from navkg.setup.start import initialise
 from navkg.sources import manage
@@ -44,3 +44,8 @@ def test_a_config_that_cannot_be_written_back_is_left_alone(repo):
 @pytest.mark.parametrize("text", ["", "{}", '{"a": null}', '{"a": []}', '{"a": {"b": {"c": 1}}}'])
 def test_put_makes_the_objects_on_the_way(text):
     assert json_edit.parse(json_edit.put(text, ("a", "b"), True)) == {"a": {"b": True}}
+
+
+def test_a_variable_keeps_the_braces_of_its_globs(monkeypatch):
+    monkeypatch.setenv("NAVKG_INCLUDE", "docs/{a,b}/**, README.md")
+    assert parse_config(b"").include == ("docs/{a,b}/**", "README.md")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from navkg.base import checks
 from navkg.base.errors import InvalidInputError
 from navkg.base.stray_bytes import WINDOWS_1252
-from navkg.base.text import composed, decode, storable, with_lf
+from navkg.base.text import UNREADABLE, composed, decode, storable, with_lf
 from navkg.rules.in_force import Rule
 
 _COMMENT_OPENERS = ("#", "//", "/*", "<!--", "--", "(*", "{-", " ;", "\t;", " %", "\t%")
@@ -54,9 +54,9 @@ def is_western(pattern: str) -> bool:
 
 
 def text_of(data: bytes | None) -> str:
-    """Empty for a file that is missing or binary."""
+    """Empty for a file that is missing or binary. Source code may have a NUL in a string."""
     text = decode(data).text if data else ""
-    return "" if "\0" in text else with_lf(text)
+    return "" if text.count("\0") * 100 > len(text) or ("\0" in text and UNREADABLE in text) else with_lf(text)
 
 
 def matches(rule: Rule, path: str, text: str, former: str = "") -> list[Match]:

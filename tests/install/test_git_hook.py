@@ -209,3 +209,11 @@ def test_under_jj_the_check_belongs_in_ci(repo):
     assert (report.ok, report.findings[0].state) == (False, "skipped")
     shutil.rmtree(repo.root / ".git")
     assert "git init" not in repo.execute(["navkg", "init"]).stdout + repo.execute(["navkg", "diff"], 1).stderr
+
+
+def test_what_a_kept_hook_saves_beside_itself_stays(repo):
+    script(repo, ".git/hooks/pre-commit", "#!/usr/bin/env python3\nopen(__file__ + '.log', 'a').write('ran ')\n")
+    install_hook(str(repo.root))
+    commit(repo, 0)
+    commit(repo, 0)
+    assert repo.read(".git/hooks/pre-commit.log") == "ran ran "

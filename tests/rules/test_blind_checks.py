@@ -157,3 +157,9 @@ def test_a_project_below_the_top_is_checked_from_there(tmp_path):
     (repo.root / ".agent").rename(repo.root / "api/.agent")
     repo.write("api/a.py", "print(1)\n")
     assert hook(repo) == 1
+
+
+def test_a_nul_in_a_string_hides_no_line(repo):
+    ban(repo)
+    repo.write("a.js", "const separator = '\0';\n" + "let x = 1;\n" * 20 + "print(x);\n")
+    assert blocked(repo) == [("a.js", 22)]
