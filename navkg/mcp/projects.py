@@ -10,7 +10,7 @@ from navkg.project import roots_above
 from navkg.project.children import roots_below
 
 _PATHS = ("files", "anchors", "add_anchors")
-_IDS = ("id", "proposal", "task", "supersedes")
+_IDS = ("id", "proposal", "task")
 _SEARCHES = ("recall", "query", "code")
 
 Call = tuple[str, dict[str, Any]]  # a root, and the arguments as that project takes them

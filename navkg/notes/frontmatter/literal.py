@@ -3,10 +3,10 @@
 import re
 
 from navkg.base import yamlfile
-from navkg.notes.frontmatter import COMMENT
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _FLOW_ITEM = re.compile(rf"(?:{_QUOTED})(?=\s*+(?:,|$))|[^,\s][^,]*+")
+_COMMENT = re.compile(r"(?<![ \t])[ \t]++#.*")
 _BLOCK_TEXT = re.compile(r"[|>][-+\d]{0,2}")
 
 
@@ -22,10 +22,10 @@ def read_texts(raw: str) -> tuple[list[str] | None, bool]:
 
 def _texts(raw: str) -> list[str] | None:
     first, *more = (line.strip() for line in re.split(r"\r\n|\n|\r", raw.rstrip()))
-    if more and _BLOCK_TEXT.fullmatch(COMMENT.sub("", first)):
+    if more and _BLOCK_TEXT.fullmatch(_COMMENT.sub("", first)):
         return [line.removeprefix("- ") for line in more if line]
     lines = [line for line in (first, *more) if line and not (more and line[0] == "#")]
-    flow = " ".join(line if re.search("[\"'][^#]*$", line) else COMMENT.sub("", line) for line in lines)
+    flow = " ".join(line if re.search("[\"'][^#]*$", line) else _COMMENT.sub("", line) for line in lines)
     if flow[:1] == "[" and flow[-1] == "]":
         return [_text(item.strip()) for item in _FLOW_ITEM.findall(flow[1:-1].strip())]
     if more and all(re.match(r"-[ \t]", line) for line in lines):
@@ -42,4 +42,4 @@ def _text(typed: str) -> str:
         except yamlfile.YAMLError:  # backticks, or a backslash as in "import \*"
             return quoted[1][1:-1]
         return quoted[1][1:-1] if re.search(r"[\0-\x08\n\r]", value) else value
-    return COMMENT.sub("", typed)
+    return _COMMENT.sub("", typed)
