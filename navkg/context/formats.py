@@ -3,7 +3,7 @@
 from navkg.base.record import Record
 from navkg.base.text import shortened
 from navkg.model import Note
-from navkg.notes.markdown import live
+from navkg.notes.live import live
 
 FORMATS = ("markdown", "compact")
 PHASES = ("planning", "implementation")

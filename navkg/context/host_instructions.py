@@ -10,7 +10,7 @@ from navkg.anchors.freshness import may_have_left_source
 from navkg.base import globs
 from navkg.base.errors import InvalidInputError
 from navkg.model import Note
-from navkg.notes.markdown import live
+from navkg.notes.live import live
 from navkg.project import Project
 
 N = TypeVar("N", bound=Note)

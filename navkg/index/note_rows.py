@@ -11,7 +11,8 @@ from navkg.index import names, rows, text_index
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.forbidding import is_bad_rule
-from navkg.notes.markdown import live, without_code
+from navkg.notes.live import live
+from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
 from navkg.notes.paths import filed_under, named_paths
 from navkg.notes.vocabulary import Tagger

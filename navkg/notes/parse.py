@@ -13,6 +13,7 @@ from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
 from navkg.notes.forbidding import BAD_RULE, rule_problem
 from navkg.notes.frontmatter import Header, read_header
+from navkg.notes.live import live
 from navkg.notes.markdown.links import mentions, wikilinks
 from navkg.notes.standing import retires_a_memory, standing, successor_in
 
@@ -118,7 +119,7 @@ class _Reader:
         self.kind = layout.kind_of(path)
         self.stem = layout.stem_of(path)
         self.header = header
-        self.prose = markdown.without_code(markdown.live(with_plain_spaces(body)))
+        self.prose = markdown.without_code(live(with_plain_spaces(body)))
         self.labelled = markdown.labelled(self.prose) if "**" in self.prose else {}
         nested = header.values.get("metadata")
         self.values: dict[str, Any] = {**nested, **header.values} if isinstance(nested, dict) else header.values

@@ -4,8 +4,8 @@ import posixpath
 import re
 from typing import Any
 
-from navkg.notes import markdown
 from navkg.notes import values as read
+from navkg.notes.live import live
 
 RETIRED = ("superseded", "deprecated", "rejected")
 _STATUSES = {
@@ -45,7 +45,7 @@ _IN_PART = (
     r"|portions?|aspects?|points?|items?)(?![\w-])"
 )
 _RECORD = (
-    rf"(?i){_LINK}|([\w./-]{{1,200}}+)(?<=\.md)|\[?(?:(?:[a-z]{1, 12}+-)?adr[-_ #]?(\d{{1,5}}+)"
+    rf"(?i){_LINK}|(?=[\w.])([\w./-]{{1,200}}+)(?<=\.md)|\[?(?:(?:[a-z]{1, 12}+-)?adr[-_ #]?(\d{{1,5}}+)"
     r"|(\d{4}-?\d\d-?\d\d-[a-z][\w-]*+|0\d{1,4}+|\d{1,5}+(?! [a-z]|-\d\d-)))(?:-[\w.-]++)?\]?"
 )
 _BEFORE_RECORD = (
@@ -75,7 +75,7 @@ def current_entry(stated: str) -> str:
 
 def status_in(stated: str) -> str | None:
     """`Rejected` or `Accepted, then superseded by 7` is a status. `401 Rejected` and a template's menu are none."""
-    text = current_entry(markdown.live(stated[:2000]))
+    text = current_entry(live(stated[:2000]))
     options = [option for option in re.split(r"[\n|/,]", re.sub(_LINK, "", text)) if _leading(option)]
     if len(set(map(_leading, options))) > 2:
         chosen = [option for option in options if "**" in option]

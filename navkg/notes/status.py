@@ -5,6 +5,7 @@ import re
 from navkg.base.text import one_line
 from navkg.notes import markdown, standing
 from navkg.notes.layout import CONCEPTS
+from navkg.notes.live import live
 
 STATUS_LINE = re.compile(r"^(?:[>*-][ \t]+|#{2,3}[ \t]+)?\*{0,2}status\*{0,2}[ \t]*:\*{0,2}[ \t]*(\S.*)", re.M | re.I)
 
@@ -52,7 +53,7 @@ _COUNT = re.compile(r"\b(\d{1,4})(?:(?:/| of )(\d{1,4})\b|%)")
 
 def stage_of(text: str) -> str:
     """The first status word decides, as in `Blocked until the API is complete`; else an emoji."""
-    text = standing.current_entry(markdown.live(text))
+    text = standing.current_entry(live(text))
     plain = one_line(re.sub(r"[_*-]", " ", text.lower()))
     if "in progress" in plain:
         return "in-progress"

@@ -4,7 +4,7 @@ from navkg.anchors.freshness import reranked_by_freshness
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Hit
-from navkg.notes.markdown import live
+from navkg.notes.live import live
 from navkg.recall.select import SPARE_HITS, by_concepts, distinct, scopes
 from navkg.search.excerpts import excerpt, word_starts
 from navkg.search.rank import rank

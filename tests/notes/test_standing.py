@@ -4,7 +4,7 @@ import pytest
 
 from navkg.importers.adr import read_adr
 from navkg.importers.candidate import SourceFile
-from navkg.notes.markdown import live
+from navkg.notes.live import live
 from navkg.notes.parse import parse_text
 from navkg.notes.standing import RETIRED
 from navkg.tasks.status_edit import with_status

@@ -73,15 +73,6 @@ def without_code(body: str, instead: Callable[[Fence, list[str]], str] = lambda 
     return "\n".join(kept + lines[end:])
 
 
-def live(text: str) -> str:
-    """Without what is struck out or commented out. Most texts have neither, and don't pay for the import."""
-    if not any(sign in text for sign in ("~~", "<!--", "<del>", "<s>", "<strike>", "]: #", "]: <>")):
-        return text
-    from navkg.notes.markdown.withdrawn import without_withdrawn
-
-    return without_withdrawn(text, fenced_lines(text.split("\n")))
-
-
 def fenced_blocks(body: str) -> list[str]:
     lines = body.split("\n") if _may_have_fence(body) else []
     return [fence.code(lines) for fence in fences(lines)]

@@ -13,7 +13,8 @@ from markdown_it.tree import SyntaxTreeNode
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.notes.frontmatter import read_header
-from navkg.notes.markdown import Fence, live, without_code, without_own_block
+from navkg.notes.live import live
+from navkg.notes.markdown import Fence, without_code, without_own_block
 
 _MAX_PLAIN_CHARACTERS = 3_000
 # A key's lines could fall into several blocks, and only the first is known for a secret.

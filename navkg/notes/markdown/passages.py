@@ -12,7 +12,8 @@ from contextlib import suppress
 from hashlib import sha256
 
 from navkg.base.text import decode, with_lf, without_debris
-from navkg.notes.markdown import live, unfenced
+from navkg.notes.live import live
+from navkg.notes.markdown import unfenced
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
 from navkg.prose.sentences import sentences
 from navkg.prose.word_classes import is_ban

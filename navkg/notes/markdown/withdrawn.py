@@ -2,6 +2,8 @@
 
 import re
 
+from navkg.notes.markdown import fenced_lines
+
 _MARK = re.compile(r"(?im)\0|\\.|`++|<!--|(?<!~)~~(?![~\s])|<(?:del|s|strike)>|^\[(?://|comment)\]: *(?:#|<>)")
 _CUT = "\x01"
 _BULLET = r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]++(?:\[.\] )?)?"
@@ -11,9 +13,10 @@ _STRUCK_HEADING = re.compile(r"(#{2,6})[ \t]++[*_]*+~~[^~]++~~[*_ \t]*+(?:\([^()
 _MAX_SPAN = 2_000
 
 
-def without_withdrawn(text: str, fenced: set[int]) -> str:
+def without_withdrawn(text: str) -> str:
     """Code keeps both kinds of mark, and every line keeps its number. A struck-out heading takes its section along."""
     lines = text.split("\n")
+    fenced = fenced_lines(lines)
     prose = "\n".join("\0" + " " * (len(line) - 1) if at in fenced and line else line for at, line in enumerate(lines))
     kept, done = [], 0
     for start, end in _spans(prose):
