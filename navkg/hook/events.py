@@ -9,7 +9,7 @@ from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 
 # Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
 if TYPE_CHECKING:
-    from navkg.hook.touched import Access
+    from navkg.hook.access import Access
     from navkg.project import Project
     from navkg.project.budget import Budget
 

@@ -27,7 +27,7 @@ from navkg.recall.constraints import project_wide
 
 if TYPE_CHECKING:
     from navkg.context.briefing import Briefing
-    from navkg.hook.touched import Access
+    from navkg.hook.access import Access
 
 _MIN_ROOM_BYTES = 1_000
 _START_UP = ""  # among the paths that are unanswered

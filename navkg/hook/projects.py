@@ -9,7 +9,7 @@ from navkg.hook.hosts import Call
 from navkg.project import roots_above
 
 if TYPE_CHECKING:
-    from navkg.hook.touched import Access
+    from navkg.hook.access import Access
 
 
 class Projects:

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from navkg.base.errors import GitError
 from navkg.base.text import decode
+from navkg.hook.access import Access, patched
 from navkg.hook.hosts import Call
-from navkg.hook.touched import Access, patched
 from navkg.shell.commands import simple_commands
 from navkg.shell.files import folder_of, uses
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from navkg.base.record import Record
 from navkg.base.text import storable, with_slashes
+from navkg.hook.access import Access, patched
 from navkg.hook.hosts import Call, as_object
 from navkg.shell.programs import may_use_files
 
@@ -13,18 +13,8 @@ _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path",
 _LIST_KEYS = ("files", "paths", "replacements")
 _COMMAND_KEYS = ("command", "cmd", "input", "patch")
 _WRITTEN_KEYS = ("content", "contents", "file_text", "new_string", "newString", "new_str", "new_source", "insert_text")
-_PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _MAX_FILES = 50
 _LAST_LINE = 10**9
-
-
-class Access(Record):
-    """A `Touch` before the project is known: its path is the host's."""
-
-    path: str
-    lines: tuple[int, int] | None = None
-    text: str = ""
-    edited: bool = False
 
 
 def touched_files(call: Call) -> list[Access]:
@@ -89,13 +79,3 @@ def _lines(arguments: dict[str, Any]) -> tuple[int, int] | None:
         case [int(start), int(end)]:
             first, last = max(start, 1), max(end, 0)  # -1 is the end of the file
     return (first or 1, last or _LAST_LINE) if first or last else None
-
-
-def patched(patch: str) -> list[Access]:
-    files: list[tuple[str, list[str]]] = []
-    for line in patch.splitlines():
-        if line.startswith(_PATCH_LINES):
-            files.append((line.partition(": ")[2].strip(), []))
-        elif files and line.startswith("+"):
-            files[-1][1].append(line[1:])
-    return [Access(path=path, text="\n".join(added), edited=True) for path, added in files]

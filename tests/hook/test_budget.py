@@ -6,9 +6,9 @@ import pytest
 
 from navkg import KnowledgeBase
 from navkg.anchors.following.moves import MoveSearch
+from navkg.hook.access import Access
 from navkg.hook.handlers import HookHandlers
 from navkg.hook.hosts import Call
-from navkg.hook.touched import Access
 from navkg.project import Project
 from navkg.project.budget import UNLIMITED, Budget, OutOfTimeError, Share
 from tests.anchors.project import CHANGED, SESSION, SOURCE

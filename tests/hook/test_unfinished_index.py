@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from navkg.hook.access import Access
 from navkg.hook.handlers import HookHandlers
 from navkg.hook.hosts import Call
-from navkg.hook.touched import Access
 from navkg.project import Project
 from navkg.project.budget import UNLIMITED
 from tests.support import MEMORIES, NO_TIME_TO_INDEX, Repo

@@ -4,9 +4,9 @@ from binascii import crc32
 import pytest
 
 from navkg import KnowledgeBase, NavkgError
+from navkg.hook.access import Access
 from navkg.hook.handlers import HookHandlers
 from navkg.hook.hosts import Call
-from navkg.hook.touched import Access
 from navkg.model import Note
 from navkg.project import Project
 from navkg.render import history
