@@ -28,14 +28,15 @@ _STATUS = (
     r"(.++|(?:\n{1,2}+[ \t]*+[-*] .*+){1,12}))"
 )
 _REPLACED = r"(?:super[sc]eded|replaced)[ -]by\b"
+_NAME = r"[^\0-@\[-`{-\x7f\uff1a]++"  # a word in any script, with its combining marks
 # A label that isn't known, as a line or a heading.
 _ANY_LABEL = (
-    rf"(?im)^(?:[-*>|_ \t]{{0,9}}+[^\W\d_]++(?: [^\W\d_]++)?[*_ ]*+[:|\uff1a]|## .++\n\s*+)"
+    rf"(?im)^(?:[-*>|_ \t]{{0,9}}+{_NAME}(?: {_NAME})?[*_ ]*+[:|\uff1a]|## .++\n\s*+)"
     rf"[*_ ]*+({_REPLACED}.*)"
 )
 _SUCCESSION = rf"(?im)^[^\w\n]{{0,12}}+(super[sc]edes\b|{_REPLACED})((?:[:*_ ]*+\n(?:\n?[ \t]*+[-*] .*+\n?){{1,9}})|.*)"
 _DATE = (
-    r"\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)\b|\b\d\d?[-/.]\d\d?[-/.]\d{4}\b"
+    r"\b(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?\b|\b\d\d?[-/.]\d\d?[-/.]\d{4}\b"
     r"|\b(?:\d\d? )?[A-Z][a-z]{2,8}\.? (?:\d\d?, )?\d{4}\b"
 )
 _BOX = r"\[([ xX✓✔])\](?!\()|([☐☑☒])"
@@ -64,9 +65,10 @@ def current_entry(stated: str) -> str:
     dated = [(date, entry) for entry in entries if (date := re.search(_DATE, entry))]
     dated = [(date, entry) for date, entry in dated if not re.match(r"(?i)\W*+(?:date|last|updated|created)", entry)]
     if len(dated) < 2:
-        return stated
+        steps = re.split("→|->", stated.partition("\n")[0])
+        return steps[-1] if len(steps) > 1 and all(map(_leading, steps)) and "/" not in steps[-1] else stated
     if all(date[1] for date, _ in dated):  # some logs have the newest first
-        dated.sort(key=lambda pair: tuple(map(int, pair[0].groups())))
+        dated.sort(key=lambda pair: tuple(map(int, pair[0].groups("0"))))
     elif dated[0][0][0][-4:] > dated[-1][0][0][-4:]:
         dated.reverse()
     known = [entry for _, entry in dated if _leading(entry)]
@@ -95,7 +97,10 @@ def _leading(text: str) -> str | None:
     if status not in RETIRED:
         return status
     # In `Rejected requests are retried`, the word is an adjective.
-    links_on = r"(?i)[* ]*+(?:[^a-z]|$|(?:by|in|on|as|at|since|for|because|due|after|per|with|and|see|p[ao]r|durch)\b)"
+    links_on = (
+        r"(?i)[* ]*+(?:[^a-z]|$|(?:by|in|on|as|at|since|for"
+        r"|because|due|after|per|with|and|see|use|do not|p[ao]r|durch)\b)"
+    )
     names_nothing = re.match(r"(?i)[ -]by\W*+(?:none|nothing|n/a)\b", rest)
     return status if re.match(links_on, rest) and not (names_nothing or is_partial(rest)) else None
 
@@ -103,7 +108,10 @@ def _leading(text: str) -> str | None:
 def is_partial(text: str) -> bool:
     """Whether the words after `superseded` limit it to some of the record. A title or a pointer does not."""
     sentence = re.split(r"(?i)[.;] |\n|\b(?:see|because|which)\b|\d: ", re.sub(_LINK, r"\2", text[:500]))[0]
-    return bool(re.search(_IN_PART, sentence))
+    is_scoped = (
+        re.search(r"(?:\d|\.md) (?:for|regarding|with respect to|where)\b", sentence) and "reason" not in sentence
+    )
+    return bool(is_scoped or re.search(_IN_PART, sentence))
 
 
 def whole_records(text: str) -> list[str]:
@@ -164,6 +172,9 @@ def standing(path: str, values: dict[str, Any], prose: str) -> dict[str, Any]:
 
 def status_in_header(values: dict[str, Any]) -> str:
     value = next((value for key, value in values.items() if re.fullmatch(_LABEL, key)), None)
+    if value is None:  # the key may be in a language that isn't known
+        texts = (text for text in values.values() if isinstance(text, str) and re.match(f"(?i){_REPLACED}", text))
+        value = next(filter(_names_one, texts), None)
     return "\n".join(map(str, value)) if isinstance(value, list) else read.text_of(value) or ""
 
 
@@ -181,7 +192,10 @@ def stated_status(prose: str) -> str:
         opening = "\n## ".join(prose.split("\n## ", 2)[:2]) if "superseded by" in lowered else ""
         line = re.search(_ANY_LABEL, opening)
         is_own = line and (line[0][0] == "#" or "\n## " not in opening[: line.start()])
-        return line[1] if line and is_own and lowered.count("superseded by") == 1 and _names_one(line[1]) else ""
+        if not (line and is_own) or len(re.findall(_ANY_LABEL, opening)) > 1:
+            return ""
+        # In English, `Caching: superseded by a CDN` is about the caching.
+        return line[1] if _names_one(line[1]) or not line[0][: -len(line[1])].isascii() else ""
     first = found[0]
     before = prose[: first.start()]
     is_own = not re.search(r"\n##+ (?!(?i:meta))", before.lstrip("#\n")) or (len(found) == 1 and first[0][:3] == "## ")

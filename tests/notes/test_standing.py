@@ -35,6 +35,12 @@ def readings(opening):
         ("## Status\n\n| Date | Status |\n|---|---|\n| 2021-01-02 | Accepted |\n| 2022-01-02 | Deprecated |", True),
         ("- ステータス\uff1aSuperseded by ADR-0007", True),
         ("- **Tila**: Superseded by [7](0007-trucks.md)", True),
+        ("- स्थिति: Superseded by the new plan", True),
+        ("Status: Accepted → Deprecated", True),
+        ("## Status\n\n* 2020-01: accepted\n* 2021-03: deprecated", True),
+        ("Status: Superseded by ADR-7 for reasons of cost", True),
+        ("Status: Superseded by ADR-7 for mobile clients", False),
+        ("Caching: superseded by a CDN", False),
         ("## Állapot\n\nSuperseded by ADR 7", True),
         ("|            |            |\n|---|---|\n| Date       | 2023-02-20 |\n| Status     | Rejected   |", True),
         ("Statut : Remplacé par ADR-7", True),
@@ -56,6 +62,10 @@ def readings(opening):
 def test_what_retires_a_record(opening, is_retired):
     note, draft = readings(opening)
     assert (note.resolved, draft.fields["status"] in RETIRED) == (is_retired, is_retired)
+
+
+def test_a_header_key_in_another_language_counts():
+    assert parse_text(PATH, "---\ntila: superseded by ADR-7\n---\n# Carts").resolved
 
 
 @pytest.mark.parametrize(
