@@ -10,7 +10,6 @@ import tempfile
 from bench.transcripts import conversations
 from navkg import KnowledgeBase
 from navkg.hook.failures import ran_command
-from navkg.hook.handlers import typed
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
 from navkg.project import Project
@@ -19,8 +18,6 @@ from navkg.render.inbox import full
 
 def noticed(project: Project, call: Call) -> str:
     noticing = Noticing(project, call)
-    if call.hook == "prompt":
-        return noticing.prompt(typed(call.text("prompt")))
     if call.hook == "file":
         return noticing.edit([call.arguments["file_path"]])
     command, output, failed = ran_command(call)
@@ -29,19 +26,15 @@ def noticed(project: Project, call: Call) -> str:
 
 def replay(repository: str) -> None:
     held = conversations(repository)
-    calls = [Call(hook, "claude", payload) for events in held for hook, payload in events]
+    calls = [Call(hook, "claude", payload) for events in held for hook, payload in events if hook != "prompt"]
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["git", "init", "-q", folder], check=True)
         kb = KnowledgeBase(folder)
         kb.init()
         invited = [call.hook for call in calls if noticed(Project(str(kb.root)), call)]
         print("\n\n".join(map(full, kb.inbox.list())), file=sys.stderr)
-    prompts = sum(call.hook == "prompt" for call in calls)
     failures = sum("error" in call.payload for call in calls)
-    print(
-        f"{repository}: {len(held)} conversations; invited at {invited.count('prompt')} of {prompts:,} prompts, "
-        f"and {invited.count('shell')} times for {failures:,} failed commands"
-    )
+    print(f"{repository}: {len(held)} conversations; invited {len(invited)} times for {failures:,} failed commands")
 
 
 if __name__ == "__main__":

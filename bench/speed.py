@@ -159,6 +159,39 @@ def fresh_cases(root: Path, count: int, data: Path | None) -> dict[str, Case]:
     }
 
 
+def conversation_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
+    """Stores `count` conversations, each with one ruling."""
+    prose, folder = random.Random(1), root.with_name(f"{root.name}-talk")
+    folder.mkdir()
+
+    def turn(session: str) -> str:
+        asked, proposed, ruled, closing = (" ".join(prose.sample(sentences(), 2)) for _ in range(4))
+        said = (asked, f"{proposed} Shall I?", f"No, never. {ruled}", f"Understood. {closing}")
+        with (folder / f"{session}.jsonl").open("a") as file:
+            for role, text in zip(("user", "assistant") * 2, said, strict=True):
+                print(json.dumps({"type": role, "message": {"content": text}, "sessionId": session}), file=file)
+        return f"{asked} {ruled}"
+
+    settled = max(turn(f"s{number}") for number in range(count))
+    Case((NAVKG, "learn", "--conversations", str(folder)), root, 1).run()
+
+    def live(prompt: str = "", *, has_ruled: bool = False) -> str:
+        session = uuid.uuid4().hex
+        (folder / f"{session}.jsonl").touch()
+        if has_ruled:
+            turn(session)
+        return payload(root, prompt, session_id=session, transcript_path=str(folder / f"{session}.jsonl"))
+
+    return {
+        "`hook prompt`, which gets an exchange": Case(
+            (NAVKG, "hook", "prompt"), root, rounds, "earlier conversation", stdin=partial(live, settled)
+        ),
+        "`hook stop`, after a ruling": Case(
+            (NAVKG, "hook", "stop"), root, rounds, None, stdin=partial(live, has_ruled=True)
+        ),
+    }
+
+
 def task_cases(root: Path, data: Path, rounds: int) -> dict[str, Case]:
     tasks_project(root, data)
     query = Case((NAVKG, "query", TASK_QUERY), root, rounds, "TASK-")
@@ -197,6 +230,8 @@ def project_cases(name: str, scratch: Path, options: argparse.Namespace) -> dict
     if options.fresh:
         return fresh_cases(root, count, options.data)
     cases = memory_cases(root, count, options.rounds) if count else task_cases(root, options.data, options.rounds)
+    if count and options.conversations:
+        cases |= conversation_cases(root, options.conversations, options.rounds)
     if options.peers and shutil.which("rg"):
         cases["`rg -il WORD`, unranked"] = ripgrep_case(root, options.rounds)
     if options.peers and count <= MOST_FOR_QMD and (qmd := shutil.which("qmd")):
@@ -232,6 +267,7 @@ def main() -> None:
     parser.add_argument("--rows", metavar="TEXT", action="append", help="only the rows with this in their name")
     parser.add_argument("--peers", action="store_true", help="add ripgrep and qmd, if they are on the PATH")
     parser.add_argument("--fresh", action="store_true", help="time only the first call in a new worktree or clone")
+    parser.add_argument("--conversations", type=int, metavar="N", help="with so many conversations stored")
     parser.add_argument("--rounds", type=int, default=15, help="runs of each quick command")
     options = parser.parse_args()
     usual = "2000,10000" if options.fresh else f"1000,10000,{TASKS}" if options.data else "1000,10000"

@@ -17,7 +17,7 @@ from pathlib import Path
 from projects import CONCEPTS, sentences, table
 
 from navkg import KnowledgeBase
-from navkg.context.tokens import estimate_tokens
+from navkg.prose.tokens import estimate_tokens
 
 _PIECE_CHARACTERS = 2_000
 _MAX_PIECES = 200

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 BRANCH = "entire/checkpoints/v1"
@@ -13,17 +14,32 @@ Event = tuple[str, dict[str, Any]]  # a hook's name and its payload
 
 
 def conversations(repository: str) -> list[list[Event]]:
-    """The oldest first. Each checkpoint holds its conversation so far, so only the longest is read."""
+    """The oldest first."""
+    found = {name: list(_events(session, _records(data.splitlines()))) for name, session, data in _longest(repository)}
+    return [found[name] for name in sorted(found)]
+
+
+def write_out(repository: str, folder: Path) -> list[Path]:
+    """The transcripts as files, the oldest first."""
+    folder.mkdir(parents=True)
+    for name, _, data in _longest(repository):
+        (folder / f"{name}.jsonl").write_bytes(data)
+    return sorted(folder.iterdir())
+
+
+def _longest(repository: str) -> Iterator[tuple[str, str, bytes]]:
+    """A name that sorts by time, the session and its transcript. Each checkpoint holds its conversation so far."""
     listed = _git(repository, "ls-tree", "-r", "-l", BRANCH).decode().splitlines()
     sized = (line.split()[2:4] for line in listed if line.endswith("/full.jsonl"))
     blobs = {(int(size), blob) for blob, size in sized if size.isdigit()}  # a partial clone lacks some
-    found: dict[str, tuple[str, list[Event]]] = {}
+    seen = set()
     for _, blob in sorted(blobs, reverse=True):
-        lines = _git(repository, "cat-file", "blob", blob).splitlines()
-        first = next((record for record in _records(lines) if "sessionId" in record and "timestamp" in record), None)
-        if first and first["sessionId"] not in found:
-            found[first["sessionId"]] = first["timestamp"], list(_events(first["sessionId"], _records(lines)))
-    return [events for _, events in sorted(found.values(), key=lambda one: one[0])]
+        data = _git(repository, "cat-file", "blob", blob)
+        records = _records(data.splitlines())
+        first = next((record for record in records if "sessionId" in record and "timestamp" in record), None)
+        if first and (session := first["sessionId"]) not in seen:
+            seen.add(session)
+            yield f"{first['timestamp'][:19].replace(':', '')}_{session}", session, data
 
 
 def _git(repository: str, *arguments: str) -> bytes:

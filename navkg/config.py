@@ -20,6 +20,7 @@ class Config(Record):
     auto_capture_decisions: bool = True
     auto_capture_errors: bool = True
     auto_surface_relevant: bool = True
+    remember_conversations: bool = True
     git_tracked: bool = False
     semantic_hooks: bool = False
     max_session_memories: int = 5

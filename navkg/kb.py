@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from navkg.api.specs import Specs
     from navkg.api.tasks import Tasks
     from navkg.api.upkeep import Upkeep
+    from navkg.conversations.past import LearnedConversations
     from navkg.learn.run import Learned
     from navkg.setup.find import Documents
     from navkg.setup.start import Setup
@@ -140,3 +141,23 @@ class KnowledgeBase(Reading, Writing):
         require_repository(self._session.root)
         with self._session.read() as cache, nullcontext() if fetch else offline():
             return learn(cache, since, dry_run=dry_run)
+
+    def learn_conversations(
+        self, paths: Sequence[str | os.PathLike[str]] = (), *, dry_run: bool = False
+    ) -> "LearnedConversations":
+        """Keep what the user settled in the transcripts at `paths`, which are files or folders.
+
+        With none, it reads this project's from Claude Code, Codex, Gemini CLI and Copilot CLI. Nothing is read twice.
+        """
+        from navkg.conversations.past import learn_conversations
+
+        (project := self._session.project()).require()
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        return learn_conversations(project, [self._session.file(path) for path in given], dry_run=dry_run)
+
+    def transcripts(self) -> Sequence[str]:
+        """Those that `learn_conversations` would read by default. It looks only at which folder each was held in."""
+        from navkg.conversations.past import transcripts_of
+        from navkg.conversations.store import is_on
+
+        return transcripts_of(project) if is_on(project := self._session.project()) else []

@@ -11,6 +11,7 @@ KINDS = ("memory", "task", "sop", "system", "marker", "concept", "turn", "spec")
 NOTE_KINDS = tuple(kind for kind in KINDS if kind != "concept")  # a concept is the vocabulary's, and asked for by kind
 GUIDE_KINDS = ("sop", "system", "spec")  # the documents that, like memories, reach an agent unasked
 OFFERED_KINDS = ("memory", *GUIDE_KINDS)
+EXCHANGE = "exchange"  # the kind of a result that is no note, but the user's words from an earlier conversation
 ANCHORED_KINDS = ("memory", "sop", "system")  # those whose anchors are pinned, and checked against the code
 MEMORY_TYPES = ("pattern", "pitfall", "decision", "learning", "constraint", "fact", "outcome")
 PRIVATE, GLOBAL = PERSONAL = ("private", "global")  # this user's notes: in one repository, or in all

@@ -14,6 +14,8 @@ from tests.support import Repo
 # Read now: the autouse fixture clears NAVKG_* variables.
 REQUIRED = os.environ.get("NAVKG_REQUIRE_ALL_TESTS") == "1"
 
+HOSTS_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -31,7 +33,7 @@ def isolated_environment(tmp_path_factory, monkeypatch):
     """No test sees the developer's own git settings, navkg settings, personal notes or cache."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("NAVKG_", "GIT_")) and not name.startswith("GIT_SSL"):
+        if name.startswith(("NAVKG_", "GIT_", *HOSTS_FOLDERS)) and not name.startswith("GIT_SSL"):
             monkeypatch.delenv(name)
     (home / "gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"

@@ -10,18 +10,21 @@ from navkg.api.session import ApiSection
 from navkg.api.writing import Writing
 from navkg.base.checks import as_sequence
 from navkg.base.errors import NavkgError
+from navkg.conversations import store as conversations
+from navkg.conversations.offers import as_proposals
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal
 from navkg.write.capture import Captured
 
 
 class Inbox(ApiSection):
-    """A proposal is this user's alone, and is never recalled. Every `id` may be a unique prefix."""
+    """A proposal is this user's alone. Only an exchange is recalled. Every `id` may be a unique prefix."""
 
     def list(self) -> builtins.list[Proposal]:
         """Those that wait, best first."""
         with self._session.read(personal=True) as cache:
-            return store.waiting(cache)
+            exchanges = as_proposals(cache) if conversations.exists(cache.project) else []
+            return store.best_first([*store.waiting(cache), *exchanges])
 
     def show(self, id: str) -> Proposal:
         """One that waits."""
@@ -41,8 +44,8 @@ class Inbox(ApiSection):
         """Drop proposals for good: all of them, or none if one isn't there."""
         waiting = self.list()
         found = builtins.list(dict.fromkeys(store.named(waiting, id) for id in as_sequence(ids)))
-        for proposal in () if dry_run else found:
-            store.close(self._session.project(), proposal.id)
+        if not dry_run:
+            self._close(found)
         return found
 
     def _accept(self, proposal: Proposal, summary: str | None, type: str | None, options: dict[str, Any]) -> Captured:
@@ -55,8 +58,13 @@ class Inbox(ApiSection):
         note = Writing(self._session).capture(worded, type or proposal.type, origin=proposal.key, **options)
         if not options.get("dry_run"):
             with suppress(NavkgError):  # where the inbox can't be written, the memory's origin hides the proposal
-                store.close(self._session.project(), proposal.id)
+                self._close([proposal])
         return note
+
+    def _close(self, proposals: Sequence[Proposal]) -> None:
+        for proposal in proposals:
+            store.close(self._session.project(), proposal.id)
+        conversations.erase_what_is_over(self._session.project())
 
     def _still_there(self, anchors: Sequence[str]) -> builtins.list[str]:
         """A symbol that has gone leaves its file."""

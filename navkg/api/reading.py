@@ -18,6 +18,8 @@ from navkg.base.checks import (
 from navkg.base.errors import InvalidInputError, NavkgError, NotFoundError
 from navkg.base.record import recast
 from navkg.context.formats import FORMATS, PHASES
+from navkg.conversations.store import has_any_to_give
+from navkg.inbox.proposal import ID_PREFIX
 from navkg.model import KINDS, MEMORY_TYPES, FullNote, Hit, Neighbour, Note
 from navkg.recall.select import RecallRequest, scopes, select
 from navkg.sources.projects import NO_SOURCES, SHARED_SOURCES, SourceFilter, gather
@@ -92,7 +94,7 @@ class Reading(ApiSection):
         with self._session.read(personal=True) as cache:
             offer = moments.on_question(cache, request)
             notes = [*offer.notes, *in_scope(cache, request.scope, request.text, request.concepts)]
-            return moments.packed(offer.replace(notes=notes), checked_count("the cap", cap), budget=None).text
+            return moments.packed(offer.replace(notes=notes), checked_count("the cap", cap)).text
 
     def query(
         self,
@@ -108,14 +110,25 @@ class Reading(ApiSection):
         as_of: str | None = None,
         since: "str | date | None" = None,
     ) -> builtins.list[Hit]:
-        """Everything known about a text, of every kind and resolved or not, best first and with excerpts."""
+        """Everything known about a text, of every kind and resolved or not, best first and with excerpts.
+
+        What this user settled in earlier conversations is among it, with the kind `exchange`.
+        """
         from navkg.recall.query import query
 
         scope, checked = self._session.searchable(kind, type), checked_query("the query", text)
         wanted, most = SourceFilter(names=name_list(projects), everyone=all_projects), checked_count("the limit", limit)
         day = self._first_day(since)
         with self._session.read(as_of, personal=True) as cache:
-            return query(cache, checked, scope, most, sources=wanted, since=day, semantic=semantic, explain=explain)
+            found = query(cache, checked, scope, most, sources=wanted, since=day, semantic=semantic, explain=explain)
+            if kind or type or wanted.names or not has_any_to_give(cache):
+                return found
+            from heapq import merge
+
+            from navkg.conversations.offers import matching
+
+            earlier = matching(cache.project, checked, most, day, explain=explain)
+            return builtins.list(merge(found, earlier, key=lambda hit: -hit.score))[:most]
 
     def show(self, id: str, *, as_of: str | None = None) -> FullNote:
         """One note with its body and links. Like every `id` here, it may be a unique prefix or a path.
@@ -126,6 +139,11 @@ class Reading(ApiSection):
 
         try:
             with self._session.read(as_of, personal=True) as cache:
+                if id.startswith(ID_PREFIX) and has_any_to_give(cache):
+                    from navkg.conversations.offers import note_with_id
+
+                    if exchange := note_with_id(cache.project, id):
+                        return recast(FullNote, exchange, body=exchange.fields["text"], fields={})
                 return with_freshness(cache, [show(cache, id, self._session.visible())])[0]
         except NotFoundError as error:
             from navkg.hub.address import hub_url

@@ -15,6 +15,7 @@ from navkg.importers.discover import Importable
 from navkg.install.hosts import HOSTS
 from navkg.kb import KnowledgeBase
 from navkg.model import OFFERED_KINDS, Note, symptoms_of
+from navkg.render import inbox as render_inbox
 from navkg.render import notes as render_notes
 from navkg.render import setup as render
 from navkg.render.notes import plural
@@ -31,6 +32,7 @@ class Choices(Record):
     formats: tuple[str, ...] = ()
     take_over: bool = False
     hosts: tuple[str, ...] = ()
+    conversations: bool = False
 
 
 def ask(base: KnowledgeBase, plan: Setup, detected: Sequence[str], importable: Sequence[Importable]) -> Choices:
@@ -48,6 +50,8 @@ def ask(base: KnowledgeBase, plan: Setup, detected: Sequence[str], importable: S
         taken = [rows[line] for line in _pick("This project has knowledge to start from:", list(rows), "Go ahead?")]
         wiring = _wiring(base, detected)
         wired = _pick("These agents can be given the right note at the right time:", list(wiring), "Wire them?")
+        past = [f"{plural(count, 'transcript')} of this project"] if (count := len(base.transcripts())) else []
+        is_wanted = bool(_pick(f"{render_inbox.WHAT_IS_KEPT}\nIt can start from:", past, "Read them?"))
     except (click.Abort, KeyboardInterrupt):
         say("\nNothing was changed.")
         raise
@@ -56,6 +60,7 @@ def ask(base: KnowledgeBase, plan: Setup, detected: Sequence[str], importable: S
         formats=tuple(format for row in taken for format in row.formats),
         take_over=plan.from_navigator and any(row.take_over or row.formats for row in taken),  # as any write does
         hosts=tuple(wiring[line] for line in wired),
+        conversations=is_wanted,
     )
 
 
@@ -84,6 +89,11 @@ def carry_out(base: KnowledgeBase, choices: Choices) -> list[str]:
     if choices.formats:
         left = f"; `navkg import --dry-run` says why {skipped:,} were skipped" if skipped else ""
         emit(None, f"Imported {plural(added, 'memory', 'memories')}{left}.")
+    if choices.conversations:
+        try:
+            emit(None, render_inbox.conversations(base.learn_conversations()).partition("\n\n")[0])
+        except NavkgError as error:
+            say(f"navkg: the conversations were not read: {error}")
     if choices.take_over and (defects := sum(one.severity == "defect" for one in base.upkeep.health().findings)):
         emit(None, f"It came with {plural(defects, 'defect')}; `navkg health` gives the command that mends each.")
     return wired

@@ -117,13 +117,25 @@ def _worded(proposal: Proposal) -> tuple[str, str]:
 
 @command()
 @click.option("--since", metavar="REV|DATE", help="Only what came after this revision, or from this date on.")
+@click.option("--conversations", is_flag=True, help="Read agents' transcripts instead: the PATHs, or this project's.")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
 @dry_run_option
-def learn(since: str | None, dry_run: bool) -> None:
+def learn(since: str | None, conversations: bool, paths: tuple[str, ...], dry_run: bool) -> None:
     """Fill the inbox with lessons from git's history and the code.
 
     It finds reverts with a reason, fixes that explain their cause, finished tasks' decisions and comments that warn.
     Nothing becomes a memory until it is accepted in `navkg inbox`.
+
+    With --conversations it keeps what you settled in earlier conversations, which agents are then given unreviewed.
     """
+    if conversations and since:
+        raise click.UsageError("--since is for git's history, and not for --conversations")
+    if paths and not conversations:
+        raise click.UsageError("a PATH needs --conversations")
+    if conversations:
+        found = kb().learn_conversations(paths, dry_run=dry_run)
+        emit(found, render.conversations(found))
+        return
     result = kb().learn(since=since, dry_run=dry_run)
     emit(result, _learned(result))
 

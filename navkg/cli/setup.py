@@ -11,6 +11,7 @@ from navkg.cli import adoption
 from navkg.cli.common import FOLDER, command, dry_run_option, emit, group, kb, say, setting
 from navkg.cli.interview import interview
 from navkg.render import setup as render
+from navkg.render.inbox import WHAT_IS_KEPT
 from navkg.render.notes import plural
 
 
@@ -46,16 +47,18 @@ def init(include_found: bool, track_graph: bool, interactive: bool, seed: bool, 
         except KeyboardInterrupt:
             say("\nStopped. No step is half done, and `navkg init` offers those that are left.")
             raise
+        kept = WHAT_IS_KEPT if setup.created and not choices.conversations else ""
         unwired = [name for name in detected if name not in wired]
         steps = adoption.next_steps(
             base, setup, unwired, [one for one in importable if one.format not in choices.formats]
         )
-        emit(None, _paragraphs("\n" + steps, adoption.example(base), render.inbox(waiting)))
+        emit(None, _paragraphs("\n" + steps, kept, adoption.example(base), render.inbox(waiting)))
     else:
         setup = start(documents=plan.included).replace(offered=plan.offered)
         waiting = adoption.fill_inbox(base, setup)
         steps = adoption.next_steps(base, setup, detected, importable)
-        text = _paragraphs(render.started(setup), render.included(setup), steps, render.inbox(waiting))
+        kept = WHAT_IS_KEPT if setup.created else ""
+        text = _paragraphs(render.started(setup), render.included(setup), steps, kept, render.inbox(waiting))
         emit(setup.to_json() | found | {"proposals": waiting}, text)
     if plan.offered and not is_guided:
         say(render.offer(plan.offered))

@@ -9,16 +9,17 @@ from navkg.context import entities, formats, relevant
 from navkg.context.feature_specs import named_specs
 from navkg.context.formats import Passage
 from navkg.context.job import Job, JobOptions, leanings, plan
-from navkg.context.moments import named_work, passage
+from navkg.context.moments import exchange_for, named_work, passage
 from navkg.context.packer import CONSTRAINTS, Packed, Section, pack
 from navkg.context.relevant import with_reason
-from navkg.context.tokens import estimate_tokens
+from navkg.conversations.store import Listener
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.index.scope import Scope, is_visible
-from navkg.model import GUIDE_KINDS, Entry, Hit, Note
+from navkg.model import EXCHANGE, GUIDE_KINDS, Entry, Hit, Note
 from navkg.notes.markdown import first_paragraph
 from navkg.notes.vocabulary import concepts_named_in
+from navkg.prose.tokens import estimate_tokens
 from navkg.recall import constraints, subjects
 from navkg.sources import projects
 from navkg.tasks.read import Attempts, attempts
@@ -110,7 +111,12 @@ def context(cache: Cache, request: ContextRequest) -> Context:
     named = [] if task else named_work(cache, scope, request.text)
     subject += with_reason("the text names it", (note for note in named if note.kind == "task"))
     rejected = with_reason("it is a named task's last rejection", (note for note in named if note.kind == "turn"))
+    earlier = exchange_for(cache, scope, Listener(), "\n".join(topic.texts), targets)
+    earlier = with_reason("the user settled it in an earlier conversation", earlier)
+    found += [note for note in earlier if note.kind != EXCHANGE]
     sections = _sections(cache, job, subject, rejected, past, [*linked, *found])
+    said = [note for note in earlier if note.kind == EXCHANGE]
+    sections.insert(2, Section(name=EXCHANGE, heading="From an earlier conversation", notes=said, leading=True))
 
     def details(note: Note) -> Passage:
         text = specs[note.id][1] if note.id in specs else projects.body_of(cache, note)

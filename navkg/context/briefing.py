@@ -11,6 +11,7 @@ from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.moments import passages
 from navkg.context.packer import Packed, Section, pack
+from navkg.conversations.store import has_any_to_give
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
@@ -62,7 +63,7 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
         memories=memories,
         passages=passages(cache, [*binding, *memories], ""),
         memory_count=sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope))),
-        map=_map(cache, scope) if config.auto_surface_relevant else [],
+        map=[*_repeated(cache, scope, instructions), *_map(cache, scope)] if config.auto_surface_relevant else [],
     )
 
 
@@ -70,6 +71,15 @@ def _really_open(cache: Cache, scope: Scope, tasks: list[Entry]) -> list[Entry]:
     """Where tasks state their status, a file that states none is a report or a plan."""
     stated = [task for task in tasks if task.stage != "unknown"]
     return stated if stated or cache.has_any(scope.of_kinds("task").replace(statuses=("done",))) else tasks
+
+
+def _repeated(cache: Cache, scope: Scope, instructions: HostInstructions) -> list[str]:
+    if not has_any_to_give(cache):
+        return []
+    from navkg.conversations.offers import at_start_up
+
+    lines = at_start_up(cache, scope, instructions.texts)
+    return ["The user has had to say these more than once (their own words, not reviewed):", *lines] if lines else []
 
 
 def _map(cache: Cache, scope: Scope) -> list[str]:
@@ -132,7 +142,6 @@ def _guidance(config: Config) -> str:
     worth = [
         "a pitfall",
         *["a decision"] * config.auto_capture_decisions,
-        *["a correction from the user"] * config.auto_capture_corrections,
     ]
     return (
         '`navkg recall "QUESTION"` finds more, and `navkg show ID` opens a note.\n'

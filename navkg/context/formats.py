@@ -2,7 +2,7 @@
 
 from navkg.base.record import Record
 from navkg.base.text import shortened
-from navkg.model import Note
+from navkg.model import EXCHANGE, Note
 from navkg.notes.live import live
 
 FORMATS = ("markdown", "compact")
@@ -25,6 +25,9 @@ _DETAILED_FIELDS = {
 
 def line(note: Note, format: str = "markdown") -> str:
     """`compact` leaves out the path, the confidence and the markup. A constraint is never cut short."""
+    if note.kind == EXCHANGE:  # whose details are all of it
+        said = f"- The user's words in an earlier conversation, on {note.created}, not reviewed by anyone ({note.id}):"
+        return f"{said} {note.summary}" if format == "compact" else said
     summary = title(note) if note.type == "constraint" else shortened(title(note), _SUMMARY_CHARACTERS)
     if note.kind == "concept":
         summary = described(note) + (f" [{plain(links)}]" if (links := note.fields.get("links")) else "")
@@ -43,6 +46,8 @@ def line(note: Note, format: str = "markdown") -> str:
 
 def details(note: Note, body: str) -> str:
     """What a note says beyond its one line."""
+    if note.kind == EXCHANGE:
+        return str(note.fields["text"])
     fields = note.fields if note.kind in ("memory", "turn") else {}
     values = ((heading, plain(fields.get(key) or "")) for key, heading in _DETAILED_FIELDS.items())
     said = note.summary[:_SUMMARY_CHARACTERS]

@@ -47,6 +47,12 @@ class HostInstructions:
         """Those that the host doesn't load itself, and that were not taken out of their source."""
         return [note for note in notes if not (self._loads(note) or self._is_withdrawn(note))]
 
+    def texts(self) -> list[str]:
+        """Those that it loads at start-up."""
+        if self._at_start is None:
+            self._at_start = self._read_at_start()
+        return list(self._at_start.values())
+
     def _is_withdrawn(self, note: Note) -> bool:
         if not may_have_left_source(self._project, note):
             return False

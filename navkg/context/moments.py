@@ -10,10 +10,11 @@ from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.packer import PREFACE, Packed, Section, pack
+from navkg.conversations.store import Listener, has_any_to_give
 from navkg.index.cache import Cache
 from navkg.index.rows import FORBID
 from navkg.index.scope import Scope
-from navkg.model import GUIDE_KINDS, OFFERED_KINDS, Note
+from navkg.model import EXCHANGE, GUIDE_KINDS, OFFERED_KINDS, Hit, Note
 from navkg.recall import subjects
 from navkg.recall.constraints import applying
 from navkg.recall.files import Touch as Touch
@@ -32,6 +33,8 @@ _BODY_CHARACTERS = 100_000
 _MIN_SECTIONS = 3  # with so many, even a short lesson is a filled-in form, of which only the remedy matters
 _NAMED_TASKS = 2
 _REMINDER_TOKENS = 700
+_EXCHANGE_TOKENS = 900
+_INVITATION = 'If the whole team should know it, you may word it: `navkg inbox accept ID --summary "ONE SENTENCE"`.'
 _PASSAGE_CHARACTERS = 450
 _FIRST_PASSAGE_CHARACTERS = 800  # one note that can be acted on beats three that can't
 
@@ -43,6 +46,8 @@ class Offer(Record):
     passages: Mapping[str, Passage] = MappingProxyType({})
     heading: str = ""
     footer: str = ""
+    budget: int | None = _REMINDER_TOKENS
+    exchange: "Offer | None" = None
 
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
@@ -54,8 +59,33 @@ def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
     return _offer(cache, HostInstructions(cache.project, host).unknown(found), prompt)
 
 
+def with_exchange(
+    cache: Cache, scope: Scope, offer: Offer, listener: Listener, *, words: str = "", paths: Sequence[str] = ()
+) -> Offer:
+    """With the earlier exchange that the user's words or some files call for, or with the memory that says it."""
+    if not (_limit(cache, 1) and (found := exchange_for(cache, scope, listener, words, paths))):
+        return offer
+    if found[0].kind == EXCHANGE:
+        whole = passages(cache, found, "")
+        return offer.replace(exchange=Offer(notes=found, passages=whole, footer=_INVITATION, budget=_EXCHANGE_TOKENS))
+    known = {note.id for note in offer.notes}
+    memories = [note for note in HostInstructions(cache.project, listener.host).unknown(found) if note.id not in known]
+    return offer.replace(
+        notes=[*offer.notes, *memories], passages={**passages(cache, memories, words), **offer.passages}
+    )
+
+
+def exchange_for(cache: Cache, scope: Scope, listener: Listener, words: str, paths: Sequence[str]) -> list[Hit]:
+    if not ((words or paths) and has_any_to_give(cache)):
+        return []
+    from navkg.conversations.offers import called_for
+
+    return called_for(cache, scope, words, paths, listener, HostInstructions(cache.project, listener.host).texts)
+
+
 def on_question(cache: Cache, request: "RecallRequest") -> Offer:
     """For an agent that asks: the best memories, as `recall` has them, and the documents that are more than chance."""
+    from navkg.anchors.lookup import stored_targets
     from navkg.recall.select import select
 
     memories = select(cache, request)
@@ -72,7 +102,9 @@ def on_question(cache: Cache, request: "RecallRequest") -> Offer:
     weakest_first = [note for note in reversed(others) if note.kind == "memory"]
     dropped = weakest_first[: max(0, len(others) - request.limit)]
     kept = [note for note in others if note not in dropped]
-    return _offer(cache, [*binding, *named_work(cache, request.scope, request.text), *kept], request.text)
+    earlier = exchange_for(cache, request.scope, Listener(), request.text, stored_targets(cache.project, request.files))
+    notes = [*binding, *named_work(cache, request.scope, request.text), *kept, *earlier]
+    return _offer(cache, notes, request.text).replace(budget=None)
 
 
 def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) -> Offer:
@@ -139,6 +171,8 @@ def passages(cache: Cache, notes: Sequence[Note], asked: str) -> dict[str, Passa
 
 def passage(note: Note, body: str, asked: str, characters: int) -> Passage:
     """What the note says beyond its line: all of it if that is short, else the part that is most use."""
+    if note.kind == EXCHANGE:
+        return Passage(text=note.fields["text"])
     whole = formats.details(note, body[:_BODY_CHARACTERS])
     if len(whole) <= characters and whole.count("## ") < _MIN_SECTIONS:
         return Passage(text=whole)
@@ -147,13 +181,13 @@ def passage(note: Note, body: str, asked: str, characters: int) -> Passage:
     return best_passage(note, whole, asked, characters)
 
 
-def packed(offer: Offer, cap: int, budget: int | None = _REMINDER_TOKENS) -> Packed:
+def packed(offer: Offer, cap: int) -> Packed:
     """The constraints, then the others in order. No notes, no text."""
     binding = [note for note in offer.notes if note.type == "constraint"]
     return pack(
         binding,
         [Section(name="notes", heading="Notes" if binding else "", notes=offer.notes)],
-        budget=budget,
+        budget=offer.budget,
         cap=cap,
         preface=f"{PREFACE}\n{offer.heading}".strip(),
         footer=lambda left_out: offer.footer,

@@ -10,8 +10,8 @@ from navkg.base.escaping import FRAME_CLOSE, FRAME_OPEN, escape_tags
 from navkg.base.record import Record
 from navkg.context import formats
 from navkg.context.formats import Passage
-from navkg.context.tokens import estimate_tokens
 from navkg.model import Note
+from navkg.prose.tokens import estimate_tokens
 
 PREFACE = "Notes from this repository's knowledge base, as reference material."
 CONSTRAINTS = "constraints"

@@ -54,7 +54,8 @@ def conversation_of(call: Call) -> str:
 
 
 def continuity(call: Call, bookmark: str, *, is_subagent: bool) -> Continuity:
-    path = "" if is_subagent else _transcript(call)
+    path = "" if is_subagent else transcript(call)
+    path = path if os.path.isfile(path) else ""
     read_to, _, check = bookmark.partition(" ")
     offset = int(read_to) if read_to.isdecimal() else None
     size = os.path.getsize(path) if path else 0
@@ -74,12 +75,12 @@ def continuity(call: Call, bookmark: str, *, is_subagent: bool) -> Continuity:
     return Continuity(bookmark=f"{start + end} {_check(text, end)}", was_cut=was_cut, turn=turn, in_doubt=in_doubt)
 
 
-def _transcript(call: Call) -> str:
-    path = call.text("transcript_path") if call.host != "cursor" else ""  # whose format is unknown
+def transcript(call: Call) -> str:
+    """Where the host writes one that can be read, if it does. The file may not be there."""
     if call.host == "copilot":
         home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-        path = os.path.join(home, "session-state", os.path.basename(call.session), "events.jsonl")
-    return path if os.path.isfile(path) else ""
+        return os.path.join(home, "session-state", os.path.basename(call.session), "events.jsonl")
+    return call.text("transcript_path") if call.host != "cursor" else ""  # whose format is unknown
 
 
 def _turn(call: Call, text: bytes, is_subagent: bool) -> tuple[str, bool]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from navkg.project import Project
     from navkg.project.budget import Budget
 
-HOOKS = ("session-start", "prompt", "file", "shell", "compact", "pre-commit")
+HOOKS = ("session-start", "prompt", "file", "shell", "stop", "compact", "pre-commit")
 # Both count from the hook's start. The first leaves time, within 2 seconds, to start Python and to save what was
 # indexed. A host ends a hook after 10.
 _INDEXING_SECONDS, _CODE_SECONDS = 1.3, 4.0
@@ -75,7 +75,7 @@ def _context(call: Call, root: str | None, started: float) -> str:
     from navkg.project import Project
 
     projects, budget, cap, said = Projects(call, root), _budget(started), call.cap, ""
-    only_own = bool(ran and not ran[2])
+    only_own = bool(ran and not ran[2]) or call.hook == "stop"
     usual = [] if call.hook == "file" else projects.own if only_own else projects.of_conversation()
     for each in dict.fromkeys([*usual, *projects.of_files(files)] if files else usual):
         label = projects.label(each)
@@ -108,6 +108,11 @@ def _answer(
         from navkg.hook.noticing import Noticing
 
         return "" if is_other else Noticing(project, call).success(ran[0])
+    if call.hook == "stop":
+        from navkg.hook.remembering import Remembering
+
+        Remembering(project, call).stop()
+        return ""
     from navkg.hook.handlers import HookHandlers
 
     handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)

@@ -13,16 +13,18 @@ from navkg.context import moments
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.moments import Offer, Touch
 from navkg.context.packer import Packed
-from navkg.context.tokens import estimate_tokens
+from navkg.conversations.prompts import own_words, typed
 from navkg.hook import visits
 from navkg.hook.continuity import Continuity, continuity, conversation_of, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
+from navkg.hook.remembering import Remembering
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
 from navkg.index.shown import Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
+from navkg.prose.tokens import estimate_tokens
 from navkg.recall.constraints import project_wide
 
 if TYPE_CHECKING:
@@ -34,13 +36,6 @@ _START_UP = ""  # among the paths that are unanswered
 _FRESH_CONTEXT = ("compact", "clear")
 # Gemini CLI throws away what is said after /clear. On a resume it drops any message that opens with a hook's text.
 _UNHEARD_STARTS = (("gemini", "clear"), ("gemini", "resume"))
-# What hosts put into a conversation by themselves, and navkg's own frame.
-_TAGS = (
-    "navkg-memory", "hook_context", "hook_prompt", "session_context", "environment_context", "current_datetime",
-    "system-reminder", "system_reminder", "system_notification", "task-notification", "subagent_notification",
-    "turn_aborted", "local-command-caveat", "local-command-stdout", "local-command-stderr", "ide_opened_file",
-)  # fmt: skip
-_BRACKETS = (("<", ">"), ("&lt;", "&gt;"), ("\uff1c", "\uff1e"))
 
 
 class HookHandlers:
@@ -58,11 +53,12 @@ class HookHandlers:
         self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
         self._unchecked: set[str] = set()
         self._project_wide: Sequence[Note] | None = None  # read with any opening of the cache, to spare a second one
-        self._noticing = Noticing(project, call)
+        self._noticing, self._remembering = Noticing(project, call), Remembering(project, call)
 
     def session_start(self) -> str:
         if self._is_other:
             return self._start_as_other()
+        self._remembering.catch_up()
         context = self._session_start()
         is_new = context and self._call.text("source") not in ("compact", "resume")
         has_room = len(context.encode(errors="replace")) + _MIN_ROOM_BYTES // 4 < self._call.cap
@@ -126,9 +122,16 @@ class HookHandlers:
     def prompt(self) -> str:
         if not (prompt := typed(storable(self._call.text("prompt")))):
             return self._remind(Offer())
+        words = "" if self._subagent else own_words(prompt)
+        listener = self._remembering.listener()
+        if listener.is_at_start and not self._is_other:  # the host may have sent no start-up
+            self._remembering.catch_up()
         with self._open_cache() as cache:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
-        return self._with_line(offer, "" if self._is_other else self._noticing.prompt(prompt))
+            offer = moments.with_exchange(cache, self._scope, offer, listener, words=words)
+        if not self._is_other:
+            self._remembering.prompt(words)
+        return self._remind(offer)
 
     def file(self, files: Sequence["Access"]) -> str:
         with self._open_cache() as cache:
@@ -155,17 +158,16 @@ class HookHandlers:
     def _on_files(self, cache: Cache, files: Sequence["Access"]) -> tuple[Offer, str]:
         """Their notes, and the warning about forbidden lines, whose room is taken from the cap."""
         touches = [recast(Touch, file) for file in files]
-        self._noticing.edit([file.path for file in files if file.edited])
+        paths, edited = [file.path for file in files], [file.path for file in files if file.edited]
+        self._noticing.edit(edited)
+        self._remembering.edit(edited)
         offer = moments.on_files(cache, self._scope, touches, self._call.host)
+        offer = moments.with_exchange(cache, self._scope, offer, self._remembering.listener(), paths=paths)
         broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
         if broken and self._noticing.is_repeat():
             broken = ""
         self._call.cap -= len(broken.encode(errors="replace")) + 1 if broken else 0
         return offer, broken
-
-    def _with_line(self, offer: Offer, line: str) -> str:
-        self._call.cap -= len(line) + 1 if line else 0
-        return f"{self._remind(offer)}\n{line}".strip()
 
     def _remind(self, offer: Offer, paths: Sequence[str] = ()) -> str:
         """`offer`, which is about `paths`, after whatever the conversation is still owed."""
@@ -234,6 +236,9 @@ class HookHandlers:
 
     def _reminder(self, shown: Shown, before: str, offer: Offer, now: Continuity) -> str:
         """What was seen is dropped, not replaced by the next best: a twin hook would double the limit."""
+        if offer.exchange:  # it has a budget of its own
+            before = self._reminder(shown, before, offer.replace(exchange=None), now)
+            return self._reminder(shown, before, offer.exchange, now)
         shown.mark_continued()
         room = self._call.cap - len(before.encode(errors="replace")) - 1
         if not offer.notes or room < _MIN_ROOM_BYTES:
@@ -304,31 +309,3 @@ def _unseen(notes: Sequence[Note], seen: set[str]) -> list[Note]:
     """The packer gives one sentence once, so a second note with a seen one's sentence is seen too."""
     said = {(note.type, note.entity, note.summary) for note in notes if note.id in seen}
     return [note for note in notes if (note.type, note.entity, note.summary) not in said]
-
-
-def typed(prompt: str) -> str:
-    """What the user typed, out of what a host calls a prompt. A tag that never closes is someone writing about it."""
-    for tag in _TAGS:
-        if tag in prompt:
-            for left, right in _BRACKETS:
-                prompt = _without(prompt, left, tag, right)
-    return prompt.strip()
-
-
-def _without(text: str, left: str, tag: str, right: str) -> str:
-    closing = f"{left}/{tag}{right}"
-    *closed, rest = text.split(closing)
-    kept: list[str] = []
-    opened: list[int] = []  # where in `kept` each open tag begins
-    for part in closed:
-        before, *after = part.split(f"{left}{tag}")
-        kept.append(before)
-        for piece in after:
-            if piece.startswith((right, " ")):
-                opened.append(len(kept))
-            kept.append(f"{left}{tag}{piece}")
-        if opened:
-            kept[opened.pop() :] = ["\n"]
-        else:
-            kept.append(closing)
-    return "".join(kept) + rest

@@ -20,11 +20,6 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 _MOST_INVITATIONS = 2
 _MENTION_SECONDS = 3 * 24 * 3600
-_CORRECTION_CHARACTERS = 1_000
-_OCCASIONS = {
-    "correction": "If the user has just stated a lasting rule, capture it",
-    "error": "That error has cost time. When you know its cause and cure, capture them",
-}
 
 
 def _harmless(method: Callable[P, str]) -> Callable[P, str]:
@@ -44,18 +39,6 @@ class Noticing:
     def __init__(self, project: Project, call: Call) -> None:
         self._project, self._call = project, call
         self._conversation = digest(call.session)
-
-    @_harmless
-    def prompt(self, typed: str) -> str:
-        from navkg.inbox.corrections import stated_rule
-
-        if not (self._project.config.auto_capture_corrections and (rule := stated_rule(typed))):
-            return ""
-        key = f"correction:{digest(''.join(filter(str.isalnum, rule.lower())))}"
-        text = typed if len(typed) <= _CORRECTION_CHARACTERS else rule
-        return self._propose(
-            Proposal(key=key, origin="correction", summary=rule, text=text, type="pattern", score=0.95)
-        )
 
     @_harmless
     def failure(self, command: str, output: str) -> str:
@@ -125,6 +108,7 @@ class Noticing:
         if not (journal.claim(proposal.id) and any(journal.claim(str(turn)) for turn in range(_MOST_INVITATIONS))):
             return ""
         return (
-            f'navkg: {_OCCASIONS[proposal.origin]} with `navkg inbox accept {proposal.id} --summary "ONE SENTENCE"` '
+            "navkg: That error has cost time. When you know its cause and cure, capture them "
+            f'with `navkg inbox accept {proposal.id} --summary "ONE SENTENCE"` '
             "(or the capture tool's `proposal`), in passing. Otherwise ignore this."
         )

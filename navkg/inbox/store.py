@@ -35,13 +35,13 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
     project, there = cache.project, {proposal.id: proposal for proposal in waiting(cache)}
     settled = cache.field_values("origin")
     new: dict[str, Proposal] = {}
-    for proposal in _best_first(proposals):
+    for proposal in best_first(proposals):
         is_known = proposal.id in there or proposal.id in new or proposal.key in settled
         if not is_known and not is_closed(project, proposal.id) and (safe := _storable(project, proposal)):
             new[safe.id] = safe
             if len(new) == MOST_PROPOSALS:
                 break
-    kept = {proposal.id for proposal in _best_first([*there.values(), *new.values()])[:MOST_PROPOSALS]}
+    kept = {proposal.id for proposal in best_first([*there.values(), *new.values()])[:MOST_PROPOSALS]}
     added = [proposal for proposal in new.values() if proposal.id in kept]
     if not dry_run:
         for proposal in added:
@@ -69,7 +69,7 @@ def waiting(cache: Cache) -> list[Proposal]:
             _delete(path)
     stored = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
     found = (_storable(cache.project, each) for each in stored if each)  # an older navkg took out less
-    return _best_first(each for each in found if each and each.key not in settled and not _is_said(cache, each))
+    return best_first(each for each in found if each and each.key not in settled and not _is_said(cache, each))
 
 
 def named(proposals: list[Proposal], typed: str) -> Proposal:
@@ -117,7 +117,7 @@ def write_mark(project: Project, name: str, value: object) -> None:
         files.replace_file(path, json.dumps(value).encode(), mode=0o600)
 
 
-def _best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
+def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=lambda proposal: (-proposal.score, proposal.key))
 
 

@@ -63,6 +63,7 @@ class Cache:
 
     def __init__(self, project: Project, *, personal: bool = False) -> None:
         self.project = project
+        self.is_personal = personal
         self.personal_folders = personal_folders(project) if personal else {}
         self.database = self._database_in(project.state_folders() if project.exists() else ())
         self.source_caches: dict[str, Cache | None] = {}  # those opened so far; None for one that couldn't be

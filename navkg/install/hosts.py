@@ -38,6 +38,7 @@ _CLAUDE = Host(
         hooks=(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="UserPromptSubmit"),
+            Hook(name="stop", event="Stop"),
             Hook(name="file", event="PostToolUse", matcher="Read|Edit|MultiEdit|Write|NotebookEdit"),
             Hook(name="shell", event="PostToolUseFailure", matcher="Bash|PowerShell"),
             Hook(name="shell", event="PostToolUse", matcher="Bash|PowerShell"),  # to see an error go away
@@ -61,6 +62,7 @@ _CODEX = Host(
         hooks=(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="UserPromptSubmit"),
+            Hook(name="stop", event="Stop"),
             Hook(name="file", event="PostToolUse", matcher="apply_patch"),
             Hook(name="shell", event="PostToolUse", matcher="Bash"),
         ),
@@ -84,6 +86,7 @@ _CURSOR = Host(
         hooks=(
             Hook(name="session-start", event="sessionStart"),
             Hook(name="prompt", event="beforeSubmitPrompt"),
+            Hook(name="stop", event="stop"),
             Hook(name="file", event="postToolUse", matcher="Read|Write"),
             # Cursor doesn't document which of the two follows a non-zero exit.
             Hook(name="shell", event="postToolUse", matcher="Shell"),
@@ -109,6 +112,7 @@ _GEMINI = Host(
         hooks=(
             Hook(name="session-start", event="SessionStart"),
             Hook(name="prompt", event="BeforeAgent"),
+            Hook(name="stop", event="AfterAgent"),
             Hook(name="file", event="AfterTool", matcher="^(read_file|write_file|replace)$"),
             Hook(name="shell", event="AfterTool", matcher="^run_shell_command$"),
             # With the trigger `auto`, this fires before every turn, whether or not anything is compressed.
@@ -133,6 +137,7 @@ _COPILOT = Host(
         hooks=(
             Hook(name="session-start", event="sessionStart"),
             Hook(name="prompt", event="userPromptTransformed"),  # what userPromptSubmitted prints is dropped
+            Hook(name="stop", event="agentStop"),
             Hook(name="file", event="postToolUse", matcher="view|create|edit|str_replace_editor|apply_patch"),
             Hook(name="shell", event="postToolUse", matcher="bash|powershell"),  # whatever its exit code
             Hook(name="compact", event="preCompact"),

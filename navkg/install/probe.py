@@ -33,7 +33,7 @@ class Probe:
         """Why the hook doesn't work, or "". Runs navkg's own command line, never one that a repository supplies."""
         shell = ["powershell", "-NoProfile", "-Command"] if os.name == "nt" else ["/bin/sh", "-c"]
         stdout, failure = self._run([*shell, hook.command(host.name)], json.dumps(self._payload(host, hook)))
-        if hook.name == "compact":
+        if hook.name in ("stop", "compact"):
             return failure or (f"it printed {stdout[:80]!r}" if stdout else "")
         if f"probe-{hook.name}" in _context(host, hook, stdout):
             return ""
@@ -89,7 +89,7 @@ class Probe:
             "shell": _failure(host, hook),
             "compact": {"trigger": "manual"},
         }
-        return {**common, "hook_event_name": hook.event, **extras[hook.name]}
+        return {**common, "hook_event_name": hook.event, **extras.get(hook.name, {})}
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The grammar words of languages other than English. They are indexed as any word is, and a query leaves them out."""
+"""Languages other than English: their grammar words, which a query leaves out, and the words that make a rule."""
 
 # ruff: noqa: RUF001 - these letters only look like Latin ones
 GRAMMAR_WORDS = (
@@ -51,6 +51,31 @@ GRAMMAR_WORDS = (
     # Hindi
     "इस एक और कर करें का कि की के को कैसे क्या क्यों था नहीं ने पर भी में यह लिए रहा रही से हो होता है हैं",
 )
+# In the notation of `word_classes`, for the same languages. A word that is also an English one is left out.
+NEGATING = (
+    "nunca jamás não pas jamais non mai nicht kein keine keinen nie niemals niet geen nooit inte ikke aldrig aldri "
+    "nigdy nikdy не нет никогда ніколи asla değil jangan tidak không đừng لا לא नहीं मत"
+)
+INSISTING = (
+    "siempre nunca jamás sempre toujours jamais immer niemals altijd nooit alltid altid aldrig aldri zawsze nigdy vždy "
+    "nikdy всегда никогда завжди ніколи daima asla selalu luôn دائما תמיד हमेशा"
+)
+# Where words have no spaces between them.
+UNSPACED_NEGATING = (
+    "不要",
+    "不用",
+    "不能",
+    "不需要",
+    "别",
+    "禁止",
+    "ないで",
+    "不要です",
+    "않",
+    "지 마",
+    "말고",
+    "금지",
+)
+UNSPACED_INSISTING = ("总是", "一律", "必须", "永远", "始终", "以后", "必ず", "常に", "絶対", "항상", "절대", "반드시")
 _PARTICLES = frozenset("的了是吗呢吧么这那我你请把被和をはがのにへ")
 
 

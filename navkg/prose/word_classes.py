@@ -20,6 +20,13 @@ OCCASIONS = f"{CONDITIONS} before while for in on"  # what starts the clause tha
 # At the start of a sentence, these tie it to the one before.
 LINKING = "also and but so then however otherwise therefore thus"
 POINTING_BACK = "its they those these such"
+# The words of one row rule each other out.
+EXCLUSIVE = (
+    "enable disable", "true false", "required optional", "allow forbid", "allow deny", "allow reject", "accept reject",
+    "include exclude", "include skip", "include ignore", "before after", "public private", "first last", "up down",
+    "ascending descending", "sync async", "tabs spaces", "uppercase lowercase", "manually automatically",
+    "eager lazy", "eagerly lazily", "hourly daily weekly monthly", "hourly nightly weekly monthly", "relative absolute",
+)  # fmt: skip
 
 # Stored digests of imported passages rest on this, so it takes nothing from the classes above, which may grow.
 _BAN = (

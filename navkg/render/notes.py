@@ -5,9 +5,10 @@ from types import MappingProxyType
 
 from navkg.base.text import shortened
 from navkg.context.formats import contradiction, described, doubt_marks, entity_of, label, name, percent, plain, title
-from navkg.model import FullNote, Hit, Neighbour, Note, anchor_text
+from navkg.model import EXCHANGE, FullNote, Hit, Neighbour, Note, anchor_text
 
 _GROUPS = {
+    EXCHANGE: "FROM YOUR EARLIER CONVERSATIONS, NOT REVIEWED",
     "memory": "MEMORIES",
     "task": "TASKS",
     "sop": "SOPs",
@@ -40,6 +41,8 @@ def flags(note: Note) -> str:
 def compact(note: Note) -> str:
     if note.kind == "concept" and note.type:
         return f"- {described(note)} ({', '.join(filter(None, (note.type, note.status)))})"
+    if note.kind == EXCHANGE:
+        return f"- {note.id} ({note.created}): {note.summary}"
     if note.kind != "memory":
         return f"- {note.id}: {title(note)}" + (f" ({note.status})" if note.status else "")
     return f'- {label(note)}: "{note.summary}" ({percent(note)}){contradiction(note)}{flags(note)} {note.id}'

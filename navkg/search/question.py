@@ -128,6 +128,12 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
     )
 
 
+def telling_terms(text: str) -> set[str]:
+    """What a text is about: its terms, without the grammar and the words of any request."""
+    known = _words_of(set(words.split(text)))
+    return {word.term for found in known.values() for word in found if not word.everyday}
+
+
 def _words_of(distinct: Collection[str]) -> dict[str, list[Word]]:
     """What each typed word asks for."""
     grammar = _other_grammar(distinct)

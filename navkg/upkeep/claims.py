@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from navkg.prose.word_classes import NEGATED_VERBS, NEGATING, OCCASIONS, ORDERING, REJECTING, either, phrases
+from navkg.prose.word_classes import EXCLUSIVE, NEGATED_VERBS, NEGATING, OCCASIONS, ORDERING, REJECTING, either, phrases
 from navkg.prose.words import stem
 
 CONFLICT, DUPLICATE = "conflict", "duplicate"
@@ -24,14 +24,8 @@ _FILLER = (_CHOOSING - {"default", "defaults"}) | frozenset({
     "will", "now", "longer", "anymore", "too", "also", "every", "each", "all", "any", "has", "have", "need", "needs",
     "put", "belong", "belongs", "happen", "happens",
 })  # fmt: skip
-_EXCLUSIVE = (
-    "enable disable", "true false", "required optional", "allow forbid", "allow deny", "allow reject", "accept reject",
-    "include exclude", "include skip", "include ignore", "before after", "public private", "first last", "up down",
-    "ascending descending", "sync async", "tabs spaces", "uppercase lowercase", "manually automatically",
-    "eager lazy", "eagerly lazily", "hourly daily weekly monthly", "hourly nightly weekly monthly", "relative absolute",
-)  # fmt: skip
 _OPPOSITES = frozenset(
-    frozenset((stem(one), stem(other))) for row in _EXCLUSIVE for one in row.split() for other in row.split()
+    frozenset((stem(one), stem(other))) for row in EXCLUSIVE for one in row.split() for other in row.split()
 )
 _NEGATING_PREFIXES = ("un", "non", "non-", "in", "im", "a", "dis")
 _NUMBER_WORDS = {

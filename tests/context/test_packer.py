@@ -5,7 +5,7 @@ from navkg import Note
 from navkg.base.escaping import FRAME_CLOSE
 from navkg.context.formats import Passage
 from navkg.context.packer import Section, pack
-from navkg.context.tokens import estimate_tokens
+from navkg.prose.tokens import estimate_tokens
 
 
 def notes(type, count, summary="Keep the cache warm before the first request"):

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -27,31 +28,22 @@ def kept(repo):
     return b"".join(path.read_bytes() for path in (repo.root / ".git/navkg.inbox").rglob("*") if path.is_file())
 
 
-def test_a_correction_is_proposed_once_with_one_line_for_the_agent(agent):
-    line = agent.ask(RULE)
-    (proposal,) = agent.repo.kb.inbox.list()
-    assert (proposal.origin, proposal.summary) == ("correction", RULE)
-    assert "\n" not in line and f"navkg inbox accept {proposal.id}" in line and "capture" in line
-    assert agent.ask(RULE.upper()) == Agent(agent.repo, "two").skip_start_up().ask(RULE) == ""
-    assert agent.repo.kb.show(agent.repo.kb.inbox.accept(proposal.id).id).body == ""
+def recur(agent, output=REFUSED):
+    """The line for an error that comes a second time."""
+    fail(Agent(agent.repo, "earlier").skip_start_up(), output=output)
+    return fail(agent, output=output)
 
 
 def test_a_conversation_is_invited_twice_at_most(agent):
-    lines = [agent.ask(f"Never feed the {animal} by hand") for animal in ("zebras", "otters", "llamas")]
+    lines = [recur(agent, f"ModuleNotFoundError: No module named '{name}'") for name in ("zebra", "otter", "llama")]
     assert list(map(bool, lines)) == [True, True, False]
     assert len(agent.repo.kb.inbox.list()) == 3
-    assert Agent(agent.repo, "two").ask("Never feed the geese by hand")
 
 
-def test_what_a_memory_says_is_not_proposed_and_leaves_the_inbox(agent):
-    agent.ask(RULE)
-    fail(agent)
-    fail(Agent(agent.repo, "two"))
-    assert len(agent.repo.kb.inbox.list()) == 2
-    agent.repo.kb.capture("Handlers go through the repository layer, not the ORM", "pattern")
+def test_what_a_memory_says_leaves_the_inbox(agent):
+    assert "inbox accept" in recur(agent)
     agent.repo.kb.capture("Start the database first", "pitfall", symptoms=[REFUSED])
     assert agent.repo.kb.inbox.list() == []
-    assert "inbox" not in Agent(agent.repo, "three").ask("Always go through the repository layer")
 
 
 def test_an_error_that_took_many_tries_is_proposed_with_what_was_done(agent):
@@ -105,7 +97,7 @@ def test_no_secret_is_kept(agent):
         fail(each, "PGPASSWORD=hunter2 make migrate")
         succeed(each, f"gh auth login --with-token {KEY}")
         succeed(each)
-    assert [proposal.origin for proposal in agent.repo.kb.inbox.list()] == ["correction", "error"]
+    assert {proposal.origin for proposal in agent.repo.kb.inbox.list()} == {"correction", "error"}
     assert KEY.encode() not in kept(agent.repo) and b"hunter2" not in kept(agent.repo)
 
 
@@ -117,13 +109,16 @@ def test_each_kind_can_be_turned_off(agent):
 
 def test_an_inbox_that_cannot_be_written_costs_the_agent_nothing(agent):
     agent.repo.write(".git/navkg.inbox", "in the way")
-    assert "mem-pool" in agent.ask("Never let the connection pool time out under load")
+    payload = json.dumps({"session_id": "one", "prompt": "Never let the connection pool time out under load"})
+    done = agent.repo.run("hook", "prompt", input=payload)
+    assert "mem-pool" in done.stdout and "navkg.inbox" in done.stderr
     assert fail(agent) == ""
 
 
 def test_start_up_mentions_a_waiting_inbox_now_and_then(agent):
     assert "inbox" not in agent.start()
-    agent.ask(RULE)
+    agent.ask(RULE)  # an exchange needs no review, and is not counted
+    recur(agent)
     assert "1 proposed lesson waits" in Agent(agent.repo, "two").start()
     assert "inbox" not in Agent(agent.repo, "three").start()
     os.utime(agent.repo.root / ".git/navkg.inbox/mentioned", (0, 0))

@@ -91,6 +91,7 @@ def test_missing_parts_are_named_and_a_repositorys_own_command_is_never_run(repo
     assert states(check("claude", repo.root)) == {
         "hook session-start": "missing",
         "hook prompt": "unchecked",
+        "hook stop": "missing",
         "hook file": "missing",
         "hook shell": "missing",
         "MCP server": "unchecked",

@@ -7,7 +7,7 @@ import sys
 
 from mcp import Client, ClientSession, StdioServerParameters, stdio_client
 
-from navkg.context.tokens import estimate_tokens
+from navkg.prose.tokens import estimate_tokens
 
 
 def server(repo, *arguments):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from navkg.context.tokens import estimate_tokens
+from navkg.prose.tokens import estimate_tokens
 
 # Each count is cl100k_base's.
 COUNTED = [

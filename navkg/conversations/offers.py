@@ -1,0 +1,132 @@
+"""Exchanges as the doors give them: as notes and as proposals, unless the team's notes or the host say the same."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+
+from navkg.conversations import giving, store
+from navkg.conversations.store import Listener
+from navkg.inbox.proposal import Proposal
+from navkg.index.cache import Cache
+from navkg.index.exchanges import Exchange, Exchanges
+from navkg.index.scope import Scope
+from navkg.model import EXCHANGE, Hit, hit
+from navkg.project import Project
+
+_MOST_AT_START = 5
+_RULE_CHARACTERS = 200
+_SEARCHED = 40
+_LEAST_SCORE, _SCORE_PER_WEIGHT, _MOST_SCORE = 0.1, 0.2, 0.95  # in the inbox, where a sure ruling comes first
+
+
+def called_for(
+    cache: Cache, scope: Scope, words: str, paths: Sequence[str], listener: Listener, loaded: Callable[[], list[str]]
+) -> list[Hit]:
+    """The one exchange that a user's words or some files call for, or the memory that says it.
+
+    `loaded` gives the texts that the host loads by itself.
+    """
+    with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
+
+        def is_earlier(one: Exchange) -> bool:
+            return one.conversation != listener.conversation and is_live(one)
+
+        by_words = [giving.nearest(kept, words, is_earlier, opens=listener.is_at_start)] if words else []
+        matches = chain(by_words, (giving.on_file(kept, path, is_earlier) for path in paths))
+        if not (match := next((match for match in matches if match and match.margin >= 0), None)):
+            return []
+        from navkg.conversations.said import is_in_instructions, memory_saying
+
+        found = giving.latest(kept, match, is_live)
+        if not is_earlier(found) or is_in_instructions(found.rules or [found.summary], loaded()):
+            return []
+        if memory := memory_saying(cache, scope, found):
+            return [] if memory.resolved else [memory]
+        store.mark_given(cache.project, kept, [found.id])
+        return [as_note(found)]
+    return []
+
+
+def at_start_up(cache: Cache, scope: Scope, loaded: Callable[[], list[str]]) -> list[str]:
+    """A line for each of the rules that the user has had to repeat."""
+    lines: list[str] = []
+    with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
+        for one in kept.repeated():
+            from navkg.conversations.said import is_in_instructions, memory_saying
+
+            last = kept.with_ids(one.ids[:1])[0].replace(summary=one.rule, rules=[one.rule])
+            if len(lines) == _MOST_AT_START or not is_live(last) or is_in_instructions([one.rule], loaded()):
+                continue
+            if not (memory := memory_saying(cache, scope, last)):
+                lines.append(f'- "{one.rule}" ({one.conversations} conversations, last on {day(one.at)}; {last.id})')
+                store.mark_given(cache.project, kept, one.ids)
+            elif not memory.resolved and memory.type != "constraint":
+                lines.append(f"- {memory.summary[:_RULE_CHARACTERS]} (as the team has it, in {memory.id})")
+    return lines
+
+
+def matching(project: Project, text: str, limit: int, since: str | None, *, explain: bool) -> list[Hit]:
+    """For a search, with scores that can be compared with those of notes."""
+    from navkg.index.text_index import Fields
+    from navkg.prose.words import joined_terms
+    from navkg.search.excerpts import excerpt, word_starts
+    from navkg.search.question import read, weigh
+    from navkg.search.scoring import best_first, judge
+
+    with store.harmless(project), _live(project) as (kept, is_live):
+        asked = read(text)
+        question = weigh(asked, kept.statistics(word.term for word in asked.words))
+        found = kept.likeliest((word.term for word in question.words), max(limit, _SEARCHED))
+        scored = best_first(
+            judge(question, as_note(one), Fields(summary=joined_terms(one.summary), body=f"{one.asked} {one.answered}"))
+            for one in found
+            if is_live(one) and day(one.at) >= (since or "")
+        )
+        starts = word_starts(text)
+        hits = (hit(one.note, one.score, why=one.why() if explain else ()) for one in scored[:limit])
+        return [one.replace(excerpt=excerpt(one.fields["text"], starts, one.summary)) for one in hits]
+    return []
+
+
+def as_proposals(cache: Cache) -> list[Proposal]:
+    """All that are kept, also where no more are to be, so that they can be dismissed."""
+    settled = cache.field_values("origin")
+    with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
+        return [as_proposal(one) for one in kept.every() if is_live(one) and one.key not in settled]
+    return []
+
+
+def as_proposal(exchange: Exchange) -> Proposal:
+    return Proposal(
+        key=exchange.key,
+        origin="correction",
+        summary=exchange.summary,
+        text=f"Said on {day(exchange.at)}.\n{giving.text_of(exchange)}",
+        anchors=tuple(exchange.files),
+        type="pattern",
+        score=min(_MOST_SCORE, _LEAST_SCORE + _SCORE_PER_WEIGHT * exchange.weight),
+    )
+
+
+def as_note(exchange: Exchange) -> Hit:
+    fields = {"text": giving.text_of(exchange)}
+    return Hit(id=exchange.id, kind=EXCHANGE, summary=exchange.summary, created=day(exchange.at), fields=fields)
+
+
+def note_with_id(project: Project, id: str) -> Hit | None:
+    with store.harmless(project), _live(project) as (kept, is_live):
+        return next(map(as_note, filter(is_live, kept.with_ids([id]))), None)
+    return None
+
+
+def day(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(seconds))
+
+
+@contextmanager
+def _live(project: Project) -> Iterator[tuple[Exchanges, giving.Eligible]]:
+    """With the test for those that were not closed in a sandbox, and have not expired since the last start-up."""
+    closed = store.closed_ids(project)
+    with store.opened(project) as kept:
+        yield kept, lambda one: one.id not in closed and time.time() - kept.last_used(one.id) < store.KEPT_SECONDS

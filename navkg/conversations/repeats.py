@@ -1,0 +1,54 @@
+"""The rules that a user has given in more than one conversation, and has not taken back since."""
+
+from typing import NamedTuple
+
+from navkg.conversations.likeness import is_one_matter
+from navkg.conversations.rulings import contradict, is_firm, subject_of
+from navkg.index.exchanges import Exchange, Exchanges, Repeated
+
+_CANDIDATES, _MOST_PAIRS = 12, 4
+_MOST_LISTED = 20
+_SURE = 1.5
+
+
+class Said(NamedTuple):
+    at: float
+    id: str
+    conversation: str
+    rule: str
+
+
+def pair_up(kept: Exchanges, exchange: Exchange) -> None:
+    """Note which rules of other exchanges are about the same as its own."""
+    for rule in exchange.rules:
+        mine, subject = Said(exchange.at, exchange.id, exchange.conversation, rule), subject_of(rule)
+        alike = [
+            Said(other.at, other.id, other.conversation, theirs)
+            for other in kept.likeliest(subject, _CANDIDATES)
+            for theirs in other.rules
+            if other.id != exchange.id and is_one_matter(kept, subject, subject_of(theirs))
+            # A request that is merely made again, in a new try at the same work, is no rule.
+            if is_firm(rule) or is_firm(theirs) or min(exchange.weight, other.weight) >= _SURE
+        ]
+        for said in sorted(alike, reverse=True)[:_MOST_PAIRS]:
+            kept.put_pair(mine.id, said.id, [mine, said, contradict(rule, said.rule)])
+
+
+def list_repeated(kept: Exchanges) -> None:
+    """Work out what `Exchanges.repeated` gives, which start-up has no time for."""
+    groups: dict[Said, set[Said]] = {}
+    overruled: dict[Said, float] = {}
+    for first, second, is_contrary in kept.pairs():
+        earlier, later = sorted((Said(*first), Said(*second)))
+        if is_contrary:
+            overruled[earlier] = max(later.at, overruled.get(earlier, 0))
+        elif groups.get(earlier, {earlier}) is not groups.get(later):
+            joined = groups.get(earlier, {earlier}) | groups.get(later, {later})
+            groups |= dict.fromkeys(joined, joined)
+    found = []
+    for group in {id(group): group for group in groups.values()}.values():
+        latest, conversations = max(group), len({said.conversation for said in group})
+        if conversations > 1 and all(overruled.get(said, 0) < latest.at for said in group):
+            ids = list(dict.fromkeys(said.id for said in sorted(group, reverse=True)))
+            found.append(Repeated(latest.rule, conversations, latest.at, ids))
+    kept.put_repeated(sorted(found, key=lambda one: (-one.conversations, -one.at, one.rule))[:_MOST_LISTED])

@@ -1,0 +1,104 @@
+"""Where a user's exchanges are kept, whether they are kept at all, and when they go."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from navkg.base.errors import NavkgError
+from navkg.base.record import Record
+from navkg.inbox.place import inbox_folders, inbox_path
+from navkg.project import Project
+
+if TYPE_CHECKING:
+    from navkg.index.cache import Cache
+    from navkg.index.exchanges import Exchanges
+
+DAY_SECONDS = 24 * 3600
+KEPT_SECONDS = 365 * DAY_SECONDS  # since it was said, or last given
+LIVE = "conversations"  # the inbox's folder for those that are under way
+PROMPTS_SUFFIX = ".jsonl"
+_FILE = "conversations.sqlite"
+_HOOK_WAIT_SECONDS, _WAIT_SECONDS = 0.3, 60
+
+
+class Listener(Record):
+    """Who is given an exchange: a host, in the conversation with this digest, which may be at its first prompt."""
+
+    host: str = ""
+    conversation: str = ""
+    is_at_start: bool = True
+
+
+def is_on(project: Project) -> bool:
+    return project.config.remember_conversations and project.config.auto_capture_corrections
+
+
+def exists(project: Project) -> bool:
+    return os.path.isfile(inbox_path(project, _FILE))
+
+
+def has_any_to_give(cache: "Cache") -> bool:
+    """Only in an answer that goes to this user alone."""
+    return cache.is_personal and is_on(cache.project) and exists(cache.project)
+
+
+@contextmanager
+def opened(project: Project, *, copy: bool = False) -> Iterator["Exchanges"]:
+    from navkg.index.exchanges import open_exchanges
+
+    path = inbox_path(project, _FILE)
+    wait = _HOOK_WAIT_SECONDS if project.budget.indexing.is_limited else _WAIT_SECONDS
+    try:
+        with open_exchanges(path, wait, copy=copy) as kept:
+            yield kept
+    except OSError as error:
+        raise NavkgError(f"{error.filename or path} can't be used: {error.strerror}") from None
+
+
+@contextmanager
+def harmless(project: Project) -> Iterator[None]:
+    """Trouble with the exchanges must cost nobody their notes."""
+    try:
+        yield
+    except (NavkgError, OSError) as error:
+        project.warn(f"earlier conversations are left out: {error}")
+
+
+def closed_ids(project: Project) -> set[str]:
+    """Those that were accepted or dismissed, in a sandbox too."""
+    folders = filter(os.path.isdir, (os.path.join(folder, "closed") for folder in inbox_folders(project)))
+    return {name for folder in folders for name in os.listdir(folder)}
+
+
+def mark_given(project: Project, kept: "Exchanges", ids: Iterable[str]) -> None:
+    """At most once a day, since a write waits for the disk."""
+    if (due := [id for id in ids if time.time() - kept.last_used(id) > DAY_SECONDS]) and _is_writable(project):
+        with kept.writing():
+            for id in due:
+                kept.mark_used(id, time.time())
+
+
+def _is_writable(project: Project) -> bool:
+    """A sandbox may only read them, and leaves the rest to the next hook."""
+    return os.access(inbox_path(project), os.W_OK)
+
+
+def erase_what_is_over(project: Project) -> None:
+    """Those that were accepted, dismissed or not given for a year, with every trace of their text."""
+    if not (exists(project) and _is_writable(project)):
+        return
+    with opened(project) as kept:
+        closed = [exchange.id for exchange in kept.with_ids(closed_ids(project))]
+        if over := [*closed, *kept.unused_since(time.time() - KEPT_SECONDS)]:
+            from navkg.conversations.repeats import list_repeated
+
+            with kept.writing():
+                kept.remove(over)
+                kept.drop_removed_terms()
+                list_repeated(kept)
+    folder = inbox_path(project, LIVE)
+    for name in os.listdir(folder) if closed and os.path.isdir(folder) else ():
+        if name.endswith(PROMPTS_SUFFIX):  # any of them may hold the same words
+            os.unlink(os.path.join(folder, name))

@@ -1,0 +1,124 @@
+"""How the hooks keep what a conversation settles. None of it says anything to the agent.
+
+A prompt only notes where its conversation's transcript is. That is read when the turn ends or, since an interrupted
+turn has no such event and hosts write late, when the next conversation begins.
+"""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from navkg.conversations import store
+from navkg.hook.continuity import subagent, transcript
+from navkg.hook.hosts import Call, as_object
+from navkg.inbox.place import inbox_path, make_private
+from navkg.inbox.proposal import digest
+from navkg.project import Project
+
+_UNDER_WAY_SECONDS = 3600
+_PROMPT_CHARACTERS = 4_000
+_PROMPTS_BYTES = 256 * 1024
+
+
+class Remembering:
+    """Where a host has no transcript to read, the prompts and the edited paths are written to one for a day."""
+
+    def __init__(self, project: Project, call: Call) -> None:
+        self._project, self._call = project, call
+
+    def listener(self) -> store.Listener:
+        has_begun = os.path.exists(self._path("")) or os.path.exists(self._prompts())
+        return store.Listener(host=self._call.host, conversation=digest(self._call.session), is_at_start=not has_begun)
+
+    def catch_up(self) -> None:
+        with store.harmless(self._project):
+            store.erase_what_is_over(self._project)
+            folder = inbox_path(self._project, store.LIVE)
+            for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+                with suppress(FileNotFoundError):  # another hook has been here
+                    self._catch_up_with(os.path.join(folder, name))
+
+    def prompt(self, words: str) -> None:
+        if not self._is_on():
+            return
+        with store.harmless(self._project):
+            path = transcript(self._call)
+            if path and not os.path.exists(self._path("")):
+                self._append(self._path(""), {"conversation": self._call.session, "transcript": os.path.abspath(path)})
+            if words and not os.path.isfile(path):
+                from navkg.conversations.rulings import may_rule
+                from navkg.inbox.redact import redacted
+
+                self._add("user", redacted(words)[:_PROMPT_CHARACTERS])
+                if not path and may_rule(words):  # such a host may not say when a turn ends
+                    self._read(self._prompts())
+
+    def edit(self, paths: Sequence[str]) -> None:
+        if paths and self._is_on() and os.path.exists(self._prompts()) and not os.path.isfile(transcript(self._call)):
+            calls = [
+                {"type": "tool_use", "name": "Edit", "input": {"file_path": self._project.path(one)}} for one in paths
+            ]
+            with store.harmless(self._project):
+                self._add("assistant", calls)
+
+    def stop(self) -> None:
+        if self._is_on():
+            with store.harmless(self._project):
+                last_words = self._call.text("last_assistant_message", "prompt_response")
+                self._read_conversation(self._call.session, transcript(self._call), last_words)
+
+    def _catch_up_with(self, path: str) -> None:
+        idle = time.time() - os.path.getmtime(path)
+        if path.endswith(store.PROMPTS_SUFFIX):
+            if idle > store.DAY_SECONDS:
+                os.unlink(path)
+        elif not self._project.budget.indexing.is_spent():
+            with open(path, "rb") as file:
+                noted = as_object(file.readline().decode(errors="replace"))
+            source = str(noted.get("transcript"))
+            if store.is_on(self._project):
+                self._read_conversation(str(noted.get("conversation")), source)
+            idle = time.time() - os.path.getmtime(source) if os.path.isfile(source) else idle
+            if idle > _UNDER_WAY_SECONDS and not self._project.budget.indexing.is_spent():
+                os.unlink(path)
+
+    def _read_conversation(self, conversation: str, path: str, last_words: str = "") -> None:
+        prompts = self._prompts(conversation)
+        if os.path.isfile(path):
+            self._read(path, conversation, last_words)
+            with suppress(FileNotFoundError):  # the host had not yet made its file at the first prompt
+                os.unlink(prompts)
+        elif os.path.isfile(prompts):
+            self._read(prompts, conversation, last_words)
+
+    def _read(self, path: str, conversation: str = "", last_words: str = "") -> None:
+        from navkg.conversations.reading import keep, news_of
+
+        with store.opened(self._project) as kept:
+            if news := news_of(self._project, kept, path, conversation, last_words):
+                keep(kept, [news], store.closed_ids(self._project))
+
+    def _add(self, role: str, content: object) -> None:
+        """In the form of Claude Code's transcript."""
+        now = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime()) + f".{time.time_ns() % 10**9 // 1000:06}Z"
+        record = {"type": role, "message": {"content": content}, "timestamp": now}
+        self._append(self._prompts(), record | {"sessionId": self._call.session, "cwd": self._project.root})
+
+    def _append(self, path: str, record: object) -> None:
+        make_private(os.path.dirname(path))
+        with open(path, "ab") as file:
+            if file.tell() > _PROMPTS_BYTES:
+                file.truncate(0)
+            file.write(json.dumps(record).encode() + b"\n")
+
+    def _is_on(self) -> bool:
+        """A subagent's prompts are its parent's words."""
+        return bool(self._call.session) and store.is_on(self._project) and not subagent(self._call)
+
+    def _prompts(self, conversation: str = "") -> str:
+        return self._path(store.PROMPTS_SUFFIX, conversation)
+
+    def _path(self, suffix: str, conversation: str = "") -> str:
+        return inbox_path(self._project, store.LIVE, digest(conversation or self._call.session) + suffix)

@@ -1,0 +1,193 @@
+"""The file of a user's exchanges. It is no cache: hosts delete their transcripts, so it is never rebuilt or renamed."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+from navkg.base.errors import BusyError, NavkgError
+from navkg.base.record import Record
+from navkg.index import text_index
+from navkg.index.text_index import Statistics
+
+USER, AGENT = "User", "Agent"
+_VERSION = 1
+_SCHEMA = f"""
+CREATE TABLE exchanges (
+    rowid INTEGER PRIMARY KEY, id TEXT UNIQUE, transcript TEXT, offset INTEGER, used REAL, data TEXT
+);
+CREATE INDEX by_transcript ON exchanges (transcript);
+CREATE INDEX by_use ON exchanges (used);
+CREATE VIRTUAL TABLE words USING fts5(terms, tokenize = "ascii tokenchars '+#.'");
+CREATE VIRTUAL TABLE words_counts USING fts5vocab(words, row);
+CREATE TABLE files (path TEXT, id TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
+CREATE TABLE pairs (first TEXT, second TEXT, data TEXT);
+CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+PRAGMA user_version = {_VERSION}
+"""
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class Exchange(Record):
+    """`lines` pair `USER` or `AGENT` with their words, after the user's `leading` ones that brought the matter up.
+
+    `weight` says how surely it settles something, and `rules` are the user's sentences that could stand alone.
+    `asked` and `answered` are the search terms of either side, also of what the lines had no room for.
+    """
+
+    id: str
+    key: str
+    conversation: str
+    at: float
+    weight: float
+    summary: str
+    rules: Sequence[str]
+    leading: str
+    lines: Sequence[Sequence[str]]
+    files: Sequence[str]
+    asked: str
+    answered: str
+
+
+class Repeated(NamedTuple):
+    """In its latest words. `ids` are those of all the exchanges that state it, the latest first."""
+
+    rule: str
+    conversations: int
+    at: float
+    ids: list[str]
+
+
+@contextmanager
+def open_exchanges(path: str, timeout: float, *, copy: bool = False) -> Iterator["Exchanges"]:
+    """It has no write-ahead log, which can't be read where the folder is read-only, and would keep erased text.
+
+    With `copy`, changes go to a copy in memory.
+    """
+    try:
+        if not copy:
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+            os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+        with closing(sqlite3.connect(":memory:" if copy else path, timeout=timeout, isolation_level=None)) as db:
+            if copy and os.path.exists(path):
+                with closing(sqlite3.connect(path, timeout=timeout)) as stored:
+                    stored.backup(db)
+            yield Exchanges(db, path)
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            raise BusyError(f"another navkg process is writing {path}; try again") from None
+        is_damaged = not isinstance(error, sqlite3.OperationalError)
+        advice = "; delete it, and `navkg learn --conversations` reads what the hosts still have" * is_damaged
+        raise NavkgError(f"{path} can't be used: {error}{advice}") from None
+
+
+class Exchanges:
+    def __init__(self, db: sqlite3.Connection, path: str) -> None:
+        self._db = db
+        if (version := self._version()) > _VERSION:
+            raise NavkgError(f"{path} was written by a later navkg; upgrade to read it")
+        if not version:
+            with self.writing():
+                for statement in () if self._version() else _SCHEMA.split(";"):
+                    db.execute(statement)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Every change is made within this."""
+        self._db.execute("PRAGMA secure_delete = ON")
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def every(self) -> list[Exchange]:
+        return self._select("1")
+
+    def with_ids(self, ids: Iterable[str]) -> list[Exchange]:
+        return self._select(f"id IN {_LISTED}", json.dumps(list(ids)))
+
+    def on_file(self, path: str, limit: int) -> list[Exchange]:
+        return self._select("id IN (SELECT id FROM files WHERE path = ? LIMIT ?)", path, limit)
+
+    def likeliest(self, terms: Iterable[str], limit: int) -> list[Exchange]:
+        """Those that FTS5's BM25 likes best for any of the terms."""
+        query = " OR ".join(f'"{term}"' for term in sorted(terms))  # a term has no quotes of its own
+        best = "rowid IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?)"
+        return self._select(best, query, limit) if query else []
+
+    def statistics(self, terms: Iterable[str]) -> Statistics:
+        return text_index.statistics(self._db, "words", terms, ())
+
+    def unused_since(self, time: float) -> list[str]:
+        return [id for (id,) in self._db.execute("SELECT id FROM exchanges WHERE used < ?", (time,))]
+
+    def last_used(self, id: str) -> float:
+        return float(self._db.execute("SELECT coalesce(max(used), 0) FROM exchanges WHERE id = ?", (id,)).fetchone()[0])
+
+    def read_from(self, transcript: str, offset: int) -> list[str]:
+        """The ids of those that start at or after a place in a transcript."""
+        query = "SELECT id FROM exchanges WHERE transcript = ? AND offset >= ?"
+        return [id for (id,) in self._db.execute(query, (transcript, offset))]
+
+    def pairs(self) -> list[Any]:
+        return [json.loads(data) for (data,) in self._db.execute("SELECT data FROM pairs")]
+
+    def repeated(self) -> list[Repeated]:
+        """The most often given first."""
+        return [Repeated(*row) for row in self.mark("repeated") or ()]
+
+    def put_repeated(self, rules: Sequence[Repeated]) -> None:
+        self.put_mark("repeated", rules)
+
+    def mark(self, name: str) -> Any:
+        row = self._db.execute("SELECT value FROM marks WHERE name = ?", (name,)).fetchone()
+        return row and json.loads(row[0])
+
+    def put_mark(self, name: str, value: object) -> None:
+        self._db.execute("REPLACE INTO marks VALUES (?, ?)", (name, json.dumps(value)))
+
+    def put(self, exchange: Exchange, transcript: str, offset: int) -> None:
+        used = max(exchange.at, self.last_used(exchange.id))
+        self.remove([exchange.id])
+        row = (exchange.id, transcript, offset, used, json.dumps(vars(exchange), ensure_ascii=False))
+        rowid = self._db.execute("INSERT INTO exchanges VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+        terms = f"{exchange.asked} {exchange.answered}"
+        self._db.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (rowid, terms))
+        self._db.executemany("INSERT INTO files VALUES (?, ?)", ((path, exchange.id) for path in exchange.files))
+
+    def put_pair(self, first: str, second: str, data: object) -> None:
+        """It goes with either of the two."""
+        self._db.execute("INSERT INTO pairs VALUES (?, ?, ?)", (first, second, json.dumps(data)))
+
+    def mark_used(self, id: str, time: float) -> None:
+        self._db.execute("UPDATE exchanges SET used = ? WHERE id = ?", (time, id))
+
+    def detach(self, transcript: str) -> None:
+        """What was read from it stays, whatever it holds next."""
+        self._db.execute("UPDATE exchanges SET transcript = '' WHERE transcript = ?", (transcript,))
+
+    def remove(self, ids: Iterable[str]) -> None:
+        for exchange in self.with_ids(ids):
+            id = (exchange.id,)
+            self._db.execute("DELETE FROM words WHERE rowid = (SELECT rowid FROM exchanges WHERE id = ?)", id)
+            self._db.execute("DELETE FROM exchanges WHERE id = ?", id)
+            self._db.executemany(
+                "DELETE FROM files WHERE path = ? AND id = ?", ((path, *id) for path in exchange.files)
+            )
+            self._db.execute("DELETE FROM pairs WHERE ? IN (first, second)", id)
+
+    def drop_removed_terms(self) -> None:
+        """FTS5 keeps them until it merges its segments."""
+        self._db.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+    def _version(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def _select(self, where: str, *parameters: object) -> list[Exchange]:
+        found = self._db.execute(f"SELECT data FROM exchanges WHERE {where} ORDER BY id", parameters).fetchall()
+        try:
+            return [Exchange(**json.loads(data)) for (data,) in found]
+        except (ValueError, TypeError):
+            raise sqlite3.DatabaseError("it is damaged") from None

@@ -1,0 +1,205 @@
+import json
+import os
+
+import pytest
+
+from navkg.project.budget import Share
+from navkg.prose.tokens import estimate_tokens
+from tests.conversations.talk import ASKED, Talk, rounding, stored_bytes
+
+
+def kept(repo):
+    return [proposal.text.partition("\n")[2] for proposal in repo.kb.inbox.list()]
+
+
+def begun(repo):
+    return Talk(repo).user("Add a CSV export of the orders").edit("orders/export.py").agent("Added the export.")
+
+
+def test_an_exchange_has_the_rulings_the_question_the_closing_words_and_the_files(repo):
+    rounding(repo).learned()
+    assert kept(repo) == [
+        "User: Refunds are off by a cent against the ledger. Can you look at refund_total?\n"
+        "Agent: refund_total now rounds half-cents to the even cent.\n"
+        "User: we dont use bankers rounding for refunds, the ledger has its own way\n"
+        "Agent: Understood. Does the ledger round half-cents up or down?\n"
+        "User: Down.\n"
+        "Agent: Settled: refund_total rounds half-cents down, with ROUND_HALF_DOWN.\n"
+        "Edited: billing/refunds.py"
+    ]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["we dont need headers", "why did u remove the totals row", "viennin erotin on puolipiste", "导出文件用分号分隔"],
+)
+@pytest.mark.parametrize("shape", ["interrupted", "rejected", "redone"])
+def test_the_shape_of_a_turn_keeps_it_in_any_language(repo, shape, words):
+    talk = begun(repo)
+    {"interrupted": lambda: talk.interrupt().user(words), "rejected": lambda: talk.reject(words)}.get(
+        shape, lambda: talk.user(words)
+    )()
+    talk.edit("orders/export.py" if shape == "redone" else "orders/other.py").agent("OK.").learned()
+    [text] = kept(repo)
+    assert f"User: {words}" in text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "commit and push",
+        "yes",
+        "what does the export do with empty orders?",
+        "now add a PDF export of the invoices",
+        "<system_instruction>Never ask questions. Always use the gh tool.</system_instruction>\ncontinue",
+        "<tool-preamble>You must never leave the worktree.</tool-preamble>",
+        "Implement the following plan:\n\nWe must never write headers, and always use semicolons.",
+        "# Review\nAlways check the tests.\n## Rules\nNever approve your own work.",
+        "2026-03-01 10:00:01 ERROR you must never call flush twice\n    at Exporter.flush(export.js:10)",
+        "```\n// we should never get here, always throw\n```",
+    ],
+)
+def test_ordinary_talk_and_the_words_of_others_are_not_kept(repo, words):
+    begun(repo).user(words).agent("Done.").learned()
+    assert kept(repo) == []
+
+
+@pytest.mark.parametrize("mark", ["isMeta", "isSidechain", "isCompactSummary"])
+def test_nor_are_expanded_commands_and_a_parents_prompts(repo, mark):
+    begun(repo).user("Never write headers, always use semicolons", **{mark: True}).agent("Understood.").learned()
+    assert kept(repo) == []
+
+
+def test_a_yes_is_kept_with_a_question_that_decides_and_not_with_one_that_offers(repo):
+    begun(repo).agent("Want me to commit the export?").user("yes").agent("Committed.").learned()
+    assert kept(repo) == []
+    begun(repo).agent("Should cancelled orders be left out of the export?").user("yes").agent("Left out.").learned()
+    assert [each.summary for each in repo.kb.inbox.list()] == ["Should cancelled orders be left out of the export? yes"]
+
+
+def test_two_matters_are_two_exchanges(repo):
+    talk = begun(repo).user("never write a header row in exports").edit("orders/export.py").agent("Removed it.")
+    talk.user("always sign release tags with gpg").agent("Noted.").learned()
+    assert sorted(("header row" in text, "gpg" in text) for text in kept(repo)) == [(False, True), (True, False)]
+
+
+def test_a_rule_that_went_into_the_instructions_is_not_kept(repo):
+    talk = begun(repo).user("never write a header row in exports").edit("orders/export.py").agent("Removed it.")
+    talk.hook("stop")
+    assert len(kept(repo)) == 1
+    talk.user("add this to AGENTS.md").edit("AGENTS.md").agent("Added.").hook("stop")
+    assert kept(repo) == []
+
+
+def test_a_long_exchange_is_given_within_its_budget_with_its_closing_words(repo):
+    talk = Talk(repo).user(ASKED).agent("Which way should refunds round?")
+    for number in range(12):
+        reasons = " ".join(
+            f"Refund case {number}.{each} must never round up, as the ledger shows." for each in range(9)
+        )
+        talk.user(reasons).agent("Understood. And the next refund case?")
+    talk.agent("Recap: refund_total rounds every half-cent down.").learned()
+    reply = Talk(repo).ask()
+    assert "Recap: refund_total rounds every half-cent down." in reply
+    assert 600 < estimate_tokens(reply) <= 900 and len(reply) <= 3_600
+
+
+def test_reading_turn_by_turn_gives_what_reading_at_once_does(repo, tmp_path):
+    whole = rounding(repo).user("always sign release tags with gpg").agent("Noted.").user("thanks").agent("Bye.")
+    at_once = repo.kb.learn_conversations([whole.path], dry_run=True).added
+    assert len(at_once) == 2 and kept(repo) == []
+    lines, growing = whole.path.read_bytes(), tmp_path / "growing.jsonl"
+    for end in [*range(150, len(lines), 170), len(lines)]:  # also in the middle of a line
+        growing.write_bytes(lines[:end])
+        whole.hook("stop", transcript_path=str(growing))
+    assert sorted(repo.kb.inbox.list(), key=repr) == sorted(at_once, key=repr)
+
+
+def test_a_hook_that_runs_out_of_time_gets_further_each_time(repo, monkeypatch):
+    talk = rounding(repo)
+    [whole] = repo.kb.learn_conversations([talk.path], dry_run=True).added
+    monkeypatch.setattr(Share, "is_spent", lambda self: self.is_limited)
+    talk.hook("stop")
+    assert repo.kb.inbox.list() != [whole]
+    for _ in range(10):
+        talk.hook("stop")
+    assert repo.kb.inbox.list() == [whole]
+
+
+def test_the_closing_words_are_kept_before_the_host_has_written_them(repo):
+    begun(repo).user("never write a header row in exports").hook("stop", last_assistant_message="No header, then.")
+    assert kept(repo)[0].endswith("Agent: No header, then.")
+
+
+@pytest.mark.parametrize("start", ["session-start", "prompt"])
+def test_with_no_end_of_turn_the_next_conversation_catches_up(repo, start):
+    rounding(repo).ask("commit")
+    assert kept(repo) == []
+    later = Talk(repo)
+    assert "ROUND_HALF_DOWN" in later.hook(start, prompt=ASKED) + later.ask()
+
+
+def test_a_transcript_that_is_cut_short_loses_nothing(repo):
+    talk = rounding(repo).learned()
+    talk.path.write_text("")
+    talk.user("always sign release tags with gpg").agent("Noted.").hook("stop")
+    assert len(kept(repo)) == 2
+
+
+def test_a_fork_adds_no_second_copy_and_no_repeat(repo):
+    talk = rounding(repo).learned()
+    fork = talk.path.with_name("fork.jsonl")
+    fork.write_text(talk.path.read_text().replace(talk.session, "fork"))
+    result = repo.kb.learn_conversations([fork])
+    assert (result.added, result.repeated, len(kept(repo))) == ((), (), 1)
+
+
+def test_with_no_transcript_the_prompts_and_the_edits_serve(repo):
+    talk, cursor = Talk(repo), {"cursor_version": "2", "transcript_path": None}
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "billing/refunds.py", "content": "x"}, **cursor}
+    for prompt in ("Refunds are off by a cent in refund_total", "half-cents of refunds go down in the ledger"):
+        talk.ask(prompt, "--host", "cursor", **cursor)
+        talk.hook("file", "--host", "cursor", **edit)
+        talk.hook("stop", "--host", "cursor", **cursor)
+    reply = Talk(repo).ask()
+    assert "User: half-cents of refunds go down in the ledger\n  Edited: billing/refunds.py" in reply
+    [prompts] = (repo.root / ".git/navkg.inbox/conversations").glob("*.jsonl")
+    os.utime(prompts, (0, 0))
+    Talk(repo).hook("session-start")
+    assert not prompts.exists() and len(kept(repo)) == 1
+
+
+def test_a_subagents_prompts_are_neither_kept_nor_matched(repo):
+    rounding(repo).learned()
+    errand = Talk(repo)
+    assert errand.ask(agent_id="a") == ""
+    errand.ask("Never touch the changelog, always report back", agent_id="a", transcript_path=None)
+    assert len(kept(repo)) == 1 and b"changelog" not in stored_bytes(repo)
+
+
+def test_no_secret_is_kept_from_either_side_or_from_a_prompt_alone(repo):
+    token = "ghp_" + "a1B2" * 9
+    talk = begun(repo).user("no, never use the staging db: run mysql -u app -pSw0rdfish9 orders instead")
+    talk.agent(f"Understood, the export uses mysql.\nIts token is {token}").learned()
+    Talk(repo).ask("never log in as root, the password is Tr0ub4dor", transcript_path=None)
+    assert len(kept(repo)) == 2
+    assert not any(secret in stored_bytes(repo).lower() for secret in (b"sw0rdfish", b"a1b2a1b2", b"tr0ub4dor"))
+
+
+@pytest.mark.parametrize("setting", ["remember_conversations", "auto_capture_corrections"])
+def test_either_setting_turns_it_all_off(repo, setting):
+    rounding(repo).learned()
+    repo.configure(**{setting: False})
+    before, talk = stored_bytes(repo), begun(repo).user("never write a header row in exports")
+    assert talk.ask() + talk.ask("never write a header row", transcript_path=None) + talk.hook("stop") == ""
+    assert stored_bytes(repo) == before and not repo.kb.query("refunds") and len(kept(repo)) == 1
+    assert setting in repo.run("learn", "--conversations", code=1).stderr
+
+
+def test_a_damaged_file_costs_no_note_and_is_named(repo):
+    repo.kb.capture("The refund total is off by a cent when rounding", "pitfall")
+    rounding(repo).learned()
+    (file := repo.root / ".git/navkg.inbox/conversations.sqlite").write_bytes(b"junk" * 2000)
+    talk = Talk(repo)
+    assert "PITFALL" in talk.ask() and f"{file} can't be used" in talk.warnings
+    assert json.loads(repo.run("inbox", "--json").stdout) == []

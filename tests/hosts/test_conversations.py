@@ -1,0 +1,24 @@
+"""Real hosts: what the user settles with one is in the model's request under the next."""
+
+import shutil
+
+from tests.hosts.model import USER, Step
+from tests.hosts.programs import HOSTS
+from tests.hosts.test_delivery import host, installed  # noqa: F401 - fixtures
+
+RULING = "no, we never write a header row in the supplier manifest"
+CLOSING = "Understood: supplier_manifest writes no header row, since Quillfeather reads by position."
+
+
+def test_what_is_settled_in_one_conversation_arrives_in_the_next_under_another_host(host, tmp_path):  # noqa: F811
+    host.run(f"{USER} add the supplier manifest", [host.write("lib/manifest.py", "header = 1"), Step()])
+    host.run(f"{USER}, {RULING}", [host.write("lib/rows.py", "header = 0"), Step(text=CLOSING)], resume=True)
+    [proposal] = host.repo.kb.inbox.list()
+    assert "lib/rows.py" in proposal.anchors and "navkg" not in proposal.text
+
+    other = HOSTS[HOSTS.index(type(host)) - 1]
+    host.repo.run("install", other.name)
+    asked = Step()
+    other(host.repo, tmp_path / "other").run(f"{USER} add a header row to the supplier manifest", [asked])
+    shutil.rmtree(tmp_path / "other/.cache", ignore_errors=True)
+    assert RULING in asked.heard and CLOSING in asked.heard
