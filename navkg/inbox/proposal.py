@@ -13,6 +13,7 @@ class Proposal(Record):
 
     `key` names the source in the same way on every machine; the memory that is made of it keeps that as its `origin`.
     `type`, `anchors` and `symptoms` are what that memory gets by default. `score`, from 0 to 1, orders the inbox.
+    `commits` are all those that it was made of, newest first, and `commit` is the one of them that words it.
     """
 
     key: str
@@ -24,6 +25,7 @@ class Proposal(Record):
     type: str = "pitfall"
     score: float = 0.5
     symptoms: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:

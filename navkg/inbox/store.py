@@ -165,9 +165,8 @@ def _read(path: str) -> Proposal | None:
     with suppress(AttributeError, KeyError, TypeError):
         if time.time() - stored["offered"] < KEPT_SECONDS:
             fields = {name: value for name, value in stored.items() if name in Proposal.__annotations__}
-            return Proposal(**fields).replace(
-                anchors=tuple(stored.get("anchors", ())), symptoms=tuple(stored.get("symptoms", ()))
-            )
+            fields.setdefault("commits", [stored["commit"]] if stored.get("commit") else [])
+            return Proposal(**{name: tuple(one) if isinstance(one, list) else one for name, one in fields.items()})
     _delete(path)
     return None
 

@@ -78,6 +78,7 @@ class Commits:
                 text=lesson.text,
                 anchors=tuple(files[:_FILES_ANCHORED]) or self._folder_left(commit.id),
                 commit=commit.id,
+                commits=(commit.id,),
                 score=lead.ceiling * (_REWRITTEN + (1 - _REWRITTEN) * min(1, left / 0.6)),
             )
             yield ReadLead(proposal, (lesson.gist, lesson.summary), {path: traces[path].lines for path in files})

@@ -21,6 +21,7 @@ REVERT = Proposal(
     text="Revert batching\n\nThe gateway retries a whole batch.",
     anchors=("pay.py::charge", "pay.py::gone", "deleted.py"),
     commit=COMMIT,
+    commits=(COMMIT,),
     score=0.8,
 )
 COMMENT = Proposal(key="comment:1", origin="comment", summary="Zebras must be fed first", score=0.4)
