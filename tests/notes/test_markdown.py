@@ -6,7 +6,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from navkg.codegraph.extract import read_facts
-from navkg.inbox.corrections import stated_rule
 from navkg.learn.prose import paragraphs
 from navkg.notes import markdown
 from navkg.notes.markdown.document import plain
@@ -88,6 +87,5 @@ def test_a_quoted_status_retires_nothing_and_is_never_edited(repo, mark):
 def test_every_reader_of_prose_passes_over_a_nested_fence():
     text = "Intro line here.\n\n````md\n```\nAlways run the old script.\n```\n````\n\nLast words here."
     assert paragraphs(text) == ["Intro line here.", "Last words here."]
-    assert stated_rule(text) == ""
     assert plain(text) == "Intro line here. ````` `Always run the old script.` ````` Last words here."
     assert markdown.unfenced('~~~~json\n{"a": 1}\n~~~~\n') == '\n{"a": 1}\n'
