@@ -19,7 +19,9 @@ def main() -> None:
     parser.add_argument("name")
     parser.add_argument("repository")
     options = parser.parse_args()
-    kinds = [line.split() for line in Path(__file__).with_name("data").joinpath("repeats", f"{options.name}.txt").open()]
+    kinds = [
+        line.split() for line in Path(__file__).with_name("data").joinpath("repeats", f"{options.name}.txt").open()
+    ]
     repeats = {id: set(kind[at + 1 :]) for kind in kinds for at, id in enumerate(kind[:-1])}
     found = listed = 0
     with tempfile.TemporaryDirectory() as folder:

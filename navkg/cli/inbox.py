@@ -12,26 +12,30 @@ from navkg.base.text import shortened
 from navkg.cli.capture import capture, save_memory
 from navkg.cli.common import MEMORY_TYPE, StrictGroup, command, dry_run_option, emit, kb, say, setting, shared_options
 from navkg.inbox.proposal import Proposal
+from navkg.inbox.sitting import PAGE_SIZE
 from navkg.kb import KnowledgeBase
 from navkg.learn.run import Learned
 from navkg.render import inbox as render
 from navkg.render.notes import plural
 
-_LISTED = 20
 _LEARNED_LISTED = 10
 _PLURALS = {"fix": "fixes"}
 _EMPTY = "The inbox is empty. `navkg learn` fills it from git's history, and the hooks as you work."
 _HOW = (
-    "Check each against today's code. Keep one that still holds and would save someone a mistake with\n"
-    '`navkg inbox accept ID --summary "ONE SENTENCE"`, and drop the others with `navkg inbox dismiss ID…`.'
+    "Check each against today's code. Keep those that still hold and would save someone a mistake, and drop the\n"
+    'others: `navkg inbox settle --accept ID "ONE SENTENCE" --dismiss ID`, with each option as often as you need.'
 )
+_EXCHANGES = "`navkg inbox --exchanges`"
+_SHARE = "`navkg commit` shares it with the team."
 _NOT_FOR_ACCEPT = ("summary", "type", "interactive", "focus", "max_questions")
 _ANSWERS = ("accept", "word it", "dismiss", "skip", "quit")
 
 
 @shared_options
 @click.group(cls=StrictGroup, invoke_without_command=True)
-def inbox() -> None:
+@click.option("--page", type=click.IntRange(1), metavar="N", help="List this page of 20, with today's code.")
+@click.option("--exchanges", is_flag=True, help="List what is kept of your conversations, which needs no review.")
+def inbox(page: int | None, exchanges: bool) -> None:
     """Review the lessons that navkg has noticed.
 
     On a terminal it asks about each. Otherwise it lists the best 20, and --json has them all.
@@ -39,11 +43,18 @@ def inbox() -> None:
     if click.get_current_context().invoked_subcommand:
         return
     base = kb()
-    proposals = base.inbox.list()
-    if proposals and sys.stdin.isatty() and sys.stdout.isatty() and not setting("json"):
-        _walk(base, proposals)
-    else:
-        emit(proposals, f"{render.listing(proposals, _LISTED)}\n\n{_HOW}" if proposals else _EMPTY)
+    if setting("json") and not page:
+        emit([one for one in base.inbox.list() if one.origin == "correction" or not exchanges], "")
+        return
+    asks = not (page or exchanges) and sys.stdin.isatty() and sys.stdout.isatty()
+    found = base.inbox.page(page or 1, 1 if asks else PAGE_SIZE, exchanges=exchanges)
+    if asks and found.total:
+        _walk(base, base.inbox.list()[: found.total])
+        if found.exchanges:
+            say(render.exchanges_kept(found.exchanges, _EXCHANGES))
+        return
+    text = render.listing(found, "--page ", _EXCHANGES) or ("No exchange is kept." if exchanges else _EMPTY)
+    emit(found.proposals, f"{text}\n\n{_HOW}" if found.proposals and not exchanges else text)
 
 
 @command(group=inbox)
@@ -71,9 +82,29 @@ accept.params += [param for param in capture.params if param.name not in (*_NOT_
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @dry_run_option
 def dismiss(ids: tuple[str, ...], dry_run: bool) -> None:
-    """Drop proposals. They are not offered to you again."""
+    """Drop proposals for good. One from git's history is dropped for the team too, once you commit."""
     dropped = kb().inbox.dismiss(ids, dry_run=dry_run)
-    emit(dropped, f"{'Would dismiss' if dry_run else 'Dismissed'} {', '.join(proposal.id for proposal in dropped)}")
+    lines = [f"{'Would dismiss' if dry_run else 'Dismissed'} {', '.join(proposal.id for proposal in dropped)}"]
+    emit(dropped, "\n".join(lines + [_SHARE] * (not dry_run and any(proposal.commits for proposal in dropped))))
+
+
+@command(group=inbox)
+@click.option("--accept", nargs=2, multiple=True, metavar="ID SUMMARY", help='Keep one; "" keeps its own summary.')
+@click.option("--dismiss", multiple=True, metavar="ID,...", help="Drop these.")
+@dry_run_option
+def settle(accept: tuple[tuple[str, str], ...], dismiss: tuple[str, ...], dry_run: bool) -> None:
+    """Accept and dismiss many proposals at once.
+
+    \b
+      navkg inbox settle --accept prop-3fa9 "Charge one cart at a time" --dismiss prop-77c1,prop-90be
+
+    One that is refused is named and goes on waiting. The others are done, and the exit code is 1.
+    """
+    result = kb().inbox.settle(dict(accept), " ".join(dismiss).replace(",", " ").split(), dry_run=dry_run)
+    is_shared = not dry_run and bool(result.accepted or any(proposal.commits for proposal in result.dismissed))
+    emit(result, "\n".join([render.settled(result), *[_SHARE] * is_shared]))
+    if result.refused:
+        click.get_current_context().exit(1)
 
 
 def _walk(base: KnowledgeBase, proposals: list[Proposal]) -> None:
@@ -81,14 +112,17 @@ def _walk(base: KnowledgeBase, proposals: list[Proposal]) -> None:
     done: list[str] = []
     try:
         for number, proposal in enumerate(proposals, 1):
-            say(f"\n[{number}/{len(proposals)}] {render.full(proposal)}")
+            try:
+                say(f"\n[{number}/{len(proposals)}] {render.full(base.inbox.show(proposal.id))}")
+            except NotFoundError:  # a memory that was just made says it
+                continue
             if (answer := _settled(base, proposal)) == "quit":
                 break
             done.append(answer)
     except click.Abort:
         say("")
     kept, dropped = done.count("accept") + done.count("word it"), done.count("dismiss")
-    next_step = " `navkg commit` shares what you kept." if kept else ""
+    next_step = f" {_SHARE}" if kept or dropped else ""
     say(f"\nKept {kept}, dismissed {dropped}, left {plural(len(proposals) - kept - dropped, 'proposal')}.{next_step}")
 
 

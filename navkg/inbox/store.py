@@ -1,4 +1,7 @@
-"""The inbox: a small JSON file for each proposal, and an empty one for each that is closed."""
+"""The inbox: a small JSON file for each proposal, and an empty one for each that is closed.
+
+What was dismissed of git's history has its empty file in the project as well, where the team gets it.
+"""
 
 import json
 import os
@@ -16,6 +19,7 @@ from navkg.inbox.redact import WITHHELD, redacted
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import OFFERED_KINDS
+from navkg.notes.layout import DISMISSED
 from navkg.project import Project
 from navkg.prose.words import analyse, split
 from navkg.recall.select import RecallRequest, select
@@ -64,8 +68,8 @@ def put(cache: Cache, proposal: Proposal) -> bool:
 def waiting(cache: Cache) -> list[Proposal]:
     """Best first, without those that a memory was made of, or says. Those past their time are deleted."""
     paths, settled = _files(cache.project, "proposals"), cache.field_values("origin")
-    for id in _files(cache.project, "closed"):
-        if path := paths.pop(f"{id}.json", None):  # it was closed in a sandbox
+    for id in [*_files(cache.project, "closed"), *_dismissed(cache.project)]:
+        if path := paths.pop(f"{id}.json", None):  # it was closed in a sandbox, or by a teammate
             _delete(path)
     stored = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
     found = (_storable(cache.project, each) for each in stored if each)  # an older navkg took out less
@@ -89,8 +93,20 @@ def close(project: Project, id: str) -> None:
         _discard(project, id)
 
 
+def share_dismissal(project: Project, proposal: Proposal) -> None:
+    """Of one from history, which every clone has. An empty file is the same on every branch, so it never conflicts."""
+    if not proposal.commits or not project.exists():
+        return
+    for path in (project.path(f"{DISMISSED}/{id}") for id in proposal.ids):
+        try:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            open(path, "ab").close()
+        except OSError as error:
+            raise NavkgError(f"the dismissal can't be written at {error.filename}: {error.strerror}") from None
+
+
 def is_closed(project: Project, id: str) -> bool:
-    return any(map(os.path.exists, _paths(project, "closed", id)))
+    return any(map(os.path.exists, [*_paths(project, "closed", id), os.path.join(project.root, DISMISSED, id)]))
 
 
 @contextmanager
@@ -149,6 +165,11 @@ def _files(project: Project, part: str) -> dict[str, str]:
     return {name: os.path.join(folder, name) for folder in folders for name in os.listdir(folder)}
 
 
+def _dismissed(project: Project) -> list[str]:
+    folder = os.path.join(project.root, DISMISSED)
+    return os.listdir(folder) if os.path.isdir(folder) else []
+
+
 def _discard(project: Project, id: str) -> None:
     for path in _paths(project, "proposals", f"{id}.json"):
         _delete(path)
@@ -166,7 +187,8 @@ def _read(path: str) -> Proposal | None:
         if time.time() - stored["offered"] < KEPT_SECONDS:
             fields = {name: value for name, value in stored.items() if name in Proposal.__annotations__}
             fields.setdefault("commits", [stored["commit"]] if stored.get("commit") else [])
-            return Proposal(**{name: tuple(one) if isinstance(one, list) else one for name, one in fields.items()})
+            fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
+            return Proposal(**fields)
     _delete(path)
     return None
 

@@ -8,7 +8,7 @@ from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.errors import GitError
 from navkg.git.commits import FileChange, Logged, read_commits
 from navkg.git.staged import read_blobs
-from navkg.inbox.proposal import Proposal
+from navkg.inbox.proposal import Proposal, key_of
 from navkg.learn.history import History
 from navkg.learn.lead import Lead, ReadLead, importance, is_handwritten, is_own, main_files
 from navkg.learn.messages import read_message
@@ -30,10 +30,6 @@ class _Trace(NamedTuple):
 
     lines: list[int]
     written: int
-
-
-def key_of(commit: str) -> str:
-    return f"commit:{commit[:12]}"
 
 
 class Commits:

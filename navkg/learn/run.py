@@ -10,11 +10,11 @@ from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.record import Record
 from navkg.git.publishing import kept_private
 from navkg.inbox import store
-from navkg.inbox.proposal import Proposal, id_for
+from navkg.inbox.proposal import Proposal, id_for, key_of
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.learn.comments import Comments
-from navkg.learn.commits import Commits, key_of
+from navkg.learn.commits import Commits
 from navkg.learn.decisions import decisions
 from navkg.learn.history import History
 from navkg.learn.lead import Lead, ReadLead, own_files

@@ -10,7 +10,7 @@ from navkg.project import roots_above
 from navkg.project.children import roots_below
 
 _PATHS = ("files", "anchors", "add_anchors")
-_IDS = ("id", "proposal", "task")
+_IDS = ("id", "proposal", "accept", "task")
 _SEARCHES = ("recall", "query", "code")
 
 Call = tuple[str, dict[str, Any]]  # a root, and the arguments as that project takes them
@@ -63,7 +63,7 @@ def _holding(arguments: dict[str, Any], roots: list[str], has: Callable[[str, st
     named = next((arguments[key] for key in _IDS if arguments.get(key)), None)
     if named is None or len(roots) == 1:
         return []
-    found = [root for root in roots if has(root, named if isinstance(named, str) else named[0])]
+    found = [root for root in roots if has(root, named if isinstance(named, str) else next(iter(named)))]
     return found or (roots[:1] if "id" in arguments else [])  # which then says that there is no such note
 
 

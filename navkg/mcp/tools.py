@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Any, Literal
 
-from navkg.base.checks import checked_count
 from navkg.base.errors import GitError, InvalidInputError
 from navkg.kb import KnowledgeBase
 from navkg.mcp.session import REPLY_BYTES, ToolSession, framed_reply, is_proposal
@@ -11,10 +10,11 @@ from navkg.render import code, entities, inbox, notes, specs, tasks
 
 _NOTHING = "Nothing matches. Other words may, and the query tool also searches tasks and documents."
 _HOW_TO_REVIEW = (
-    "These are unreviewed. For each, read the evidence (show has all of it) and check it against today's code. If it "
-    "still holds and would save someone a mistake, capture it with proposal=ID and a summary of one sentence that "
-    "stands alone; its anchors come along. Drop the others with resolve, whose id takes several with spaces between."
+    "These are unreviewed. For each, read the evidence (show has all of it) and check it against today's code. Keep it "
+    "if it still holds and would save someone a mistake. Settle them all in one call of resolve: accept={ID: a summary "
+    "of one sentence that stands alone}, and id=the others, with spaces between."
 )
+_MOST_PROPOSALS = 15  # with their evidence and code, more might not fit a reply
 _USUAL_LIMIT = 5
 _MAX_DEPENDENTS = 50
 _Action = Literal["search", "relations", "traverse", "impact", "spec", "validate", "contract"]
@@ -48,16 +48,19 @@ class ReadingTools(ToolSession):
         text: str = "",
         kind: str | None = None,
         limit: int = 10,
+        page: int = 1,
         all_projects: bool = False,
         hub: bool = False,
         agent: str | None = None,
     ) -> str:
         """Search entities and every kind of note (memory, task, sop, system, spec), resolved too. hub: the whole
         organisation.
-        kind=inbox: lessons proposed from git history and errors, to capture (proposal: ID) or dismiss (resolve)."""
+        kind=inbox: proposed lessons to review, by page."""
         kb = self._kb(agent)
-        if kind == "inbox":
-            return _proposals(kb, limit)
+        if kind in ("inbox", "inbox-exchanges"):
+            return _proposals(kb, page, limit, exchanges=kind != "inbox")
+        if page != 1:
+            raise InvalidInputError("only kind=inbox has pages; raise the limit instead")
         if hub:
             hits = kb.hub.query(text, kind=kind, limit=limit)
         else:
@@ -85,13 +88,15 @@ class ReadingTools(ToolSession):
         return framed_reply(reply) if reply else "Nothing found."
 
 
-def _proposals(kb: KnowledgeBase, limit: int) -> str:
+def _proposals(kb: KnowledgeBase, number: int, limit: int, *, exchanges: bool) -> str:
     """With what is new in git's history, since an agent may have no other way to run `learn`."""
-    with suppress(GitError):
-        kb.learn()
-    if not (proposals := kb.inbox.list()):
+    if number == 1 and not exchanges:  # or the order could change between pages
+        with suppress(GitError):
+            kb.learn()
+    page = kb.inbox.page(number, min(limit, _MOST_PROPOSALS), exchanges=exchanges)
+    if not (text := inbox.listing(page, "page=", "kind=inbox-exchanges")):
         return "The inbox is empty."
-    return f"{framed_reply(inbox.listing(proposals, checked_count('the limit', limit)))}\n{_HOW_TO_REVIEW}"
+    return framed_reply(text) + (f"\n{_HOW_TO_REVIEW}" if page.proposals and not exchanges else "")
 
 
 def _answer(kb: KnowledgeBase, action: _Action, target: str, text: str, data: dict[str, Any]) -> str:

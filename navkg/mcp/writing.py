@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, cast, get_args
 
-from navkg.base.errors import InvalidInputError, NotFoundError
+from navkg.base.errors import InvalidInputError, NotFoundError, Remedy
 from navkg.base.escaping import escape_tags
 from navkg.context.formats import percent
 from navkg.kb import KnowledgeBase
 from navkg.mcp.session import ToolSession, framed_reply, is_proposal
 from navkg.model import Note
 from navkg.notes.layout import SPECS
-from navkg.render import anchors, notes, specs, tasks
+from navkg.render import anchors, inbox, notes, specs, tasks
 from navkg.specs import schema
 from navkg.write.capture import Captured
 
@@ -23,7 +23,7 @@ class WritingTools(ToolSession):
     def capture(
         self,
         summary: str,
-        type: _Type,
+        type: _Type | None = None,
         body: str = "",
         concepts: list[str] | None = None,
         anchors: list[str] | None = None,
@@ -53,6 +53,9 @@ class WritingTools(ToolSession):
         approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others.
         personal: only for this user, in this repository or all."""
         kb = self._kb(agent)
+        if type is None and not proposal:
+            raise InvalidInputError(f"give a type: {', '.join(get_args(_Type))}")
+        type = type or cast(_Type, kb.inbox.show(proposal or "").type)
         given: dict[str, Any] = _given(
             concepts=concepts,
             anchors=self._paths(anchors),
@@ -140,11 +143,22 @@ class WritingTools(ToolSession):
         note = self._kb().confirm(id)
         return _done(f"Confirmed at {percent(note)}:", note) + _rests_on(note)
 
-    def resolve(self, id: str, reason: str | None = None, superseded_by: str | None = None) -> str:
-        """Retire a memory that is no longer true. To replace it, capture first and give that id."""
-        if is_proposal(id):
-            dropped = self._kb().inbox.dismiss(id.replace(",", " ").split())
-            return f"Dismissed {', '.join(proposal.id for proposal in dropped)}"
+    def resolve(
+        self,
+        id: str = "",
+        reason: str | None = None,
+        superseded_by: str | None = None,
+        accept: dict[str, str] | None = None,
+    ) -> str:
+        """Retire a memory that is no longer true. To replace it, capture first and give that id. Also settles
+        proposals."""
+        if accept or is_proposal(id):
+            done = self._kb().inbox.settle(accept, id.replace(",", " ").split())
+            if done.refused:
+                raise NotFoundError(inbox.settled(done), Remedy.LIST_INBOX)
+            return escape_tags(inbox.settled(done))
+        if not id:
+            raise InvalidInputError("give the id of a memory, or proposals to dismiss (id) or accept")
         note = self._kb().resolve(id, reason=reason, superseded_by=superseded_by)
         return f"{_done('Resolved', note)}\n{framed_reply(notes.compact(note))}"
 

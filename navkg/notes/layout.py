@@ -15,6 +15,7 @@ MEMORIES = f"{KNOWLEDGE}/memories"
 CONCEPTS = f"{KNOWLEDGE}/concepts"
 LABELS = f"{CONCEPTS}/labels"
 TURNS = f"{KNOWLEDGE}/turns"
+DISMISSED = f"{KNOWLEDGE}/dismissed"
 GRAPH_PATH = f"{KNOWLEDGE}/graph.json"
 KNOWLEDGE_FOLDERS = (f"{MEMORIES}/", f"{CONCEPTS}/", f"{TURNS}/")
 TASKS = ".agent/tasks"

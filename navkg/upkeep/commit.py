@@ -58,7 +58,8 @@ def _is_knowledge(path: str) -> bool:
         f"{layout.KNOWLEDGE}/.gitattributes",
         layout.GRAPH_PATH,
     )
-    return in_note_folder or layout.is_loose_document(path) or path in own or path.startswith(f"{layout.TEMPLATES}/")
+    folders = (f"{layout.TEMPLATES}/", f"{layout.DISMISSED}/")
+    return in_note_folder or layout.is_loose_document(path) or path in own or path.startswith(folders)
 
 
 def _message(project: Project, changes: dict[str, str], subject: str | None) -> str:
@@ -66,6 +67,8 @@ def _message(project: Project, changes: dict[str, str], subject: str | None) -> 
     lines = [f"{verb} {_described(project, path, verb)}" for path, verb in list(verbs.items())[:_MAX_LISTED]]
     if len(verbs) > _MAX_LISTED:
         lines.append(f"and {len(verbs) - _MAX_LISTED} more")
+    if any(path.startswith(f"{layout.DISMISSED}/") for path in changes):
+        lines.append("Record which proposals were dismissed")
     if not subject and len(lines) == 1:
         subject = shortened(lines[0], _SUBJECT_CHARACTERS)
     elif not subject:

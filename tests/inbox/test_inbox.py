@@ -44,7 +44,10 @@ def test_it_lists_the_best_first_with_their_evidence(filled):
     first, second = filled.json("inbox")
     assert first.items() >= {"id": REVERT.id, "origin": "revert", "commit": COMMIT, "text": REVERT.text}.items()
     assert (second["summary"], second["anchors"], second["commit"]) == (COMMENT.summary, [], None)
-    assert "  | The gateway retries a whole batch." in filled.run("inbox").stdout
+    assert (
+        "  | The gateway retries a whole batch.\n  today in pay.py:\n      1 | def charge(cart):"
+        in filled.run("inbox").stdout
+    )
 
 
 def test_a_proposal_is_nowhere_else(filled):
