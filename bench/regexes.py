@@ -23,7 +23,7 @@ _USES = {*_FLAGS_AT, "subn"} - {"compile"}
 _CHARACTERS = " a0\nA-_./*#:`\"'[(<{\\|=é\t"
 _LENGTH = 2_000
 _GROWTH = 6  # so linear time grows 6 times, and quadratic time 36
-_NOTICEABLE_SECONDS = 0.0005
+_NOTICEABLE_SECONDS = 0.0001  # well under what the quickest quadratic pattern takes on an idle machine
 _GIVE_UP_SECONDS = 0.2
 
 
@@ -133,13 +133,15 @@ def worst_case(use: Use, breadth: int) -> str | None:
     for start, run in sorted(case for case in cases if case[1]):
         for end in ("\0", "\n\0"):
             short, long = (start + run * (size // len(run)) + end for size in (_LENGTH, _LENGTH * _GROWTH))
-            if _seconds(use, short) > _NOTICEABLE_SECONDS and all(_grows(use, short, long) for _ in range(3)):
+            if _seconds(use, short) > _NOTICEABLE_SECONDS and _grows(use, short, long):
                 return f"{start!r} + {run!r} * n + {end!r}"
     return None
 
 
 def _grows(use: Use, short: str, long: str) -> bool:
-    return _seconds(use, long) >= 3 * _GROWTH * _seconds(use, short)
+    """Load only ever adds CPU time, up to double, so the quickest run of each counts."""
+    limit = 3 * _GROWTH * min(_seconds(use, short) for _ in range(3))
+    return all(_seconds(use, long) >= limit for _ in range(3))
 
 
 def _seconds(use: Use, text: str) -> float:

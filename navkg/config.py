@@ -53,6 +53,7 @@ def parse_settings(data: bytes) -> dict[str, Any]:
     try:
         document = json.loads(data) if data.strip() else {}
     except (ValueError, RecursionError) as error:
+        decode(data).whole(CONFIG_PATH)  # a stray byte is the likelier cause
         raise InvalidInputError(f"{CONFIG_PATH} is not valid JSON: {error}") from None
     if not isinstance(document, dict) or not isinstance(document.get("knowledge_graph") or {}, dict):
         raise InvalidInputError(f"{CONFIG_PATH} must be a JSON object, and so must its `knowledge_graph`")

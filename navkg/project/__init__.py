@@ -10,17 +10,11 @@ from navkg.base.errors import BusyError, InvalidInputError, NavkgError
 from navkg.base.paths import below, is_inside
 from navkg.base.text import decode, short_digest, with_slashes
 from navkg.config import CONFIG_PATH, Config, parse_config
+from navkg.project.bases import has_base, is_marked_base
 from navkg.project.budget import UNLIMITED, Budget
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
-
-# Other tools keep an .agent folder too. Only navkg and Navigator put these in it.
-_MARKS = (
-    ".nav-config.json", "knowledge/memories", "knowledge/graph.json", "knowledge/concepts", "DEVELOPMENT-README.md",
-    ".context-markers", "sops", "system",
-)  # fmt: skip
-_OF_OTHER_TOOLS = ("rules", "workflows", "skills")
 
 
 class Project:
@@ -186,26 +180,6 @@ def roots_above(start: str, *, leave_submodule: bool = True) -> list[str]:
     with_agent = [folder for folder in folders if os.path.isdir(os.path.join(folder, ".agent"))]
     roots = [*filter(is_marked_base, with_agent)] or [*filter(has_base, with_agent)][:1]
     return roots if in_repository else roots[:1]
-
-
-def has_base(root: str) -> bool:
-    if is_marked_base(root) or _holds(root, ("tasks",)):
-        return True
-    return os.path.isdir(os.path.join(root, ".agent")) and not _holds(root, _OF_OTHER_TOOLS)
-
-
-def is_marked_base(root: str) -> bool:
-    """Whether its .agent can't be another tool's. An empty one was made by hand, to start a base there."""
-    try:
-        return os.path.isdir(folder := os.path.join(root, ".agent")) and (
-            _holds(root, _MARKS) or not os.listdir(folder)
-        )
-    except OSError:
-        return False
-
-
-def _holds(root: str, names: Sequence[str]) -> bool:
-    return any(os.path.lexists(os.path.join(root, ".agent", name)) for name in names)
 
 
 def _is_submodule(top: str) -> bool:

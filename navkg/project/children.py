@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from navkg.base.paths import GENERATED, NOT_SOURCE_FOLDERS, SAMPLES, TEST_DATA, TESTS, VENDORED, is_folder_of
-from navkg.project import is_marked_base
+from navkg.project.bases import is_marked_base
 
 _NOT_ENTERED = (TESTS, TEST_DATA, SAMPLES, GENERATED)
 _DEPTH = 3
