@@ -4,7 +4,7 @@ import pytest
 
 from navkg import NavkgError
 from navkg.inbox.proposal import Proposal, key_of, line_digest
-from tests.conversations.talk import Talk
+from tests.conversations.talk import rounding
 from tests.inbox.test_inbox import COMMENT, REVERT, offer
 from tests.support import Repo
 
@@ -56,11 +56,11 @@ def test_no_code_is_shown_that_git_keeps_private(repo, file, rule):
 
 def test_pages_hold_every_proposal_once_and_exchanges_come_after(repo):
     offer(repo, *(many := [numbered(at) for at in range(25)]))
-    Talk(repo).ask("Never spray the wasps at noon")
+    rounding(repo).hook("stop")
     pages = [[one["id"] for one in repo.json("inbox", "--page", page)] for page in "123"]
     assert pages == [[one.id for one in many[:20]], [one.id for one in many[20:]], []]
     first, last = repo.run("inbox").stdout, repo.run("inbox", "--page", "2").stdout
-    assert "--page 2" in first and "wasps" not in first and "1 exchange " in last
+    assert "--page 2" in first and "exchange" not in first and "1 exchange " in last
     assert "no page 3" in repo.run("inbox", "--page", "3").stdout
     assert repo.json("inbox")[-1:] == repo.json("inbox", "--exchanges") and len(repo.json("inbox")) == 26
     repo.kb.inbox.dismiss(repo.kb.inbox.list()[-1].id)
