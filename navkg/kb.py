@@ -105,6 +105,13 @@ class KnowledgeBase(Reading, Writing):
         """Whether `root` has a knowledge base."""
         return self._session.project().exists()
 
+    @property
+    def projects_below(self) -> list[str]:
+        """The roots of the projects in the folders below `root`, as in a workspace."""
+        from navkg.project.children import roots_below
+
+        return roots_below(self._session.root)
+
     def init(
         self,
         *,

@@ -6,6 +6,11 @@ from navkg.base.errors import InvalidInputError
 from navkg.base.text import SavedText, decode, readable
 
 WINDOWS_1252 = "windows-1252"
+LEGACY_ENCODINGS = (
+    *(f"cp{page}" for page in (*range(1250, 1259), 437, 850, 852, 866, 874, 932, 949, 950)),
+    *(f"iso8859-{part}" for part in (2, 5, 6, 7, 8, 9, 13, 15)),
+    *("koi8-u", "mac-roman", "euc-jp", "gb18030"),
+)
 _STRAYS = "[\udc80-\udcff]+"
 _WORD = "[^\0-/]+"  # no character of several bytes has one of these in it
 

@@ -4,7 +4,18 @@ from typing import Any
 
 import click
 
-from navkg.cli.common import agent_option, choice_option, command, count_option, emit, kb, listed, semantic_option
+from navkg.cli.common import (
+    agent_option,
+    choice_option,
+    command,
+    count_option,
+    emit,
+    kb,
+    listed,
+    semantic_option,
+    setting,
+)
+from navkg.cli.terminal import search_each
 from navkg.model import KINDS, MEMORY_TYPES
 from navkg.render import notes as render
 
@@ -54,7 +65,7 @@ def recall(text: tuple[str, ...], format: str, **options: Any) -> None:
     if not (text or any(options[name] for name in ("concepts", "files", "auto", "type", "since"))):
         raise click.UsageError("Give some TEXT, --concepts, --files, --since or --auto.")
     options |= {name: listed(options[name]) for name in ("concepts", "files", "projects")}
-    hits = kb().recall(" ".join(text), **options)
+    hits = search_each(kb(), lambda one: one.recall(" ".join(text), **options), setting("agent"))
     emit(hits, render.recalled(hits, format))
 
 
@@ -84,7 +95,9 @@ def query(text: tuple[str, ...], projects: tuple[str, ...], hub: bool, **options
         filters = {name: options[name] for name in ("kind", "type", "limit", "explain")}
         hits = kb().hub.query(" ".join(text), projects=listed(projects), **filters)
     else:
-        hits = kb().query(" ".join(text), projects=listed(projects), **options)
+        hits = search_each(
+            kb(), lambda one: one.query(" ".join(text), projects=listed(projects), **options), setting("agent")
+        )
     emit(hits, render.grouped(hits))
 
 

@@ -1,14 +1,18 @@
 """The knowledge base as a shell has it, and printing. Nothing here needs click."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Self
 
+from navkg.base.errors import NavkgError
 from navkg.base.escaping import for_terminal
 from navkg.base.secrets import withheld
+from navkg.base.text import with_slashes
 from navkg.kb import KnowledgeBase
+from navkg.model import GLOBAL, Hit
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -61,6 +65,28 @@ def shell_base(progress: ProgressBar | None, root: str | None = None, agent: str
             say(f"navkg: warning: {message}")
 
     return KnowledgeBase(root or ".", agent=agent, on_warning=warn, on_progress=progress, from_current_folder=True)
+
+
+def search_each(
+    base: KnowledgeBase, search: Callable[[KnowledgeBase], list[Hit]], agent: str | None = None
+) -> list[Hit]:
+    """From above several projects, each one's hits. Their `project` is its folder, as `--root` takes it."""
+    if base.exists:
+        return search(base)
+    hits: list[Hit] = []
+    roots, failures = base.projects_below, 0
+    for root in roots:
+        name = with_slashes(os.path.relpath(root))
+        try:
+            found = search(shell_base(None, root, agent))
+        except NavkgError as error:  # one project's fault costs no other its say
+            if (failures := failures + 1) == len(roots):
+                raise
+            say(f"navkg: warning: {name}: {error}")
+            continue
+        named = (hit if hit.personal == GLOBAL else hit.replace(project=hit.project or name) for hit in found)
+        hits += [hit for hit in named if (hit.project, hit.id) not in {(one.project, one.id) for one in hits}]
+    return hits if roots else search(base)
 
 
 def print_text(text: str | Callable[[], str]) -> None:

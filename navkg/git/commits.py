@@ -249,6 +249,13 @@ def main_line(root: str, timeout: float | None = None) -> list[str]:
     return []
 
 
+def is_on_side_branch(root: str) -> bool:
+    """Whether a branch is checked out, and another than the main line."""
+    name = line(root, "symbolic-ref", "--quiet", "HEAD", ok=(0, 1)).removeprefix("refs/heads/")
+    own = ("HEAD", *(f"refs/remotes/{remote}/{name}" for remote in _REMOTES))
+    return bool(name) and not any(ref in own for ref in main_line(root))
+
+
 def fork_point(root: str, others: list[str], timeout: float | None = None) -> str | None:
     """The latest commit that HEAD shares with any of `others`; None if this clone has none."""
     return git(root, "merge-base", "HEAD", *others, ok=(0, 1, 128), timeout=timeout).decode().strip() or None

@@ -41,6 +41,13 @@ def staged_blobs(root: str) -> dict[str, str]:
     return blobs
 
 
+def submodule_commits(root: str, commit: str | None = None) -> dict[str, str]:
+    """The commit that each submodule is at, by its folder: in `commit`, or else as staged."""
+    listing = ("ls-tree", "-r", "-z", commit) if commit else ("ls-files", "--stage", "-z")
+    rows = (row.partition("\t") for row in fields(git(root, *listing, env={} if commit else _index())))
+    return {path: details.split()[2 if commit else 1] for details, _, path in rows if details.startswith("160000")}
+
+
 def read_blobs(root: str, names: Iterable[str], *, fetch: bool = True) -> Iterator[bytes | None]:
     """The content of each object, named by id or as `REV:PATH`; None for one that is missing or no file.
 

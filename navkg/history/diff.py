@@ -66,7 +66,7 @@ def branch_diff(cache: Cache, base: str | None, scope: Scope, *, strict: bool = 
         require_readable(cache, every_source=True)
         require_placed(project, rules)
         if base is None and start and start == commits.head(project.root) and (not files or os.environ.get("CI")):
-            _report_no_commit(project)
+            _require_other_base(project.root)
     code = [path for path in files if not path.startswith(".agent/")]
     before, after = _knowledge(cache, start, scope, set(files))
     kept = [(before[key], now) for key, now in after.items() if key in before]
@@ -86,7 +86,7 @@ def branch_diff(cache: Cache, base: str | None, scope: Scope, *, strict: bool = 
             with_freshness(cache, (recast(ConstraintOnFiles, note) for note in applying(cache, scope, files=code)))
         ),
         affected=tuple(affected(cache, scope, set(files), old_code, WorkingTree(project))),
-        breaches=tuple(on_branch(project, rules, start, code)),
+        breaches=tuple(on_branch(project, rules, start, code, strict=strict)),
     )
 
 
@@ -99,12 +99,16 @@ def _require_main_line(root: str) -> None:
         raise GitError(f"nothing was checked: there is no {(named or 'main')[:80]} branch here; {_NEEDS_BASE}")
 
 
-def _report_no_commit(project: Project) -> None:
-    """A shallow clone of one branch takes that for the main one."""
+def _require_other_base(root: str) -> None:
+    """HEAD is its own base, which is right only for a branch with no commit yet.
+
+    A shallow clone of one branch takes that for the main one.
+    """
     message = "no commit was checked: HEAD is its own base"
-    if commits.is_shallow(project.root):
+    if commits.is_shallow(root):
         raise GitError(f"{message} in this shallow clone; {_NEEDS_BASE}")
-    project.warn(f"{message}; give BASE to check earlier commits")
+    if not commits.is_on_side_branch(root):
+        raise GitError(f"{message}; give BASE, such as HEAD~1 or the commit from before the push")
 
 
 def _start(project: Project, base: str | None) -> str | None:

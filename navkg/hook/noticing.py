@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ParamSpec
 
 from navkg.base.errors import NavkgError
 from navkg.hook.hosts import Call
-from navkg.inbox.place import LOGS, inbox_path
+from navkg.inbox.place import LOGS, RAW_LOGS, inbox_path
 from navkg.inbox.proposal import Proposal, digest
 from navkg.project import Project
 
@@ -39,6 +39,11 @@ class Noticing:
     def __init__(self, project: Project, call: Call) -> None:
         self._project, self._call = project, call
         self._conversation = digest(call.session)
+        with suppress(NavkgError, OSError):
+            if os.path.isdir(inbox_path(project, RAW_LOGS)):
+                from navkg.inbox.store import erase_raw_text
+
+                erase_raw_text(project)
 
     @_harmless
     def failure(self, command: str, output: str) -> str:

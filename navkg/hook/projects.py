@@ -34,18 +34,19 @@ class Projects:
         return sorted(dict.fromkeys(found), key=lambda root: root not in self.own)
 
     def of_conversation(self) -> list[str]:
-        """Those around each of the agent's folders, or else below it."""
+        """Those around each of the agent's folders, or else below it. At start-up, both."""
         if self._is_given:
             return self.own
-        found = list(self._around)
-        for folder in (folder for folder, roots in self._above.items() if not roots):
+        found, is_start = list(self._around), self._call.hook in ("session-start", "compact")
+        for folder in (folder for folder, roots in self._above.items() if is_start or not roots):
             from navkg.project.children import roots_below
             from navkg.project.identity import home
 
             # Of a project's worktrees one speaks, the main one if it is there.
             below = sorted(roots_below(folder), key=lambda root: root == home(root))
-            found += sorted({home(root): root for root in below}.values())
-        if self._call.hook in ("session-start", "compact"):
+            speaking = set(map(home, self._around))
+            found += sorted({home(root): root for root in below if home(root) not in speaking}.values())
+        if is_start:
             from navkg.hook import continuity, visits
 
             found += visits.roots(continuity.conversation_of(self._call))

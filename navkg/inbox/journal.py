@@ -6,6 +6,7 @@ Hooks run side by side and are killed at will, so a log is only ever added to, a
 import json
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -37,6 +38,15 @@ class Journal:
             if file.tell() > _MOST_BYTES:
                 file.truncate(0)
             file.write(json.dumps({"at": round(time.time()), **entry}).encode() + b"\n")
+
+    def take_in(self, path: str, change: Callable[[Entry], Entry]) -> None:
+        """The entries of the log at `path`, which goes."""
+        make_private(os.path.dirname(self._path))
+        with open(path, "rb") as old, open(self._path, "ab") as file:
+            for line in old:
+                with suppress(ValueError, AttributeError, TypeError):  # a line that a kill cut short
+                    file.write(json.dumps(change(json.loads(line))).encode() + b"\n")
+        os.unlink(path)
 
     def claim(self, what: str) -> bool:
         """True for the first hook to ask, and for no other."""

@@ -11,7 +11,8 @@ from navkg.index.private import INBOX, kept_path
 from navkg.project import Project
 
 KEPT_SECONDS = 30 * 24 * 3600
-LOGS = "logs"
+LOGS = "journals"
+RAW_LOGS = "logs"  # from an older navkg, which kept commands as they were typed
 _IGNORE = ".gitignore"
 
 

@@ -8,12 +8,13 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from navkg.base import files
 from navkg.base.errors import NavkgError, NotFoundError, Remedy
 from navkg.base.text import one_line, shortened, storable, without_debris
-from navkg.inbox.place import KEPT_SECONDS, inbox_folders, make_private, writable_folder
+from navkg.inbox.place import KEPT_SECONDS, RAW_LOGS, inbox_folders, inbox_path, make_private, writable_folder
 from navkg.inbox.proposal import ID_PREFIX, Proposal
 from navkg.inbox.redact import WITHHELD, redacted
 from navkg.index.cache import Cache
@@ -67,6 +68,7 @@ def put(cache: Cache, proposal: Proposal) -> bool:
 
 def waiting(cache: Cache) -> list[Proposal]:
     """Best first, without those that a memory was made of, or says. Those past their time are deleted."""
+    erase_raw_text(cache.project)
     paths, settled = _files(cache.project, "proposals"), cache.field_values("origin")
     for id in [*_files(cache.project, "closed"), *_dismissed(cache.project)]:
         if path := paths.pop(f"{id}.json", None):  # it was closed in a sandbox, or by a teammate
@@ -74,6 +76,24 @@ def waiting(cache: Cache) -> list[Proposal]:
     stored = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
     found = (_storable(cache.project, each) for each in stored if each)  # an older navkg took out less
     return best_first(each for each in found if each and each.key not in settled and not _is_said(cache, each))
+
+
+def erase_raw_text(project: Project) -> None:
+    """What an older navkg kept may hold passwords: its proposals and logs are masked."""
+    if not os.path.isdir(logs := inbox_path(project, RAW_LOGS)):
+        return
+    from navkg.inbox.journal import Journal
+    from navkg.inbox.struggles import remasked_entry
+
+    with suppress(OSError):  # as in a sandbox; the next call outside does it
+        for path in _files(project, "proposals").values():
+            if (old := _read(path)) and (safe := _storable(project, old)):
+                files.replace_file(path, json.dumps({**(_json(path) or {}), **vars(safe)}).encode(), mode=0o600)
+            else:
+                _delete(path)
+        for name in os.listdir(logs):
+            Journal(project, name).take_in(os.path.join(logs, name), partial(remasked_entry, project.root))
+        os.rmdir(logs)
 
 
 def named(proposals: list[Proposal], typed: str) -> Proposal:

@@ -161,6 +161,17 @@ def remasked(root: str, proposal: Proposal) -> Proposal:
     )
 
 
+def remasked_entry(root: str, entry: Entry) -> Entry:
+    """The same for an entry of a log."""
+    for name in entry.keys() & {"failed", "ran"}:
+        entry[name] = _kept((masked := Masked(root, entry[name])).text)
+        if "symptom" in entry:
+            entry["symptom"] = _kept(masked.without_echoes(entry["symptom"]))
+    for at, (label, colon, rest) in enumerate(step.partition(": ") for step in entry.get("steps", ())):
+        entry["steps"][at] = label + colon + (_kept(Masked(root, rest).text) if label in _COMMAND_LABELS else rest)
+    return entry
+
+
 def _is_telling(symptom: str) -> bool:
     """With its one name masked, it would match every error of its kind."""
     from navkg.failures.lines import is_specific, phrase

@@ -14,7 +14,7 @@ from navkg.base.text import UNREADABLE
 from navkg.model import Anchor, follows_this_code
 from navkg.project.budget import OutOfTimeError
 from navkg.rules.in_force import EXISTING, Rule, stated
-from navkg.rules.lines import Match, is_western, matches, text_of
+from navkg.rules.lines import Match, matches, other_readings, text_of
 
 # Of several equal lines in a file, the new one is that whose neighbours are new to it.
 _IN_PLACE = [attrgetter("path", "key", *beside) for beside in (("above", "below"), ("above",), ("below",), ())]
@@ -72,9 +72,7 @@ class Reach:
         return [one for one in in_file if not one.symbol or has_line(one.path, one.symbol)]
 
 
-def matching(
-    rules: Sequence[Rule], tree: Tree, paths: Iterable[str], warn: Callable[[str], None] | None = None
-) -> list[list[Match]]:
+def matching(rules: Sequence[Rule], tree: Tree, paths: Iterable[str]) -> list[list[Match]]:
     """For each rule, the lines of these files that hold its text, within its reach or not."""
     code = sorted(path for path in paths if ".agent" not in path.split("/"))
     found: list[list[Match]] = [[] for _ in rules]
@@ -82,9 +80,7 @@ def matching(
         text = text_of(data)
         former = text_of(as_formerly_read(data)) if data and UNREADABLE in text else ""
         for rule, lines in zip(rules, found, strict=True):
-            lines += matches(rule, path, text, former)
-            if warn and former and not all(map(is_western, rule.patterns)):
-                warn(f"{path} is not UTF-8, so {rule.note.id} could not be checked there; save it as UTF-8")
+            lines += matches(rule, path, text, former, other_readings(data, rule.patterns) if data and former else ())
     return found
 
 

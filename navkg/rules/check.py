@@ -16,6 +16,7 @@ from navkg.model import follows_this_code
 from navkg.project import Project
 from navkg.recall.files import Touch
 from navkg.rules.added import Reach, added, matching
+from navkg.rules.bumps import bumps
 from navkg.rules.in_force import Rule
 from navkg.rules.lines import Match, key_of
 
@@ -38,14 +39,19 @@ def in_commit(project: Project, rules: Sequence[Rule], changed: Iterable[str]) -
     if not rules:
         return []
     after = GitTree(project, "HEAD", staged.staged_blobs(project.root))
-    return _breaches(_added(rules, Checker(after), changed, _parents(project, commits.head(project.root))))
+    head = commits.head(project.root)
+    found = _added(rules, Checker(after), changed, _parents(project, head))
+    return _breaches([*found, *_in_submodules(project, rules, head, strict=True)])
 
 
-def on_branch(project: Project, rules: Sequence[Rule], start: str | None, changed: Iterable[str]) -> list[Breach]:
+def on_branch(
+    project: Project, rules: Sequence[Rule], start: str | None, changed: Iterable[str], *, strict: bool = False
+) -> list[Breach]:
     """In the working tree, since the commit `start`."""
     if not rules:
         return []
-    return _breaches(_added(rules, Checker(WorkingTree(project)), _files(project, changed), _parents(project, start)))
+    found = _added(rules, Checker(WorkingTree(project)), _files(project, changed), _parents(project, start))
+    return _breaches([*found, *_in_submodules(project, rules, start, strict=strict)])
 
 
 def require_placed(project: Project, rules: Sequence[Rule]) -> None:
@@ -82,7 +88,7 @@ def in_edits(project: Project, rules: Sequence[Rule], edits: Sequence[Touch]) ->
         changed = commits.changed_since(project.root, head, project.budget.code.timeout())
     parents = _parents(project, head, fetch=False)
     if folders := worktree.inner_repositories(project.root, written):
-        parents[0] = WithSubmodules(project, head, folders)
+        parents[0] = WithSubmodules(project, head, dict.fromkeys(folders, "HEAD"))
         for folder in folders:
             root = project.path(folder)
             inner = commits.changed_since(root, commits.head(root), project.budget.code.timeout())
@@ -113,7 +119,7 @@ def _added(
 ) -> list[tuple[Rule, Match]]:
     """A line is added if it is new to every parent."""
     paths = set(paths)
-    held = matching(rules, checker.tree, paths, checker.tree.project.warn)
+    held = matching(rules, checker.tree, paths)
     now = [(rule, lines) for rule, lines in zip(rules, held, strict=True) if lines]
     if not now:
         return []
@@ -125,6 +131,26 @@ def _added(
         reach = Reach(rule, checker)
         new = [set(added(reach, lines, had[at], parent)) for parent, had in zip(parents, old, strict=True)]
         found += [(rule, line) for line in set.intersection(*new)]
+    return found
+
+
+def _in_submodules(
+    project: Project, rules: Sequence[Rule], start: str | None, *, strict: bool
+) -> list[tuple[Rule, Match]]:
+    """The lines that come with moving a submodule on. No hook of this repository saw them committed."""
+    found: list[tuple[Rule, Match]] = []
+    for bump in bumps(project, [start, *staged.being_merged(project.root)] if start else []):
+        if not (binding := bump.binding(rules)):
+            continue
+        if bump.files is None:
+            advice = "run `git submodule update --init`, and fetch its history if it is shallow"
+            message = f"{binding[0].note.id} can't be checked: {bump.folder} lacks the commits to compare; {advice}"
+            if strict:
+                raise GitError(message)
+            project.warn(message)
+            continue
+        after, *before = (WithSubmodules(project, start, {bump.folder: one}) for one in (bump.after, *bump.before))
+        found += _added(binding, Checker(after), bump.files, before)
     return found
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from navkg.base import checks
 from navkg.base.errors import InvalidInputError
-from navkg.base.stray_bytes import WINDOWS_1252
+from navkg.base.stray_bytes import LEGACY_ENCODINGS
 from navkg.base.text import UNREADABLE, composed, decode, storable, with_lf
 from navkg.rules.in_force import Rule
 
@@ -48,9 +48,11 @@ def has_idle_star(pattern: str) -> bool:
     return pattern.replace(r"\*", "x").endswith(" *")
 
 
-def is_western(pattern: str) -> bool:
-    """Whether it can be found in a file that isn't UTF-8."""
-    return composed(pattern).encode(WINDOWS_1252, "ignore").decode(WINDOWS_1252) == composed(pattern)
+def other_readings(data: bytes, patterns: Sequence[str]) -> list[str]:
+    """A file that isn't UTF-8, read in each encoding in which it holds one of these texts."""
+    wanted = [pattern for pattern in patterns if not pattern.isascii()]
+    readings = (with_lf(data.decode(encoding, "replace")) for encoding in (LEGACY_ENCODINGS if wanted else ()))
+    return [text for text in readings if any(_holds(text, pattern) for pattern in wanted)]
 
 
 def text_of(data: bytes | None) -> str:
@@ -59,16 +61,17 @@ def text_of(data: bytes | None) -> str:
     return "" if text.count("\0") * 100 > len(text) or ("\0" in text and UNREADABLE in text) else with_lf(text)
 
 
-def matches(rule: Rule, path: str, text: str, former: str = "") -> list[Match]:
+def matches(rule: Rule, path: str, text: str, former: str = "", others: Sequence[str] = ()) -> list[Match]:
     """The lines that hold a forbidden text, unless a comment excuses them. `former` is read as Windows-1252."""
-    present = [pattern for pattern in rule.patterns if _holds(text, pattern) or _holds(former, pattern)]
+    present = [pattern for pattern in rule.patterns if any(_holds(each, pattern) for each in (text, former, *others))]
     if not present:
         return []
     own_id = rule.note.id.removeprefix(f"{rule.note.project}:")
     lines = ["", *text.split("\n"), ""]
     as_they_were, found = ["", *(former or text).split("\n"), ""], []
+    other_lines = [["", *other.split("\n"), ""] for other in others]
     for number, line in enumerate(lines):
-        readings = {line, as_they_were[number]}
+        readings = {line, as_they_were[number], *(each for other in other_lines for each in other[number : number + 1])}
         pattern = next((pattern for pattern in present for each in readings if _holds(each, pattern)), None)
         if pattern and not (own_id in line and _names(_comment(line), own_id)):
             keys = map(key_of, (line, lines[number - 1], lines[number + 1]))

@@ -53,6 +53,24 @@ def test_a_rule_in_another_projects_instruction_file_is_given_since_the_host_has
     assert "Friday" not in Agent(Repo(above.repo.root / "shop"), "two").ask("Hello")
 
 
+def test_a_top_folder_with_its_own_base_starts_with_its_childrens_constraints_too(above):
+    top = furnished(Repo.create(above.repo.root), "mall")
+    top.git("add", ".agent")
+    top.git("commit", "-qm", "Start")
+    top.git("worktree", "add", "-q", "a-branch")
+    context = above.start()
+    assert [context.count(f"deploy {name}") for name in ("mall", "shop", "bank")] == [1, 1, 1]
+    assert "Friday" not in above.read("shop/pay.py")
+
+
+@pytest.mark.parametrize("command", ["recall", "query"])
+def test_a_search_from_above_asks_each_project(above, command):
+    text = above.repo.run(command, "idempotency key").stdout
+    assert "Refunds of shop" in text and "from services/bank" in text
+    hits = above.repo.json(command, "idempotency key")
+    assert [hit["project"] for hit in hits if hit["id"] == "mem-pay"] == ["services/bank", "shop"]
+
+
 def test_of_a_projects_worktrees_one_speaks(above):
     shop = Repo(above.repo.root / "shop")
     shop.commit_all()

@@ -1,5 +1,7 @@
 """No way to give a password gets it into the inbox, and prose about passwords stays whole."""
 
+import json
+
 import pytest
 
 from navkg.inbox import store
@@ -129,6 +131,17 @@ def test_what_an_older_navkg_stored_is_masked_when_it_is_read_or_accepted(repo):
     note = repo.kb.inbox.accept(old.id)
     written = note.path + (repo.root / note.path).read_text(encoding="utf-8")
     assert "redis-cli -a … ping" in written and "hunter2" not in written and "swordfish" not in written
+
+
+@pytest.mark.parametrize("door", [("inbox",), ("hook", "shell"), ("hook", "prompt")])
+def test_what_an_older_navkg_stored_leaves_the_disk_at_the_first_chance(repo, door):
+    old = Proposal(key="error:1", origin="error", summary="`./login bob hunter2` fails with: FATAL: no ledger")
+    store._save(Project(str(repo.root)), old)
+    logged = {"at": 1, "failed": "./login hunter2", "symptom": "no hunter2", "steps": ["ran: redis-cli -a hunter2"]}
+    repo.write(".git/navkg.inbox/logs/error-1", json.dumps(logged) + "\n")
+    repo.run(*door, input='{"prompt": "Hello", "tool_input": {"command": "make"}}')
+    assert not any(b"hunter2" in path.read_bytes() for path in repo.root.glob(".git/navkg.inbox/*/*"))
+    assert repo.kb.inbox.show(old.id).summary == "`./login …` fails with: FATAL: no ledger"
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,69 @@ def test_accents_match_however_the_file_is_saved(repo):
     (repo.root / "a.py").write_bytes("x = 'cafè'\ny = 'café'\n".encode("latin-1"))
     repo.write("b.py", "y = 'cafe\u0301'\n")
     assert blocked(repo) == [("a.py", 2), ("b.py", 1)]
-    assert "a.py is not UTF-8" in repo.execute(["navkg", "hook", "pre-commit"], 1).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("пароль", "cp1251"), ("пароль", "koi8-r"), ("表示*禁止", "shift_jis"), ("密码", "gbk"), ("hasło", "latin2")],
+)
+def test_any_script_matches_in_its_own_encoding(repo, text, encoding):
+    ban(repo, forbid=text)
+    repo.write("a.py", f"x = '{text[::-1]}'\r\ny = '{text}'\r\n".encode(encoding))
+    assert blocked(repo) == [("a.py", 2)]
+
+
+def test_the_main_branch_is_no_base_for_itself(repo, tmp_path_factory):
+    ban(repo)
+    repo.commit_all()
+    clone = Repo(tmp_path_factory.mktemp("clone"))
+    repo.git("clone", "-q", str(repo.root), str(clone.root))
+    for each in (repo, clone):
+        with pytest.raises(NavkgError, match="its own base"):
+            each.kb.history.diff(strict=True)
+    clone.git("checkout", "-q", "--detach")
+    with pytest.raises(NavkgError, match="its own base"):
+        clone.kb.history.diff(strict=True)
+    clone.git("checkout", "-qb", "work")
+    assert clone.kb.history.diff(strict=True).files == ()
+
+
+def with_library(repo, tmp_path_factory, folder):
+    library = Repo.create(tmp_path_factory.mktemp("library"), init=False)
+    library.write("a.py", "print('old')\n")
+    library.commit_all()
+    repo.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", str(library.root), folder)
+    return Repo(repo.root / folder)
+
+
+@pytest.mark.parametrize(
+    ("folder", "anchors", "binds"),
+    [
+        ("parts/kettle", (), True),
+        ("parts/kettle", ("parts",), True),
+        ("parts/kettle", ("**/*.py",), True),
+        ("parts/kettle", ("src",), False),
+        ("vendor/kettle", (), False),
+        ("vendor/kettle", ("vendor/kettle/a.py",), True),
+    ],
+)
+def test_the_lines_that_a_submodule_brings_are_checked(repo, tmp_path_factory, folder, anchors, binds):
+    repo.write("src/a.py", "x = 1\n")
+    inner = with_library(repo, tmp_path_factory, folder)
+    ban(repo, *anchors)
+    assert blocked(repo) == []
+    repo.commit_all()
+    repo.git("checkout", "-qb", "work")
+    inner.write("a.py", "print('old')\nprint('new')\n")
+    inner.commit_all()
+    assert blocked(repo) == [(f"{folder}/a.py", 2)] * binds
+    repo.commit_all()
+    assert [(one.path, one.line) for one in repo.kb.history.diff(strict=True).breaches] == [
+        (f"{folder}/a.py", 2)
+    ] * binds
+    repo.git("submodule", "deinit", "-f", folder)
+    assert ("git submodule update" in repo.run("diff", "--check", code=int(binds)).stderr) == binds
+    repo.run("diff")
 
 
 def test_a_project_below_the_top_is_checked_from_there(tmp_path):

@@ -102,15 +102,15 @@ class GitTree(Tree):
 
 
 class WithSubmodules(GitTree):
-    """A commit, and the last commit of each of the repositories at `folders` inside it."""
+    """A commit, and a commit of each of the repositories inside it, which `inner` names by their folders."""
 
-    def __init__(self, project: Project, commit: str | None, folders: Iterable[str]) -> None:
+    def __init__(self, project: Project, commit: str | None, inner: dict[str, str]) -> None:
         super().__init__(project, commit or "HEAD", None if commit else {}, fetch=False)
         self._inner = {
             f"{folder}/": GitTree(
-                Project(project.path(folder), budget=project.budget), "HEAD", memo=self.memo, fetch=False
+                Project(project.path(folder), budget=project.budget), inner[folder], memo=self.memo, fetch=False
             )
-            for folder in sorted(folders, reverse=True)  # the innermost first
+            for folder in sorted(inner, reverse=True)  # the innermost first
         }
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
