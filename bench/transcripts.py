@@ -19,6 +19,10 @@ def conversations(repository: str) -> list[list[Event]]:
     return [found[name] for name in sorted(found)]
 
 
+def events_in(path: Path) -> list[Event]:
+    return list(_events(path.stem, _records(path.read_bytes().splitlines())))
+
+
 def write_out(repository: str, folder: Path) -> list[Path]:
     """The transcripts as files, the oldest first."""
     folder.mkdir(parents=True)
@@ -74,7 +78,13 @@ def _events(session: str, records: Iterator[dict[str, Any]]) -> Iterator[Event]:
 def _tool_events(session: str, folder: str, call: dict[str, Any], result: dict[str, Any]) -> Iterator[Event]:
     content = result.get("content") or ""
     output = content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
-    payload = {"session_id": session, "tool_name": call["name"], "tool_input": call["input"], "tool_use_id": call["id"]}
+    payload = {
+        "session_id": session,
+        "cwd": folder,
+        "tool_name": call["name"],
+        "tool_input": call["input"],
+        "tool_use_id": call["id"],
+    }
     if call["name"] == "Bash" and not result.get("is_error"):
         yield "shell", {**payload, "tool_response": {"stdout": output}}
     elif call["name"] == "Bash" and output.startswith("Exit code "):  # the others were never run

@@ -11,7 +11,8 @@ from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.moments import passages
 from navkg.context.packer import Packed, Section, pack
-from navkg.conversations.store import has_any_to_give
+from navkg.conversations.store import closed_ids, has_any_to_give
+from navkg.inbox.watch import listed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
@@ -19,6 +20,8 @@ from navkg.recall import constraints, subjects
 from navkg.sources import projects
 
 _MAX_TASKS = 5
+_MAX_FAILING = 5
+_PITFALL_CHARACTERS = 240
 _MAX_TOPICS = 12
 _MAX_SOPS = 10
 _TITLE_CHARACTERS = 70
@@ -63,7 +66,13 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
         memories=memories,
         passages=passages(cache, [*binding, *memories], ""),
         memory_count=sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope))),
-        map=[*_repeated(cache, scope, instructions), *_map(cache, scope)] if config.auto_surface_relevant else [],
+        map=[
+            *_repeated(cache, scope, instructions),
+            *_failing(cache, scope, [*binding, *memories]),
+            *_map(cache, scope),
+        ]
+        if config.auto_surface_relevant
+        else [],
     )
 
 
@@ -80,6 +89,31 @@ def _repeated(cache: Cache, scope: Scope, instructions: HostInstructions) -> lis
 
     lines = at_start_up(cache, scope, instructions.texts)
     return ["The user has had to say these more than once (their own words, not reviewed):", *lines] if lines else []
+
+
+def _failing(cache: Cache, scope: Scope, given: Sequence[Note]) -> list[str]:
+    """A pitfall that records the error speaks for it, unless it is among those `given` anyway."""
+    is_on = cache.is_personal and cache.project.config.auto_capture_errors
+    if not (lessons := listed(cache.project) if is_on else []):
+        return []
+    closed, said, lines = closed_ids(cache.project), {note.id for note in given}, list[str]()
+    for lesson in lessons:
+        if len(lines) == _MAX_FAILING:
+            break
+        times = f"{lesson.conversations} conversations"
+        if note := _pitfall_on(cache, scope, lesson.symptom):
+            lines += [f"- {shortened(note.summary, _PITFALL_CHARACTERS)} ({times}; {note.id})"] * (note.id not in said)
+            said.add(note.id)
+        elif lesson.works and lesson.id not in closed:
+            lines.append(f"- {lesson.sentence} ({times}; {lesson.id})")
+    return ["These commands keep failing here (noticed on this machine, not reviewed):", *lines] if lines else []
+
+
+def _pitfall_on(cache: Cache, scope: Scope, symptom: str) -> Note | None:
+    from navkg.recall.symptoms import matching
+
+    found = projects.ranked(cache, lambda one: matching(one, scope, "", symptom, _MAX_FAILING))
+    return next((note for note in found if note.type == "pitfall"), None)
 
 
 def _map(cache: Cache, scope: Scope) -> list[str]:

@@ -137,7 +137,7 @@ def exchange_of(matter: Matter, conversation: str, folders: Sequence[str], unkno
         id=id_for(key),
         key=key,
         conversation=digest(conversation),
-        at=_seconds(ruled[-1][0].time) or unknown_time,
+        at=seconds(ruled[-1][0].time) or unknown_time,
         weight=round(weight + _FURTHER_RULING * min(len(ruled) - 1, _MOST_FURTHER), 1),
         summary=_summary(best),
         rules=rules,
@@ -293,7 +293,7 @@ def _inside(path: str, folders: Sequence[str]) -> str:
     return inside if inside.isprintable() and len(inside) < _RULE_CHARACTERS // 2 else ""
 
 
-def _seconds(stamp: str) -> float | None:
+def seconds(stamp: str) -> float | None:
     try:
         return min(datetime.fromisoformat(stamp).timestamp(), time.time())
     except (ValueError, OverflowError, OSError):

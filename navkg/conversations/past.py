@@ -7,8 +7,10 @@ from contextlib import suppress
 from functools import cache, partial
 
 from navkg.base.errors import InvalidInputError
-from navkg.base.record import Record
+from navkg.base.record import Record, recast
 from navkg.conversations import store
+from navkg.conversations.commands import commands
+from navkg.conversations.failing import Failing
 from navkg.conversations.offers import as_proposal, day
 from navkg.conversations.reading import News, keep, news_of
 from navkg.conversations.transcripts import events, head
@@ -35,6 +37,16 @@ class RepeatedRule(Record):
     id: str
 
 
+class FailingCommand(Record):
+    """`fails` and `works` are masked commands in backticks, with their folders where those are what differs."""
+
+    fails: str
+    symptom: str
+    works: str
+    conversations: int
+    id: str
+
+
 class LearnedConversations(Record):
     """Of the `transcripts` found, `read` had something new. `added` are the new exchanges, the surest first."""
 
@@ -42,6 +54,7 @@ class LearnedConversations(Record):
     read: int
     added: tuple[Proposal, ...]
     repeated: tuple[RepeatedRule, ...]
+    failing: tuple[FailingCommand, ...]
     dry_run: bool
 
 
@@ -51,24 +64,31 @@ def learn_conversations(project: Project, given: Sequence[str], *, dry_run: bool
             "conversations are not kept here: the setting remember_conversations or auto_capture_corrections is false"
         )
     paths = list(dict.fromkeys(path for typed in given for path in _files(typed))) if given else transcripts_of(project)
-    closed, read, added = store.closed_ids(project), 0, []
+    closed, read, added, failing = store.closed_ids(project), 0, [], Failing(project)
     with store.opened(project, copy=dry_run) as kept:
         batch: list[News] = []
         for path in with_progress(project, "Reading conversations", paths):
             try:
-                batch += filter(None, [news_of(project, kept, path)])
+                news, has_commands_read = news_of(project, kept, path), failing.read(path)
+                batch += filter(None, [news])
+                read += bool(news or has_commands_read)
             except OSError as error:
                 project.warn(f"{path} is skipped: {error.strerror}")
             if len(batch) == _BATCH or path == paths[-1]:
                 added += keep(kept, batch, closed)
-                read, batch = read + len(batch), []
+                batch = []
         repeated = [
             RepeatedRule(rule=one.rule, conversations=one.conversations, last=day(one.at), id=one.ids[0])
             for one in kept.repeated()
         ]
     proposals = tuple(map(as_proposal, sorted(added, key=lambda exchange: -exchange.weight)))
     return LearnedConversations(
-        transcripts=len(paths), read=read, added=proposals, repeated=tuple(repeated), dry_run=dry_run
+        transcripts=len(paths),
+        read=read,
+        added=proposals,
+        repeated=tuple(repeated),
+        failing=tuple(recast(FailingCommand, one, id=one.id) for one in failing.keep(dry_run=dry_run)),
+        dry_run=dry_run,
     )
 
 
@@ -78,7 +98,7 @@ def _files(given: str) -> list[str]:
         return sorted(path for path in found if path.endswith((".jsonl", ".json")) and os.path.isfile(path))
     if not os.path.isfile(given):
         raise InvalidInputError(f"{given} is neither a file nor a folder")
-    if not (head(given).delegated or any(events(given))):
+    if not (head(given).delegated or any(events(given)) or any(commands(given))):
         raise InvalidInputError(f"{given} is no transcript of Claude Code, Codex, Gemini CLI or Copilot CLI")
     return [given]
 

@@ -40,12 +40,12 @@ class Head(NamedTuple):
 def head(path: str) -> Head:
     conversation, folder, delegated = "", "", "subagents" in path.split(os.sep)[-3:-1]
     with open(path, "rb") as file:
-        for _, (_, record) in zip(range(_HEAD_LINES), _records(file, path), strict=False):
-            inner = _data(record.get("payload") if record.get("type") == "session_meta" else record.get("data"))
+        for _, (_, record) in zip(range(_HEAD_LINES), records(file, path), strict=False):
+            inner = as_data(record.get("payload") if record.get("type") == "session_meta" else record.get("data"))
             named = record.get("sessionId") or inner.get("sessionId") or ("cwd" in inner and inner.get("id"))
             conversation = conversation or str(named or "")
-            folder = str(record.get("cwd") or inner.get("cwd") or _data(inner.get("context")).get("cwd") or "")
-            delegated |= record.get("kind") == "subagent" or "subagent" in _data(inner.get("source"))
+            folder = str(record.get("cwd") or inner.get("cwd") or as_data(inner.get("context")).get("cwd") or "")
+            delegated |= record.get("kind") == "subagent" or "subagent" in as_data(inner.get("source"))
             if folder:
                 break
     if not folder:  # Gemini CLI names it beside the folder of chats
@@ -58,37 +58,37 @@ def events(path: str, start: int = 0) -> Iterator[Event]:
     """From the record at `start` on."""
     with open(path, "rb") as file:
         file.seek(start)
-        for offset, record in _records(file, path):
+        for offset, record in records(file, path):
             with suppress(AttributeError, KeyError, TypeError):
-                for kind, text in _happened(record):
+                for kind, text in happened(record):
                     if isinstance(text, str) and (text.strip() or kind == "stop"):
                         yield Event(kind, text, str(record.get("timestamp") or ""), offset)
 
 
-def _records(file: BinaryIO, path: str) -> Iterator[tuple[int, Data]]:
+def records(file: BinaryIO, path: str) -> Iterator[tuple[int, Data]]:
     if path.endswith(".json"):  # Gemini CLI's earlier form: one document
-        whole = _parsed(file.read(4 * _LINE_BYTES))
+        whole = parsed(file.read(4 * _LINE_BYTES))
         messages = whole.get("messages")
-        yield from ((0, _data(record)) for record in [whole, *(messages if isinstance(messages, list) else ())])
+        yield from ((0, as_data(record)) for record in [whole, *(messages if isinstance(messages, list) else ())])
         return
     offset = file.tell()
     while line := file.readline(_LINE_BYTES):
-        yield offset, _parsed(line)
+        yield offset, parsed(line)
         offset += len(line)
 
 
-def _parsed(line: bytes) -> Data:
+def parsed(line: bytes) -> Data:
     try:
-        return _data(json.loads(line))
+        return as_data(json.loads(line))
     except (ValueError, RecursionError):  # such as a line that is still being written
         return {}
 
 
-def _data(value: object) -> Data:
+def as_data(value: object) -> Data:
     return value if isinstance(value, dict) else {}
 
 
-def _happened(record: Data) -> Found:
+def happened(record: Data) -> Found:
     kind = record.get("type") or record.get("role")
     if kind == "event_msg":
         return _codex(record["payload"])
@@ -99,7 +99,7 @@ def _happened(record: Data) -> Found:
     return _gemini(record, str(kind))
 
 
-def _text(content: Any) -> str:
+def text_of(content: Any) -> str:
     return content if isinstance(content, str) else "\n".join(part.get("text") or "" for part in content or ())
 
 
@@ -114,26 +114,26 @@ def _claude(record: Data, kind: str) -> Found:
     if kind == "attachment":  # what was typed while the agent worked
         attached = record["attachment"]
         if attached["type"] == "queued_command" and attached.get("commandMode", "prompt") == "prompt":
-            yield "user", _text(attached["prompt"])
+            yield "user", text_of(attached["prompt"])
         return
     content = record["message"]["content"]
     parts = [] if isinstance(content, str) else content
     if kind == "assistant" and not record.get("isApiErrorMessage"):
-        yield "agent", _text(content)
+        yield "agent", text_of(content)
         for call in (part for part in parts if part.get("type") == "tool_use"):
             yield from _edited(call["name"], call["input"])
     elif kind == "user":
         for result in (part for part in parts if part.get("type") == "tool_result"):
-            yield from _claude_result(result, _data(record.get("toolUseResult")))
-        text = _text(content)
+            yield from _claude_result(result, as_data(record.get("toolUseResult")))
+        text = text_of(content)
         yield ("stop", "") if text.startswith("[Request interrupted") else ("user", text)
 
 
 def _claude_result(result: Data, details: Data) -> Found:
-    for question, answer in _data(details.get("answers")).items():
+    for question, answer in as_data(details.get("answers")).items():
         yield "agent", question
         yield "answer", answer
-    if result.get("is_error") and (text := _text(result.get("content"))).startswith(_REJECTED):
+    if result.get("is_error") and (text := text_of(result.get("content"))).startswith(_REJECTED):
         yield "stop", ""
         if not (feedback := text.partition(_FEEDBACK)[2]).startswith("The user wants to clarify"):
             yield "user", feedback
@@ -141,11 +141,11 @@ def _claude_result(result: Data, details: Data) -> Found:
 
 def _codex(event: Data) -> Found:
     item = event.get("item") if event["type"] == "item_completed" else event
-    match _data(item):
+    match as_data(item):
         case {"type": "UserMessage", "content": said} | {"type": "user_message", "message": said}:
-            yield "user", _text(said)
+            yield "user", text_of(said)
         case {"type": "AgentMessage", "content": said} | {"type": "agent_message", "message": said}:
-            yield "agent", _text(said)
+            yield "agent", text_of(said)
         case {"type": "turn_aborted"} | {"status": "declined"}:
             yield "stop", ""
         case {"type": "FileChange" | "patch_apply_end", "changes": changes}:
@@ -154,15 +154,15 @@ def _codex(event: Data) -> Found:
 
 def _gemini(record: Data, kind: str) -> Found:
     if kind == "user":
-        yield "user", _text(record.get("displayContent") or record["content"])
+        yield "user", text_of(record.get("displayContent") or record["content"])
     elif kind == "gemini":
-        yield "agent", _text(record["content"])
+        yield "agent", text_of(record["content"])
         for call in record.get("toolCalls") or ():
             if call["status"] == "cancelled":
                 yield "stop", ""
             elif call["status"] == "success":
                 yield from _edited(call["name"], call["args"])
-    elif kind == "info" and _text(record["content"]).startswith("Request cancelled"):
+    elif kind == "info" and text_of(record["content"]).startswith("Request cancelled"):
         yield "stop", ""
 
 

@@ -1,21 +1,18 @@
 """Whether a shell command failed, and what it printed. Most succeed, so this imports next to nothing."""
 
-from navkg.failures.signs import may_show_trouble
+from navkg.failures.results import SHELL_TOOLS, failed_unseen, from_copilot, from_gemini
 from navkg.hook.hosts import Call, as_object, tail
 from navkg.hook.touched import command_of
-from navkg.shell.programs import without_messages
 
-_SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command")
 _TAIL_BYTES = 4 * 1024 * 1024
 _CODE_KEYS = ("exitCode", "exit_code")
 _OUTPUT_KEYS = ("llmContent", "textResultForLlm", "text_result_for_llm", "output", "stdout", "stderr")
-_HIDING = ("|", ";", "\n", "$(", "`", "& ", "! ")
 
 
 def ran_command(call: Call) -> tuple[str, str, bool] | None:
     """The command, its output without the host's own lines, and whether it failed. None if the user stopped it."""
     payload = call.payload
-    if call.text("tool_name", "toolName").lower() not in ("", *_SHELLS) or payload.get("is_interrupt"):
+    if call.text("tool_name", "toolName").lower() not in ("", *SHELL_TOOLS) or payload.get("is_interrupt"):
         return None  # VS Code ignores matchers
     command = command_of(call.arguments)
     if error := call.text("error", "error_message"):
@@ -25,7 +22,7 @@ def ran_command(call: Call) -> tuple[str, str, bool] | None:
     if code is None and call.host == "codex":
         code = _codex_exit_code(call.text("transcript_path"), call.text("tool_use_id"))
     has_exit_code = code is not None or call.host not in ("codex", "copilot", "cursor")  # the others name all but 0
-    return command, output, bool(code) or _failed_unseen(command, output, has_exit_code=has_exit_code)
+    return command, output, bool(code) or failed_unseen(command, output, has_exit_code=has_exit_code)
 
 
 def _result(call: Call) -> tuple[str, int | None]:
@@ -36,32 +33,10 @@ def _result(call: Call) -> tuple[str, int | None]:
     texts = [text for key in _OUTPUT_KEYS if isinstance(text := fields.get(key), str)]
     output = "\n".join(texts) if texts or not isinstance(result, str) else result
     if call.host == "gemini":
-        return _from_gemini(output)
-    rest, _, last = output.rstrip().rpartition("\n")
-    if call.host == "copilot" and last.startswith("<") and " with exit code " in last:
-        return rest, int(not last.endswith(" 0>"))
+        return from_gemini(output)
+    if call.host == "copilot" and (ended := from_copilot(output)):
+        return ended
     return output, next((code for key in _CODE_KEYS if isinstance(code := fields.get(key), int)), None)
-
-
-def _from_gemini(text: str) -> tuple[str, int]:
-    """It reports in labelled lines after the output, and names an exit code or a signal only on failure."""
-    lines = text.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>").split("\n")
-    labels = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
-    failed = False
-    for label in reversed(labels):
-        if lines and lines[-1].startswith(label):
-            value = lines.pop().removeprefix(label)
-            failed |= label in labels[:2] and value not in ("0", "(none)")
-    return "\n".join(lines).removeprefix("Output: "), failed
-
-
-def _failed_unseen(command: str, output: str, *, has_exit_code: bool) -> bool:
-    operators = without_messages(command).replace("&&", "")
-    if (has_exit_code and not any(sign in operators for sign in _HIDING)) or not may_show_trouble(output):
-        return False
-    from navkg.hook.hidden import has_failed
-
-    return has_failed(command, output, has_exit_code=has_exit_code)
 
 
 def _codex_exit_code(transcript: str, call_id: str) -> int | None:

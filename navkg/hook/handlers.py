@@ -147,8 +147,10 @@ class HookHandlers:
             if failed:
                 cures = moments.on_failure(cache, self._scope, storable(command), storable(output), self._call.host)
         line = ""
-        if not (cures.notes or self._is_other):
-            line = self._noticing.failure(command, output) if failed else self._noticing.success(command)
+        if failed and not self._is_other:
+            line = self._noticing.failure(command, output, is_known=bool(cures.notes))
+        elif not self._is_other:
+            line = self._noticing.success(command)
         self._call.cap -= len(line) + 1 if line else 0
         first = self._remind(cures) if failed else ""
         self._call.cap -= len(first.encode(errors="replace")) + 1 if first else 0

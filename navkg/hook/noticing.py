@@ -8,9 +8,11 @@ from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec
 
 from navkg.base.errors import NavkgError
+from navkg.failures.results import FOLDER_KEYS
 from navkg.hook.hosts import Call
 from navkg.inbox.place import LOGS, RAW_LOGS, inbox_path
 from navkg.inbox.proposal import Proposal, digest
+from navkg.inbox.watch import listed, watch
 from navkg.project import Project
 
 # Imported on use: nearly every call has nothing to notice.
@@ -46,17 +48,27 @@ class Noticing:
                 erase_raw_text(project)
 
     @_harmless
-    def failure(self, command: str, output: str) -> str:
-        return self._propose(self._struggles().failed(command, output)) if self._follows_errors() else ""
+    def failure(self, command: str, output: str, *, is_known: bool = False) -> str:
+        """One that `is_known` has a note already, so it is only counted."""
+        if not self._follows_errors():
+            return ""
+        proposal = None if is_known else self._struggles().failed(command, output)
+        return self._propose([*self._tallied(command, output), proposal], invite=not is_known)
 
     @_harmless
     def success(self, command: str) -> str:
-        return self._propose(self._struggles().succeeded(command)) if self._has_had_failure() else ""
+        proposal = self._struggles().succeeded(command) if self._has_had_failure() else None
+        return self._propose([*(self._tallied(command, None) if self._is_awaited(command) else ()), proposal])
 
     @_harmless
     def edit(self, paths: Sequence[str]) -> str:
         if paths and self._has_had_failure():
             self._struggles().edited(paths)
+        if paths and self._conversation in watch(self._project).trying:
+            from navkg.inbox.recurring import changing
+
+            with changing(self._project) as tally:
+                tally.edited(self._conversation)
         return ""
 
     @_harmless
@@ -68,11 +80,14 @@ class Noticing:
         if is_recent or not os.path.isdir(folder):
             return ""
         from navkg.inbox.journal import delete_old_journals
+        from navkg.inbox.recurring import propose
         from navkg.inbox.store import waiting
         from navkg.index.cache import open_cache
 
         delete_old_journals(self._project)
         with open_cache(self._project, personal=True) as cache:
+            if self._project.config.auto_capture_errors:  # a line at start-up outlives the 30 days of its proposal
+                propose(cache, listed(self._project))
             if not (count := len(waiting(cache))):
                 return ""
         with open(stamp, "wb"):
@@ -99,16 +114,51 @@ class Noticing:
 
         return Struggles(self._project, self._conversation, self._call.text("tool_use_id")[:200])
 
-    def _propose(self, proposal: Proposal | None) -> str:
-        if proposal is None:
+    def _is_awaited(self, command: str) -> bool:
+        """Whether its success could be a cure, or the end of a lesson."""
+        watched = watch(self._project)
+        is_trying = self._conversation in watched.trying
+        if not ((is_trying or watched.may_be_in(command)) and self._follows_errors()):
+            return False
+        if self._call.arguments.get("run_in_background") or self._call.arguments.get("is_background"):
+            return False
+        from navkg.inbox.forms import forms_of
+
+        forms = forms_of(self._project.root, command, self._folder())
+        return is_trying or any(shape in watched.shapes for form in forms if form.is_sure for shape in form.shapes)
+
+    def _tallied(self, command: str, output: str | None) -> list[Proposal]:
+        """The proposals that are new or changed once it is counted. A success has no `output`."""
+        from navkg.inbox.recurring import Run, changing, mistake_in
+
+        run = Run(self._conversation, self._call.text("tool_use_id")[:200], time.time(), command, self._folder())
+        mistake = None if output is None else mistake_in(self._project.root, run, output)
+        if output is not None and not mistake and self._conversation not in watch(self._project).trying:
+            return []
+        before = listed(self._project)
+        with changing(self._project) as tally:
+            tally.succeeded(run) if output is None else tally.failed(run, mistake)
+        return [lesson.proposal() for lesson in listed(self._project) if lesson.works and lesson not in before]
+
+    def _folder(self) -> str:
+        given = (self._call.arguments.get(key) for key in FOLDER_KEYS)
+        folder = os.path.join(self._call.text("cwd"), next((each for each in given if isinstance(each, str)), ""))
+        return os.path.realpath(os.path.join(self._project.root, folder))
+
+    def _propose(self, found: Sequence[Proposal | None], *, invite: bool = True) -> str:
+        """Of two on one error, the one that names its cure."""
+        if not any(found):
             return ""
         from navkg.inbox.journal import Journal
         from navkg.inbox.store import put
         from navkg.index.cache import open_cache
 
+        cured = {lesson.key: lesson.proposal() for lesson in listed(self._project) if lesson.works}
         with open_cache(self._project, personal=True) as cache:
-            if not put(cache, proposal):
-                return ""
+            new = [each for each in found if each and put(cache, cured.get(each.key, each))]
+        if not (new and invite):
+            return ""
+        proposal = new[0]
         journal = Journal(self._project, self._conversation)
         if not (journal.claim(proposal.id) and any(journal.claim(str(turn)) for turn in range(_MOST_INVITATIONS))):
             return ""

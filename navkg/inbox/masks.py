@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from navkg.base.paths import is_inside
-from navkg.base.text import decode
-from navkg.inbox.redact import WITHHELD
+from navkg.base.text import decode, one_line, shortened, storable
+from navkg.inbox.redact import WITHHELD, redacted
 from navkg.shell.commands import is_powershell
 from navkg.shell.purpose import WITH_VERBS
 from navkg.shell.tokens import Token, Word, expanded, tokens
@@ -35,13 +35,16 @@ _MANIFESTS = (
 _SECRET_NAME = r"(?i:pass|pw|secret|token|key|auth|cred|pin\b)|^-[A-Za-z]?[pPawk]$"
 _PROGRAM = r"[a-z][a-z0-9_.+-]{0,40}|[A-Z][a-z]+-[A-Z][A-Za-z]+|\$(?:env:\w+|[A-Z_]+)|[\[.:]"
 _MOST_NESTING = 3
+_LINE_CHARACTERS = 300
+_READ_CHARACTERS = 5_000
+_COMMAND_CHARACTERS = 100_000
 
 
 class Masked:
     """`text` is the command with each other value masked. Masking that again changes nothing."""
 
-    def __init__(self, root: str, line: str) -> None:
-        self._root, self._folders = root, [root]
+    def __init__(self, root: str, line: str, folder: str = "") -> None:
+        self._root, self._folders = root, [os.path.join(root, folder)]
         self._values: set[str] = set()
         self.text = self._script(line, 0)
 
@@ -158,6 +161,16 @@ class Masked:
         self._values |= set(re.findall(r"""["']([^"'\s]{3,200})["']""", value))
         self._values -= {MASK, WITHHELD, "withheld", "http", "https", *_VERBS}
         return MASK
+
+
+def masked_line(root: str, line: str) -> Masked:
+    """Of a line as a host gave it, which may be huge or hold stray bytes."""
+    return Masked(root, storable(line[:_COMMAND_CHARACTERS]))
+
+
+def kept_line(text: str) -> str:
+    """Redacted before it is cut, or half a secret would pass."""
+    return shortened(one_line(redacted(storable(text[:_READ_CHARACTERS]))), _LINE_CHARACTERS)
 
 
 def _names_a_secret(name: str) -> bool:

@@ -52,7 +52,7 @@ def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False)
         for proposal in added:
             _save(project, proposal)
         for id in there.keys() - kept:
-            _discard(project, id)
+            discard(project, id)
     return added
 
 
@@ -110,7 +110,7 @@ def named(proposals: list[Proposal], typed: str) -> Proposal:
 def close(project: Project, id: str) -> None:
     """Its text goes, and it is never offered to this user again."""
     with _writing(project, "closed", id) as path, open(path, "wb"):
-        _discard(project, id)
+        discard(project, id)
 
 
 def share_dismissal(project: Project, proposal: Proposal) -> None:
@@ -190,7 +190,7 @@ def _dismissed(project: Project) -> list[str]:
     return os.listdir(folder) if os.path.isdir(folder) else []
 
 
-def _discard(project: Project, id: str) -> None:
+def discard(project: Project, id: str) -> None:
     for path in _paths(project, "proposals", f"{id}.json"):
         _delete(path)
 

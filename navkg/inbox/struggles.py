@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 
-from navkg.base.text import one_line, shortened, storable
 from navkg.inbox.journal import Entry, Journal
-from navkg.inbox.masks import MASK, Masked
+from navkg.inbox.masks import MASK, Masked, kept_line, masked_line
 from navkg.inbox.proposal import Proposal
-from navkg.inbox.redact import redacted
 from navkg.project import Project
 from navkg.shell.purpose import is_look, is_retry, program
 
 _NAMED_CHARACTERS = 60
-_LINE_CHARACTERS = 300
-_READ_CHARACTERS = 5_000
-_COMMAND_CHARACTERS = 100_000
 _MOST_STEPS = 12
 _MOST_ANCHORS = 3
 _COMMAND_LABELS = ("failed", "ran", "succeeded")
@@ -30,20 +25,20 @@ class Struggles:
     def failed(self, command: str, output: str) -> Proposal | None:
         from navkg.inbox.errors import failure_of  # a command that succeeds is spared its patterns
 
-        masked = self._masked(command)
+        masked = masked_line(self._project.root, command)
         if not (failure := failure_of(command, masked.without_echoes(output))):
             return None
         facts = {
             "key": failure.key,
-            "symptom": _kept(failure.symptom),
+            "symptom": kept_line(failure.symptom),
             "needs": failure.tries,
             "recurs": failure.recurs,
         }
-        self._journal.add(call=self._call, failed=_kept(masked.text), **facts)
+        self._journal.add(call=self._call, failed=kept_line(masked.text), **facts)
         record = self._record(failure.key)
         if self._conversation in _conversations(record.entries()):
             return None
-        record.add(conversation=self._conversation, failed=_kept(masked.text), **facts)
+        record.add(conversation=self._conversation, failed=kept_line(masked.text), **facts)
         return _proposal(record.entries())
 
     def edited(self, paths: Sequence[str]) -> None:
@@ -54,7 +49,7 @@ class Struggles:
         entries = self._journal.entries()
         if is_look(command) or not (struggles := _open(entries)):
             return None
-        kept = _kept(self._masked(command).text)
+        kept = kept_line(masked_line(self._project.root, command).text)
         retried = [steps for steps in struggles if any(is_retry(each, kept) for each in _failed_commands(steps))]
         self._journal.add(call=self._call, ran=kept, ends=[steps[0]["key"] for steps in retried])
         proposals = [self._ended(steps, kept) for steps in retried]
@@ -71,9 +66,6 @@ class Struggles:
             files=list(dict.fromkeys(path for step in reversed(steps) for path in step.get("edited", ()))),
         )
         return _proposal(record.entries())
-
-    def _masked(self, command: str) -> Masked:
-        return Masked(self._project.root, storable(command[:_COMMAND_CHARACTERS]))
 
     def _record(self, key: str) -> Journal:
         return Journal(self._project, key.replace(":", "-"))
@@ -164,11 +156,11 @@ def remasked(root: str, proposal: Proposal) -> Proposal:
 def remasked_entry(root: str, entry: Entry) -> Entry:
     """The same for an entry of a log."""
     for name in entry.keys() & {"failed", "ran"}:
-        entry[name] = _kept((masked := Masked(root, entry[name])).text)
+        entry[name] = kept_line((masked := Masked(root, entry[name])).text)
         if "symptom" in entry:
-            entry["symptom"] = _kept(masked.without_echoes(entry["symptom"]))
+            entry["symptom"] = kept_line(masked.without_echoes(entry["symptom"]))
     for at, (label, colon, rest) in enumerate(step.partition(": ") for step in entry.get("steps", ())):
-        entry["steps"][at] = label + colon + (_kept(Masked(root, rest).text) if label in _COMMAND_LABELS else rest)
+        entry["steps"][at] = label + colon + (kept_line(Masked(root, rest).text) if label in _COMMAND_LABELS else rest)
     return entry
 
 
@@ -177,8 +169,3 @@ def _is_telling(symptom: str) -> bool:
     from navkg.failures.lines import is_specific, phrase
 
     return MASK not in symptom or is_specific(phrase(symptom))
-
-
-def _kept(text: str) -> str:
-    """Redacted before it is cut, or half a secret would pass."""
-    return shortened(one_line(redacted(storable(text[:_READ_CHARACTERS]))), _LINE_CHARACTERS)

@@ -76,4 +76,10 @@ def conversations(result: LearnedConversations) -> str:
     if result.repeated:
         lines.append("You have had to repeat:")
     lines += (f"  {one.id}  {one.conversations} times  {one.rule}" for one in result.repeated[:_RULES_LISTED])
+    if result.failing:
+        lines.append("These commands keep failing:")
+    lines += (
+        f"  {one.id}  {one.conversations} times  {one.fails} fails; {one.works} works"
+        for one in result.failing[:_RULES_LISTED]
+    )
     return "\n".join([*lines, *["", WHAT_IS_KEPT] * bool(result.added)])

@@ -18,6 +18,8 @@ WITH_VERBS = (
 _INTERPRETERS = ("python", "python3", "node", "bash", "sh", "ruby")
 _VALUED = ("-C", "-c", "--filter", "--prefix", "--dir", "--cwd", "-f", "-n", "-R")
 _TEST_WORDS = ("test", "spec", "jest", "mocha", "tox", "nox", "phpunit")
+# A commit is among them for its hooks.
+_STYLE_WORDS = ("lint", "fmt", "format", "ruff", "flake8", "black", "prettier", "biome", "clippy", "rubocop", "commit")
 
 
 def name_of(command: Command) -> str:
@@ -54,7 +56,19 @@ def is_look(line: str) -> bool:
 
 
 def is_test(line: str) -> bool:
-    return any(word in program(line) for word in _TEST_WORDS)
+    return runs_tests(program(line))
+
+
+def runs_tests(name: str) -> bool:
+    return any(word in name for word in _TEST_WORDS)
+
+
+def checks_style(name: str) -> bool:
+    return any(word in name for word in _STYLE_WORDS)
+
+
+def only_looks(command: Command) -> bool:
+    return name_of(command) in _LOOKS
 
 
 def is_retry(failed: str, later: str) -> bool:

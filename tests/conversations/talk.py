@@ -41,6 +41,21 @@ class Talk:
         call = {"type": "tool_use", "id": "1", "name": "Edit", "input": {"file_path": str(self.repo.root / path)}}
         return self.record("assistant", [call])
 
+    def ran(self, command, error=None, *, output="done", folder="."):
+        """As the transcript has it. `run` also tells the hook."""
+        self._call = {"type": "tool_use", "id": uuid.uuid4().hex, "name": "Bash", "input": {"command": command}}
+        content = output if error is None else f"Exit code 1\n{error}"
+        result = {"type": "tool_result", "tool_use_id": self._call["id"], "content": content}
+        self.record("assistant", [self._call], cwd=str(self.repo.root / folder))
+        return self.user([result | {"is_error": error is not None}])
+
+    def run(self, command, error=None, *, output="done", folder="."):
+        self.ran(command, error, output=output, folder=folder)
+        result = {"tool_response": {"stdout": output}} if error is None else {"error": f"Exit code 1\n{error}"}
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": self._call["id"]}
+        self.hook("shell", cwd=str(self.repo.root / folder), **call, **result)
+        return self
+
     def interrupt(self):
         return self.user([{"type": "text", "text": "[Request interrupted by user]"}])
 

@@ -22,3 +22,13 @@ def test_what_is_settled_in_one_conversation_arrives_in_the_next_under_another_h
     other(host.repo, tmp_path / "other").run(f"{USER} add a header row to the supplier manifest", [asked])
     shutil.rmtree(tmp_path / "other/.cache", ignore_errors=True)
     assert RULING in asked.heard and CLOSING in asked.heard
+
+
+def test_a_command_that_keeps_failing_is_in_the_first_request(host):  # noqa: F811
+    for _ in range(2):
+        host.run(f"{USER} list the files", [host.shell("ls --sideways"), host.shell("ls -1"), Step()])
+    first = Step()
+    host.run(f"{USER} carry on", [first])
+    assert "`ls --sideways` fails" in first.heard and "`ls -1` works (2 conversations" in first.heard
+    [past] = host.repo.kb.learn_conversations([host.home]).failing
+    assert past.conversations == 2

@@ -23,13 +23,18 @@ def has_failed(line: str, output: str, *, has_exit_code: bool) -> bool:
         return True
     working = [command for command in workers(line) if command in suspects and not _shows_logs(command)]
     if not working:
-        return lines[0].startswith(("fatal: ", "error: ")) and any(command.program == "git" for command in suspects)
+        is_its_own = any(command.program == "git" for command in suspects) or any(map(_is_usage, lines[1:4]))
+        return lines[0].startswith(("fatal: ", "error: ")) and is_its_own
     if all(map(_reports, working)):  # which says at once what is wrong, or else shows what others wrote
-        is_short = len(lines) < 4 or any(each.lower().startswith("usage:") for each in lines[:4])
+        is_short = len(lines) < 4 or any(map(_is_usage, lines[:4]))
         return is_short and is_error(lines[0]) and "\t" not in lines[0]
     if _quotes(commands):
         return not _quotes(commands[: commands.index(working[0])]) and (is_error(lines[0]) or has_red_tests(lines[:20]))
     return has_red_tests(lines) or has_error(lines)
+
+
+def _is_usage(line: str) -> bool:
+    return line.lower().startswith("usage:")
 
 
 def _is_complaint(line: str, commands: list[Command]) -> bool:
