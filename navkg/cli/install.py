@@ -11,9 +11,9 @@ from navkg.cli.common import agent_option, command, dry_run_option, emit, fail_i
 from navkg.graph.conflicts import merge_files
 from navkg.hook.events import HOOKS, run
 from navkg.install.checkup import Check
-from navkg.install.git_hook import HookChange
 from navkg.install.hosts import HOSTS
 from navkg.install.wiring import Wiring
+from navkg.upkeep.git_hook import HookChange
 
 _TARGET = click.Choice([*HOSTS, "git"], case_sensitive=False)
 _WOULD = {"created": "Would create", "changed": "Would change", "removed": "Would remove"}

@@ -46,8 +46,11 @@ def with_stats(graph: Graph) -> Graph:
 
 def _nodes(old: Graph, notes: list[Entry]) -> dict[str, dict[str, Node]]:
     nodes: dict[str, dict[str, Node]] = {bucket: {} for bucket in _ALWAYS_PRESENT}
-    for bucket, node_id, node in graphfile.all_nodes(old):
-        if graphfile.has_graph_only_data(node):
+    moved = []
+    for bucket, node_id, node in graphfile.own_nodes(old):
+        if graphfile.is_moved(old, bucket, node_id):
+            moved.append((bucket, node_id, node))
+        else:
             nodes.setdefault(bucket, {})[node_id] = node
     for note in notes:
         if note.path is not None:
@@ -56,6 +59,8 @@ def _nodes(old: Graph, notes: list[Entry]) -> dict[str, dict[str, Node]]:
                 members[note.id] = updated_node(members[note.id], note)
             else:
                 members.setdefault(note.id, derived_node(note))
+    for bucket, node_id, node in moved:
+        nodes.setdefault(bucket, {}).setdefault(node_id, node)
     return nodes
 
 

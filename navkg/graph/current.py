@@ -33,17 +33,17 @@ def stored_graph(project: Project) -> Graph:
 
 
 def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:
-    """It never describes a private document, and one that is `tracked` no private note or included document."""
+    """It describes no private note, and one that is `tracked` no included document."""
     private = private_notes(project, (note.path for note in notes), tracked=tracked)
     return build_graph(old, notes, private | included_documents(project, notes) if tracked else private)
 
 
 def private_notes(project: Project, paths: Iterable[str | None], *, tracked: bool) -> frozenset[str]:
-    """A graph that git ignores may describe all of .agent, which is as private as it is."""
+    """Where git keeps out the very folder of the graph and the notes, it is as private as they are, and has them."""
     origin: Project = getattr(project, "origin", project)  # git knows nothing of a snapshot's own folder
-    return frozenset(
-        kept_private(origin.root, (path for path in paths if path and path.startswith(".agent/") == tracked))
-    )
+    private = kept_private(origin.root, (layout.KNOWLEDGE, *paths))
+    has_own = private.pop(layout.KNOWLEDGE, None) and not tracked
+    return frozenset(path for path in private if not (has_own and path.startswith(".agent/")))
 
 
 def drift(old: Graph, new: Graph, notes: list[Entry]) -> Drift:

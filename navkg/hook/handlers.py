@@ -61,8 +61,9 @@ class HookHandlers:
         self._remembering.catch_up()
         context = self._session_start()
         is_new = context and self._call.text("source") not in ("compact", "resume")
-        has_room = len(context.encode(errors="replace")) + _MIN_ROOM_BYTES // 4 < self._call.cap
-        return f"{context}\n{self._noticing.start_up()}".strip() if is_new and has_room else context
+        has_room = len(context.encode(errors="replace")) + _MIN_ROOM_BYTES // 3 < self._call.cap
+        lines = (self._noticing.lapsed_check(), self._noticing.start_up()) if is_new and has_room else ()
+        return "\n".join(filter(None, (context, *lines)))
 
     def _start_as_other(self) -> str:
         source = self._call.text("source")

@@ -94,6 +94,13 @@ class Noticing:
             lessons = "1 proposed lesson waits" if count == 1 else f"{count:,} proposed lessons wait"
         return f"navkg: {lessons} in `navkg inbox`. Tell the user in passing; go through it only if they ask."
 
+    def lapsed_check(self) -> str:
+        from navkg.upkeep.lapse import FIX, lapse
+
+        if not lapse(self._project.root, quick=True):
+            return ""
+        return f"navkg: commits here no longer get its check of rules and secrets. Tell the user: `{FIX}` puts it back."
+
     def is_repeat(self) -> bool:
         """Whether another hook has asked this for the same tool call, as where two are wired to one event."""
         from navkg.inbox.journal import Journal

@@ -25,6 +25,26 @@ _NO_VALUE = (
     r"~?\.{0,2}/[\w./-]+"
 )
 _IDENTIFIER = r"v\d[\d.]+|[A-Za-z]+\d{0,2}(?:[_.-][A-Za-z]+\d{0,2})+|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+|(?i:sha|aes|rsa|[her]s|utf|base|ed|argon|oauth|u?int)-?\d+\w{0,2}"  # noqa: E501
+# Near one of these, any word of letters and digits may be what it speaks of.
+_CUE = (
+    r"(?i)pas+w|pass(?:phrase|code|\b)|\b(?:pwd?|creds|credentials|log ?in)\b|auth_?token|add_?user|/user:|secret set"
+    r"|sqlplus|(?-i: -P )"
+    r"|kennwort|mot de passe|contraseña|senha|wachtwoord|has[łl]o\b|heslo|lösenord"
+    r"|salasana|şifre|парол|密[码碼]|パスワード|비밀번호"
+)
+_CUE_REACH = 60
+# Digits that stand for letters or lie scattered, a sign among letters and digits, or a word with a year and a bang.
+_MADE_UP = (
+    r"^[A-Za-z]*+\d{1,2}+[A-Za-z]++\d{1,2}+[A-Za-z]++\d*+[A-Za-z\d]*+!?$"
+    r"|[A-Za-z\d][!$%^&][A-Za-z\d]|^[A-Z][a-z]++\d{2,4}+[!#$]$"
+)
+# A hash or id, a file, a version, an option, a variable, a quantity and a name with a size in it.
+_NOT_CHOSEN = (
+    r"(?:[a-z]++-|0x)?[\da-f-]{7,}+|.*\.[a-z]{1,5}|v?\d++\.\d.*|\$.*|\d[\d.-]*+[A-Za-z]{1,5}"
+    r"|\d{4}-\d\d-.*|[A-Z]++-\d++"
+    r"|(?:[A-Za-z_]++(?:8|16|32|64|128|256|512)(?!\d))++[A-Za-z_]*+"
+)
+_WORD = r"(?<![A-Za-z\d_!#$%^&*+?~.-])[A-Za-z\d_!#$%^&*+?~.-]{6,64}+"
 # What people say of a password, besides words in -ed, -ing and -ly.
 _STATES = (
     "wrong right correct incorrect invalid valid empty blank optional mandatory weak strong short long set unset sent "
@@ -47,7 +67,7 @@ def _is_random(name: str, value: str) -> bool:
 def _is_setting(before: str, value: str) -> bool:
     """`before` ends with the name and its `=` or `:`, and with the value's opening quote."""
     name = re.split("[:=]", before)[0].rstrip("\\\"']* ")
-    if re.search(r"(?i)(?:sort|primary|foreign|cache|partition|idempotency|public)[_-]?key$|^PWD$", name):
+    if re.search(r"(?i)(?:sort|primary|foreign|cache|partition|idempotency|public)[_-]?key$|^(?-i:PWD)$", name):
         return False
     is_bare = name.lower() in ("pass", "pin", "key", "token", "auth")
     is_literal = before.endswith(("=", '"', "'"))
@@ -81,9 +101,11 @@ _FORMS: tuple[tuple[tuple[str, ...], str, str, Callable[[str, str], bool]], ...]
     (("authorization", "cookie:", "api-key"),
      r"(?i:(?:authorization|cookie|x-api-key)[\"']?: *+[\"']?+(?:(?:bearer|basic|token) +)?+)", "", _is_last_word),
     (("bearer ",), r"(?i:bearer) ", "", _is_random),
-    (_NAMES, rf"""(?<![\w-])(?i:[\w-]{{0,40}}?{_NAME})[\\"'\]*]{{0,3}}(?: ?(?:=>|:=|=(?!=)) ?|:\*{{0,2}} {{0,9}}(?=["'\\]))""", "", _is_setting),  # noqa: E501
+    (_NAMES, rf"""(?<![\w-])(?i:[\w-]{{0,40}}?{_NAME})[\\"'\]*]{{0,3}}(?: {{0,20}}(?:=>|:=|=(?!=)) {{0,9}}| {{0,9}}:\*{{0,2}} {{0,9}}(?=["'\\]))""", "", _is_setting),  # noqa: E501
     (_NAMES, rf"""(?<![\w-])(?i:[\w-]{{0,40}}?{_NAME})["'*]{{0,2}}:\*{{0,2}}[ \t]{{1,20}}""", r"(?=[`}]|[ \t]{0,9}(?:#|\r?\n|$))", _is_setting),  # noqa: E501
     (_NAMES, rf"(?<![\w-])(?i:--?(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|token|api-?key)) +", "", _is_last_word),
+    (("pass", "pwd", "secret"), rf"""(?i:{_PASSWORD})["']?(?:,?\s{{1,20}}|,)(?:["']?value["']? ?[:=] ?|(?<=["'], )(?=["'][^"'\n]{{1,200}}["']\)))""", "", _is_last_word),  # noqa: E501
+    (("login(", "auth"), r"""(?i:login|auth)["']?[ :=]{0,3}[(\[]["'][^"'\n]{1,80}["'], ?(?=["'])""", "", _is_any),
     (("</",), rf"(?i:<\w{{0,20}}{_NAME}>)(?P<value>[^<\n]{{1,200}})", "</", _is_any),
     (("pass", "identified"), r"(?i:identified (?:with \w{1,40} )?by |password[ (])(?=')", "", _is_any),
     (("securestring",), r"ConvertTo-SecureString (?:-String )?", "", _is_any),
@@ -112,9 +134,25 @@ def redacted(text: str) -> str:
     for signs, before, after, is_secret in _FORMS:
         if any(sign in lower for sign in signs):
             text = _without(text, before + ("" if "<value>" in before else _VALUE) + after, is_secret)
+    if any(map(str.isdigit, text)):
+        text = re.sub(_WORD, _unless_harmless, text)
     if find_secrets(text):
         text = "\n".join(WITHHELD if find_secrets(line) else line for line in text.split("\n"))
     return WITHHELD if find_secrets(text) else text  # it spans lines
+
+
+def _unless_harmless(found: re.Match[str]) -> str:
+    """No list of forms is whole, so a word is also judged by its own look, and more harshly near talk of a password."""
+    word, text = found[0].strip("*.?-").rstrip("!"), found.string
+    if not (re.search(r"\d", word) and re.search("[A-Za-z]{2}|[A-Za-z]\\d+[A-Za-z]", word)) or re.fullmatch(
+        _NOT_CHOSEN, word
+    ):
+        return found[0]
+    is_made_up = len(word) > 7 and re.search(_MADE_UP, word + "!" * found[0].endswith("!"))
+    around = text[max(0, found.start() - _CUE_REACH) : found.end() + _CUE_REACH // 2]
+    if is_made_up or (_is_random("", word) and re.search(_CUE, around)):
+        return found[0].replace(word, WITHHELD)
+    return found[0]
 
 
 def _without(text: str, pattern: str, is_secret: Callable[[str, str], bool]) -> str:

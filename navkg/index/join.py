@@ -32,6 +32,7 @@ class GraphOnlyNode(NamedTuple):
     reference: str
     derived: bool
     tagged: bool
+    moved: bool  # a file that states its id has taken it over
     digest: str
 
 
@@ -151,6 +152,9 @@ def _pair(db: sqlite3.Connection, nodes: list[GraphOnlyNode], by_path: dict[str,
                     origin.id = origin.claimed_id = node.id
         paired = {origin.node for origin in by_path.values()}
         nodes = [node for node in nodes if node not in paired]
+    for origin in by_path.values():
+        if origin.node and origin.node.moved and origin.file and origin.file.own_id:
+            origin.node = None
     return [Origin(f"{node.kind}:{node.id}", node.kind, node.id, None, node) for node in nodes]
 
 

@@ -16,6 +16,7 @@ from navkg.project.identity import home, personal_home
 
 _KEY, _NAME, _SOURCES = ".private", ".name", ".sources"
 INBOX = ".inbox"
+COMMIT_CHECK = ".check"  # an empty file: the check was installed here, whatever has become of the hook
 _MARKS = ".marks"  # in a private folder: those of its project, or nothing once a repository has named it
 _MAX_BYTES = 64 * 1024
 

@@ -187,12 +187,12 @@ def store_graph(db: sqlite3.Connection, data: bytes | None) -> None:
         db, "graph_only_edges", json.dumps([edge for edge in graph["edges"] if not graphfile.is_derived(edge)])
     )
     held = [
-        _node_row(_KIND_OF_BUCKET[bucket], node_id, node)
-        for bucket, node_id, node in graphfile.all_nodes(graph)
-        if bucket in _KIND_OF_BUCKET and graphfile.has_graph_only_data(node)
+        _node_row(_KIND_OF_BUCKET[bucket], node_id, node, graphfile.is_moved(graph, bucket, node_id))
+        for bucket, node_id, node in graphfile.own_nodes(graph)
+        if bucket in _KIND_OF_BUCKET
     ]
     if db.execute("DELETE FROM graph_only").rowcount or held:
-        db.executemany("INSERT INTO graph_only VALUES (?, ?, ?, ?, ?, ?, ?)", held)
+        db.executemany("INSERT INTO graph_only VALUES (?, ?, ?, ?, ?, ?, ?, ?)", held)
         rows.set_meta(db, "uncomposed", True)
 
 
@@ -202,8 +202,8 @@ def _has_its_concepts(note: Entry) -> bool:
     return bool(note.concepts) or not is_guessed
 
 
-def _node_row(kind: str, node_id: str, node: graphfile.Node) -> tuple[object, ...]:
+def _node_row(kind: str, node_id: str, node: graphfile.Node, moved: bool) -> tuple[object, ...]:
     text = json.dumps(node)
     reference, derived = storable(graphfile.referenced_path(node) or ""), graphfile.is_derived(node)
     tagged = not derived and bool(concepts_of(node.get("concepts")))
-    return kind, storable(node_id), reference, derived, tagged, f"{crc32(text.encode()):x}.{len(text)}", text
+    return kind, storable(node_id), reference, derived, tagged, moved, f"{crc32(text.encode()):x}.{len(text)}", text

@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 19
+ROWS_VERSION = 20
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -19,7 +19,9 @@ CREATE TABLE files (
     supersedes TEXT
 ) WITHOUT ROWID;
 CREATE TABLE contents (path TEXT PRIMARY KEY, data BLOB, body TEXT);
-CREATE TABLE graph_only (kind TEXT, id TEXT, reference TEXT, derived INTEGER, tagged INTEGER, digest TEXT, node TEXT);
+CREATE TABLE graph_only (
+    kind TEXT, id TEXT, reference TEXT, derived INTEGER, tagged INTEGER, moved INTEGER, digest TEXT, node TEXT
+);
 CREATE INDEX graph_only_by_id ON graph_only (id);
 CREATE TABLE origins (origin TEXT PRIMARY KEY, signature TEXT, note INTEGER) WITHOUT ROWID;
 CREATE TABLE notes (

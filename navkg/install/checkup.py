@@ -8,12 +8,13 @@ from navkg.base.record import Record
 from navkg.config import CONFIG_PATH
 from navkg.git.run import is_under_jj
 from navkg.index.cache import open_cache
-from navkg.install import git_hook, wiring
+from navkg.install import wiring
 from navkg.install.edits import Edits
 from navkg.install.hosts import HOSTS, Host, host_named
 from navkg.install.parts import Hook, Server
 from navkg.install.probe import Probe, probe
 from navkg.project import Project
+from navkg.upkeep import git_hook
 
 _REINSTALL = "install this version of navkg, with its `mcp` extra, in a folder on PATH (pipx and `uv tool` do that)"
 

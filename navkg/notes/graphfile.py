@@ -16,6 +16,8 @@ Node = dict[str, Any]
 
 FORMAT_KEY = "navkg_format"
 FORMAT = 1
+# In a graph that git ignores: nodes that a file took over, kept by bucket for the branches without that file.
+MOVED_KEY = "navkg_moved"
 BUCKETS = {
     "concept": "concepts", "memory": "memories", "task": "tasks", "sop": "sops", "system": "system",
     "marker": "markers", "turn": "turns",
@@ -73,12 +75,13 @@ def has_conflict_markers(data: bytes) -> bool:
 
 
 def _checked(graph: Graph) -> Graph:
-    buckets, edges, index = graph["nodes"], graph["edges"], graph["concept_index"]
-    if not isinstance(buckets, dict):
-        raise _corrupt("`nodes` is not an object")
-    for name, bucket in buckets.items():
-        if not isinstance(bucket, dict) or not all(isinstance(node, dict) for node in bucket.values()):
-            raise _corrupt(f"`nodes.{name}` is not an object of nodes")
+    edges, index = graph["edges"], graph["concept_index"]
+    for key in ("nodes", MOVED_KEY):
+        if not isinstance(buckets := graph.get(key, {}), dict):
+            raise _corrupt(f"`{key}` is not an object")
+        for name, bucket in buckets.items():
+            if not isinstance(bucket, dict) or not all(isinstance(node, dict) for node in bucket.values()):
+                raise _corrupt(f"`{key}.{name}` is not an object of nodes")
     if not isinstance(edges, list):
         raise _corrupt("`edges` is not a list")
     for number, edge in enumerate(edges):
@@ -109,7 +112,7 @@ def dump_graph(graph: Graph) -> bytes:
         rows = (f"{inner}{encode(key)}: {block(item, inner, levels - 1)}" for key, item in value.items())
         return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
 
-    depth = {"nodes": 2, "edges": 1, "concept_index": 1}
+    depth = {"nodes": 2, MOVED_KEY: 2, "edges": 1, "concept_index": 1}
     rows = (f"  {encode(key)}: {block(value, '  ', depth.get(key, 0))}" for key, value in graph.items())
     return ("{\n" + ",\n".join(rows) + "\n}\n").encode("utf-8", "backslashreplace")
 
@@ -118,6 +121,24 @@ def all_nodes(graph: Graph) -> Iterator[tuple[str, str, Node]]:
     for bucket, nodes in graph["nodes"].items():
         for node_id, node in nodes.items():
             yield bucket, node_id, node
+
+
+def own_nodes(graph: Graph) -> Iterator[tuple[str, str, Node]]:
+    """Those with data that no file has, on this branch or another."""
+    for bucket, node_id, node in all_nodes(graph):
+        if has_graph_only_data(node) and not is_moved(graph, bucket, node_id):
+            yield bucket, node_id, node
+    yield from all_nodes({"nodes": graph.get(MOVED_KEY, {})})
+
+
+def is_moved(graph: Graph, bucket: str, node_id: str) -> bool:
+    return node_id in graph.get(MOVED_KEY, {}).get(bucket, ())
+
+
+def own_node(graph: Graph, bucket: str, node_id: str) -> Node:
+    """Empty if there is none."""
+    node: Node = graph[MOVED_KEY if is_moved(graph, bucket, node_id) else "nodes"].get(bucket, {}).get(node_id, {})
+    return node
 
 
 def is_derived(item: Node) -> bool:
@@ -131,10 +152,9 @@ def has_graph_only_data(node: Node) -> bool:
 
 def is_wholly_derived(graph: Graph) -> bool:
     """Whether the files alone give its nodes, edges and index."""
-    nodes = [(node_id, node) for _, node_id, node in all_nodes(graph)]
-    ids = {node_id for node_id, _ in nodes}
+    ids = {node_id for _, node_id, _ in all_nodes(graph)}
     return (
-        not any(has_graph_only_data(node) for _, node in nodes)
+        not any(own_nodes(graph))
         and all(map(is_derived, graph["edges"]))
         and all(listed and ids.issuperset(listed) for listed in graph["concept_index"].values())
     )

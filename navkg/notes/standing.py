@@ -16,6 +16,13 @@ _STATUSES = {
     "accepted": r"(?:re-?)?accepted|approved|adopted|decided|implemented|amended|reinstated|active",
 }
 _WORD = rf"(?i)\b(?:{'|'.join(f'({words})' for words in _STATUSES.values())})\b"
+# Any other adverb may hedge: `mostly`, `possibly`, `formerly`.
+_PLAINLY = r"(?:ful|whol|total|complete|entire|official|formal|explicit|permanent|current|recent|subsequent|final)ly"
+# What follows a status that is only asked, denied, counted or foreseen.
+_UNSETTLED = (
+    r"(?i)[* ]*+(?:\?|: *+(?:no\b[ .]*+$|false\b|\d{1,3}, [a-z]))"
+    r"|[^.;:\n]{0,80}?(?:\b(?:if|unless|once|pending)\b|\((?:proposed|draft|planned)\))"
+)
 _CHARACTERS_READ = 50_000
 NUMBERED = r"(?i)(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d)"
 _LABEL = r"(?:status|statut|estado|stato|durum|статус|ステータス|状[态態]|상태)"
@@ -65,7 +72,7 @@ def current_entry(stated: str) -> str:
     dated = [(date, entry) for entry in entries if (date := re.search(_DATE, entry))]
     dated = [(date, entry) for date, entry in dated if not re.match(r"(?i)\W*+(?:date|last|updated|created)", entry)]
     if len(dated) < 2:
-        steps = re.split("→|->", stated.partition("\n")[0])
+        steps = re.split("→|->|[,;] (?:(?:and |but )?(?:then|now|later)|but) ", stated.partition("\n")[0])
         return steps[-1] if len(steps) > 1 and all(map(_leading, steps)) and "/" not in steps[-1] else stated
     if all(date[1] for date, _ in dated):  # some logs have the newest first
         dated.sort(key=lambda pair: tuple(map(int, pair[0].groups("0"))))
@@ -89,7 +96,7 @@ def status_in(stated: str) -> str | None:
 
 
 def _leading(text: str) -> str | None:
-    opening = r"(?i)^(?:[\W_]|\d\d?[.)] |\b(?:this|adr|decision|document|record|is|was|has|been|now|(?!part)\w+ly)\b)*+"
+    opening = rf"(?i)^(?:[\W_]|\d\d?[.)] |\b(?:this|adr|decision|document|record|is|was|has|been|now|{_PLAINLY})\b)*+"
     plain = re.sub(opening, "", re.sub(_DATE, "", text[:500], flags=re.A), count=1).replace("_", " ")
     if not (word := re.match(_WORD, plain)):
         return None
@@ -102,7 +109,8 @@ def _leading(text: str) -> str | None:
         r"|because|due|after|per|with|and|see|use|do not|p[ao]r|durch)\b)"
     )
     names_nothing = re.match(r"(?i)[ -]by\W*+(?:none|nothing|n/a)\b", rest)
-    return status if re.match(links_on, rest) and not (names_nothing or is_partial(rest)) else None
+    is_unsettled = re.match(_UNSETTLED, re.sub(_LINK, "", rest))
+    return status if re.match(links_on, rest) and not (names_nothing or is_unsettled or is_partial(rest)) else None
 
 
 def is_partial(text: str) -> bool:
@@ -118,7 +126,8 @@ def whole_records(text: str) -> list[str]:
     """The file names or numbers that follow `Supersedes` at once, unless only a part of them is meant."""
     names, at, text = [], 0, re.sub(r"\n[ \t]*+[-*] ", ", ", text[:1000])
     following = re.compile(f"{_BEFORE_RECORD}(?:{_RECORD.removeprefix('(?i)')})(?!['’]s)(?: \\([^()]*+\\))?")
-    while not is_partial(text) and (found := following.match(text, at)):
+    is_plain = not (is_partial(text) or re.match(_UNSETTLED, re.sub(_LINK, "", text.lstrip(":* "))))
+    while is_plain and (found := following.match(text, at)):
         label, target, file, number = found[1] or "", found[2] or "", found[3], found[4] or found[5]
         in_label = re.match(NUMBERED, label)
         names.append(file or number or (in_label[1] if in_label and ".md" not in target else target.rstrip(">")))

@@ -120,7 +120,7 @@ def secrets_in(project: Project, notes: list[Entry], graph: Graph) -> Iterator[F
 
 
 def _node_of(note: Entry, graph: Graph) -> object:
-    return graph["nodes"].get(graphfile.BUCKETS[note.kind], {}).get(note.node)
+    return graphfile.own_node(graph, graphfile.BUCKETS[note.kind], note.node or "")
 
 
 def secret(path: str, name: str, line: int | None) -> Finding:

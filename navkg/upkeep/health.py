@@ -18,6 +18,7 @@ from navkg.notes.parse import STRAY_BYTES
 from navkg.project import Project
 from navkg.sources.personal import PersonalProject
 from navkg.upkeep import findings as find
+from navkg.upkeep import lapse
 from navkg.upkeep.findings import DEFECT, WARNING, Finding
 from navkg.write.concepts import list_concepts
 from navkg.write.confidence import HIGH_CONFIDENCE
@@ -150,8 +151,10 @@ def personal_stores(project: Project) -> list[PersonalProject]:
 
 
 def with_personal_findings(project: Project, report: Health) -> Health:
-    """What is wrong in this user's own files never fails or scores the team's check."""
+    """What is wrong in this user's own files and clone never fails or scores the team's check."""
     findings = list(report.findings)
+    if message := lapse.lapse(project.root):
+        findings.append(Finding(severity=WARNING, code="check-lapsed", message=message, path=".agent", fix=lapse.FIX))
     for store in personal_stores(project):
         for finding in _in_files(store):
             path = f"{with_slashes(store.root)}/{finding.path}"

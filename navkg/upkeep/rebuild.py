@@ -89,8 +89,7 @@ def build(project: Project, *, preserve: bool = True, execute: bool = False) -> 
 def _only_in_graph(graph: graphfile.Graph) -> tuple[str, ...]:
     nodes = [
         f"{bucket}/{node_id}: {', '.join(graphfile.graph_only_keys(node))}"
-        for bucket, node_id, node in graphfile.all_nodes(graph)
-        if graphfile.has_graph_only_data(node)
+        for bucket, node_id, node in graphfile.own_nodes(graph)
     ]
     edges = [
         "edge {} -> {} ({})".format(*graphfile.edge_key(edge))
@@ -165,7 +164,8 @@ def _write_files(writer: Writer, notes: list[Entry]) -> tuple[str, ...]:
             continue
         written.append(path)
         moved |= {(note.id, link.to) for link in links}
-    writer.drop_edges(lambda edge: (edge["from"], edge["to"]) in moved and _LINK_KEYS.issuperset(edge))
+    if not writer.graph_serves_all_branches:
+        writer.drop_edges(lambda edge: (edge["from"], edge["to"]) in moved and _LINK_KEYS.issuperset(edge))
     return tuple(sorted(written))
 
 

@@ -15,7 +15,7 @@ from navkg.model import Entry, Note, name_key
 from navkg.notes import layout
 from navkg.notes.frontmatter import read_header
 from navkg.notes.frontmatter.write import render_note, render_values, set_values
-from navkg.notes.graphfile import BUCKETS
+from navkg.notes.graphfile import BUCKETS, own_node
 from navkg.notes.layout import concept_path, label_path
 from navkg.notes.values import names_of, unique_names
 from navkg.notes.vocabulary import Vocabulary
@@ -194,7 +194,7 @@ def _retag(writer: Writer, note: Entry, keys: set[str], new: str) -> None:
         return list(unique_names(new if name_key(tag) in keys else tag for tag in tags))
 
     if note.path is None:
-        writer.graph["nodes"][BUCKETS[note.kind]][note.node]["concepts"] = renamed(note.concepts)
+        own_node(writer.graph, BUCKETS[note.kind], note.node or note.id)["concepts"] = renamed(note.concepts)
         writer.graph_changed = True
         return
     path = move_into_file(writer, note)

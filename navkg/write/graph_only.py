@@ -27,8 +27,8 @@ def move_into_file(writer: Writer, note: Entry) -> str:
     """The path of the note's file, which from now on holds all of it."""
     if note.kind == "spec":
         raise InvalidInputError(f"{note.id} is an entry of {note.path}", Remedy.UPDATE_SPEC)
-    node = None if note.node is None else writer.graph["nodes"].get(graphfile.BUCKETS[note.kind], {}).get(note.node)
-    if node is None:
+    node = None if note.node is None else graphfile.own_node(writer.graph, graphfile.BUCKETS[note.kind], note.node)
+    if node is None or (note.path and not node):
         assert note.path is not None
         return note.path
     path = note.path or _new_path(writer, note, node)
@@ -39,13 +39,15 @@ def move_into_file(writer: Writer, note: Entry) -> str:
     if note.kind == "concept" and "label" not in extras and "name" in extras:
         extras["label"] = extras.pop("name")  # in a concept's file, `name` is its id
     values = _missing_from(parse_text(path, text), note) | _extras(text, extras)
+    if writer.graph_serves_all_branches:
+        values["id"] = note.claimed_id
     if note.resolved:
         values |= _keep_resolution(writer, path, note, node)
     if note.path:
         writer.set_values(path, values)
     else:
         writer.create(path, render_note(values))
-    writer.drop_node(note)
+    writer.hand_over(note, node)
     return path
 
 

@@ -36,7 +36,8 @@ def resolve(writer: Writer, note: Entry, *, superseded_by: str | None = None, re
         "reason": checks.checked_line("the reason", reason) if reason else note.resolved_reason,
         "superseded_by": superseded_by or note.superseded_by,
     }
-    path = note.path or move_into_file(writer, note)
+    is_shared = note.node is not None and writer.graph_serves_all_branches  # it would be resolved on them all
+    path = note.path if note.path and not is_shared else move_into_file(writer, note)
     if layout.in_resolved(path) and not (reason or superseded_by):
         return path
     destination = path if layout.in_resolved(path) else layout.toggle_resolved(path)

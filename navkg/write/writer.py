@@ -168,9 +168,25 @@ class Writer:
             )
 
     def drop_node(self, note: Entry) -> None:
-        if note.node is not None:
-            self.graph["nodes"][graphfile.BUCKETS[note.kind]].pop(note.node, None)
+        bucket, node_id = graphfile.BUCKETS.get(note.kind, ""), note.node or note.id
+        if note.node is not None or (self._graph and graphfile.is_moved(self._graph, bucket, node_id)):
+            for key in ("nodes", graphfile.MOVED_KEY):
+                self.graph.get(key, {}).get(bucket, {}).pop(node_id, None)
             self.graph_changed = True
+
+    def hand_over(self, note: Entry, node: graphfile.Node) -> None:
+        """The note's file now holds what its node did."""
+        self.drop_node(note)
+        if self.graph_serves_all_branches:
+            self.graph.setdefault(graphfile.MOVED_KEY, {}).setdefault(graphfile.BUCKETS[note.kind], {})[note.node] = (
+                node
+            )
+
+    @cached_property
+    def graph_serves_all_branches(self) -> bool:
+        """Whether a switch of branch changes the notes, and leaves graph.json as it is."""
+        root = self.project.root
+        return worktree.is_ignored(root, layout.GRAPH_PATH) and not worktree.is_ignored(root, layout.KNOWLEDGE)
 
     def drop_from_index(self, note: Entry) -> None:
         """Where graph.json lists it under a concept by hand."""

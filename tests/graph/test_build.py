@@ -113,7 +113,7 @@ def test_writing_files_keeps_all_that_an_edge_says(repo):
     graph = repo.graph()
     remarked = {"from": first, "to": second, "type": "refines", "note": "Only on Sundays"}
     graph["edges"] = [remarked, {"from": first, "to": second, "type": "uses", "weight": 0}]
-    repo.write(GRAPH, json.dumps(graph))
+    repo.git("add", "-f", repo.write(GRAPH, json.dumps(graph)))
     repo.kb.upkeep.reconcile(execute=True, write_files=True)
     assert repo.graph()["edges"] == [remarked, {**graph["edges"][1], "derived": True}]
 
@@ -134,3 +134,18 @@ def test_a_read_leaves_out_a_graph_that_is_too_large_and_names_the_limit(repo):
         file.truncate(300_000_000)
     done = repo.run("recall", "quinces")
     assert note.id in done.stdout and "too large: the limit is" in done.stderr and "corrupt" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "rule"), [(".gitignore", "vault.md\n"), (".gitattributes", "vault.md filter=crypt\n")]
+)
+def test_an_untracked_graph_describes_no_note_that_git_keeps_out(repo, file, rule):
+    repo.memory("vault", "summary: The vault is behind the clock")
+    repo.kb.capture("Clocks need winding")
+    assert "behind the clock" in repo.read(GRAPH)
+    repo.write(file, rule)
+    repo.kb.capture("Kettles need water")
+    assert "vault" not in repo.read(GRAPH) and repo.kb.recall("vault")
+    repo.write(".gitignore", ".agent/\n")
+    repo.kb.upkeep.build()
+    assert "Kettles" in repo.read(GRAPH)

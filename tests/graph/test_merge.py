@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from navkg.graph.merge import merge_graphs
-from navkg.install.git_hook import install_hook
 from navkg.notes.graphfile import empty_graph
+from navkg.upkeep.git_hook import install_hook
 from tests.support import GRAPH, Repo, ids
 
 
@@ -153,7 +153,7 @@ def test_build_leaves_a_conflict_that_it_cannot_read(repo):
 
 def test_without_navkg_the_driver_leaves_markers_and_not_just_our_side(forked, tmp_path, monkeypatch):
     program = tmp_path / "100% gone" / "navkg"
-    monkeypatch.setattr("navkg.install.git_hook._own_program", lambda: str(program))
+    monkeypatch.setattr("navkg.upkeep.git_hook._own_program", lambda: str(program))
     install_hook(str(forked.root))
     with monkeypatch.context() as bare:
         folders = [folder for folder in os.get_exec_path() if not shutil.which("navkg", path=folder)]

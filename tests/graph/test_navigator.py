@@ -150,3 +150,29 @@ def test_health_warns_when_navigator_writes_again(navigator):
     navigator.kb.upkeep.build()
     navigator.write(GRAPH, navigator.read(GRAPH).replace("T00:00:00+", "T10:20:30.123456+"))
     assert "two-writers" in [found.code for found in navigator.kb.upkeep.health().findings]
+
+
+@pytest.mark.parametrize("everything", [False, True])
+def test_an_ignored_graph_keeps_its_own_data_for_the_other_branches(navigator, everything):
+    navigator.write(".gitignore", "graph.json\n")
+    navigator.git("rm", "-q", "--cached", GRAPH)
+    navigator.commit_all()
+    kb, before = navigator.kb, readings(navigator.kb)
+    navigator.git("checkout", "-qb", "work")
+    if everything:
+        kb.upkeep.reconcile(execute=True, write_files=True)
+        assert readings(kb) == before
+    kb.edit("mem-005", summary="Loans last a week", concepts=[])
+    kb.resolve("mem-001")
+    navigator.commit_all()
+    after = readings(kb)
+    assert (kb.show("mem-005").concepts, navigator.graph()["nodes"]["memories"]["mem-001"]["resolved"]) == ((), True)
+    for expected in (before, after, before):
+        navigator.git("checkout", "-q", "-")
+        assert readings(kb) == expected
+        kb.upkeep.build()
+        assert readings(kb) == expected
+        assert len([edge for edge in navigator.graph()["edges"] if not edge.get("derived")]) == len(EDGES)
+    navigator.git("checkout", "-q", "work")
+    kb.remove("mem-005")
+    assert "mem-005" not in readings(kb)

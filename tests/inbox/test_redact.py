@@ -145,8 +145,32 @@ def test_what_an_older_navkg_stored_leaves_the_disk_at_the_first_chance(repo, do
 
 
 @pytest.mark.parametrize(
+    ("password", "form"),
+    [
+        *(("hunter2", form) for form in (
+            "use admin / @ to log in", "user bob, pass @", "password -> @", "Password:\n@", "das Passwort ist @",
+            "I changed the password, it's now @", "пароль: @", "密码是@", "| password | @ |", "@ is the admin password",
+            "set -x DB_PASS @", "requirepass @", "rabbitmqctl add_user bob @", "my pasword is @",
+        )),
+        *(("swordfish", form) for form in (
+            '{"pwd":"@"}', '{"name":"DB_PASSWORD","value":"@"}', "- name: DB_PASSWORD\n  value: @",
+            "{'password' : '@'}",
+            "password    = '@'", 'auth=("bob", "@")', 'smtp.login("bob", "@")', "define('DB_PASSWORD', '@');",
+        )),
+        *((password, form) for password in ("Tr0ub4dor9x", "S3cr3t!pass", "Summer2024!") for form in (
+            "@", "always use ./deploy.sh prod bob @", "db:5432:app:bob:@", "run `ipmitool -U admin -P @ power on`",
+        )),
+    ],
+)  # fmt: skip
+def test_a_password_in_any_other_form_goes_by_its_look_or_its_neighbours(password, form):
+    assert password.strip("!") not in redacted(form.replace("@", password))
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        "Use psycopg2 and python3.11 on x86_64", "revert 3fa9c01b7e, it broke the login", "call int32ToFloat64",
+        "the login takes 1500ms since PROJ-1234", "the password form is in login2.tsx", "keep i18n and k8s apart",
         "The password is required", "token expired", "docker login --password-stdin -u ci", "sort -u keys.txt",
         "keep the token bucket at 50", "round with `ROUND_HALF_DOWN`", "the key is (email, day)", "max_tokens=4096",
         "The password is hashed with argon2id, and the key is sha256.", "sorted(rows, key=len)", "password: str",

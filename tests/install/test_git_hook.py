@@ -10,8 +10,9 @@ import pytest
 import yaml
 
 from navkg.base.errors import NavkgError
-from navkg.install import check, git_hook
-from navkg.install.git_hook import install_hook, uninstall_hook
+from navkg.install import check
+from navkg.upkeep import git_hook
+from navkg.upkeep.git_hook import install_hook, uninstall_hook
 from tests.support import MEMORIES, Repo
 
 BY_NAME = """#!/usr/bin/env python3
@@ -217,3 +218,29 @@ def test_what_a_kept_hook_saves_beside_itself_stays(repo):
     commit(repo, 0)
     commit(repo, 0)
     assert repo.read(".git/hooks/pre-commit.log") == "ran ran "
+
+
+@pytest.mark.parametrize("manager", ["moves it aside", "overwrites it", "has its own folder"])
+def test_start_up_and_health_notice_a_manager_that_displaces_the_check(repo, manager):
+    def noticed():
+        told = (
+            "install git"
+            in repo.run("hook", "session-start", input=f'{{"session_id": "{os.urandom(4).hex()}"}}').stdout
+        )
+        assert told == any(finding.code == "check-lapsed" for finding in repo.kb.upkeep.health().findings)
+        return told
+
+    repo.kb.capture("Never push to main", "constraint")
+    assert not noticed()
+    install_hook(str(repo.root))
+    assert not noticed()
+    if manager == "moves it aside":
+        (repo.root / ".git/hooks/pre-commit").rename(repo.root / ".git/hooks/pre-commit.old")
+    if manager == "has its own folder":
+        repo.git("config", "core.hooksPath", ".hooks")
+    script(repo, ".hooks/pre-commit" if "folder" in manager else ".git/hooks/pre-commit", "#!/bin/sh\ntrue\n")
+    assert noticed()
+    install_hook(str(repo.root))
+    assert not noticed()
+    uninstall_hook(str(repo.root))
+    assert not noticed()

@@ -5,7 +5,7 @@ import pytest
 from navkg.importers.adr import read_adr
 from navkg.importers.candidate import SourceFile
 from navkg.notes.live import live
-from navkg.notes.parse import parse_text
+from navkg.notes.parse import parse_note, parse_text
 from navkg.notes.standing import RETIRED
 from navkg.tasks.status_edit import with_status
 from tests.support import MEMORIES
@@ -156,3 +156,22 @@ def test_a_rule_that_records_no_passages_is_doubted_once_it_leaves(repo, imports
 def test_a_task_moves_its_tick():
     text = "# Haul\n\n## Status\n\n- [ ] Planned\n- [{}] In progress\n- [{}] Done\n"
     assert with_status(text.format("x", " "), "done", "task.md") == text.format(" ", "x")
+
+
+@pytest.mark.parametrize(
+    ("stated", "retires"),
+    [
+        *((stated, False) for stated in (
+            "Deprecated?", "Deprecated: no", "Rejected: 3, Accepted: 12", "Largely superseded by ADR-9",
+            "Mostly obsolete",
+            "Possibly outdated", "Formerly deprecated", "Previously rejected, now accepted", "Rejected, then accepted",
+            "Superseded by ADR-4 if the trial succeeds", "Superseded by ADR-9 (proposed)",
+        )),
+        *((stated, True) for stated in (
+            "Officially deprecated", "Accepted, now deprecated", "Rejected: no one needs it",
+            "Superseded by [Retry once](0004-retry-once.md)", "Deprecated. If you need it, ask",
+        )),
+    ],
+)  # fmt: skip
+def test_a_hedged_or_overtaken_status_retires_nothing(stated, retires):
+    assert parse_note(".agent/system/0001-a.md", f"# Use X\n\nStatus: {stated}\n".encode())[0].resolved == retires

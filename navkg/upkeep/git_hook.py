@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from navkg.base import renames
 from navkg.base.errors import NavkgError, StartAgain, retried
@@ -14,10 +14,11 @@ from navkg.base.text import with_slashes
 from navkg.base.transaction import transaction
 from navkg.git import worktree
 from navkg.git.run import find_program, git, is_under_jj, line, locate
-from navkg.install import lefthook
+from navkg.index.private import COMMIT_CHECK, kept_path
 from navkg.notes import layout
 from navkg.project import Project
 from navkg.project.lock import locked
+from navkg.upkeep import lefthook
 
 _BLOCK = re.compile(rb"# >>> navkg (?:(?!# >>> navkg ).)*?# <<< navkg <<<\r?\n", re.S)
 _SHELL_SHEBANG = re.compile(rb"#![ \t]*+\S*/(?:env[ \t]++(?:-S[ \t]++)?)?(?:ba|da|z|k)?sh(?=\s)[^\r\n]*+\n")
@@ -68,6 +69,8 @@ def install_hook(root: str, *, dry_run: bool = False) -> HookChange:
             _put_in(project, path, path == settings, dry_run=False)
         if first not in paths:
             _take_out(project, first, dry_run=False)
+        with suppress(OSError), open(kept_path(root, COMMIT_CHECK) or os.devnull, "wb"):
+            pass
     notices = (f"{JJ_RUNS_NO_HOOK}: {CI_CHECK}.",) if is_under_jj(root) else ()
     return HookChange(path=paths[0], changed=changed, merge_driver=driver, notices=notices)
 
@@ -105,6 +108,8 @@ def uninstall_hook(root: str, *, dry_run: bool = False) -> HookChange:
             found.insert(0, settings)
             if not dry_run:
                 _rewrite(project, settings, existing, rest or None)
+    if not dry_run and (record := kept_path(root, COMMIT_CHECK)) and os.path.exists(record):
+        os.unlink(record)
     driver = ATTRIBUTES_PATH if not is_shared and _uninstall_driver(project, dry_run=dry_run) else None
     return HookChange(path=found[0] if found else first, changed=bool(found or driver), merge_driver=driver)
 
