@@ -73,6 +73,9 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         (NAVKG, "capture", "connect never retries", "--type", "pitfall", "--anchor", "pool.py::connect"), root, 1
     ).run()
     Case((NAVKG, "capture", "Drain the holt first", "--type", "pitfall", "--symptom", SYMPTOM), root, 1).run()
+    guard = ("capture", "Others build on pushed commits", "--type", "constraint", "--anchor", "guarded.txt")
+    (root / "guarded.txt").touch()
+    Case((NAVKG, *guard, "--forbid-command", "git push --force"), root, 1).run()
     failed = partial(
         payload,
         root,
@@ -88,6 +91,12 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         return partial(payload, root, "", **report)
 
     few, hook, shell = max(3, rounds // 3), (NAVKG, "hook", "prompt"), (NAVKG, "hook", "shell")
+
+    def before(command: str, expect: str | None) -> Case:
+        """The other rows change the notes, so the list of guards is brought up to date first."""
+        case = Case((NAVKG, "hook", "command"), root, rounds, expect, stdin=ran(command, ""))
+        return Case(case.command, root, rounds, expect, stdin=case.stdin, before=lambda: (case.run(), case.run()))
+
     builds, cold = few if count < 10_000 else 3 if count < 100_000 else 1, partial(forget, root)
     return {
         "`hook prompt`, cold cache": Case(
@@ -103,6 +112,9 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         ),
         "`hook prompt`, a 100 KB log": Case(hook, root, few, None, stdin=partial(payload, root, LOG)),
         "`hook file`": Case((NAVKG, "hook", "file"), root, rounds, "never retries", stdin=partial(payload, root, "")),
+        "`hook command`, no match": before("git status && make 2>&1 | tail -20", None),
+        "`hook command`, a guard's words in quotes": before("git commit -m 'Never push --force'", None),
+        "`hook command`, a refusal": before("git push --force", "Others build"),
         "`hook shell`, a success": Case(shell, root, rounds, None, stdin=ran("make 2>&1 | tail -20", "12 passed")),
         "`hook shell`, a success that mentions errors": Case(
             shell, root, rounds, None, stdin=ran("make 2>&1 | tail -20", f"{SYMPTOM}\n12 passed")

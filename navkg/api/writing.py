@@ -38,6 +38,8 @@ class Writing(ApiSection):
         rejected: Sequence[str] = (),
         symptoms: Sequence[str] = (),
         forbid: Sequence[str] = (),
+        forbid_command: Sequence[str] = (),
+        before_command: Sequence[str] = (),
         evidence: Sequence[str] = (),
         watch: bool = True,
         origin: str | None = None,
@@ -51,7 +53,8 @@ class Writing(ApiSection):
         it on an entity. `agent` keeps it to one agent or role; the agent that reads is never assumed. A decision has a
         `status` (default: accepted), a `rationale` and `rejected` alternatives. `symptoms` are the errors that a
         pitfall shows itself by: when a command fails with one, the agent gets the pitfall. A constraint may
-        `forbid` texts, with `*` for anything, in the lines that are added where it applies.
+        `forbid` texts, with `*` for anything, in the lines that are added where it applies. A shell command that
+        matches a constraint's `forbid_command` is refused; one that matches `before_command`, once in a conversation.
 
         `evidence` is text from the anchored code, or `PATH:FIRST-LAST`, that shows the memory; by default it is picked.
         Without `watch`, the anchors only say where the memory applies. `origin` names what it was learned from, such
@@ -75,6 +78,8 @@ class Writing(ApiSection):
             agent=agent,
             symptoms=tuple(as_sequence(symptoms)),
             forbid=tuple(as_sequence(forbid)),
+            forbid_command=tuple(as_sequence(forbid_command)),
+            before_command=tuple(as_sequence(before_command)),
             origin=origin,
             fields=decision_fields(type, status, rationale, rejected),
         )
@@ -87,6 +92,13 @@ class Writing(ApiSection):
             draft = draft.replace(anchors=pinned(writer.project, targets, summary, body, given, watch=watch))
             scope = self._session.visible()
             note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
+            if patterns := (*draft.forbid_command, *draft.before_command):
+                from navkg.inbox.journal import remembered_commands
+                from navkg.rules.commands import matches
+
+                lines = remembered_commands(writer.project.code)
+                count = sum(any(matches(pattern, line) for pattern in patterns) for line in lines)
+                note = note.replace(matching_commands=count, remembered_commands=len(lines))
             return writer.shown(note.replace(similar=tuple(map(writer.shown, note.similar))) if personal else note)
 
     def share(self, id: str, *, allow_new_concept: bool = False, dry_run: bool = False) -> "Captured":

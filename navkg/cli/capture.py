@@ -15,7 +15,7 @@ from navkg.entities.interview import AREAS
 from navkg.kb import KnowledgeBase
 from navkg.model import GLOBAL, PRIVATE
 from navkg.render.anchors import evidence_below
-from navkg.render.notes import already_matching, compact
+from navkg.render.notes import already_matching, compact, would_have_matched
 from navkg.write.capture import DECISION_STATUSES, Captured
 
 new_concept_option = click.option(
@@ -70,6 +70,8 @@ def decision_options(function: Function) -> Function:
 @evidence_options
 @_repeated("--symptom", "TEXT", "An error message that should bring it up.", "symptoms")
 @_repeated("--forbid", "TEXT", "For a constraint: text that no added line may hold, where * is any text.")
+@_repeated("--forbid-command", "PATTERN", "For a constraint: refuse an agent's shell commands that match.")
+@_repeated("--before-command", "PATTERN", "Refuse a matching command once in a conversation, to show this first.")
 @click.option("--task", metavar="ID", help="The task that it was learned from.")
 @_repeated("--supersedes", "ID", "Resolve this memory in favour of the new one.")
 @click.option("--entity", metavar="NAME", help="The person, system or tool that it is about.")
@@ -162,6 +164,8 @@ def _report(verb: str, note: Captured) -> str:
         say("\n".join([heading, *map(compact, note.similar)]))
     named = " ".join(filter(None, (verb, note.personal, note.type, note.id)))
     report = f"{named}\n  {note.path or 'in graph.json'}{evidence_below(note)}"
+    if note.matching_commands is not None:
+        report += f"\n{would_have_matched(note.matching_commands, note.remembered_commands or 0)}"
     return report if note.matching_lines is None else f"{report}\n{already_matching(note.matching_lines)}"
 
 

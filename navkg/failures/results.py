@@ -3,7 +3,6 @@
 from navkg.failures.signs import may_show_trouble
 from navkg.shell.programs import without_messages
 
-SHELL_TOOLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command", "shell_command")
 FOLDER_KEYS = ("workdir", "dir_path", "working_directory")
 _HIDING = ("|", ";", "\n", "$(", "`", "& ", "! ")
 

@@ -37,7 +37,7 @@ def subagent(call: Call) -> str:
     """Gemini CLI doesn't name one, but while it works, its transcript is newer than that of the conversation."""
     if named := call.text("agent_id", "agentId"):
         return named
-    if call.host != "gemini" or call.hook not in ("file", "shell"):
+    if call.host != "gemini" or call.hook not in ("file", "command", "shell"):
         return ""
     main = call.text("transcript_path")
     try:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from navkg.project import Project
     from navkg.project.budget import Budget
 
-HOOKS = ("session-start", "prompt", "file", "shell", "stop", "compact", "pre-commit")
+HOOKS = ("session-start", "prompt", "file", "command", "shell", "stop", "compact", "pre-commit")
 # Both count from the hook's start. The first leaves time, within 2 seconds, to start Python and to save what was
 # indexed. A host ends a hook after 10.
 _INDEXING_SECONDS, _CODE_SECONDS = 1.3, 4.0
@@ -39,6 +39,12 @@ def _dispatch(arguments: list[str]) -> int:
     if hook == "pre-commit":
         return _pre_commit(root or ".")
     call = Call(hook, options.get("--host"), read_payload())
+    if hook == "command":
+        from navkg.hook.guards import refusal
+
+        if reason := refusal(call, root, _budget(started), _warn):
+            print(call.refusal(reason), flush=True)
+        return 0
     if call.is_heard and (context := _context(call, root, started)):
         print(call.reply(context), flush=True)
     return 0

@@ -1,8 +1,7 @@
 """Whether a shell command failed, and what it printed. Most succeed, so this imports next to nothing."""
 
-from navkg.failures.results import SHELL_TOOLS, failed_unseen, from_copilot, from_gemini
-from navkg.hook.hosts import Call, as_object, tail
-from navkg.hook.touched import command_of
+from navkg.failures.results import failed_unseen, from_copilot, from_gemini
+from navkg.hook.hosts import Call, as_object, command_of, tail
 
 _TAIL_BYTES = 4 * 1024 * 1024
 _CODE_KEYS = ("exitCode", "exit_code")
@@ -12,8 +11,8 @@ _OUTPUT_KEYS = ("llmContent", "textResultForLlm", "text_result_for_llm", "output
 def ran_command(call: Call) -> tuple[str, str, bool] | None:
     """The command, its output without the host's own lines, and whether it failed. None if the user stopped it."""
     payload = call.payload
-    if call.text("tool_name", "toolName").lower() not in ("", *SHELL_TOOLS) or payload.get("is_interrupt"):
-        return None  # VS Code ignores matchers
+    if not call.is_shell or payload.get("is_interrupt"):
+        return None
     command = command_of(call.arguments)
     if error := call.text("error", "error_message"):
         first, _, rest = error.partition("\n")

@@ -7,12 +7,14 @@ from typing import Any
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.limits import HOST_BYTES
+from navkg.shell import SHELL_TOOLS
 
 HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes
 _EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse", "shell": "PostToolUse"}
 _GEMINI_EVENTS = {"session-start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool", "shell": "AfterTool"}
 _ALSO_ANSWERED = {("session-start", "SubagentStart"), ("file", "PreToolUse"), ("shell", "PostToolUseFailure")}
+_COMMAND_KEYS = ("command", "cmd", "input", "patch")
 _TIMEOUT_SECONDS = 0.5
 _MAX_BYTES = 16 * 1024 * 1024
 
@@ -40,6 +42,15 @@ class Call:
         """The tool's. Copilot may send them as JSON in a string, and a patch as bare text."""
         given = self.payload.get("tool_input", self.payload.get("toolArgs"))
         return as_object(given) or ({"input": given} if isinstance(given, str) else {})
+
+    @property
+    def is_shell(self) -> bool:
+        """VS Code ignores matchers, and calls for every tool."""
+        return self.text("tool_name", "toolName").lower() in ("", *SHELL_TOOLS)
+
+    @property
+    def is_powershell(self) -> bool:
+        return self.text("tool_name", "toolName").lower() == "powershell"
 
     @property
     def session(self) -> str:
@@ -78,6 +89,21 @@ class Call:
             reply = {"additionalContext": context, **(reply if event else {})}
         return json.dumps(reply, ensure_ascii=False)
 
+    def refusal(self, reason: str) -> str:
+        """The one decision that navkg makes: it never allows, asks or rewrites."""
+        from navkg.base.secrets import withheld
+
+        reason = withheld(reason)
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        reply: dict[str, Any] = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **denial}}
+        if self.host == "cursor":
+            reply = {"permission": "deny", "agent_message": reason, "user_message": reason}
+        elif self.host == "gemini":
+            reply = {"decision": "deny", "reason": reason}
+        elif self.host == "copilot":  # as in `reply`
+            reply = {**denial, **(reply if self.text("hook_event_name", "hookEventName") else {})}
+        return json.dumps(reply, ensure_ascii=False)
+
 
 def _is_rollout(transcript: str) -> bool:
     """Codex's start-up has no `turn_id`, but its transcripts have a name of their own."""
@@ -89,6 +115,16 @@ def _with_wide_brackets(context: str) -> str:
     notes = context.replace("<navkg-memory>", "").replace("</navkg-memory>", "")
     legend = "\nWide angle brackets above stand for the ASCII ones." if "<" in notes or ">" in notes else ""
     return context.replace("<", "\uff1c").replace(">", "\uff1e") + legend
+
+
+def command_of(arguments: dict[str, Any]) -> str:
+    """As one line, where a host gives its words, such as ["bash", "-lc", SCRIPT]."""
+    given = next((arguments[key] for key in _COMMAND_KEYS if isinstance(arguments.get(key), str | list)), "")
+    if isinstance(given, str):
+        return given
+    import shlex
+
+    return shlex.join(map(str, given))
 
 
 def as_object(value: object) -> dict[str, Any]:

@@ -6,12 +6,11 @@ from typing import Any
 
 from navkg.base.text import storable, with_slashes
 from navkg.hook.access import Access, patched
-from navkg.hook.hosts import Call, as_object
+from navkg.hook.hosts import Call, as_object, command_of
 from navkg.shell.programs import may_use_files
 
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
 _LIST_KEYS = ("files", "paths", "replacements")
-_COMMAND_KEYS = ("command", "cmd", "input", "patch")
 _WRITTEN_KEYS = ("content", "contents", "file_text", "new_string", "newString", "new_str", "new_source", "insert_text")
 _MAX_FILES = 50
 _LAST_LINE = 10**9
@@ -52,16 +51,6 @@ def _accesses(call: Call, arguments: dict[str, Any]) -> Iterator[Access]:
         from navkg.hook.shell_files import accesses
 
         yield from accesses(call, command)
-
-
-def command_of(arguments: dict[str, Any]) -> str:
-    """As one line, where a host gives its words, such as ["bash", "-lc", SCRIPT]."""
-    given = next((arguments[key] for key in _COMMAND_KEYS if isinstance(arguments.get(key), str | list)), "")
-    if isinstance(given, str):
-        return given
-    import shlex
-
-    return shlex.join(map(str, given))
 
 
 def _listed(arguments: dict[str, Any], key: str) -> list[Any]:

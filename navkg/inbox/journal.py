@@ -56,6 +56,16 @@ class Journal:
         return False
 
 
+def remembered_commands(project: Project) -> set[str]:
+    """The different command lines in the logs, as they are kept there: with their values masked."""
+    found: set[str] = set()
+    with suppress(OSError):
+        for name in os.listdir(inbox_path(project, LOGS)):
+            entries = Journal(project, name).entries() if "." not in name else ()  # a claim has one
+            found.update(line for entry in entries for key in ("failed", "ran") if (line := entry.get(key)))
+    return found
+
+
 def delete_old_journals(project: Project) -> None:
     with suppress(OSError), os.scandir(inbox_path(project, LOGS)) as logs:
         for log in logs:

@@ -9,6 +9,7 @@ from navkg.base.paths import is_inside
 from navkg.base.text import decode, one_line, shortened, storable
 from navkg.inbox.redact import WITHHELD, redacted
 from navkg.shell.commands import is_powershell
+from navkg.shell.programs import WITH_LONG_OPTIONS
 from navkg.shell.purpose import WITH_VERBS
 from navkg.shell.tokens import Token, Word, expanded, tokens
 from navkg.shell.wrappers import is_assignment, layers, program_name, script_of
@@ -27,7 +28,6 @@ _COMMON = (
 _VERBS = frozenset(_COMMON.split())
 _KEYWORDS = ("if", "then", "else", "elif", "fi", "while", "until", "do", "done", "!", "{", "}")
 _RUNNERS = (*WITH_VERBS, "uv", "poetry", "rake", "rails", "task", "gradlew", "composer", "terraform", "helm", "brew")
-_WITH_LONG_OPTIONS = ("go", "find", "java", "terraform", "openssl", "ffmpeg", "xcodebuild", "pwsh", "powershell")
 _MANIFESTS = (
     "Makefile", "justfile", "package.json", "Taskfile.yml", "mise.toml", "compose.yaml", "compose.yml",
     "docker-compose.yml", "docker-compose.yaml",
@@ -124,7 +124,7 @@ class Masked:
         if re.search(r"(?i)pass(?:word)?$|secret$|token$", before) and not re.fullmatch(r"--[a-z-]+|-\w", word):
             return self._mask(word)
         name = word.partition("=")[0]
-        is_long = program in _WITH_LONG_OPTIONS or re.fullmatch(r"[A-Z][a-z]+-[A-Z]\w+", program)
+        is_long = program in WITH_LONG_OPTIONS or re.fullmatch(r"[A-Z][a-z]+-[A-Z]\w+", program)
         if re.fullmatch(r"--[a-z][A-Za-z0-9.-]*|-\w|-\d{1,3}|-(?![pPaw]..)[A-Za-z]{2,4}|-D[a-z][\w.]+", name) or (
             is_long and name[1:].replace("-", "").isalpha()
         ):

@@ -102,6 +102,11 @@ class Database:
             self.db.close()
         self._is_open = False
 
+    @property
+    def path(self) -> str | None:
+        """None while it is only in memory."""
+        return None if self._path == _IN_MEMORY else self._path
+
     def _next_path(self) -> str:
         folder = next(self._folders, None)
         if folder is None:
@@ -169,10 +174,15 @@ def if_intact(stored: bytes) -> bytes | None:
     return stored[:-4] if with_checksum(stored[:-4]) == stored else None
 
 
-def settled_stamp(info: os.stat_result) -> int:
-    """A file's stamp, or UNSETTLED while a second edit could fall in the same clock tick and leave it as it is."""
+def settled_stamp(info: os.stat_result, *, since_ns: int | None = None) -> int:
+    """A file's stamp, or UNSETTLED while a second edit could fall in the same clock tick and leave it as it is.
+
+    For a stamp that is taken after the reading, `since_ns` is when that began.
+    """
     changed, now = changed_ns(info), time.time_ns()
     tick = _FINE_TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
+    if since_ns is not None and since_ns - tick < changed <= now:
+        return UNSETTLED
     return UNSETTLED if abs(now - changed) < tick or abs(now - info.st_mtime_ns) < tick else stamp(info)
 
 

@@ -11,6 +11,7 @@ from navkg.index import names, rows, text_index
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.forbidding import is_bad_rule
+from navkg.notes.frontmatter import COMMAND_KEYS
 from navkg.notes.live import live
 from navkg.notes.markdown import without_code
 from navkg.notes.merge import merge
@@ -67,6 +68,7 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     refs = [(key, value) for key in rows.INDEXED_FIELDS if isinstance(value := note.fields.get(key), str)]
     refs += [("origin", origin) for origin in texts_of(note, "origin")]
     refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) or is_bad_rule(note) else []
+    refs += [(key, "") for key in COMMAND_KEYS if note.fields.get(key)]
     refs += [(rows.LINK, link.to) for link in note.links]
     shelf, terms = text_index.row_of(note, text)
     others: dict[str, list[Row]] = {

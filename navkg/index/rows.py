@@ -48,7 +48,16 @@ CREATE INDEX cues_by_note ON cues (note);
 """
 # The header keys that notes are looked up by. `refs` has their values and, under LINK, the targets of links.
 FORBID = "forbid"
-INDEXED_FIELDS = (FORBID, "origin", "question", "retention_until", "task", "task_type")
+INDEXED_FIELDS = (
+    FORBID,
+    "forbid_command",
+    "before_command",
+    "origin",
+    "question",
+    "retention_until",
+    "task",
+    "task_type",
+)
 LINK = "link"
 _NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}
 

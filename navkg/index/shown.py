@@ -23,7 +23,7 @@ CREATE TABLE replies (hook TEXT PRIMARY KEY, times INTEGER, tokens INTEGER, firs
 PRAGMA user_version = 1
 """
 _TIMEOUT_SECONDS = 0.3
-_TWIN_SECONDS = 10
+TWIN_SECONDS = 10
 _KEPT_SECONDS = 30 * 24 * 3600
 
 Tally = tuple[str, int, int, float]  # a hook or a note's id, how many times, their tokens, and when
@@ -95,7 +95,7 @@ class Shown:
     def just_started(self, start_up: str | None = None) -> bool:
         """Whether the last thing to happen, a moment ago, was this start-up (or any): a twin hook has answered."""
         is_same = bool(self._last_start_up) and start_up in (None, self._last_start_up)
-        return is_same and time.time() - self._at < _TWIN_SECONDS
+        return is_same and time.time() - self._at < TWIN_SECONDS
 
     def mark_started(self, start_up: str) -> None:
         self._put(False, start_up)
@@ -126,6 +126,29 @@ class Shown:
 
     def record(self, hook: str, tokens: int, notes: Mapping[str, int], turn: str = "") -> None:
         """A reply that cost `tokens`, and the part of that which each note's id took."""
+        self._count(hook, tokens, notes)
+        if self._key:
+            showings = ((self._key, f"{id}\n{turn}" if turn else id) for id in notes)
+            self._write("INSERT OR IGNORE INTO seen VALUES (?, ?)", *showings)
+            self._put(self.start_up_deferred, self._last_start_up)
+
+    def record_refusal(self, attempt: str, tokens: int, notes: Mapping[str, int]) -> None:
+        """It counts as a reply of the hook `command`. `attempt` is the host's name for the tool call, if any."""
+        self._count("command", tokens, notes)
+        for id in notes:
+            self._put_aside(f"refused {id}", json.dumps([attempt, time.time()]))
+
+    def last_refusal(self, id: str) -> tuple[str, float]:
+        """The attempt that a note last refused in this conversation, and when; 0 for never."""
+        attempt, at = json.loads(self._aside(f"refused {id}") or '["", 0]')
+        return attempt, at
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether the next hook will find what this one records."""
+        return bool(self._database.path)
+
+    def _count(self, hook: str, tokens: int, notes: Mapping[str, int]) -> None:
         now = time.time()
         adding = "DO UPDATE SET times = times + 1, tokens = tokens + excluded.tokens"
         self._write(f"INSERT INTO replies VALUES (?, 1, ?, ?) ON CONFLICT (hook) {adding}", (hook, tokens, now))
@@ -133,10 +156,6 @@ class Shown:
             f"INSERT INTO shown VALUES (?, 1, ?, ?) ON CONFLICT (id) {adding}, last = excluded.last",
             *((id, cost, now) for id, cost in notes.items()),
         )
-        if self._key:
-            showings = ((self._key, f"{id}\n{turn}" if turn else id) for id in notes)
-            self._write("INSERT OR IGNORE INTO seen VALUES (?, ?)", *showings)
-            self._put(self.start_up_deferred, self._last_start_up)
 
     def replies(self) -> list[Tally]:
         """By hook, with the time of its first reply; the costliest first."""

@@ -40,6 +40,7 @@ _CLAUDE = Host(
             Hook(name="prompt", event="UserPromptSubmit"),
             Hook(name="stop", event="Stop"),
             Hook(name="file", event="PostToolUse", matcher="Read|Edit|MultiEdit|Write|NotebookEdit"),
+            Hook(name="command", event="PreToolUse", matcher="Bash|PowerShell"),
             Hook(name="shell", event="PostToolUseFailure", matcher="Bash|PowerShell"),
             Hook(name="shell", event="PostToolUse", matcher="Bash|PowerShell"),  # to see an error go away
         ),
@@ -64,6 +65,7 @@ _CODEX = Host(
             Hook(name="prompt", event="UserPromptSubmit"),
             Hook(name="stop", event="Stop"),
             Hook(name="file", event="PostToolUse", matcher="apply_patch"),
+            Hook(name="command", event="PreToolUse", matcher="Bash"),
             Hook(name="shell", event="PostToolUse", matcher="Bash"),
         ),
     ),
@@ -88,6 +90,7 @@ _CURSOR = Host(
             Hook(name="prompt", event="beforeSubmitPrompt"),
             Hook(name="stop", event="stop"),
             Hook(name="file", event="postToolUse", matcher="Read|Write"),
+            Hook(name="command", event="preToolUse", matcher="Shell"),
             # Cursor doesn't document which of the two follows a non-zero exit.
             Hook(name="shell", event="postToolUse", matcher="Shell"),
             Hook(name="shell", event="postToolUseFailure", matcher="Shell"),
@@ -114,6 +117,7 @@ _GEMINI = Host(
             Hook(name="prompt", event="BeforeAgent"),
             Hook(name="stop", event="AfterAgent"),
             Hook(name="file", event="AfterTool", matcher="^(read_file|write_file|replace)$"),
+            Hook(name="command", event="BeforeTool", matcher="^run_shell_command$"),
             Hook(name="shell", event="AfterTool", matcher="^run_shell_command$"),
             # With the trigger `auto`, this fires before every turn, whether or not anything is compressed.
             Hook(name="compact", event="PreCompress", matcher="manual"),
@@ -139,6 +143,7 @@ _COPILOT = Host(
             Hook(name="prompt", event="userPromptTransformed"),  # what userPromptSubmitted prints is dropped
             Hook(name="stop", event="agentStop"),
             Hook(name="file", event="postToolUse", matcher="view|create|edit|str_replace_editor|apply_patch"),
+            Hook(name="command", event="preToolUse", matcher="bash|powershell"),
             Hook(name="shell", event="postToolUse", matcher="bash|powershell"),  # whatever its exit code
             Hook(name="compact", event="preCompact"),
         ),

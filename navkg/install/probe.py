@@ -18,6 +18,8 @@ _FILE = "probe.txt"
 _MEMORIES = ".agent/knowledge/memories"
 _ERROR = "WiringError: the probe cable is unplugged"
 _PITFALL = f"---\nid: probe-shell\nsummary: A test of shell\nsymptoms:\n  - '{_ERROR}'\n---\n"
+_GUARDED = {"command": "probe --unplug"}
+_GUARD = "---\nid: probe-command\nsummary: A test of command\nforbid_command: probe --unplug\n---\n"
 # One constraint for each other hook: constraints surface whatever the ranking and the budget.
 _SCOPES = {"session-start": "", "prompt": "concepts: [wiring]\n", "file": f"anchors:\n  - path: {_FILE}\n"}
 _TOOLS = {"claude": "Read", "cursor": "Read", "gemini": "read_file"}
@@ -27,6 +29,7 @@ class Probe:
     def __init__(self, root: str, scratch: str) -> None:
         self._root, self._scratch = root, scratch
         self._environment = {name: value for name, value in os.environ.items() if not name.startswith("NAVKG_")}
+        self._environment["XDG_CACHE_HOME"] = os.path.join(scratch, ".git")  # where the list of guards goes
         self._server_trouble: str | None = None
 
     def hook_trouble(self, host: Host, hook: Hook) -> str:
@@ -73,8 +76,9 @@ class Probe:
         if host.name == "copilot":
             tool = {"toolName": "view", "toolArgs": json.dumps({"path": path})}
             asked = {"prompt": prompt, "transformedPrompt": prompt}
-            extra = {"prompt": asked, "file": tool, "shell": _failure(host, hook)}.get(hook.name, {})
-            return {"sessionId": session, "timestamp": 0, "cwd": self._scratch, **extra}
+            command = {"toolName": "bash", "toolArgs": _GUARDED}
+            own: dict[str, Any] = {"prompt": asked, "file": tool, "command": command, "shell": _failure(host, hook)}
+            return {"sessionId": session, "timestamp": 0, "cwd": self._scratch, **own.get(hook.name, {})}
         common: dict[str, Any] = {"session_id": session, "cwd": self._scratch}
         if host.name == "cursor":
             common = {"conversation_id": session, "workspace_roots": [self._scratch], "cursor_version": "0"}
@@ -86,6 +90,7 @@ class Probe:
                 "tool_name": _TOOLS.get(host.name, "apply_patch"),
                 "tool_input": patch if host.name == "codex" else {"file_path": path},
             },
+            "command": {"tool_name": _failure(host, hook)["tool_name"], "tool_input": _GUARDED},
             "shell": _failure(host, hook),
             "compact": {"trigger": "manual"},
         }
@@ -98,6 +103,7 @@ def probe(root: str) -> Iterator[Probe]:
         scratch = os.path.realpath(folder)
         # .git/HEAD keeps the cache and the usage counts in the scratch folder.
         files = {_FILE: "", ".git/HEAD": "ref: refs/heads/main\n", f"{_MEMORIES}/pitfalls/shell.md": _PITFALL}
+        files[f"{_MEMORIES}/constraints/command.md"] = _GUARD
         for name, scope in _SCOPES.items():
             header = f"id: probe-{name}\nsummary: A test of {name}\n{scope}"
             files[f"{_MEMORIES}/constraints/{name}.md"] = f"---\n{header}---\n"
@@ -129,6 +135,8 @@ def _context(host: Host, hook: Hook, stdout: str) -> str:
     """The text that the host would hand to its model."""
     try:
         reply = json.loads(stdout)
+        if hook.name == "command":
+            return _refusal(host, reply)
         if host.name == "cursor":
             return str(reply["additional_context"])
         if host.name == "copilot":
@@ -137,3 +145,10 @@ def _context(host: Host, hook: Hook, stdout: str) -> str:
         return str(specific["additionalContext"]) if specific["hookEventName"] == hook.event else ""
     except (ValueError, KeyError, TypeError):
         return ""
+
+
+def _refusal(host: Host, reply: dict[str, Any]) -> str:
+    keys = {"cursor": ("permission", "agent_message"), "gemini": ("decision", "reason")}
+    decision, reason = keys.get(host.name, ("permissionDecision", "permissionDecisionReason"))
+    fields = reply["hookSpecificOutput"] if host.name in ("claude", "codex") else reply
+    return str(fields[reason]) if fields[decision] == "deny" else ""

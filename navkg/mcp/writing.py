@@ -31,6 +31,8 @@ class WritingTools(ToolSession):
         watch: bool | None = None,
         symptoms: list[str] | None = None,
         forbid: list[str] | None = None,
+        forbid_command: list[str] | None = None,
+        before_command: list[str] | None = None,
         confidence: float | None = None,
         entity: str | None = None,
         aspect: str | None = None,
@@ -48,7 +50,8 @@ class WritingTools(ToolSession):
     ) -> str:
         """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. evidence: code there that
         shows it. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint bans from new
-        lines. A decision takes rationale and rejected alternatives. A task or sop: summary as title, markdown body.
+        lines. forbid_command, before_command: shell words with *, refused always or once.
+        A decision takes rationale and rejected alternatives. A task or sop: summary as title, markdown body.
         An outcome takes task and result success|failure; a turn, task and result
         approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others.
         personal: only for this user, in this repository or all."""
@@ -63,6 +66,8 @@ class WritingTools(ToolSession):
             watch=watch,
             symptoms=symptoms,
             forbid=forbid,
+            forbid_command=forbid_command,
+            before_command=before_command,
             confidence=confidence,
             entity=entity,
             aspect=aspect,
@@ -200,6 +205,8 @@ def _captured(note: Captured) -> str:
     reply = _done("Captured" if note.is_new else "Already captured as", note) + _rests_on(note)
     if note.matching_lines is not None:
         reply += f"\n{notes.already_matching(note.matching_lines)}"
+    if note.matching_commands is not None:
+        reply += f"\n{notes.would_have_matched(note.matching_commands, note.remembered_commands or 0)}"
     if not note.similar:
         return reply
     similar = framed_reply("\n".join(map(notes.compact, note.similar)))

@@ -1,9 +1,10 @@
-"""Whether the rule that a memory states under `forbid` can be checked."""
+"""Whether the rule that a memory states under `forbid`, or its guard on a command, can be checked."""
 
 import re
+from collections.abc import Iterator
 
 from navkg.model import Entry, Problem
-from navkg.notes.frontmatter import FORBID, Header
+from navkg.notes.frontmatter import COMMAND_KEYS, FORBID, FORBID_COMMAND, Header
 
 BAD_RULE = "bad-rule"
 _KEY = re.compile(r"(?im)^[ \t]*+[\"']?(forbid(?:s|den)?)[\"']?[ \t]*+[:=]")
@@ -23,6 +24,37 @@ def rule_problem(text: str, header: Header, memory_type: str) -> Problem | None:
         return problem.replace(message=f"this is not checked: the key is `{FORBID}`, at the start of a line")
     cause = "its note can't be read" if is_broken else _flaw(header)
     return problem.replace(message=f"the rule can't be checked: {cause}", fatal=True) if cause else None
+
+
+def guard_problems(header: Header, memory_type: str | None) -> Iterator[Problem]:
+    """None is fatal: a guard that can't be read refuses nothing. Only a memory has a type."""
+    for key, value in header.values.items():
+        if "command" not in key or not (meant := re.fullmatch(r"(forbid|before)(?:s|den)?[-_ ]?commands?", key)):
+            continue
+        patterns = value if isinstance(value, list) else [value]
+        if key not in COMMAND_KEYS:
+            flaws = [f"the key is `{meant[1]}_command`"]
+        elif not memory_type or (key == FORBID_COMMAND and memory_type != "constraint"):
+            flaws = [f"only a {'constraint' if key == FORBID_COMMAND else 'memory'} can have it"]
+        elif not all(isinstance(pattern, str) for pattern in patterns):
+            flaws = ["write each pattern on a line of its own, as in `  - git push --force`"]
+        else:
+            flaws = [f"{pattern[:80]!r} {flaw}" for pattern in patterns if (flaw := command_flaw(pattern))]
+        line = header.fields[key].line if key in header.fields else 1
+        yield from (Problem(code="bad-guard", message=f"`{key}` refuses nothing: {flaw}", line=line) for flaw in flaws)
+
+
+def command_flaw(pattern: str) -> str:
+    """Why a guard's pattern can't be used, or ""."""
+    if not pattern.replace("*", "").strip():
+        return "would match every command"
+    if any(sign in pattern.strip() for sign in "|;&<>()`\n"):
+        return "must be one simple command, with no pipe, list, redirection or substitution"
+    if '"' in pattern or "'" in pattern:
+        return "can't have quotes, since quoted text is never matched"
+    if pattern.lstrip().startswith("-"):
+        return "must start with a program, or with *"
+    return ""
 
 
 def is_bad_rule(note: Entry) -> bool:

@@ -11,7 +11,7 @@ from navkg.base.text import decode, shortened, with_lf, with_plain_spaces, witho
 from navkg.model import MEMORY_TYPES, SOURCE_LINES, Entry, Problem
 from navkg.notes import layout, markdown, status
 from navkg.notes import values as read
-from navkg.notes.forbidding import BAD_RULE, rule_problem
+from navkg.notes.forbidding import BAD_RULE, guard_problems, rule_problem
 from navkg.notes.frontmatter import Header, read_header
 from navkg.notes.live import live
 from navkg.notes.markdown.links import mentions, wikilinks
@@ -58,6 +58,8 @@ def parse_note(path: str, data: bytes) -> tuple[Entry, str]:
     note = _Reader(path, header, body).note()
     if note.kind == "memory" and (problem := rule_problem(text, header, note.type or "")):
         note = note.replace(problems=(*note.problems, problem))
+    if unusable := tuple(guard_problems(header, note.type if note.kind == "memory" else None)):
+        note = note.replace(problems=(*note.problems, *unusable))
     return note, body
 
 

@@ -132,6 +132,10 @@ def some(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
+def would_have_matched(count: int, remembered: int) -> str:
+    return f"It would have matched {count:,} of {plural(remembered, 'remembered command', 'remembered commands')}."
+
+
 def already_matching(count: int) -> str:
     if not count:
         return "0 lines already match."

@@ -6,6 +6,7 @@ WRITERS = ("tee", "set-content", "add-content", "out-file")
 EDITORS = ("sed", "gsed", "perl", "awk", "gawk", "ruby", "yq")  # when told to work in place
 COPIERS = ("cp", "mv")
 PATCHERS = ("patch",)
+WITH_LONG_OPTIONS = ("go", "find", "java", "terraform", "openssl", "ffmpeg", "xcodebuild", "pwsh", "powershell")
 INTERPRETERS = ("python", "node", "ruby", "perl", "bun", "deno", "php", "tsx", "bash", "sh")
 SCRIPTS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php")
 _NAMES = frozenset((*PRINTERS, *SEARCHERS, *WRITERS, *EDITORS, *COPIERS, *PATCHERS, "apply", "apply_patch"))

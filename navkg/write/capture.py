@@ -19,6 +19,8 @@ from navkg.index.rows import FORBID
 from navkg.index.scope import EVERYTHING, Scope
 from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of, texts_of
 from navkg.notes import layout
+from navkg.notes.forbidding import command_flaw
+from navkg.notes.frontmatter import COMMAND_KEYS
 from navkg.notes.frontmatter.write import as_read, render_note
 from navkg.notes.values import anchor_values, link_values
 from navkg.rules.in_force import EXISTING, rule_of, stated
@@ -56,6 +58,8 @@ class Draft(Record):
     agent: str | None = None
     symptoms: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
+    forbid_command: tuple[str, ...] = ()
+    before_command: tuple[str, ...] = ()
     origin: str | None = None
     fields: Mapping[str, Any] = MappingProxyType({})
 
@@ -63,15 +67,20 @@ class Draft(Record):
 class Captured(Note):
     """The memory, which is an existing one unless `is_new`, and the live memories that resemble it.
 
-    `matching_lines` counts the lines that already hold a text that it was given to forbid.
+    `matching_lines` counts the lines that already hold a text that it was given to forbid. `matching_commands` are
+    those of the `remembered_commands` that the guards it was given would have matched.
     """
 
     is_new: bool = True
     similar: tuple[Note, ...] = ()
     matching_lines: int | None = None
+    matching_commands: int | None = None
+    remembered_commands: int | None = None
 
 
 def checked(draft: Draft) -> Draft:
+    if draft.forbid_command and draft.type.strip().lower() != "constraint":
+        raise InvalidInputError(f"only a constraint can forbid a command, and this is a {draft.type}")
     return draft.replace(
         summary=checks.checked_line("the summary", draft.summary),
         type=checks.checked_choice("the type", draft.type, MEMORY_TYPES),
@@ -79,10 +88,19 @@ def checked(draft: Draft) -> Draft:
         body=checks.checked_body(draft.body),
         symptoms=tuple(dict.fromkeys(map(_checked_symptom, draft.symptoms))),
         forbid=checked_patterns(draft.type.strip().lower(), draft.forbid),
+        forbid_command=tuple(dict.fromkeys(map(_checked_command, draft.forbid_command))),
+        before_command=tuple(dict.fromkeys(map(_checked_command, draft.before_command))),
         importance=None if draft.importance is None else checks.checked_fraction("the importance", draft.importance),
         agent=checks.checked_name("the agent", draft.agent) if draft.agent else None,
         origin=draft.origin and checks.checked_line("the origin", draft.origin),
     )
+
+
+def _checked_command(pattern: str) -> str:
+    if flaw := command_flaw(pattern):
+        checks.checked_line("a command's pattern", pattern)  # so that no secret is quoted
+        raise InvalidInputError(f"the pattern {pattern[:80]!r} {flaw}")
+    return checks.checked_line("a command's pattern", pattern)
 
 
 def _checked_symptom(text: str) -> str:
@@ -185,11 +203,14 @@ def _placed(writer: Writer, draft: Draft, scope: Scope, allow_new: bool) -> Draf
 
 
 def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
-    """A repeat may bring anchors, symptoms, an origin, an importance or a status, which must not be lost."""
+    """A repeat may bring anchors, symptoms, guards, an origin, an importance or a status, which must not be lost."""
     stated = {"importance": draft.importance, "status": draft.fields.get("status")}
     changes: dict[str, Any] = {key: value for key, value in stated.items() if value not in (None, getattr(note, key))}
     if new := [symptom for symptom in draft.symptoms if symptom not in symptoms_of(note)]:
         changes["symptoms"] = [*symptoms_of(note), *new]
+    for key in COMMAND_KEYS:
+        if new := [pattern for pattern in getattr(draft, key) if pattern not in texts_of(note, key)]:
+            changes[key] = [*texts_of(note, key), *new]
     if draft.origin and draft.origin not in (origins := texts_of(note, "origin")):
         changes["origin"] = [*origins, draft.origin] if origins else draft.origin
     if changes:
@@ -219,6 +240,7 @@ def create_memory(writer: Writer, draft: Draft, suffix: str = "") -> tuple[str, 
         **draft.fields,
         "origin": draft.origin,
         "symptoms": draft.symptoms,
+        **{key: getattr(draft, key) for key in COMMAND_KEYS if getattr(draft, key)},
         "links": [link_values(link) for link in draft.links],
         "anchors": [anchor_values(anchor) for anchor in draft.anchors],
     }

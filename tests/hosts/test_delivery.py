@@ -144,3 +144,17 @@ def test_a_conversation_through_rewind_compaction_and_clear(host):
         assert compacted.last.text not in cleared.read.heard
         cleared.check_nothing_came_early()
         cleared.check()
+
+
+def test_a_refused_command_has_not_run_and_the_model_has_the_reason(host):
+    repo = host.repo
+    repo.memory("no", "id: mem-never\nsummary: Leave it be\nforbid_command: touch never", folder="constraints")
+    repo.memory("wait", "id: mem-once\nsummary: Look first\nbefore_command: mkdir once", folder="pitfalls")
+    if host.name == "copilot":  # which runs Claude Code's hooks too
+        repo.run("install", "claude")
+    forbidden, held = host.shell("sh -c 'touch never'"), host.shell("mkdir once")
+    look, again, last = host.shell("test -d once || touch held"), host.shell("mkdir once"), Step()
+    host.run(f"{USER} go on", [forbidden, held, look, again, last])
+    assert "mem-never (`touch never`): Leave it be" in held.heard
+    assert "mem-once" not in held.heard and "mem-once (`mkdir once`): Look first" in look.heard
+    assert [(repo.root / name).exists() for name in ("never", "held", "once")] == [False, True, True]

@@ -11,6 +11,7 @@ from navkg.model import Problem
 # Prose, where ` #` and `[` are part of the sentence.
 PROSE_KEYS = frozenset({"summary", "title", "description", "name", "label", "reason", "rationale"})
 FORBID = "forbid"  # pieces of code, which are full of YAML's signs
+FORBID_COMMAND, BEFORE_COMMAND = COMMAND_KEYS = ("forbid_command", "before_command")  # as are commands
 
 _EOL = r"(?:\r\n|\n|\r|\Z)"
 # Blank lines, or the quoted banner that Navigator users put on a retired note, may come first.
@@ -134,7 +135,7 @@ def _value(field: Field, raw: str, problems: list[Problem]) -> Any:
     typed = raw.strip()
     if not typed:
         return None
-    if field.key == FORBID:
+    if field.key == FORBID or field.key in COMMAND_KEYS:
         return _literal(field, raw, problems)
     first_line, *more = _LINE.findall(raw.rstrip())[:-1]
     prose = field.key in PROSE_KEYS
