@@ -1,1 +1,1 @@
-"""Constraints that forbid a text, and the added lines that break them."""
+"""Constraints that forbid a text, and the added lines that break them; guards on shell commands."""

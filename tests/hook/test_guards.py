@@ -11,6 +11,7 @@ import pytest
 from navkg import InvalidInputError
 from navkg.inbox.journal import Journal
 from navkg.index.shown import open_shown
+from navkg.notes.frontmatter import read_header
 from navkg.project import Project
 from tests.support import Repo
 
@@ -175,5 +176,5 @@ def test_capture_counts_remembered_commands_and_a_repeat_adds_its_guards(repo):
     assert "only a constraint" in repo.run(*capture, "pitfall", "--forbid-command", FORCE, code=1).stderr
     assert "1 of 2 remembered" in repo.run(*capture, "constraint", "--forbid-command", FORCE).stdout
     note = repo.json(*capture, "constraint", "--forbid-command", "* --amend", "--forbid-command", r"rm \*")
-    assert repo.kb.get(note["id"]).fields["forbid_command"] == [FORCE, "* --amend", r"rm \*"]
+    assert read_header(repo.read(note["path"])).values["forbid_command"] == [FORCE, "* --amend", r"rm \*"]
     assert refusal(repo, "git commit --amend") and refusal(repo, "rm *") and not refusal(repo, "rm x")

@@ -93,6 +93,7 @@ def test_missing_parts_are_named_and_a_repositorys_own_command_is_never_run(repo
         "hook prompt": "unchecked",
         "hook stop": "missing",
         "hook file": "missing",
+        "hook command": "missing",
         "hook shell": "missing",
         "MCP server": "unchecked",
         "instructions": "missing",

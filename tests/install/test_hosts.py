@@ -67,7 +67,14 @@ def test_other_settings_survive_beside_navkgs(repo):
         install(host, repo.root)
     settings = json.loads(repo.read(".claude/settings.json"))
     assert settings["model"] == "é" and settings["hooks"]["PostToolUse"][0] == THEIR_GROUP
-    assert list(settings["hooks"]) == ["PostToolUse", "SessionStart", "UserPromptSubmit", "PostToolUseFailure"]
+    assert list(settings["hooks"]) == [
+        "PostToolUse",
+        "SessionStart",
+        "UserPromptSubmit",
+        "Stop",
+        "PreToolUse",
+        "PostToolUseFailure",
+    ]
     servers = tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]
     assert servers == {"db": {"command": "db-mcp"}, "navkg": {"command": "navkg", "args": ["mcp"]}}
     assert "\n" not in repo.read("CLAUDE.md").replace("\r\n", "")
@@ -82,7 +89,7 @@ def test_what_was_there_but_empty_comes_back(repo, content):
     repo.write("CLAUDE.md", "")
     before = repo.files()
     install("claude", repo.root)
-    assert len(commands(repo, "claude")) == 5
+    assert len(commands(repo, "claude")) == 7
     uninstall("claude", repo.root)
     assert repo.files() == before
 
