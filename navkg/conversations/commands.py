@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from navkg.conversations.transcripts import Data, as_data, happened, parsed, records, text_of
-from navkg.failures.results import FOLDER_KEYS, SHELL_TOOLS, from_copilot, from_gemini
+from navkg.failures.results import from_copilot, from_gemini
+from navkg.shell import FOLDER_KEYS, SHELL_TOOLS
 
 _CODEX_ENDING = r"(?s)(?:[^\n]*\n){0,3}?(?:Process exited with code|Exit code:) (-?\d+)\n.{0,200}?Output:\n"
 

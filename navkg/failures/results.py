@@ -3,7 +3,6 @@
 from navkg.failures.signs import may_show_trouble
 from navkg.shell.programs import without_messages
 
-FOLDER_KEYS = ("workdir", "dir_path", "working_directory")
 _HIDING = ("|", ";", "\n", "$(", "`", "& ", "! ")
 
 

@@ -9,9 +9,9 @@ from navkg.hook.guard_list import candidates
 from navkg.hook.hosts import Call, command_of
 from navkg.project import Project, roots_above
 from navkg.project.budget import Budget
+from navkg.shell import FOLDER_KEYS
 
 _TO_A_FOLDER = ("cd", "pushd", "-C", "Set-Location")
-_FOLDER_KEYS = ("workdir", "working_directory", "dir_path")
 _MOST_FOLDERS = 10
 
 
@@ -44,7 +44,7 @@ def _roots(call: Call, line: str) -> Iterator[str]:
     """The projects around the agent, and around the folders that the command goes to."""
     start, words = call.folders[0], line.translate(dict.fromkeys(b";&()\"'", " ")).split()
     yield from roots_above(start) or roots_above(os.environ.get("CLAUDE_PROJECT_DIR") or start)
-    named = [folder for key in _FOLDER_KEYS if isinstance(folder := call.arguments.get(key), str)]
+    named = [folder for key in FOLDER_KEYS if isinstance(folder := call.arguments.get(key), str)]
     named += [word for before, word in pairwise(words) if before in _TO_A_FOLDER]
     for folder in (os.path.join(start, os.path.expanduser(name)) for name in named[:_MOST_FOLDERS]):
         yield from roots_above(folder) if os.path.isdir(folder) else ()

@@ -8,12 +8,12 @@ from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec
 
 from navkg.base.errors import NavkgError
-from navkg.failures.results import FOLDER_KEYS
 from navkg.hook.hosts import Call
 from navkg.inbox.place import LOGS, RAW_LOGS, inbox_path
 from navkg.inbox.proposal import Proposal, digest
 from navkg.inbox.watch import listed, watch
 from navkg.project import Project
+from navkg.shell import FOLDER_KEYS
 
 # Imported on use: nearly every call has nothing to notice.
 if TYPE_CHECKING:

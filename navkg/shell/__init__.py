@@ -2,3 +2,4 @@
 
 # What hosts call the tool that does, in lower case.
 SHELL_TOOLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal", "exec_command", "shell_command")
+FOLDER_KEYS = ("workdir", "dir_path", "working_directory")

@@ -4,7 +4,6 @@ import random
 
 import pytest
 from markdown_it import MarkdownIt
-from navkg.inbox.corrections import stated_rule
 
 from navkg.codegraph.extract import read_facts
 from navkg.learn.prose import paragraphs
