@@ -11,11 +11,23 @@ from contextlib import suppress
 from navkg.project import Project
 
 _NAME = "guards-1.json"
+_ESCAPES = dict.fromkeys(b"\\`")
+_SIGNS = dict.fromkeys(b"\t\n\r!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", " ")
 
 
 def candidates(project: Project, line: str) -> list[str] | None:
     """The patterns that the line may match. None if the list is missing or out of date."""
-    letters = line.replace("\\\n", "").translate(dict.fromkeys(b"\"'`\\")).lower()
+    unquoted = (
+        line.replace(
+            "\
+",
+            "",
+        )
+        .replace('"', "")
+        .replace("'", "")
+    )
+    # A backslash or a backtick may be an escape within a word, or stand between two.
+    letters = _spaced(f" {unquoted} {unquoted.translate(_ESCAPES)} ")
     with suppress(OSError, ValueError, TypeError, AttributeError), open(_path(project), "rb") as file:
         stamps, needles = json.loads(file.read())
         if all(_stamp(path) == known for path, known in stamps.items()):
@@ -23,11 +35,18 @@ def candidates(project: Project, line: str) -> list[str] | None:
     return None
 
 
-def save(project: Project, needles: Mapping[str, list[str]], watched: Iterable[str], read_ns: int) -> None:
-    """It holds until one of the `watched` paths changes. `read_ns` is when the reading of the notes began."""
+def save(project: Project, words: Mapping[str, list[str]], watched: Iterable[str], read_ns: int) -> None:
+    """`words` are those that each pattern needs. The list holds until one of the `watched` paths changes.
+
+    `read_ns` is when the reading of the notes began.
+    """
     from navkg.base.files import replace_file
     from navkg.index.database import UNSETTLED, settled_stamp
 
+    needles = {
+        pattern: [_spaced(piece) for word in needed for piece in f" {word} ".split("*")]
+        for pattern, needed in words.items()
+    }
     stamps: dict[str, list[int] | None] = {}
     for path in watched:
         stamps[path] = _stamp(path)
@@ -36,6 +55,11 @@ def save(project: Project, needles: Mapping[str, list[str]], watched: Iterable[s
                 stamps[path] = None
     with suppress(OSError):
         replace_file(_path(project), json.dumps([stamps, needles]).encode(), mode=0o600)
+
+
+def _spaced(text: str) -> str:
+    """So that `rm` is found in `/bin/rm`, and not in `format`."""
+    return text.lower().translate(_SIGNS)
 
 
 def _path(project: Project) -> str:

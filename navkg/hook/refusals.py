@@ -16,7 +16,7 @@ from navkg.index.scope import is_visible, recallable
 from navkg.index.shown import TWIN_SECONDS, open_shown
 from navkg.project import Project
 from navkg.prose.tokens import estimate_tokens
-from navkg.rules.commands import matches, needles
+from navkg.rules.commands import matches, spelled_out
 from navkg.rules.guards import Guard, guards_in_force, watched_paths
 
 _SUMMARY_CHARACTERS = 500
@@ -76,5 +76,5 @@ def _guards(project: Project) -> list[Guard]:
         with closing(Cache(project, personal=True)) as cache:
             fill_with_constraints(cache, constraint_files(project))
             return guards_in_force(cache)
-    guard_list.save(project, {guard.pattern: needles(guard.pattern) for guard in guards}, watched, started)
+    guard_list.save(project, {guard.pattern: spelled_out(guard.pattern) for guard in guards}, watched, started)
     return guards

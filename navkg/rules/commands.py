@@ -30,11 +30,10 @@ def matches(pattern: str, line: str, *, powershell: bool = False) -> bool:
     return False
 
 
-def needles(pattern: str) -> list[str]:
-    """Texts in lower case that every matching line holds, but for its quotes. Most lines are thus spared reading."""
+def spelled_out(pattern: str) -> list[str]:
+    """Its words that every matching line has too, but for quotes and letter case."""
     first, *words = pattern.split()
-    whole = (word for word in words if not _letters(word) and word[0] != "~")
-    return [piece for word in (program_name(first), *whole) for piece in re.split(r"[*\\]", word.lower()) if piece]
+    return [program_name(first), *(word for word in words if not _letters(word) and word[0] != "~")]
 
 
 def _layers(line: str, powershell: bool) -> Iterator[list[str]]:

@@ -1,6 +1,8 @@
 import pytest
 
-from navkg.rules.commands import matches, needles
+from navkg.hook import guard_list
+from navkg.project import Project
+from navkg.rules.commands import matches, spelled_out
 
 FORCE = "git push --force"
 MATCHING = [
@@ -12,6 +14,8 @@ MATCHING = [
         "git push \\\n  --force", 'git push "--force"', "bash <<EOF\ngit push --force\nEOF", "git.exe push --force",
         "ls | xargs -n1 git push --force", "\\git push --force",
     )),
+    (FORCE, r"& C:\Git\bin\git.exe push --force; Get-Date"),
+    (FORCE, "echo `git push --force`"),
     ("git push * --force", FORCE),
     ("git push * --force", "git push origin main --force"),
     ("git push*--force", "git push origin --force"),
@@ -57,9 +61,11 @@ OTHERS = [
 
 
 @pytest.mark.parametrize(("pattern", "line"), MATCHING)
-def test_a_pattern_matches_its_command_in_any_form(pattern, line):
+def test_a_pattern_matches_its_command_in_any_form_and_the_list_offers_it(pattern, line, tmp_path):
     assert matches(pattern, line)
-    assert all(needle in line.lower() for needle in needles(pattern))
+    guard_list.save(project := Project(str(tmp_path)), {pattern: spelled_out(pattern)}, [], 0)
+    assert guard_list.candidates(project, line) == [pattern]
+    assert guard_list.candidates(project, "terraform fmt") == []
 
 
 @pytest.mark.parametrize(("pattern", "line"), OTHERS)
