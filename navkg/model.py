@@ -49,6 +49,7 @@ class Anchor(Record):
 
     `evidence` has the few lines there that show the memory, and `names` the other code and strings that it names.
     Without `watch`, the memory only applies there, and no change to that code doubts it.
+    With `fix`, those commits added the evidence, and took out the lines `removed`.
     """
 
     path: str
@@ -58,10 +59,14 @@ class Anchor(Record):
     copies: tuple[int, ...] = ()  # how often each of those lines stood elsewhere too: a copy is not a move
     names: tuple[str, ...] = ()
     watch: bool = True
+    fix: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         stored = {"path": self.path, "symbol": self.symbol, "fingerprint": self.fingerprint}
-        lists = {name: list(value) for name in ("evidence", "names") if (value := getattr(self, name))}
+        lists = {
+            name: list(value) for name in ("evidence", "names", "fix", "removed") if (value := getattr(self, name))
+        }
         return stored | lists | ({} if self.watch else {"watch": False})
 
 

@@ -50,19 +50,19 @@ def doubts(checker: Checker, note: Note) -> list[Doubt | None]:
 
 
 def _doubt(checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None) -> Doubt | None:
-    if state in OUTDATED and anchor.fingerprint and not anchor.evidence:
+    if state in OUTDATED and anchor.fingerprint and not (anchor.evidence or anchor.fix):
         anchor = _from_history(checker, note, anchor)
-    rests_on_something = (anchor.evidence or anchor.names) and (now or anchor).path not in checker.unknown
+    rests_on_something = (anchor.evidence or anchor.names or anchor.fix) and (now or anchor).path not in checker.unknown
     if rests_on_something and (found := _remembered(checker, note, anchor, state, now or anchor)):
         return found._replace(reason=f"{anchor_text(anchor)} is gone") if state == GONE else found
-    if state in OUTDATED and not anchor.evidence:
+    if not anchor.evidence and (state == GONE or (state == CHANGED and not anchor.fix)):
         return Doubt(f"{anchor_text(anchor)} {'changed' if state == CHANGED else 'is gone'}")
     return None
 
 
 def _remembered(checker: Checker, note: Note, anchor: Anchor, state: str, place: Anchor) -> Doubt | None:
     """The verdict on an anchor's evidence and names. `place` is where its code is now."""
-    tree, said = checker.tree, (anchor.evidence, anchor.copies, anchor.names, note.summary)
+    tree, said = checker.tree, (anchor.evidence, anchor.copies, anchor.names, anchor.removed, note.summary)
     subject, version = f"verdict {anchor_text(place)} {said!r}", f"{state} {version_of(tree.read(place.path))}"
     reason, lost, homes, searched = tree.memo.get(subject, version) or (None, (), None, None)
     holds = homes is not None and all(version_of(tree.read(path)) == content for path, content in homes.items())

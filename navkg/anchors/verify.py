@@ -1,8 +1,9 @@
 """Anchored memories against the code, or against a change to it, with the evidence for a person to judge."""
 
 import difflib
+import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall, worst
@@ -140,6 +141,7 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
     """Each with only the anchors that the change disturbs. One that was pinned again along with it isn't.
 
     A change elsewhere disturbs an anchor too, if it takes away the last of something that the memory rests on.
+    An imported memory is affected by a change to the passage that it came from.
     """
     checker, targets, touched = Checker(after), sorted(changed), set(map(composed, changed))
     moves = known_moves(cache, targets) if isinstance(after, WorkingTree) else last_known_moves(after.project)
@@ -179,4 +181,13 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
         if judged(checker, other).doubted and not judged(earlier, other).doubted:
             now = with_doubts(checker, other, [explained(checker, anchor) for anchor in other.anchors])
             found[other.id] = with_anchors(other, [anchor for anchor in now.anchors if anchor.reason])
-    return list(found.values())
+    return list(({rule.id: rule for rule in _withdrawn(cache, scope, changed, before, after)} | found).values())
+
+
+def _withdrawn(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> Iterator[Verified]:
+    """The imported memories whose passage the change takes from their source, or from the file beside it."""
+    folders = {posixpath.dirname(path) for path in changed}
+    for source in sorted(source for source in cache.field_values("source") if posixpath.dirname(source) in folders):
+        for rule in cache.with_field(scope, "source", source):
+            if (reason := source_doubt(after, rule)) and not source_doubt(before, rule):
+                yield with_anchors(rule, ()).replace(freshness=CHANGED, doubted=True, reason=reason)

@@ -1,10 +1,12 @@
 """`kb.inbox`: lessons that navkg has noticed, which wait to be worded."""
 
 import builtins
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
 from typing import Any
 
+from navkg.anchors.evidence.fixes import standing_fixes
 from navkg.anchors.pin import Pinner
 from navkg.api.session import ApiSection
 from navkg.api.writing import Writing
@@ -16,6 +18,7 @@ from navkg.inbox import store
 from navkg.inbox.code import with_code
 from navkg.inbox.proposal import Proposal
 from navkg.inbox.sitting import PAGE_SIZE, Page, Settled, page_of
+from navkg.model import GLOBAL
 from navkg.write.capture import Captured
 
 
@@ -104,17 +107,29 @@ class Inbox(ApiSection):
             return store.waiting(cache), store.best_first(exchanges)
 
     def _accept(self, proposal: Proposal, summary: str | None, type: str | None, options: dict[str, Any]) -> Captured:
+        worded = proposal.summary if summary is None else summary
+        options["fixes"] = options.get("fixes") or self._fixes(proposal, worded, options)
         if options.get("anchors") is None:
-            options["anchors"] = self._still_there(proposal.anchors)
+            places = self._still_there(proposal.anchors)
+            # A fix brings the symbols that bear on the lesson. The folder that several have in common stays.
+            options["anchors"] = [place for place in places if not options["fixes"] or os.path.isdir(place)]
         if summary is None and proposal.origin != "correction":  # whose evidence is a user's prompt
             options["body"] = options.get("body") or proposal.text
         options["symptoms"] = options.get("symptoms") or proposal.symptoms
-        worded = proposal.summary if summary is None else summary
         note = Writing(self._session).capture(worded, type or proposal.type, origin=proposal.key, **options)
         if not options.get("dry_run"):
             with suppress(NavkgError):  # where the inbox can't be written, the memory's origin hides the proposal
                 self._close([proposal])
         return note
+
+    def _fixes(self, proposal: Proposal, lesson: str, options: dict[str, Any]) -> builtins.list[str]:
+        """Its commits whose lines are still in the code, unless the memory is to rest elsewhere or on nothing."""
+        typed, project = options.get("anchors"), self._session.project()
+        is_unwatched = options.get("watch") is False or options.get("personal") == GLOBAL
+        if proposal.origin not in ("fix", "revert") or is_unwatched or (typed is not None and not typed):
+            return []
+        given = [Pinner(project).pin(target) for target in as_sequence(typed or ())]
+        return standing_fixes(project, proposal.commits, lesson, given)
 
     def _close(self, proposals: Sequence[Proposal]) -> None:
         for id in (id for proposal in proposals for id in proposal.ids):

@@ -41,6 +41,7 @@ class Writing(ApiSection):
         forbid_command: Sequence[str] = (),
         before_command: Sequence[str] = (),
         evidence: Sequence[str] = (),
+        fixes: Sequence[str] = (),
         watch: bool = True,
         origin: str | None = None,
         personal: str | None = None,
@@ -57,6 +58,7 @@ class Writing(ApiSection):
         matches a constraint's `forbid_command` is refused; one that matches `before_command`, once in a conversation.
 
         `evidence` is text from the anchored code, or `PATH:FIRST-LAST`, that shows the memory; by default it is picked.
+        `fixes` are commits: the memory rests on the lines that they added, and knows those that they removed.
         Without `watch`, the anchors only say where the memory applies. `origin` names what it was learned from, such
         as `commit:` and twelve digits, which is then proposed to nobody.
 
@@ -89,7 +91,9 @@ class Writing(ApiSection):
             draft, task = draft.replace(links=(learned_from(self._session, task),)), None
         with self._session.write(dry_run=dry_run, personal=personal) as writer:
             targets, given = as_sequence(anchors or ()), as_sequence(evidence)
-            draft = draft.replace(anchors=pinned(writer.project, targets, summary, body, given, watch=watch))
+            pins = pinned(writer.project, targets, summary, body, given, watch=watch, fixes=as_sequence(fixes))
+            learned = next((f"commit:{commit}" for anchor in pins for commit in anchor.fix), None)
+            draft = draft.replace(anchors=pins, origin=origin or learned)
             scope = self._session.visible()
             note = capture(writer, draft, scope, task=task, supersedes=supersedes, allow_new_concept=allow_new_concept)
             if patterns := (*draft.forbid_command, *draft.before_command):

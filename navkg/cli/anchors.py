@@ -4,7 +4,6 @@ import sys
 
 import click
 
-from navkg.anchors.check import OUTDATED
 from navkg.base.errors import NavkgError
 from navkg.cli.capture import evidence_options, with_edited
 from navkg.cli.common import (
@@ -23,7 +22,7 @@ from navkg.cli.common import (
 from navkg.kb import KnowledgeBase
 from navkg.render import anchors as render
 from navkg.render import history as render_history
-from navkg.render.notes import plural
+from navkg.render.notes import plural, some
 from navkg.upkeep.duplicates import DISTINCT
 from navkg.upkeep.review import IDLE, ReviewItem, without_decided
 
@@ -70,7 +69,7 @@ def suggest(id: str | None, execute: bool) -> None:
 
 @command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
-@click.option("--check", is_flag=True, help="Exit 1 if any memory's code is changed or gone.")
+@click.option("--check", is_flag=True, help="Exit 1 if any memory is doubted.")
 @click.option("--doubted", is_flag=True, help="List and check only the memories that may have become false.")
 @click.option("--execute", is_flag=True, help="Point the anchors of moved code at its new place.")
 @agent_option
@@ -82,7 +81,7 @@ def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> N
     """
     notes = kb().anchors.verify(ids, execute=execute, doubted=doubted, history=bool(setting("json")))
     emit(notes, lambda: render.verified(notes, execute, doubted))
-    fail_if(check and any(doubted or note.freshness in OUTDATED for note in notes))
+    fail_if(check and any(note.doubted for note in notes))
 
 
 @command()
@@ -181,14 +180,17 @@ def history(id: str) -> None:
     [*_DIFF_FORMATS, "github", "json"],
     "markdown suits a pull request's comment, and github gives annotations in Actions.",
 )
-@click.option("--check", is_flag=True, help="Exit 1 if an added line breaks a constraint, or if that can't be checked.")
+@click.option(
+    "--check", is_flag=True, help="Exit 1 for a forbidden line or an undone fix, or if that can't be checked."
+)
+@click.option("--doubted", is_flag=True, help="As --check, and also exit 1 if the branch puts a memory in doubt.")
 @agent_option
-def diff(base: str | None, format: str, check: bool) -> None:
+def diff(base: str | None, format: str, check: bool, doubted: bool) -> None:
     """For a pull request: the knowledge that it changes, and the memories that bear on its code.
 
     Compares the working tree with where this branch left BASE (default: the main branch).
     """
-    changes = kb().history.diff(base, strict=check)
+    changes = kb().history.diff(base, strict=check or doubted)
     if format == "json":
         print_json(changes)
     elif format == "github" and not setting("json"):
@@ -196,4 +198,6 @@ def diff(base: str | None, format: str, check: bool) -> None:
             print(commands)  # `emit` would disarm them
     else:
         emit(changes, lambda: _DIFF_FORMATS[format](changes))
-    fail_if(check and bool(changes.breaches))
+    if doubted and changes.doubted:
+        say(f"navkg: this branch puts in doubt: {some(changes.doubted, 10)}. Confirm or resolve each, in the branch.")
+    fail_if(bool((check or doubted) and (changes.breaches or changes.undone)) or bool(doubted and changes.doubted))

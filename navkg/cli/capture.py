@@ -68,6 +68,7 @@ def decision_options(function: Function) -> Function:
 @click.option("--body", default="", metavar="TEXT|-", help="Details in markdown; - reads standard input.")
 @_repeated("--anchor", "PATH[::Symbol]", "The symbol, file, folder or glob that it is about.", "anchors")
 @evidence_options
+@_repeated("--fix", "COMMIT", "The commit that fixed it. A change that undoes the fix is then reported.", "fixes")
 @_repeated("--symptom", "TEXT", "An error message that should bring it up.", "symptoms")
 @_repeated("--forbid", "TEXT", "For a constraint: text that no added line may hold, where * is any text.")
 @_repeated("--forbid-command", "PATTERN", "For a constraint: refuse an agent's shell commands that match.")

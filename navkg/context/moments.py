@@ -12,7 +12,7 @@ from navkg.context.host_instructions import HostInstructions
 from navkg.context.packer import PREFACE, Packed, Section, pack
 from navkg.conversations.store import Listener, has_any_to_give
 from navkg.index.cache import Cache
-from navkg.index.rows import FORBID
+from navkg.index.rows import FIX, FORBID
 from navkg.index.scope import Scope
 from navkg.model import EXCHANGE, GUIDE_KINDS, OFFERED_KINDS, Hit, Note
 from navkg.recall import subjects
@@ -131,15 +131,20 @@ def binding_on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host:
 
 
 def on_edits(cache: Cache, scope: Scope, touches: Sequence[Touch], cap: int) -> str:
-    """The rules that an edit has just broken, in at most `cap` bytes. Unlike a note, this is said every time."""
+    """The fixes that an edit has just undone and the rules that it has broken, in at most `cap` bytes."""
     edits = [touch for touch in touches if touch.edited]
-    # A project with no such rule pays for one query, and for no import.
-    if not (edits and projects.gather(cache, lambda one: one.with_field(scope, FORBID, limit=1))):
-        return ""
-    from navkg.context.breaches import warning
-    from navkg.rules.in_force import rules_in_force
+    broken = undone = ""
+    # A project with no such rule or fix pays for a query each, and for no import.
+    if edits and projects.gather(cache, lambda one: one.with_field(scope, FORBID, limit=1)):
+        from navkg.context.breaches import warning
+        from navkg.rules.in_force import rules_in_force
 
-    return warning(cache.project, rules_in_force(cache, scope), edits, cap)
+        broken = warning(cache.project, rules_in_force(cache, scope), edits, cap)
+    if edits and projects.gather(cache, lambda one: one.with_field(scope, FIX, limit=1)):
+        from navkg.context import undoing
+
+        undone = undoing.warning(cache, scope, edits, cap - len(broken.encode(errors="replace")) - 1)
+    return "\n".join(filter(None, (undone, broken)))
 
 
 def on_failure(cache: Cache, scope: Scope, command: str, output: str, host: str) -> Offer:

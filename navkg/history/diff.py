@@ -1,13 +1,20 @@
 """What a branch does to the knowledge, and what the knowledge says about the branch."""
 
 import os
+from collections.abc import Iterator, Sequence
 
+from navkg.anchors.check import GONE, Checker
+from navkg.anchors.doubt import judged
 from navkg.anchors.following.past import GitTree
+from navkg.anchors.following.whereabouts import known_moves, placed
 from navkg.anchors.freshness import with_freshness
-from navkg.anchors.tree import WorkingTree
+from navkg.anchors.lookup import anchored_to
+from navkg.anchors.tree import Tree, WorkingTree
+from navkg.anchors.undone import Undone, undone_fixes
 from navkg.anchors.verify import Verified, affected
 from navkg.base.errors import GitError
 from navkg.base.record import Record, recast
+from navkg.base.text import composed
 from navkg.git import commits, worktree
 from navkg.history.events import Version, differences
 from navkg.index.cache import Cache
@@ -39,8 +46,9 @@ class ConstraintOnFiles(Note):
 class BranchDiff(Record):
     """From the commit `base` to the working tree. `affected` has the memories whose code is changed, moved or gone.
 
-    `breaches` are the added lines that a constraint forbids. Paths are from the project root, which is `prefix` in
-    the repository.
+    `breaches` are the added lines that a constraint forbids, and `undone` the fixes that the branch undoes. `doubted`
+    has the ids of the memories that it puts in doubt, and `pitfalls` those on the code that it changes. Paths are from
+    the project root, which is `prefix` in the repository.
     """
 
     base: str | None
@@ -53,6 +61,9 @@ class BranchDiff(Record):
     constraints: tuple[ConstraintOnFiles, ...]
     affected: tuple[Verified, ...]
     breaches: tuple[Breach, ...] = ()
+    undone: tuple[Undone, ...] = ()
+    doubted: tuple[str, ...] = ()
+    pitfalls: tuple[Note, ...] = ()
 
 
 def branch_diff(cache: Cache, base: str | None, scope: Scope, *, strict: bool = False) -> BranchDiff:
@@ -70,24 +81,61 @@ def branch_diff(cache: Cache, base: str | None, scope: Scope, *, strict: bool = 
     code = [path for path in files if not path.startswith(".agent/")]
     before, after = _knowledge(cache, start, scope, set(files))
     kept = [(before[key], now) for key, now in after.items() if key in before]
-    edits = ((now.note, _edited(old, now)) for old, now in kept)
-    old_code = GitTree(project, start or "HEAD", None if start else {})
+    edits = [(now.note, _edited(old, now)) for old, now in kept]
+    old_code, new_code = GitTree(project, start or "HEAD", None if start else {}), WorkingTree(project)
+    touched = affected(cache, scope, set(files), old_code, new_code)
+    added = with_freshness(cache, (now.note for key, now in after.items() if key not in before))
+    changed = with_freshness(cache, (recast(Changed, note, changed_fields=names) for note, names in edits if names))
+    pinned_here = [*added, *(note for note in changed if "anchors" in note.changed_fields)]
     return BranchDiff(
         base=start,
         prefix=worktree.prefix(project.root),
         files=tuple(files),
-        added=tuple(with_freshness(cache, (now.note for key, now in after.items() if key not in before))),
-        changed=tuple(
-            with_freshness(cache, (recast(Changed, note, changed_fields=names) for note, names in edits if names))
-        ),
+        added=tuple(added),
+        changed=tuple(changed),
         resolved=tuple(now.note for old, now in kept if now.note.resolved and not old.note.resolved),
         removed=tuple(old.note for key, old in before.items() if key not in after),
         constraints=tuple(
             with_freshness(cache, (recast(ConstraintOnFiles, note) for note in applying(cache, scope, files=code)))
         ),
-        affected=tuple(affected(cache, scope, set(files), old_code, WorkingTree(project))),
+        affected=tuple(touched),
         breaches=tuple(on_branch(project, rules, start, code, strict=strict)),
+        undone=tuple(_undone(touched, pinned_here, code, old_code, new_code)),
+        doubted=tuple(_put_in_doubt(touched, pinned_here, changed, old_code)),
+        pitfalls=tuple(_pitfalls(cache, scope, code, old_code, new_code)),
     )
+
+
+def _undone(
+    touched: Sequence[Note], pinned_here: Sequence[Note], code: list[str], old: Tree, new: Tree
+) -> list[Undone]:
+    """A fix that the branch both made and undid is not in `old`, so it is compared with the code that was pinned."""
+    checker = Checker(new)
+    found = {fix.id: fix for fix in undone_fixes(touched, code, old, checker)}
+    for note in (note for note in pinned_here if note.doubted and note.id not in found):
+        for pinned in filter(None, (checker.past.as_pinned(anchor) for anchor in note.anchors if anchor.fix)):
+            found |= {fix.id: fix for fix in undone_fixes([note], code, pinned, checker)}
+    return list(found.values())
+
+
+def _put_in_doubt(
+    touched: Sequence[Verified], pinned_here: Sequence[Note], changed: Sequence[Changed], old: Tree
+) -> list[str]:
+    """Not those that were doubted before. Code that is gone can't be pinned again, so for that a confirmation does."""
+    confirmed = {note.id for note in changed if {"last_validated", "confidence"} & set(note.changed_fields)}
+    earlier = Checker(old)
+    newly = (note for note in touched if note.doubted and not judged(earlier, note).doubted)
+    notes = [note for note in (*newly, *pinned_here) if note.doubted]
+    return list(dict.fromkeys(note.id for note in notes if note.id not in confirmed or note.freshness != GONE))
+
+
+def _pitfalls(cache: Cache, scope: Scope, code: list[str], old: Tree, new: Tree) -> Iterator[Note]:
+    """Those on a symbol that differs, or on a file that does, whether or not they are watched."""
+    moves, files = known_moves(cache, code), set(map(composed, code))
+    for note in anchored_to(cache, scope.replace(kinds=("memory",), live=True), code, moves):
+        places = [(one.path, one.symbol) for one in placed(note, moves) if composed(one.path) in files]
+        if note.type == "pitfall" and any(old.fingerprint(*place) != new.fingerprint(*place) for place in places):
+            yield recast(Note, note)
 
 
 def _require_main_line(root: str) -> None:

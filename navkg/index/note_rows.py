@@ -69,6 +69,7 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     refs += [("origin", origin) for origin in texts_of(note, "origin")]
     refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) or is_bad_rule(note) else []
     refs += [(key, "") for key in COMMAND_KEYS if note.fields.get(key)]
+    refs += [(rows.FIX, commit) for anchor in note.anchors for commit in anchor.fix]
     refs += [(rows.LINK, link.to) for link in note.links]
     shelf, terms = text_index.row_of(note, text)
     others: dict[str, list[Row]] = {

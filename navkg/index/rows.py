@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 20
+ROWS_VERSION = 21
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -48,13 +48,16 @@ CREATE INDEX cues_by_note ON cues (note);
 """
 # The header keys that notes are looked up by. `refs` has their values and, under LINK, the targets of links.
 FORBID = "forbid"
+FIX = "fix"  # of an anchor
 INDEXED_FIELDS = (
+    FIX,
     FORBID,
     "forbid_command",
     "before_command",
     "origin",
     "question",
     "retention_until",
+    "source",
     "task",
     "task_type",
 )

@@ -28,6 +28,7 @@ class WritingTools(ToolSession):
         concepts: list[str] | None = None,
         anchors: list[str] | None = None,
         evidence: list[str] | None = None,
+        fixes: list[str] | None = None,
         watch: bool | None = None,
         symptoms: list[str] | None = None,
         forbid: list[str] | None = None,
@@ -49,8 +50,8 @@ class WritingTools(ToolSession):
         proposal: str | None = None,
     ) -> str:
         """Save one lasting fact, as a one-line summary. anchors: PATH or PATH::Symbol. evidence: code there that
-        shows it. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint bans from new
-        lines. forbid_command, before_command: shell words with *, refused always or once.
+        shows it. fixes: commits. symptoms: error text that a pitfall shows itself by. forbid: text that a constraint
+        bans from new lines. forbid_command, before_command: shell words with *, refused always or once.
         A decision takes rationale and rejected alternatives. A task or sop: summary as title, markdown body.
         An outcome takes task and result success|failure; a turn, task and result
         approved|rejected, feedback as body, blockers and criteria {text: status}. agent hides it from others.
@@ -63,6 +64,7 @@ class WritingTools(ToolSession):
             concepts=concepts,
             anchors=self._paths(anchors),
             evidence=evidence,
+            fixes=fixes,
             watch=watch,
             symptoms=symptoms,
             forbid=forbid,
@@ -197,7 +199,7 @@ def _done(verb: str, note: Note) -> str:
 
 
 def _rests_on(note: Note) -> str:
-    shown = any(anchor.evidence for anchor in note.anchors)
+    shown = any(anchor.evidence or anchor.fix for anchor in note.anchors)
     return "\n" + framed_reply("\n".join(anchors.anchor_lines(note))) if shown else ""
 
 

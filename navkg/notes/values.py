@@ -113,7 +113,8 @@ def anchors_of(value: Any) -> tuple[Anchor, ...]:
         if isinstance(item, dict) and (path := text_of(item.get("path"))):
             path = with_slashes(path).removeprefix("./")
             anchor = Anchor(path=path, symbol=text_of(item.get("symbol")), fingerprint=text_of(item.get("fingerprint")))
-            lists: dict[str, Any] = {key: lines for key in ("evidence", "names") if (lines := _lines_of(item.get(key)))}
+            keys = ("evidence", "names", "fix", "removed")
+            lists: dict[str, Any] = {key: lines for key in keys if (lines := _lines_of(item.get(key)))}
             if copies := _lines_of(item.get("copies")):
                 lists["copies"] = tuple(int(number_of(count) or 0) for count in copies)
             anchors.append(anchor.replace(**lists, **({} if is_set(item.get("watch", True)) else {"watch": False})))
@@ -133,5 +134,7 @@ def anchor_values(anchor: Anchor) -> dict[str, Any]:
         "evidence": list(anchor.evidence) or None,
         "copies": list(anchor.copies) or None,
         "names": list(anchor.names) or None,
+        "fix": list(anchor.fix) or None,
+        "removed": list(anchor.removed) or None,
         "watch": None if anchor.watch else False,
     }

@@ -16,6 +16,7 @@ from navkg.render.notes import plural
 
 if TYPE_CHECKING:  # a capture prints its evidence, and has no use for these
     from navkg.anchors.evidence.suggest import Suggested
+    from navkg.anchors.undone import Undone
     from navkg.anchors.verify import CheckedAnchor, Verified
     from navkg.upkeep.review import ReviewItem
 
@@ -92,6 +93,7 @@ def in_commit(notes: Sequence[Verified]) -> list[str]:
     lines = [f"navkg: this commit changes code that {plural(len(notes), 'memory is', 'memories are')} about:"]
     for note in notes[:_MAX_IN_COMMIT]:
         lines.append(f"- {note.id}: {shortened(note.summary, 100)}")
+        lines += [f"    {note.reason}"] if note.reason and not note.anchors else []
         for anchor in note.anchors:
             lines += [f"    {anchor_state(anchor)}", *(f"      {line}" for line in withheld(why_doubted(anchor)))]
     if len(notes) > _MAX_IN_COMMIT:
@@ -101,13 +103,23 @@ def in_commit(notes: Sequence[Verified]) -> list[str]:
     return [*lines, "`navkg verify --execute` updates their anchors. They don't block the commit."]
 
 
+def undone_in_commit(fixes: Sequence[Undone]) -> list[str]:
+    from navkg.anchors.undone import wording
+
+    lines = [f"navkg: this commit undoes {plural(len(fixes), 'fix', 'fixes')}, so `navkg diff --check` will fail:"]
+    for fix in fixes[:_MAX_IN_COMMIT]:
+        lines += [f"- {fix.id}: {shortened(fix.summary, 200)}", *(f"    {line}" for line in wording(fix))]
+    return [*lines, "If that is meant, run `navkg confirm ID` or `navkg resolve ID`."] if fixes else []
+
+
 def anchor_lines(note: Note) -> list[str]:
     """Each anchor, with what the memory rests on there."""
     lines = []
     for anchor in note.anchors:
         remark = " (no evidence, so any change doubts it)" if anchor.fingerprint and not anchor.evidence else ""
+        remark = f" (fixed in {', '.join(anchor.fix)})" if anchor.fix else remark
         lines.append(f"  {anchor_text(anchor)}{remark if anchor.watch else ' (not watched)'}")
-        lines += [f"    | {line}" for line in anchor.evidence]
+        lines += [f"    | {line}" for line in anchor.evidence] + [f"    - {line}" for line in anchor.removed]
     return lines or ["  (no anchors)"]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from navkg.anchors.check import FRESH, MOVED
+from navkg.anchors.undone import Undone, wording
 from navkg.anchors.verify import CheckedAnchor, Verified
 from navkg.base.escaping import for_markdown, strip_invisible
 from navkg.base.secrets import withheld
@@ -10,7 +11,7 @@ from navkg.base.text import shortened
 from navkg.context.formats import label, title
 from navkg.history.diff import BranchDiff
 from navkg.history.events import Event
-from navkg.model import Note
+from navkg.model import Note, watched_source
 from navkg.render.anchors import anchor_state, doubted_first, why_doubted
 from navkg.render.notes import flags, some
 from navkg.rules.check import Breach
@@ -64,16 +65,23 @@ def as_annotations(changes: BranchDiff) -> str:
         properties = ",".join(f"{name}={_property(value)}" for name, value in place.items() if value)
         lines.append(f"::{level} {properties}::{_data(f'{label(note)} {note.id}: {_summary(note)}{detail}')}")
 
+    for fix in changes.undone:
+        add("error", "Fix undone", _lesson(fix), fix.path, fix.line, "".join(f"\n{line}" for line in _undoing(fix)))
     for breach in changes.breaches:
         add("error", "Forbidden text", _rule(breach), breach.path, breach.line, f"\n{_added_line(breach)}")
-    for memory in doubted_first(changes.affected):
+    for memory in _others(changes):
+        if reason := _withdrawn(memory):
+            add("warning", "Memory doubted", memory, watched_source(memory), detail=f"\n{reason}")
         for anchor in _worth_a_look(memory):
             path, level = (anchor.moved_to or anchor).path, "warning" if anchor.reason else "notice"
             heading = "Memory doubted" if anchor.freshness == FRESH else f"Memory's code {anchor.freshness}"
             add(level, heading, memory, path, anchor.line, "".join(f"\n{line}" for line in _told(anchor)))
+    for pitfall in _pitfalls(changes):
+        paths = (anchor.path for anchor in pitfall.anchors if anchor.path in changes.files)
+        add("notice", "Pitfall", pitfall, next(paths, None))
     for rule in changes.constraints:
         add("notice", "Constraint", rule, next(iter(rule.files), None), detail=f"\n{_applies_to(rule.files)}")
-    for heading, rows in list(_sections(changes))[3:]:
+    for heading, rows in _knowledge_sections(changes):
         for note, _ in rows:
             add("notice", heading, note, None if note in changes.removed else note.path)
     return "\n".join(lines)
@@ -90,20 +98,53 @@ def _document(changes: BranchDiff, heading: str, row: Callable[[Note, list[str]]
 
 
 def _sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, list[str]]]]]:
+    yield "Fixes that this undoes", [(_lesson(fix), _undoing(fix)) for fix in changes.undone]
     yield "Added lines that break a constraint", [(_rule(one), [_added_line(one)]) for one in changes.breaches]
     yield (
         "Memories whose code this changes",
         [
-            (note, [line for anchor in anchors for line in _told(anchor)])
-            for note in doubted_first(changes.affected)
-            if (anchors := _worth_a_look(note))
+            (note, [_withdrawn(note), *(line for anchor in _worth_a_look(note) for line in _told(anchor))])
+            for note in _others(changes)
         ],
     )
+    yield "Pitfalls on the changed code", [(note, []) for note in _pitfalls(changes)]
     yield "Constraints on the changed files", [(note, [_applies_to(note.files)]) for note in changes.constraints]
+    yield from _knowledge_sections(changes)
+
+
+def _knowledge_sections(changes: BranchDiff) -> Iterator[tuple[str, list[tuple[Note, list[str]]]]]:
     yield "Knowledge added", [(note, [flags(note).strip()]) for note in changes.added]
     yield "Knowledge changed", [(note, [", ".join(note.changed_fields)]) for note in changes.changed]
     yield "Knowledge resolved", [(note, [_detail(_resolution(note))]) for note in changes.resolved]
     yield "Knowledge removed", [(note, []) for note in changes.removed]
+
+
+def _lesson(fix: Undone) -> Note:
+    return Note(id=fix.id, type=fix.type, summary=fix.summary)
+
+
+def _undoing(fix: Undone) -> list[str]:
+    return [*wording(fix), f"If that is meant, run `navkg confirm {fix.id}` or `navkg resolve {fix.id}`."]
+
+
+def _others(changes: BranchDiff) -> list[Verified]:
+    """The affected memories that are worth a look, but for the undone fixes."""
+    undone = {fix.id for fix in changes.undone}
+    notes = doubted_first(changes.affected)
+    return [note for note in notes if note.id not in undone and (note.doubted or _worth_a_look(note))]
+
+
+def _pitfalls(changes: BranchDiff) -> list[Note]:
+    """Those that no other section has."""
+    told = {one.id for one in (*_others(changes), *changes.added, *changes.changed)} | {
+        fix.id for fix in changes.undone
+    }
+    return [note for note in changes.pitfalls if note.id not in told]
+
+
+def _withdrawn(memory: Verified) -> str:
+    """A reason that no anchor gives is about an imported memory's source."""
+    return "" if any(anchor.reason == memory.reason for anchor in memory.anchors) else withheld(memory.reason or "")
 
 
 def _rule(breach: Breach) -> Note:

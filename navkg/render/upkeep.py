@@ -5,7 +5,7 @@ from itertools import groupby
 
 from navkg.base.escaping import without_breaks
 from navkg.graph.defects import Repairs
-from navkg.render.anchors import in_commit
+from navkg.render.anchors import in_commit, undone_in_commit
 from navkg.render.notes import plural
 from navkg.upkeep.findings import Finding
 from navkg.upkeep.health import Health, Stats
@@ -61,7 +61,8 @@ def findings(found: Sequence[Finding]) -> list[str]:
 
 
 def staged(check: StagedCheck) -> str:
-    lines = in_commit(check.affected)
+    told = {fix.id for fix in check.undone}
+    lines = undone_in_commit(check.undone) + in_commit([note for note in check.affected if note.id not in told])
     behind = [found for found in check.warnings if found.fix == RESTAGE]
     if older := [found for found in check.warnings if found.fix != RESTAGE]:
         lines += [f"navkg: warning: {plural(len(older), 'defect')} from before this commit:", *findings(older)]

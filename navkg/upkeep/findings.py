@@ -224,7 +224,9 @@ def in_code(cache: Cache, memories: list[Entry]) -> Iterator[Finding]:
 
 def in_evidence(project: Project, notes: list[Entry]) -> Iterator[Finding]:
     private = private_evidence(project.root, notes)
-    quoting = [(note, one) for note in notes for one in note.anchors if one.evidence and one.path in private]
+    quoting = [
+        (note, one) for note in notes for one in note.anchors if one.path in private if one.evidence or one.removed
+    ]
     unpublished = kept_private(project.root, {note.path for note, _ in quoting})
     for note, anchor in quoting:
         if note.path not in unpublished:

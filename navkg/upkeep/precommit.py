@@ -3,7 +3,9 @@
 import os
 from collections.abc import Iterator
 
+from navkg.anchors.check import Checker
 from navkg.anchors.following.past import GitTree
+from navkg.anchors.undone import Undone, undone_fixes
 from navkg.anchors.verify import Verified, affected
 from navkg.base import globs
 from navkg.base.errors import NavkgError
@@ -41,12 +43,13 @@ class StagedCheck(Record):
     """`blocking` are the defects that the commit brings in; `warnings` those that were there before, and where a
     tracked graph.json is behind the notes.
 
-    `affected` has the memories whose code the commit changes, which never block it.
+    `affected` has the memories whose code the commit changes, and `undone` the fixes that it undoes. Neither blocks it.
     """
 
     blocking: tuple[Finding, ...] = ()
     warnings: tuple[Finding, ...] = ()
     affected: tuple[Verified, ...] = ()
+    undone: tuple[Undone, ...] = ()
 
 
 def check_staged(project: Project, agent: str | None = None, *, only_secrets: bool = False) -> StagedCheck:
@@ -128,7 +131,7 @@ def _broken_rules(project: Project, changed: set[str], agent: str | None) -> lis
 def _check_notes(project: Project, changed: set[str], *, touches_notes: bool) -> StagedCheck:
     if not touches_notes:
         with open_cache(project) as cache:
-            return StagedCheck(affected=_affected(cache, project, changed))
+            return _in_code(cache, project, changed)
     copy = Snapshot(project, "staged", "HEAD", staged.staged_blobs(project.root))
     copy.warn = lambda message: None  # a corrupt graph is a finding here
     with open_snapshot(copy) as cache:
@@ -166,15 +169,16 @@ def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
         for found in findings
         if found.severity == DEFECT and not blocks(found)
     ]
-    return StagedCheck(blocking=tuple(blocking), warnings=tuple(warnings), affected=_affected(cache, project, changed))
+    return _in_code(cache, project, changed).replace(blocking=tuple(blocking), warnings=tuple(warnings))
 
 
-def _affected(cache: Cache, project: Project, changed: set[str]) -> tuple[Verified, ...]:
-    head = commits.head(project.root) if cache.count_anchored() else None
+def _in_code(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
+    head = commits.head(project.root) if cache.count_anchored() or cache.field_values("source") else None
     if head is None:
-        return ()
-    after = GitTree(project, head, staged.staged_blobs(project.root))
-    return tuple(affected(cache, EVERYTHING, changed, GitTree(project, head), after))
+        return StagedCheck()
+    before, after = GitTree(project, head), GitTree(project, head, staged.staged_blobs(project.root))
+    notes = affected(cache, EVERYTHING, changed, before, after)
+    return StagedCheck(affected=tuple(notes), undone=tuple(undone_fixes(notes, changed, before, Checker(after))))
 
 
 def _committed(project: Project, path: str) -> Entry | None:

@@ -61,7 +61,8 @@ def _memories(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
         holds = {"conflict" if pair.conflicting else "duplicate" for pair in others}
         if note.doubted:
             holds.add(GONE if note.freshness == GONE else CHANGED)
-        if is_stale(note, cache.project.config.staleness_threshold_days):
+        is_shown = not note.doubted and any(anchor.watch and (anchor.evidence or anchor.fix) for anchor in note.anchors)
+        if not is_shown and is_stale(note, cache.project.config.staleness_threshold_days):
             holds.add("stale")
         if reasons := tuple(reason for reason in _REASONS if reason in holds):
             yield recast(ReviewItem, note, reasons=reasons, others=tuple(pair.second for pair in others))

@@ -93,7 +93,9 @@ def _anchor_to_share(checked: CheckedAnchor, private: Mapping[str, str], cause: 
     # The reason may quote those lines too.
     bare = shown.replace(diff=None, lost=(), reason=checked.reason and f"{anchor_text(checked)} changed")
     if why := private.get(_path_now(checked)) or private.get(checked.path):
-        return bare.replace(evidence=(), no_diff=checked.reason and f"{why}, so its lines stay off the page")
+        return bare.replace(
+            evidence=(), removed=(), no_diff=checked.reason and f"{why}, so its lines stay off the page"
+        )
     if holds_secret((checked.diff, checked.lost)):
         return bare.replace(no_diff="the change seems to hold a secret")
     if not checked.reason or checked.diff or checked.lost:

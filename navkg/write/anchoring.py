@@ -56,7 +56,7 @@ def pin_again(writer: Writer, note: Entry, path: str) -> str:
             )
         elif anchor.watch and now.path not in checker.unknown:
             now = _at(anchor, now).replace(fingerprint=now.fingerprint or checker.tree.fingerprint(now.path, None))
-            pinned[anchor] = now.replace(evidence=renewed(search, now, freshness != CHANGED, note.summary, body))
+            pinned[anchor] = renewed(search, now, freshness != CHANGED, note.summary, body)
     done = dict(zip(pinned, with_evidence(search, list(pinned.values()), note.summary, body), strict=True))
     return _rewrite(writer, path, lambda old: done.get(old, old))
 

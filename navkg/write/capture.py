@@ -17,7 +17,7 @@ from navkg.index.cache import Cache
 from navkg.index.lookup import find_entity, find_kind
 from navkg.index.rows import FORBID
 from navkg.index.scope import EVERYTHING, Scope
-from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, name_key, symptoms_of, texts_of
+from navkg.model import MEMORY_TYPES, Anchor, Entry, Link, Note, anchor_text, name_key, symptoms_of, texts_of
 from navkg.notes import layout
 from navkg.notes.forbidding import command_flaw
 from navkg.notes.frontmatter import COMMAND_KEYS
@@ -216,8 +216,9 @@ def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
     if changes:
         writer.set_values(path := move_into_file(writer, note), changes)
         note = writer.note_at(path)
-    if draft.anchors:
-        note = writer.note_at(add_anchors(writer, note, draft.anchors))
+    fixed = {anchor_text(anchor) for anchor in note.anchors if anchor.fix}
+    if anchors := [anchor for anchor in draft.anchors if anchor.fix or anchor_text(anchor) not in fixed]:
+        note = writer.note_at(add_anchors(writer, note, anchors))
     return note
 
 

@@ -54,18 +54,25 @@ def _private_folder(project: Project, *, make: bool) -> str:
 
 
 def pinned(
-    store: Project, targets: Sequence[str], summary: str, body: str, evidence: Sequence[str], *, watch: bool
+    store: Project,
+    targets: Sequence[str],
+    summary: str,
+    body: str,
+    evidence: Sequence[str],
+    *,
+    watch: bool,
+    fixes: Sequence[str] = (),
 ) -> tuple[Anchor, ...]:
     """Anchors for a note in `store`. Those of a global note only say where it applies, in any project."""
     if store.personal != GLOBAL:
-        return pin_with_evidence(store.code, targets, summary, body, evidence, watch=watch)
+        return pin_with_evidence(store.code, targets, summary, body, evidence, watch=watch, fixes=fixes)
     # A glob need match nothing here.
     patterns = [typed for typed in targets if globs.is_glob(typed) and "::" not in typed]
     for pattern in patterns:
         globs.check(pattern)
     places = [typed for typed in targets if typed not in patterns]
     anywhere = (Anchor(path=_from_any_root(store.code, pattern), watch=False) for pattern in dict.fromkeys(patterns))
-    return (*pin_with_evidence(store.code, places, summary, body, evidence, watch=False), *anywhere)
+    return (*pin_with_evidence(store.code, places, summary, body, evidence, watch=False, fixes=fixes), *anywhere)
 
 
 def _from_any_root(project: Project, pattern: str) -> str:

@@ -73,12 +73,12 @@ def test_only_a_change_to_the_evidence_doubts_marks_and_sinks(repo, kb, note):
     assert reason(kb, note.id) is None
 
 
-def test_verify_checks_freshness_unless_asked_for_doubt(repo, note):
+def test_verify_fails_only_for_doubt(repo, note):
     repo.write("net.py", DISTURBED)
-    repo.run("verify", "--check", code=1)
+    repo.run("verify", "--check")
     assert repo.json("verify", "--check", "--doubted") == []
     repo.write("net.py", SLOWER)
-    repo.run("verify", "--check", "--doubted", code=1)
+    repo.run("verify", "--check", code=1)
 
 
 @pytest.mark.parametrize("path", ["net.py", "lib/http.py"])

@@ -24,18 +24,33 @@ _FILE_NAME = re.compile(r"(?i)\.(?:py|[cm]?[jt]sx?|go|rs|java|md|txt|ya?ml|toml|
 
 
 def pin_with_evidence(
-    project: Project, targets: Sequence[str], summary: str, body: str, given: Sequence[str] = (), *, watch: bool = True
+    project: Project,
+    targets: Sequence[str],
+    summary: str,
+    body: str,
+    given: Sequence[str] = (),
+    *,
+    watch: bool = True,
+    fixes: Sequence[str] = (),
 ) -> tuple[Anchor, ...]:
-    """Each of `targets` as typed, pinned. `given` has text from the anchored code, or ranges of its lines."""
+    """Each of `targets` as typed, pinned. `given` has text from the anchored code, or ranges of its lines.
+
+    The commits `fixes` bring anchors and evidence of their own.
+    """
     pinner = Pinner(project)
     pinned = [(typed, pinner.pin(typed)) for typed in targets]
     anchors = {anchor_text(anchor): anchor for _, anchor in pinned}
     if not watch:
-        if given:
-            raise InvalidInputError("an anchor that isn't watched takes no evidence")
+        if given or fixes:
+            raise InvalidInputError(f"an anchor that isn't watched takes no {'evidence' if given else 'fix'}")
         return tuple(anchor.replace(fingerprint=None, watch=False) for anchor in anchors.values())
     search = Search(pinner.tree)
-    stated: dict[str, list[str]] = {}
+    for revision in fixes:
+        from navkg.anchors.evidence.fixes import fix_anchors, joined  # git's history, which other captures don't need
+
+        for fixed in fix_anchors(search, revision, summary, [anchor for _, anchor in pinned]):
+            anchors[anchor_text(fixed)] = joined(anchors.get(anchor_text(fixed), fixed), fixed)
+    stated = {name: list(anchor.evidence) for name, anchor in anchors.items()}
     for text in given:
         path, lines = _given_lines(pinner, search, list(anchors.values()), text)
         for line in lines:
@@ -53,7 +68,7 @@ def with_evidence(search: Search, anchors: Sequence[Anchor], summary: str, body:
     """Evidence is picked for those that have none. The first that is watched also gets the memory's other names."""
     done = [_rested(search, anchor, summary, body) if anchor.watch else anchor for anchor in anchors]
     if first := next((anchor for anchor in done if anchor.watch), None):
-        said = " ".join(line for anchor in done for line in (*anchor.evidence, anchor.symbol or ""))
+        said = " ".join(line for anchor in done for line in (*anchor.evidence, *anchor.removed, anchor.symbol or ""))
         names = [name for name in named(summary) if not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said)]
         # What a rule for a whole folder warns of may well go from the code: that is the rule at work.
         names = [name for name in names if first.fingerprint or not wording.is_warned_off(name, summary)]
@@ -95,7 +110,7 @@ def _constants(search: Search, anchor: Anchor, summary: str) -> list[int]:
 
 def _rested(search: Search, anchor: Anchor, summary: str, body: str) -> Anchor:
     region, text = search.region(anchor), search.text(anchor.path)
-    lines = dict.fromkeys(anchor.evidence or picked(search, anchor, summary, body))
+    lines = dict.fromkeys(anchor.evidence if anchor.evidence or anchor.fix else picked(search, anchor, summary, body))
     evidence = tuple(sorted(lines, key=lambda line: min(region.intersection(text.find(line)), default=0)))
     # A line outside the anchored code is no copy of itself.
     copies = [max(0, len(list(search.copies(line, anchor))) - region.isdisjoint(text.find(line))) for line in evidence]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from navkg.anchors.check import CHANGED, GONE, OUTDATED
 from navkg.anchors.evidence import wording
 from navkg.anchors.evidence.attach import named, picked, with_evidence
+from navkg.anchors.evidence.fixes import is_back
 from navkg.anchors.evidence.lines import UNDER, added_arguments
 from navkg.anchors.evidence.picking import is_secret, written
 from navkg.anchors.evidence.search import Search
@@ -42,6 +43,8 @@ def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor)
     if lost:
         before, after = lost[0]
         reason = f"{_quoted(before)} is {f'now {_quoted(after)}' if after else 'gone'} in {place.path}"
+    elif state == CHANGED and is_back(search, anchor, place):
+        reason = f"{_quoted(anchor.removed[0])}, which its fix took out, is back in {place.path}"
     elif names:
         reason = name_reason(names[0])
     elif state == CHANGED and (pair := _swapped(search, anchor, place, summary)):
@@ -53,13 +56,20 @@ def name_reason(name: str) -> str:
     return f"it names {_quoted(name)}, which the code no longer has"
 
 
-def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body: str) -> tuple[str, ...]:
-    """The evidence of a confirmed memory: the lines that hold, and for the others their successors or a new pick."""
+def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body: str) -> Anchor:
+    """A confirmed memory's anchor: with the lines that hold, and for the others their successors or a new pick.
+
+    A fix stays, with no new pick, unless its old lines are back or nothing is left of its own.
+    """
     if kept_private(search.tree.project.root, [anchor.path]):
-        return ()
+        return anchor.replace(evidence=(), fix=(), removed=())
     lost, _ = _lost_lines(search, anchor, anchor, unchanged)
     lines = [lost.get(line, line) for line in anchor.evidence]
-    return tuple(filter(None, lines if all(lines) else [*lines, *picked(search, anchor, summary, body)]))
+    if anchor.fix and ((lines and not any(lines)) or is_back(search, anchor, anchor, is_whole=not lost)):
+        anchor = anchor.replace(fix=(), removed=())
+    if not (all(lines) or anchor.fix):
+        lines += picked(search, anchor, summary, body)
+    return anchor.replace(evidence=tuple(filter(None, lines)))
 
 
 def as_it_was(pinned: Tree, anchor: Anchor, summary: str, note: bytes) -> Anchor:

@@ -19,6 +19,7 @@ _LINE_CHARACTERS = 160
 _STRING, _NAME, _NUMBER, _WORD = 4.0, 3.0, 3.0, 1.0
 _BODY = 0.3  # a body tells the story around the fact
 _MAYBE_A_NAME = 1.5
+_VALUE = 1.5  # for a word that is all that a setting is set to
 _BORROWED = 0.5  # for the words of a line's comment or heading
 _ENOUGH = 1.0  # a word that no other line has
 _ENOUGH_FOR_ANOTHER = 1.5
@@ -29,6 +30,7 @@ _MESSAGE = re.compile(
 )
 _OPENING = re.compile(r"(?:\} ?)?(?:else )?(?:if|elif|while|return|assert) ?\(")
 _IMPORT = re.compile(r"(?:import|use|package|#include) |from \S+ import ")
+_SETTING = re.compile(r"""(?:- )?["']?([\w.-]{1,80})["']? ?[:=] ?["']?([a-zA-Z][\w-]{0,80})["']?,?""")
 _CREDENTIAL = re.compile(r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[_-]?key)\W{0,3}[:=]\s*")
 _LITERAL = re.compile(r"""["'`][^"'`{$]|[^\s"'`(\[{$=][^\s(\[{,;]{4,200}+$""")
 _CODE_FOR_ONE = re.compile(r"(?i)(?:[a-z_.]{0,40}[_.](?:token|password|secret|key)|token|string|false|undefined)$")
@@ -79,6 +81,12 @@ def written(text: Text, line: Line, region: Collection[int], about: str = "") ->
     return evidence if line.number in text.find(evidence) else ""
 
 
+def is_import(text: Text, line: Line) -> bool:
+    return bool(_IMPORT.match(line.code)) or any(
+        _IMPORT.match(heading.code) and heading.code.endswith("(") for heading in text.above(line)[:1]
+    )
+
+
 def is_secret(line: str) -> bool:
     """Stricter than the check on notes: nobody has read a picked line, and another will do as well."""
     for found in _CREDENTIAL.finditer(line):
@@ -93,6 +101,7 @@ def _terms(text: str) -> dict[_Term, float]:
     return {
         **{("word", stem): _WORD for stem in wording.stems(text)},
         **{("number", number): _WORD if number in "01" else _NUMBER for number in wording.numbers(text)},
+        **{("value", word): _VALUE for word in re.findall(r"\w[\w-]*", text.lower()) if wording.stems(word)},
         **{("name", name): _MAYBE_A_NAME for name in wording.capitalised(text)},
         **{("name", name): _NAME for name in sorted(names)},
         **{("string", string): _STRING for string in wording.quoted(text) if string not in names},
@@ -112,6 +121,8 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
             *(("name", name) for name in re.findall(r"\w+", code)),
             *(("string", string) for string in strings if string in code and _has_whole(string, code)),
         ]
+        if not own_name and (setting := _SETTING.fullmatch(code)) and setting[2] not in setting[1]:
+            terms.append(("value", setting[2].lower()))
         return {term: share for term in terms if term in wanted}
 
     offers: dict[Line, dict[_Term, float]] = {}
@@ -128,7 +139,7 @@ def _offers(text: Text, lines: list[Line], wanted: dict[_Term, float], own_name:
         if line in signature:  # which repeats the memory's subject, and changes with every new parameter
             own = {term: share for term, share in own.items() if term[0] != "word" or "=" in line.code}
         is_message = any(_MESSAGE.match(each.code) for each in (line, *headings[:1])) and not about_logs
-        is_aside = is_message or _IMPORT.match(line.code)
+        is_aside = is_message or is_import(text, line)
         if not is_aside or any(kind == "string" for kind, _ in own):
             lent = comments if own_name else " ".join([comments, *(heading.code for heading in headings[:4])])
             if line in signature or (line.code.startswith("- ") and not own):  # a list is picked by its key
