@@ -30,7 +30,7 @@ _SENTENCE_CHARACTERS = 700
 _SHORT_ANSWER_WORDS = 12
 _OPTIONS_CHARACTERS = 500
 _RULE_CHARACTERS = 240
-_MOST_RULES, _MOST_FILES = 3, 4
+_MOST_RULES, _MOST_FILES = 4, 4
 _INDEXED_CHARACTERS, _ANSWERED_TERMS = 6_000, 150
 _RULE_WEIGHT = 0.7
 _INSTRUCTION_FILES = (
@@ -156,11 +156,14 @@ def _leads_to(turn: Turn, first: Turn) -> bool:
 
 
 def _not_written_down(weighed: list[tuple[Turn, float]]) -> list[tuple[Turn, float]]:
-    """Without a turn that had a rule put into the host's instructions, and those before, which "this" may mean."""
-    for at, (turn, _) in reversed(list(enumerate(weighed))):
+    """Without a turn that had a rule put into the host's instructions, and the ruling before, which it may mean."""
+    kept: list[tuple[Turn, float]] = []
+    for turn, weight in weighed:
         if _is_written_down(turn):
-            return weighed[at + 1 :]
-    return weighed
+            del kept[max((at for at, (_, each) in enumerate(kept) if each >= rulings.KEPT), default=len(kept)) :]
+        else:
+            kept.append((turn, weight))
+    return kept
 
 
 def _is_written_down(turn: Turn) -> bool:
@@ -182,14 +185,14 @@ def _summary(turn: Turn) -> str:
 
 
 def _rules(turns: Iterable[Turn]) -> list[str]:
-    """The sentences that could stand alone as a rule."""
+    """The sentences that could stand alone as a rule. Those of a terse turn come first."""
     found = {}
     for turn in turns:
         for sentence in rulings.statements(redacted(turn.words)):
             weight = rulings.rule_weight(sentence) + _RULE_WEIGHT * (turn.stopped and bool(turn.edited_before))
             stands_alone = len(sentence) <= _RULE_CHARACTERS and sentence[-1] != ":" and rulings.subject_of(sentence)
             if weight >= _RULE_WEIGHT and stands_alone and not rulings.describes(sentence):
-                found[one_line(sentence)] = weight
+                found[one_line(sentence)] = weight - len(sentence) / _RULE_CHARACTERS - len(turn.words) / 1_000
     return sorted(found, key=lambda sentence: -found[sentence])[:_MOST_RULES]
 
 

@@ -18,9 +18,9 @@ _USUAL_TERMS = 100
 _RIVALS = 3
 _PHRASE, _NAME = 0.5, 2.5
 # What speaks for an exchange, against the bar. docs/benchmarks.md says how these were set.
-_SCORE, _RIVALRY, _IN_WORDS, _OF_A_RULE, _LENGTH, _OPENING, _SURENESS = 1.2, 0.9, 0.15, 1.5, 0.45, 0.5, 0.3
-_MOST_IN_WORDS, _MOST_TERMS, _SURE = 4.0, 30, 1.0
-_BAR = 4.1
+_SCORE, _RIVALRY, _IN_WORDS, _OF_A_RULE, _LENGTH, _OPENING, _SURENESS = 1.2, 1.4, 0.15, 1.5, 0.45, 1.0, 0.3
+_MOST_IN_WORDS, _MOST_TERMS, _SURE = 4.0, 12, 1.0
+_BAR = 3.9
 _SHORT_OF_THE_BAR = 1.5 * _OF_A_RULE  # the most that a rule can add
 # The likeness of a later exchange on the same matter. Less will do where the prompt calls for it nearly as much.
 _SAME_MATTER, _SAME_MATTER_IF_NEAR = 0.4, 0.22

@@ -37,7 +37,8 @@ def is_one_matter(kept: Exchanges, terms: set[str], others: set[str]) -> bool:
     if len(terms & others) < 2:
         return terms == others != set()  # as "never use null" and "no nulls"
     shared, first, second = _rarities(kept, terms, others)
-    return shared >= max(_LEAST_SHARED, _OF_THE_SHORTER * min(first, second), _OF_BOTH * (first + second) / 2)
+    least = _LEAST_SHARED / 2 if terms <= others or others <= terms else _LEAST_SHARED
+    return shared >= max(least, _OF_THE_SHORTER * min(first, second), _OF_BOTH * (first + second) / 2)
 
 
 def _rarities(kept: Exchanges, terms: set[str], others: set[str]) -> tuple[float, float, float]:

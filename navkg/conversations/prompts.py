@@ -25,6 +25,7 @@ _OUTPUT_OPENINGS = (
 )  # fmt: skip
 _LINE_CHARACTERS = 2_000
 _READ_LINES = 60  # from each end
+_TYPED_WORDS = 250  # a longer text is mostly pasted too, and only its two ends are someone's own
 _LEAST_HEADINGS = 2  # with so many, it is a document or the text of a slash command
 
 
@@ -57,6 +58,7 @@ def own_words(typed: str) -> str:
         from navkg.notes.markdown import without_code
 
         typed = without_code(typed)
+    typed = "\n".join(typed.split('"""')[::2])
     lines = [line for line in typed.splitlines() if line.strip()]
     lines = lines if len(lines) <= 2 * _READ_LINES else [*lines[:_READ_LINES], "|", *lines[-_READ_LINES:]]
     headings = [at for at, line in enumerate(lines) if line.startswith(("# ", "## ", "### "))]
@@ -68,6 +70,8 @@ def own_words(typed: str) -> str:
     if pasted and pasted[0] == 0 and not lines[0].startswith(_OUTPUT_OPENINGS) and ": " in lines[0]:
         lead = lines[0].partition(": ")[0]  # as in "this fails: <the log>"
         kept = kept if _is_pasted(lead) or lead.count(" ") < 2 else [lead, *kept]
+    if sum(line.count(" ") + 1 for line in kept) > _TYPED_WORDS:
+        kept = [line for line in dict.fromkeys((kept[0], kept[-1])) if line.count(" ") < _TYPED_WORDS // 2]
     return "\n".join(map(str.strip, kept))
 
 
@@ -89,7 +93,16 @@ def _is_pasted(line: str) -> bool:
     is_stamped = text[:2].isdigit() and ":" in text[:20] and text[2:3] != " "
     is_located = ":" in first[:-1] and first.rstrip(":").rpartition(":")[2].isdigit()
     is_thrown = first.endswith(("Error:", "Exception:"))
-    return is_stamped or '{"' in text or is_located or is_thrown or "    " in text or text.endswith((";", "{"))
+    is_a_terminal = "@" in first[1:] and (" % " in f"{text} " or "$ " in f"{text} ")
+    return (
+        is_stamped
+        or is_a_terminal
+        or '{"' in text
+        or is_located
+        or is_thrown
+        or "    " in text
+        or text.endswith((";", "{"))
+    )
 
 
 def _unwrapped(prompt: str) -> str:

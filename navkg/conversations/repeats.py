@@ -1,5 +1,6 @@
 """The rules that a user has given in more than one conversation, and has not taken back since."""
 
+from functools import cache
 from typing import NamedTuple
 
 from navkg.conversations.likeness import is_one_matter
@@ -36,15 +37,19 @@ def pair_up(kept: Exchanges, exchange: Exchange) -> None:
 
 def list_repeated(kept: Exchanges) -> None:
     """Work out what `Exchanges.repeated` gives, which start-up has no time for."""
-    groups: dict[Said, set[Said]] = {}
+    groups: dict[frozenset[str], set[Said]] = {}  # by subject, so that rules in the same words are one
     overruled: dict[Said, float] = {}
+    subject = cache(lambda rule: frozenset(subject_of(rule)))
     for first, second, is_contrary in kept.pairs():
         earlier, later = sorted((Said(*first), Said(*second)))
         if is_contrary:
             overruled[earlier] = max(later.at, overruled.get(earlier, 0))
-        elif groups.get(earlier, {earlier}) is not groups.get(later):
-            joined = groups.get(earlier, {earlier}) | groups.get(later, {later})
-            groups |= dict.fromkeys(joined, joined)
+            continue
+        group, other = (groups.setdefault(subject(said.rule), set()) for said in (earlier, later))
+        group |= {earlier, later}
+        if other is not group:
+            group |= other
+            groups |= {subject(said.rule): group for said in group}
     found = []
     for group in {id(group): group for group in groups.values()}.values():
         latest, conversations = max(group), len({said.conversation for said in group})

@@ -64,7 +64,7 @@ _CONCEDING = _spaced("right understood noted agreed got_it good_point good_call 
 _INVESTIGATING = _spaced("good_catch good_question let_me_check let_me_look let_me_investigate")
 # A question with one of these offers a step, and its answer settles nothing for later.
 _OFFERING = _spaced("i me we proceed continue next ready look sound like")
-_DESCRIBING = _spaced("does_not did_not is_not are_not was_not its_not not_sure not_working still there_is theres")
+_DESCRIBING = _spaced("does_not did_not is_not are_not was_not its_not not_sure not_working still")
 _PERSONS = _spaced("i im my we our us lets you your please")
 _REJECTING = (*_NEGATING, *_spaced(word_classes.REJECTING, "avoid"))
 _EXCLUSIVE = [set(row.split()) for row in word_classes.EXCLUSIVE]
@@ -79,6 +79,8 @@ def _signs(turn: "Turn") -> dict[str, bool]:
     stated, length = _stated(turn.words), length_in_words(turn.words)
     said, reply = _plain(stated or turn.words), _plain(turn.first_reply[:_OPENING_CHARACTERS])
     is_corrected = turn.stopped or bool(turn.redone)
+    objects = said.startswith(_OBJECTING) or _plain(turn.words).startswith((" why did ", " why are ", " why would "))
+    is_conceded = _has(reply.replace(" right now ", " "), _CONCEDING)
     picks = bool(stated) and (turn.chosen or length <= _BRIEF_WORDS) and _asks_for_a_decision(turn)
     return {
         "stopped": turn.stopped,
@@ -86,14 +88,15 @@ def _signs(turn: "Turn") -> dict[str, bool]:
         "answers": bool(question_before(turn)),
         "picks": picks,
         "opens": turn.is_first,
-        "asks": not stated and not turn.redone,  # a question that gets the work done again was an objection
+        # A question that gets the work done again, or a "why" that the agent gives in to, was an objection.
+        "asks": not (stated or turn.redone or (objects and is_conceded)),
         "bare": not picks and (length < 3 or not telling_terms(turn.words)),
         "brief": length <= _BRIEF_WORDS and not is_corrected,
         "lengthy": length > _LENGTHY_WORDS and not question_before(turn),
         "quotes": _is_a_quoted_review(turn, length),
         **_word_signs(said),
-        "objects": said.startswith(_OBJECTING) or _plain(turn.words).startswith((" why did ", " why are ")),
-        "conceded": _has(reply.replace(" right now ", " "), _CONCEDING),
+        "objects": objects,
+        "conceded": is_conceded,
         "investigated": _has(reply, _INVESTIGATING),
     }
 
