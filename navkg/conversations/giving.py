@@ -104,23 +104,17 @@ def latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
     from navkg.conversations.rulings import subject_of
 
     exchange = match.exchange
-    subject, ruled = subject_of(text_of(exchange)), subject_of(exchange.summary)
+    subject, ruled = subject_of(exchange.text), subject_of(exchange.summary)
     rarity = Rarity(kept, subject)
     alike = kept.likeliest(rarity.rarest(term for term in subject if rarity.counts.get(term, 0) > 1), _CANDIDATES)
     later = [one for one in (*alike, *kept.with_ids(match.near)) if one.at > exchange.at and is_eligible(one)]
     for one in sorted(later, key=lambda one: -one.at):
         least = _SAME_MATTER_IF_NEAR if one.id in match.near else _SAME_MATTER
         has_rule = any(is_one_matter(kept, ruled, subject_of(rule)) for rule in (one.summary, *one.rules))
-        if has_rule or likeness(kept, subject, subject_of(text_of(one))) >= least:
+        if has_rule or likeness(kept, subject, subject_of(one.text)) >= least:
             return one
     return exchange
 
 
 def _users_words(exchange: Exchange) -> str:
     return " ".join(text for speaker, text in exchange.lines if speaker == USER)
-
-
-def text_of(exchange: Exchange) -> str:
-    lines: list[Sequence[str]] = [*[(USER, exchange.leading)] * bool(exchange.leading), *exchange.lines]
-    files = [f"Edited: {', '.join(exchange.files)}"] * bool(exchange.files)
-    return "\n".join([*(f"{speaker}: {text}" for speaker, text in lines), *files])

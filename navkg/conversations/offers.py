@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 
-from navkg.conversations import giving, store
+from navkg.conversations import store
+from navkg.conversations.said import Rule, is_in_instructions, memory_saying
 from navkg.conversations.store import Listener
 from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
@@ -27,22 +28,25 @@ def called_for(
 
     `loaded` gives the texts that the host loads by itself.
     """
+    from navkg.conversations import giving  # start-up is spared the stemmer
+
     with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
 
         def is_earlier(one: Exchange) -> bool:
-            return one.conversation != listener.conversation and is_live(one)
+            return one.conversation != listener.conversation and is_live(one.id)
 
         by_words = [giving.nearest(kept, words, is_earlier, opens=listener.is_at_start)] if words else []
         matches = chain(by_words, (giving.on_file(kept, path, is_earlier) for path in paths))
         if not (match := next((match for match in matches if match and match.margin >= 0), None)):
             return []
-        from navkg.conversations.said import is_in_instructions, memory_saying
+        from navkg.conversations.rulings import subject_of
 
-        found = giving.latest(kept, match, is_live)
-        if not is_earlier(found) or is_in_instructions(found.rules or [found.summary], loaded()):
+        found = giving.latest(kept, match, lambda one: is_live(one.id))
+        rules = [Rule(text, subject_of(text)) for text in found.rules or [found.summary]]
+        if not is_earlier(found) or is_in_instructions(rules, loaded()):
             return []
-        if memory := memory_saying(cache, scope, found):
-            return [] if memory.resolved else [memory]
+        if memory := memory_saying(cache, scope, rules, found.at):
+            return [memory]
         store.mark_given(cache.project, kept, [found.id])
         return [as_note(found)]
     return []
@@ -53,15 +57,14 @@ def at_start_up(cache: Cache, scope: Scope, loaded: Callable[[], list[str]]) -> 
     lines: list[str] = []
     with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
         for one in kept.repeated():
-            from navkg.conversations.said import is_in_instructions, memory_saying
-
-            last = kept.with_ids(one.ids[:1])[0].replace(summary=one.rule, rules=[one.rule])
-            if len(lines) == _MOST_AT_START or not is_live(last) or is_in_instructions([one.rule], loaded()):
+            rules = [Rule(one.rule, one.subject)]
+            if len(lines) == _MOST_AT_START or not is_live(one.ids[0]) or is_in_instructions(rules, loaded()):
                 continue
-            if not (memory := memory_saying(cache, scope, last)):
-                lines.append(f'- "{one.rule}" ({one.conversations} conversations, last on {day(one.at)}; {last.id})')
+            if not (memory := memory_saying(cache, scope, rules, one.at)):
+                last = f"last on {day(one.at)}; {one.ids[0]}"
+                lines.append(f'- "{one.rule}" ({one.conversations} conversations, {last})')
                 store.mark_given(cache.project, kept, one.ids)
-            elif not memory.resolved and memory.type != "constraint":
+            elif memory.type != "constraint":
                 lines.append(f"- {memory.summary[:_RULE_CHARACTERS]} (as the team has it, in {memory.id})")
     return lines
 
@@ -81,7 +84,7 @@ def matching(project: Project, text: str, limit: int, since: str | None, *, expl
         scored = best_first(
             judge(question, as_note(one), Fields(summary=joined_terms(one.summary), body=f"{one.asked} {one.answered}"))
             for one in found
-            if is_live(one) and day(one.at) >= (since or "")
+            if is_live(one.id) and day(one.at) >= (since or "")
         )
         starts = word_starts(text)
         hits = (hit(one.note, one.score, why=one.why() if explain else ()) for one in scored[:limit])
@@ -93,7 +96,7 @@ def as_proposals(cache: Cache) -> list[Proposal]:
     """All that are kept, also where no more are to be, so that they can be dismissed."""
     settled = cache.field_values("origin")
     with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
-        return [as_proposal(one) for one in kept.every() if is_live(one) and one.key not in settled]
+        return [as_proposal(one) for one in kept.every() if is_live(one.id) and one.key not in settled]
     return []
 
 
@@ -102,7 +105,7 @@ def as_proposal(exchange: Exchange) -> Proposal:
         key=exchange.key,
         origin="correction",
         summary=exchange.summary,
-        text=f"Said on {day(exchange.at)}.\n{giving.text_of(exchange)}",
+        text=f"Said on {day(exchange.at)}.\n{exchange.text}",
         anchors=tuple(exchange.files),
         type="pattern",
         score=min(_MOST_SCORE, _LEAST_SCORE + _SCORE_PER_WEIGHT * exchange.weight),
@@ -110,13 +113,13 @@ def as_proposal(exchange: Exchange) -> Proposal:
 
 
 def as_note(exchange: Exchange) -> Hit:
-    fields = {"text": giving.text_of(exchange)}
+    fields = {"text": exchange.text}
     return Hit(id=exchange.id, kind=EXCHANGE, summary=exchange.summary, created=day(exchange.at), fields=fields)
 
 
 def note_with_id(project: Project, id: str) -> Hit | None:
     with store.harmless(project), _live(project) as (kept, is_live):
-        return next(map(as_note, filter(is_live, kept.with_ids([id]))), None)
+        return next(map(as_note, kept.with_ids([id])), None) if is_live(id) else None
     return None
 
 
@@ -125,8 +128,8 @@ def day(seconds: float) -> str:
 
 
 @contextmanager
-def _live(project: Project) -> Iterator[tuple[Exchanges, giving.Eligible]]:
+def _live(project: Project) -> Iterator[tuple[Exchanges, Callable[[str], bool]]]:
     """With the test for those that were not closed in a sandbox, and have not expired since the last start-up."""
     closed = store.closed_ids(project)
     with store.opened(project) as kept:
-        yield kept, lambda one: one.id not in closed and time.time() - kept.last_used(one.id) < store.KEPT_SECONDS
+        yield kept, lambda id: id not in closed and time.time() - kept.last_used(id) < store.KEPT_SECONDS

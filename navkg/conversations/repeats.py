@@ -55,5 +55,5 @@ def list_repeated(kept: Exchanges) -> None:
         latest, conversations = max(group), len({said.conversation for said in group})
         if conversations > 1 and all(overruled.get(said, 0) < latest.at for said in group):
             ids = list(dict.fromkeys(said.id for said in sorted(group, reverse=True)))
-            found.append(Repeated(latest.rule, conversations, latest.at, ids))
+            found.append(Repeated(latest.rule, conversations, latest.at, ids, sorted(subject(latest.rule))))
     kept.put_repeated(sorted(found, key=lambda one: (-one.conversations, -one.at, one.rule))[:_MOST_LISTED])

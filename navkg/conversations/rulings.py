@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from navkg.prose import other_languages, word_classes
 from navkg.prose.sentences import sentences
 from navkg.prose.word_classes import phrases
-from navkg.prose.words import is_unspaced, split
+from navkg.prose.words import is_unspaced, split, terms
 from navkg.search.cues import is_identifier
 from navkg.search.question import telling_terms
 
@@ -140,14 +140,14 @@ def describes(sentence: str) -> bool:
 
 def subject_of(text: str) -> set[str]:
     """Its telling terms, without those that only make it a rule."""
-    return telling_terms(text) - _tone()
+    return telling_terms(text) - _tone(text.isascii())
 
 
 @cache
-def _tone() -> set[str]:
-    return telling_terms(
-        " ".join([*_REJECTING, *_INSISTING, *_OBLIGING, *_PREFERRING, "rule repo project u pls thats"])
-    )
+def _tone(only_ascii: bool) -> set[str]:
+    """The other words take far longer to analyse."""
+    words = (*_REJECTING, *_INSISTING, *_OBLIGING, *_PREFERRING, " rule repo project u pls thats ")
+    return {term for word in words if word.isascii() or not only_ascii for term in terms(word)}
 
 
 def contradict(rule: str, other: str) -> bool:

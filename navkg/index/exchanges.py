@@ -50,6 +50,12 @@ class Exchange(Record):
     asked: str
     answered: str
 
+    @property
+    def text(self) -> str:
+        lines: list[Sequence[str]] = [*[(USER, self.leading)] * bool(self.leading), *self.lines]
+        files = [f"Edited: {', '.join(self.files)}"] * bool(self.files)
+        return "\n".join([*(f"{speaker}: {said}" for speaker, said in lines), *files])
+
 
 class Repeated(NamedTuple):
     """In its latest words. `ids` are those of all the exchanges that state it, the latest first."""
@@ -58,6 +64,7 @@ class Repeated(NamedTuple):
     conversations: int
     at: float
     ids: list[str]
+    subject: list[str]
 
 
 @contextmanager

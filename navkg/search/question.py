@@ -130,8 +130,10 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
 
 def telling_terms(text: str) -> set[str]:
     """What a text is about: its terms, without the grammar and the words of any request."""
-    known = _words_of(set(words.split(text)))
-    return {word.term for found in known.values() for word in found if not word.everyday}
+    typed = set(words.split(text))
+    grammar = _other_grammar(typed)
+    found = (words.analyse(word)[0] for word in typed if word.lower() not in grammar)
+    return {term for term in " ".join(found).split() if not _is_everyday(term)}
 
 
 def _words_of(distinct: Collection[str]) -> dict[str, list[Word]]:
