@@ -77,7 +77,7 @@ class Noticing:
         folder = inbox_path(self._project)
         stamp = os.path.join(folder, "mentioned")
         is_recent = os.path.exists(stamp) and 0 <= time.time() - os.path.getmtime(stamp) < _MENTION_SECONDS
-        if is_recent or not os.path.isdir(folder):
+        if is_recent or not any(os.path.isdir(os.path.join(folder, part)) for part in (LOGS, "proposals")):
             return ""
         from navkg.inbox.journal import delete_old_journals
         from navkg.inbox.recurring import propose
