@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from navkg.anchors.following.whereabouts import Moves, known_moves, placed
 from navkg.base import globs
 from navkg.base.errors import GitError
+from navkg.base.paths import reaches
 from navkg.base.text import composed, unicode_forms
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -54,7 +55,7 @@ def covered_targets(cache: Cache, note: Note, targets: Sequence[str]) -> tuple[s
         own, path = composed(anchor.path), composed(path)
         if own == path:
             return _closeness(anchor, {symbol}) > 0
-        return path in (".", *_folders(own)) or globs.matches(own, path)
+        return path in (".", *_folders(own)) or (globs.matches(own, path) and reaches(own, path))
 
     anchors = placed(note, known_moves(cache, targets))
     return tuple(sorted(target for target in set(targets) if any(covers(anchor, target) for anchor in anchors)))
@@ -88,13 +89,18 @@ def _covered(paths: Iterable[str], asked: dict[str, set[str]], around: set[str])
     """The anchored paths that bear on those asked about, each with its score as a folder or glob would have it."""
     covered = {}
     for path in paths:
-        if path in asked or path.rstrip("/") in around or path.rstrip("/") in asked:
+        if path in asked or path.rstrip("/") in asked:
             covered[path] = _area_score(path)
+        elif (folder := path.rstrip("/")) in around:
+            if any(reaches(path, target) for target in asked if folder in (".", *_folders(target))):
+                covered[path] = _area_score(path)
         elif "." in asked or not asked.keys().isdisjoint(_folders(path)):
             covered[path] = _INSIDE
         elif globs.is_glob(path):
             start = globs.fixed_folder(path)
-            if any(globs.matches(path, target) for target in asked if target.startswith(start)):
+            if any(
+                globs.matches(path, target) and reaches(path, target) for target in asked if target.startswith(start)
+            ):
                 covered[path] = _area_score(path)
     return covered
 

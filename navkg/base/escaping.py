@@ -17,10 +17,14 @@ _INVISIBLE = (
     (0x1D173, 0x1D17A), (0xE0000, 0xE0FFF),
 )  # fmt: skip
 _OPENERS = "<\uff1c\ufe64"  # the wide and the small form read as `<`, and normalise to it
-# Any closing tag, and the opening ones that hosts and models give a meaning to. `List<User>` is left alone.
+# navkg's frame, the hosts' around it, and the roles of a conversation. HTML, JSX and `i < user_count` are left alone.
+_HOST_TAGS = (
+    r"system|human|assistant|SYSTEM|HUMAN|ASSISTANT|(?i:hook_\w+|function_(?:call|result)s?|user[-_](?:query|prompt"
+    r"|message|input)[\w-]*|tool_(?:use|call|result|response|output)\w*|[a-z]{1,20}[-_](?:reminder|context|instructions))"
+)
 _TAG = (
-    rf"[{_OPENERS}](?=\s*(?:[/\uff0f|]|(?i:navkg|system|human|assistant|antml|hook_|function_|tool_|user[-_])"
-    r"|(?:user|USER)\b))"
+    rf"[{_OPENERS}](?=\s*+[/\uff0f]?\s*+(?:(?i:navkg|antml:)|(?:{_HOST_TAGS})(?:\s*+/?[>\uff1e\ufe65]|\s++\w++=))"
+    r"|\|\w++\|)"
 )
 _SKIPS_CI = r"(?i)\[([^\[\]]{0,30}(?:skip|\bci\b|no[ _-]?ci)[^\[\]]{0,30})\]"
 _CLOSES = r"(?i)\b((?:clos|fix|resolv|implement)[a-z]{0,3}:? (?:issues? )?)(https?://\S+|[a-z]{1,20}-\d+)"

@@ -69,6 +69,19 @@ def is_vendored(path: str) -> bool:
     return not NOT_SOURCE_FOLDERS.isdisjoint(path.split("/")[:-1]) or lies_in(path, VENDORED)
 
 
+def reaches(pattern: str, path: str) -> bool:
+    """Whether a folder or glob that covers a path is about it. It is about a dependency only if it names one.
+
+    A plain `vendor` deep in the tree is as likely to be the project's own code, about its sellers.
+    """
+    named = pattern.split("/")
+    return all(
+        name in named or not (name in TOOL_FOLDERS or is_folder_of(name.removeprefix("."), VENDORED, "yarn"))
+        for depth, name in enumerate(path.split("/")[:-1])
+        if not (depth and name.lower() == "vendor")
+    ) or any(name in TOOL_FOLDERS for name in named)
+
+
 def has_generated_name(path: str) -> bool:
     return re.search(_GENERATED_FILE, path) is not None
 

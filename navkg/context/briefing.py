@@ -178,6 +178,6 @@ def _guidance(config: Config) -> str:
         *["a decision"] * config.auto_capture_decisions,
     ]
     return (
-        '`navkg recall "QUESTION"` finds more, and `navkg show ID` opens a note.\n'
+        '`navkg context "QUESTION"` finds more, and `navkg show ID` opens a note.\n'
         f'`navkg capture "ONE LINE" --type TYPE` saves what the next session needs: {", ".join(worth)}.'
     )

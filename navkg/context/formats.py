@@ -134,7 +134,8 @@ def contradiction(note: Note) -> str:
 
 
 class Passage(Record):
-    """What follows a note's line. `partial` says that the note has still more."""
+    """What follows a note's line. `partial` says that the note has still more; `fuller` is for where there is room."""
 
     text: str = ""
     partial: bool = False
+    fuller: "Passage | None" = None

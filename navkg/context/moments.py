@@ -17,8 +17,8 @@ from navkg.index.scope import Scope
 from navkg.model import EXCHANGE, GUIDE_KINDS, OFFERED_KINDS, Hit, Note
 from navkg.recall import subjects
 from navkg.recall.constraints import applying
+from navkg.recall.files import Pointed, on_touches
 from navkg.recall.files import Touch as Touch
-from navkg.recall.files import on_touches
 from navkg.sources import projects
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ _EXCHANGE_TOKENS = 900
 _INVITATION = 'If the whole team should know it, you may word it: `navkg inbox accept ID --summary "ONE SENTENCE"`.'
 _PASSAGE_CHARACTERS = 450
 _FIRST_PASSAGE_CHARACTERS = 800  # one note that can be acted on beats three that can't
+_FULLER_CHARACTERS = 1_800  # where the budget has room
 
 
 class Offer(Record):
@@ -48,15 +49,19 @@ class Offer(Record):
     footer: str = ""
     budget: int | None = _REMINDER_TOKENS
     exchange: "Offer | None" = None
+    pointed: Mapping[str, str] = MappingProxyType({})  # the notes that a prompt points to, with their words that it had
 
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
+    from navkg.context.weighing import Weighing
     from navkg.recall.select import RecallRequest, select  # ranking would add a twentieth to the file hook
 
-    limit, semantic = _limit(cache, _PROMPT_NOTES), cache.project.config.semantic_hooks
-    request = RecallRequest(scope=_any_note(scope), text=prompt, limit=limit, floor=True, semantic=semantic)
+    limit, semantic, weighing = _limit(cache, _PROMPT_NOTES), cache.project.config.semantic_hooks, Weighing()
+    request = RecallRequest(
+        scope=_any_note(scope), text=prompt, limit=limit, floor=True, keep=weighing, semantic=semantic
+    )
     found = [*select(cache, request), *(named_work(cache, scope, prompt) if limit else ())]
-    return _offer(cache, HostInstructions(cache.project, host).unknown(found), prompt)
+    return _offer(cache, HostInstructions(cache.project, host).unknown(found), prompt).replace(pointed=weighing.pointed)
 
 
 def with_exchange(
@@ -107,19 +112,22 @@ def on_question(cache: Cache, request: "RecallRequest") -> Offer:
     return _offer(cache, notes, request.text).replace(budget=None)
 
 
-def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) -> Offer:
+def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str, pointed: Pointed = dict) -> Offer:
     paths, limit = [touch.path for touch in touches], _limit(cache, _FILE_NOTES)
     instructions = HostInstructions(cache.project, host, with_file=True)
     binding = applying(cache, scope, files=paths)
     bound = {note.id for note in binding}
     found = (
-        projects.ranked(cache, lambda one: on_touches(one, _any_note(scope), touches, cache.project)) if limit else []
+        projects.ranked(cache, lambda one: on_touches(one, _any_note(scope), touches, cache.project, pointed))
+        if limit
+        else []
     )
-    others = instructions.unknown(note for note in found if note.id not in bound and note.path not in paths)
+    found = [note for note in found if note.id not in bound and note.path not in paths]
+    others = instructions.unknown(note for note in found if note.score)
     notes = with_freshness(cache, [*instructions.unknown(binding), *others[:limit]])
     more = len(others[limit:])
     names = ", ".join(paths[:3]) + (", …" if paths[3:] else "")
-    footer = f"Left out: {more:,} more, which `navkg recall --files PATH --limit {more + len(notes)}` lists."
+    footer = f"Left out: {more:,} more, which `navkg recall --files PATH --limit {len(found) + len(binding)}` lists."
     return _offer(cache, notes, " ".join(paths)).replace(
         heading=f"They are about {names}.", footer=footer if more else ""
     )
@@ -204,7 +212,11 @@ def _offer(cache: Cache, notes: Sequence[Note], asked: str) -> Offer:
     """A record that is both included and imported is said once, as the memory."""
     copied = {(note.project, str(note.fields.get("source"))) for note in notes if "source_digest" in note.fields}
     notes = [note for note in notes if (note.project, note.path) not in copied]
-    return Offer(notes=notes, passages=passages(cache, notes, asked))
+    found = passages(cache, notes, asked)
+    for note in (note for note in notes if found[note.id].partial):
+        fuller = passage(note, projects.body_of(cache, note), asked, _FULLER_CHARACTERS)
+        found[note.id] = found[note.id].replace(fuller=fuller)
+    return Offer(notes=notes, passages=found)
 
 
 def _any_note(scope: Scope) -> Scope:

@@ -153,6 +153,16 @@ class _Page:
         self._charge(section, more, _bytes(line + text) - _bytes(item.line + item.details))
         self.placed[note] = item.replace(line=line, details=text, shortened=shortened, tokens=item.tokens + more)
 
+    def widen(self, section: Section, note: Note) -> None:
+        """Put the fuller passage in the place of the short one, if it fits."""
+        item, passage = self.placed[note], self.passage(note)
+        if passage and passage.fuller:
+            self._passages[note] = passage.fuller
+            self.expand(section, note)
+            if not self.placed[note].details and item.details:
+                self._passages[note] = passage
+                self.expand(section, note)
+
     def _beginning(self, text: str, tokens: int, size: int) -> str:
         kept = []
         tokens, size = tokens - self._cost(_CUT), size - _bytes(_CUT)
@@ -193,6 +203,9 @@ def _fill(page: _Page, binding: Section, others: list[Section], format: str) -> 
                 page.expand(section, note, 0 if crowded else _UNLIMITED)
     for section, note in leading:
         page.expand(section, note)
+    for section, note in () if crowded else _by_share(page, [binding, *shared]):
+        if note in page.placed:
+            page.widen(section, note)
 
 
 def _by_share(page: _Page, sections: list[Section]) -> Iterable[tuple[Section, Note]]:

@@ -20,6 +20,7 @@ _REMEDIES = (
     r"what (?:to do|fixed|worked)|do this|do instead|how to (?:apply|fix|avoid)|recommend|guidance|decision\b",
     r"prevention|takeaway|(?:\w+ )?(?:lessons?|rule)\b",
 )
+_DECISIONS = ("decision", "decision outcome")  # the headings that make a document the record of one
 _ORDERS = phrases(FORBIDDING, ADVISING, "always use run set call make_sure ensure pass add keep fix instead")
 _ORDER = rf"(?:{'|'.join(map(str.capitalize, _ORDERS))})\b"
 
@@ -27,7 +28,8 @@ _ORDER = rf"(?:{'|'.join(map(str.capitalize, _ORDERS))})\b"
 def best_passage(note: Note, whole: str, asked: str, characters: int) -> Passage:
     """Of `whole`, what the note says beyond its line: its remedy, or else its part that is most like `asked`."""
     sections = _sections(whole)
-    is_lesson = note.kind == "memory" or "problem_type" in note.fields or symptoms_of(note)
+    is_lesson = note.kind == "memory" or "problem_type" in note.fields or bool(symptoms_of(note))
+    is_lesson = is_lesson or any(_is_heading(lines[0]) and _label(lines[0]) in _DECISIONS for lines in sections)
     remedy = _remedy(sections) if is_lesson else None
     if not remedy and len(whole) <= characters:
         return Passage(text=whole)

@@ -4,6 +4,7 @@ import os
 from binascii import crc32
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from navkg.base.errors import BusyError
@@ -164,7 +165,7 @@ class HookHandlers:
         paths, edited = [file.path for file in files], [file.path for file in files if file.edited]
         self._noticing.edit(edited)
         self._remembering.edit(edited)
-        offer = moments.on_files(cache, self._scope, touches, self._call.host)
+        offer = moments.on_files(cache, self._scope, touches, self._call.host, lambda: self._pointed)
         offer = moments.with_exchange(cache, self._scope, offer, self._remembering.listener(), paths=paths)
         broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
         if broken and self._noticing.is_repeat():
@@ -172,11 +173,17 @@ class HookHandlers:
         self._call.cap -= len(broken.encode(errors="replace")) + 1 if broken else 0
         return offer, broken
 
+    @cached_property
+    def _pointed(self) -> dict[str, str]:
+        with open_shown(self._project, self._conversation) as shown:
+            return shown.pointed()
+
     def _remind(self, offer: Offer, paths: Sequence[str] = ()) -> str:
         """`offer`, which is about `paths`, after whatever the conversation is still owed."""
         with open_shown(self._project, self._conversation) as shown:
             now = continuity(self._call, shown.bookmark(), is_subagent=bool(self._subagent))
             shown.move_bookmark(now.bookmark)
+            shown.point_to(offer.pointed)
             if now.was_cut:
                 self._lose_context(shown)
             unanswered = shown.unanswered()

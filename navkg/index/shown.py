@@ -23,6 +23,7 @@ CREATE TABLE replies (hook TEXT PRIMARY KEY, times INTEGER, tokens INTEGER, firs
 PRAGMA user_version = 1
 """
 _TIMEOUT_SECONDS = 0.3
+_MOST_POINTED = 40
 TWIN_SECONDS = 10
 _KEPT_SECONDS = 30 * 24 * 3600
 
@@ -76,6 +77,15 @@ class Shown:
 
     def leave_unanswered(self, paths: Iterable[str]) -> None:
         self._put_aside("unanswered", json.dumps(list(dict.fromkeys(paths))))
+
+    def pointed(self) -> dict[str, str]:
+        """The notes that this conversation's prompts have pointed to, each with the words of its own that they had."""
+        return dict(json.loads(self._aside("pointed") or "{}"))
+
+    def point_to(self, notes: Mapping[str, str]) -> None:
+        if notes:
+            earlier = [pair for pair in self.pointed().items() if pair[0] not in notes]
+            self._put_aside("pointed", json.dumps(dict([*earlier, *notes.items()][-_MOST_POINTED:])))
 
     def is_bound(self) -> bool:
         """Whether the project-wide constraints were given without a start-up."""

@@ -1,31 +1,26 @@
-"""The notes that bear on some files: anchored there or naming them, those on the lines in hand first."""
+"""The notes that bear on some files: anchored there or naming them, and of those, on the lines in play."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from navkg.base import globs
-from navkg.base.record import Record
-from navkg.base.text import composed, decode, with_lf
+from navkg.base.paths import reaches
+from navkg.base.text import composed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit
 from navkg.project import Project
+from navkg.recall.in_play import InPlay, Span, worded
+from navkg.recall.in_play import Touch as Touch
 
 # Beside `anchored_to`'s 4 for a symbol, 3 for a file, and 1 to 2 for a folder or a glob.
-_TOUCHED_SYMBOL, _OTHER_SYMBOL, NAMED_SCORE = 5.0, 2.5, 2.0
+_EVIDENCE_IN_PLAY, _SYMBOL_IN_PLAY, _POINTED, NAMED_SCORE = 7.0, 6.0, 5.0, 2.0
 _MAX_NAMING = 3
-_CHARACTERS_COMPARED = 20_000
+_MAX_ON_A_LONG_FILE = 3
 _MIN_WORD_LENGTH = 4
 
-
-class Touch(Record):
-    """A file that a tool read or edited. `lines` are those read, and `text` is what an edit put in, where known."""
-
-    path: str
-    lines: tuple[int, int] | None = None
-    text: str = ""
-    edited: bool = False
+Pointed = Callable[[], Mapping[str, str]]  # by a note's id, the words of its own that the conversation's prompts had
 
 
 def on_files(cache: Cache, scope: Scope, targets: Sequence[str], *, named_too: bool = True) -> list[Hit]:
@@ -41,30 +36,66 @@ def on_files(cache: Cache, scope: Scope, targets: Sequence[str], *, named_too: b
     return sorted([*anchored, *islice(naming, _MAX_NAMING)], key=lambda note: (-note.score, -_priority(cache, note)))
 
 
-def on_touches(cache: Cache, scope: Scope, touches: Sequence[Touch], host_project: Project) -> list[Hit]:
-    """The same, with the symbols that were touched first. Of equally specific notes, that with more of their words."""
-    notes = on_files(cache, scope, [touch.path for touch in touches])
-    if len(notes) < 2:
-        return notes
-    touched = {touch.path: _touched(host_project, touch) for touch in touches}
-    text = " ".join(text for _, text in touched.values())[:_CHARACTERS_COMPARED].lower()
-    spans = {composed(path): lines for path, (lines, _) in touched.items() if lines}
-    if (cache.project is host_project or cache.project.personal) and spans:
-        from navkg.anchors.following.whereabouts import known_moves, placed
+def on_touches(
+    cache: Cache, scope: Scope, touches: Sequence[Touch], host_project: Project, pointed: Pointed = dict
+) -> list[Hit]:
+    """All the notes on the files, the best first, each with its reason in `why`. One that isn't called for scores 0."""
+    from navkg.anchors.following.whereabouts import known_moves, placed
+    from navkg.anchors.lookup import covered_targets
 
-        moves = known_moves(cache, [touch.path for touch in touches])
-        notes = [
-            note.replace(score=_by_lines(host_project, placed(note, moves), spans) or note.score) for note in notes
-        ]
+    paths = [touch.path for touch in touches]
+    if not (notes := on_files(cache, scope, paths)):
+        return []
+    plays = {touch.path: InPlay(host_project, touch) for touch in touches}
+    moves = known_moves(cache, paths)
+    judged = []
+    for note in notes:
+        verdicts = []
+        for path in (covered_targets(cache, note, paths) if paths[1:] else ()) or paths:
+            anchors = [anchor for anchor in placed(note, moves) if composed(anchor.path) == composed(path)]
+            verdicts.append((*_verdict(note, anchors, plays[path], pointed), plays[path].is_long))
+        judged.append((note, *max(verdicts)))
+    text = " ".join(play.words for play in plays.values()).lower() if notes[1:] else ""
 
     def shared_words(note: Note) -> int:
-        return sum(
-            len(word) >= _MIN_WORD_LENGTH and word in text for word in set(re.findall(r"\w+", note.summary.lower()))
-        )
+        words = set(re.findall(r"\w+", note.summary.lower()))
+        return sum(len(word) >= _MIN_WORD_LENGTH and word in text for word in words)
 
-    return sorted(
-        notes, key=lambda note: (-note.score, -shared_words(note), -_priority(cache, note), note.type != "pitfall")
-    )
+    judged.sort(key=lambda one: (-one[1], -shared_words(one[0]), -_priority(cache, one[0]), one[0].type != "pitfall"))
+    hits, loose = [], 0
+    for note, score, reason, is_long in judged:
+        is_loose = is_long and 0 < score < _SYMBOL_IN_PLAY and note.type != "constraint"
+        if is_loose and (loose := loose + 1) > _MAX_ON_A_LONG_FILE:
+            score, reason = 0, f"a long file brings {_MAX_ON_A_LONG_FILE} notes at most, beyond those on its lines"
+        hits.append(note.replace(score=score, why=(reason,)))
+    return sorted(hits, key=lambda note: not note.score)
+
+
+def _verdict(note: Hit, anchors: Sequence[Anchor], play: InPlay, pointed: Pointed) -> tuple[float, str]:
+    """A note's score for one file, in which it has these anchors, and the reason."""
+    if not (play.spans or play.is_long):
+        return note.score, f"it is on {play}, which is short" if anchors else f"it applies to {play}, which is short"
+    places, is_elsewhere = list[Span](), bool(anchors)
+    for anchor in anchors:
+        symbol, evidence = play.symbol(anchor), play.evidence(anchor)
+        if play.has(evidence):
+            return _EVIDENCE_IN_PLAY, f"its evidence is in {play}"
+        if play.has_changed_evidence(anchor):
+            return _EVIDENCE_IN_PLAY, f"its evidence was changed, and the edit is in {play}"
+        if play.has_symbol(anchor):
+            return _SYMBOL_IN_PLAY, f"its symbol {anchor.symbol} is in {play}"
+        places += evidence or symbol
+        is_elsewhere &= bool(play.spans and symbol) and not play.has(symbol)
+    where = f"it is about {worded(places)}" if places else "it is on no lines in particular"
+    if is_elsewhere:
+        return 0, f"{where}, outside {play}"
+    if words := pointed().get(note.id):
+        return _POINTED + note.score / 10, f"a prompt pointed to it ({words}), and then came {play}"
+    if play.spans and (shared := play.shared_words(note)):
+        return note.score, f"it shares words ({', '.join(shared)}) with {play}"
+    if not (play.spans or places) and (anchors or not all(anchor.watch for anchor in note.anchors)):
+        return note.score, f"it is about {play}"  # anchored to the very file, or a rule that its author set on it
+    return 0, f"{where}, and neither a prompt nor {play} bears on it"
 
 
 def _priority(cache: Cache, note: Note) -> float:
@@ -76,7 +107,7 @@ def _naming(cache: Cache, scope: Scope, paths: Sequence[str]) -> Iterator[Note]:
     rowids = (
         rowid
         for named, rowid in cache.naming_paths(scope, {key for path in paths for key in _keys(path)})
-        if "*" not in named or any(globs.matches(named, path) for path in paths)
+        if any(reaches(named, path) and ("*" not in named or globs.matches(named, path)) for path in paths)
     )
     return map(cache.by_rowid, dict.fromkeys(rowids))
 
@@ -90,33 +121,3 @@ def _keys(path: str) -> list[str]:
     endings = [path, *("/".join(parts[start:]) for start in range(1, len(parts) - 1))]
     modules = [f"{ending.rpartition('.')[0]}." for ending in endings if "/" in ending]
     return [*endings, *modules, *("/".join(parts[:end]) + "/" for end in range(len(parts)))]
-
-
-def _touched(project: Project, touch: Touch) -> tuple[tuple[int, int] | None, str]:
-    """The first and last line, unless it was the whole file, and their text."""
-    try:
-        with open(project.path(touch.path), "rb") as file:
-            source = with_lf(decode(file.read(1024 * 1024)).text)
-    except OSError:
-        return None, touch.text
-    if written := with_lf(touch.text).strip():
-        first = source.count("\n", 0, at) + 1 if (at := source.find(written)) >= 0 else 0
-        return (first, first + written.count("\n")) if first else None, written
-    if touch.lines:
-        return touch.lines, "\n".join(source.split("\n")[touch.lines[0] - 1 : touch.lines[1]])
-    return None, source
-
-
-def _by_lines(project: Project, anchors: Sequence[Anchor], touched: dict[str, tuple[int, int]]) -> float | None:
-    """For a note whose anchors in the touched files are all symbols."""
-    anchors = [anchor for anchor in anchors if composed(anchor.path) in touched]
-    if not any(anchor.symbol for anchor in anchors):
-        return None
-    from navkg.anchors.tree import WorkingTree
-
-    tree = WorkingTree(project)
-    for anchor in anchors:
-        first, last = touched[composed(anchor.path)]
-        if any(start <= last and first <= end for start, end in tree.spans(anchor.path).get(anchor.symbol or "", ())):
-            return _TOUCHED_SYMBOL
-    return _OTHER_SYMBOL if all(anchor.symbol for anchor in anchors) else None

@@ -10,7 +10,7 @@ from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
 from navkg.recall import constraints, subjects
 from navkg.recall.files import on_files
-from navkg.search.rank import rank, relevant
+from navkg.search.rank import Keep, rank, relevant
 from navkg.sources import projects
 
 _TASKS_MATCHED_BY_TITLE = 5
@@ -32,6 +32,7 @@ class RecallRequest(Record):
     since: str | None = None
     auto: bool = False
     floor: bool = False
+    keep: Keep | None = None  # stands in for a prompt's floor, for a caller that wants to see the near misses
     semantic: bool = False
     explain: bool = False
     sources: projects.SourceFilter = (
@@ -132,7 +133,8 @@ def _ranked(cache: Cache, scope: Scope, request: RecallRequest, concepts: list[s
         return [hit(note, 0.0) for note in cache.notes(scope, "newest" if request.since else "most trusted", limit)]
     if not request.text:
         return tagged[:limit]
-    search = partial(relevant if request.floor else rank, semantic=request.semantic, explain=request.explain)
+    floored = partial(relevant, keep=request.keep) if request.keep else relevant
+    search = partial(floored if request.floor else rank, semantic=request.semantic, explain=request.explain)
     if not concepts:
         return search(cache, request.text, scope, limit)
     # Given both, what has the concepts and matches the text comes first; then either alone.

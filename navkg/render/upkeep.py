@@ -22,27 +22,19 @@ _HEADINGS = {
 
 
 def health(report: Health) -> str:
-    lines = [
-        "Knowledge Graph Health Check",
-        "=" * 40,
-        f"Total Nodes: {report.total_nodes}",
-        f"Total Edges: {report.total_edges}",
-        f"Memories: {report.memories} ({report.high_confidence} high confidence)",
-        f"Tasks: {report.tasks}",
-        f"Concepts: {report.concepts}",
-        f"Orphan Nodes: {report.orphan_nodes}",
-        f"Duplicate Edges: {report.duplicate_edges}",
-        f"Dangling Edges: {report.dangling_edges}",
-        f"Confidence Out-of-Range: {report.confidence_out_of_range}",
-        f"Broken File Links: {report.broken_file_links}",
-        f"Unindexed Memory Files: {report.unindexed_memory_files}",
-        "",
-        f"Health Score: {report.score}/100",
-        *(["No integrity issues detected."] if report.ok else []),
-    ]
+    """What is wrong comes first, and the graph's counts last."""
+    lines = []
     for severity, group in groupby(report.findings, lambda finding: finding.severity):
-        lines += ["", f"{_HEADINGS[severity]}:", *findings(list(group))]
-    return "\n".join(lines)
+        lines += [f"{_HEADINGS[severity]}:", *findings(list(group)), ""]
+    counts = (
+        f"{plural(report.memories, 'memory', 'memories')} ({report.high_confidence:,} high confidence)",
+        plural(report.tasks, "task"),
+        plural(report.concepts, "concept"),
+        f"{plural(report.total_nodes, 'node')} ({report.orphan_nodes:,} under no concept)",
+        plural(report.total_edges, "edge"),
+    )
+    verdict = " No integrity issues detected." * report.ok
+    return "\n".join([*lines, f"Health Score: {report.score}/100.{verdict}", f"Graph: {', '.join(counts)}."])
 
 
 def findings(found: Sequence[Finding]) -> list[str]:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Collection, Sequence
 
+from navkg.model import last_name
+from navkg.prose.words import terms as terms_of
 from navkg.search.question import WeighedQuestion
 from navkg.search.scoring import Match, Scored
 
@@ -22,6 +24,7 @@ _SAME_MEANING = 0.7  # a cosine that clears the floor whatever the words
 _FEW_NOTES = 10
 _MANY_NOTES = 50
 _LONG_NAME_PARTS = 3
+_POINTING_SHARE, _POINTING_WORDS = 0.25, 3
 _USUAL_WORD = 0.2  # the part of all notes that have it
 
 
@@ -38,6 +41,33 @@ def for_prompt(question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scor
         if _margin(question, best, rivals, remark, remark) >= _REMARK_MARGIN:
             cleared.add(best.note.id)
     return [found for found in scored if found.note.id in cleared or _is_plainly_meant(question, found)]
+
+
+def margin_of(question: WeighedQuestion, found: Scored, scored: Sequence[Scored]) -> float:
+    """By how much one of `scored` would pass a prompt's floor as the best. With under two words, it has no margin."""
+    rivals = [other for other in scored if other is not found]
+    return _margin(question, found, rivals, question.weights, question.asked.title)
+
+
+def pointing_words(question: WeighedQuestion, found: Scored) -> list[str]:
+    """The prompt's words that point to a note, which is enough once its file is opened too. Often none.
+
+    They name its symbol, or are much of the prompt or of its summary. Those of its path point to the file alone.
+    """
+    anchors, title = found.note.anchors, question.asked.title
+    of_path = set(terms_of(" ".join(anchor.path for anchor in anchors)))
+    names = {term for anchor in anchors for term in terms_of(last_name(anchor.symbol or ""))[:1]}
+    had = [
+        match.word
+        for match in found.matches
+        if not (match.phrase or match.word.everyday or match.word.term in of_path)
+        and (match.in_summary or match.found in names)
+    ]
+    asked = sum(word.weight for word in question.words if word.term in title - of_path and not word.everyday)
+    typed = list(dict.fromkeys(word.typed for word in had))
+    is_much = sum(word.weight for word in had if word.term in title) > _POINTING_SHARE * asked
+    is_much = is_much or len(typed) >= max(_POINTING_WORDS, _POINTING_SHARE * len(terms_of(found.note.summary)))
+    return typed if is_much or any(word.term in names and (word.parts or word.term in title) for word in had) else []
 
 
 def for_job(question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scored]:

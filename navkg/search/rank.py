@@ -14,6 +14,8 @@ from navkg.search.scoring import Scored, best_first, judge
 _DEPTH = 40
 _DEPTH_BEHIND_FLOOR = 15
 
+Keep = Callable[[WeighedQuestion, Sequence[Scored]], list[Scored]]
+
 
 def rank(
     cache: Cache, text: str, scope: Scope, limit: int, *, semantic: bool = False, explain: bool = False
@@ -37,7 +39,7 @@ def relevant(
     *,
     semantic: bool = False,
     explain: bool = False,
-    keep: Callable[[WeighedQuestion, Sequence[Scored]], list[Scored]] = floor.for_prompt,
+    keep: Keep = floor.for_prompt,
 ) -> list[Hit]:
     """Like `rank` for a prompt that asked for nothing: only the matches that are more than chance, often none."""
     asked = read(text)
@@ -46,7 +48,7 @@ def relevant(
     question, rowids = candidates.find(cache, asked, scope, max(_DEPTH_BEHIND_FLOOR, limit), mend=False)
     scored = _judge(cache, question, rowids)
     # A name that so many notes share never clears a prompt's floor by itself.
-    if len(rowids) >= _DEPTH_BEHIND_FLOOR and keep is not floor.for_prompt:
+    if len(rowids) >= _DEPTH_BEHIND_FLOOR and keep is floor.for_job:
         scored = _with_foremost_facts(cache, scope, question, scored, limit)
     if semantic:
         scored = _with_meaning(cache, scope, question, scored)

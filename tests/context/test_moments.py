@@ -11,6 +11,7 @@ from navkg.context.moments import Touch
 from navkg.index.cache import open_cache
 from navkg.index.scope import recallable
 from navkg.project import Project
+from navkg.prose.tokens import estimate_tokens
 from tests.mcp.test_server import session
 
 MORE = "[more in the note]"
@@ -112,6 +113,35 @@ def test_a_short_lesson_is_given_whole_and_one_with_no_room_says_so(repo):
     assert note.id in text and MORE in text and "Raise" not in text
 
 
+def test_a_decision_is_given_whole_while_the_budget_lasts(repo):
+    reasons = "Each worker opened its own sockets, and the database ran out of them at the daily peak. " * 10
+    for name in ("Reports", "Imports", "Exports"):
+        repo.kb.capture(
+            f"{name} share one connection pool", "decision", body=f"{reasons}\n\nSo they go through bouncer."
+        )
+        text = on_prompt(repo, f"why do {name} share one connection pool?")
+        assert "through bouncer" in text and estimate_tokens(text) <= 700
+        assert name != "Reports" or MORE not in text
+
+
+def test_a_decision_record_gives_its_decision_and_not_the_context_that_matches(repo):
+    repo.configure(include=["docs/*.md"])
+    context = f"The signing keys were rotated by hand.\n{FILLER * 2}"
+    repo.write(
+        "docs/7.md", f"# Rotating the signing keys\n\n## Context\n{context}\n## Decision\nVault does it weekly.\n"
+    )
+    assert "Vault does it weekly." in on_prompt(repo, "rotating the signing keys")
+
+
+def test_the_command_that_the_instructions_name_finds_guides_and_memories(repo):
+    repo.write(".agent/sops/keys.md", KEYS)
+    repo.kb.capture("Rotate the signing keys on a weekday")
+    repo.run("install", "codex")
+    command = re.search(r'`navkg (\w+) "QUESTION"', repo.read("AGENTS.md"))[1]
+    text = repo.run(command, "how do I rotate the signing keys?").stdout
+    assert "SOP-keys" in text and "weekday" in text and f'`navkg {command} "QUESTION"' in at_start(repo)
+
+
 def test_a_failed_command_brings_the_pitfall_with_its_remedy(repo):
     error = "ModuleNotFoundError: No module named 'yaml'"
     repo.kb.capture("The system Python lacks our packages", "pitfall", body="Activate .venv first.", symptoms=[error])
@@ -139,11 +169,6 @@ def pool(repo):
 def test_a_file_brings_every_type_the_most_specific_first(pool):
     assert ids_in(on_file(pool)) == ["mem-connect", "mem-drain", "mem-file", "mem-named", "mem-folder"]
     assert [note.id for note in pool.kb.recall(files=["src/pool.py"])] == ids_in(on_file(pool))
-
-
-@pytest.mark.parametrize("touch", [{"lines": (5, 6)}, {"text": "    return 2", "edited": True}])
-def test_the_symbol_that_was_touched_leads_and_the_others_follow_the_file(pool, touch):
-    assert ids_in(on_file(pool, **touch))[:3] == ["mem-drain", "mem-file", "mem-connect"]
 
 
 def test_of_many_broad_notes_those_with_the_touched_words_come(repo):

@@ -36,3 +36,11 @@ def test_review_puts_the_likeliest_false_first_and_leaves_out_what_holds(repo, k
     kb.anchors.add(holds, [path], evidence=["region: north"])
     repo.write(path, "retries: 9\nregion: north\n")
     assert ids(kb.anchors.review()) == [lost, contradicted, repeated]
+
+
+def test_health_opens_with_what_is_wrong_and_ends_with_the_counts(repo):
+    repo.kb.capture("The pool is shared")
+    assert repo.run("health").stdout.startswith("Health Score: 100/100. No integrity")
+    repo.memory("torn", "summary: Torn", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n")
+    lines = repo.run("health", code=1).stdout.splitlines()
+    assert lines[0] == "Defects:" and "torn.md" in lines[1] and "fix: " in lines[2] and lines[-1].startswith("Graph: 2")

@@ -1,0 +1,168 @@
+"""The lines of a file that a tool call put in play, and whether a note is about them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING
+
+from navkg.anchors.tree import WorkingTree
+from navkg.base.errors import GitError
+from navkg.base.record import Record
+from navkg.base.text import decode, with_lf
+from navkg.model import Anchor, Note, last_name
+from navkg.project import Project
+from navkg.project.budget import OutOfTimeError
+
+if TYPE_CHECKING:
+    from navkg.anchors.evidence.lines import Text
+
+Span = tuple[int, int]  # the first and the last line
+
+_LONG_LINES = 150  # beyond these, most of a file or a symbol has nothing to do with any one piece of work
+_NEAR_LINES = 3
+_MOST_PLACES = 3  # text that stands in more doesn't show where an edit was
+_CHARACTERS_COMPARED = 20_000
+_LOCAL_SHARE = 0.2  # of the uses of a word in the file: one that is all over it says nothing of a part
+_MIN_WORDS, _MIN_SHARE = 2, 0.4  # of a summary's telling words
+
+
+class Touch(Record):
+    """A file that a tool read or edited. `lines` are those read, and `text` is what an edit put in, where known."""
+
+    path: str
+    lines: Span | None = None
+    text: str = ""
+    edited: bool = False
+
+
+class InPlay:
+    """`spans` is empty where the whole file was read, or nothing shows which part was edited."""
+
+    def __init__(self, project: Project, touch: Touch) -> None:
+        self._project, self._touch, self._tree = project, touch, WorkingTree(project)
+        self._data = self._tree.read(touch.path) or b""
+        self._source = with_lf(decode(self._data).text).removesuffix("\n")
+        self._length = self._source.count("\n") + 1
+        self.is_long = self._length > _LONG_LINES
+        spans = [*([touch.lines] if touch.lines else []), *(self._edited() if touch.edited else [])]
+        is_whole = any(first <= 1 and last >= self._length for first, last in spans)
+        self.spans = [] if is_whole else [(first, min(last, self._length)) for first, last in spans]
+
+    def __str__(self) -> str:
+        return f"{worded(self.spans)} of {self._touch.path}" if self.spans else f"all of {self._touch.path}"
+
+    def evidence(self, anchor: Anchor) -> list[Span]:
+        """Where it stands, with the lines around it."""
+        starts = [at for line in anchor.evidence for at in self._text.find(line)]
+        own = self.symbol(anchor)
+        return [(max(1, at - _NEAR_LINES), at + _NEAR_LINES) for at in starts if not own or _overlap([(at, at)], own)]
+
+    def has_changed_evidence(self, anchor: Anchor) -> bool:
+        """Whether a line of it has been edited away since the last commit."""
+        if not (lost := [line for line in anchor.evidence if self._touch.edited and not self._text.find(line)]):
+            return False
+        from navkg.anchors.evidence.lines import Text
+
+        return self._committed is None or any(map(Text(self._touch.path, self._committed).find, lost))
+
+    def symbol(self, anchor: Anchor) -> Sequence[Span]:
+        """One that was written by hand may leave out its class."""
+        if not anchor.symbol:
+            return ()
+        spans = self._tree.spans(self._touch.path)
+        within = (span for name in spans if name.endswith(f".{anchor.symbol}") for span in spans[name])
+        return spans.get(anchor.symbol) or list(within)
+
+    def has_symbol(self, anchor: Anchor) -> bool:
+        """A read of much of it, or an edit in it. A long class is like a file: most of it is about other things."""
+        if not self.has(symbol := self.symbol(anchor)):
+            return False
+        spans, size = self._tree.spans(self._touch.path), _size(symbol)
+        members = (span for name in spans if f".{anchor.symbol}." in f".{name}" for span in spans[name])
+        is_long_class = size > _LONG_LINES and 2 * _size(members) > size
+        if self._touch.edited:
+            return not (is_long_class and self.evidence(anchor))
+        shared = _size((max(first, start), min(last, end)) for first, last in self.spans for start, end in symbol)
+        return not is_long_class and 2 * shared >= min(size, _size(self.spans))
+
+    def has(self, spans: Iterable[Span]) -> bool:
+        return _overlap(self.spans, spans)
+
+    def shared_words(self, note: Note) -> list[str]:
+        """Those of the note that these lines have, if that is a name from the code or much of what it says."""
+        from navkg.prose.words import split, terms
+        from navkg.search.cues import is_identifier
+        from navkg.search.question import telling_terms
+
+        # The names of the file and of the symbol are all over it.
+        place = " ".join([self._touch.path, *(last_name(anchor.symbol or "") for anchor in note.anchors)])
+        telling = telling_terms(note.summary).difference(terms(place))
+        own = {found[0]: word for word in split(note.summary) if (found := terms(word)) and found[0] in telling}
+        shared = [word for term, word in own.items() if term in self._terms]
+        here, everywhere = self.words.lower(), self._source.lower()
+        local = [word for word in shared if here.count(word.lower()) >= _LOCAL_SHARE * everywhere.count(word.lower())]
+        is_much = len(local) >= max(min(_MIN_WORDS, len(own)), _MIN_SHARE * len(own))
+        return shared if is_much else list(filter(is_identifier, shared))
+
+    @cached_property
+    def words(self) -> str:
+        lines = self._source.split("\n")
+        parts = ("\n".join(lines[first - 1 : last]) for first, last in self.spans)
+        return ("\n".join(parts) or self._source)[:_CHARACTERS_COMPARED]
+
+    @cached_property
+    def _terms(self) -> set[str]:
+        from navkg.prose.words import terms
+
+        return set(terms(self.words))
+
+    @cached_property
+    def _text(self) -> "Text":
+        from navkg.anchors.evidence.lines import Text
+
+        return Text(self._touch.path, self._data)
+
+    @cached_property
+    def _committed(self) -> bytes | None:
+        from navkg.anchors.following.past import GitTree
+
+        try:
+            return GitTree(self._project, "HEAD", fetch=False).read(self._touch.path)
+        except (GitError, OutOfTimeError):
+            return None
+
+    def _edited(self) -> list[Span]:
+        """By its text or, for a deletion, several edits in one or a file written anew, against the last commit."""
+        written = with_lf(self._touch.text).strip()
+        if written == self._source.strip():
+            return self._changed() if self.is_long else []
+        places = list(islice(re.finditer(re.escape(written), self._source), _MOST_PLACES + 1)) if written else []
+        if len(places) != 1 and (changed := self._changed()):
+            return changed
+        firsts = (self._source.count("\n", 0, place.start()) + 1 for place in places if len(places) <= _MOST_PLACES)
+        return [(first, first + written.count("\n")) for first in firsts]
+
+    def _changed(self) -> list[Span]:
+        """A line that was added or removed leaves neighbours that were none before."""
+        if (before := self._committed) is None:
+            return []
+        old, lines = set(pairwise(["", *with_lf(decode(before).text).split("\n")])), self._source.split("\n")
+        spans: list[Span] = []
+        for at, pair in enumerate(pairwise(["", *lines, ""]), 1):
+            if pair not in old:
+                first = spans.pop()[0] if spans and spans[-1][1] >= at - 1 else max(1, at - 1)
+                spans.append((first, at))
+        return spans
+
+
+def worded(spans: Sequence[Span]) -> str:
+    return "lines " + ", ".join(f"{first}-{last}" for first, last in spans[:3]) + (", …" if spans[3:] else "")
+
+
+def _size(spans: Iterable[Span]) -> int:
+    return sum(max(0, last - first + 1) for first, last in spans)
+
+
+def _overlap(some: Sequence[Span], others: Iterable[Span]) -> bool:
+    return any(start <= last and first <= end for start, end in others for first, last in some)
