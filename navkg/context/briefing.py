@@ -13,6 +13,7 @@ from navkg.context.moments import passages
 from navkg.context.packer import Packed, Section, pack
 from navkg.conversations.store import closed_ids, has_any_to_give
 from navkg.inbox.watch import listed
+from navkg.index import symptoms
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Note
@@ -110,6 +111,8 @@ def _failing(cache: Cache, scope: Scope, given: Sequence[Note]) -> list[str]:
 
 
 def _pitfall_on(cache: Cache, scope: Scope, symptom: str) -> Note | None:
+    if not any(has for _, has in projects.ask_each(cache, lambda one: symptoms.has_any(one.db))):
+        return None  # which spares start-up the reader of errors
     from navkg.recall.symptoms import matching
 
     found = projects.ranked(cache, lambda one: matching(one, scope, "", symptom, _MAX_FAILING))

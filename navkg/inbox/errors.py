@@ -19,7 +19,7 @@ _WORK = (
     "assert", " expect", "--- fail", " should ", "failed test", "notimplemented", "not implemented", "would reformat",
     "merge conflict", "could not apply", "local changes", "nothing to commit", "unmerged", "unstaged", "[rejected]",
     "pathspec", " fail ", " failed tests/", "\u25cf", "\u2715", "\u2717", " exited with ", "[skipped]", "cd:", " rm: ",
-    " ls: ", " cat: ", " grep: ", "not equal",
+    " ls: ", " cat: ", " grep: ", "not equal", "(pass)", "no fixes applied", "did not match any", " exited (",
 )  # fmt: skip
 # The machine, a service or a tool is not as the agent took it to be.
 _SURROUNDINGS = (
@@ -69,7 +69,7 @@ class Mistake(Record):
 
     def shape_of(self, form: Form) -> str:
         """What must succeed to show that the failure is over."""
-        return form.launched if self.kind == "missing" else form.shape
+        return {"missing": form.launched, "red": form.exact}.get(self.kind, form.shape)
 
 
 def mistake_of(forms: Sequence[Form], output: str) -> Mistake | None:

@@ -32,6 +32,10 @@ _FORCING = frozenset((
     "--accept-data-loss", "--passWithNoTests", "HUSKY", "SKIP", "LEFTHOOK", "NODE_TLS_REJECT_UNAUTHORIZED",
     "GIT_SSL_NO_VERIFY",
 ))  # fmt: skip
+_SETTING_UP = frozenset(
+    ("install", "ci", "sync", "build", "generate", "up", "restore", "download", "bootstrap", "setup")
+)
+UNPREPARED = "\t!"
 _ASKING = frozenset(("--help", "-h", "help", "--version", "--dry-run", "--collect-only", "--list"))
 
 
@@ -63,8 +67,22 @@ class Form(NamedTuple):
         return f"{self.launcher}\t"
 
     @property
+    def exact(self) -> str:
+        """Its shape with these paths alone."""
+        return f"{self.shape}\t\t{' '.join(sorted(_paths(self)))}"
+
+    @property
+    def unprepared(self) -> str:
+        """Its shape in a conversation that has set nothing up."""
+        return self.shape + UNPREPARED
+
+    @property
     def shapes(self) -> tuple[str, ...]:
-        return self.shape, self.placed, self.launched
+        return self.shape, self.placed, self.launched, self.exact, self.unprepared
+
+    @property
+    def sets_up(self) -> bool:
+        return not (self.is_look or _SETTING_UP.isdisjoint(self.shape.split()))
 
 
 def forms_of(root: str, line: str, folder: str) -> list[Form]:
@@ -158,15 +176,18 @@ def may_replace(failed: Form, later: Form) -> bool:
 
 
 def _paths(form: Form) -> set[str]:
-    return {word for word in _arguments(form) if "/" in word and word != "/dev/null"}
+    """With the mask, if an operand is masked."""
+    paths = {word for word in _arguments(form) if "/" in word and word != "/dev/null"}
+    return paths | {MASK} if has_masked_operand(form) else paths
 
 
 def is_alike(failed: Form, later: Form) -> bool:
     """Whether it does the same job: the same command, a program of a like name, or the same arguments."""
     before, now = _arguments(failed), _arguments(later)
     short, long = sorted((failed.program, later.program), key=len)
-    if failed.name == later.name or (short != long and (long.startswith(short) or long.endswith(short))):
-        return failed.name == later.name or before[:1] == now[:1] or not before
+    is_named_alike = short != long and (long.startswith(short) or long.endswith(short))
+    if failed.name == later.name or (is_named_alike and (before[:1] == now[:1] or not before)):
+        return True
     has_words = any(word != MASK and not word.startswith("-") for word in before) or len(before) > 2
     is_moved = set(failed.shape.replace("-", " ").split()) <= set(later.shape.replace("-", " ").split())
     if failed.program == later.program:  # with another verb
@@ -183,6 +204,7 @@ def has_masked_operand(form: Form) -> bool:
     return any(word == MASK and not before.startswith("-") for before, word in pairwise(["", *_arguments(form)]))
 
 
+@lru_cache(maxsize=1024)
 def _arguments(form: Form) -> list[str]:
     words = (simple_commands(form.text) or (Command(words=()),))[-1].words
     return [part for word in words[1:] if word not in ("run", "exec") for part in word.split("=")]

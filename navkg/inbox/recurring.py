@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from navkg.base.text import shortened
 from navkg.inbox import store
 from navkg.inbox.errors import Mistake, mistake_of
-from navkg.inbox.forms import Form, forms_of, has_masked_operand, is_alike, may_replace, runs_the_same
-from navkg.inbox.masks import kept_line, masked_line
+from navkg.inbox.forms import UNPREPARED, Form, forms_of, has_masked_operand, is_alike, may_replace, runs_the_same
+from navkg.inbox.masks import MASK, kept_line, masked_line
 from navkg.inbox.place import KEPT_SECONDS
 from navkg.inbox.proposal import Proposal, digest
 from navkg.inbox.watch import NAME, Lesson, Watch, listed
@@ -22,7 +22,7 @@ from navkg.project import Project
 
 _TALLY = "failures"
 _YEAR_SECONDS = 365 * 24 * 3600  # a line that is heeded stops the failures, so their age says little
-_TRYING_SECONDS = 3600
+_TRYING_SECONDS, _PREPARED_SECONDS = 3600, 7 * 24 * 3600
 _STEPS_TO_A_CURE = 6
 _MOST_ERRORS, _MOST_FACTS, _MOST_SHAPES, _MOST_LESSONS = 200, 200, 3_000, 30
 _FORM_CHARACTERS = 100
@@ -59,6 +59,15 @@ class Cure(NamedTuple):
     works: str
     alike: bool
 
+    @property
+    def is_step(self) -> bool:
+        """Whether it is the failing form after a step such as an install, which each new worktree may need."""
+        return self.shape.endswith(UNPREPARED)
+
+    @property
+    def advice(self) -> tuple[str, str]:
+        return "" if self.is_step else self.shape, self.working_shape
+
 
 class Tally:
     """By each error's key, its failures and its cures; and by shape, when a form last worked."""
@@ -69,11 +78,13 @@ class Tally:
         self._cures: dict[str, dict[str, Cure]] = {}
         self._worked: dict[str, float] = {}
         self._trying: dict[str, list[dict[str, Any]]] = {}
+        self._prepared: dict[str, float] = {}  # when each conversation last set something up
         with suppress(AttributeError, KeyError, TypeError):  # what is damaged held nothing that anyone wrote
             failures = {key: {id: Failed(*one) for id, one in all.items()} for key, all in stored["failures"].items()}
             cures = {key: {id: Cure(*one) for id, one in all.items()} for key, all in stored["cures"].items()}
             self._failures, self._cures = failures, cures
             self._worked, self._trying = dict(stored["worked"]), dict(stored["trying"])
+            self._prepared = dict(stored["prepared"])
 
     def failed(self, run: Run, mistake: Mistake | None) -> None:
         self._step(run)
@@ -82,7 +93,7 @@ class Tally:
         shapes = [[form.program, mistake.shape_of(form)] for form in mistake.forms]
         failed = Failed(run.conversation, run.at, kept_line(mistake.symptom), shapes)
         # A forked conversation's transcript repeats its parent's calls.
-        id = digest(f"{run.call} {run.command}" if len(run.call) > 8 else f"{run.conversation} {run.at}")
+        id = digest(f"{run.call} {shapes}" if len(run.call) > 8 else f"{run.conversation} {run.at}")
         self._add_failure(mistake.key, id, failed)
         attempt = {**vars(mistake.replace(symptom="")), "left": _STEPS_TO_A_CURE, "call": run.call, "at": run.at}
         self._trying[run.conversation] = [*self._trying.get(run.conversation, ()), attempt]
@@ -90,7 +101,10 @@ class Tally:
     def succeeded(self, run: Run) -> None:
         for form in forms_of(self._root, run.command, run.folder):
             for shape in form.shapes if form.is_sure else ():
-                self._worked[shape] = max(run.at, self._worked.get(shape, 0))
+                if not (shape == form.unprepared and run.conversation in self._prepared):
+                    self._worked[shape] = max(run.at, self._worked.get(shape, 0))
+            if form.sets_up:
+                self._prepared[run.conversation] = run.at
             if attempts := self._trying.get(run.conversation):
                 self._trying[run.conversation] = [each for each in attempts if self._stays_open(each, run, form)]
         self._step(run)
@@ -110,26 +124,33 @@ class Tally:
     def _stays_open(self, attempt: dict[str, Any], run: Run, later: Form) -> bool:
         mistake = Mistake(**{name: attempt[name] for name in ("key", "symptom", "kind", "forms")})
         failed = [Form(*form) for form in mistake.forms]
+        steps = [Form(*form) for form in attempt.get("steps", ())]
+        retried = next((form for form in failed if form.placed == later.placed), None)
+        if not retried and mistake.kind != "misused" and _is_step(failed[-1], later):
+            attempt["steps"] = [*steps, later]
+            return True
+        if steps:
+            if retried and later.is_sure and runs_the_same(retried, later):
+                self._add_cure(mistake.key, _cure_by_steps(run, steps, retried))
+            return later.is_look and not later.writes
         others = [form for form in failed if may_replace(form, later) and mistake.shape_of(form) != later.launched]
         alike = [form for form in others if is_alike(form, later)]
         # Other arguments may run other tests, and where they are masked nobody can tell what differed.
         if mistake.kind == "red" or (mistake.kind == "error" and any(map(has_masked_operand, alike))):
             alike = [form for form in alike if runs_the_same(form, later)]
-        is_retried = any(form.placed == later.placed for form in failed)
         is_stand_in = mistake.is_misuse and not attempt.get("has_moved_on") and not later.is_look
-        for form in [] if is_retried else alike[:1] or others[:is_stand_in]:
-            cure = _cure(run, mistake, form, later, is_alike=bool(alike))
-            self._add_cure(mistake.key, digest(f"{run.conversation} {cure.shape} {cure.working_shape}"), cure)
+        for form in [] if retried else alike[:1] or others[:is_stand_in]:
+            self._add_cure(mistake.key, _cure(run, mistake, form, later, is_alike=bool(alike)))
         attempt["has_moved_on"] = attempt.get("has_moved_on") or not later.is_look
         may_have_mended = (later.writes or not later.is_look) and not mistake.is_misuse
-        return not (alike or (later.is_sure and (is_retried or may_have_mended)))
+        return not (alike or (later.is_sure and (retried or may_have_mended)))
 
     def _add_failure(self, key: str, id: str, failed: Failed) -> None:
         known = self._failures.setdefault(key, {})
         known[id] = min(failed, known.get(id, failed))
 
-    def _add_cure(self, key: str, id: str, cure: Cure) -> None:
-        known = self._cures.setdefault(key, {})
+    def _add_cure(self, key: str, cure: Cure) -> None:
+        known, id = self._cures.setdefault(key, {}), digest(f"{cure.conversation} {cure.shape} {cure.working_shape}")
         known[id] = max(cure, known.get(id, cure))
 
     def merge(self, other: "Tally") -> None:
@@ -137,14 +158,17 @@ class Tally:
             for id, failed in failures.items():
                 self._add_failure(key, id, failed)
         for key, cures in other._cures.items():
-            for id, cure in cures.items():
-                self._add_cure(key, id, cure)
+            for cure in cures.values():
+                self._add_cure(key, cure)
         self._worked |= {shape: max(at, self._worked.get(shape, 0)) for shape, at in other._worked.items()}
 
     def lessons(self) -> list[Lesson]:
-        """The most recurrent first."""
+        """The most recurrent first. A form that fails in two ways is named once."""
         found = filter(None, map(self._lesson, self._failures))
-        return sorted(found, key=lambda one: (-one.conversations, -one.last, one.key))
+        distinct: dict[str, Lesson] = {}
+        for lesson in sorted(found, key=lambda one: (-one.conversations, -one.last, one.key)):
+            distinct.setdefault(lesson.fails + lesson.works or lesson.key, lesson)
+        return list(distinct.values())
 
     def _lesson(self, key: str) -> Lesson | None:
         failures, cures = list(self._failures[key].values()), list(self._cures.get(key, {}).values())
@@ -165,8 +189,8 @@ class Tally:
         ]
         agreeing: dict[tuple[str, str], set[str]] = {}
         for cure in holding:
-            agreeing.setdefault((cure.shape, cure.working_shape), set()).add(cure.conversation)
-        votes = {cure: len(agreeing[cure.shape, cure.working_shape]) for cure in holding}
+            agreeing.setdefault(cure.advice, set()).add(cure.conversation)
+        votes = {cure: len(agreeing[cure.advice]) for cure in holding}
         return sorted(
             (cure for cure in holding if cure.alike or votes[cure] > 1),
             key=lambda cure: (not cure.alike, -votes[cure], len(cure.fails + cure.works), cure.fails, cure.works),
@@ -188,6 +212,7 @@ class Tally:
         newest = sorted(self._worked, key=lambda shape: (shape in needed, self._worked[shape], shape))[-_MOST_SHAPES:]
         self._worked = {shape: self._worked[shape] for shape in newest}
         self._trying = {one: all for one, all in self._trying.items() if all and now - all[-1]["at"] < _TRYING_SECONDS}
+        self._prepared = {one: at for one, at in self._prepared.items() if now - at < _PREPARED_SECONDS}
 
     def _shapes(self) -> dict[str, float]:
         """When each last failed."""
@@ -199,14 +224,23 @@ class Tally:
         lessons = self.lessons()
         with_cures = [one for one in lessons if one.works][:_MOST_LESSONS]
         kept = {*with_cures, *[one for one in lessons if not one.works][:_MOST_LESSONS]}
+        failing = {shape for shape, at in self._shapes().items() if at > self._worked.get(shape, 0)}
+        cures = (cure for all in self._cures.values() for cure in all.values())
+        steps = {cure.working_shape for cure in cures if cure.is_step and cure.shape in failing}
         return Watch(
             lessons=tuple(one.to_json() for one in lessons if one in kept),
-            shapes=tuple(sorted(shape for shape, at in self._shapes().items() if at > self._worked.get(shape, 0))),
+            shapes=tuple(sorted(failing | steps)),
             trying=tuple(self._trying),
         )
 
     def to_json(self) -> dict[str, object]:
-        return {"failures": self._failures, "cures": self._cures, "worked": self._worked, "trying": self._trying}
+        return {
+            "failures": self._failures,
+            "cures": self._cures,
+            "worked": self._worked,
+            "trying": self._trying,
+            "prepared": self._prepared,
+        }
 
 
 def _cure(run: Run, mistake: Mistake, failed: Form, later: Form, *, is_alike: bool) -> Cure:
@@ -214,6 +248,26 @@ def _cure(run: Run, mistake: Mistake, failed: Form, later: Form, *, is_alike: bo
     shape, working = (failed.placed, later.placed) if is_moved else (mistake.shape_of(failed), later.shape)
     fails, works = _worded(failed, is_moved), _worded(later, is_moved)
     return Cure(run.conversation, run.at, failed.program, shape, fails, working, works, is_alike)
+
+
+def _is_step(failed: Form, later: Form) -> bool:
+    is_plain = later.sets_up and not has_masked_operand(later) and later.folder != MASK
+    return is_plain and may_replace(failed, later) and not is_alike(failed, later)
+
+
+def _cure_by_steps(run: Run, steps: list[Form], form: Form) -> Cure:
+    first = ", ".join(dict.fromkeys(_worded(step, step.folder != form.folder) for step in steps))
+    fails = _worded(form, False)
+    return Cure(
+        run.conversation,
+        run.at,
+        form.program,
+        form.unprepared,
+        fails,
+        steps[0].shape,
+        f"{first} and then {fails}",
+        False,
+    )
 
 
 def _worded(form: Form, with_folder: bool) -> str:
@@ -235,7 +289,8 @@ def _newest(facts: dict[str, Any], since: float) -> dict[str, Any]:
 
 def mistake_in(root: str, run: Run, output: str) -> Mistake | None:
     forms = forms_of(root, run.command, run.folder)
-    return mistake_of(forms, masked_line(root, run.command).without_echoes(output))
+    # A mask may hide the very words that show it to be ordinary work.
+    return mistake_of(forms, output) and mistake_of(forms, masked_line(root, run.command).without_echoes(output))
 
 
 def stored_tally(project: Project) -> Tally:

@@ -26,13 +26,14 @@ class Struggles:
         from navkg.inbox.errors import failure_of  # a command that succeeds is spared its patterns
 
         masked = masked_line(self._project.root, command)
-        if not (failure := failure_of(command, masked.without_echoes(output))):
+        whole = failure_of(command, output)  # a mask may hide the words that show its kind
+        if not (whole and (failure := failure_of(command, masked.without_echoes(output)))):
             return None
         facts = {
             "key": failure.key,
             "symptom": kept_line(failure.symptom),
-            "needs": failure.tries,
-            "recurs": failure.recurs,
+            "needs": whole.tries,
+            "recurs": whole.recurs,
         }
         self._journal.add(call=self._call, failed=kept_line(masked.text), **facts)
         record = self._record(failure.key)

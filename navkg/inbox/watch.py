@@ -41,7 +41,8 @@ class Lesson(Record):
 
 
 class Watch(Record):
-    """`lessons` are the fields of each `Lesson`, and `shapes` those of the forms that failed when last tried.
+    """`lessons` are the fields of each `Lesson`, and `shapes` those of the forms that failed when last tried, and
+    of the steps that they need.
 
     The conversations that are `trying` have just had a failure, which their next commands may cure.
     """

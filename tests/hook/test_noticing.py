@@ -123,3 +123,8 @@ def test_start_up_mentions_a_waiting_inbox_now_and_then(agent):
     assert "inbox" not in Agent(agent.repo, "three").start()
     os.utime(agent.repo.root / ".git/navkg.inbox/mentioned", (0, 0))
     assert "inbox" in Agent(agent.repo, "four").start()
+
+
+def test_what_a_red_test_run_logs_is_not_proposed_for_coming_back(agent):
+    assert recur(agent, "error: Job 3 is stuck in the kiln\n(fail) retries a job\n 1 fail") == ""
+    assert agent.repo.kb.inbox.list() == []

@@ -104,6 +104,26 @@ def test_ordinary_work_and_what_is_no_cure_make_no_line(repo, fails, error, then
     assert lines(repo) == []
 
 
+def test_a_step_that_each_conversation_needed_is_named_until_the_form_works_without(repo):
+    for verb in ("build", "typecheck"):
+        assert lines(repo) == []
+        Talk(repo).run(f"bun run {verb}", "error: Could not locate executable `turbo`").run("bun install").run(
+            f"bun run {verb}"
+        )
+    Talk(repo).run("bun install").run("bun run build")
+    assert "; `bun install` and then `bun run build` works (2 conversations" in lines(repo)[0]
+    Talk(repo).run("bun run build")
+    assert lines(repo) == []
+
+
+def test_other_tests_that_pass_do_not_end_a_line(repo):
+    stumble(repo, "bun test", NO_DOM, "bun run test")
+    Talk(repo).run("bun test web/app.js")
+    assert len(lines(repo)) == 1
+    Talk(repo).run("bun test")
+    assert lines(repo) == []
+
+
 def test_what_works_after_an_edit_is_no_other_form(repo):
     for talk in (Talk(repo), Talk(repo)):
         talk.run("make migrate", REFUSED)
