@@ -1,6 +1,7 @@
 """Which lines of an output say what went wrong."""
 
 import re
+from functools import lru_cache
 
 from navkg.failures.excerpt import LINE_CHARACTERS, excerpt
 from navkg.failures.words import BOILERPLATE, GAP, STOCK, TROUBLE, steady, words
@@ -91,6 +92,7 @@ def _subject(above: list[str], below: list[str]) -> list[str]:
     return [line for line in nearby if not line.startswith(("File ", "at ")) and is_specific(phrase(line))][:1]
 
 
+@lru_cache(maxsize=1024)
 def phrase(line: str) -> tuple[str, ...]:
     """A line's message as words and gaps: without a logger's prefix, where it happened, or a guess at a cure."""
     message = _HINT.split(line, 1)[0] or line
@@ -124,6 +126,7 @@ def _lines(output: str) -> list[str]:
     return [line[:LINE_CHARACTERS] for line in map(str.strip, excerpt(output).split("\n")) if line]
 
 
+@lru_cache(maxsize=1024)  # one output is asked several questions
 def _rank(line: str) -> int:
     """3 for an error by its label, 2 by its words, 1 for a verdict on other errors, 0 for the rest."""
     if line.startswith(_ASIDES) or ": note:" in line or ": warning:" in line or line.endswith((";", "{", "PASSED")):

@@ -19,6 +19,7 @@ from navkg.shell.wrappers import is_assignment, script_of
 _COMMAND_CHARACTERS = 20_000
 _MOST_FORMS = 12
 _PREPARING = ("source", ".", "export", "unset", "nvm", "conda")
+_SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 _WHOLE_FILTERS = ("tail", "head", "tee", "cat")
 # They choose which tests run, or how much is printed. A run that passes with them is no cure.
 _SELECTING = frozenset((
@@ -89,19 +90,16 @@ def forms_of(root: str, line: str, folder: str) -> list[Form]:
     """`folder` is where the host says that the line ran."""
     commands = [each for each in simple_commands(storable(line[:_COMMAND_CHARACTERS])) if not each.captured]
     forms, preparation = [], ""
+    places = {moved_to: _where(root, folder, moved_to) for moved_to in {each.folder for each in commands[:_MOST_FORMS]}}
     for at, command in enumerate(commands[:_MOST_FORMS]):
         if command.program in _PREPARING:
             preparation += f"{_typed(command)} && "
         elif command.program != "cd":
-            where = _where(root, folder, command.folder)
-            text, shape, launcher = _masked(root, where, preparation + _typed(command))
-            inner = (simple_commands(text) or (command.replace(words=()),))[-1]
+            where = places[command.folder]
+            names = _masked(root, where, preparation + _typed(command))
             is_filter = bool(at) and commands[at - 1].is_piped
             is_look = is_filter or only_looks(command)
-            sure = _is_sure(commands[at:])
-            forms.append(
-                Form(text, shape, launcher, inner.program, name_of(inner), where, is_look, sure, _writes(command))
-            )
+            forms.append(Form(*names, where, is_look, _is_sure(commands[at:]), _writes(command)))
     return forms
 
 
@@ -128,10 +126,13 @@ def _where(root: str, reported: str, moved_to: str) -> str:
     return MASK
 
 
-@lru_cache(maxsize=1024)
-def _masked(root: str, folder: str, typed: str) -> tuple[str, str, str]:
-    """Its text, its shape and its launcher."""
+@lru_cache(maxsize=4096)
+def _masked(root: str, folder: str, typed: str) -> tuple[str, str, str, str, str]:
+    """Its text, shape, launcher, program and name."""
     text = kept_line(Masked(root, typed, folder).text)
+    place, slash, name_alone = typed.partition(" ")[0].strip("'").rpartition("/")
+    if slash and text.partition(" ")[0] == name_alone:  # the mask drops its folder, which may be what made it work
+        text = f"{place if place in _SYSTEM_FOLDERS else MASK}/{text}"
     last = (simple_commands(text) or (Command(words=()),))[-1]
     launcher = next((word for word in (*last.wrappers, last.words)[0] if not is_assignment(word)), "")
     name = name_of(last).split()
@@ -146,7 +147,8 @@ def _masked(root: str, folder: str, typed: str) -> tuple[str, str, str]:
         or word.startswith("-")
     ]
     is_test = runs_tests(name_of(last))
-    return text, " ".join(word for word in words if word and not (is_test and word in _SELECTING)), str(launcher)
+    shape = " ".join(word for word in words if word and not (is_test and word in _SELECTING))
+    return text, shape, str(launcher), last.program, name_of(last)
 
 
 def _is_sure(rest: Sequence[Command]) -> bool:

@@ -148,7 +148,7 @@ class Masked:
             return ""
         for folder in (self._folders[-1], self._root):
             full = os.path.normpath(os.path.join(folder, path.replace("\\", "/").removesuffix("...")))
-            if ".." not in path.strip("./") and is_inside(self._root, full) and os.path.exists(full):
+            if ".." not in path.strip("./") and os.path.exists(full) and is_inside(self._root, full):
                 shown = (os.path.relpath(full, self._root) if os.path.isabs(path) else path) + colons + test
                 return f"'{shown}'" if " " in shown else shown
         return ""

@@ -289,8 +289,10 @@ def _newest(facts: dict[str, Any], since: float) -> dict[str, Any]:
 
 def mistake_in(root: str, run: Run, output: str) -> Mistake | None:
     forms = forms_of(root, run.command, run.folder)
-    # A mask may hide the very words that show it to be ordinary work.
-    return mistake_of(forms, output) and mistake_of(forms, masked_line(root, run.command).without_echoes(output))
+    if not (mistake := mistake_of(forms, output)):  # a mask may hide the very words that show it to be ordinary work
+        return None
+    masked = masked_line(root, run.command).without_echoes(output)
+    return mistake if masked == output else mistake_of(forms, masked)
 
 
 def stored_tally(project: Project) -> Tally:

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from navkg.inbox.journal import remembered_commands
+from navkg.project import Project
 from tests.conversations.talk import Talk, stored_bytes
 
 NO_PYTHON = "bash: python: command not found"
@@ -55,6 +57,7 @@ def test_the_second_conversation_makes_a_line_and_one_proposal(repo):
         ("docker-compose up -d", "zsh: command not found: docker-compose", "docker compose up -d"),
         ("npm install", 'npm error Unsupported URL Type "workspace:": workspace:*', "pnpm install"),
         ("npm run typecheck", 'npm error Missing script: "typecheck"', "npx tsc --noEmit"),
+        ("docker ps", "zsh: command not found: docker", "/usr/local/bin/docker ps"),
         ("timeout 60 make", "zsh: command not found: timeout", "make"),
         ("ls --sort=… web", "ls: unrecognized option `--sort'", "ls -S web"),
         ("ruff check --quick", "error: unexpected argument '--quick' found", "ruff check"),
@@ -258,3 +261,8 @@ def test_each_hosts_transcripts_are_read(repo, tmp_path, host):
         (folder / f"{name}.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in stamped))
     repo.kb.learn_conversations([folder])
     assert lines(repo)[0].startswith(f"{PYTHON} (2 conversations")
+
+
+def test_commands_from_the_past_are_remembered_for_guards(repo):
+    stumbled(repo, 1).ran("git push --force origin secret-name").learned()
+    assert "git push --force origin …" in remembered_commands(Project(str(repo.root)))
