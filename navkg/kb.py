@@ -134,7 +134,7 @@ class KnowledgeBase(Reading, Writing):
         return seeded(self._session.project(), setup, dry_run=dry_run) if seed else setup
 
     def learn(self, since: str | None = None, *, fetch: bool = True, dry_run: bool = False) -> "Learned":
-        """Fill the inbox from explained reverts and fixes, finished tasks' decisions and comments that warn.
+        """Fill the inbox from git's history: mistakes that recur, and explained reverts and fixes.
 
         `since` is a revision or a date. A commit is read only once, and nothing is proposed twice.
         Without `fetch`, a partial clone uses only what it has.

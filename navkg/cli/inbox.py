@@ -155,9 +155,9 @@ def _worded(proposal: Proposal) -> tuple[str, str]:
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @dry_run_option
 def learn(since: str | None, conversations: bool, paths: tuple[str, ...], dry_run: bool) -> None:
-    """Fill the inbox with lessons from git's history and the code.
+    """Fill the inbox with lessons from git's history.
 
-    It finds reverts with a reason, fixes that explain their cause, finished tasks' decisions and comments that warn.
+    It finds the mistakes that were fixed more than once, reverts with a reason, and fixes that explain their cause.
     Nothing becomes a memory until it is accepted in `navkg inbox`.
 
     With --conversations it keeps what you settled in earlier conversations, which agents are then given unreviewed.

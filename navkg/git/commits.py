@@ -53,6 +53,14 @@ class FileChange(NamedTuple):
     source: str | None
 
 
+class Patch(NamedTuple):
+    """The lines that a commit changed in one file. `headings` are git's guesses at the definitions that hold them."""
+
+    added: list[str]
+    removed: list[str]
+    headings: list[str]
+
+
 class Logged(NamedTuple):
     """`time` is the author's, in seconds since 1970."""
 
@@ -213,6 +221,28 @@ def read_commits(root: str, ids: Sequence[str]) -> list[Logged]:
         Logged(id.strip(), author, int(time) if time.isdecimal() else 0, message, changes)
         for (id, author, time, message), changes in _entries(output, len(_MESSAGE), REGULAR_FILE)
     ]
+
+
+def read_patches(root: str, ids: Sequence[str]) -> dict[str, dict[str, Patch]]:
+    """By commit, and then by the object id that a changed file got. None of a new, large or binary file."""
+    options = ("--stdin", "--always", "-r", "-p", "-U0", "--full-index", "--diff-filter=M", "--format=%H")
+    plain = ("--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
+    stdin = "".join(f"{id}\n" for id in ids).encode()
+    output = git(locate(root)[0], "diff-tree", *options, *plain, stdin=stdin, settings={"core.bigFileThreshold": "1m"})
+    found: dict[str, dict[str, Patch]] = {id: {} for id in ids}
+    files: dict[str, Patch] = {}
+    patch = Patch([], [], [])
+    for text in output.decode(errors="replace").split("\n"):
+        if text.startswith(("+", "-")):
+            if patch.headings:  # before the first hunk, these name the file
+                (patch.added if text[0] == "+" else patch.removed).append(text[1:])
+        elif text.startswith("@@"):
+            patch.headings.append(text[2:].partition("@@")[2].strip())
+        elif text.startswith("index "):
+            patch = files[text.split()[1].partition("..")[2]] = Patch([], [], [])
+        elif text in found:
+            files = found[text]
+    return found
 
 
 def _parse_log(output: bytes) -> Iterator[tuple[Commit, list[FileChange]]]:

@@ -18,7 +18,7 @@ class Excerpt(Record):
 
 
 class Proposal(Record):
-    """`origin` is `revert`, `fix`, `decision`, `comment`, `correction` or `error`, and `text` is the evidence.
+    """`origin` is `revert`, `fix`, `correction` or `error`, and `text` is the evidence.
 
     `key` names the source in the same way on every machine; the memory that is made of it keeps that as its `origin`.
     `type`, `anchors` and `symptoms` are what that memory gets by default. `score`, from 0 to 1, orders the inbox.

@@ -35,25 +35,31 @@ _MOSTLY = 0.7
 _TONE = "no nope always never please remember actually told going forward future rule use must instead"
 
 
-def offer(cache: Cache, proposals: Iterable[Proposal], *, dry_run: bool = False) -> list[Proposal]:
-    """Add those that are new to this user and to the team, and return them, best first. The worst make room."""
+def offer(
+    cache: Cache, proposals: Iterable[Proposal], *, replacing: Iterable[Proposal] = (), dry_run: bool = False
+) -> list[Proposal]:
+    """Add those that are new to this user and to the team, and return them, best first. The worst make room.
+
+    Each of `replacing` is brought up to date if it is among them, and is withdrawn if not.
+    """
     project, there = cache.project, {proposal.id: proposal for proposal in waiting(cache)}
-    settled = cache.field_values("origin")
+    settled, replaced = cache.field_values("origin"), {proposal.id for proposal in replacing}
+    staying = {id: proposal for id, proposal in there.items() if id not in replaced}
     new: dict[str, Proposal] = {}
     for proposal in best_first(proposals):
-        is_known = proposal.id in there or proposal.id in new or proposal.key in settled
+        is_known = proposal.id in staying or proposal.id in new or proposal.key in settled
         if not is_known and not is_closed(project, proposal.id) and (safe := _storable(project, proposal)):
             new[safe.id] = safe
             if len(new) == MOST_PROPOSALS:
                 break
-    kept = {proposal.id for proposal in best_first([*there.values(), *new.values()])[:MOST_PROPOSALS]}
-    added = [proposal for proposal in new.values() if proposal.id in kept]
+    kept = {proposal.id for proposal in best_first([*staying.values(), *new.values()])[:MOST_PROPOSALS]}
+    changed = [proposal for id, proposal in new.items() if id in kept and proposal != there.get(id)]
     if not dry_run:
-        for proposal in added:
+        for proposal in changed:
             _save(project, proposal)
         for id in there.keys() - kept:
             discard(project, id)
-    return added
+    return [proposal for proposal in changed if proposal.id not in there]
 
 
 def put(cache: Cache, proposal: Proposal) -> bool:
@@ -70,7 +76,7 @@ def waiting(cache: Cache) -> list[Proposal]:
     """Best first, without those that a memory was made of, or says. Those past their time are deleted."""
     erase_raw_text(cache.project)
     paths, settled = _files(cache.project, "proposals"), cache.field_values("origin")
-    for id in [*_files(cache.project, "closed"), *_dismissed(cache.project)]:
+    for id in closed_ids(cache.project):
         if path := paths.pop(f"{id}.json", None):  # it was closed in a sandbox, or by a teammate
             _delete(path)
     stored = (_read(path) for name, path in paths.items() if name.startswith(ID_PREFIX))
@@ -123,6 +129,11 @@ def share_dismissal(project: Project, proposal: Proposal) -> None:
             open(path, "ab").close()
         except OSError as error:
             raise NavkgError(f"the dismissal can't be written at {error.filename}: {error.strerror}") from None
+
+
+def closed_ids(project: Project) -> set[str]:
+    shared = os.path.join(project.root, DISMISSED)
+    return {*_files(project, "closed"), *(os.listdir(shared) if os.path.isdir(shared) else ())}
 
 
 def is_closed(project: Project, id: str) -> bool:
@@ -183,11 +194,6 @@ def _files(project: Project, part: str) -> dict[str, str]:
     """The newest path of each name."""
     folders = filter(os.path.isdir, reversed(_paths(project, part)))
     return {name: os.path.join(folder, name) for folder in folders for name in os.listdir(folder)}
-
-
-def _dismissed(project: Project) -> list[str]:
-    folder = os.path.join(project.root, DISMISSED)
-    return os.listdir(folder) if os.path.isdir(folder) else []
 
 
 def discard(project: Project, id: str) -> None:

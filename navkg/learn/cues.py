@@ -34,13 +34,6 @@ _RULE = any_of(INSISTING, OBLIGING, NEGATED_VERBS, """
     must* require[sd]? expects assum(?:es|ed|ption) guarantee* rel(?:y|ies|ied)_on (?:does|did|is|are|will)_not didn't
     only not_(?:\\w+.)?safe unsafe invariant
 """)  # fmt: skip
-# Facts about the world outside don't show in the code, and outlast it.
-_OUTSIDE = any_of("""
-    windows macos linux ios android safari firefox chrom(?:e|ium) browsers? kernels? drivers? rfc_?\\d* posix spec
-    upstream third.party undocumented quirk* (?:some|older|certain)_(?:\\w+_)?(?:versions|servers|clients|systems)
-    prox(?:y|ies) in_production under_load by_design by_default
-""")
-_PRODUCT = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}+(?![A-Z][a-z]|[(._]\w)|(?<![\w.])v?\d{1,3}\.\d{1,3}\b")
 _ACTION = re.compile(
     r"(?:[\w./-]{1,40}(?: \w{1,20}){0,3}(?:\([^)]{0,40}\))?!?: )??"
     r"(?:also,? |now,? |instead,? |this (?:\w+ )?|we (?:now )?|let's |i )?"
@@ -81,7 +74,6 @@ class SentenceCues(NamedTuple):
     cause: float
     harm: float
     rule: bool
-    outside: bool
     action: bool
     recounts: bool
 
@@ -89,7 +81,7 @@ class SentenceCues(NamedTuple):
     def weight(self) -> float:
         """From 0 to 1. A cause and its harm in one sentence are a whole lesson."""
         stated = 0.25 * self.cause + 0.15 * self.harm + 0.2 * min(self.cause, self.harm)
-        return (stated + 0.12 * self.rule + 0.18 * self.outside + 0.1 * self.recounts) * (0.5 if self.action else 1)
+        return (stated + 0.12 * self.rule + 0.1 * self.recounts) * (0.5 if self.action else 1)
 
 
 def cues_of(sentence: str) -> SentenceCues:
@@ -101,7 +93,6 @@ def cues_of(sentence: str) -> SentenceCues:
         cause=1 if states_cause else 0.7 if _EFFECT.search(text) else 0,
         harm=1 if _GRAVE.search(text) else 0.7 if _HARM.search(text) else 0,
         rule=_RULE.search(text) is not None,
-        outside=bool(_OUTSIDE.search(text) or _PRODUCT.search(sentence)),
         action=action,
         recounts=not action and length_in_words(text) >= 8 and _NARRATIVE.search(text) is not None,
     )

@@ -1,23 +1,26 @@
 """What each commit did, read once and remembered by its id, so that no branch, rebase or `--since` can mislead it."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from navkg.git import commits, worktree
+from navkg.base.errors import GitError
+from navkg.git import commits, partial, worktree
 from navkg.inbox import store
-from navkg.learn.messages import read_message
+from navkg.learn.lead import is_own, main_files
+from navkg.learn.likeness import marks_of
+from navkg.learn.messages import read_message, title_of
 from navkg.learn.prose import words_digest
 from navkg.project import Project
 
 MOST_COMMITS = 50_000  # without `--since`
 MOST_FILES = 40  # a wider commit is a sweep, and about none of its files
 _READ_AT_ONCE = 500
+_DIFFS_AT_ONCE = 100
 _MARK = "history"
-_RULES_VERSION = 5  # raise it when the same commit would give another row
-_OFTEN_FIXED = 20
+_RULES_VERSION = 6  # raise it when the same commit would give another row, or other marks
+_MOST_COMPARED = 1_000  # the newest fixes
 
 
 class Row(NamedTuple):
@@ -37,22 +40,31 @@ class Row(NamedTuple):
 
 
 class History:
-    """`rows` has this branch's commits, newest first, and `known` also those that were read on others."""
+    """`rows` has this branch's commits, newest first, and `known` also those that were read on others.
+
+    `asked_for` leaves out the rows from before `since`, which an earlier run read.
+    `marks` has the fixes whose diffs can be compared.
+    """
 
     def __init__(self, project: Project, since: str | None, existing: set[str], *, dry_run: bool) -> None:
         self._project, self._existing = project, existing
         self._prefix = worktree.prefix(project.root)
-        self.known = _remembered(project)
-        ids = self._listed(since)
+        self.known, marks = _remembered(project)
+        ids, before = self._listed(since), len(self.known) + len(marks)
+        self.asked_for = set(ids)
         self.newly_read = [id for id in ids if id not in self.known]
+        if since is not None:
+            ids = [id for id in commits.commits_since(project.root, None) if id in self.known or id in self.asked_for]
         try:
             self._read(self.newly_read)
+            self.rows = {id: self.known[id] for id in ids}
+            self._places = self._follow_moves()
+            fixes = [id for id, row in self.rows.items() if row.mends and self.files(id)][:_MOST_COMPARED]
+            self._read_marks([id for id in fixes if id not in marks], marks)
         finally:  # after Ctrl-C, the next run goes on from here
-            if self.newly_read and not dry_run:
-                store.write_mark(project, _MARK, {"version": _RULES_VERSION, "commits": self.known})
-        self.rows = {id: self.known[id] for id in ids}
-        self._places = self._follow_moves()
-        self._fixes = Counter(path for id, row in self.rows.items() if row.mends for path in self.files(id))
+            if len(self.known) + len(marks) > before and not dry_run:
+                store.write_mark(project, _MARK, {"version": _RULES_VERSION, "commits": self.known, "marks": marks})
+        self.marks = {id: marks[id] for id in fixes if id in marks}
 
     def place(self, id: str, path: str) -> str | None:
         """Where a file that a commit changed is today, from the project's root."""
@@ -63,20 +75,6 @@ class History:
 
     def inside(self, path: str) -> str | None:
         return path.removeprefix(self._prefix) if path.startswith(self._prefix) else None
-
-    def changed_files(self) -> set[str]:
-        """By these commits, or since the last of them."""
-        committed = {path for row in self.rows.values() for path in map(self.inside, row.paths) if path}
-        return committed.union(path for _, path in worktree.status(self._project.root, "."))
-
-    def changed_with(self, path: str) -> list[str]:
-        """The files that were committed together with this one, the most often first."""
-        ids = (id for id, row in self.rows.items() if self._prefix + path in row.paths and len(row.paths) <= MOST_FILES)
-        return [file for file, _ in Counter(file for id in ids for file in self.files(id)).most_common()]
-
-    def heat(self, path: str) -> float:
-        """From 0 to 1: how often the file has been fixed."""
-        return min(1, math.log1p(self._fixes[path]) / math.log1p(_OFTEN_FIXED))
 
     def undone(self) -> set[str]:
         """The commits that a revert took back, unless that was taken back in turn."""
@@ -106,6 +104,25 @@ class History:
             self.known.update((commit.id, _row(commit)) for commit in commits.read_commits(self._project.root, batch))
             self._project.progress("Reading history", start + len(batch), len(ids))
 
+    def _read_marks(self, ids: list[str], marks: dict[str, list[int]]) -> None:
+        root = self._project.root
+        for start in range(0, len(ids), _DIFFS_AT_ONCE):
+            batch = commits.read_commits(root, ids[start : start + _DIFFS_AT_ONCE])
+            try:
+                if partial.is_partial(root):
+                    edits = (one for commit in batch for one in commit.changes if one.before and one.after)
+                    blobs = {id for one in edits for id in (one.before, one.after) if id}
+                    if lacking := partial.missing(root, blobs):
+                        partial.fetch(root, lacking)
+                patches = commits.read_patches(root, [commit.id for commit in batch])
+            except GitError as error:
+                self._project.warn(f"some fixes are not compared with each other: {error}")
+                if partial.is_partial(root):  # each try may wait for the network
+                    return
+                continue
+            marks.update((commit.id, _marks(commit, patches[commit.id])) for commit in batch)
+            self._project.progress("Comparing fixes", start + len(batch), len(ids))
+
     def _follow_moves(self) -> dict[str, dict[str, str]]:
         """Going back in time, so that a name which was used again leads to the file that had it then."""
         later: dict[str, str] = {}
@@ -126,12 +143,17 @@ class History:
         }
 
 
-def _remembered(project: Project) -> dict[str, Row]:
+def _remembered(project: Project) -> tuple[dict[str, Row], dict[str, list[int]]]:
     mark = store.read_mark(project, _MARK)
-    try:
-        return {id: Row(*row) for id, row in mark["commits"].items()} if mark["version"] == _RULES_VERSION else {}
-    except (AttributeError, KeyError, TypeError):
-        return {}
+    with suppress(AttributeError, KeyError, TypeError, ValueError):
+        if mark["version"] == _RULES_VERSION:
+            return {id: Row(*row) for id, row in mark["commits"].items()}, dict(mark["marks"])
+    return {}, {}
+
+
+def _marks(commit: commits.Logged, patches: dict[str, commits.Patch]) -> list[int]:
+    own = {one.path: patches[one.after] for one in commit.changes if one.after in patches and is_own(one.path)}
+    return marks_of(title_of(commit.message), {path: own[path] for path in main_files(list(own))})
 
 
 def _row(commit: commits.Logged) -> Row:

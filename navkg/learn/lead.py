@@ -23,23 +23,23 @@ _PASSING = re.compile(
 
 
 class Lead(NamedTuple):
-    """A place that is not yet read closely. `ceiling` is the most it can score, `source` a commit's id or a path."""
+    """Commits of one kind, newest first, that are not yet read closely. `ceiling` is the most that they can score."""
 
-    key: str
+    ids: tuple[str, ...]
+    likeness: float
     ceiling: float
-    source: str
 
 
 class ReadLead(NamedTuple):
     """A lead, read closely. `statements` are what a repeat would say again.
 
-    `lines` has, for each anchored file, the lines that the lesson is about. Parsing is slow, so they are turned into
-    symbols only for what is offered.
+    `lines` has, for each commit, where each file has its lines today. Parsing is slow, so they are turned into symbols
+    only for what is offered.
     """
 
     proposal: Proposal
     statements: tuple[str, ...]
-    lines: dict[str, list[int]]
+    lines: list[dict[str, list[int]]]
 
 
 def own_files(tree: WorkingTree) -> set[str]:

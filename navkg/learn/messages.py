@@ -28,12 +28,18 @@ _FIX = re.compile(
     rf"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|work ?around|{either(FORBIDDING)}|avoid|prevent|stop"
     r"|correct|guard|repair|undo)\b|修复|修正"
 )
+_GUARDS = re.compile(r"(?i)^(?:handle|validate|reject|ensure)\b|\b(?:check|guard)\b")
+_TROUBLE = re.compile(
+    r"(?i)(?:this (?:\w+ )?)?(?:fix|resolv|address|correct)(?:e|es|ed|s)? (?:\S+ ){1,6}?"
+    r"(?:where(?:by)?|in which|(?:that|which) (?=\w+(?:ed|s) |made|left|broke|could|would)|caus(?:ed|ing)) ?"
+)
 _CLOSES = re.compile(r"(?im)^fix(?:es|ed)?:? +(?:#|http|[0-9a-f]{7})")
 _OTHER_KIND = re.compile(r"(?i)\W{0,3}(?:feat(?:ure)?|add(?:s|ed)?|implement|introduce|refactor|initial|support)\b")
 _ROUTINE = re.compile(
     r"(?i)\W{0,3}(?:(?:docs?|style|release|deps|wip)(?:\([^)]{0,40}\))?!?:|\w+\((?:deps|release|docs?)[\w-]*\)"
     r"|bump|merge (?:branch|pull|remote)|(?:fixup|squash)!|(?:prepare |preparing )?(?:for )?(?:release|version) v?\d"
-    r"|v?\d++\.\d\S*+$|(?:update|upgrade) \S+ (?:from \S+ )?to v?\d|(?:update|upgrade) (?:all )?dep|regenerate)"
+    r"|v?\d++\.\d\S*+$|(?:update|upgrade) \S+ (?:from \S+ )?to v?\d|(?:update|upgrade) (?:all )?dep|regenerate"
+    r"|(?!fix)[\w ]{0,30}version v?\d++\.\d\S*+$)"
 )
 _NO_REASON = any_of("""
     accident* by_mistake wrong_branch (?:no_longer|not)_(?:needed|necessary|required) as_(?:discussed|requested)
@@ -54,6 +60,8 @@ class Lesson(NamedTuple):
 
 
 class MessageReading(NamedTuple):
+    """`mends` is for a fix, and for a new check, which is a fix in all but name."""
+
     mends: bool
     reverts: list[str]
     lesson: Lesson | None
@@ -62,8 +70,10 @@ class MessageReading(NamedTuple):
 def read_message(author: str, message: str) -> MessageReading:
     subject, body = prose.subject_and_body(message)
     reverts, title = prose.reverted_commits(body), _title(subject)
-    if _BOT.search(author) or _REAPPLIED.match(subject):
+    if _BOT.search(author):
         return MessageReading(False, reverts, None)
+    if _REAPPLIED.match(subject):  # a fix that is made again
+        return MessageReading(bool(_FIX.search(subject)), reverts, None)
     is_squash = body.lstrip().startswith("* ")  # where a revert is one step of many
     is_named = _REVERT.match(subject) or _REVERT.match(title) or title.lower().endswith("(revert)")
     is_revert = bool(is_named or (reverts and not is_squash))
@@ -73,10 +83,16 @@ def read_message(author: str, message: str) -> MessageReading:
     text = f"{subject}\n\n{written}".strip()
     told = _told(written, title, is_squash)
     if is_revert:
-        return MessageReading(True, reverts, _revert(subject, told, text))
+        return MessageReading(False, reverts, _revert(subject, told, text))
     is_new_work = _OTHER_KIND.match(subject) or (_OTHER_KIND.match(title) and not _FIX.match(subject))
     mends = not is_new_work and bool(_FIX.search(subject) or _CLOSES.search(body) or cues_of(title).harm)
-    return MessageReading(mends, [], None if is_new_work else _fix(title, told, text, mends))
+    guards = _GUARDS.search(title) is not None and not subject.lower().startswith("feat")
+    return MessageReading(mends or guards, [], None if is_new_work else _fix(title, told, text, mends))
+
+
+def title_of(message: str) -> str:
+    """The subject, without its tags and its pull request's number."""
+    return _title(prose.subject_and_body(message)[0])
 
 
 def _best_sentence(told: Told) -> str:
@@ -109,7 +125,9 @@ def _told(written: str, title: str, is_squash: bool) -> Told:
 
 
 def _cues_in(sentence: str, is_item: bool) -> SentenceCues:
-    """A short item of a list is a change, whatever its first word."""
+    """A short item of a list is a change, whatever its first word. But "Fixes a bug where" opens an account."""
+    if trouble := _TROUBLE.match(sentence):
+        return cues_of(f"when {sentence[trouble.end() :]}")._replace(action=False, recounts=True)
     cues = cues_of(sentence)
     is_change = is_item and cues.cause < 1 and prose.length_in_words(sentence) < 16
     return cues._replace(action=True, recounts=False) if is_change else cues

@@ -34,6 +34,7 @@ _FORM_SECTION = re.compile(
 )
 _BULLET = re.compile(r"(?:[-*+•✅✓✔❌]|\d{1,2}[.)]) +")
 _FIELD = re.compile(r"@\w+ |:\w+[ :]|[A-Z][\w ]{1,20}: ")  # `@param x` and `Root cause:` start anew
+_LEADS_ON = re.compile(r"an?|the|of|and|or|because|than|\S+,")
 _CODE_SIGNS = re.compile(r"[{}<>=|;\[\]\\^~$]|::|0x|:\d")
 
 
@@ -62,12 +63,17 @@ def authored(body: str) -> str:
 
 
 def paragraphs(text: str) -> list[str]:
-    """Each on one line. An item of a list is one, and keeps a `- `; headings, code and quoted output are none."""
+    """Each on one line. An item of a list is one, and keeps a `- `; headings, code and tables are none.
+
+    A quotation is read like the rest. A line that only looks like a heading or a field goes on with its sentence.
+    """
     found: list[list[str]] = [[]]
     for raw in without_code(text).split("\n"):
-        line = raw.strip()
+        line = raw.strip().lstrip("> ")
         is_set_off = raw.startswith(("    ", "\t")) and not found[-1]
-        if not line or is_set_off or line[0] in "|>" or _HEADING.fullmatch(line):
+        if line and found[-1] and _is_wrapped(found[-1][-1]) and line[0] not in "#|*-+":
+            found[-1].append(line)
+        elif not line or is_set_off or line[0] == "|" or _HEADING.fullmatch(line):
             found.append([])
         elif bullet := _BULLET.match(line):
             found.append(["-", line[bullet.end() :]])
@@ -87,6 +93,11 @@ def prose_sentences(paragraph: str) -> list[str]:
 def length_in_words(text: str) -> int:
     """Scripts without spaces have a word to about two characters."""
     return len(text.split()) + (0 if text.isascii() else sum("\u3040" <= char <= "\u9fff" for char in text) // 2)
+
+
+def _is_wrapped(line: str) -> bool:
+    """Whether it ends in mid-sentence, on a word that no sentence ends on."""
+    return _LEADS_ON.fullmatch(line.rpartition(" ")[2]) is not None
 
 
 def _ends_early(line: str, following: str) -> bool:

@@ -1,38 +1,36 @@
 """One run of `learn`: gather the leads, read the best of them closely, and offer what is new."""
 
-import heapq
+import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from navkg.anchors.evidence.wording import stems
 from navkg.anchors.tree import PARSED_BYTES, WorkingTree
 from navkg.base.record import Record
-from navkg.git.publishing import kept_private
+from navkg.git.commits import read_commits
 from navkg.inbox import store
 from navkg.inbox.proposal import Proposal, id_for, key_of
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.learn.comments import Comments
 from navkg.learn.commits import Commits
-from navkg.learn.decisions import decisions
 from navkg.learn.history import History
 from navkg.learn.lead import Lead, ReadLead, own_files
+from navkg.learn.messages import read_message
 from navkg.project import with_progress
 from navkg.symbols.read import Symbol, enclosing, outline
 
 BEST = 100  # how many are kept waiting; a later run brings the next best
-_LEAST_SCORE = 0.05
+_LEAST_SCORE = 0.02
 _READ_AT_ONCE = 40
 _MOST_READ = 600  # a history that says one thing over and over would otherwise be read to its end
 _BODY_CHARACTERS = 1_500
 _MOST_ANCHORS = 4
+_FILES_ANCHORED = 3
 _LEAST_SHARED = 3
 _MOSTLY = 0.7
 _ALMOST_WHOLLY = 0.9  # for statements about different files, where one word may be the whole point
 _COMMIT_ID = re.compile(r"\b[0-9a-f]{7,64}\b")
-
-Reader = Callable[[Sequence[Lead]], Iterator[ReadLead]]
 
 
 class Learned(Record):
@@ -48,129 +46,111 @@ class Learned(Record):
 
 
 def learn(cache: Cache, since: str | None, *, dry_run: bool) -> Learned:
+    """What waits of these commits is worked out again, since it may have recurred or been undone."""
     project, tree = cache.project, WorkingTree(cache.project)
-    files = own_files(tree)
-    history = History(project, since, files, dry_run=dry_run)
-    changed = None if since is None else history.changed_files()
-    commits, comments = Commits(history, tree), Comments(tree, history.heat)
-    choice = _Choice(cache, history)
-    of_commits = list(commits.leads())
-    public = files - kept_private(project.root, files).keys()
-    of_comments = list(comments.leads(public if changed is None else public & changed))
-    chosen = choice.best({commits.read: of_commits, comments.read: of_comments}, decisions(cache, history, changed))
+    history = History(project, since, own_files(tree), dry_run=dry_run)
+    waiting = store.waiting(cache)
+    judged = [one for one in waiting if one.commits and set(one.commits) <= history.rows.keys()]
+    choice = _Choice(cache, history, Commits(history, tree), [one for one in waiting if one not in judged])
+    choice.take(choice.leads_with(id for one in judged for id in one.commits), store.MOST_PROPOSALS)
+    choice.take(choice.leads_with(history.asked_for), BEST)
     if len(history.newly_read) < len(history.known):  # what has happened since the last run gets its turn
-        recent = set(history.newly_read)
-        chosen += choice.best({commits.read: [lead for lead in of_commits if lead.source in recent]}, ())
-    added = store.offer(cache, _with_symbols(tree, chosen), dry_run=dry_run)
-    waiting = min(store.MOST_PROPOSALS, len(choice.waiting) + len(added))
-    return Learned(added=tuple(added), waiting=waiting, commits_read=len(history.newly_read), dry_run=dry_run)
+        choice.take(choice.leads_with(history.newly_read), BEST)
+    added = store.offer(cache, _anchored(tree, choice.chosen), replacing=judged, dry_run=dry_run)
+    count = min(store.MOST_PROPOSALS, len(waiting) - len(judged) + len(choice.chosen))
+    return Learned(added=tuple(added), waiting=count, commits_read=len(history.newly_read), dry_run=dry_run)
 
 
 class _Choice:
-    """Takes findings best first, without those that repeat a memory, a proposal or each other."""
+    """Takes leads in turn, without those that repeat a memory, a proposal that is closed or `kept`, or each other."""
 
-    def __init__(self, cache: Cache, history: History) -> None:
-        self._project, self._history = cache.project, history
-        self._accepted = cache.field_values("origin")
-        self.waiting = {proposal.key: proposal for proposal in store.waiting(cache)}
+    def __init__(self, cache: Cache, history: History, commits: Commits, kept: list[Proposal]) -> None:
+        self._project, self._history, self._commits = cache.project, history, commits
         self._said = _Said()
         for _, summary, body in cache.openings(Scope(kinds=("memory",)), _BODY_CHARACTERS):
             self._said.add_memory(summary, body)
-        for proposal in self.waiting.values():
-            self._remember(proposal)
+        for proposal in kept:
+            self._said.add(proposal.summary)
+        accepted, closed = cache.field_values("origin"), store.closed_ids(cache.project)
+        over = {id for id in history.known if id_for(key_of(id)) in closed}
+        for commit in read_commits(cache.project.root, sorted(over & history.rows.keys())):
+            if lesson := read_message(commit.author, commit.message).lesson:
+                self._said.add(lesson.gist, frozenset(history.files(commit.id)))
+        over |= {id for id in history.known if key_of(id) in accepted} | {id for one in kept for id in one.commits}
         # A rebase or a cherry-pick gives the same message another id.
-        digests = {key_of(id): row.digest for id, row in history.known.items() if row.worth}
-        self._digests = {digest for key, digest in digests.items() if self._is_in_use(key) or self._is_closed(key)}
+        self._digests = {history.known[id].digest for id in over if id in history.known} - {""}
+        self._leads = commits.leads(
+            lambda id: id in over or history.rows[id].digest in self._digests or self._said.cites(id), accepted
+        )
+        self.chosen: list[ReadLead] = []
+        self._is_taken: dict[Lead, bool] = {}
 
-    def best(self, leads: dict[Reader, list[Lead]], ready: Iterable[ReadLead]) -> list[ReadLead]:
-        """The new ones among the `BEST`. A lead is read only once its ceiling is above all that has been read."""
-        unread = [(lead, reader) for reader, some in leads.items() for lead in some if lead.ceiling >= _LEAST_SCORE]
-        unread = [(lead, reader) for lead, reader in unread if self._is_worth_reading(lead)]
-        unread.sort(key=lambda one: (one[0].ceiling, one[0].key))
-        del unread[: -_MOST_READ - sum(self._is_closed(lead.key) for lead, _ in unread)]
-        ready = list(ready)
-        keys = {lead.key for some in leads.values() for lead in some} | {one.proposal.key for one in ready}
-        queue = [_queued(ReadLead(self.waiting[key], (), {})) for key in keys & self.waiting.keys()]
-        queue += [_queued(one) for one in ready if not self._is_in_use(one.proposal.key)]
-        heapq.heapify(queue)
-        chosen: list[ReadLead] = []
-        taken = 0
-        while taken < BEST and (queue or unread):
-            self._project.progress("Choosing the best", taken, BEST)
-            if unread and (not queue or unread[-1][0].ceiling > -queue[0][0]):
-                batch, unread = unread[-_READ_AT_ONCE:], unread[:-_READ_AT_ONCE]
-                for reader in leads:
-                    for finding in reader([lead for lead, its in batch if its == reader]):
-                        heapq.heappush(queue, _queued(finding))
-                continue
-            *_, finding = heapq.heappop(queue)
-            if finding.proposal.key in self.waiting:
-                taken += 1
-            elif self._take(finding):
-                taken += 1
-                chosen.append(finding)
-        self._project.progress("Choosing the best", BEST, BEST)
-        return chosen
+    def leads_with(self, commits: Iterable[str]) -> list[Lead]:
+        wanted = set(commits)
+        return [lead for lead in self._leads if not wanted.isdisjoint(lead.ids)]
 
-    def _is_in_use(self, key: str) -> bool:
-        return key in self.waiting or key in self._accepted
+    def take(self, leads: list[Lead], most: int) -> None:
+        """Until `most` of them are chosen, now or earlier."""
+        leads, taken = [lead for lead in leads[:_MOST_READ] if lead.ceiling >= _LEAST_SCORE], 0
+        while leads and taken < most:
+            self._project.progress("Choosing the best", taken, most)
+            size = min(_READ_AT_ONCE, most - taken)
+            batch, leads = leads[:size], leads[size:]
+            unread = [lead for lead in batch if lead not in self._is_taken]
+            new = [one for one in self._commits.read(unread) if self._is_new(one)]
+            self.chosen += new
+            ids = {one.proposal.commit for one in new}
+            self._is_taken.update((lead, not ids.isdisjoint(lead.ids)) for lead in unread)
+            taken += sum(self._is_taken[lead] for lead in batch)
+        self._project.progress("Choosing the best", most, most)
 
-    def _is_closed(self, key: str) -> bool:
-        return store.is_closed(self._project, id_for(key))
-
-    def _is_worth_reading(self, lead: Lead) -> bool:
-        """One that was dismissed is read again, so that its near-repeats don't take its place."""
-        row = self._history.rows.get(lead.source)
-        is_settled = row is not None and (row.digest in self._digests or self._said.cites(lead.source))
-        return not self._is_in_use(lead.key) and (not is_settled or self._is_closed(lead.key))
-
-    def _remember(self, proposal: Proposal) -> None:
-        """With its text, since a fix often leaves a comment that says the same."""
-        for statement in (proposal.summary, proposal.text[:_BODY_CHARACTERS]):
-            self._said.add(statement, _files(proposal))
-
-    def _take(self, finding: ReadLead) -> bool:
-        proposal, files = finding.proposal, _files(finding.proposal)
-        if proposal.score < _LEAST_SCORE or any(self._said.has(statement, files) for statement in finding.statements):
+    def _is_new(self, finding: ReadLead) -> bool:
+        """It is remembered, if so."""
+        proposal, files = finding.proposal, frozenset(path for lines in finding.lines for path in lines)
+        digests = {self._history.rows[id].digest for id in proposal.commits} - {""}
+        if digests & self._digests or any(self._said.has(statement, files) for statement in finding.statements):
             return False
-        self._remember(proposal)
-        if self._is_closed(proposal.key):
-            return False
-        if proposal.commit is None:
-            return True
-        digest = self._history.rows[proposal.commit].digest
-        is_new = digest not in self._digests
-        self._digests.add(digest)
-        return is_new
+        self._digests |= digests
+        for statement in finding.statements:
+            self._said.add(statement, files)
+        return True
 
 
-def _files(proposal: Proposal) -> frozenset[str]:
-    """Of a commit. A comment that was copied and adapted is one lesson, wherever it stands."""
-    return frozenset(anchor.partition("::")[0] for anchor in proposal.anchors if proposal.commit)
-
-
-def _queued(finding: ReadLead) -> tuple[float, str, int, ReadLead]:
-    return -finding.proposal.score, finding.proposal.key, id(finding), finding
-
-
-def _with_symbols(tree: WorkingTree, findings: Sequence[ReadLead]) -> list[Proposal]:
-    """With their anchors narrowed from files to the symbols that hold their lines."""
-    paths = {path for one in findings for path in one.proposal.anchors if one.lines.get(path)}
+def _anchored(tree: WorkingTree, findings: Sequence[ReadLead]) -> list[Proposal]:
+    shared = [_shared_files(one.lines) for one in findings]
     outlines = {
         path: outline(path, data)
-        for path in with_progress(tree.project, "Finding symbols", sorted(paths))
+        for path in with_progress(tree.project, "Finding symbols", sorted({path for some in shared for path in some}))
         if (data := tree.read(path)) and len(data) <= PARSED_BYTES
     }
-    return [one.proposal.replace(anchors=_anchors(one, outlines)) for one in findings]
+    return [
+        one.proposal.replace(anchors=(one.proposal.anchors or _anchors(one.lines, files, outlines))[:_MOST_ANCHORS])
+        for one, files in zip(findings, shared, strict=True)
+    ]
 
 
-def _anchors(finding: ReadLead, outlines: dict[str, list[Symbol]]) -> tuple[str, ...]:
+def _shared_files(commits: list[dict[str, list[int]]]) -> list[str]:
+    """Those that most of the commits changed."""
+    counts = Counter(path for lines in commits for path in lines)
+    return [path for path, count in counts.most_common(_FILES_ANCHORED) if 2 * count > len(commits)]
+
+
+def _anchors(
+    commits: list[dict[str, list[int]]], files: list[str], outlines: dict[str, list[Symbol]]
+) -> tuple[str, ...]:
+    """What most of the commits have in common: symbols, or else files, or else a folder."""
+    if not files:
+        firsts = tuple(dict.fromkeys(path for lines in commits for path in list(lines)[:1]))
+        folder = posixpath.commonpath(firsts) if firsts else ""
+        return (folder,) if folder else firsts
     anchors = []
-    for path in finding.proposal.anchors:
-        holders = (enclosing(outlines.get(path, []), line) for line in finding.lines.get(path, ()))
-        names = _main_symbols(Counter(symbol.name for symbol in holders if symbol and not _is_inline_test(symbol)))
-        anchors += [f"{path}::{name}" for name in names] or [path]
-    return tuple(anchors[:_MOST_ANCHORS])
+    for path in files:
+        names: Counter[str] = Counter()
+        for lines in commits:
+            holders = (enclosing(outlines.get(path, []), line) for line in lines.get(path, ()))
+            names.update(_main_symbols(Counter(one.name for one in holders if one and not _is_inline_test(one))))
+        anchors += [f"{path}::{name}" for name, count in names.items() if 2 * count > len(commits)] or [path]
+    return tuple(anchors)
 
 
 def _main_symbols(held: Counter[str]) -> list[str]:

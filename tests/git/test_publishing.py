@@ -69,16 +69,11 @@ def test_a_private_note_is_only_on_the_users_own_page(repo, hiding):
 
 
 @both
-def test_it_is_imported_only_by_name_and_never_learned(repo, hiding):
+def test_it_is_imported_only_by_name(repo, hiding):
     repo.write(hiding, HIDING[hiding])
     repo.write(path := ".cursor/rules/mine.local.mdc", "- Always water the zucchini before a deploy\n")
-    for name, fruit in (("a.local.py", "zucchini"), ("b.py", "quince")):
-        repo.write(
-            name, f"# WARNING: do not remove the {fruit} lock, because two workers would bill twice.\nlock = 1\n"
-        )
     repo.commit_all()
     assert repo.kb.imports.path().added == repo.kb.imports.path(".cursor").added == ()
-    assert [proposal.anchors[0].partition("::")[0] for proposal in repo.kb.learn().added] == ["b.py"]
     assert "will be committed" in repo.run("import", path).stderr and repo.kb.query("zucchini")
 
 

@@ -68,15 +68,12 @@ def score(repo, cause=CAUSE):
     return next(one.score for one in repo.kb.learn(dry_run=True).added if cause in one.summary)
 
 
-def test_code_that_keeps_being_fixed_ranks_higher_and_rewritten_code_lower(project):
+def test_a_fix_whose_lines_were_reworded_ranks_lower(project):
     fix_refresh(project)
     alone = score(project)
-    for _ in range(3):
-        change(project, "Fix it", "src/session.py")
-    assert score(project) > alone
-    project.write("src/session.py", SESSION)
-    project.commit_all("Rewrite")
-    assert score(project) < alone
+    project.write("src/session.py", project.read("src/session.py").replace("keep_cookies()", "keep_cookies(True)"))
+    project.commit_all("Reword")
+    assert 0 < score(project) < alone
 
 
 def test_a_cherry_pick_and_a_rewording_come_once_also_after_a_dismissal(project):

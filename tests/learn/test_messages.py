@@ -44,6 +44,10 @@ def test_a_revert_with_a_reason(message, reason):
         ("Fix tz (#4)\n\n* fix tz\n\nSQLite drops the zone, so times were an hour off.\n\n* lint", "SQLite"),
         ("Fix login\n\nThe proxy strips the header. This caused every login to fail.", "header. This"),
         ("Roll back the order on error\n\nA failed payment left the rows locked, so checkout hung.", "A failed"),
+        ("fix: tags\n\n## Summary\n- Fixes a bug where an empty repo made `git tag` fail\n- Adds it", "empty repo"),
+        ("Fix keys\n\nThis PR resolves an issue that caused lookups to fail on Windows.", "lookups to fail"),
+        ("fix: rows\n\n> It buffers. Generally\nspeaking, rows are lost because it exits.", "Generally speaking"),
+        ("fix: rows\n\nJobs lost rows because of the\nDriver buffer:\nit is never flushed.", "the Driver buffer"),
         ("fix: 登录失败\n\n因为代理会删除请求头所以每次登录都会失败", "因为代理"),
     ],
 )  # fmt: skip

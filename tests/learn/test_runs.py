@@ -8,8 +8,6 @@ from navkg import KnowledgeBase, NavkgError
 from tests.learn.examples import CAUSE, OTHER_CAUSE, OTHER_FIX, SESSION, change, fix_refresh, summaries
 from tests.support import Repo
 
-WARNING = "# Do not reorder these: the cache deadlocks if the logger is not ready."
-
 
 def clone(origin, *options):
     origin.git("config", "uploadpack.allowFilter", "true")
@@ -53,16 +51,16 @@ def test_branches_and_worktrees_read_only_their_own_new_commits(project):
 
 
 @pytest.mark.parametrize("since", ["v1", "2024-03-01", "1 March 2024", "March 2024"])
-def test_since_limits_commits_and_comments_and_a_later_run_reaches_further_back(repo, monkeypatch, since):
+def test_since_limits_commits_and_a_later_run_reaches_further_back(repo, monkeypatch, since):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-02-29T12:00:00")
-    change(repo, "Start", "src/start.py", WARNING)
+    change(repo, "Start", "src/start.py")
     fix_refresh(repo)
     repo.git("tag", "v1")
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-03-01T09:00:00")
     change(repo, OTHER_FIX)
     assert summaries(repo, since=since) == [OTHER_CAUSE]
     result = repo.kb.learn()
-    assert (result.commits_read, {one.origin for one in result.added}) == (2, {"fix", "comment"})
+    assert (result.commits_read, [one.summary for one in result.added]) == (2, [CAUSE])
 
 
 @pytest.mark.parametrize("since", ["nonsense", "--all", "", "2024-02-30"])
@@ -71,9 +69,13 @@ def test_a_bad_since_is_refused(project, since):
         project.kb.learn(since)
 
 
-def test_before_the_first_commit_there_are_only_comments(repo):
-    repo.write("a.py", WARNING)
-    assert [one.origin for one in repo.kb.learn().added] == ["comment"]
+def test_what_can_be_read_where_it_lies_is_not_proposed(repo):
+    repo.write("a.py", "# WARNING: Do not reorder these: the cache deadlocks if the logger is not ready.")
+    table = "| Decision | Chosen | Reasoning |\n|---|---|---|\n| Queue | Postgres | Jobs commit with their rows |\n"
+    repo.write(".agent/tasks/mail.md", f"---\nid: TASK-1\nstatus: done\n---\n# Mail\n## Technical decisions\n{table}")
+    assert summaries(repo) == []
+    repo.commit_all()
+    assert summaries(repo) == []
 
 
 def test_outside_a_repository_it_says_so(tmp_path):
