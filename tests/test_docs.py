@@ -60,7 +60,8 @@ def test_what_the_readme_and_its_page_show_of_init_is_in_inits_words(tmp_path):
         repo.write(
             f"docs/solutions/{name}.md", f"---\nsymptoms: [The {name} fails at night]\n---\n# Renew the {name}\n"
         )
-        repo.write(f"{name}.py", f"# WARNING: do not remove the {name}, because that caused {harm}.\n{name} = 1\n")
+        repo.write(f"{name}.py", f"{name} = 1\n")
+        repo.commit_all(f"Fix the {name}\n\nThe {name} ran out at night, which caused {harm}.")
     repo.write("CLAUDE.md", "- Always run the linter before a commit.\n")
     repo.write("GEMINI.md", "- Never edit a migration that has been merged.\n")
     repo.commit_all()

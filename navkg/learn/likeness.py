@@ -25,8 +25,13 @@ def marks_of(title: str, patches: Mapping[str, Patch]) -> list[int]:
     """Hashes, so that no text is kept."""
     added = _traits([line for patch in patches.values() for line in patch.added])
     removed = _traits([line for patch in patches.values() for line in patch.removed])
+    whole = {f"{path} {patch.added} {patch.removed}" for path, patch in patches.items()}  # for a fix made again
     places = {f"{path} {heading}" for path, patch in patches.items() for heading in ("", *patch.headings)}
-    return [*_hashed(added ^ removed, _CODE), *_hashed(places, _PLACE), *_hashed(stems(title) - {"fix"}, _WORDS)]
+    return [
+        *_hashed(added ^ removed | whole, _CODE),
+        *_hashed(places, _PLACE),
+        *_hashed(stems(title) - {"fix"}, _WORDS),
+    ]
 
 
 def kinds(marks: Mapping[str, Sequence[int]]) -> list[tuple[list[str], float]]:
@@ -77,13 +82,12 @@ def _likeness(fixes: list[Sequence[int]]) -> list[dict[int, float]]:
 
 
 def _traits(lines: list[str]) -> set[str]:
-    """Lines, names, and each token with the next. A line's shape too, which a check keeps in other variables."""
+    """Names, and each token with the next. A line's shape too, which a check keeps in other variables."""
     traits: set[str] = set()
     for line in lines[:_MOST_LINES]:
         tokens = _TOKEN.findall(line[:200])
         shape = ["_" if token.isidentifier() else token for token in tokens[1:]]
         traits.update((token for token in tokens if len(token) > 2), map(" ".join, pairwise(tokens)))
-        traits.add(line.strip())
         if len(shape) - shape.count("_") > 1:
             traits.add(" ".join([tokens[0], *shape]))
     return traits
