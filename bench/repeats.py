@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench.learn import git
 from navkg import KnowledgeBase
+from navkg.learn import run
 
 TOP = 30
 
@@ -24,13 +25,13 @@ def main() -> None:
     ]
     repeats = {id: set(kind[at + 1 :]) for kind in kinds for at, id in enumerate(kind[:-1])}
     found = listed = 0
+    run.BEST = TOP + 15  # reading the rest would only cost time
     with tempfile.TemporaryDirectory() as folder:
         git(folder, "clone", "--quiet", "--shared", str(Path(options.repository).resolve()), ".")
         for id in git(folder, "rev-list", "--no-walk", "--reverse", *repeats).split():
             git(folder, "checkout", "--quiet", "--force", f"{id}^")
             shutil.rmtree(Path(folder, ".git/navkg.inbox/proposals"), ignore_errors=True)
-            KnowledgeBase(folder).learn()
-            commits = [{commit[:12] for commit in one.commits} for one in KnowledgeBase(folder).inbox.list()]
+            commits = [{commit[:12] for commit in one.commits} for one in KnowledgeBase(folder).learn().added]
             rank = next((rank for rank, some in enumerate(commits, 1) if some & repeats[id[:12]]), None)
             found += rank is not None and rank <= TOP
             listed += sum(map(len, commits[:TOP]))
