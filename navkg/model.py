@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
+from navkg.base import globs
 from navkg.base.record import Record, as_json, recast
 from navkg.base.text import canonical
 
@@ -50,6 +51,7 @@ class Anchor(Record):
     `evidence` has the few lines there that show the memory, and `names` the other code and strings that it names.
     Without `watch`, the memory only applies there, and no change to that code doubts it.
     With `fix`, those commits added the evidence, and took out the lines `removed`.
+    A folder or a glob doesn't cover what is `excluded`: other paths and globs from the root.
     """
 
     path: str
@@ -61,12 +63,26 @@ class Anchor(Record):
     watch: bool = True
     fix: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+
+    def excludes(self, path: str) -> bool:
+        return any(globs.matches(pattern, path) for pattern in self.excluded)
+
+    def covers(self, path: str) -> bool:
+        return globs.matches(self.path, path) and not self.excludes(path)
+
+    def at(self, path: str) -> "Anchor":
+        """Once its code has moved there. What is excluded below it has moved with it."""
+        if not self.excluded:
+            return self.replace(path=path)
+        old, new = (globs.fixed_folder(f"{one.strip('/')}/") + "/" for one in (self.path, path))
+        moved = (new + one.removeprefix(old) if one.startswith(old) else one for one in self.excluded)
+        return self.replace(path=path, excluded=tuple(one.lstrip("/") for one in moved))
 
     def to_json(self) -> dict[str, Any]:
         stored = {"path": self.path, "symbol": self.symbol, "fingerprint": self.fingerprint}
-        lists = {
-            name: list(value) for name in ("evidence", "names", "fix", "removed") if (value := getattr(self, name))
-        }
+        names = ("evidence", "names", "fix", "removed", "excluded")
+        lists = {name: list(value) for name in names if (value := getattr(self, name))}
         return stored | lists | ({} if self.watch else {"watch": False})
 
 
@@ -214,6 +230,11 @@ def last_name(symbol: str) -> str:
 def anchor_text(anchor: Anchor) -> str:
     """As it is typed."""
     return f"{anchor.path}::{anchor.symbol}" if anchor.symbol else anchor.path
+
+
+def excluded_text(anchor: Anchor) -> str:
+    """What follows `anchor_text` for a reader."""
+    return "".join(f" !{pattern}" for pattern in anchor.excluded)
 
 
 def follows_this_code(note: Note) -> bool:

@@ -123,7 +123,7 @@ class Checker:
         path, symbol, unchanged = found
         if not path:
             return self._unknown(anchor)
-        there = self._in_place(anchor.replace(path=path, symbol=symbol))
+        there = self._in_place(anchor.at(path).replace(symbol=symbol))
         if there is None or there[1] is None:
             return GONE, None
         return MOVED if there[0] == FRESH or there[1].fingerprint == unchanged else CHANGED, there[1]

@@ -38,6 +38,8 @@ def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], moves: Moves
 
     def score(anchor: Anchor) -> float:
         path = composed(anchor.path)
+        if anchor.excluded:
+            return covered.get(path, 0) if any(_bears_on(anchor, target) for target in targets) else 0
         return _closeness(anchor, asked[path]) if path in asked else covered.get(path, 0)
 
     scored = (
@@ -49,16 +51,16 @@ def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], moves: Moves
 
 def covered_targets(cache: Cache, note: Note, targets: Sequence[str]) -> tuple[str, ...]:
     """Those of `targets` for which `anchored_to` gives the note."""
-
-    def covers(anchor: Anchor, target: str) -> bool:
-        path, _, symbol = target.partition("::")
-        own, path = composed(anchor.path), composed(path)
-        if own == path:
-            return _closeness(anchor, {symbol}) > 0
-        return path in (".", *_folders(own)) or (globs.matches(own, path) and reaches(own, path))
-
     anchors = placed(note, known_moves(cache, targets))
-    return tuple(sorted(target for target in set(targets) if any(covers(anchor, target) for anchor in anchors)))
+    return tuple(sorted(target for target in set(targets) if any(_bears_on(anchor, target) for anchor in anchors)))
+
+
+def _bears_on(anchor: Anchor, target: str) -> bool:
+    path, _, symbol = target.partition("::")
+    own, path = composed(anchor.path), composed(path)
+    if own == path:
+        return _closeness(anchor, {symbol}) > 0
+    return path in (".", *_folders(own)) or (anchor.covers(path) and reaches(own, path))
 
 
 def stored_targets(project: Project, typed: Iterable[str]) -> list[str]:

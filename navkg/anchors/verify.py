@@ -12,7 +12,6 @@ from navkg.anchors.evidence.removed import Removed
 from navkg.anchors.following.whereabouts import known_moves, last_known_moves, placed
 from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import PARSED_BYTES, Tree, WorkingTree
-from navkg.base import globs
 from navkg.base.record import Record, as_json, recast
 from navkg.base.text import composed, decode, with_lf
 from navkg.git.commits import Commit
@@ -157,7 +156,7 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
             was = before.fingerprint(place.path, place.symbol)
             # An anchor written by hand has no fingerprint: what it was about is the code before the change.
             anchor = anchor.replace(fingerprint=anchor.fingerprint or was)
-        elif not any(globs.matches(anchor.path, path) for path in changed):
+        elif not any(map(anchor.covers, changed)):
             return None
         checked = explained(checker, anchor)
         return None if checked.freshness == FRESH else checked

@@ -36,12 +36,12 @@ class Anchors(ApiSection):
     ) -> Note:
         """Tie a memory or a document to each `PATH::Symbol`, `PATH:LINE`, file, folder or glob; all or none.
 
-        `evidence` and `watch` are as for `capture`.
+        `!PATH` takes a path or a glob out of its folders and globs. `evidence` and `watch` are as for `capture`.
         """
         with self._session.write_to(id, dry_run=dry_run) as writer:
             note = self._anchorable(writer.cache, id)
             said, given = (note.summary, writer.cache.body(note)), as_sequence(evidence)
-            anchors = pinned(writer.project, as_sequence(targets), *said, given, watch=watch)
+            anchors = pinned(writer.project, as_sequence(targets), *said, given, watch=watch, present=note.anchors)
             return writer.result(anchoring.add_anchors(writer, note, anchors))
 
     def remove(self, id: str, targets: Sequence[str], *, dry_run: bool = False) -> Note:

@@ -47,7 +47,7 @@ class Anchored:
     def _covering(self, path: str) -> list[tuple[Anchor, Entry]]:
         if path not in self._by_file:
             covering = (each for pattern, each in self._by_path.items() if globs.matches(pattern, path))
-            self._by_file[path] = [pair for each in covering for pair in each]
+            self._by_file[path] = [pair for each in covering for pair in each if not pair[0].excludes(path)]
         return self._by_file[path]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from navkg.base.text import one_line
 from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, Candidate
-from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Note, name_key
+from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Note, excluded_text, name_key
 from navkg.notes.frontmatter.write import set_body, set_values
 from navkg.notes.layout import suffix_from
 from navkg.notes.parse import parse_note
@@ -55,7 +55,7 @@ def _spelling(name: str, value: Any) -> str:
     if name == "concepts":
         value = tuple(map(name_key, value))
     elif name == "anchors":
-        value = tuple(f"{anchor.path}::{anchor.symbol or ''}" for anchor in value)
+        value = tuple(f"{anchor.path}::{anchor.symbol or ''}{excluded_text(anchor)}" for anchor in value)
     elif name == "links":
         value = tuple(f"{link.type} {link.to}" for link in value)
     return "\n".join(sorted(value)) if isinstance(value, tuple) else one_line(value or "")

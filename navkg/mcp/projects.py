@@ -74,7 +74,7 @@ def _is_within(root: str, roots: Sequence[str]) -> bool:
 
 def _located(typed: str, starts: Sequence[str]) -> str:
     """The absolute path, from the first start that has it or else its first folder."""
-    path = typed.partition("::")[0].replace("\0", "")
+    path = typed.partition("::")[0].replace("\0", "").removeprefix("!")
     having = (
         start for part in (path, path.partition("/")[0]) for start in starts if os.path.lexists(f"{start}/{part}")
     )
@@ -90,7 +90,8 @@ def _for(root: str, arguments: dict[str, Any], paths: dict[str, str], *, drop_ot
             if not is_inside(root, paths[typed]):
                 kept += [] if drop_others else [typed]
             elif paths[typed] != root or key != "anchors":
-                kept.append(os.path.relpath(paths[typed], root) + "".join(typed.partition("::")[1:]))
+                path = "!" * typed.startswith("!") + os.path.relpath(paths[typed], root)
+                kept.append(path + "".join(typed.partition("::")[1:]))
         return kept
 
     return arguments | {key: from_root(key) or None for key in _PATHS if arguments.get(key)}

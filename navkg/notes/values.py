@@ -115,6 +115,8 @@ def anchors_of(value: Any) -> tuple[Anchor, ...]:
             anchor = Anchor(path=path, symbol=text_of(item.get("symbol")), fingerprint=text_of(item.get("fingerprint")))
             keys = ("evidence", "names", "fix", "removed")
             lists: dict[str, Any] = {key: lines for key in keys if (lines := _lines_of(item.get(key)))}
+            if excluded := _lines_of(item.get("excluded")):
+                lists["excluded"] = tuple(with_slashes(pattern).removeprefix("./") for pattern in excluded)
             if copies := _lines_of(item.get("copies")):
                 lists["copies"] = tuple(int(number_of(count) or 0) for count in copies)
             anchors.append(anchor.replace(**lists, **({} if is_set(item.get("watch", True)) else {"watch": False})))
@@ -136,5 +138,6 @@ def anchor_values(anchor: Anchor) -> dict[str, Any]:
         "names": list(anchor.names) or None,
         "fix": list(anchor.fix) or None,
         "removed": list(anchor.removed) or None,
+        "excluded": list(anchor.excluded) or None,
         "watch": None if anchor.watch else False,
     }

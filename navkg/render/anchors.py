@@ -11,7 +11,7 @@ from navkg.anchors.evidence.picking import is_secret
 from navkg.base.secrets import withheld
 from navkg.base.text import shortened
 from navkg.context.formats import label, percent
-from navkg.model import Note, anchor_text
+from navkg.model import Note, anchor_text, excluded_text
 from navkg.render.notes import plural
 
 if TYPE_CHECKING:  # a capture prints its evidence, and has no use for these
@@ -42,7 +42,7 @@ def anchor_state(anchor: CheckedAnchor) -> str:
         CHANGED: f" changed{place and ', and moved' + place}",
         GONE: " is gone",
     }
-    return anchor_text(anchor) + wording[anchor.freshness]
+    return anchor_text(anchor) + excluded_text(anchor) + wording[anchor.freshness]
 
 
 def doubted_first(notes: Sequence[Verified]) -> list[Verified]:
@@ -118,7 +118,7 @@ def anchor_lines(note: Note) -> list[str]:
     for anchor in note.anchors:
         remark = " (no evidence, so any change doubts it)" if anchor.fingerprint and not anchor.evidence else ""
         remark = f" (fixed in {', '.join(anchor.fix)})" if anchor.fix else remark
-        lines.append(f"  {anchor_text(anchor)}{remark if anchor.watch else ' (not watched)'}")
+        lines.append(f"  {anchor_text(anchor)}{excluded_text(anchor)}{remark if anchor.watch else ' (not watched)'}")
         lines += [f"    | {line}" for line in anchor.evidence] + [f"    - {line}" for line in anchor.removed]
     return lines or ["  (no anchors)"]
 

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from navkg.base.text import shortened
 from navkg.context.formats import contradiction, described, doubt_marks, entity_of, label, name, percent, plain, title
-from navkg.model import EXCHANGE, FullNote, Hit, Neighbour, Note, anchor_text
+from navkg.model import EXCHANGE, FullNote, Hit, Neighbour, Note, anchor_text, excluded_text
 
 _GROUPS = {
     EXCHANGE: "FROM YOUR EARLIER CONVERSATIONS, NOT REVIEWED",
@@ -110,7 +110,7 @@ def full(note: FullNote) -> str:
         "created": note.created,
         "validated": note.last_validated if note.last_validated != note.created else None,
         "resolved": " ".join(filter(None, (note.resolved_date, note.resolved_reason))),
-        "anchors": ", ".join(anchor_text(anchor) for anchor in note.anchors),
+        "anchors": ", ".join(anchor_text(anchor) + excluded_text(anchor) for anchor in note.anchors),
         "evidence": f"\n{'':<13}".join(line for anchor in note.anchors for line in anchor.evidence),
         **{
             key: plain(value, ", ")

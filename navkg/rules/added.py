@@ -7,7 +7,6 @@ from operator import attrgetter
 
 from navkg.anchors.check import Checker
 from navkg.anchors.tree import Tree
-from navkg.base import globs
 from navkg.base.errors import GitError
 from navkg.base.stray_bytes import as_formerly_read
 from navkg.base.text import UNREADABLE
@@ -38,10 +37,10 @@ class Reach:
         from navkg.rules.departures import places_left_for
 
         try:
-            paths = places_left_for(self._checker.past, anchor.path, self.rule.note.path)
+            paths = places_left_for(self._checker.past, anchor, self.rule.note.path)
         except (OutOfTimeError, GitError):  # in a hook, or before the first commit
             return []
-        return [anchor.replace(path=path) for path in paths]
+        return [anchor.at(path) for path in paths]
 
     def _now(self, anchor: Anchor) -> Anchor | None:
         try:
@@ -68,7 +67,7 @@ class Reach:
         def has_line(path: str, symbol: str) -> bool:
             return any(first <= line.number <= last for first, last in tree.spans(path).get(symbol, ()))
 
-        in_file = (one for one in self._anchors if one.path == line.path or globs.matches(one.path, line.path))
+        in_file = (one for one in self._anchors if one.path == line.path or one.covers(line.path))
         return [one for one in in_file if not one.symbol or has_line(one.path, one.symbol)]
 
 

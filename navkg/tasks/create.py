@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 
-from navkg.anchors.evidence.attach import pin_with_evidence
+from navkg.write.personal import pinned
 from navkg.base import checks
 from navkg.base.dates import today
 from navkg.base.record import recast
@@ -49,7 +49,7 @@ def write_document(
     values = {"id": made.id, "title": title} if body else {}
     stated = {key: value for key, value in {**values, "concepts": list(concepts), "agent": agent}.items() if value}
     writer.rewrite(path, lambda text: set_values(set_body(text, body, path) if body else text, stated, path))
-    if anchors := pin_with_evidence(writer.project, targets, title, body, ()):
+    if anchors := pinned(writer.project, targets, title, body, (), watch=True):
         add_anchors(writer, writer.note_at(path), anchors)
     return recast(Created, writer.result(path))
 

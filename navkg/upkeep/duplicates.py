@@ -9,7 +9,6 @@ from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
-from navkg.base import globs
 from navkg.base.errors import NavkgError
 from navkg.base.text import with_lf
 from navkg.index import vectors
@@ -115,8 +114,8 @@ def _in_other_words(project: Project, gists: list[_Gist]) -> Iterator[tuple[Note
 
 def _are_comparable(one: Note, other: Note) -> bool:
     """Not if they are about different entities, agents or code, or a person has told them apart."""
-    paths = [(ours.path, theirs.path) for ours in one.anchors for theirs in other.anchors]
-    meet = not paths or any(a == b or globs.matches(a, b) or globs.matches(b, a) for a, b in paths)
+    paths = [(ours, theirs) for ours in one.anchors for theirs in other.anchors]
+    meet = not paths or any(a.path == b.path or a.covers(b.path) or b.covers(a.path) for a, b in paths)
     told_apart = any(link.type == DISTINCT and link.to in (one.id, other.id) for link in (*one.links, *other.links))
     return meet and not told_apart and (one.entity, one.agent) == (other.entity, other.agent)
 

@@ -17,7 +17,7 @@ from navkg.git.publishing import kept_private
 from navkg.history.events import Moment
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Entry, anchor_text
+from navkg.model import Anchor, Entry, anchor_text
 from navkg.project import Project
 from navkg.rules.check import Breach, on_branch
 from navkg.rules.in_force import Rule, rules_in_force
@@ -125,7 +125,7 @@ class Activity(Record):
     unavailable: str | None = None
 
 
-def blind_spots(root: str, anchored: Iterable[str], texts: Iterable[str]) -> Activity:
+def blind_spots(root: str, anchored: Iterable[Anchor], texts: Iterable[str]) -> Activity:
     """A folder is known if one of the paths that are `anchored`, or a path in one of the `texts`, lies in it, or if
     a folder or glob that is anchored covers a file that changed in it."""
     log = commits.changes_to(root, ["."], f"--max-count={_RECENT_COMMITS}")
@@ -138,15 +138,15 @@ def blind_spots(root: str, anchored: Iterable[str], texts: Iterable[str]) -> Act
             files.setdefault(_folder(path), set()).add(path)
         for folder in set(map(_folder, paths)) - {""}:
             dates.setdefault(folder, []).append(commit.date[:10])
-    patterns = set(anchored)
-    areas = [path for path in patterns if globs.is_glob(path) or os.path.isdir(os.path.join(root, path))]
-    known = {_folder(path) for path in patterns.difference(areas)}
+    anchors = set(anchored)
+    areas = [one for one in anchors if globs.is_glob(one.path) or os.path.isdir(os.path.join(root, one.path))]
+    known = {_folder(one.path) for one in anchors.difference(areas)}
     known.update(found[:-1].removeprefix("./") for text in texts if "/" in text for found in _PATH.findall(text))
     spots: list[BlindSpot] = []
     for folder in sorted(dates.keys() - known, key=lambda folder: (-len(dates[folder]), folder)):
         if len(dates[folder]) < _OFTEN or len(spots) == _MAX_FOLDERS:
             break
-        covered = any(globs.matches(area, path) for area in areas for path in files[folder])
+        covered = any(area.covers(path) for area in areas for path in files[folder])
         if not covered and os.path.isdir(os.path.join(root, folder)):
             count, last = len(dates[folder]), max(dates[folder])
             spots.append(BlindSpot(path=folder, commits=count, files=len(files[folder]), last=last))

@@ -59,7 +59,7 @@ def _git_data(root: str, notes: list[Entry], live: list[Entry], bodies: Mapping[
         lasting = [note for note in live if note.kind in ("memory", "sop", "system")]
         texts = (f"{note.summary}\n{bodies.get(note.path or '', '')}" for note in lasting)
         return GitData(
-            activity=blind_spots(root, (anchor.path for note in live for anchor in note.anchors), texts),
+            activity=blind_spots(root, (anchor for note in live for anchor in note.anchors), texts),
             timelines=timelines(root, (note.path for note in notes if note.path)),
             branch=line(root, "branch", "--show-current") or None,
             commit=head,

@@ -13,7 +13,7 @@ from navkg.base.text import shortened
 from navkg.context.formats import label, title
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Note, anchor_text
+from navkg.model import Note, anchor_text, excluded_text
 from navkg.render.diagram import Arrow, dot, dot_string, mermaid
 from navkg.view.plot_graph import TAGGED, PlotGraph, plot_graph, position_of
 
@@ -115,7 +115,7 @@ def _graphml(graph: PlotGraph) -> Iterator[str]:
         yield from (f'  <key id="{key}" for="{owner}" attr.name="{key}" attr.type="{keys[key]}"/>' for key in keys)
     yield '  <graph id="navkg" edgedefault="directed">'
     for node_id, node in zip(ids, graph.nodes, strict=True):
-        anchors = ", ".join(anchor_text(anchor) for anchor in node.anchors)
+        anchors = ", ".join(anchor_text(anchor) + excluded_text(anchor) for anchor in node.anchors)
         derived = {
             "label": (node.entity_label or node.id) if node.kind == "concept" else node.summary,
             "anchors": anchors,

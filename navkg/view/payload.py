@@ -136,7 +136,9 @@ class _Writer:
         if note.kind == "memory" and note.created is None and (moments := survey.past.timelines.get(note.path or "")):
             summary |= _given(created=not survey.past.shallow and moments[0].commit.date[:10])
         if note.anchors:
-            summary["anchors"] = [_given(path=anchor.path, symbol=anchor.symbol) for anchor in note.anchors]
+            summary["anchors"] = [
+                _given(path=one.path, symbol=one.symbol, excluded=list(one.excluded) or None) for one in note.anchors
+            ]
         if checked := survey.verified.get(note.id):
             for shown, anchor in zip(summary.get("anchors", ()), checked.anchors, strict=True):
                 shown |= _change(recast(ShownAnchor, anchor))

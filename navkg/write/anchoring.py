@@ -26,9 +26,18 @@ def add_anchors(writer: Writer, note: Entry, anchors: Sequence[Anchor]) -> str:
 
 
 def remove_anchors(writer: Writer, note: Entry, typed: Sequence[str]) -> str:
-    """A bare path removes the anchor on it or, if there is none, those on its symbols."""
-    unwanted = {anchor_text(anchor) for target in typed for anchor in _meant(writer, note, target)}
-    return _rewrite(writer, move_into_file(writer, note), lambda old: None if anchor_text(old) in unwanted else old)
+    """A bare path removes the anchor on it or, if there is none, those on its symbols. `!PATH` lifts an exclusion."""
+    stored = {pattern for anchor in note.anchors for pattern in anchor.excluded}
+    marked = (target for target in typed if target.startswith("!"))
+    lifted = {one: found for one in marked if (found := stored & {one[1:], writer.project.code.relative(one[1:])})}
+    unwanted = {anchor_text(one) for target in typed if target not in lifted for one in _meant(writer, note, target)}
+    stored = stored.difference(*lifted.values())
+
+    def kept(old: Anchor) -> Anchor | None:
+        excluded = tuple(pattern for pattern in old.excluded if pattern in stored)
+        return None if anchor_text(old) in unwanted else old.replace(excluded=excluded)
+
+    return _rewrite(writer, move_into_file(writer, note), kept)
 
 
 def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
@@ -37,7 +46,7 @@ def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
     def followed(anchor: Anchor) -> Anchor | None:
         freshness, now = checker.check(anchor)
         if now and freshness == CHANGED:
-            return anchor.replace(path=now.path, symbol=now.symbol)
+            return anchor.at(now.path).replace(symbol=now.symbol)
         return _at(anchor, now) if now and freshness == MOVED else anchor
 
     return _rewrite(writer, move_into_file(writer, note), followed)
@@ -63,7 +72,7 @@ def pin_again(writer: Writer, note: Entry, path: str) -> str:
 
 def _at(anchor: Anchor, now: Anchor) -> Anchor:
     """At its new place, with its evidence."""
-    return anchor.replace(path=now.path, symbol=now.symbol, fingerprint=now.fingerprint if anchor.watch else None)
+    return anchor.at(now.path).replace(symbol=now.symbol, fingerprint=now.fingerprint if anchor.watch else None)
 
 
 def _meant(writer: Writer, note: Entry, typed: str) -> list[Anchor]:

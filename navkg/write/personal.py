@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from navkg.anchors.evidence.attach import pin_with_evidence
+from navkg.anchors.excluding import split_excluded, with_excluded
 from navkg.base import files, globs
 from navkg.base.errors import InvalidInputError, NavkgError
 from navkg.base.text import with_slashes
 from navkg.git.worktree import in_repository
 from navkg.index.private import give_key, private_key
-from navkg.model import GLOBAL, PRIVATE, Anchor
+from navkg.model import GLOBAL, PRIVATE, Anchor, anchor_text
 from navkg.notes import layout
 from navkg.project import Project
 from navkg.project.identity import home, personal_home
@@ -62,8 +63,32 @@ def pinned(
     *,
     watch: bool,
     fixes: Sequence[str] = (),
+    present: Sequence[Anchor] = (),
 ) -> tuple[Anchor, ...]:
-    """Anchors for a note in `store`. Those of a global note only say where it applies, in any project."""
+    """Anchors for a note in `store`, and those of its `present` ones that a `!PATH` among the targets narrows."""
+    targets, typed = split_excluded(store.code, targets)
+    excluded = [
+        _from_any_root(store.code, one) if store.personal == GLOBAL else store.code.relative(one) for one in typed
+    ]
+    before = {anchor_text(anchor): anchor for anchor in present}
+    after = dict(before) if excluded else {}
+    for anchor in _pinned(store, targets, summary, body, evidence, watch=watch, fixes=fixes):
+        name = anchor_text(anchor)
+        after[name] = anchor.replace(excluded=before.get(name, anchor).excluded)
+    return with_excluded(list(after.values()), excluded)
+
+
+def _pinned(
+    store: Project,
+    targets: Sequence[str],
+    summary: str,
+    body: str,
+    evidence: Sequence[str],
+    *,
+    watch: bool,
+    fixes: Sequence[str],
+) -> tuple[Anchor, ...]:
+    """Those of a global note only say where it applies, in any project."""
     if store.personal != GLOBAL:
         return pin_with_evidence(store.code, targets, summary, body, evidence, watch=watch, fixes=fixes)
     # A glob need match nothing here.

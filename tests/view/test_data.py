@@ -1,6 +1,7 @@
 """What git adds to the view."""
 
 from navkg.history.events import timelines
+from navkg.model import Anchor
 from navkg.view.attention import blind_spots
 from tests.support import MEMORIES
 
@@ -16,7 +17,8 @@ def test_blind_spots_are_busy_folders_that_nothing_covers(repo):
         repo.write("top.py", str(number))
         repo.commit_all()
     repo.git("rm", "-rq", "gone")
-    anchored = ["pinned/other.py", "area", "gl*/*.py", "src/known/a.py"]
+    anchored = [Anchor(path=path) for path in ("pinned/other.py", "area", "gl*/*.py", "src/known/a.py")]
+    anchored.append(Anchor(path="s*", excluded=("src",)))
     found = blind_spots(str(repo.root), anchored, ["See `named/a.py`, not https://example.invalid/src/a.py"])
     assert [(spot.path, spot.commits, spot.files) for spot in found.folders] == [("src", 4, 1), ("named/below", 3, 1)]
     assert found.commits == 5

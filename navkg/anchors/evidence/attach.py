@@ -8,7 +8,7 @@ from navkg.anchors.evidence.lines import Line, tokens_of
 from navkg.anchors.evidence.picking import is_secret, pick, written
 from navkg.anchors.evidence.search import Search
 from navkg.anchors.pin import Pinner, line_range
-from navkg.base import globs, limits
+from navkg.base import limits
 from navkg.base.errors import InvalidInputError, NotFoundError, SecretError
 from navkg.base.text import shortened
 from navkg.git.publishing import kept_private
@@ -153,8 +153,8 @@ def _quoted_lines(search: Search, anchors: list[Anchor], given: str) -> tuple[st
     for anchor in anchors:
         if lines := search.text(anchor.path).quoted(given, search.region(anchor)):
             return anchor.path, lines
-    areas = [anchor.path for anchor in anchors if not anchor.fingerprint]
-    inside = (path for area in areas for path in search.files_with(given, area) if globs.matches(area, path))
+    areas = [anchor for anchor in anchors if not anchor.fingerprint]
+    inside = (path for area in areas for path in search.files_with(given, area.path) if area.covers(path))
     for path in (*(anchor.path for anchor in anchors), *inside):
         if lines := search.text(path).quoted(given, range(len(search.text(path).raw) + 1)):
             return path, lines

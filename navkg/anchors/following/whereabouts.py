@@ -59,7 +59,7 @@ def placed(note: Note, moves: Moves) -> Sequence[Anchor]:
         return note.anchors
     places = (moves.get((anchor.path, anchor.symbol, anchor.fingerprint)) for anchor in note.anchors)
     pairs = zip(note.anchors, places, strict=True)
-    return [anchor.replace(path=place[0], symbol=place[1]) if place else anchor for anchor, place in pairs]
+    return [anchor.at(place[0]).replace(symbol=place[1]) if place else anchor for anchor, place in pairs]
 
 
 class _Known:

@@ -31,6 +31,7 @@ const named = {
 
 const isDoubted = (note) => Boolean(note.doubted);
 const anchorName = (anchor) => (anchor.symbol ? `${anchor.path}::${anchor.symbol}` : anchor.path);
+const anchorScope = (anchor) => [anchorName(anchor), ...(anchor.excluded ?? [])].join(" !");
 const newestFirst = (a, b) => compare(b.created ?? "", a.created ?? "") || compare(a.id, b.id);
 const needsAPerson = (note) => Boolean(note.broken || note.doubted);
 const placeIn = (list, item) => (list.includes(item) ? list.indexOf(item) : list.length);

@@ -113,7 +113,7 @@ function anchorEntry(anchor) {
   const outdated = anchor.doubted || ["changed", "gone"].includes(anchor.freshness);
   return el(
     ".anchor",
-    el(".details", el("span.path", anchorName(anchor)), label && flag(outdated ? doubtTone(anchor) : usual, label)),
+    el(".details", el("span.path", anchorScope(anchor)), label && flag(outdated ? doubtTone(anchor) : usual, label)),
     now && el("p.muted", "Now at ", el("span.path", now)),
     evidence(anchor),
     el(

@@ -129,7 +129,7 @@ function constraintsCard() {
   const isScoped = (note) => note.anchors.length + note.concepts.length > 0;
   const scope = ({ anchors, concepts: tags }) =>
     anchors.length
-      ? el("span.path", anchors.map(anchorName).join(", "))
+      ? el("span.path", anchors.map(anchorScope).join(", "))
       : el("span", tags.map((tag) => tag.id).join(", ") || "whole project");
   const constraints = liveMemories.filter((note) => note.type === "constraint");
   return listCard(
