@@ -13,7 +13,9 @@ from navkg.notes.values import concepts_of, text_of
 from navkg.prose.sentences import sentences
 from navkg.write.capture import Draft
 
-_CATEGORY = re.compile(r"\[(?![ -~]\])([^\[\]()\n]{1,80})\][ \t]+(?=\S)")
+# A transcript's times, a diary's dates and a footnote's number stand in brackets too.
+_TIME = r"[^\[\]\n]{0,40}\d:\d\d|(?i:[^\w\]\n]|\d|(?<=\d) ?(?:[ap]m|min|[hms])){1,40}+\]"
+_CATEGORY = re.compile(rf"\[(?![ -~]\]|{_TIME})([^\[\]()\n]{{1,80}})\][ \t]+(?=\S)")
 _NAME = r"(?!(?i:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})(?![\w/-]))[^\W\d][\w/-]*"  # a colour's code is no tag
 _TAG = re.compile(rf"(?<!\S)#({_NAME})")
 _TAGS_AT_THE_END = re.compile(rf"(?: #{_NAME}){{1,20}}(?= \([^()]*\)$|$)")

@@ -6,6 +6,7 @@ from typing import Any
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.notes.markdown.document import plain
+from navkg.prose.sentences import sentences
 from navkg.write.capture import Draft
 
 IMPORTED_CONFIDENCE = 0.8
@@ -81,7 +82,9 @@ def summarised(context: str, markdown: str) -> str:
         return text
     start = text[:MAX_IMPORTED_SUMMARY]
     outside_code = re.sub(r"`[^`]*`?", lambda span: "`" * len(span[0]), start)
-    sentence_end = max(outside_code.rfind(". "), outside_code.rfind("。"))
+    outside_brackets = re.sub(r"\([^()]*\)?", lambda aside: "(" * len(aside[0]), outside_code)
+    *whole, _ = sentences(f"{outside_brackets}X")  # the last is cut short
+    sentence_end = outside_brackets.rfind(whole[-1]) + len(whole[-1]) - 1 if whole else -1
     if sentence_end > max(len(context), MAX_IMPORTED_SUMMARY // 3):
         return start[: sentence_end + 1]
     item_end = outside_code.rfind("; ")

@@ -12,14 +12,16 @@ from navkg.base.record import Record
 from navkg.importers import formats
 from navkg.importers.adr import records_folder
 from navkg.importers.candidate import Candidate, Skipped
-from navkg.importers.rules import speaks_for_its_folder
+from navkg.importers.rules import RULE_FOLDERS, speaks_for_its_folder
 from navkg.importers.sources import NEVER_ENTERED, read_files
 from navkg.project import Project, find_git_folder
 
 _COPIES = r"(?i:(?:.*[-_.])?(?:templates?|snapshots)_*)"
+_ON_REQUEST = re.compile(r"(?:^|/)\.(?:clinerules|ruler)/(?:workflows|hooks|skills|agents|commands)/")
+_YAML_RULE = re.compile(r"(?:^|/)\.continue/rules/.*\.ya?ml$")
 _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(
-    r".*?(?:\.(?:claude|cursor)/rules|\.clinerules|\.github/instructions|\.serena/memories|memory-bank|\.mulch/expertise)(?=/)"
+    rf".*?(?:{RULE_FOLDERS}|\.github/instructions|\.serena/memories|memory-bank|\.mulch/expertise)(?=/)"
 )
 
 
@@ -31,12 +33,14 @@ class Importable(Record):
 
 
 def project_sources(project: Project) -> tuple[dict[str, str], list[Skipped]]:
-    """The format of each file, by path from the root; and the samples. What git ignores is private, and left out."""
+    """The format of each file, by path from the root; and those skipped. What git ignores is private, and left out."""
     records = _adr_folder(project)
     found, samples = {}, []
     for path in sorted(WorkingTree(project).paths(), key=lambda path: (path.count("/"), path)):
         is_record = records and path.startswith(f"{records}/") and re.match(r"\d.*\.md$", posixpath.basename(path))
         format = "adr" if is_record else formats.by_place(path)
+        if _YAML_RULE.search(path):
+            samples.append(Skipped(where=path, reason="Continue's rules are read as markdown, and not as YAML"))
         if format in (None, "claude-memory") or _PERSONAL.search(path) or NEVER_ENTERED & set(path.split("/")):
             continue
         # docs/agents.md is a page about agents.
@@ -45,6 +49,8 @@ def project_sources(project: Project) -> tuple[dict[str, str], list[Skipped]]:
         absolute = os.path.join(project.root, path)
         if not is_record and _is_sample(path):
             samples.append(Skipped(where=path, reason="it lies among tests or samples; name it to import it"))
+        elif _ON_REQUEST.search(path):
+            samples.append(Skipped(where=path, reason="it is a workflow or a skill; name it to import it"))
         elif format and project.contains(absolute) and os.path.isfile(absolute):
             found[path] = format
     return found, samples

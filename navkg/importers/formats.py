@@ -29,8 +29,8 @@ _PLACES = {
     "copilot": r"copilot-instructions\.md|[^/]+\.instructions\.md",
     "serena": r"\.serena/memories/.{1,500}\.md",
     "cline": r"memory-bank/.{1,500}\.md",
-    "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:claude/rules|clinerules)/.{1,500}\.md"
-    r"|\.(?:cline|windsurf)rules",
+    "rules": r"(?:claude|agents|gemini)(?:\.\w+)?\.md|\.(?:cline|windsurf|continue|roo)rules|\.windsurf/rules"
+    rf"|(?:{rules.RULE_FOLDERS})/.{{1,500}}\.(?:mdc?|txt)",
     "adr": r"(?:adrs?|decisions|decision-records)/(?:[^/]{1,100}/){0,2}(?:adr[-_]?)?\d[^/]*\.md",
     "claude-memory": r"(?-i:MEMORY)\.md|projects/[^/]+/memory/.{1,500}\.md",
     "mcp-memory": r"memory\.jsonl",
@@ -55,7 +55,7 @@ def by_content(source: SourceFile) -> str | None:
     tests = {
         "cursor": source.name.lower().endswith(".mdc") or header.keys() & {"globs", "alwaysapply"},
         "copilot": "applyto" in header,
-        "rules": "paths" in header,
+        "rules": header.keys() & {"paths", "filematchpattern"},
         "basic-memory": basic_memory.looks_like_basic_memory(source),
         "claude-memory": (text_of(header.get("type")) or "").lower() in sections.CLAUDE_TYPES,
         "adr": adr.looks_like_adr(source),

@@ -1,29 +1,37 @@
-"""CLAUDE.md, AGENTS.md, and the rule files of Claude Code, Cursor, Copilot and Cline: a memory a rule."""
+"""CLAUDE.md, AGENTS.md, and the rule files of the coding agents: a memory a rule."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 
+from navkg.anchors.excluding import excluding
 from navkg.base.text import one_line, with_slashes
 from navkg.importers import sifting, signs, wording
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
+from navkg.importers.generated import generated_lines
 from navkg.importers.pieces import Piece, pieces_of
 from navkg.model import Anchor
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
 from navkg.notes.markdown.passages import block_digests, part_digest
-from navkg.notes.values import is_set
+from navkg.notes.values import is_set, text_of
 from navkg.prose.sentences import sentences
 from navkg.prose.word_classes import is_ban
 from navkg.write.capture import Draft
 
-_GLOB_KEYS = ("paths", "globs", "applyto")
+_GLOB_KEYS = ("paths", "globs", "applyto", "filematchpattern")
+_ALWAYS = {"inclusion": "always", "trigger": "always_on"}  # Kiro's and Windsurf's; their globs then don't count
+_FLOATING = re.compile(r"(?:^|/)\.(?:kiro|windsurf|devin|continue)/")  # there, `*.ts` matches in every folder
+RULE_FOLDERS = (
+    r"\.(?:claude|cursor|windsurf|devin|continue|cline|roo|kilocode|amazonq|augment|trae|agents?|rulesync)/rules"
+    r"|\.(?:kiro/steering|clinerules|ruler)"
+)
 _EVERYWHERE = ("", ".", "*", "**", "**/*", "**/**", "**/*.*", "null", "~")
 _RULES_FOLDER = re.compile(
-    r"(?:^|/)\.(?:(?:claude|cursor)/rules|github/instructions|clinerules)(?:/.*)?$|(?:^|/)\.(?:claude|cursor|gemini|codex)$",
-    re.S,
+    rf"(?:^|/)(?:(?:{RULE_FOLDERS}|\.github/instructions)(?:/.*)?|\.(?:claude|cursor|gemini|codex))$", re.S
 )
 _DIRECTORY_WIDE = ("claude.md", "agents.md", "agents.override.md", "gemini.md")
 _HEADING_RULE_WORDS = 3
+_GENERATED = "another tool generates it"
 
 
 def speaks_for_its_folder(path: str) -> bool:
@@ -37,11 +45,15 @@ def read_rules(source: SourceFile, *, bare_globs_float: bool = False) -> Iterato
     file = RuleFile(source)
     draft = Draft(summary="", type="pattern", anchors=_anchors(source, file.document, bare_globs_float))
     english = signs.is_english(source.text)
-    for section, pieces in file.sections():
+    generated = generated_lines(source.text)
+    foreign = {heading.text for heading in file.document.headings if heading.line in generated}
+    foreign -= {heading.text for heading in file.document.headings if heading.line not in generated}
+    for whole, pieces in file.sections():
+        section = whole.replace(trail=tuple(heading for heading in whole.trail if heading not in foreign))
         # A title such as "Coding rules for Shop" covers the whole file, descriptions too.
         title = (file.title,) if is_ban(file.title) or (not section.trail and file.is_one_section) else ()
         for piece, reason in zip(pieces, sifting.reasons(pieces, section.trail, title, english=english), strict=True):
-            yield file.entry(section, piece, draft).replace(left_out=reason)
+            yield file.entry(section, piece, draft).replace(left_out=_GENERATED if piece.line in generated else reason)
 
 
 class RuleFile:
@@ -96,19 +108,29 @@ def _anchors(source: SourceFile, document: Document, bare_globs_float: bool) -> 
     is_scoped = _RULES_FOLDER.search(folder) or speaks_for_its_folder(source.name)
     base = _RULES_FOLDER.sub("", folder) if is_scoped else ""
     typed = next((document.typed[key] for key in _GLOB_KEYS if key in document.typed), "")
-    globs = [] if is_set(document.header.get("alwaysapply")) else _globs(typed)
+    is_always = any((text_of(document.header.get(key)) or "").lower() == value for key, value in _ALWAYS.items())
+    globs = [] if is_always or is_set(document.header.get("alwaysapply")) else _globs(typed)
+    floats = bare_globs_float or _FLOATING.search(source.name)
+
+    def placed(glob: str) -> str:
+        return posixpath.join(base, f"**/{glob}" if floats and "/" not in glob and glob[0] == "*" else glob)
+
+    excluded = [placed(rest) for glob in globs if glob[:1] == "!" and (rest := glob[1:].removeprefix("./").strip("/"))]
+    globs = [glob for glob in globs if glob[:1] != "!"]
     if not globs or any(glob in _EVERYWHERE for glob in globs):
-        return (Anchor(path=base),) if base else ()
-    floated = (f"**/{glob}" if bare_globs_float and "/" not in glob and glob[0] == "*" else glob for glob in globs)
-    return tuple(Anchor(path=posixpath.join(base, glob)) for glob in dict.fromkeys(floated))
+        paths = [base or "."] if base or excluded else []
+    else:
+        paths = list(dict.fromkeys(map(placed, globs)))
+    return tuple(excluding(Anchor(path=path), excluded) for path in paths)
 
 
 def _globs(typed: str) -> list[str]:
     """Read from the text, since an unquoted `*.ts` is not YAML."""
     text = re.sub(r"(?m)(?:^|[ \t])#.*|^[ \t]*-[ \t]+", "", typed).strip()
     text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-    parts = (part.strip(" \t\"'") for part in re.findall(r"(?:\{[^{}\n]*\}|[^,\n])+", text))
+    text = re.sub(r"@?\(([\w.-]++(?:\|[\w.-]++)++)\)", lambda choice: "{" + choice[1].replace("|", ",") + "}", text)
+    parts = (part.strip(" \t\"'") for part in re.findall(r"(?:\{[^{}\n]*\}|[^,|\n])+", text))
     # Brackets and parentheses match themselves here, so their escapes go. Any other backslash is Windows' slash.
     unescaped = (re.sub(r"\\{1,2}([\[(])([^\\/]*)\\{1,2}([\])])", r"\1\2\3", part) for part in parts)
     globs = (with_slashes(part).removeprefix("./").strip("/") for part in unescaped if part)
-    return [glob for glob in globs if not glob.startswith("!") and ".." not in glob.split("/")]
+    return [glob for glob in globs if ".." not in glob.removeprefix("!").split("/")]

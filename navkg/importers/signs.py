@@ -31,6 +31,8 @@ _BINDING = re.compile(
     r"|(?:is|are) (?:\w+ly |not )?(?:required|mandatory|forbidden|banned|prohibited|allowed|permitted)"
     r"|instead of|we use|belongs? in|go(?:es)? (?:in|into|through|under))\b"
     r"|^\W*(?:prioriti[sz]e|important|critical|warning|caution|gotcha|rule|mandatory|required|forbidden)\W*:"
+    r"|\b(?:may|(?:you|we) can)\b[^.]{0,80}\b(?:only|unless|provided)\b"
+    r"|\b(?:if|when|unless|until|once) (?:all|both|each|one|any) of (?:these|the following)\b"
     r"|[❌🚫⛔⚠]|(?-i:, NOT\b)"
 )
 _CONVENTION = re.compile(

@@ -181,7 +181,7 @@ class _Listing:
                 self._add_included(_plain(pattern))
         for pattern in patterns:
             if pattern.startswith("!"):
-                for path in _matching(_plain(pattern[1:]), self.found):
+                for path in matching(pattern[1:], self.found):
                     del self.found[path]
         self.found = own | self.found
 
@@ -204,7 +204,7 @@ class _Listing:
 
         found, declined, self.found, self.declined = self.found, self.declined, {}, {}
         self._walk(start, enter)
-        self.found = found | {path: self.found[path] for path in _matching(pattern, self.found)}
+        self.found = found | {path: self.found[path] for path in matching(pattern, self.found)}
         self.declined = declined | {
             path: reason
             for path, reason in self.declined.items()
@@ -216,8 +216,9 @@ def _plain(pattern: str) -> str:
     return with_slashes(pattern).removeprefix("./").strip("/")
 
 
-def _matching(pattern: str, paths: Iterable[str]) -> list[str]:
+def matching(pattern: str, paths: Iterable[str]) -> list[str]:
     """The forms that `init` writes need no glob, whose matching would be most of a scan."""
+    pattern = _plain(pattern)
     folder, _, name = pattern.rpartition("/")
     if pattern.isascii() and not globs.is_glob(pattern):
         return [path for path in paths if pattern in ("", ".", path) or path.startswith(f"{pattern}/")]

@@ -44,6 +44,17 @@ def find_documents(project: Project) -> tuple[Documents, ...]:
     return tuple(sorted(found, key=lambda group: (names.KINDS.index(group.kind), -group.files, group.glob)))
 
 
+def found_beside_included(project: Project, included: Iterable[str]) -> dict[str, list[str]]:
+    """The paths of those that are found in or just below a folder with an `included` document, by their glob."""
+    folders, survey = set(map(posixpath.dirname, included)), _Survey(project)
+    found: dict[str, list[str]] = {}
+    for glob, kind in _merged(survey.choose()).items():
+        for path in survey.sifted(glob, kind, warn=False)[0]:
+            if (folder := posixpath.dirname(path)) in folders or posixpath.dirname(folder) in folders - {""}:
+                found.setdefault(glob, []).append(path)
+    return found
+
+
 def is_decided(project: Project, path: str) -> bool:
     """Whether the settings include or exclude it already."""
     return any(globs.matches(pattern.removeprefix("!"), path) for pattern in project.config.include)
@@ -71,7 +82,7 @@ class _Survey:
     def choose(self) -> dict[str, str]:
         """The kind of each glob. The surest signs come first, and what they cover is not chosen again."""
         folders = sorted(
-            (folder for folder in self._inside if folder.count("/") < _MAX_DEPTH and "/." not in f"/{folder}"),
+            (folder for folder in self._inside if folder.count("/") < _MAX_DEPTH),
             key=lambda folder: (folder.count("/"), folder),
         )
         records = posixpath.normpath(contents.text_of(self._project, ".adr-dir").strip())
@@ -80,6 +91,7 @@ class _Survey:
             if kind and kind != names.GUIDES and self._inside[folder] and self._is_prose(folder):
                 self._chosen[f"{folder}/**"] = kind
                 self._covered.update(self._inside[folder])
+        folders = [folder for folder in folders if not _is_hidden(folder)]  # the rest of those is tools' own
         for folder in folders:
             if not names.is_passing(folder) and self._is_prose(folder) and (kind := self._shown_kind(folder)):
                 self._add(f"{folder}/*.md" if self._is_mixed(folder) else f"{folder}/**", kind)
@@ -93,10 +105,16 @@ class _Survey:
         for path in sorted(self._wanted):
             if (kind := names.file_kind(path)) and self._is_prominent(path, kind):
                 self._add(path, kind)
+        self._add_shelves()
         return self._chosen
 
     def checked(self, glob: str, kind: str) -> Documents | None:
         """Less what is not the project's knowledge or would fail `health`. None if that leaves nothing new."""
+        files, excluded = self.sifted(glob, kind)
+        return Documents(kind=kind, glob=glob, files=len(files), excluded=excluded) if files else None
+
+    def sifted(self, glob: str, kind: str, *, warn: bool = True) -> tuple[list[str], tuple[str, ...]]:
+        """The files that are new and wanted, and what to exclude."""
         start = globs.fixed_folder(glob)
         ignored = worktree.ignored_files(self._project.root, [start]) if "*" in glob else set()
         matched = [
@@ -105,7 +123,7 @@ class _Survey:
             if path.startswith(start) and globs.matches(glob, path) and "/." not in path[len(start) :]
             if not is_decided(self._project, path)
         ]
-        excluded, files = [], 0
+        excluded, files = [], []
         for path in with_progress(self._project, f"Looking at {glob}", matched):
             if not os.path.isfile(os.path.join(self._project.root, path)):
                 continue
@@ -114,11 +132,12 @@ class _Survey:
             if not is_wanted or contents.is_generated(contents.text_of(self._project, path)):
                 excluded.append(self._widest_unwanted(path, start))
             elif flaw := contents.flaw(self._project, path):
-                self._project.warn(f"{path} is left out: {flaw}")
+                if warn:
+                    self._project.warn(f"{path} is left out: {flaw}")
                 excluded.append(path)
             else:
-                files += 1
-        return Documents(kind=kind, glob=glob, files=files, excluded=tuple(dict.fromkeys(excluded))) if files else None
+                files.append(path)
+        return files, tuple(dict.fromkeys(excluded))
 
     def _may_be_wanted(self, path: str) -> bool:
         absolute = os.path.join(self._project.root, path)
@@ -185,6 +204,21 @@ class _Survey:
                 elif path in self._inside and self._is_small_shelf(path):
                     self._add(f"{path}/**", names.GUIDES)
 
+    def _add_shelves(self) -> None:
+        """A folder of documents in place of its files that are chosen, or included, one by one."""
+        single: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(self._wanted & {*self._chosen, *self._project.config.include}):
+            single[posixpath.dirname(path)].append(path)
+        for folder, paths in single.items():
+            if not folder or posixpath.basename(folder)[0] == "." or names.is_passing(folder) or self._in_site(folder):
+                continue
+            own = [path for path in self._inside[folder] if posixpath.dirname(path) == folder]
+            is_shelf = len(self._inside[folder]) * 3 > self._sizes[folder] * 2 and not all(map(names.is_index, own))
+            if is_shelf and len(own) <= max(_SMALL_SITE, len(paths) * 3):
+                kinds = Counter(self._chosen.pop(path, names.GUIDES) for path in paths)
+                self._chosen.setdefault(f"{folder}/*.md", kinds.most_common(1)[0][0])
+                self._covered.update(own)
+
     def _is_small_shelf(self, folder: str) -> bool:
         """A folder of documents, and not of code, prompts or work under way."""
         is_other = any(test(folder) for test in (names.is_prompts, names.is_docs, names.is_passing, self._in_site))
@@ -198,7 +232,7 @@ class _Survey:
             return names.is_docs(folder) and "contribut" in path.lower()
         if folder in ("", ".github") or (names.is_docs(folder) and "/" not in folder):
             return True
-        return names.is_telling(path) and path.count("/") <= 2 and "/." not in f"/{path}"
+        return names.is_telling(path) and path.count("/") <= 2 and (kind == names.LESSONS or not _is_hidden(path))
 
     def _add(self, glob: str, kind: str) -> None:
         folder = globs.fixed_folder(glob)
@@ -206,6 +240,10 @@ class _Survey:
         if set(paths) - self._covered:
             self._chosen[glob] = kind
             self._covered.update(paths)
+
+
+def _is_hidden(path: str) -> bool:
+    return "/." in f"/{path}"
 
 
 def _folders(path: str) -> Iterator[str]:
@@ -224,4 +262,4 @@ def _merged(chosen: dict[str, str]) -> dict[str, str]:
 def _shape(glob: str) -> Iterable[str]:
     top, *rest = glob.split("/")
     is_in_package = len(rest) > 1 and not rest[1].startswith("*") and not names.is_docs(top)
-    return ["/".join([top, "*", *rest[1:]])] if is_in_package else []
+    return ["/".join([top, "*", *rest[1:]])] if is_in_package and not _is_hidden(glob) else []  # `*` skips those

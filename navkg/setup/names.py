@@ -8,7 +8,8 @@ LESSONS, DECISIONS, RUNBOOKS, GUIDES = KINDS = ("lessons", "decisions", "runbook
 
 # These mean the same wherever they are, in a product's site too.
 _PLAIN_FOLDERS = {
-    LESSONS: "lessons|lessons-learn(?:ed|t)|learnings|post-?mortems?|incident-reports|gotchas|pitfalls",
+    LESSONS: "lessons|lessons-learn(?:ed|t)|learnings|post-?mortems?|incident-reports|gotchas|pitfalls"
+    r"|\.jules",
     DECISIONS: "adrs?|decisions|decision-(?:records|log)|(?:architectur(?:e|al)|design)-decisions?(?:-records)?",
     RUNBOOKS: "run-?books?|sops",
     GUIDES: "(?:agent|ai|dev|internal|contributor)-?docs",
@@ -23,19 +24,20 @@ _DOCS_FOLDERS = {
 # In a site, these are for those who work on the product, and not for those who use it.
 _MAKERS_FOLDERS = "internals?|architecture|design|conventions|contribut(?:e|ing|ors?)|dev|development|engineering"
 _FILES = {
-    LESSONS: "lessons|learnings|gotchas|pitfalls|troubleshooting|known-issues|post-?mortem",
+    LESSONS: "lessons|learnings|gotchas|pitfalls|napkin|mistakes|troubleshooting|known-issues|post-?mortem",
     DECISIONS: "decisions|decision-log",
     RUNBOOKS: "runbook|playbook|releasing|release-(?:process|procedure)|deploy(?:ing|ment)?|operations",
     GUIDES: "contribut(?:e|ing)|architecture|develop(?:ment|ers?|ing)|hacking|conventions|style-?guide|style|design"
     "|testing|internals|debugging|building|guidelines|standards|guide",
 }
 _NOT_OURS = "-?templates?|translated-docs|versioned-docs|-?archived?|old|deprecated|(?:issue|pull-request)-template"
+_IMPORTED = r"\.(?:clinerules|ruler|serena)"
 # The same, except among lessons, decisions and runbooks, where such a folder is a subject.
 _NOT_GUIDES = (
     "external|deps|-?build|out|target|gen|coverage|snapshots|i18n|l10n|locales?"
     "|translations?|changelogs?|changes|release-notes|releases|licen[cs]es?|skills"
 )
-_PROMPTS = "agents|commands|prompts|rules|workflows"  # in a tool's hidden folder
+_PROMPTS = "agents|commands|prompts|rules|steering|workflows"  # in a tool's hidden folder
 # Work that passes, and what is written for the public.
 _PASSING = "plans?|brainstorms?|drafts?|todos?|tasks|research|(?:test-)?reports|sessions|logs|handoffs?|blog|posts|news"
 _LANGUAGES = (
@@ -61,7 +63,8 @@ def folder_kind(folder: str, *, in_site: bool) -> str | None:
     *above, name = _parts(folder)
     if kind := _kind(_PLAIN_FOLDERS, name):
         return kind
-    if above and not any(paths.is_folder_of(part, paths.DOCS) for part in above[-2:]):
+    is_in_tools_folder = len(above) == 1 and above[0].startswith(".")
+    if above and not (is_in_tools_folder or any(paths.is_folder_of(part, paths.DOCS) for part in above[-2:])):
         return None
     if re.fullmatch(_MAKERS_FOLDERS, name):
         return GUIDES
@@ -94,7 +97,7 @@ def is_unwanted_folder(folder: str) -> bool:
         return True
     has_subjects, above = False, ""
     for name, part in zip(folder.split("/"), _parts(folder), strict=True):
-        if re.fullmatch(f"{_NOT_OURS}|{_LANGUAGE}", part):
+        if re.fullmatch(f"{_NOT_OURS}|{_IMPORTED}|{_LANGUAGE}", part):
             return True
         not_guides = f"{_NOT_GUIDES}|{_PROMPTS}" if above[:1] == "." else _NOT_GUIDES
         is_test_or_sample = paths.is_folder_of(name, paths.TESTS, paths.SAMPLES)
@@ -120,7 +123,8 @@ def is_prompts(folder: str) -> bool:
 
 def is_telling(path: str) -> bool:
     """Whether a file's name means the same outside the documents' folders."""
-    return _parts(path)[-1].startswith(("lessons", "learnings", "gotchas", "pitfalls", "runbook", "architecture"))
+    telling = ("lessons", "learnings", "gotchas", "pitfalls", "napkin", "mistakes", "runbook", "architecture")
+    return _parts(path)[-1].startswith(telling)
 
 
 def _parts(path: str) -> list[str]:
@@ -128,4 +132,4 @@ def _parts(path: str) -> list[str]:
 
 
 def _kind(names: dict[str, str], name: str) -> str | None:
-    return next((kind for kind, words in names.items() if re.fullmatch(words, name)), None)
+    return next((kind for kind, words in names.items() if re.fullmatch(rf"\.?(?:{words})", name)), None)

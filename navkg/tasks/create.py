@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Sequence
 
-from navkg.write.personal import pinned
 from navkg.base import checks
 from navkg.base.dates import today
 from navkg.base.record import recast
@@ -19,6 +18,7 @@ from navkg.notes.frontmatter.write import scalar, set_body, set_values
 from navkg.notes.parse import parse_note
 from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
+from navkg.write.personal import pinned
 from navkg.write.writer import Writer
 
 DOCUMENT_KINDS = ("task", "sop", "system", "marker")

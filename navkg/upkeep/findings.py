@@ -9,11 +9,13 @@ from operator import attrgetter
 
 from navkg.anchors.evidence.private import private_evidence
 from navkg.anchors.freshness import with_freshness
+from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import edit_command, quoted
 from navkg.base.record import Record
 from navkg.base.secrets import holds_secret, secrets_in_bytes, withheld
 from navkg.base.text import with_lf
+from navkg.config import CONFIG_PATH
 from navkg.context.overflow import overflows
 from navkg.git.publishing import kept_private
 from navkg.graph import defects
@@ -21,15 +23,16 @@ from navkg.graph.current import Drift
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.links import Targets
-from navkg.model import Entry, Note, anchor_text, watched_source
+from navkg.model import Entry, Note, anchor_text, excluded_text, watched_source
 from navkg.notes import graphfile, layout
 from navkg.notes.graphfile import Graph
 from navkg.notes.layout import GRAPH_PATH
 from navkg.notes.parse import STRAY_BYTES, conflict_line
-from navkg.notes.scan import passed_over
+from navkg.notes.scan import matching, passed_over
 from navkg.notes.specgraph import MAX_BYTES
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
+from navkg.setup.find import found_beside_included
 from navkg.upkeep.duplicates import alike
 from navkg.write.concepts import meaning
 from navkg.write.confidence import LOW_CONFIDENCE
@@ -87,6 +90,24 @@ def in_files(notes: list[Entry]) -> Iterator[Finding]:
 def in_scan(project: Project) -> Iterator[Finding]:
     for path, reason in sorted(passed_over(project).items()):
         yield about(Entry(id=path, path=path), WARNING, "passed-over", f"this is not read: {reason}").replace(id=None)
+
+
+def in_include(project: Project, notes: list[Entry]) -> Iterator[Finding]:
+    """What `include` names and doesn't find, and what has appeared beside the documents that it does find."""
+    patterns = [pattern for pattern in project.config.include if not pattern.startswith("!")]
+    paths, included = sorted({note.path for note in notes if note.path}), set()
+    for pattern in patterns:
+        included.update(found := matching(pattern, paths))
+        if not found:
+            message = f"`include` has {pattern}, which matches no document"
+            fix = f"{edit_command(CONFIG_PATH)}, or navkg init --include-found"
+            yield Finding(severity=WARNING, code="empty-include", message=message, path=CONFIG_PATH, fix=fix)
+    for first, *others in found_beside_included(project, included).values() if included else ():
+        message = "this lies beside included documents, and is not indexed" + f"; nor are {len(others):,} more" * bool(
+            others
+        )
+        fix = f"navkg init --include-found, or add !{first} to `include`"
+        yield Finding(severity=ADVISORY, code="not-included", message=message, path=first, fix=fix)
 
 
 def in_resolutions(project: Project, notes: list[Entry]) -> Iterator[Finding]:
@@ -213,8 +234,24 @@ def _dead_links(notes: list[Entry]) -> Iterator[Finding]:
 
 def in_code(cache: Cache, memories: list[Entry]) -> Iterator[Finding]:
     """Doubt alone is no defect."""
+    tree = WorkingTree(cache.project)
+    applies = memoized(lambda anchor: any(map(anchor.covers, tree.paths())) or tree.is_out_of_reach(anchor.path))
     for note in with_freshness(cache, [note for note in memories if not note.resolved]):
-        if note.doubted:
+        is_emptied = note.freshness == "fresh" and all(one.excluded and not applies(one) for one in note.anchors)
+        is_unmatched = note.freshness == "gone" and not any(one.fingerprint or applies(one) for one in note.anchors)
+        if note.anchors and (is_emptied or (is_unmatched and (watched_source(note) or not note.doubted))):
+            scope = ", ".join(anchor_text(anchor) + excluded_text(anchor) for anchor in note.anchors)
+            fix = f"navkg anchor add {quoted(note.id)} PATH, or navkg resolve {quoted(note.id)}"
+            if source := watched_source(note):
+                fix = f"{edit_command(source)}, then navkg import {quoted(source)}"
+            yield about(note, WARNING, "never-applies", f"{note.id} applies to no file: none matches {scope}", fix)
+        elif marked := [one.path for one in note.anchors if one.path[:1] == "!" and not applies(one)]:
+            message = f"the anchor {marked[0]} is read as a name, and excludes nothing"
+            both = f"{quoted(note.id)} {quoted(marked[0])}"
+            yield about(
+                note, WARNING, "never-applies", message, f"navkg anchor remove {both} && navkg anchor add {both}"
+            )
+        elif note.doubted:
             fix = f"navkg confirm {quoted(note.id)}" if note.freshness != "gone" else f"navkg verify {quoted(note.id)}"
             if (source := watched_source(note)) and f"{source} no longer" in str(note.reason):
                 fix = f"navkg import {quoted(source)}, {fix}"

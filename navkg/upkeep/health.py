@@ -85,7 +85,7 @@ def health(cache: Cache) -> Health:
     memories = [note for note in notes if note.kind == "memory"]
     findings += [*find.in_files(notes), *find.secrets_in(project, notes, old), *find.in_meaning(cache, notes)]
     findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
-    findings += [*find.in_code(cache, memories), *find.in_evidence(project, notes)]
+    findings += [*find.in_code(cache, memories), *find.in_evidence(project, notes), *find.in_include(project, notes)]
     trusted = (note for note in memories if (note.confidence or 0) >= HIGH_CONFIDENCE)
     counts = Counter(finding.code for finding in findings)
     failing = {finding.code for finding in findings if finding.severity == DEFECT}

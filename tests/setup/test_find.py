@@ -182,3 +182,37 @@ def test_tagged_lessons_leave_a_tracked_graph_and_the_vocabulary_alone(fresh):
 
 def test_it_needs_no_git(tmp_path):
     assert having(Repo(tmp_path), "docs/adr/0001-queue.md").kb.init().notes == 1
+
+
+def test_hidden_lessons_are_found_and_the_rest_of_a_tools_folder_is_not(fresh):
+    lessons = [
+        ".learnings/ERRORS.md",
+        ".claude/napkin.md",
+        ".claude/lessons/a.md",
+        ".jules/bolt.md",
+        ".agents/solutions/a.md",
+    ]
+    lessons += [f"apps/{name}/.learnings/LEARNINGS.md" for name in "abc"]
+    having(fresh, *lessons, ".claude/commands/lessons.md", ".claude/plan.md", ".kiro/steering/lessons.md")
+    having(fresh, ".clinerules/gotchas.md").kb.init()
+    assert indexed(fresh) == set(lessons)
+
+
+def test_a_folder_of_guides_that_are_named_one_by_one_is_included_as_a_folder(fresh):
+    having(fresh, "rules/billing.md", "rules/search.md", "src/notes.md", "src/a.py", "src/b.py")
+    fresh.write("AGENTS.md", "Read rules/billing.md, rules/search.md and src/notes.md")
+    fresh.kb.init()
+    assert sorted(include(fresh)) == ["rules/*.md", "src/notes.md"]
+    assert not fresh.kb.init().offered
+
+
+def test_health_names_an_empty_include_and_what_has_appeared_beside_included_documents(repo):
+    def found():
+        return [(one.code, one.path) for one in repo.kb.upkeep.health().findings if "include" in one.code]
+
+    having(repo, "rules/billing.md", "docs/declined.md").configure(include=["rules/billing.md", "manual/**"])
+    assert found() == [("empty-include", SETTINGS)]
+    having(repo, "rules/vouchers.md").configure(include=["rules/billing.md"])
+    assert found() == [("not-included", "rules/vouchers.md")]
+    repo.run("init", "--include-found")
+    assert found() == [] and "rules/vouchers.md" in indexed(repo)
