@@ -17,7 +17,7 @@ from navkg.importers.sources import NEVER_ENTERED, read_files
 from navkg.project import Project, find_git_folder
 
 _COPIES = r"(?i:(?:.*[-_.])?(?:templates?|snapshots)_*)"
-_ON_REQUEST = re.compile(r"(?:^|/)\.(?:clinerules|ruler)/(?:workflows|hooks|skills|agents|commands)/")
+_ON_REQUEST = re.compile(r"(?:^|/)\.(?:clinerules|ruler)/(?:workflows|hooks|agents|commands)/|(?:^|/)\.[^/]+/skills/")
 _YAML_RULE = re.compile(r"(?:^|/)\.continue/rules/.*\.ya?ml$")
 _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(

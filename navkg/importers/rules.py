@@ -48,6 +48,7 @@ def read_rules(source: SourceFile, *, bare_globs_float: bool = False) -> Iterato
     generated = generated_lines(source.text)
     foreign = {heading.text for heading in file.document.headings if heading.line in generated}
     foreign -= {heading.text for heading in file.document.headings if heading.line not in generated}
+    foreign.add(source.file_name)  # as a heading, it says nothing of the rules below
     for whole, pieces in file.sections():
         section = whole.replace(trail=tuple(heading for heading in whole.trail if heading not in foreign))
         # A title such as "Coding rules for Shop" covers the whole file, descriptions too.

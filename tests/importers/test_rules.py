@@ -168,6 +168,7 @@ def test_a_time_is_no_category_of_an_observation(stamp):
 def test_each_hosts_rule_folder_is_offered_and_what_is_no_rule_is_named(repo):
     folders = [".cline/rules", ".clinerules", ".continue/rules", ".kiro/steering", ".ruler", ".windsurf/rules"]
     others = [".clinerules/workflows/ship.md", ".continue/rules/old.yaml", ".ruler/skills/a/SKILL.md"]
+    others.insert(0, ".agents/skills/react/AGENTS.md")
     for path in (*(f"{folder}/a.md" for folder in folders), *others):
         repo.write(path, f"- Never edit {path}\n")
     assert sorted(one.path for one in repo.kb.imports.available()) == folders
