@@ -13,7 +13,7 @@ from navkg.conversations.prompts import without_addresses
 from navkg.conversations.rulings import all_sentences, question_before
 from navkg.conversations.turns import Turn
 from navkg.inbox.proposal import digest, id_for
-from navkg.inbox.redact import redacted
+from navkg.inbox.redact import WITHHELD, passwords_in, redacted
 from navkg.index.exchanges import AGENT, USER, Exchange
 from navkg.notes.markdown import without_code
 from navkg.prose.tokens import estimate_tokens
@@ -124,6 +124,7 @@ def exchange_of(matter: Matter, conversation: str, folders: Sequence[str], unkno
     if not ruled:
         return None
     turns = [turn for turn, weight in weighed if weight >= rulings.KEPT or rulings.statements(turn.words)]
+    _withhold_echoes([*matter.leading[-_LEADING_TURNS:], *(turn for turn, _ in matter.turns)])
     best, weight = max(ruled, key=lambda pair: pair[1])
     first = matter.turns[0][0]
     leading = [turn for turn in matter.leading[-_LEADING_TURNS:] if turn.words and _leads_to(turn, first)]
@@ -149,6 +150,14 @@ def exchange_of(matter: Matter, conversation: str, folders: Sequence[str], unkno
         answered=_commonest_terms([*leading, *turns]),
         files=list(dict.fromkeys(filter(None, (_inside(path, folders) for path in edited))))[:_MOST_FILES],
     )
+
+
+def _withhold_echoes(turns: Sequence[Turn]) -> None:
+    """A password that one turn gives, or is, goes from them all."""
+    for password in passwords_in((turn.before, turn.words) for turn in turns):
+        for turn in turns:
+            texts = (turn.words, turn.before, turn.first_reply, turn.reply)
+            turn.words, turn.before, turn.first_reply, turn.reply = (text.replace(password, WITHHELD) for text in texts)
 
 
 def _leads_to(turn: Turn, first: Turn) -> bool:

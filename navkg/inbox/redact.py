@@ -4,7 +4,8 @@ A command by itself goes through `masks.py`, which keeps only what is known to b
 """
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 
 from navkg.base.secrets import find_secrets
 
@@ -32,6 +33,7 @@ _CUE = (
     r"|kennwort|mot de passe|contraseña|senha|wachtwoord|has[łl]o\b|heslo|lösenord"
     r"|salasana|şifre|парол|密[码碼]|パスワード|비밀번호"
 )
+_ASKED = r"(?i)\b(?:what|send|give|tell|paste|enter|need|provide)\b[^.?!]{0,60}pass(?:word|phrase)[^.?!]{0,60}\W{0,9}$"
 _CUE_REACH = 60
 # Digits that stand for letters or lie scattered, a sign among letters and digits, or a word with a year and a bang.
 _MADE_UP = (
@@ -130,15 +132,31 @@ def redacted(text: str) -> str:
     """A line that holds a known kind of secret goes whole, since where one ends is not always known."""
     if "PRIVATE KEY" in text:
         text = re.sub(r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*", WITHHELD, text)
+    text = _without_values(text)
+    if find_secrets(text):
+        text = "\n".join(WITHHELD if find_secrets(line) else line for line in text.split("\n"))
+    return WITHHELD if find_secrets(text) else text  # it spans lines
+
+
+def passwords_in(said: Iterable[tuple[str, str]]) -> set[str]:
+    """Those in the answers of these pairs of a question and an answer. Another text may repeat them bare."""
+    found: set[str] = set()
+    for question, answer in said:
+        if re.search(_ASKED, question[-200:]) and len(answer.split()) == 1:
+            answer = f"password={answer.strip()}"
+        words, left = (Counter(re.findall(_WORD, text)) for text in (answer, _without_values(answer)))
+        found.update(word.strip("*.?!-") for word in words - left)
+    return {word for word in found if len(word) > 5 and not _is_state(word)}
+
+
+def _without_values(text: str) -> str:
     lower = f" {text.lower()}"
     for signs, before, after, is_secret in _FORMS:
         if any(sign in lower for sign in signs):
             text = _without(text, before + ("" if "<value>" in before else _VALUE) + after, is_secret)
     if any(map(str.isdigit, text)):
         text = re.sub(_WORD, _unless_harmless, text)
-    if find_secrets(text):
-        text = "\n".join(WITHHELD if find_secrets(line) else line for line in text.split("\n"))
-    return WITHHELD if find_secrets(text) else text  # it spans lines
+    return text
 
 
 def _unless_harmless(found: re.Match[str]) -> str:

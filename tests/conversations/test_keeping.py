@@ -186,6 +186,19 @@ def test_no_secret_is_kept_from_either_side_or_from_a_prompt_alone(repo):
     assert not any(secret in stored_bytes(repo).lower() for secret in (b"sw0rdfish", b"a1b2a1b2", b"tr0ub4dor"))
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is the password of the ledger?", "swordfish"),
+        ("Which ledger?", "The live one, the password is swordfish."),
+    ],
+)
+def test_a_password_is_not_kept_as_a_bare_answer_or_as_the_agents_echo(repo, question, answer):
+    talk = begun(repo).user("no, never export from the staging ledger").agent(question).user(answer)
+    talk.agent("Connected to the ledger with swordfish, and the export is never from staging.").learned()
+    assert kept(repo) and b"swordfish" not in stored_bytes(repo)
+
+
 @pytest.mark.parametrize("setting", ["remember_conversations", "auto_capture_corrections"])
 def test_either_setting_turns_it_all_off(repo, setting):
     rounding(repo).learned()
