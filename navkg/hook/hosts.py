@@ -143,7 +143,7 @@ def read_payload() -> dict[str, Any]:
     if not data.strip():
         return {}
     try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        payload = json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise InvalidInputError(f"standard input is not JSON: {error}") from None
     if not isinstance(payload, dict):

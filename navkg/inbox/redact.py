@@ -105,7 +105,7 @@ _FORMS: tuple[tuple[tuple[str, ...], str, str, Callable[[str, str], bool]], ...]
     (("bearer ",), r"(?i:bearer) ", "", _is_random),
     (_NAMES, rf"""(?<![\w-])(?i:[\w-]{{0,40}}?{_NAME})[\\"'\]*]{{0,3}}(?: {{0,20}}(?:=>|:=|=(?!=)) {{0,9}}| {{0,9}}:\*{{0,2}} {{0,9}}(?=["'\\]))""", "", _is_setting),  # noqa: E501
     (_NAMES, rf"""(?<![\w-])(?i:[\w-]{{0,40}}?{_NAME})["'*]{{0,2}}:\*{{0,2}}[ \t]{{1,20}}""", r"(?=[`}]|[ \t]{0,9}(?:#|\r?\n|$))", _is_setting),  # noqa: E501
-    (_NAMES, rf"(?<![\w-])(?i:--?(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|token|api-?key)) +", "", _is_last_word),
+    (("pass", "pw", "pin", "secret", "-token", "-api"), rf"(?<![\w-])(?i:--?(?:[a-z]{{1,12}}-){{0,2}}(?:{_PASSWORD}|token|api-?key)) +", "", _is_last_word),  # noqa: E501
     (("pass", "pwd", "secret"), rf"""(?i:{_PASSWORD})["']?(?:,?\s{{1,20}}|,)(?:["']?value["']? ?[:=] ?|(?<=["'], )(?=["'][^"'\n]{{1,200}}["']\)))""", "", _is_last_word),  # noqa: E501
     (("login(", "auth"), r"""(?i:login|auth)["']?[ :=]{0,3}[(\[]["'][^"'\n]{1,80}["'], ?(?=["'])""", "", _is_any),
     (("</",), rf"(?i:<\w{{0,20}}{_NAME}>)(?P<value>[^<\n]{{1,200}})", "</", _is_any),
@@ -126,6 +126,10 @@ _FORMS: tuple[tuple[tuple[str, ...], str, str, Callable[[str, str], bool]], ...]
     (("as the pass", "as pass", "is the pass", "for the pass"), r"(?<!\S)", r"(?= (?:as|is|for) (?:the )?pass(?:word|phrase))", _is_random),  # noqa: E501
     (("log", "sign", "cred"), r"(?i:\b(?:log ?in|sign ?in|creds|credentials)(?: is| are| as| with|:){1,2}) `?[\w.@-]{1,60}(?: ?/ ?|:| with | and )", "", _is_random),  # noqa: E501
 )  # fmt: skip
+
+
+# Compiling a form costs a hook more than all its matching, so one that can't pass its last test is left out.
+_NEEDS: dict[Callable[[str, str], bool], str] = {_is_setting: "=:", _is_told: "0123456789!@#$%^&*+\"'`“"}
 
 
 def redacted(text: str) -> str:
@@ -152,7 +156,7 @@ def passwords_in(said: Iterable[tuple[str, str]]) -> set[str]:
 def _without_values(text: str) -> str:
     lower = f" {text.lower()}"
     for signs, before, after, is_secret in _FORMS:
-        if any(sign in lower for sign in signs):
+        if any(sign in lower for sign in signs) and any(sign in text for sign in _NEEDS.get(is_secret, ("",))):
             text = _without(text, before + ("" if "<value>" in before else _VALUE) + after, is_secret)
     if any(map(str.isdigit, text)):
         text = re.sub(_WORD, _unless_harmless, text)
@@ -182,7 +186,7 @@ def _without(text: str, pattern: str, is_secret: Callable[[str, str], bool]) -> 
         start += opening
         # What is no secret may be the name of the next one, as in "the secret key: …".
         at = max(match.start("value"), match.start() + 1)
-        if value and not re.fullmatch(_NO_VALUE, value) and is_secret(text[match.start() : start], value):
+        if value and is_secret(text[match.start() : start], value) and not re.fullmatch(_NO_VALUE, value):
             parts += [text[done:start], WITHHELD]
             done = at = start + len(value)
     return "".join(parts) + text[done:]

@@ -10,7 +10,6 @@ from contextlib import suppress
 from navkg.base.errors import InvalidInputError
 from navkg.base.text import short_digest
 from navkg.config import CONFIG_PATH
-from navkg.model import GLOBAL, PRIVATE
 from navkg.project import Project, common_git_folder, find_git_folder, folder_name, state_name
 from navkg.project.identity import home, personal_home
 
@@ -18,6 +17,7 @@ _KEY, _NAME, _SOURCES = ".private", ".name", ".sources"
 INBOX = ".inbox"
 COMMIT_CHECK = ".check"  # an empty file: the check was installed here, whatever has become of the hook
 _MARKS = ".marks"  # in a private folder: those of its project, or nothing once a repository has named it
+_PRIVATE, _GLOBAL = "private", "global"  # stored names of folders; `model` would cost every hook its import
 _MAX_BYTES = 64 * 1024
 
 
@@ -49,10 +49,10 @@ def personal_folders(project: Project) -> dict[str, str]:
     folders = {}
     try:
         if key := private_key(project.root):
-            folders[PRIVATE] = os.path.join(base, PRIVATE, key)
+            folders[_PRIVATE] = os.path.join(base, _PRIVATE, key)
     except InvalidInputError as error:
         project.warn(f"private notes are left out: {error}")
-    folders[GLOBAL] = os.path.join(base, GLOBAL)
+    folders[_GLOBAL] = os.path.join(base, _GLOBAL)
     return {whose: path for whose, path in folders.items() if os.path.isdir(os.path.join(path, ".agent", "knowledge"))}
 
 
@@ -69,7 +69,7 @@ def private_key(root: str) -> str | None:
     except OSError as error:
         raise InvalidInputError(f"{path} can't be read: {error.strerror}") from None
     if not key.strip(". ") or not key.isprintable() or os.path.basename(key) != key:
-        raise InvalidInputError(f"{path} must hold the name of a folder in {os.path.join(personal_home(), PRIVATE)}")
+        raise InvalidInputError(f"{path} must hold the name of a folder in {os.path.join(personal_home(), _PRIVATE)}")
     return key
 
 
@@ -81,7 +81,7 @@ def give_key(root: str, key: str) -> None:
         kept_path(root, _KEY)  # records the marks, in case the folder moves before it is committed
     else:
         marks = _marks(root)
-    if not os.path.exists(record := os.path.join(personal_home(), PRIVATE, key, _MARKS)) or _lines(record) != marks:
+    if not os.path.exists(record := os.path.join(personal_home(), _PRIVATE, key, _MARKS)) or _lines(record) != marks:
         _write(record, marks)
 
 
@@ -98,7 +98,7 @@ def sources_key(root: str, *, make: bool = False) -> str:
 
 def _unnamed_folder(root: str) -> str | None:
     """One from before `git init`. The first releases called it after the project's path, and kept no marks."""
-    base = os.path.join(personal_home(), PRIVATE)
+    base = os.path.join(personal_home(), _PRIVATE)
     keys = sorted(os.listdir(base)) if os.path.isdir(base) else []
     if marked := {key: lines for key in keys if (lines := _lines(os.path.join(base, key, _MARKS)))}:
         own = {_place(root), *_marks(root)}

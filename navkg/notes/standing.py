@@ -138,7 +138,7 @@ def whole_records(text: str) -> list[str]:
 def successor_in(values: dict[str, Any]) -> str | None:
     """What the header says has replaced all of the note. A template's placeholder is nothing."""
     stated = [values.get(key) for key in ("superseded_by", "superseded-by")]
-    names = [name for value in stated if not is_partial(str(value)) for name in read.names_of(value)]
+    names = [name for value in stated if value and not is_partial(str(value)) for name in read.names_of(value)]
     nothing = r"(?i)n/?a|nil|nothing|none\b.*|not .*|tb[dc]|\W*|[{<(].*|(?:adr\W?)?[nx]{3,}"
     return next((name for name in names if read.is_set(name) and not re.fullmatch(nothing, name)), None)
 
