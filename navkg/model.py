@@ -23,7 +23,7 @@ _ALWAYS_IN_JSON = ("id", "kind", "type", "summary", "path", "concepts", "confide
 _IN_JSON_WHEN_SET = (
     "status", "created", "last_validated", "resolved_date", "resolved_reason", "superseded_by", "broken_link",
     "aliases", "anchors", "freshness", "entity", "entity_label", "aspect", "importance", "agent", "project",
-    "personal",
+    "personal", "part_of",
 )  # fmt: skip
 ENTITY_TYPES = ("person", "project", "system", "tool", "concept", "skill", "task", "unknown")
 LINK_TYPES = ("uses", "requires", "owned_by", "blocks", "informs")
@@ -120,6 +120,7 @@ class Note(Record):
     agent: str | None = None
     project: str | None = None
     personal: str | None = None
+    part_of: str | None = None  # for one entry of a file of many, the id of that document
     fields: Mapping[str, Any] = MappingProxyType({})
 
     def to_json(self) -> dict[str, Any]:

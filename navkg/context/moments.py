@@ -209,9 +209,11 @@ def packed(offer: Offer, cap: int) -> Packed:
 
 
 def _offer(cache: Cache, notes: Sequence[Note], asked: str) -> Offer:
-    """A record that is both included and imported is said once, as the memory."""
+    """A record that is both included and imported is said once, as the memory. A log gives way to its entries."""
     copied = {(note.project, str(note.fields.get("source"))) for note in notes if "source_digest" in note.fields}
     notes = [note for note in notes if (note.project, note.path) not in copied]
+    logs = {(note.project, note.path) for note in notes if note.part_of}
+    notes = [note for note in notes if note.part_of or (note.project, note.path) not in logs]
     found = passages(cache, notes, asked)
     for note in (note for note in notes if found[note.id].partial):
         fuller = passage(note, projects.body_of(cache, note), asked, _FULLER_CHARACTERS)

@@ -28,7 +28,7 @@ _ORDER = rf"(?:{'|'.join(map(str.capitalize, _ORDERS))})\b"
 def best_passage(note: Note, whole: str, asked: str, characters: int) -> Passage:
     """Of `whole`, what the note says beyond its line: its remedy, or else its part that is most like `asked`."""
     sections = _sections(whole)
-    is_lesson = note.kind == "memory" or "problem_type" in note.fields or bool(symptoms_of(note))
+    is_lesson = note.kind == "memory" or "problem_type" in note.fields or bool(note.part_of or symptoms_of(note))
     is_lesson = is_lesson or any(_is_heading(lines[0]) and _label(lines[0]) in _DECISIONS for lines in sections)
     remedy = _remedy(sections) if is_lesson else None
     if not remedy and len(whole) <= characters:
@@ -61,7 +61,8 @@ def _remedy(sections: list[list[str]]) -> list[str] | None:
 
 def _label(line: str) -> str:
     label, colon, _ = line[:60].lstrip("#*_->0123456789. ").partition(":")
-    return label.lower() if (colon or _is_heading(line)) and len(label) < 40 else ""
+    label, bold, _ = label.partition(".**")
+    return label.lower() if (colon or bold or _is_heading(line)) and len(label) < 40 else ""
 
 
 def _outside_code(lines: list[str]) -> list[int]:

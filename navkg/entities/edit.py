@@ -75,7 +75,9 @@ def remove_entity(writer: Writer, name: str, aspect: str | None, scope: Scope) -
     concept = find_entity(cache, name, scope)
     entity = describe(cache, concept, Scope())  # what other agents hung on it goes too, so it has to be told
     keys = cache.vocabulary().spellings(concept.id)
-    notes = [note for note in cache.tagged(Scope(), keys) if not note.resolved and not note.concepts_inferred]
+    notes = [
+        note for note in cache.tagged(Scope(), keys) if not (note.resolved or note.concepts_inferred or note.part_of)
+    ]
     own = [note for note in notes if name_key(note.entity or "") in keys]
     links, tagged = (*entity.outgoing, *entity.incoming), [note for note in notes if note not in own]
     if aspect is not None:

@@ -10,7 +10,7 @@ from navkg.notes.markdown import fenced_blocks, without_code
 from navkg.prose.word_classes import CONDITIONS, either
 
 MOST_SYMPTOMS = 50
-MOST_QUOTES = 50
+MOST_QUOTES = 500
 QUOTED_CHARACTERS = 100_000
 _QUOTE = re.compile(
     r"``(.{8,400}?)``|`([^`]{1,400})`|“([^”]{8,400})”|\"(?<!\w.)([^\"]{1,400})\"|'(?<!\w.)(.{1,400}?)'(?!\w)"
@@ -30,6 +30,12 @@ def cues_of(symptoms: list[str], summary: str, body: str) -> list[Cue]:
     found = [cue for symptom in symptoms[:MOST_SYMPTOMS] for cue in _stated(symptom.strip())]
     quoted = list(dict.fromkeys(_quoted(f"{summary}\n\n{body[:QUOTED_CHARACTERS]}")))
     return list(dict.fromkeys(found + quoted[:MOST_QUOTES]))
+
+
+def heading_cues(heading: str) -> list[Cue]:
+    """A troubleshooting page often heads an entry with its error, in no quotes."""
+    bare = re.sub(r"(?i)^(?:[\W\d]|(?:problem|issue|symptom):)*+", "", heading).strip('`"')
+    return list(_cue([said], _QUOTED)) if tells_of_trouble(bare) and _is_quotable(said := phrase(bare), bare) else []
 
 
 def _stated(symptom: str) -> Iterator[Cue]:
@@ -100,7 +106,8 @@ def _is_quotable(said: tuple[str, ...], text: str) -> bool:
 
 def _cue(phrases: list[tuple[str, ...]], trust: float) -> Iterator[Cue]:
     said = tuple(word for each in phrases for word in each if word != GAP)
-    if not BOILERPLATE.issuperset(said):
+    names_a_tool = "found" in said and "command" in said and not {"npm", "make"}.isdisjoint(said)  # else boilerplate
+    if names_a_tool or not BOILERPLATE.issuperset(said):
         yield Cue(tuple(phrases), True, trust, stem(_key(said)))
 
 

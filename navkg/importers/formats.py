@@ -4,21 +4,23 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from navkg.importers import adr, basic_memory, mcp_memory, mulch, navigator, rules, sections
+from navkg.importers import adr, basic_memory, logs, mcp_memory, mulch, navigator, rules, sections
 from navkg.importers.candidate import ImportItem, SourceFile
 from navkg.notes.markdown.document import header_of
 from navkg.notes.values import text_of
 
 READERS: dict[str, Callable[[SourceFile], Iterator[ImportItem]]] = {
-    "rules": rules.read_rules,
-    "cursor": partial(rules.read_rules, bare_globs_float=True),  # there, `*.ts` matches in every folder
-    "copilot": rules.read_rules,
+    "rules": partial(logs.by_entry, rules.read_rules, items=False),
+    # There, `*.ts` matches in every folder.
+    "cursor": partial(logs.by_entry, partial(rules.read_rules, bare_globs_float=True), items=False),
+    "copilot": partial(logs.by_entry, rules.read_rules, items=False),
     "claude-memory": sections.read_claude_memory,
-    "adr": adr.read_adr,
+    "adr": partial(logs.by_entry, adr.read_adr, rest=False),
+    "lessons": partial(logs.by_entry, rules.read_rules),
     "mcp-memory": mcp_memory.read_mcp_memory,
     "basic-memory": basic_memory.read_basic_memory,
-    "cline": sections.read_sections,
-    "serena": sections.read_serena,
+    "cline": partial(logs.by_entry, sections.read_sections),
+    "serena": partial(logs.by_entry, sections.read_serena),
     "mulch": mulch.read_mulch,
     "navigator": navigator.read_navigator,
 }
@@ -61,4 +63,5 @@ def by_content(source: SourceFile) -> str | None:
         "adr": adr.looks_like_adr(source),
     }
     found = next((name for name, applies in tests.items() if applies), None)
-    return found or ("basic-memory" if basic_memory.has_basic_memory_lines(source) else None)
+    found = found or ("basic-memory" if basic_memory.has_basic_memory_lines(source) else None)
+    return found or ("lessons" if logs.is_log(source) else None)

@@ -35,7 +35,11 @@ def related(cache: Cache, reference: str, scope: Scope, depth: int) -> list[Neig
 
 def listing(cache: Cache, scope: Scope, *, concept: str | None, resolved: bool, stale: bool) -> list[Note]:
     """Concepts are listed only when asked for by kind."""
-    notes = cache.notes(scope) if concept is None else cache.tagged(scope, cache.vocabulary().spellings(concept))
+    notes = (
+        cache.notes(scope, entries=True)
+        if concept is None
+        else cache.tagged(scope, cache.vocabulary().spellings(concept))
+    )
     kept: list[Note] = [note for note in notes if note.resolved == resolved and (scope.kinds or note.kind != "concept")]
     days = cache.project.config.staleness_threshold_days
     return in_listing_order([note for note in kept if not stale or is_stale(note, days)], stale=stale)

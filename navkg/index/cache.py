@@ -163,17 +163,20 @@ class Cache:
         db.commit()
         db.execute("BEGIN")
 
-    def notes(self, scope: Scope = EVERYTHING, order: Order = "any", limit: int = -1) -> list[Entry]:
-        return self._select(scope, "1", (), _ORDERS[order], limit)
+    def notes(
+        self, scope: Scope = EVERYTHING, order: Order = "any", limit: int = -1, *, entries: bool = False
+    ) -> list[Entry]:
+        """A log is one note, unless its `entries` are asked for too. Searches and look-ups always find them."""
+        return self._select(scope, "1" if entries else "NOT part", (), _ORDERS[order], limit)
 
     def count(self, scope: Scope = EVERYTHING) -> int:
-        return int(self._column("count(*)", scope)[0])
+        return int(self._column("count(*)", scope, "NOT part" if _may_have_entries(scope) else "1")[0])
 
     def has_any(self, scope: Scope) -> bool:
         return bool(self._column("1", scope, ending="LIMIT 1"))
 
     def ids(self, scope: Scope = EVERYTHING) -> list[str]:
-        return self._column("id", scope)
+        return self._column("id", scope, "NOT part" if _may_have_entries(scope) else "1")
 
     def by_rowid(self, rowid: int) -> Entry:
         return self._select(EVERYTHING, "rowid = ?", [rowid])[0]
@@ -198,10 +201,12 @@ class Cache:
         return self._select(scope, "rowid IN (SELECT note FROM origins WHERE origin = ?)", [path])
 
     def with_id_or_path(self, scope: Scope, names: Iterable[str]) -> list[Entry]:
-        return self._select(scope, f"id IN {_LISTED} OR path IN {_LISTED}", [_listed(names)] * 2, _ORDERS["id"])
+        return self._select(
+            scope, f"id IN {_LISTED} OR (path IN {_LISTED} AND NOT part)", [_listed(names)] * 2, _ORDERS["id"]
+        )
 
     def with_path_ending(self, scope: Scope, ending: str) -> list[Entry]:
-        return self._select(scope, "substr(path, ?) = ?", [-len(ending), ending], _ORDERS["id"])
+        return self._select(scope, "substr(path, ?) = ? AND NOT part", [-len(ending), ending], _ORDERS["id"])
 
     def with_field(self, scope: Scope, key: str, value: str | None = None, limit: int = -1) -> list[Entry]:
         """The notes whose header has `key`, which is one of `rows.INDEXED_FIELDS`: with any text, or with `value`."""
@@ -261,7 +266,11 @@ class Cache:
         return self._select(scope, where, [_listed(keys), *parameters, per_type])
 
     def tag_counts(self) -> dict[str, int]:
-        return dict(self.db.execute("SELECT key, count(*) FROM tags GROUP BY key"))
+        return dict(
+            self.db.execute(
+                "SELECT key, count(*) FROM tags JOIN notes ON notes.rowid = note WHERE NOT part GROUP BY key"
+            )
+        )
 
     def anchored(self, scope: Scope = EVERYTHING) -> list[Entry]:
         return self._select(scope, _ANCHORED, (), _ORDERS["id"])
@@ -286,10 +295,14 @@ class Cache:
         wanted = {"near": _listed([*above, *asked]), "asked": _listed(asked), "all": "." in asked}
         return [path for (path,) in self.db.execute(_ANCHOR_PATHS, wanted)]
 
-    def body(self, note: Note) -> str:
+    def body(self, note: Note, *, in_force: bool = False) -> str:
+        """With `in_force`, a log's comes without its retired entries."""
         own_id = note.id.removeprefix(f"{note.project}:") if note.project else note.id
         key = f"{note.path}#{own_id}" if note.kind == "spec" else note.path  # one spec graph holds many
-        row = self.db.execute("SELECT body FROM contents WHERE path = ?", (key,)).fetchone()
+        if note.part_of:
+            key = f"{note.path}#{own_id.rpartition('#')[2].partition('~')[0]}"
+        query = "SELECT body FROM contents WHERE path IN (?, ?) ORDER BY path DESC"
+        row = self.db.execute(query, (key, f"{key}#" if in_force else key)).fetchone()
         return str(row[0]) if row else ""
 
     def bodies(self) -> dict[str, str]:
@@ -312,7 +325,7 @@ class Cache:
         return rows.unpack_note(self.db.execute("SELECT data FROM contents WHERE path = ?", (path,)).fetchone()[0])
 
     def file_paths(self) -> list[str]:
-        return [path for (path,) in self.db.execute("SELECT path FROM files")]
+        return [path for (path,) in self.db.execute("SELECT path FROM files WHERE kind != 'entry'")]
 
     def graph_only_edges(self) -> list[dict[str, Any]]:
         return list(json.loads(rows.get_meta(self.db, "graph_only_edges") or "[]"))
@@ -356,6 +369,11 @@ class Cache:
         condition, of_scope = scope.sql()
         query = f"SELECT {column} FROM notes {index} WHERE {condition} AND ({where}) {ending}"
         return [value for (value,) in self.db.execute(query, [*of_scope, *parameters])]
+
+
+def _may_have_entries(scope: Scope) -> bool:
+    """Other kinds are counted along an index, with no look at their rows."""
+    return not scope.kinds or "sop" in scope.kinds or "system" in scope.kinds
 
 
 def _listed(values: Iterable[str | None]) -> str:

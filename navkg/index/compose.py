@@ -68,7 +68,8 @@ def _store(
     for origin, (own, others) in zip(with_progress(project, label, wanted), made, strict=True):
         remove(db, origin.key)
         db.execute("INSERT INTO origins VALUES (?, ?, ?)", (origin.key, origin.signature(), insert(db, own, others)))
-        db.execute("INSERT OR IGNORE INTO since_graph VALUES (?, NULL)", (origin.key,))
+        if origin.kind != rows.ENTRY:  # graph.json describes their file alone
+            db.execute("INSERT OR IGNORE INTO since_graph VALUES (?, NULL)", (origin.key,))
 
 
 def _material(db: sqlite3.Connection, origin: Origin) -> Material:
@@ -79,13 +80,17 @@ def _material(db: sqlite3.Connection, origin: Origin) -> Material:
         node = db.execute(query, (origin.node.id, origin.node.kind)).fetchone()
     if origin.resolution:
         resolution = db.execute(contents, (layout.resolution_path(origin.key),)).fetchone()[0]
-    return Material(origin.kind, origin.id, origin.claimed_id, origin.successor, file, body, node, resolution)
+    log = db.execute(contents, (f"{origin.key}#",)).fetchone() if origin.kind in ("sop", "system") else None
+    rest = rows.unpack(log[0]) if log else None
+    return Material(origin.kind, origin.id, origin.claimed_id, origin.successor, file, body, node, resolution, rest)
 
 
 def remove(db: sqlite3.Connection, key: str) -> None:
     found = db.execute("SELECT note FROM origins WHERE origin = ?", (key,)).fetchone()
     if found:
-        db.execute("INSERT OR IGNORE INTO since_graph SELECT ?, data FROM notes WHERE rowid = ?", (key, *found))
+        db.execute(
+            "INSERT OR IGNORE INTO since_graph SELECT ?, data FROM notes WHERE rowid = ? AND NOT part", (key, *found)
+        )
         text_index.remove(db, found[0])
         db.execute("DELETE FROM origins WHERE origin = ?", (key,))
         db.execute("DELETE FROM notes WHERE rowid = ?", found)

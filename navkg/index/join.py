@@ -55,7 +55,7 @@ class Origin:
 
     def needs_concepts(self) -> bool:
         untagged = self.file is not None and not self.file.tagged and not (self.node and self.node.tagged)
-        return untagged and self.kind in ("memory", "task", "sop", "system", "marker")
+        return untagged and self.kind in ("memory", "task", "sop", "system", "marker", rows.ENTRY)
 
 
 _Claims = dict[tuple[str, str], list[Origin]]  # by kind and id, the strongest claim first
@@ -65,8 +65,8 @@ class Near:
     """The files that it takes to make again the notes that a change to a few paths can affect."""
 
     def __init__(self, db: sqlite3.Connection, paths: list[str]) -> None:
-        self._db, self.paths = db, paths
-        self._were = _beside(db, paths)
+        self._db, self._were = db, _beside(db, paths)
+        self.paths = [*paths, *(file.path for file in self._were if file.kind == rows.ENTRY)]
 
     @classmethod
     def before_change(cls, db: sqlite3.Connection, paths: list[str]) -> "Near | None":
@@ -130,8 +130,10 @@ def origins(db: sqlite3.Connection, only: list[IndexedFile] | None = None) -> li
             if origin.kind == "memory":
                 origin.resolution = by_stem.get(origin.key.rpartition(".")[0], "")
                 origin.successor = successors.get(canonical(origin.id), "")
-            elif origin.kind in ("sop", "system") and (successor := successors.get(record_name(origin.key))):
-                origin.successor = successor if successor != origin.id else ""
+            elif origin.kind in ("sop", "system", rows.ENTRY) and (
+                successor := successors.get(record_name(origin.key))
+            ):
+                origin.successor = successor if successor != origin.id.partition("#")[0] else ""
     return everything
 
 

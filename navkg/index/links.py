@@ -43,6 +43,8 @@ class Targets:
     def loose(self, name: str, source: str | None = None) -> str | None:
         """`source` is the path of the note that has the name, which decides between files that share it."""
         found = self.exact(name) or self._by_name.get(name_key(name.removesuffix(".md")))
+        if found is None and "#" in name[1:]:  # a link to a log's entry leads to the log
+            return self.exact(name.rpartition("#")[0])
         if found is None:
             return self._file(name, source) if "/" in name else None
         namesakes = self._ending_in(name) if source and "/" not in name else {}

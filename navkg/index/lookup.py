@@ -100,6 +100,7 @@ def _by_prefix(cache: Cache, reference: str, scope: Scope) -> list[Entry]:
     return [
         note
         for note in found
+        if "#" in reference or not note.part_of
         if not (numbered and note.kind == "task" and note.id.rpartition("-")[2].replace(".", "").isdigit())
     ]
 

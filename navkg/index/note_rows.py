@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from navkg.base.secrets import holds_secret, withheld
 from navkg.base.text import storable
-from navkg.failures.cues import cues_of
+from navkg.failures.cues import cues_of, heading_cues
 from navkg.index import names, rows, text_index
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
@@ -44,6 +44,7 @@ class Material(NamedTuple):
     body: str
     node: tuple[str, str] | None  # the id and the JSON
     resolution: bytes | None
+    rest: str | None  # of a log, the text outside its entries
 
 
 def without_secrets(note: Entry) -> Entry:
@@ -62,6 +63,7 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     note, text = _note(material)
     if tagger:
         note = note.replace(concepts=tagger.concepts(note.summary, without_code(text)), concepts_inferred=True)
+    text = text if material.rest is None else material.rest
     bound = bool(note.concepts or note.entity or note.anchors)
     described = (note.id, note.kind, note.type, note.path, _is_live(note), note.confidence, note.created, note.status)
     damaged = any(problem.fatal for problem in note.problems)
@@ -73,7 +75,7 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     refs += [(rows.LINK, link.to) for link in note.links]
     shelf, terms = text_index.row_of(note, text)
     others: dict[str, list[Row]] = {
-        "names": [names.row_of(note)],
+        "names": [] if note.part_of else [names.row_of(note)],
         "tags": [(name_key(tag),) for tag in ((*note.concepts, note.entity) if note.entity else note.concepts)],
         "anchors": [(anchor.path,) for anchor in note.anchors],
         "refs": [(key, storable(to)) for key, to in refs],
@@ -82,19 +84,20 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     # A tracked graph.json leaves out markers, loose and included documents, so they must not shape what it says of
     # others. Nor do the thousand tags of a folder of lessons belong in the vocabulary.
     is_outside = note.kind == "system" and note.path and not layout.folder_of(note.path)
-    if not tagger and note.kind != "marker" and not is_outside:
+    if not tagger and note.kind != "marker" and not (is_outside or note.part_of):
         others["tag_names"] = [(name,) for name in note.concepts]
     if note.kind in ANCHORED_KINDS:
         others["paths"] = [(filed_under(path), path, weight) for path, weight in named_paths(note, text).items()]
     if note.kind in OFFERED_KINDS:  # a failure brings no other kind, and tasks are full of pasted errors
-        others["cues"] = [(cue.key, rows.pack(tuple(cue))) for cue in cues_of(symptoms_of(note), note.summary, text)]
-    own = (*described, name_key(note.agent or ""), bound, damaged, rows.pack_note(note))
+        cues = cues_of(symptoms_of(note), note.summary, text) + (heading_cues(note.summary) if note.part_of else [])
+        others["cues"] = [(cue.key, rows.pack(tuple(cue))) for cue in cues]
+    own = (*described, name_key(note.agent or ""), bound, damaged, bool(note.part_of), rows.pack_note(note))
     return own, {table: found for table, found in others.items() if found}
 
 
 def insert(db: sqlite3.Connection, own: Row, others: dict[str, list[Row]]) -> int:
     """Returns the note's rowid."""
-    rowid = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", own).lastrowid
+    rowid = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", own).lastrowid
     assert rowid is not None
     for table, found in others.items():
         db.executemany(_INSERTS[table], [(rowid, *row) for row in found])

@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 from binascii import crc32
+from collections.abc import Iterable
 from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from navkg.index.join import Near
 from navkg.index.note_rows import without_secrets
 from navkg.model import KINDS, SOURCE_LINES, Entry
 from navkg.notes import graphfile, layout, specgraph
+from navkg.notes.logs import as_log
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
 from navkg.notes.values import concepts_of
 from navkg.project import Project, with_progress
@@ -37,13 +39,24 @@ class _ReadFile(NamedTuple):
     body: str = ""
     described: tuple[object, ...] = (None, False, False, "")  # the last columns of `files`
     failure: str = ""
+    parts: tuple["_Part", ...] = ()
+
+
+class _Part(NamedTuple):
+    """One of the notes in a file of many. It is stored as if it were a file, so only those that change are indexed."""
+
+    name: str
+    id: str
+    data: bytes
+    body: str
+    tagged: bool = False
 
 
 def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) -> None:
     if rows.get_meta(db, "root") != ascii(project.root):  # the stamps are those of another worktree
         db.execute("UPDATE files SET stamp = ?", (UNSETTLED,))
         rows.set_meta(db, "root", ascii(project.root))
-    known = dict(db.execute("SELECT path, stamp FROM files WHERE kind != 'spec'"))
+    known = dict(db.execute("SELECT path, stamp FROM files WHERE kind NOT IN ('spec', 'entry')"))
     changed = {path: value for path, value in listing.items() if known.get(path) != value}
     if update_files(project, db, changed, known.keys() - listing.keys()):
         rows.set_meta(db, "scanned", rows.scan_mark(project.root, listing))
@@ -93,13 +106,12 @@ def file_digest(data: bytes) -> str:
 def _forget(db: sqlite3.Connection, path: str) -> None:
     db.execute("DELETE FROM files WHERE path = ?", (path,))
     db.execute("DELETE FROM contents WHERE path = ?", (path,))
-    if layout.kind_of(path) == "spec-graph":
-        _store_spec_notes(db, path, b"")
-    elif layout.kind_of(path) == "label":
+    if layout.kind_of(path) == "label":
         _store_label(db, path, None)
     elif path == layout.GRAPH_PATH:
         store_graph(db, None)
     else:
+        _store_parts(db, path, rows.ENTRY, ())
         rows.set_meta(db, "uncomposed", True)
 
 
@@ -113,7 +125,16 @@ def _reading(root: str, file: tuple[str, str | None]) -> _ReadFile:
         return _ReadFile(file_stamp, digest, data, failure=failure)
     note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
     described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
-    return _ReadFile(file_stamp, digest, rows.pack_note(without_secrets(note)), withheld(body), described)
+    note, body = without_secrets(note), withheld(body)
+    return _ReadFile(file_stamp, digest, rows.pack_note(note), body, described, parts=_entries(note, body))
+
+
+def _entries(note: Entry, body: str) -> tuple[_Part, ...]:
+    if not (log := as_log(note, body)):
+        return ()
+    named = ((each.id.rpartition("#")[2], each, text) for each, text in log.entries)
+    parts = (_Part(name, each.id, rows.pack_note(each), text, bool(each.concepts)) for name, each, text in named)
+    return (_Part("", "", rows.pack(log.rest), log.in_force), *parts)
 
 
 def _read(root: str, path: str) -> tuple[int, bytes, str]:
@@ -139,13 +160,17 @@ def _store_file(db: sqlite3.Connection, path: str, reading: _ReadFile) -> None:
     elif kind == "graph":
         store_graph(db, data)
     elif kind == "spec-graph":
-        _store_spec_notes(db, path, data)
+        specs = ((without_secrets(note), withheld(body)) for note, body in specgraph.spec_notes(path, data))
+        _store_parts(db, path, "spec", [_Part(note.id, note.id, rows.pack_note(note), body) for note, body in specs])
+        rows.set_meta(db, "uncomposed", True)
     elif kind == "label":
         _store_label(db, path, parse_label(data))
     elif kind == "resolution":
         _store_contents(db, path, rows.pack(withheld(parse_resolution(data))), "")
     else:
         _store_contents(db, path, data, reading.body)
+        if kind in ("sop", "system"):
+            _store_parts(db, path, rows.ENTRY, reading.parts)
     row = (path, reading.stamp, reading.digest, kind, *reading.described)
     db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
@@ -160,16 +185,16 @@ def _store_label(db: sqlite3.Connection, path: str, label: str | None) -> None:
     rows.set_meta(db, "labels", rows.pack(others | ({path: label} if label else {})))
 
 
-def _store_spec_notes(db: sqlite3.Connection, path: str, data: bytes) -> None:
-    """Each entry is stored as if it were a file, PATH#ID, so that only the changed ones are indexed again."""
-    for table in ("files", "contents"):
-        db.execute(f"DELETE FROM {table} WHERE path > ? AND path < ?", (f"{path}#", f"{path}$"))
-    for note, body in specgraph.spec_notes(path, data):
-        key, packed = f"{path}#{note.id}", rows.pack_note(without_secrets(note))
-        digest = blake2b(packed + body.encode(), digest_size=10).hexdigest()
-        db.execute("INSERT INTO contents VALUES (?, ?, ?)", (key, packed, withheld(body)))
-        db.execute("INSERT INTO files VALUES (?, 0, ?, 'spec', ?, 1, 0, '')", (key, digest, note.id))
-    rows.set_meta(db, "uncomposed", True)
+def _store_parts(db: sqlite3.Connection, path: str, kind: str, parts: Iterable[_Part]) -> None:
+    within = (f"{path}#", f"{path}$")
+    stored = "FROM files WHERE path > ?1 AND path < ?2 AND kind IN ('spec', 'entry')"
+    db.execute(f"DELETE FROM contents WHERE path = ?1 OR path IN (SELECT path {stored})", within)
+    db.execute(f"DELETE {stored}", within)
+    for part in parts:
+        key, digest = f"{path}#{part.name}", file_digest(part.data + part.body.encode())
+        db.execute("INSERT INTO contents VALUES (?, ?, ?)", (key, part.data, part.body))
+        if part.name:
+            db.execute("INSERT INTO files VALUES (?, 0, ?, ?, ?, 1, ?, '')", (key, digest, kind, part.id, part.tagged))
 
 
 def store_graph(db: sqlite3.Connection, data: bytes | None) -> None:

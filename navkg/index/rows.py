@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 21
+ROWS_VERSION = 22
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -26,7 +26,7 @@ CREATE INDEX graph_only_by_id ON graph_only (id);
 CREATE TABLE origins (origin TEXT PRIMARY KEY, signature TEXT, note INTEGER) WITHOUT ROWID;
 CREATE TABLE notes (
     rowid INTEGER PRIMARY KEY, id TEXT, kind TEXT, type TEXT, path TEXT, live INTEGER, confidence REAL, created TEXT,
-    status TEXT, agent TEXT, bound INTEGER, damaged INTEGER, data BLOB
+    status TEXT, agent TEXT, bound INTEGER, damaged INTEGER, part INTEGER, data BLOB
 );
 CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE);
 CREATE INDEX notes_by_kind ON notes (kind, type, live, agent);
@@ -62,6 +62,8 @@ INDEXED_FIELDS = (
     "task_type",
 )
 LINK = "link"
+# The kind, in `files`, of a log's entry. It is stored as PATH#NAME, and `contents` has the log's other texts as PATH#.
+ENTRY = "entry"
 _NESTED = {"links": Link, "anchors": Anchor, "problems": Problem}
 
 

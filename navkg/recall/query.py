@@ -34,4 +34,6 @@ def _matches(cache: Cache, text: str, scope: Scope, limit: int, semantic: bool, 
     if len(found) < limit and cache.vocabulary().resolve(text):
         found = distinct([*found, *(match.replace(score=0.0) for match in by_concepts(cache, scope, [text]))])[:limit]
     starts = word_starts(text)
-    return [match.replace(excerpt=excerpt(live(cache.body(match)), starts, match.summary)) for match in found]
+    return [
+        match.replace(excerpt=excerpt(live(cache.body(match, in_force=True)), starts, match.summary)) for match in found
+    ]

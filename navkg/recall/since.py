@@ -32,7 +32,7 @@ def first_day(project: Project, typed: object) -> str:
 
 def since(cache: Cache, scope: Scope, day: str) -> Scope:
     """`scope`, kept to this cache's notes whose latest date is `day` or later. With no date, a note's file says."""
-    dated = [(note, _stated(note)) for note in cache.notes(scope)]
+    dated = [(note, _stated(note)) for note in cache.notes(scope, entries=True)]
     changed = _changed(cache.project, {note.path for note, date in dated if note.path and not date}, day)
     return scope.replace(ids=tuple(note.id for note, date in dated if (date >= day if date else note.path in changed)))
 

@@ -86,15 +86,18 @@ def ranked(cache: Cache, find: Callable[[Cache], Iterable[H]], wanted: SourceFil
 
 
 def body_of(cache: Cache, note: Note) -> str:
-    """`cache.body`, also for a note that came from a source."""
+    """What is in force of `cache.body`, also for a note that came from a source."""
     if note.personal:
         from navkg.sources.personal import personal_body
 
         return personal_body(cache, note)
     if note.project is None:
-        return cache.body(note)
+        return cache.body(note, in_force=True)
     return "".join(
-        text for _, text in ask_each(cache, lambda source: source.body(note), SourceFilter(names=(note.project,)))
+        text
+        for _, text in ask_each(
+            cache, lambda source: source.body(note, in_force=True), SourceFilter(names=(note.project,))
+        )
     )
 
 

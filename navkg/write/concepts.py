@@ -180,7 +180,7 @@ def merge_concepts(writer: Writer, source: str, target: str) -> ConceptMerge:
     if old == new:
         raise InvalidInputError(f"{source!r} and {target!r} are the same concept already")
     keys = vocabulary.spellings(old)
-    notes = [note for note in cache.tagged(Scope(), keys) if not note.concepts_inferred]
+    notes = [note for note in cache.tagged(Scope(), keys) if not (note.concepts_inferred or note.part_of)]
     for note in notes:
         _retag(writer, note, keys, new)
     concepts = {note.id: note for note in cache.with_ids(Scope(kinds=("concept",)), [old, new])}

@@ -234,7 +234,7 @@ def _pointing_at(item: Any, target: str, link_type: str | None, targets: Targets
     return [
         found
         for found in links_of([item])
-        if (targets.loose(found.to) or found.to) == target
+        if target in (found.to, targets.loose(found.to))
         and (not link_type or name_key(link_type) == name_key(found.type))
     ]
 

@@ -27,6 +27,8 @@ def move_into_file(writer: Writer, note: Entry) -> str:
     """The path of the note's file, which from now on holds all of it."""
     if note.kind == "spec":
         raise InvalidInputError(f"{note.id} is an entry of {note.path}", Remedy.UPDATE_SPEC)
+    if note.part_of:
+        raise InvalidInputError(f"{note.id} is one entry of {note.path}; edit it in that file")
     node = None if note.node is None else graphfile.own_node(writer.graph, graphfile.BUCKETS[note.kind], note.node)
     if node is None or (note.path and not node):
         assert note.path is not None

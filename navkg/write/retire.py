@@ -73,7 +73,7 @@ def reopen(writer: Writer, note: Entry) -> str:
 
 
 def remove(writer: Writer, note: Entry) -> Removed:
-    if note.kind == "spec":
+    if note.kind == "spec" or note.part_of:
         raise InvalidInputError(f"{note.id} is an entry of {note.path}; take it out of that file")
     if note.path and layout.folder_of(note.path) is None and not layout.is_loose_document(note.path):
         raise InvalidInputError(f"{note.path} is an included document, not navkg's to delete; take it out of `include`")

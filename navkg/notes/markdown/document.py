@@ -68,12 +68,17 @@ def header_of(text: str) -> dict[str, Any]:
     return {**nested, **values} if isinstance(nested := values.get("metadata"), dict) else values
 
 
-def parse(text: str, *, as_typed: bool = False) -> Document:
-    """navkg's own block is no part of the sections. Nor, unless `as_typed`, is what is struck out or commented out."""
+def standing_text(text: str, *, as_typed: bool = False) -> str:
+    """With the header and navkg's own block blanked and, unless `as_typed`, what is struck out or commented out."""
     text = _KEY_MATERIAL.sub(lambda key: "-----" + "\n" * key[0].count("\n"), without_own_block(text))
     header = read_header(text)
     body = "\n" * text.count("\n", 0, header.body_start) + text[header.body_start :]
-    body = body if as_typed else live(body)
+    return body if as_typed else live(body)
+
+
+def parse(text: str, *, as_typed: bool = False) -> Document:
+    """The sections are those of its `standing_text`."""
+    body, header = standing_text(text, as_typed=as_typed), read_header(text)
     lines = body.split("\n")
     nodes = SyntaxTreeNode(_parser().parse(body)).children
     headings = [node for node in nodes if node.type == "heading"]
