@@ -57,12 +57,12 @@ class Noticing:
 
     @_harmless
     def success(self, command: str) -> str:
-        proposal = self._struggles().succeeded(command) if self._has_had_failure() else None
+        proposal = self._struggles().succeeded(command) if self._has_open_failure() else None
         return self._propose([*(self._tallied(command, None) if self._is_awaited(command) else ()), proposal])
 
     @_harmless
     def edit(self, paths: Sequence[str]) -> str:
-        if paths and self._has_had_failure():
+        if paths and self._has_open_failure():
             self._struggles().edited(paths)
         if paths and self._conversation in watch(self._project).trying:
             from navkg.inbox.recurring import changing
@@ -113,8 +113,12 @@ class Noticing:
     def _follows_errors(self) -> bool:
         return bool(self._call.session) and self._project.config.auto_capture_errors
 
-    def _has_had_failure(self) -> bool:
-        return os.path.exists(inbox_path(self._project, LOGS, self._conversation)) and self._follows_errors()
+    def _has_open_failure(self) -> bool:
+        if not (os.path.exists(inbox_path(self._project, LOGS, self._conversation)) and self._follows_errors()):
+            return False
+        from navkg.inbox.journal import Journal, open_struggles
+
+        return bool(open_struggles(Journal(self._project, self._conversation).entries()))
 
     def _struggles(self) -> "Struggles":
         from navkg.inbox.struggles import Struggles

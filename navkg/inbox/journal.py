@@ -14,6 +14,7 @@ from navkg.inbox.place import KEPT_SECONDS, LOGS, inbox_path, make_private
 from navkg.project import Project
 
 _MOST_BYTES = 256 * 1024
+_FORGOTTEN_AFTER = 40  # steps since the last failure: the agent has moved on
 
 Entry = dict[str, Any]
 
@@ -54,6 +55,20 @@ class Journal:
         with suppress(FileExistsError), open(f"{self._path}.{what}", "xb"):
             return True
         return False
+
+
+def open_struggles(entries: list[Entry]) -> list[list[Entry]]:
+    """For each error that has not gone away, the entries from its first failure on."""
+    first: dict[str, int] = {}
+    last: dict[str, int] = {}
+    for place, entry in enumerate(entries):
+        if key := entry.get("key"):
+            if place - last.get(key, place) > _FORGOTTEN_AFTER or key not in first:
+                first[key] = place
+            last[key] = place
+        for key in entry.get("ends", ()):
+            first.pop(key, None)
+    return [entries[start:] for key, start in first.items() if len(entries) - last[key] <= _FORGOTTEN_AFTER]
 
 
 def remembered_commands(project: Project) -> set[str]:

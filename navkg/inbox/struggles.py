@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from navkg.inbox.journal import Entry, Journal
+from navkg.inbox.journal import Entry, Journal, open_struggles
 from navkg.inbox.masks import MASK, Masked, kept_line, masked_line
 from navkg.inbox.proposal import Proposal
 from navkg.project import Project
@@ -12,7 +12,6 @@ _NAMED_CHARACTERS = 60
 _MOST_STEPS = 12
 _MOST_ANCHORS = 3
 _COMMAND_LABELS = ("failed", "ran", "succeeded")
-_FORGOTTEN_AFTER = 40  # steps since the last failure: the agent has moved on
 
 
 class Struggles:
@@ -43,12 +42,12 @@ class Struggles:
         return _proposal(record.entries())
 
     def edited(self, paths: Sequence[str]) -> None:
-        if _open(self._journal.entries()):
+        if open_struggles(self._journal.entries()):
             self._journal.add(call=self._call and f"{self._call} edit", edited=list(paths))
 
     def succeeded(self, command: str) -> Proposal | None:
         entries = self._journal.entries()
-        if is_look(command) or not (struggles := _open(entries)):
+        if is_look(command) or not (struggles := open_struggles(entries)):
             return None
         kept = kept_line(masked_line(self._project.root, command).text)
         retried = [steps for steps in struggles if any(is_retry(each, kept) for each in _failed_commands(steps))]
@@ -70,20 +69,6 @@ class Struggles:
 
     def _record(self, key: str) -> Journal:
         return Journal(self._project, key.replace(":", "-"))
-
-
-def _open(entries: list[Entry]) -> list[list[Entry]]:
-    """For each error that has not gone away, the entries from its first failure on."""
-    first: dict[str, int] = {}
-    last: dict[str, int] = {}
-    for place, entry in enumerate(entries):
-        if key := entry.get("key"):
-            if place - last.get(key, place) > _FORGOTTEN_AFTER or key not in first:
-                first[key] = place
-            last[key] = place
-        for key in entry.get("ends", ()):
-            first.pop(key, None)
-    return [entries[start:] for key, start in first.items() if len(entries) - last[key] <= _FORGOTTEN_AFTER]
 
 
 def _failed_commands(steps: list[Entry]) -> list[str]:
