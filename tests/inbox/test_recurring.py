@@ -110,9 +110,7 @@ def test_ordinary_work_and_what_is_no_cure_make_no_line(repo, fails, error, then
 def test_a_step_that_each_conversation_needed_is_named_until_the_form_works_without(repo):
     for verb in ("build", "typecheck"):
         assert lines(repo) == []
-        Talk(repo).run(f"bun run {verb}", "error: Cannot find package vite").run("bun install").run(
-            f"bun run {verb}"
-        )
+        Talk(repo).run(f"bun run {verb}", "error: Cannot find package vite").run("bun install").run(f"bun run {verb}")
     Talk(repo).run("bun install").run("bun run build")
     assert "; `bun install` and then `bun run build` works (2 conversations" in lines(repo)[0]
     Talk(repo).run("bun run build")
