@@ -35,7 +35,7 @@ def _places(proposal: Proposal) -> list[tuple[str, str]]:
 
 
 def _excerpt(tree: WorkingTree, path: str, symbol: str, focus: Sequence[str]) -> Excerpt | None:
-    """Around the lines that the fix wrote, or else from a symbol's start. A long file's start shows nothing."""
+    """Where the fix wrote most lines, or else from a symbol's start. A long file's start shows nothing."""
     data = tree.read(path)
     if not data or len(data) > PARSED_BYTES or b"\0" in data:
         return None
@@ -45,13 +45,13 @@ def _excerpt(tree: WorkingTree, path: str, symbol: str, focus: Sequence[str]) ->
     if symbol and not spans:
         return None
     spans = spans or [(1, len(lines))]
-    fixed = (
+    fixed = [
         (number, first, last)
         for first, last in spans
         for number, line in enumerate(lines[first - 1 : last], first)
         if focus and line_digest(line) in focus
-    )
-    found = next(fixed, None)
+    ]
+    found = max(fixed, key=lambda one: sum(0 <= other[0] - one[0] < _LINES for other in fixed), default=None)
     if not (found or symbol) and len(lines) > _LINES:
         return None
     at, first, last = found or (spans[0][0], *spans[0])

@@ -20,7 +20,8 @@ from navkg.learn.messages import Lesson, as_summary, read_message, title_of
 
 _FILES_COMPARED = 6
 _FOCUSED_FILES = 3
-_FOCUS_LINES = 8
+_FOCUS_LINES = 30
+_LINES_SOUGHT = 8
 _COMMITS_LISTED = 8
 _HALF_LIFE_COMMITS = 100
 _LEAST_RECENCY = 0.05
@@ -117,7 +118,7 @@ class Commits:
         title = as_summary(title_of(best.commit.message))
         lesson = best.lesson or Lesson("fix", 0, title, "", title)
         others = [f"{one.commit.id[:10]} {as_summary(title_of(one.commit.message))}" for one in standing]
-        listed = "\n".join([f"Fixed {len(others)} times:", *others[:_COMMITS_LISTED]]) if len(others) > 1 else ""
+        listed = "\n".join([f"{len(others)} fixes are alike:", *others[:_COMMITS_LISTED]]) if len(others) > 1 else ""
         path, trace = next(iter(best.traces.items()), (None, _Trace([], 0)))
         today = self._today.get(path or "") or []
         proposal = Proposal(
@@ -190,7 +191,7 @@ def _trace(old: list[str], new: list[str], now: list[str]) -> _Trace | None:
     if (removed := before - after) and all(today[line] > after[line] for line in removed):
         return None
     # A rename or a formatter leaves a new line with most of the words of one that was written.
-    wordings = [set(_WORD.findall(line)) for line in sorted(written)[:_FOCUS_LINES]]
+    wordings = [set(_WORD.findall(line)) for line in sorted(written)[:_LINES_SOUGHT]]
     later = ((number, set(_WORD.findall(line))) for number, line in enumerate(now, 1) if line not in after)
     like = [number for number, words in later if any(2 * len(words & its) > len(words | its) for its in wordings)]
     return _Trace(like, 0) if like else None

@@ -19,7 +19,7 @@ MOST_FILES = 40  # a wider commit is a sweep, and about none of its files
 _READ_AT_ONCE = 500
 _DIFFS_AT_ONCE = 100
 _MARK = "history"
-_RULES_VERSION = 6  # raise it when the same commit would give another row, or other marks
+_RULES_VERSION = 7  # raise it when the same commit would give another row, or other marks
 _MOST_COMPARED = 1_000  # the newest fixes
 
 

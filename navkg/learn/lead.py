@@ -17,8 +17,10 @@ _BOOKKEEPING = re.compile(
 _NEWS = r"changelog(?:\.d)?"
 _TOOLING = r"\.github|playground|bench(?:es|marks?)?"
 # What is learnt of a dependency's version or a translation soon goes out of date.
+# A build file changes with a fix only to list its new test.
 _PASSING = re.compile(
     r"(?:^|/)(?:gemfile|package\.json|cargo\.toml|go\.mod|requirements[\w-]{0,20}\.txt)$|(?:^|/)(?:locales?|i18n)/"
+    r"|(?:^|/)(?:cmakelists\.txt|makefile(?:\.\w+)?|meson\.build)$"
 )
 
 

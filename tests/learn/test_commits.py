@@ -14,6 +14,7 @@ def dismiss(repo, proposal):
 def test_a_fix_comes_with_its_symbol_and_can_be_captured_there(project):
     project.write("tests/test_session.py", "def test_refresh():\n    assert Session().refresh()\n")
     project.write("CHANGELOG.md", "- Keep the cookie\n")
+    project.write("CMakeLists.txt", "add_test(tests/test_session.py)\n")
     commit = fix_refresh(project)
     (found,) = project.kb.learn().added
     assert (found.origin, found.summary, found.text, found.commit) == ("fix", CAUSE, FIX, commit)
