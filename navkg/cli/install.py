@@ -23,8 +23,9 @@ _VERSION = click.Path(exists=True, dir_okay=False)
 @command()
 @click.argument("target", type=_TARGET, required=False)
 @click.option("--check", is_flag=True, help="Run the installed hooks, and say what is wired, what isn't and the fix.")
+@click.option("--local", is_flag=True, help="For you alone: change no tracked file, and keep `git status` clean.")
 @dry_run_option
-def install(target: str | None, check: bool, dry_run: bool) -> None:
+def install(target: str | None, check: bool, local: bool, dry_run: bool) -> None:
     """Wire navkg into a coding agent, or into git.
 
     An agent gets hooks, an MCP entry and a short instruction block, in files that can be committed; git gets the
@@ -39,13 +40,15 @@ def install(target: str | None, check: bool, dry_run: bool) -> None:
         found = hosts.detect(root)
         hint = f" In use here: {', '.join(found)}." if found else ""
         raise click.UsageError(f"Name one of {', '.join(_TARGET.choices)}, or pass --check.{hint}")
+    elif target == "git" and local:
+        raise click.UsageError("--local is for a coding agent; `navkg install git --dry-run` lists the files for git.")
     elif target == "git":
         change = hosts.install_hook(str(root), dry_run=dry_run)
         verb = "Already in" if not change.changed else "Would add to" if dry_run else "Added to"
         emit(change, _git_change(change, verb))
     else:
-        wiring = hosts.install(target, root, dry_run=dry_run)
-        emit(wiring, installed(wiring, dry_run))
+        wiring = hosts.install(target, root, local=local, dry_run=dry_run)
+        emit(wiring, installed(wiring, dry_run, local=local))
 
 
 @command()
@@ -70,12 +73,17 @@ def hook(event: str, host: str | None) -> None:
     click.get_current_context().exit(run([event, *(["--host", host] if host else [])]))
 
 
-def installed(wiring: Wiring, dry_run: bool) -> str:
-    host = HOSTS[wiring.host]
+def installed(wiring: Wiring, dry_run: bool, *, local: bool = False) -> str:
+    host = HOSTS[wiring.host].locally() if local else HOSTS[wiring.host]
     text = _listed(wiring, dry_run, f"{host.title} is already wired.")
     if dry_run or not wiring.changed:
         return text
-    return f"{text}\n{host.next_step}\n`navkg install --check` tests the wiring. Commit these files to share it."
+    sharing = (
+        f"Git ignores these files; `navkg install {host.name}` shares the wiring."
+        if local
+        else "Commit these files to share it."
+    )
+    return f"{text}\n{host.next_step}\n`navkg install --check` tests the wiring. {sharing}"
 
 
 def _git_change(change: HookChange, verb: str) -> str:

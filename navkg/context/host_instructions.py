@@ -21,6 +21,7 @@ _AT_START = {
     "cursor": (("AGENTS.md", ".cursorrules"),),
     "gemini": (("GEMINI.md",),),
     "copilot": ((".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),),
+    "opencode": (("AGENTS.md",), ("CLAUDE.md",)),
 }
 # Those that the host adds when the agent opens a file that they speak for.
 _WITH_A_FILE = {

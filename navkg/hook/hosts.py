@@ -9,7 +9,7 @@ from navkg.base.errors import InvalidInputError
 from navkg.base.limits import HOST_BYTES
 from navkg.shell import SHELL_TOOLS
 
-HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot")
+HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot", "opencode")
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes
 _EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse", "shell": "PostToolUse"}
 _GEMINI_EVENTS = {"session-start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool", "shell": "AfterTool"}

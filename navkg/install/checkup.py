@@ -75,6 +75,8 @@ def _host(project: Project, host: Host, runner: Probe) -> Iterator[CheckResult]:
         detail = "not wired, though it seems to be in use" if wiring.is_in_use(project, host) else "not wired"
         yield missing.replace(part="hooks", state="off", detail=detail)
         return
+    if wiring.is_local(project, host):
+        host, missing = host.locally(), missing.replace(fix=f"run `navkg install {host.name} --local`")
     edits = Edits(project)
     try:
         yield from _switches(edits, host)
@@ -90,7 +92,7 @@ def _host(project: Project, host: Host, runner: Probe) -> Iterator[CheckResult]:
 
 
 def _switches(edits: Edits, host: Host) -> Iterator[CheckResult]:
-    for path in (host.hooks.path, *([".claude/settings.local.json"] if host.name == "claude" else [])):
+    for path in dict.fromkeys((HOSTS[host.name].hooks.path, host.local.hooks if host.local else host.hooks.path)):
         settings = host.hooks.replace(path=path).document(edits.text(path))
         gemini = settings.get("hooksConfig")
         if settings.get("disableAllHooks") is True:

@@ -2,17 +2,27 @@
 
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import Record
-from navkg.install.parts import SERVER, Hook, Hooks, JsonServer, Server, TomlServer
+from navkg.install.parts import SERVER, Hook, Hooks, JsonServer, Plugin, Server, TomlServer
 
 _TIMEOUT_SECONDS = 10
 _STDIO_SERVER = {"type": "stdio", **SERVER}
 _COMMAND = {"type": "command", "command": "{command}", "timeout": _TIMEOUT_SECONDS}
 
 
+class LocalFiles(Record):
+    """`mcp` says how to add the server by hand, where no such file can hold it."""
+
+    hooks: str
+    instructions: str
+    instructions_header: str = ""
+    mcp: str = ""
+
+
 class Host(Record):
     """The block goes into the first of `instructions` that exists, else into `new_instructions`.
 
     `signs` are the files, and `programs` the commands, that show the host to be in use.
+    `local` has the files that are one person's, where the host reads such.
     """
 
     name: str
@@ -25,6 +35,23 @@ class Host(Record):
     signs: tuple[str, ...]
     programs: tuple[str, ...]
     next_step: str
+    local: LocalFiles | None = None
+
+    def locally(self) -> "Host":
+        """The host as `install --local` wires it."""
+        if self.local is None:
+            raise InvalidInputError(
+                f"{self.title} has no place in a project for one person's hooks: it reads only {self.hooks.path}, "
+                f"which a team shares. `navkg install {self.name}` wires it there; nothing was changed"
+            )
+        return self.replace(
+            hooks=self.hooks.replace(path=self.local.hooks),
+            servers=(),
+            instructions=(),
+            new_instructions=self.local.instructions,
+            instructions_header=self.local.instructions_header,
+            next_step="Start a new session.",
+        )
 
 
 # `file` runs after the tool everywhere: context lands beside the tool's result either way, and then can't block it.
@@ -52,6 +79,11 @@ _CLAUDE = Host(
     signs=(".claude", "CLAUDE.md"),
     programs=("claude",),
     next_step="Start a new session, and approve the navkg MCP server when asked.",
+    local=LocalFiles(
+        hooks=".claude/settings.local.json",
+        instructions=".claude/rules/navkg.md",  # a CLAUDE.local.md would hide AGENTS.md too
+        mcp="run `claude mcp add --scope local navkg -- navkg mcp`",
+    ),
 )
 _CODEX = Host(
     name="codex",
@@ -156,8 +188,47 @@ _COPILOT = Host(
     signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"),
     programs=("copilot",),
     next_step="Trust the folder in Copilot CLI or VS Code, and start a new session.",
+    local=LocalFiles(
+        hooks=".github/hooks/navkg.json",
+        instructions=".github/instructions/navkg.instructions.md",
+        instructions_header='---\napplyTo: "**"\n---\n',
+        mcp="in Copilot CLI, add the command `navkg mcp` with /mcp add",
+    ),
 )
-HOSTS = {host.name: host for host in (_CLAUDE, _CODEX, _CURSOR, _GEMINI, _COPILOT)}
+_OPENCODE = Host(
+    name="opencode",
+    title="OpenCode",
+    hooks=Plugin(
+        path=".opencode/plugins/navkg.js",
+        host="opencode",
+        hooks=(
+            Hook(name="session-start", event="chat.message"),
+            Hook(name="prompt", event="chat.message"),
+            Hook(name="stop", event="session.idle"),
+            Hook(name="file", event="tool.execute.after"),
+            Hook(name="command", event="tool.execute.before"),
+            Hook(name="shell", event="tool.execute.after"),
+            Hook(name="compact", event="experimental.session.compacting"),
+        ),
+    ),
+    servers=(
+        JsonServer(
+            path="opencode.json",  # which is merged with an opencode.jsonc
+            key="mcp",
+            entry={"type": "local", "command": ["navkg", "mcp"]},
+            header={"$schema": "https://opencode.ai/config.json"},  # OpenCode would write it into the file
+            comments=True,
+            trailing_commas=True,
+        ),
+    ),
+    instructions=("AGENTS.md", "CLAUDE.md"),  # a new AGENTS.md would hide CLAUDE.md
+    new_instructions="AGENTS.md",
+    signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    programs=("opencode",),
+    next_step="Start OpenCode again.",
+    local=LocalFiles(hooks=".opencode/plugins/navkg.js", instructions=".opencode/navkg.local.md"),
+)
+HOSTS = {host.name: host for host in (_CLAUDE, _CODEX, _CURSOR, _GEMINI, _COPILOT, _OPENCODE)}
 
 
 def host_named(name: str) -> Host:

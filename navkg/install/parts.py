@@ -1,4 +1,4 @@
-"""The three things that navkg puts into a host's files. Each maps a file's text to new text; "" is no file."""
+"""The things that navkg puts into a host's files. Each maps a file's text to new text; "" is no file."""
 
 import re
 import tomllib
@@ -78,7 +78,8 @@ class JsonPart(Part):
         text = json_edit.remove(text, route)
         value: Any = self.document(text)
         if len(route) == 1:
-            return "" if value == self.header and "/" not in text else text
+            has_comment = text.count("/") > str(value).count("/")
+            return "" if value == self.header and not has_comment else text
         for key in route[:-1]:
             value = value[key]
         return text if value else self.take(text, route[:-1])
@@ -142,6 +143,35 @@ class Hooks(JsonPart):
                 command = handler.get("command") or handler.get("bash") if isinstance(handler, dict) else None
                 if isinstance(command, str):  # a group goes with its only handler
                     yield (route if len(handlers) == 1 else (*route, "hooks", position)), command
+
+
+class Plugin(Hooks):
+    """A script that runs the hooks, for a host that takes no commands. Without its first line, it is someone's own."""
+
+    handler: Mapping[str, Any] = _NOTHING
+
+    def added(self, text: str) -> str:
+        if text and not self._is_navkgs(text) and "navkg" not in text:
+            raise self.refusal("is another plugin")
+        return self._script().replace("\n", newline_of(text)) if not text or self._is_navkgs(text) else text
+
+    def removed(self, text: str) -> str:
+        return "" if self._is_navkgs(text) else text
+
+    def commands(self, text: str, event: str) -> list[str]:
+        hooks = [hook for hook in self.hooks if hook.event == event]
+        if with_lf(text) == self._script():
+            return [hook.command(self.host) for hook in hooks]
+        return [] if self._is_navkgs(text) else [hook.bare_command(self.host) for hook in hooks if event in text]
+
+    def document(self, text: str) -> dict[str, Any]:
+        return {}
+
+    def _script(self) -> str:
+        return shipped_text(f"hooks/{self.host}.js")
+
+    def _is_navkgs(self, text: str) -> bool:
+        return text.startswith(f"// Written by `navkg install {self.host}`")
 
 
 class Server(Part):

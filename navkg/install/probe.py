@@ -22,7 +22,7 @@ _GUARDED = {"command": "probe --unplug"}
 _GUARD = "---\nid: probe-command\nsummary: A test of command\nforbid_command: probe --unplug\n---\n"
 # One constraint for each other hook: constraints surface whatever the ranking and the budget.
 _SCOPES = {"session-start": "", "prompt": "concepts: [wiring]\n", "file": f"anchors:\n  - path: {_FILE}\n"}
-_TOOLS = {"claude": "Read", "cursor": "Read", "gemini": "read_file"}
+_TOOLS = {"claude": "Read", "cursor": "Read", "gemini": "read_file", "opencode": "read"}
 
 
 class Probe:
@@ -127,6 +127,7 @@ def _failure(host: Host, hook: Hook) -> dict[str, Any]:
         "codex": {"tool_name": "Bash", "tool_response": _ERROR},
         "cursor": {"tool_name": "Shell", **(cursor if hook.event == "postToolUse" else {"error_message": _ERROR})},
         "gemini": {"tool_name": "run_shell_command", "tool_response": {"llmContent": f"{_ERROR}\nExit Code: 1"}},
+        "opencode": {"tool_name": "bash", "tool_response": {"output": _ERROR, "exitCode": 1}},
     }
     return {"tool_input": command, **reports[host.name]}
 
@@ -142,7 +143,8 @@ def _context(host: Host, hook: Hook, stdout: str) -> str:
         if host.name == "copilot":
             return str(reply["modifiedTransformedPrompt" if hook.name == "prompt" else "additionalContext"])
         specific = reply["hookSpecificOutput"]
-        return str(specific["additionalContext"]) if specific["hookEventName"] == hook.event else ""
+        is_heard = host.name == "opencode" or specific["hookEventName"] == hook.event
+        return str(specific["additionalContext"]) if is_heard else ""
     except (ValueError, KeyError, TypeError):
         return ""
 
@@ -150,5 +152,5 @@ def _context(host: Host, hook: Hook, stdout: str) -> str:
 def _refusal(host: Host, reply: dict[str, Any]) -> str:
     keys = {"cursor": ("permission", "agent_message"), "gemini": ("decision", "reason")}
     decision, reason = keys.get(host.name, ("permissionDecision", "permissionDecisionReason"))
-    fields = reply["hookSpecificOutput"] if host.name in ("claude", "codex") else reply
+    fields = reply["hookSpecificOutput"] if host.name in ("claude", "codex", "opencode") else reply
     return str(fields[reason]) if fields[decision] == "deny" else ""

@@ -10,10 +10,14 @@ from navkg.api.session import Session
 from navkg.base.errors import InvalidInputError, retried
 from navkg.base.record import Record
 from navkg.base.text import decode
+from navkg.config import CONFIG_PATH
 from navkg.git import staged, worktree
 from navkg.install.edits import Edits, InstallChange, Receipts
+from navkg.install.hiding import hide
 from navkg.install.hosts import HOSTS, Host, host_named
 from navkg.install.parts import Instructions, Part
+from navkg.notes.layout import AGENT
+from navkg.notes.markdown import BEGIN
 from navkg.project import Project
 
 Folder = str | os.PathLike[str]
@@ -30,33 +34,44 @@ class Wiring(Record):
 
 
 @retried
-def install(host: str, root: Folder = ".", *, dry_run: bool = False) -> Wiring:
-    """Add navkg's hooks, MCP entry and instructions to a host's files. Changes all of them or none."""
+def install(host: str, root: Folder = ".", *, local: bool = False, dry_run: bool = False) -> Wiring:
+    """Add navkg's hooks, MCP entry and instructions to a host's files. Changes all of them or none.
+
+    With `local`, only to files that git doesn't track, which it is then told to ignore.
+    """
     project, target = project_at(root), host_named(host)
-    edits = Edits(project)
+    edits, hidden, was_local = Edits(project), [], is_local(project, target)
+    if local:
+        hidden, target = _to_hide(edits, target), target.locally()
+    elif was_local:
+        for part in _local_parts(edits, target):
+            edits.change(part.path, part.removed)
     parts = [target.hooks, *target.servers, instructions(edits, target)]
     for part in parts:
         edits.change(part.path, part.added)
-    notices = (*_foreign_servers(edits, target), *_obstacles(edits, target))
+    notices = (*_foreign_servers(edits, target), *_obstacles(edits, target), *_local_notices(target, hidden))
     if not dry_run:
         empty = [folder for folder in edits.folders() if _is_empty(project.path(folder))]
         edits.apply()
         _keep_receipts(edits, parts, empty)
+        if local or was_local:
+            hide(project.root, host, hidden)
     return Wiring(host=host, changed=bool(edits.changed()), files=edits.changes(), notices=notices)
 
 
 @retried
 def uninstall(host: str, root: Folder = ".", *, dry_run: bool = False) -> Wiring:
-    """Take out exactly what `install` added."""
+    """Take out exactly what `install` added. Where that was local, the team's wiring stays."""
     project, target = project_at(root), host_named(host)
     edits, receipts = Edits(project), Receipts(project)
     shared = {
         edits.real(instructions(edits, other).path): other.title
         for other in HOSTS.values()
-        if other is not target and is_wired(project, other)
+        if other is not target and _names_a_hook(project, other)
     }
-    notices = []
-    for part in [target.hooks, *target.servers, *_possible_instructions(edits, target)]:
+    notices, was_local = [], is_local(project, target)
+    parts = [target.hooks, *target.servers, *_possible_instructions(edits, target)]
+    for part in _local_parts(edits, target) if was_local else parts:
         if (path := edits.real(part.path)) not in shared:
             edits.change(path, part.removed)
         elif part.removed(edits.text(path)) != edits.text(path):
@@ -71,6 +86,10 @@ def uninstall(host: str, root: Folder = ".", *, dry_run: bool = False) -> Wiring
             receipts.forget(path)
         for folder in filter(receipts.forget, edits.folders()):
             os.makedirs(project.path(folder), exist_ok=True)
+        if target.local and worktree.in_repository(project.root):  # also where the files were removed by hand
+            hide(project.root, host, ())
+    if was_local and project.exists() and not worktree.is_tracked(project.root, CONFIG_PATH):
+        notices.append("Your notes stay in .agent/, which git shows again unless another host is wired locally.")
     return Wiring(
         host=host, changed=bool(edits.changed()), files=edits.changes(), notices=tuple(dict.fromkeys(notices))
     )
@@ -95,6 +114,48 @@ def project_at(root: Folder) -> Project:
 
 def is_wired(project: Project, host: Host) -> bool:
     """Whether the host's settings name any hook of navkg's. They need not parse."""
+    return _names_a_hook(project, host) or is_local(project, host)
+
+
+def is_local(project: Project, host: Host) -> bool:
+    """Whether `install --local` has wired it. No other install writes that file of instructions."""
+    path = host.local and host.local.instructions
+    with suppress(InvalidInputError):
+        return bool(path and BEGIN in Edits(project).text(path) and _can_be_local(project, path))
+    return False
+
+
+def _can_be_local(project: Project, path: str) -> bool:
+    return worktree.in_repository(project.root) and not worktree.is_tracked(project.root, path)
+
+
+def _local_parts(edits: Edits, host: Host) -> list[Part]:
+    """Without one that the team has committed since."""
+    parts = (host.locally().hooks, instructions(edits, host.locally()))
+    return [part for part in parts if _can_be_local(edits.project, edits.real(part.path))]
+
+
+def _to_hide(edits: Edits, host: Host) -> list[str]:
+    """The files of a local install, and the knowledge base unless the team has one."""
+    project, own = edits.project, host.locally()
+    worktree.require_repository(project.root)
+    paths = [edits.real(own.hooks.path), edits.real(own.new_instructions)]
+    if _names_a_hook(project, host) and not is_local(project, host):
+        raise InvalidInputError(f"{host.title} is wired already, in {host.hooks.path}; nothing was changed")
+    for path in paths:
+        if not _can_be_local(project, path):
+            raise InvalidInputError(f"git tracks {path}, so it is not yours alone; nothing was changed")
+    return paths if worktree.is_tracked(project.root, CONFIG_PATH) else [*paths, f"{AGENT}/"]
+
+
+def _local_notices(host: Host, hidden: list[str]) -> Iterator[str]:
+    if f"{AGENT}/" in hidden:
+        yield f"Git ignores {AGENT}/ too, in this clone, so `git clean -x` would delete your notes."
+    if hidden and host.local and host.local.mcp:
+        yield f"The agent uses navkg's commands. To give it the MCP server too, {host.local.mcp}."
+
+
+def _names_a_hook(project: Project, host: Host) -> bool:
     with suppress(InvalidInputError):
         return "navkg hook " in Edits(project).text(host.hooks.path)
     return False
@@ -178,7 +239,7 @@ def uncommitted_files(root: Folder = ".") -> list[str]:
     """The hosts' files that hold navkg's part, while the last commit's don't and git doesn't ignore them."""
     project = project_at(root)
     edits, found = Edits(project), {}
-    for host in (host for host in HOSTS.values() if is_wired(project, host)):
+    for host in (host for host in HOSTS.values() if _names_a_hook(project, host)):
         with suppress(InvalidInputError):  # a file that install would refuse holds nothing of its own
             for part in [host.hooks, *host.servers, instructions(edits, host)]:
                 path = edits.real(part.path)

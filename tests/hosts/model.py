@@ -1,4 +1,4 @@
-"""A scripted stand-in for a model, in the four hosts' wire formats. It keeps what it was sent."""
+"""A scripted stand-in for a model, in the hosts' wire formats. It keeps what it was sent."""
 
 import json
 import threading

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
 
-from tests.hosts.model import USER, Model, Step
+from tests.hosts.model import SUMMARY, USER, Model, Step
 from tests.hosts.terminal import ENTER, ESCAPE, UP, URL, isolated
 
 MODULES = Path(__file__).with_name("node_modules")
@@ -26,7 +26,7 @@ class Host:
         self.model = Model(self.asides, pause=self.shell("sleep 1"))
         (home / "tmp").mkdir(parents=True)
         for path, content in self.settings().items():
-            (home / path).parent.mkdir(exist_ok=True)
+            (home / path).parent.mkdir(parents=True, exist_ok=True)
             (home / path).write_text(content if isinstance(content, str) else json.dumps(content))
 
     @classmethod
@@ -273,4 +273,54 @@ class Copilot(Host):
         terminal.press(ENTER, "Rewound the conversation")
 
 
-HOSTS = (Claude, Codex, Gemini, Copilot)
+class OpenCode(Host):
+    name = "opencode"
+    ready = "Ask anything"
+    executable = "opencode-linux-*/bin/opencode"
+    options = ()
+    environment: ClassVar = {
+        **{
+            f"OPENCODE_DISABLE_{name}": "1"
+            for name in ("MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+        },
+        "npm_config_offline": "true",
+    }
+
+    def settings(self):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{URL}/v1", "apiKey": _KEY},
+            "models": {"m": {"limit": {"context": 200_000, "output": 8_000}}},
+        }
+        settings = {"provider": {"scripted": provider}, "model": "scripted/m", "share": "disabled", "snapshot": False}
+        return {".config/opencode/opencode.json": settings}
+
+    def once(self, prompt, resume):
+        return ["run", *["--continue"] * resume, *prompt.split()]  # it puts quotes around an argument with spaces
+
+    def read(self, path):
+        return Step("read", {"filePath": str(self.repo.root / path)})
+
+    def write(self, path, text):
+        return Step("write", {"filePath": str(self.repo.root / path), "content": text})
+
+    def shell(self, command):
+        return Step("bash", {"command": command, "description": "Run it"})
+
+    def capture(self, summary):
+        return Step("navkg_capture", {"summary": summary, "type": "learning"}, awaits="navkg_capture")
+
+    def delegate(self, prompt):
+        return Step("task", {"description": "Help", "prompt": prompt, "subagent_type": "general"})
+
+    def clear(self, terminal):
+        terminal.enter("/new", lambda: USER not in terminal.text)
+
+    def compact(self, terminal):
+        terminal.enter("/compact", SUMMARY)
+
+    def rewind(self, terminal):
+        terminal.enter("/undo", "reverted")
+
+
+HOSTS = (Claude, Codex, Gemini, Copilot, OpenCode)

@@ -158,3 +158,19 @@ def test_a_refused_command_has_not_run_and_the_model_has_the_reason(host):
     assert "mem-never (`touch never`): Leave it be" in held.heard
     assert "mem-once" not in held.heard and "mem-once (`mkdir once`): Look first" in look.heard
     assert [(repo.root / name).exists() for name in ("never", "held", "once")] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    "host",
+    [host for host in HOSTS if host.name in ("claude", "copilot", "opencode")],
+    indirect=True,
+    ids=lambda host: host.name,
+)
+def test_a_local_install_is_heard_though_git_ignores_it(host):
+    host.repo.run("uninstall", host.name)
+    host.repo.commit_all()
+    host.repo.run("install", host.name, "--local")
+    asked = host.capture("A fact") if host.name == "opencode" else host.shell("true")
+    host.run(f"{USER} tell why {TOPICS['pool'][0]}", [asked, Step()])
+    assert {RULE, "mem-pool-asked"} <= set(ids(asked)) and "Project memory (navkg)" in asked.heard
+    assert not host.repo.git("status", "--porcelain", "--", ":!.agent")

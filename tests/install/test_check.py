@@ -37,7 +37,7 @@ def test_every_hook_of_every_host_runs_and_nothing_is_left_behind(repo):
     assert repo.files() == before and repo.kb.upkeep.usage().replies == 0
 
 
-@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("name", [name for name in HOSTS if name != "opencode"])  # whose plugin is one piece
 def test_an_install_from_before_the_shell_hook_is_completed_by_installing_again(repo, monkeypatch, name):
     host, before = HOSTS[name], repo.files()
     earlier = host.hooks.replace(hooks=tuple(hook for hook in host.hooks.hooks if hook.name != "shell"))

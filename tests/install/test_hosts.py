@@ -203,7 +203,7 @@ def test_an_older_block_is_replaced_in_place(repo):
     repo.write("GEMINI.md", "Above.\n<!-- navkg:begin -->\nolder words\n<!-- navkg:end -->\nBelow.\n")
     install("gemini", repo.root)
     text = repo.read("GEMINI.md")
-    assert "older words" not in text and "navkg recall" in text
+    assert "older words" not in text and "Project memory" in text
     assert text.startswith("Above.\n<!--") and text.endswith("-->\nBelow.\n")
 
 
