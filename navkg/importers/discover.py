@@ -18,7 +18,7 @@ from navkg.project import Project, find_git_folder
 
 _COPIES = r"(?i:(?:.*[-_.])?(?:templates?|snapshots)_*)"
 _ON_REQUEST = re.compile(r"(?:^|/)\.(?:clinerules|ruler)/(?:workflows|hooks|agents|commands)/|(?:^|/)\.[^/]+/skills/")
-_YAML_RULE = re.compile(r"(?:^|/)\.continue/rules/.*\.ya?ml$")
+_YAML_RULE = re.compile(r"(?:^|/)\.continue/rules/(?:(?!\.continue/).)*\.ya?ml$")
 _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(
     rf".*?(?:{RULE_FOLDERS}|\.github/instructions|\.serena/memories|memory-bank|\.mulch/expertise)(?=/)"
