@@ -30,6 +30,7 @@ LINK_TYPES = ("uses", "requires", "owned_by", "blocks", "informs")
 DEFAULT_WEIGHT = 0.5
 # The header key with digests of the passages that a memory was imported from, and its value if none is watched.
 SOURCE_LINES, UNWATCHED = "source_lines", "unwatched"
+USES = "uses_code"  # the header key with the classes and functions that an imported rule says to use
 
 
 class Link(Record):

@@ -11,7 +11,7 @@ from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, is_pattern, ov
 from navkg.anchors.evidence.origin import left_source
 from navkg.anchors.memo import version_of
 from navkg.anchors.tree import Tree
-from navkg.model import Anchor, Note, anchor_text
+from navkg.model import USES, Anchor, Note, anchor_text, follows_this_code, texts_of
 
 N = TypeVar("N", bound=Note)
 
@@ -26,7 +26,7 @@ class Doubt(NamedTuple):
 def judged(checker: Checker, note: N) -> N:
     """A note that has anchors or a watched source, with its `freshness`, `doubted` and `reason`."""
     reason = next((doubt.reason for doubt in doubts(checker, note) if doubt), None)
-    reason = source_doubt(checker.tree, note) or reason
+    reason = source_doubt(checker.tree, note) or reason or name_doubt(checker, note)
     freshness = overall(note.anchors, [checker.check(anchor)[0] for anchor in note.anchors]) if note.anchors else None
     return note.replace(freshness=freshness, doubted=reason is not None, reason=reason)
 
@@ -34,6 +34,29 @@ def judged(checker: Checker, note: N) -> N:
 def source_doubt(tree: Tree, note: Note) -> str | None:
     """Why an imported memory is doubted for what became of its source. Its authors withdrew it, so no hook shows it."""
     return None if note.project else left_source(tree, note)
+
+
+def name_doubt(checker: Checker, note: Note) -> str | None:
+    """Why an imported rule is doubted for the code that it says to use."""
+    missing = missing_names(checker, note)
+    return f"it names `{missing[0]}`, which is nowhere in the code" if missing else None
+
+
+def missing_names(checker: Checker, note: Note) -> list[str]:
+    names = texts_of(note, USES) if follows_this_code(note) and not note.resolved else ()
+    return [name for name in names if _is_missing(checker, name)]
+
+
+def _is_missing(checker: Checker, name: str) -> bool:
+    tree, subject = checker.tree, f"home of {name}"
+    home, version = tree.memo.get(subject) or (None, None)
+    if not version or version != (version_of(tree.read(home)) if home else checker.state):
+        from navkg.anchors.evidence.names import home_of
+
+        home = home_of(tree, name)
+        if version := version_of(tree.read(home)) if home else checker.state:
+            tree.memo.put(subject, "", (home, version))
+    return not (home or tree.lacks_files or tree.read(".gitmodules"))  # a search doesn't enter a submodule
 
 
 def doubts(checker: Checker, note: Note) -> list[Doubt | None]:

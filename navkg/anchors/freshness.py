@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from navkg.index.cache import Cache
-from navkg.model import PRIVATE, Hit, Note, follows_this_code, watched_source
+from navkg.model import PRIVATE, USES, Hit, Note, follows_this_code, watched_source
 from navkg.project import Project
 from navkg.project.budget import OutOfTimeError
 
@@ -55,7 +55,7 @@ def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
     project = cache.project.code
     checkers: dict[str | None, Any] = {}
     for note in notes:
-        if (note.anchors or may_have_left_source(project, note)) and follows_this_code(note):
+        if (note.anchors or USES in note.fields or may_have_left_source(project, note)) and follows_this_code(note):
             from navkg.anchors.check import Checker, tree_of
             from navkg.anchors.doubt import judged
             from navkg.anchors.stalls import Stalls

@@ -1,13 +1,14 @@
 """Anchored memories against the code, or against a change to it, with the evidence for a person to judge."""
 
 import difflib
+import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker, overall, worst
-from navkg.anchors.doubt import doubts, judged, source_doubt
+from navkg.anchors.doubt import doubts, judged, name_doubt, source_doubt
 from navkg.anchors.evidence.removed import Removed
 from navkg.anchors.following.whereabouts import known_moves, last_known_moves, placed
 from navkg.anchors.lookup import anchored_to
@@ -17,7 +18,7 @@ from navkg.base.text import composed, decode, with_lf
 from navkg.git.commits import Commit
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import ANCHORED_KINDS, Anchor, Note, anchor_text
+from navkg.model import ANCHORED_KINDS, USES, Anchor, Note, anchor_text, texts_of
 
 _MAX_DIFF_LINES = 400
 
@@ -84,7 +85,7 @@ def with_doubts(checker: Checker, note: Note, anchors: Sequence[CheckedAnchor]) 
         lost = tuple(LostLine(before=before, after=after or None) for before, after in doubt.lost) if doubt else ()
         marked.append(anchor.replace(reason=doubt.reason, lost=lost) if doubt else anchor)
     verified = with_anchors(note, marked)
-    if reason := source_doubt(checker.tree, note):
+    if reason := source_doubt(checker.tree, note) or (not verified.doubted and name_doubt(checker, note)):
         return verified.replace(freshness=worst([verified.freshness or FRESH, CHANGED]), doubted=True, reason=reason)
     return verified
 
@@ -184,9 +185,16 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
 
 
 def _withdrawn(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> Iterator[Verified]:
-    """The imported memories whose passage the change takes from their source, or from the file beside it."""
+    """The imported memories whose passage the change takes from their source, or from the file beside it; and
+    those whose code it takes away."""
     folders = {posixpath.dirname(path) for path in changed}
     for source in sorted(source for source in cache.field_values("source") if posixpath.dirname(source) in folders):
         for rule in cache.with_field(scope, "source", source):
             if (reason := source_doubt(after, rule)) and not source_doubt(before, rule):
                 yield with_anchors(rule, ()).replace(freshness=CHANGED, doubted=True, reason=reason)
+    rules, earlier, later = cache.with_field(scope, USES), Checker(before), Checker(after)
+    paths = sorted(changed) if rules else []
+    old = b"\n".join([*map(os.fsencode, paths), *filter(None, before.read_many(paths))]).lower()
+    for rule in (rule for rule in rules if any(name.lower().encode() in old for name in texts_of(rule, USES))):
+        if (reason := name_doubt(later, rule)) and not name_doubt(earlier, rule):
+            yield with_anchors(rule, ()).replace(freshness=CHANGED, doubted=True, reason=reason)

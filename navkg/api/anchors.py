@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, Checker
-from navkg.anchors.doubt import source_doubt
+from navkg.anchors.doubt import judged
 from navkg.anchors.evidence.suggest import Suggested, suggest
 from navkg.anchors.tree import WorkingTree
 from navkg.anchors.verify import Verified, verify
@@ -89,8 +89,8 @@ class Anchors(ApiSection):
         with open_cache(store) if store else self._session.read() as cache:
             chosen = [self._anchorable(cache, id) for id in ids]
             notes = chosen or cache.notes(self._session.visible().replace(kinds=ANCHORED_KINDS, live=True), order="id")
-            tree = WorkingTree(cache.project.code)
-            notes = [note for note in notes if note.anchors or source_doubt(tree, note)]
+            checker = Checker(tree := WorkingTree(cache.project.code))
+            notes = [note for note in notes if note.anchors or judged(checker, note).doubted]
             anchored = [as_personal(store, note) if store else note for note in notes]
             found = verify(tree, anchored, doubted=doubted, history=history)
         moved = [note for note in found if any(anchor.moved_to for anchor in note.anchors)]

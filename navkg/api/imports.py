@@ -28,17 +28,21 @@ class Imports(ApiSection):
         type: str | None = None,
         sections: Sequence[str] = (),
         agent: str | None = None,
+        without: Sequence[str] = (),
         dry_run: bool = False,
     ) -> Imported:
         """Import a file, a folder or, with no path, whatever is `available` inside the project.
 
         `format` names the format where it isn't recognised; `type` makes every memory one of that type.
         `sections` keeps to what stands under those headings, and `agent` keeps the memories to that agent or role.
+        With no path, `without` leaves out some files or folders, as `available` names them.
         """
         project, chosen = self._session.project(), _checked_format(format)
         typed = project.root if path is None else self._session.file(os.path.expanduser(path))
         if "\0" not in typed and os.path.realpath(typed) == project.root:
             found, samples = discover.project_sources(project)
+            left_out = tuple(f"{name}/" for name in as_sequence(without))
+            found = {name: its for name, its in found.items() if not f"{name}/".startswith(left_out)}
             wanted = {os.path.join(project.root, name): its for name, its in found.items() if chosen in (None, its)}
             readings = [*sources.read_files(project, wanted), *samples]
         else:

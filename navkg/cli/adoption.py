@@ -11,7 +11,7 @@ import navkg.install as hosts
 from navkg.base.errors import NavkgError
 from navkg.base.record import Record
 from navkg.cli.common import emit, say
-from navkg.importers.discover import Importable
+from navkg.importers.discover import Importable, is_of_an_unused_host
 from navkg.install.hosts import HOSTS
 from navkg.kb import KnowledgeBase
 from navkg.model import OFFERED_KINDS, Note, symptoms_of
@@ -26,10 +26,11 @@ _QUESTION_WORDS = range(3, 13)
 
 
 class Choices(Record):
-    """`formats` are those to import. `take_over` brings a graph that Navigator wrote up to date."""
+    """`formats` are those to import, `without` some files. `take_over` brings Navigator's graph up to date."""
 
     documents: tuple[Documents, ...] = ()
     formats: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
     take_over: bool = False
     hosts: tuple[str, ...] = ()
     conversations: bool = False
@@ -41,7 +42,8 @@ def ask(base: KnowledgeBase, plan: Setup, detected: Sequence[str], importable: S
         f"Index {line}": Choices(documents=tuple(groups))
         for line, groups in render.by_kind((*plan.included, *plan.offered)).items()
     }
-    if sources := _worth_importing(base, importable):
+    unused = tuple(source.path for source in importable if is_of_an_unused_host(base.root, source.path))
+    if sources := _worth_importing(base, importable, unused):
         line = f"Import as memories: {render.some_of([source.path for source in sources])}"
         rows[line] = Choices(formats=tuple(dict.fromkeys(source.format for source in sources)))
     if plan.from_navigator:
@@ -58,6 +60,7 @@ def ask(base: KnowledgeBase, plan: Setup, detected: Sequence[str], importable: S
     return Choices(
         documents=tuple(group for row in taken for group in row.documents),
         formats=tuple(format for row in taken for format in row.formats),
+        without=unused,
         take_over=plan.from_navigator and any(row.take_over or row.formats for row in taken),  # as any write does
         hosts=tuple(wiring[line] for line in wired),
         conversations=is_wanted,
@@ -81,7 +84,7 @@ def carry_out(base: KnowledgeBase, choices: Choices) -> list[str]:
     added = skipped = 0
     for format in choices.formats:
         try:
-            result = base.imports.path(format=format)
+            result = base.imports.path(format=format, without=choices.without)
         except NavkgError as error:
             say(f"navkg: nothing in the format {format} was imported: {error}")
         else:
@@ -147,13 +150,14 @@ def _worth_showing(note: Note, words: list[str]) -> tuple[bool | str, ...]:
     return len(words) in _QUESTION_WORDS, *kind, note.created or "", note.kind != "memory"
 
 
-def _worth_importing(base: KnowledgeBase, importable: Sequence[Importable]) -> list[Importable]:
+def _worth_importing(base: KnowledgeBase, importable: Sequence[Importable], unused: Sequence[str]) -> list[Importable]:
     """Decision records are read in place, and what lies outside the project is personal."""
     sources = [one for one in importable if one.format != "adr" and not one.path.startswith(("~", "/"))]
+    sources = [one for one in sources if one.path not in unused]
     if not base.exists:
         return sources
     formats = {source.format for source in sources}
-    with_news = {format for format in formats if base.imports.path(format=format, dry_run=True).added}
+    with_news = {format for format in formats if base.imports.path(format=format, without=unused, dry_run=True).added}
     return [source for source in sources if source.format in with_news]
 
 

@@ -49,9 +49,8 @@ def init(include_found: bool, track_graph: bool, interactive: bool, seed: bool, 
             raise
         kept = WHAT_IS_KEPT if setup.created and not choices.conversations else ""
         unwired = [name for name in detected if name not in wired]
-        steps = adoption.next_steps(
-            base, setup, unwired, [one for one in importable if one.format not in choices.formats]
-        )
+        left = [one for one in importable if one.format not in choices.formats or one.path in choices.without]
+        steps = adoption.next_steps(base, setup, unwired, left)
         emit(None, _paragraphs("\n" + steps, kept, adoption.example(base), render.inbox(waiting)))
     else:
         setup = start(documents=plan.included).replace(offered=plan.offered)

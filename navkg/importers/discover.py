@@ -1,5 +1,6 @@
 """Find what a project already has that could be imported."""
 
+import glob
 import os
 import posixpath
 import re
@@ -23,6 +24,15 @@ _PERSONAL = re.compile(r"(?i)\.local\.md$")
 _COLLECTION = re.compile(
     rf".*?(?:{RULE_FOLDERS}|\.github/instructions|\.serena/memories|memory-bank|\.mulch/expertise)(?=/)"
 )
+# The rule files that only one host reads, and the other files that it leaves in a project that uses it.
+_OTHER_SIGNS = {
+    r"\.cursorrules|\.cursor/rules": ".cursor/* .cursorignore .cursorindexingignore",
+    r"copilot-instructions\.md|\.instructions\.md|\.github/instructions": ".github/hooks .github/copilot "
+    ".github/prompts .github/agents .github/workflows/copilot-* .vscode/mcp.json .copilotignore",
+    r"(?i:gemini(?:\.\w+)?\.md)": ".gemini .geminiignore",
+    r"\.windsurfrules": ".windsurf .codeiumignore",
+    r"\.clinerules": ".cline .clineignore memory-bank",
+}
 
 
 class Importable(Record):
@@ -79,6 +89,13 @@ def available(project: Project) -> tuple[Importable, ...]:
         home = os.path.join(os.path.expanduser("~"), "")
         found[f"~/{memory.removeprefix(home)}" if memory.startswith(home) else memory] = "claude-memory"
     return tuple(Importable(path=path, format=format) for path, format in found.items())
+
+
+def is_of_an_unused_host(root: str, path: str) -> bool:
+    """Whether a rule file is all that shows its host. It is then likely left over from a trial, and out of date."""
+    signs = next((signs for rules, signs in _OTHER_SIGNS.items() if re.search(f"(?:{rules})$", path)), "")
+    found = (name for sign in signs.split() for name in glob.iglob(sign, root_dir=root))
+    return bool(signs) and all(os.path.basename(name) == "rules" for name in found)
 
 
 def _has_entries(project: Project, path: str, format: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 
 from navkg.base.text import one_line
 from navkg.importers.candidate import SUPERSEDED_BY, SUPERSEDES, Candidate
-from navkg.model import SOURCE_LINES, UNWATCHED, Entry, Note, excluded_text, name_key
+from navkg.model import SOURCE_LINES, UNWATCHED, USES, Entry, Note, excluded_text, name_key
 from navkg.notes.frontmatter.write import set_body, set_values
 from navkg.notes.layout import suffix_from
 from navkg.notes.parse import parse_note
@@ -104,6 +104,8 @@ def update(writer: Writer, path: str, candidate: Candidate, memory_type: str | N
         else:
             kept = True
     values = {name: _header_value(name, value) for name, value in changes.items() if name != "body"}
+    if "summary" in changes:  # only then, or an import would take back a confirmation
+        values[USES] = candidate.draft.fields.get(USES)
 
     def updated(text: str) -> str:
         text = set_body(text, changes["body"], path) if "body" in changes else text

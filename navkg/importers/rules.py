@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from navkg.anchors.evidence.names import names_to_use
 from navkg.anchors.excluding import excluding
 from navkg.base.text import one_line, with_slashes
 from navkg.importers import sifting, signs, wording
 from navkg.importers.candidate import Candidate, ImportItem, Skipped, SourceFile, lasting_candidate
 from navkg.importers.generated import generated_lines
 from navkg.importers.pieces import Piece, pieces_of
-from navkg.model import Anchor
+from navkg.model import USES, Anchor
 from navkg.notes.markdown.document import Block, Document, DocumentSection, parse, plain
 from navkg.notes.markdown.passages import block_digests, part_digest
 from navkg.notes.values import is_set, text_of
@@ -54,7 +55,9 @@ def read_rules(source: SourceFile, *, bare_globs_float: bool = False) -> Iterato
         # A title such as "Coding rules for Shop" covers the whole file, descriptions too.
         title = (file.title,) if is_ban(file.title) or (not section.trail and file.is_one_section) else ()
         for piece, reason in zip(pieces, sifting.reasons(pieces, section.trail, title, english=english), strict=True):
-            yield file.entry(section, piece, draft).replace(left_out=_GENERATED if piece.line in generated else reason)
+            rule = file.entry(section, piece, draft).replace(left_out=_GENERATED if piece.line in generated else reason)
+            names = names_to_use(rule.draft.summary)  # the samples in a body are full of made-up names
+            yield rule.replace(draft=rule.draft.replace(fields={**draft.fields, USES: names})) if names else rule
 
 
 class RuleFile:

@@ -8,7 +8,7 @@ from navkg.base.secrets import holds_secret, withheld
 from navkg.base.text import storable
 from navkg.failures.cues import cues_of, heading_cues
 from navkg.index import names, rows, text_index
-from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, Entry, name_key, symptoms_of, texts_of
+from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, USES, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.forbidding import is_bad_rule
 from navkg.notes.frontmatter import COMMAND_KEYS
@@ -71,6 +71,7 @@ def note_rows(tagger: Tagger | None, material: Material) -> tuple[Row, dict[str,
     refs += [("origin", origin) for origin in texts_of(note, "origin")]
     refs += [(rows.FORBID, "")] if note.fields.get(rows.FORBID) or is_bad_rule(note) else []
     refs += [(key, "") for key in COMMAND_KEYS if note.fields.get(key)]
+    refs += [(USES, name) for name in texts_of(note, USES)]
     refs += [(rows.FIX, commit) for anchor in note.anchors for commit in anchor.fix]
     refs += [(rows.LINK, link.to) for link in note.links]
     shelf, terms = text_index.row_of(note, text)

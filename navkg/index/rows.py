@@ -5,7 +5,7 @@ import sqlite3
 from typing import Any
 
 from navkg.index.database import DamagedValueError
-from navkg.model import Anchor, Entry, Link, Problem
+from navkg.model import USES, Anchor, Entry, Link, Problem
 from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
@@ -60,6 +60,7 @@ INDEXED_FIELDS = (
     "source",
     "task",
     "task_type",
+    USES,
 )
 LINK = "link"
 # The kind, in `files`, of a log's entry. It is stored as PATH#NAME, and `contents` has the log's other texts as PATH#.

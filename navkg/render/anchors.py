@@ -161,7 +161,8 @@ def _all_evidence(note: Verified) -> list[str]:
     """A reason that no anchor gives is about the source of an imported memory."""
     lines = [line for anchor in note.anchors for line in _evidence(anchor)]
     if note.doubted and all(anchor.reason != note.reason for anchor in note.anchors):
-        return [f"{note.reason}; `navkg import` updates a memory whose line was edited", *lines]
+        is_about_source = str(note.fields.get("source")) in str(note.reason)
+        return [f"{note.reason}{'; `navkg import` updates a memory whose line was edited' * is_about_source}", *lines]
     return lines
 
 

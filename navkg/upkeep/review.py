@@ -15,7 +15,7 @@ from navkg.git import commits, worktree
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Note, watched_source
+from navkg.model import USES, Note, watched_source
 from navkg.project import Project
 from navkg.upkeep.duplicates import Pair, alike
 
@@ -49,7 +49,7 @@ def without_decided(note: ReviewItem, decided: set[str]) -> ReviewItem:
 
 def _memories(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
     memories = cache.notes(scope.replace(kinds=("memory",), live=True), order="least trusted")
-    watched = [note for note in memories if note.anchors or watched_source(note)]
+    watched = [note for note in memories if note.anchors or watched_source(note) or USES in note.fields]
     checked = {note.id: note for note in verify(WorkingTree(cache.project), watched)}
     pairs: dict[str, list[Pair]] = {}
     for pair in alike(cache.project, memories):

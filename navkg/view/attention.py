@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from navkg.anchors.check import CHANGED, GONE, MOVED, Checker, tree_of
-from navkg.anchors.doubt import source_doubt
+from navkg.anchors.doubt import judged
 from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
 from navkg.base import globs
 from navkg.base.errors import GitError
@@ -40,7 +40,7 @@ def verified(project: Project, notes: Iterable[Entry], *, has_history: bool, sha
     checker, found, diffs = Checker(tree_of(project)), {}, 0
     # Those that the page lists first get the diffs.
     for note in sorted(notes, key=lambda note: (note.type != "constraint", note.type != "pitfall")):
-        if not (note.anchors or source_doubt(checker.tree, note)):
+        if not (note.anchors or judged(checker, note).doubted):
             continue
         plain = [recast(CheckedAnchor, anchor, freshness=checker.check(anchor)[0]) for anchor in note.anchors]
         checked = with_doubts(checker, note, plain)

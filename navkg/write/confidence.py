@@ -1,13 +1,14 @@
 """How far a memory is trusted, over time: confirming, decaying and pruning."""
 
-from navkg.anchors.doubt import source_doubt
+from navkg.anchors.check import Checker
+from navkg.anchors.doubt import missing_names, source_doubt
 from navkg.anchors.tree import WorkingTree
 from navkg.base import checks
 from navkg.base.dates import day_number, today
 from navkg.base.errors import InvalidInputError
 from navkg.base.record import recast
 from navkg.index.scope import Scope
-from navkg.model import GLOBAL, SOURCE_LINES, UNWATCHED, Entry, Note
+from navkg.model import GLOBAL, SOURCE_LINES, UNWATCHED, USES, Entry, Note, texts_of
 from navkg.write.anchoring import pin_again
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
@@ -33,6 +34,8 @@ def confirm(writer: Writer, note: Entry) -> str:
     )
     if source_doubt(WorkingTree(writer.project.code), note):  # from now on it stands without its source
         writer.set_values(path, {SOURCE_LINES: UNWATCHED})
+    if missing := missing_names(Checker(WorkingTree(writer.project.code)), note):
+        writer.set_values(path, {USES: [name for name in texts_of(note, USES) if name not in missing] or None})
     if note.anchors and writer.project.personal != GLOBAL:
         pin_again(writer, note, path)
     return path

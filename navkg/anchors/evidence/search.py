@@ -52,7 +52,7 @@ class Search:
     def files_with(self, text: str, near: str) -> Iterator[str]:
         """Those that have every word of a text. Tests and documents count only for an anchor `near` that is one."""
         words = sorted(set(re.findall(r"(?a)\w+", text)), key=lambda word: (-len(word), word))
-        paths = [path for path in self._listed(words) if _counts(path, near)]
+        paths = [path for path in self.listed(words) if _counts(path, near)]
         for path, data in zip(paths, self.tree.read_many(paths), strict=True):
             self.tree.share.require()
             if data and all(word.encode() in data for word in words):
@@ -60,7 +60,8 @@ class Search:
                     self._texts[path] = _text(path, data)
                 yield path
 
-    def _listed(self, words: list[str]) -> list[str]:
+    def listed(self, words: list[str]) -> list[str]:
+        """At least the files that have all the words."""
         self.tree.share.require()
         try:
             return self.tree.files_with(words)
