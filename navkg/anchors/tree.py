@@ -4,7 +4,8 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from stat import S_ISREG
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from navkg.anchors.memo import Memo, version_of
@@ -16,6 +17,7 @@ from navkg.model import last_name
 from navkg.project import Project, find_git_folder, may_be_sparse, submodules
 
 if TYPE_CHECKING:
+    from navkg.git.grep import Committed, OnDisk
     from navkg.symbols.read import Symbol
 
 T = TypeVar("T")
@@ -38,6 +40,8 @@ class Tree(ABC):
         self._known: dict[tuple[str, str], Any] = {}
         self._former: dict[str, str] = {}
         self._changed: dict[str, list[str]] = {}
+        self._private: dict[str, bool] = {}
+        self.expected: set[str] = set()  # the files that `is_private` may be asked about, so that git is asked once
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:
@@ -76,6 +80,16 @@ class Tree(ABC):
 
     def load(self, paths: Iterable[str]) -> None:  # noqa: B027 - the disk needs no notice
         """Read together, and keep, the files that are about to be asked for one by one."""
+
+    def is_private(self, path: str) -> bool:
+        """Whether a file's lines may not be copied into a note."""
+        if path not in self._private:
+            from navkg.git.publishing import kept_private
+
+            unknown = {path, *self.expected} - self._private.keys()
+            private = kept_private(self.project.root, unknown)
+            self._private |= {one: one in private for one in unknown}
+        return self._private[path]
 
     def inherit(self, path: str, former: str) -> None:
         """What is known of the same content under a former name serves, if that was read in the same language."""
@@ -194,6 +208,8 @@ class WorkingTree(Tree):
         super().__init__(project, memo)
         self._paths: list[str] | None = None
         self._matched: dict[str, bool] = {}
+        self._search: OnDisk | None = None
+        self._committed: Committed | None = None
         self._listings: dict[str, tuple[list[str], list[str]]] = {}
 
     def read(self, path: str) -> bytes | None:
@@ -239,13 +255,24 @@ class WorkingTree(Tree):
     def files_with(self, words: Sequence[str]) -> list[str]:
         from navkg.git import grep
 
-        root, word = self.project.root, words[0] if words else ""
-        found = grep.files_with(root, word, timeout=self.share.timeout())
+        root = self.project.root
+        self._search = self._search or grep.OnDisk(root, self._contents)
+        found = self._search.files_with(words, self.share.timeout())
         if self._left_out and not self.lacks_files:
-            found += (
-                path for path in grep.files_with(root, word, "HEAD", self.share.timeout()) if path in self._left_out
-            )
+            self._committed = self._committed or grep.Committed(root)
+            committed = self._committed.files_with(words, "HEAD", self.share.timeout())
+            found += filter(self._left_out.__contains__, committed)
         return found
+
+    def _contents(self) -> Iterator[tuple[str, bytes | None]]:
+        """Of every file that could be parsed. `read` would spend most of its time on each folder's symlinks again."""
+        is_inside = cache(self._is_inside)
+        for path in self.paths():
+            with suppress(OSError):
+                info = os.lstat(absolute := f"{self.project.root}/{path}")
+                if S_ISREG(info.st_mode) and info.st_size <= PARSED_BYTES and is_inside(path.rpartition("/")[0]):
+                    with open(absolute, "rb", buffering=0) as file:
+                        yield path, file.read()
 
     def has_match(self, pattern: str) -> bool:
         if pattern not in self._matched:

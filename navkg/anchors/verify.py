@@ -21,6 +21,7 @@ from navkg.index.scope import Scope
 from navkg.model import ANCHORED_KINDS, USES, Anchor, Note, anchor_text, texts_of
 
 _MAX_DIFF_LINES = 400
+_MAX_HISTORIES = 50  # of the memories that one change affects: each costs several runs of git
 
 
 class LostLine(Record):
@@ -159,13 +160,14 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
             anchor = anchor.replace(fingerprint=anchor.fingerprint or was)
         elif not any(map(anchor.covers, changed)):
             return None
-        checked = explained(checker, anchor)
+        checked = explained(checker, anchor, len(found) < _MAX_HISTORIES)
         return None if checked.freshness == FRESH else checked
 
     scope = scope.replace(kinds=ANCHORED_KINDS, live=True)
-    found = {}
+    found: dict[str, Verified] = {}
     notes = {note.id: note for known in ({}, moves) for note in anchored_to(cache, scope, targets, known)}
     for tree in (before, after):
+        tree.expected.update(anchor.path for note in notes.values() for anchor in note.anchors if anchor.evidence)
         tree.load({anchor.path for note in notes.values() for anchor in note.anchors if anchor.path in touched})
     for note in notes.values():
         places = zip(note.anchors, placed(note, moves), strict=True)
@@ -179,7 +181,9 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
     earlier = Checker(before)
     for other in others:
         if judged(checker, other).doubted and not judged(earlier, other).doubted:
-            now = with_doubts(checker, other, [explained(checker, anchor) for anchor in other.anchors])
+            now = with_doubts(
+                checker, other, [explained(checker, anchor, len(found) < _MAX_HISTORIES) for anchor in other.anchors]
+            )
             found[other.id] = with_anchors(other, [anchor for anchor in now.anchors if anchor.reason])
     return list(({rule.id: rule for rule in _withdrawn(cache, scope, changed, before, after)} | found).values())
 

@@ -191,8 +191,7 @@ class Writing(ApiSection):
         from navkg.write.confidence import confirm
 
         with self._memories(ids, dry_run) as notes:
-            paths = [(writer, confirm(writer, note)) for writer, note in notes]
-            return [writer.result(path) for writer, path in paths]
+            return [writer.result(path) for (writer, _), path in zip(notes, confirm(notes), strict=True)]
 
     def resolve(
         self, id: str, *, superseded_by: str | None = None, reason: str | None = None, dry_run: bool = False

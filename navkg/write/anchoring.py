@@ -9,7 +9,6 @@ from navkg.anchors.evidence.losses import renewed
 from navkg.anchors.evidence.search import Search
 from navkg.anchors.lookup import stored_targets
 from navkg.anchors.pin import Pinner
-from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import NavkgError, NotFoundError
 from navkg.model import Anchor, Entry, anchor_text
 from navkg.notes.frontmatter import read_header
@@ -52,9 +51,8 @@ def follow_moves(writer: Writer, note: Entry, checker: Checker) -> str:
     return _rewrite(writer, move_into_file(writer, note), followed)
 
 
-def pin_again(writer: Writer, note: Entry, path: str) -> str:
+def pin_again(writer: Writer, note: Entry, path: str, checker: Checker) -> str:
     """Take the code as it is now for what the memory is about. What is gone can't be, and stays marked."""
-    checker = Checker(WorkingTree(writer.project.code))
     search, body = Search(checker.tree), writer.cache.body(note)
     pinned = {}
     for anchor in note.anchors:

@@ -1,5 +1,7 @@
 """How far a memory is trusted, over time: confirming, decaying and pruning."""
 
+from collections.abc import Sequence
+
 from navkg.anchors.check import Checker
 from navkg.anchors.doubt import missing_names, source_doubt
 from navkg.anchors.tree import WorkingTree
@@ -25,19 +27,29 @@ class Decayed(Note):
     previous_confidence: float
 
 
-def confirm(writer: Writer, note: Entry) -> str:
+def confirm(notes: Sequence[tuple[Writer, Entry]]) -> list[str]:
+    """Their paths. They share what is read of the code."""
+    checkers = {writer: Checker(WorkingTree(writer.project.code)) for writer in {writer for writer, _ in notes}}
+    for writer, note in notes:
+        checkers[writer].tree.expected.update(
+            anchor.path for anchor in note.anchors if anchor.fingerprint or anchor.symbol
+        )
+    return [_confirm(writer, note, checkers[writer]) for writer, note in notes]
+
+
+def _confirm(writer: Writer, note: Entry, checker: Checker) -> str:
     if note.resolved:
         raise InvalidInputError(f"{note.id} is resolved; `navkg reopen {note.id}` brings it back")
     path = move_into_file(writer, note)
     writer.set_values(
         path, {"confidence": round(min(1.0, (note.confidence or 0) + _BOOST), 4), "last_validated": today()}
     )
-    if source_doubt(WorkingTree(writer.project.code), note):  # from now on it stands without its source
+    if source_doubt(checker.tree, note):  # from now on it stands without its source
         writer.set_values(path, {SOURCE_LINES: UNWATCHED})
-    if missing := missing_names(Checker(WorkingTree(writer.project.code)), note):
+    if missing := missing_names(checker, note):
         writer.set_values(path, {USES: [name for name in texts_of(note, USES) if name not in missing] or None})
     if note.anchors and writer.project.personal != GLOBAL:
-        pin_again(writer, note, path)
+        pin_again(writer, note, path, checker)
     return path
 
 

@@ -168,6 +168,37 @@ def test_several_fixes_and_a_merge_go_to_one_memory_which_a_repeat_keeps(repo, k
     assert kb.capture(LESSON, "pitfall", anchors=["pay.py::charge"]).anchors[0].removed == (OLD,)
 
 
+def test_an_old_fix_is_found_in_the_symbol_that_has_its_lines_now(repo, kb):
+    remember(repo)
+    repo.write("pay.py", charge("submit(cart)") + f"\n\ndef submit(cart):\n    {NEW}\n")
+    assert [anchor.symbol for anchor in kb.capture("Send singly", "pitfall", fixes=["HEAD^"]).anchors] == ["submit"]
+
+
+def test_an_undone_fix_of_parentheses_is_listed_as_a_pitfall(repo, kb):
+    note = remember(repo, charge("return a or b and c"), charge("return (a or b) and c"))
+    repo.write("pay.py", charge("return a or b and c"))
+    assert note.id in as_text(kb.history.diff())
+
+
+def test_many_memories_cost_a_fixed_few_searches(repo, kb, monkeypatch, tmp_path):
+    def write(limit):
+        for number in range(20):
+            repo.write(f"f{number}.py", f"def run():\n    limit_{number} = {limit}\n")
+
+    write(30)
+    for number in range(20):
+        repo.memory(f"n{number}", f"id: mem-n{number}\nsummary: The limit_{number} is 30\nanchors: [f{number}.py::run]")
+    monkeypatch.setenv("GIT_TRACE", str(trace := tmp_path / "trace"))
+    kb.confirm_all([f"mem-n{number}" for number in range(20)])
+    repo.commit_all()
+    write(60)
+    for number in range(0, 20, 2):
+        repo.write(f"moved{number}.py", f"def helper():\n    limit_{number} = 30\n")
+    assert set(kb.history.diff().doubted) == {f"mem-n{number}" for number in range(1, 20, 2)}
+    assert trace.read_text().count("built-in: git grep") <= 16
+    assert trace.read_text().count("built-in: git check-attr") <= 4
+
+
 def test_no_secret_or_private_line_is_kept(repo, kb):
     note = remember(repo, charge('password = "hunter2-is-mine"', OLD), charge("password = ask()", NEW))
     assert "hunter2" not in repo.read(note.path)

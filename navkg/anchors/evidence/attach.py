@@ -87,7 +87,7 @@ def named(text: str) -> list[str]:
 
 def picked(search: Search, anchor: Anchor, summary: str, body: str) -> list[str]:
     """Nothing from a file that git keeps private: notes are committed."""
-    if not anchor.fingerprint or kept_private(search.tree.project.root, [anchor.path]):
+    if not anchor.fingerprint or search.tree.is_private(anchor.path):
         return []
     text = search.text(anchor.path)
     lines = pick(text, search.region(anchor), anchor.symbol, summary, body)

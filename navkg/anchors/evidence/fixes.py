@@ -114,6 +114,9 @@ def _in_file(change: Change, path: str, *, imports: bool) -> Iterator[_Place]:
         evidence, removed = _only_in(gained, now, was), _only_in(lost, was, now)
         if not (evidence or removed) and (pair := _turned(gained, now, was)):
             evidence, removed = pair, pair[::-1]
+        if not (evidence or removed) and anchor.fingerprint != change.before.fingerprint(former, symbol):
+            # Evidence is blind to parentheses, so such a fix is not seen undone, but the memory is on the right lines.
+            evidence = tuple(form for line in gained if (form := written(new, line, now[1])) and not is_secret(form))
         if evidence or removed:
             yield _Place(anchor.replace(evidence=evidence, removed=removed), symbol not in (None, *lasting))
 
@@ -190,8 +193,23 @@ def is_back(search: Search, anchor: Anchor, place: Anchor, *, is_whole: bool = T
 
 
 def _today(search: Search, checker: Checker, anchor: Anchor) -> Anchor | None:
+    """At the symbol's new place or, where that can't be followed, at the one that has its lines now."""
     now = checker.check(anchor)[1]
-    if now is None or now.path in checker.unknown or kept_private(search.tree.project.root, {now.path} - {anchor.path}):
+    if found := _standing_at(search, checker, anchor, now):
+        return found
+    if not (file := now or checker.check(Anchor(path=anchor.path))[1]):
+        return None
+    places = (search.text(file.path).find(line) for line in sorted(anchor.evidence, key=len, reverse=True))
+    if not (number := next((found[0] for found in places if len(found) == 1), None)):
+        return None
+    owner = enclosing(search.tree.symbols(file.path), number)
+    symbol = owner.name if owner else None
+    there = Anchor(path=file.path, symbol=symbol, fingerprint=search.tree.fingerprint(file.path, symbol))
+    return _standing_at(search, checker, anchor, there)
+
+
+def _standing_at(search: Search, checker: Checker, anchor: Anchor, now: Anchor | None) -> Anchor | None:
+    if now is None or now.path in checker.unknown or search.tree.is_private(now.path):
         return None
     side, back = (search.text(now.path), search.region(now)), old_lines_back(search, anchor, now)
     evidence = tuple(line for line in anchor.evidence if _at(side, line) and line not in back)

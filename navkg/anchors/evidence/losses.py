@@ -13,7 +13,6 @@ from navkg.anchors.evidence.picking import is_secret, written
 from navkg.anchors.evidence.search import Search
 from navkg.anchors.tree import Tree
 from navkg.base.text import decode, shortened
-from navkg.git.publishing import kept_private
 from navkg.model import Anchor, last_name
 from navkg.notes.frontmatter import read_header
 
@@ -61,7 +60,7 @@ def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body:
 
     A fix stays, with no new pick, unless its old lines are back or nothing is left of its own.
     """
-    if kept_private(search.tree.project.root, [anchor.path]):
+    if search.tree.is_private(anchor.path):
         return anchor.replace(evidence=(), fix=(), removed=())
     lost, _ = _lost_lines(search, anchor, anchor, unchanged)
     lines = [lost.get(line, line) for line in anchor.evidence]
@@ -149,4 +148,4 @@ def _successor(search: Search, line: str, place: Anchor, evidence: tuple[str, ..
     if not best or likeness(best) < _LIKE_ENOUGH:
         return 0, ""
     after = written(text, text.lines[best - 1], region, wanted)
-    return best, "" if is_secret(after) or kept_private(search.tree.project.root, [place.path]) else after
+    return best, "" if is_secret(after) or search.tree.is_private(place.path) else after

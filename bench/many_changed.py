@@ -1,0 +1,75 @@
+"""CPU time of `diff`, the commit check and `confirm` when 1,000 of 50,000 files change, each under a memory.
+
+python -m bench.many_changed [FOLDER]
+"""
+
+import os
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from bench.following import NAVKG, commit, git
+
+FILES, MEMORIES, FUNCTIONS = 50_000, 1_000, 8
+WORDS = [f"{verb}_{noun}{number}" for verb in ("get", "put") for noun in ("row", "key") for number in range(5_000)]
+
+
+def path_of(number: int) -> str:
+    return f"src/p{number // 100}/m{number}.py"
+
+
+def code(number: int, limit: int) -> str:
+    choose = random.Random(number).choice
+    others = (
+        f"def {choose(WORDS)}(value):\n    return {choose(WORDS)}(value, {choose(WORDS)})\n\n\n"
+        for _ in range(FUNCTIONS)
+    )
+    return "".join(others) + f"def run_{number}(value):\n    limit_{number} = {limit}\n    return value\n"
+
+
+def write(root: Path, path: str, text: str) -> None:
+    (root / path).parent.mkdir(parents=True, exist_ok=True)
+    (root / path).write_text(text)
+
+
+def measure(root: Path, name: str, *arguments: str) -> None:
+    """git's time is counted too."""
+    trace, before = root / ".git/trace", resource.getrusage(resource.RUSAGE_CHILDREN)
+    trace.unlink(missing_ok=True)
+    subprocess.run(
+        [NAVKG, *arguments], cwd=root, env=os.environ | {"GIT_TRACE": str(trace)}, capture_output=True, check=True
+    )
+    after, runs = resource.getrusage(resource.RUSAGE_CHILDREN), trace.read_text()
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    print(
+        f"{name}: {seconds:.1f} s, {runs.count('built-in: git grep')} searches, {runs.count('built-in:')} runs of git"
+    )
+
+
+def main(root: Path) -> None:
+    git(root, "init", "-q")
+    subprocess.run([NAVKG, "init"], cwd=root, capture_output=True, check=True)
+    chosen = range(0, FILES, FILES // MEMORIES)
+    ids = [f"mem-n{number}" for number in chosen]
+    for number in range(FILES):
+        write(root, path_of(number), code(number, 30))
+    for id, number in zip(ids, chosen, strict=True):
+        header = f'id: {id}\nsummary: The limit_{number} is 30\nanchors: ["{path_of(number)}::run_{number}"]'
+        write(root, f".agent/knowledge/memories/pitfalls/{id}.md", f"---\n{header}\n---\n")
+    commit(root)
+    measure(root, "confirm, to pin them", "confirm", *ids)
+    commit(root)
+    for name, limit, *arguments in (("diff", 60, "diff"), ("commit check", 70, "hook", "pre-commit")):
+        for number in chosen:  # anew, so that no verdict is remembered
+            write(root, path_of(number), code(number, limit))
+        git(root, "add", "-A")
+        measure(root, name, *arguments)
+    measure(root, "confirm", "confirm", *ids)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1] if sys.argv[1:] else folder))
