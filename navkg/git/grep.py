@@ -42,7 +42,9 @@ class _Words:
 
     def having(self, words: Sequence[str]) -> list[str]:
         wanted = " ".join(words).encode(errors="replace").translate(_ONLY_WORDS).split()
-        rarest, *others = sorted((self._holders[word] for word in wanted), key=len) or [range(len(self._names))]
+        if not wanted:
+            return list(self._names)
+        rarest, *others = sorted((self._holders[word] for word in wanted), key=len)
         found = set(rarest)
         for holders in others:
             if len(holders) < _DEARER_TO_READ * len(found):  # else the caller reads the few files sooner

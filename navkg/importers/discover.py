@@ -91,7 +91,7 @@ def available(project: Project) -> tuple[Importable, ...]:
     return tuple(Importable(path=path, format=format) for path, format in found.items())
 
 
-def is_of_an_unused_host(root: str, path: str) -> bool:
+def is_of_an_unused_host(root: str | os.PathLike[str], path: str) -> bool:
     """Whether a rule file is all that shows its host. It is then likely left over from a trial, and out of date."""
     signs = next((signs for rules, signs in _OTHER_SIGNS.items() if re.search(f"(?:{rules})$", path)), "")
     found = (name for sign in signs.split() for name in glob.iglob(sign, root_dir=root))
