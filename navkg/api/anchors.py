@@ -105,7 +105,7 @@ class Anchors(ApiSection):
         return found
 
     def review(self) -> list[ReviewItem]:
-        """The memories that are changed, gone, contradicted, repeated or stale, the most pressing first."""
+        """The memories that are changed, gone, contradicted, repeated, ineffective or stale, the worst first."""
         with self._session.read() as cache:
             return review_items(cache, self._session.visible())
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from datetime import date
 
     from navkg.context.assemble import Context
+    from navkg.context.why import Reply
     from navkg.index.cache import Cache
     from navkg.recall.evaluation import Evaluation
 
@@ -157,6 +158,13 @@ class Reading(ApiSection):
             return Hub(self._session).show(id)
         except NavkgError as error:
             raise type(error)(f"{not_here}\n{error}") from None
+
+    def why(self, id: str | None = None, *, limit: int = 5) -> "builtins.list[Reply]":
+        """Why the hooks' last replies in this worktree had their notes, and lacked the nearest others or this one."""
+        from navkg.context.why import why
+
+        with self._session.read(personal=True) as cache:
+            return why(cache, self._session.visible(), id, checked_count("the limit", limit))
 
     def related(self, id: str, *, depth: int = 2) -> builtins.list[Neighbour]:
         """The notes at most `depth` links away, nearest first."""

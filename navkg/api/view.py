@@ -7,10 +7,12 @@ from navkg.api.session import ApiSection
 from navkg.base.checks import checked_choice, checked_choices, checked_count
 from navkg.base.errors import InvalidInputError, NavkgError, retried
 from navkg.base.files import replace_file
+from navkg.context.usage import observed
 from navkg.git.publishing import kept_private
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import KINDS, Note
+from navkg.render.context import happened
 from navkg.view.data import ViewData
 from navkg.view.export import FORMATS, export
 from navkg.view.page import page
@@ -26,9 +28,10 @@ def view_html(kb: ApiSection) -> str:
 
 @retried
 def own_view_html(kb: ApiSection) -> str:
-    """For `save_privately` alone: with the notes that git keeps private."""
+    """For `save_privately` alone: with the notes that git keeps private, and what the hooks saw happen."""
     with _read(kb) as cache:
-        return page(ViewData(cache, kb._session.visible()))
+        seen = observed(cache)
+        return page(ViewData(cache, kb._session.visible(), happened(seen) if seen.tokens else ()))
 
 
 @retried

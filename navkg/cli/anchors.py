@@ -87,7 +87,7 @@ def verify(ids: tuple[str, ...], check: bool, doubted: bool, execute: bool) -> N
 @command()
 @agent_option
 def review() -> None:
-    """Go through the doubted, contradicted, repeated and stale memories, and the idle tasks.
+    """Go through the doubted, contradicted, repeated, ineffective and stale memories, and the idle tasks.
 
     On a terminal it asks what to do with each. --json only lists them.
     """

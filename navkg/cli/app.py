@@ -14,14 +14,14 @@ GROUPS = {
     "Organise": "task concept entity learn import export view",
     "Code": "anchor verify review code impact spec",
     "Team": "share history diff source hub",
-    "Upkeep": "health eval stats build repair reconcile decay prune",
+    "Upkeep": "health why eval stats build repair reconcile decay prune",
     "Set-up": "init install uninstall semantic mcp hook merge-driver",
 }
 _COMMANDS_BY_MODULE = {
     "anchors": "anchor verify review history diff",
     "capture": "capture share",
     "code": "code impact",
-    "context": "context",
+    "context": "context why",
     "entities": "concept entity",
     "hub": "hub",
     "imports": "import",

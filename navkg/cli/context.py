@@ -1,10 +1,21 @@
-"""context."""
+"""context and why."""
 
 from typing import Any
 
 import click
 
-from navkg.cli.common import agent_option, choice_option, command, emit, kb, listed, say, semantic_option, setting
+from navkg.cli.common import (
+    agent_option,
+    choice_option,
+    command,
+    count_option,
+    emit,
+    kb,
+    listed,
+    say,
+    semantic_option,
+    setting,
+)
 from navkg.context.formats import FORMATS, PHASES
 from navkg.render import context as render
 
@@ -57,3 +68,15 @@ def context(text: tuple[str, ...], files: tuple[str, ...], **given: Any) -> None
     emit(result, "\n\n".join(filter(None, (result.text, given["explain"] and render.explanation(result)))))
     if not result.text and not setting("json"):
         say("The budget is too small for any note." if result.left_out else "Nothing known bears on this.")
+
+
+@command()
+@click.argument("id", required=False)
+@count_option("--limit", 5, "The most replies to explain.")
+def why(id: str | None, limit: int) -> None:
+    """Explain the hooks' last replies: why each note came, and why others didn't.
+
+    With an ID or a path, it says what became of that note.
+    """
+    replies = kb().why(id, limit=limit)
+    emit(replies, render.replies(replies))

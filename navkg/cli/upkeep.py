@@ -39,7 +39,7 @@ def health() -> None:
 
 @command()
 @click.option(
-    "--usage", is_flag=True, help="Show what the hooks have given agents here, and how many tokens that took."
+    "--usage", is_flag=True, help="Show what came of the hooks' notes in the last 30 days, and what they cost."
 )
 def stats(usage: bool) -> None:
     """Count what the knowledge base holds."""

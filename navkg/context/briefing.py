@@ -77,6 +77,21 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
     )
 
 
+def reasons(briefing: Briefing) -> dict[str, str]:
+    """Why each note is offered, by id. A line of the map ends in its id, and its heading is the reason."""
+    work = [*briefing.tasks[:_MAX_TASKS], *([briefing.marker] if briefing.marker else [])]
+    found = {note.id: "it is a constraint on the whole project, or on the open work" for note in briefing.constraints}
+    found |= {note.id: "it is open work" for note in work}
+    found |= {note.id: "it bears on the work under way, or on this branch's files" for note in briefing.memories}
+    heading = ""
+    for line in briefing.map:
+        if not line.startswith("- "):
+            heading = line[:1].lower() + line[1:].partition(" (")[0]
+        elif line.endswith(")"):
+            found[line[:-1].rpartition(" ")[2]] = heading
+    return found
+
+
 def _really_open(cache: Cache, scope: Scope, tasks: list[Entry]) -> list[Entry]:
     """Where tasks state their status, a file that states none is a report or a plan."""
     stated = [task for task in tasks if task.stage != "unknown"]

@@ -49,7 +49,11 @@ class Offer(Record):
     footer: str = ""
     budget: int | None = _REMINDER_TOKENS
     exchange: "Offer | None" = None
-    pointed: Mapping[str, str] = MappingProxyType({})  # the notes that a prompt points to, with their words that it had
+    # For the record. The rest are by id: why each note was called for, and why the nearest others were not.
+    moment: str = ""
+    reasons: Mapping[str, str] = MappingProxyType({})
+    passed_over: Mapping[str, str] = MappingProxyType({})
+    pointed: Mapping[str, str] = MappingProxyType({})
 
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
@@ -61,14 +65,39 @@ def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
         scope=_any_note(scope), text=prompt, limit=limit, floor=True, keep=weighing, semantic=semantic
     )
     found = [*select(cache, request), *(named_work(cache, scope, prompt) if limit else ())]
-    return _offer(cache, HostInstructions(cache.project, host).unknown(found), prompt).replace(pointed=weighing.pointed)
+    called = {note.id: _called_by_prompt(note, weighing.cleared) for note in found}
+    offer = _offer(cache, HostInstructions(cache.project, host).unknown(found), prompt)
+    beyond = {id: f"{_over(limit)}; {reason}" for id, reason in weighing.cleared.items()}
+    weighed = {note.id.removeprefix(f"{note.project}:") for note in found}
+    missed = {id: reason for id, reason in (beyond | weighing.missed).items() if id not in weighed}
+    return _explained(offer, "prompt", called, missed).replace(pointed=weighing.pointed)
+
+
+def _called_by_prompt(note: Note, cleared: Mapping[str, str]) -> str:
+    named = "the prompt names its subject" if note.type == "constraint" else "the prompt names the task"
+    return cleared.get(note.id.removeprefix(f"{note.project}:"), named)
+
+
+def _explained(offer: Offer, moment: str, called: Mapping[str, str], missed: Mapping[str, str]) -> Offer:
+    """Those that were `called` for and are not in the offer, nor `missed` for a reason, the host has."""
+    offered = {note.id for note in offer.notes}
+    loaded = {id: f"loaded by the host; {reason}" for id, reason in called.items() if id not in offered}
+    return offer.replace(moment=moment, reasons=called, passed_over=loaded | dict(missed))
+
+
+def _over(limit: int) -> str:
+    return f"beyond the limit of {limit} notes"
 
 
 def with_exchange(
     cache: Cache, scope: Scope, offer: Offer, listener: Listener, *, words: str = "", paths: Sequence[str] = ()
 ) -> Offer:
     """With the earlier exchange that the user's words or some files call for, or with the memory that says it."""
-    if not (_limit(cache, 1) and (found := exchange_for(cache, scope, listener, words, paths))):
+    reasons: dict[str, str] = {}
+    found = exchange_for(cache, scope, listener, words, paths, reasons) if _limit(cache, 1) else []
+    called = {note.id: reasons.pop(note.id) for note in found}
+    offer = offer.replace(reasons=called | dict(offer.reasons), passed_over=reasons | dict(offer.passed_over))
+    if not found:
         return offer
     if found[0].kind == EXCHANGE:
         whole = passages(cache, found, "")
@@ -80,12 +109,21 @@ def with_exchange(
     )
 
 
-def exchange_for(cache: Cache, scope: Scope, listener: Listener, words: str, paths: Sequence[str]) -> list[Hit]:
+def exchange_for(
+    cache: Cache,
+    scope: Scope,
+    listener: Listener,
+    words: str,
+    paths: Sequence[str],
+    reasons: dict[str, str] | None = None,
+) -> list[Hit]:
     if not ((words or paths) and has_any_to_give(cache)):
         return []
     from navkg.conversations.offers import called_for
 
-    return called_for(cache, scope, words, paths, listener, HostInstructions(cache.project, listener.host).texts)
+    return called_for(
+        cache, scope, words, paths, listener, HostInstructions(cache.project, listener.host).texts, reasons
+    )
 
 
 def on_question(cache: Cache, request: "RecallRequest") -> Offer:
@@ -128,14 +166,18 @@ def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str, po
     more = len(others[limit:])
     names = ", ".join(paths[:3]) + (", …" if paths[3:] else "")
     footer = f"Left out: {more:,} more, which `navkg recall --files PATH --limit {len(found) + len(binding)}` lists."
-    return _offer(cache, notes, " ".join(paths)).replace(
-        heading=f"They are about {names}.", footer=footer if more else ""
-    )
+    offer = _offer(cache, notes, " ".join(paths))
+    called = {note.id: f"it is a constraint on {', '.join(note.files[:3]) or names}" for note in binding}
+    called |= {note.id: note.why[0] for note in found if note.score}
+    missed = {note.id: f"{_over(limit)}; {note.why[0]}" for note in others[limit:]}
+    missed |= {note.id: note.why[0] for note in found if not note.score}
+    offer = offer.replace(heading=f"They are about {names}.", footer=footer if more else "")
+    return _explained(offer, "file", called, missed)
 
 
 def binding_on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) -> Offer:
     offer = on_files(cache, scope, touches, host)
-    return offer.replace(notes=[note for note in offer.notes if note.type == "constraint"], footer="")
+    return offer.replace(notes=[note for note in offer.notes if note.type == "constraint"], footer="", moment="")
 
 
 def on_edits(cache: Cache, scope: Scope, touches: Sequence[Touch], cap: int) -> str:
@@ -159,10 +201,13 @@ def on_failure(cache: Cache, scope: Scope, command: str, output: str, host: str)
     from navkg.recall.symptoms import matching
 
     if not (limit := _limit(cache, _FAILURE_NOTES)):
-        return Offer()
+        return Offer(moment="failure")
     found = projects.ranked(cache, lambda one: matching(one, _any_note(scope), command, output, limit + _SPARE_NOTES))
-    notes = reranked_by_freshness(cache, HostInstructions(cache.project, host).unknown(found), limit)
-    return _offer(cache, notes, output[-_OUTPUT_COMPARED:]).replace(heading="They record the error that just came.")
+    unknown = HostInstructions(cache.project, host).unknown(found)
+    offer = _offer(cache, reranked_by_freshness(cache, unknown, limit), output[-_OUTPUT_COMPARED:])
+    called, kept = {note.id: note.why[0] for note in found}, {note.id for note in offer.notes}
+    missed = {note.id: f"{_over(limit)}; {called[note.id]}" for note in unknown if note.id not in kept}
+    return _explained(offer.replace(heading="They record the error that just came."), "failure", called, missed)
 
 
 def named_work(cache: Cache, scope: Scope, text: str) -> list[Note]:

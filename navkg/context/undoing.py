@@ -11,6 +11,7 @@ from navkg.base.escaping import framed
 from navkg.base.text import one_line, shortened
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
+from navkg.index.shown import Account, open_shown
 from navkg.model import Anchor, Note, follows_this_code
 from navkg.project import Project
 from navkg.project.budget import OutOfTimeError
@@ -34,6 +35,10 @@ def warning(cache: Cache, scope: Scope, edits: Sequence[Touch], cap: int) -> str
     except (GitError, OutOfTimeError) as error:  # which must not cost the agent its notes
         cache.project.warn(f"the edit was not checked for undone fixes: {error or 'there was no time'}")
         return ""
+    if found:
+        given = {fix.id: f"the edit undid its fix in {fix.path}" for fix in found[:_MAX_SHOWN]}
+        with open_shown(cache.project) as record:
+            record.account(Account(moment="edit", files=paths[:3], given=given, left_out={}))
     sizes = [(shown, lines) for shown in range(min(len(found), _MAX_SHOWN), 0, -1) for lines in (None, 2)]
     texts = (_worded(found, *size) for size in sizes)
     return next((text for text in texts if len(text.encode(errors="replace")) <= cap), "")

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from navkg.conversations import store
 from navkg.conversations.said import Rule, is_in_instructions, memory_saying
@@ -12,8 +13,12 @@ from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
 from navkg.index.exchanges import Exchange, Exchanges
 from navkg.index.scope import Scope
+from navkg.index.shown import word_marks
 from navkg.model import EXCHANGE, Hit, hit
 from navkg.project import Project
+
+if TYPE_CHECKING:
+    from navkg.conversations.giving import Match
 
 _MOST_AT_START = 5
 _RULE_CHARACTERS = 200
@@ -22,13 +27,21 @@ _LEAST_SCORE, _SCORE_PER_WEIGHT, _MOST_SCORE = 0.1, 0.2, 0.95  # in the inbox, w
 
 
 def called_for(
-    cache: Cache, scope: Scope, words: str, paths: Sequence[str], listener: Listener, loaded: Callable[[], list[str]]
+    cache: Cache,
+    scope: Scope,
+    words: str,
+    paths: Sequence[str],
+    listener: Listener,
+    loaded: Callable[[], list[str]],
+    reasons: dict[str, str] | None = None,
 ) -> list[Hit]:
     """The one exchange that a user's words or some files call for, or the memory that says it.
 
-    `loaded` gives the texts that the host loads by itself.
+    `loaded` gives the texts that the host loads by itself. `reasons` gets, by id, why the nearest was given or not.
     """
     from navkg.conversations import giving  # start-up is spared the stemmer
+
+    reasons = {} if reasons is None else reasons
 
     with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
 
@@ -38,18 +51,32 @@ def called_for(
         by_words = [giving.nearest(kept, words, is_earlier, opens=listener.is_at_start)] if words else []
         matches = chain(by_words, (giving.on_file(kept, path, is_earlier) for path in paths))
         if not (match := next((match for match in matches if match and match.margin >= 0), None)):
+            reasons |= {
+                one.exchange.id: f"under the floor by {-one.margin:.2f}; {_why(one)}" for one in by_words if one
+            }
             return []
         from navkg.conversations.rulings import subject_of
 
         found = giving.latest(kept, match, lambda one: is_live(one.id))
         rules = [Rule(text, subject_of(text)) for text in found.rules or [found.summary]]
         if not is_earlier(found) or is_in_instructions(rules, loaded()):
+            reasons[found.id] = "loaded by the host" if is_earlier(found) else "this conversation has settled it anew"
             return []
         if memory := memory_saying(cache, scope, rules, found.at):
+            reasons[memory.id] = f"it says what the earlier exchange {found.id} settled, which was called for"
             return [memory]
+        is_same = found.id == match.exchange.id
+        reasons[found.id] = _why(match) if is_same else f"it is the last ruling on the matter of {match.exchange.id}"
         store.mark_given(cache.project, kept, [found.id])
         return [as_note(found)]
     return []
+
+
+def _why(match: "Match") -> str:
+    from navkg.prose.words import terms
+
+    shared = word_marks(term for word in match.words for term in terms(word)[:1])
+    return f"the prompt has its words {shared}" if match.words else "it is a ruling that changed this file"
 
 
 def at_start_up(cache: Cache, scope: Scope, loaded: Callable[[], list[str]]) -> list[str]:

@@ -5,6 +5,7 @@ from binascii import crc32
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from navkg.base.errors import BusyError
@@ -22,17 +23,21 @@ from navkg.hook.noticing import Noticing
 from navkg.hook.remembering import Remembering
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
-from navkg.index.shown import Shown, open_shown
+from navkg.index.shown import LOOSE, SHOWN, SPENT, Account, Shown, open_shown
 from navkg.model import Note
 from navkg.project import Project
 from navkg.prose.tokens import estimate_tokens
 from navkg.recall.constraints import project_wide
+from navkg.recall.files import is_loose
 
 if TYPE_CHECKING:
     from navkg.context.briefing import Briefing
     from navkg.hook.access import Access
 
 _MIN_ROOM_BYTES = 1_000
+_MOST_ACCOUNTED = 30
+_SEEN, _NO_ROOM = "shown already", "out of budget"
+_OWED = "it is a constraint that this conversation had not been given"
 _START_UP = ""  # among the paths that are unanswered
 _FRESH_CONTEXT = ("compact", "clear")
 # Gemini CLI throws away what is said after /clear. On a resume it drops any message that opens with a hook's text.
@@ -106,7 +111,7 @@ class HookHandlers:
             packed = self._start_up(known, seen) if (seen := shown.seen()) else whole
             shown.mark_started(signature)
             self._keep_if_hurried(shown, [_START_UP])
-            return "" if has_text and not packed.placed else self._recorded(shown, "session-start", packed)
+            return "" if has_text and not packed.placed else self._started(shown, known, packed)
 
     def compact(self) -> str:
         """For hosts that don't start a session again after compaction: the next hook gives the start-up context."""
@@ -170,6 +175,9 @@ class HookHandlers:
         broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
         if broken and self._noticing.is_repeat():
             broken = ""
+        if broken:
+            with open_shown(self._project) as shown:
+                shown.happened(SPENT, [self._call.hook], estimate_tokens(broken))
         self._call.cap -= len(broken.encode(errors="replace")) + 1 if broken else 0
         return offer, broken
 
@@ -190,7 +198,7 @@ class HookHandlers:
             self._keep_if_hurried(shown, paths)
             is_unbound = self._is_unbound(shown)
             if not (shown.start_up_deferred or is_unbound or unanswered):
-                return self._reminder(shown, "", offer, now)
+                return self._reminder(shown, "", offer, now, paths)
         # With the record unlocked, since these may have to index.
         known = self._briefing() if shown.start_up_deferred else None
         owed = self._owed_constraints(unanswered, project_wide_too=is_unbound)
@@ -199,7 +207,7 @@ class HookHandlers:
                 shown.leave_unanswered(path for path in shown.unanswered() if path not in unanswered)
             text = self._send_deferred(shown, known) if known else ""
             for each in (*owed, offer):
-                text = self._reminder(shown, text, each, now)
+                text = self._reminder(shown, text, each, now, paths if each is offer else ())
             was_crowded_out = self._comes_late and any(_unseen(each.notes, shown.seen()) for each in owed)
             may_be_more = self._constraint_files is not None or self._is_hurried()
             if is_unbound and not (was_crowded_out or may_be_more):
@@ -238,28 +246,69 @@ class HookHandlers:
             return ""
         if self._constraint_files is not None:  # the rest stays deferred
             offer = Offer(notes=_unseen(known.constraints, shown.seen()))
-            return self._recorded(shown, "session-start", moments.packed(offer, self._call.cap)) if offer.notes else ""
+            return self._started(shown, known, moments.packed(offer, self._call.cap)) if offer.notes else ""
         packed = self._start_up(known, shown.seen())
         shown.mark_started("")
         self._keep_if_hurried(shown, [_START_UP])
-        return self._recorded(shown, "session-start", packed)
+        return self._started(shown, known, packed)
 
-    def _reminder(self, shown: Shown, before: str, offer: Offer, now: Continuity) -> str:
-        """What was seen is dropped, not replaced by the next best: a twin hook would double the limit."""
-        if offer.exchange:  # it has a budget of its own
-            before = self._reminder(shown, before, offer.replace(exchange=None), now)
-            return self._reminder(shown, before, offer.exchange, now)
+    def _reminder(self, shown: Shown, before: str, offer: Offer, now: Continuity, paths: Sequence[str] = ()) -> str:
+        """With the account of it, for `navkg why`."""
         shown.mark_continued()
-        room = self._call.cap - len(before.encode(errors="replace")) - 1
-        if not offer.notes or room < _MIN_ROOM_BYTES:
+        outcomes: dict[str, str] = {}
+        text = self._said(shown, before, offer, now, outcomes)
+        if offer.exchange:  # it has a budget of its own
+            text = self._said(shown, text, offer.exchange, now, outcomes)
+        reasons = {id: offer.reasons.get(id, _OWED) for id in outcomes}
+        given = {id: reasons[id] for id, outcome in outcomes.items() if not outcome}
+        left_out = {id: f"{outcome}; {reasons[id]}" for id, outcome in outcomes.items() if outcome}
+        left_out |= {id: reason for id, reason in offer.passed_over.items() if id not in outcomes}
+        if offer.moment or given:
+            self._account(shown, offer.moment or "start-up", given, left_out, paths)
+        if offer.moment == "failure":
+            shown.record_error(self._call.text("tool_use_id")[:200], outcomes)
+        elif offer.moment == "file":
+            shown.happened(LOOSE, (note.id for note in offer.notes if note.id in given and is_loose(note)))
+        return text
+
+    def _said(self, shown: Shown, before: str, offer: Offer, now: Continuity, outcomes: dict[str, str]) -> str:
+        """`outcomes` gets why each note is left out, or "".
+
+        What was seen is dropped, not replaced by the next best: a twin hook would double the limit.
+        """
+        if not offer.notes:
             return before
         seen = shown.seen()
         if now.in_doubt:  # a constraint is better repeated than lost
             seen -= {note.id for note in offer.notes if note.type == "constraint"} - shown.seen(now.turn)
-        if not (unseen := _unseen(offer.notes, seen)):
+        unseen = _unseen(offer.notes, seen)
+        outcomes |= {note.id: _SEEN for note in offer.notes} | {note.id: _NO_ROOM for note in unseen}
+        room = self._call.cap - len(before.encode(errors="replace")) - 1
+        if not unseen or room < _MIN_ROOM_BYTES:
             return before
         packed = moments.packed(offer.replace(notes=unseen), room)
+        outcomes |= {note.id: "" for note in packed.shown}
         return f"{before}\n{self._recorded(shown, self._call.hook, packed, now.turn)}".strip()
+
+    def _account(
+        self, shown: Shown, moment: str, given: dict[str, str], left_out: dict[str, str], paths: Sequence[str] = ()
+    ) -> None:
+        hindrance = "" if self._project.config.auto_surface_relevant else "`auto_surface_relevant` is off"
+        if self._constraint_files is not None:
+            hindrance = "not indexed: the index was still being built"
+        given, left_out = (dict(islice(each.items(), _MOST_ACCOUNTED)) for each in (given, left_out))
+        account = Account(moment=moment, host=self._call.host, files=paths[:3], given=given, left_out=left_out)
+        shown.account(account.replace(hindrance=hindrance))
+
+    def _started(self, shown: Shown, known: "Briefing", packed: Packed) -> str:
+        from navkg.context.briefing import reasons
+
+        called, seen, placed = reasons(known), shown.seen(), {note.id for note in packed.shown}
+        given = {id: reason for id, reason in called.items() if id in placed or f" {id})" in packed.text}
+        left_out = {id: f"{_SEEN if id in seen else _NO_ROOM}; {called[id]}" for id in called if id not in given}
+        self._account(shown, "start-up", given, left_out)
+        shown.happened(SHOWN, given.keys() - placed)
+        return self._recorded(shown, "session-start", packed)
 
     def _recorded(self, shown: Shown, hook: str, packed: Packed, turn: str = "") -> str:
         """A note whose code there was no time to check doesn't count, so that it comes again with its verdict."""

@@ -13,7 +13,7 @@ from navkg.hook.continuity import conversation_of
 from navkg.hook.hosts import Call
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import is_visible, recallable
-from navkg.index.shown import TWIN_SECONDS, open_shown
+from navkg.index.shown import TWIN_SECONDS, Account, open_shown
 from navkg.project import Project
 from navkg.prose.tokens import estimate_tokens
 from navkg.rules.commands import matches, spelled_out
@@ -50,6 +50,8 @@ def reason(project: Project, call: Call, line: str) -> str:
             since = 0 if call.session else now - _NAMELESS_SECONDS
             lines = {id: lines[id] for id in twins or lines if shown.is_kept and (twins or last[id][1] <= since)}
         if not lines:
+            held = dict.fromkeys(last, "shown already: its guard holds a command once in a conversation")
+            shown.account(Account(moment="guard", given={}, left_out=held))
             return ""
         opening, advice = _FORBIDDEN if forbidding else _HELD
         said = "\n".join([opening, *islice(lines.values(), _MOST_NOTES), advice])

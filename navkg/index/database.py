@@ -112,11 +112,11 @@ class Database:
         if folder is None:
             return _IN_MEMORY
         if not os.path.exists(path := os.path.join(folder, self._file)):
+            if self._seed:
+                self._seed(path)
             for other in os.listdir(folder):
                 if other.startswith(f"{self._name}-") and other.endswith(".sqlite") and other != self._file:
                     _delete(os.path.join(folder, other))
-            if self._seed:
-                self._seed(path)
         return path
 
     def _open(self) -> None:

@@ -20,7 +20,7 @@ _MAX_NAMING = 3
 _MAX_ON_A_LONG_FILE = 3
 _MIN_WORD_LENGTH = 4
 
-Pointed = Callable[[], Mapping[str, str]]  # by a note's id, the words of its own that the conversation's prompts had
+Pointed = Callable[[], Mapping[str, str]]  # by a note's id, marks for its words that the conversation's prompts had
 
 
 def on_files(cache: Cache, scope: Scope, targets: Sequence[str], *, named_too: bool = True) -> list[Hit]:
@@ -71,6 +71,12 @@ def on_touches(
     return sorted(hits, key=lambda note: not note.score)
 
 
+def is_loose(note: Note) -> bool:
+    """Whether a file brought it for none of its lines, and unasked."""
+    is_broad = not any(anchor.symbol for anchor in note.anchors)
+    return is_broad and note.type != "constraint" and isinstance(note, Hit) and note.score < _POINTED
+
+
 def _verdict(note: Hit, anchors: Sequence[Anchor], play: InPlay, pointed: Pointed) -> tuple[float, str]:
     """A note's score for one file, in which it has these anchors, and the reason."""
     if not (play.spans or play.is_long):
@@ -90,7 +96,7 @@ def _verdict(note: Hit, anchors: Sequence[Anchor], play: InPlay, pointed: Pointe
     if is_elsewhere:
         return 0, f"{where}, outside {play}"
     if words := pointed().get(note.id):
-        return _POINTED + note.score / 10, f"a prompt pointed to it ({words}), and then came {play}"
+        return _POINTED + note.score / 10, f"a prompt had its words {words}, and then came {play}"
     if play.spans and (shared := play.shared_words(note)):
         return note.score, f"it shares words ({', '.join(shared)}) with {play}"
     if not (play.spans or places) and (anchors or not all(anchor.watch for anchor in note.anchors)):

@@ -14,13 +14,17 @@ def matching(cache: Cache, scope: Scope, command: str, output: str, limit: int) 
     if not symptoms.has_any(cache.db):
         return []
     reading = FailedOutput(command, output)
-    scores: dict[int, float] = {}
+    cues: dict[int, Cue] = {}
     for rowid, stored in symptoms.filed_under(cache.db, scope, reading.keys):
         if reading.holds(cue := Cue(*stored)):
-            scores[rowid] = max(scores.get(rowid, 0.0), _score(cue))
-    best = sorted(scores, key=lambda rowid: -scores[rowid])[: limit + _SPARE]
-    hits = [hit(cache.by_rowid(rowid), scores[rowid]) for rowid in best]
+            cues[rowid] = max(cues.get(rowid, cue), cue, key=_score)
+    best = sorted(cues.items(), key=lambda pair: -_score(pair[1]))[: limit + _SPARE]
+    hits = [hit(cache.by_rowid(rowid), _score(cue), why=(_reason(cue),)) for rowid, cue in best]
     return sorted(hits, key=lambda one: (-one.score, one.kind != "memory", -(one.confidence or 0), one.id))[:limit]
+
+
+def _reason(cue: Cue) -> str:
+    return f'the output has its error "{" … ".join(map(" ".join, cue.phrases))}"'
 
 
 def _score(cue: Cue) -> float:

@@ -29,6 +29,7 @@ _REASONS = {
     "changed": "its code or source has changed",
     "conflict": "another memory may contradict it",
     "duplicate": "another memory may repeat it",
+    "ineffective": "it is shown often, and may not work",
     "stale": "nobody has validated it lately",
 }
 
@@ -152,6 +153,7 @@ def review_item(note: ReviewItem, body: str) -> str:
             f"  {note.summary}",
             *(f"  | {line}" for line in shortened(body, 1_000).splitlines()),
             *(f"  {line}" for line in _all_evidence(note)),
+            *([f"  step up: {note.step_up}"] if note.step_up else []),
             *(f"  other: {other.id} ({other.created or 'undated'})  {other.summary}" for other in note.others),
         ]
     )

@@ -49,8 +49,8 @@ def margin_of(question: WeighedQuestion, found: Scored, scored: Sequence[Scored]
     return _margin(question, found, rivals, question.weights, question.asked.title)
 
 
-def pointing_words(question: WeighedQuestion, found: Scored) -> list[str]:
-    """The prompt's words that point to a note, which is enough once its file is opened too. Often none.
+def pointing_terms(question: WeighedQuestion, found: Scored) -> list[str]:
+    """The prompt's terms that point to a note, which is enough once its file is opened too. Often none.
 
     They name its symbol, or are much of the prompt or of its summary. Those of its path point to the file alone.
     """
@@ -64,10 +64,11 @@ def pointing_words(question: WeighedQuestion, found: Scored) -> list[str]:
         and (match.in_summary or match.found in names)
     ]
     asked = sum(word.weight for word in question.words if word.term in title - of_path and not word.everyday)
-    typed = list(dict.fromkeys(word.typed for word in had))
+    typed = {word.typed for word in had}
     is_much = sum(word.weight for word in had if word.term in title) > _POINTING_SHARE * asked
     is_much = is_much or len(typed) >= max(_POINTING_WORDS, _POINTING_SHARE * len(terms_of(found.note.summary)))
-    return typed if is_much or any(word.term in names and (word.parts or word.term in title) for word in had) else []
+    is_named = any(word.term in names and (word.parts or word.term in title) for word in had)
+    return [word.term for word in had] if is_much or is_named else []
 
 
 def for_job(question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scored]:

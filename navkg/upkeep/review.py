@@ -18,20 +18,23 @@ from navkg.index.scope import Scope
 from navkg.model import USES, Note, watched_source
 from navkg.project import Project
 from navkg.upkeep.duplicates import Pair, alike
+from navkg.upkeep.step_ups import step_ups
 
 IDLE = "idle"
-_REASONS = (GONE, CHANGED, "conflict", "duplicate", "stale")
+_REASONS = (GONE, CHANGED, "conflict", "duplicate", "ineffective", "stale")
 _IDLE_DAYS = 30
 
 
 class ReviewItem(Verified):
-    """A memory's `reasons` are any of gone or changed (it is doubted), conflict, duplicate and stale, and `others` are
-    the later memories like it. A task's reason is idle: it is in progress, and nothing was done since `idle_since`.
+    """A memory's `reasons` are any of gone or changed (it is doubted), conflict, duplicate, ineffective and stale.
+    `others` are the later memories like it, and `step_up` says what would make an ineffective one work.
+    A task's reason is idle: it is in progress, and nothing was done since `idle_since`.
     """
 
     reasons: tuple[str, ...] = ()
     others: tuple[Note, ...] = ()
     idle_since: str | None = None
+    step_up: str | None = None
 
 
 def review_items(cache: Cache, scope: Scope) -> list[ReviewItem]:
@@ -56,16 +59,20 @@ def _memories(cache: Cache, scope: Scope) -> Iterator[ReviewItem]:
         pairs.setdefault(pair.first.id, []).append(pair)
         if not pair.ordered:  # either may be the one to go
             pairs.setdefault(pair.second.id, []).append(pair._replace(first=pair.second, second=pair.first))
+    steps = step_ups(cache, scope.replace(kinds=("memory",), live=True), memories)
     for memory in memories:
         note, others = checked.get(memory.id, memory), pairs.get(memory.id, [])
         holds = {"conflict" if pair.conflicting else "duplicate" for pair in others}
         if note.doubted:
             holds.add(GONE if note.freshness == GONE else CHANGED)
+        if note.id in steps:
+            holds.add("ineffective")
         is_shown = not note.doubted and any(anchor.watch and (anchor.evidence or anchor.fix) for anchor in note.anchors)
         if not is_shown and is_stale(note, cache.project.config.staleness_threshold_days):
             holds.add("stale")
         if reasons := tuple(reason for reason in _REASONS if reason in holds):
-            yield recast(ReviewItem, note, reasons=reasons, others=tuple(pair.second for pair in others))
+            later = tuple(pair.second for pair in others)
+            yield recast(ReviewItem, note, reasons=reasons, others=later, step_up=steps.get(note.id))
 
 
 def _likeliest_false(note: ReviewItem) -> tuple[int, bool]:
@@ -77,6 +84,7 @@ def _likeliest_false(note: ReviewItem) -> tuple[int, bool]:
         "conflict" in note.reasons,
         note.doubted,
         "duplicate" in note.reasons,
+        "ineffective" in note.reasons,
         True,
     )
     return signs.index(True), "conflict" not in note.reasons

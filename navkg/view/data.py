@@ -1,6 +1,6 @@
 """All that the view shows, gathered from one snapshot of the notes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from navkg.base.errors import GitError
 from navkg.base.record import Record
@@ -30,9 +30,10 @@ class GitData(Record):
 
 class ViewData:
     """`bodies` are by path, `verified` by id; `live` has the ids of the notes that are neither resolved nor
-    closed, and `hidden` those of other agents' notes. `searched` has one item for each node."""
+    closed, and `hidden` those of other agents' notes. `searched` has one item for each node.
+    `happened` is about this user's own work, and so is only for a page that stays here."""
 
-    def __init__(self, cache: Cache, scope: Scope) -> None:
+    def __init__(self, cache: Cache, scope: Scope, happened: Sequence[str] = ()) -> None:
         project, chart = cache.project, plot_graph(cache, scope)
         self.name = project_id(project)
         self.chart = chart
@@ -47,6 +48,7 @@ class ViewData:
         self.searched = searched(cache, chart.nodes)
         self.short_forms = short_forms(cache)
         self.health = health(cache)
+        self.happened = happened
 
 
 def _git_data(root: str, notes: list[Entry], live: list[Entry], bodies: Mapping[str, str]) -> GitData:

@@ -100,6 +100,7 @@ class _Writer:
             "shallow": past.shallow,
             "activity": past.activity.to_json(),
             "health": {"score": survey.health.score, "ok": survey.health.ok, "groups": list(self._groups())},
+            "happened": survey.happened,
             "nodes": nodes,
             "links": [link[:3] for link in survey.chart.links],
         }

@@ -81,7 +81,7 @@ def test_a_start_up_that_met_a_locked_index_is_made_up_for_at_the_next_prompt(ag
         done = agent.repo.run("hook", "session-start", input=json.dumps({"session_id": agent.session}))
     assert "mem-rule" in done.stdout and "another navkg process" in done.stderr
     rest = agent.ask("yes")
-    assert "navkg recall" in rest and "mem-rule" not in rest
+    assert "navkg context" in rest and "mem-rule" not in rest
     assert agent.ask("yes") == ""
 
 

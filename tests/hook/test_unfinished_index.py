@@ -45,7 +45,7 @@ def test_start_up_gives_the_project_wide_ones_and_the_rest_follows_once(clone):
     assert named(hooks(clone, "session-start").session_start()) == {"wide", "typed", "titled"}
     assert hooks(clone, "prompt", "yes").prompt() == ""
     rest = hooks(clone, "prompt", "yes", has_time=True).prompt()
-    assert "navkg recall" in rest and not named(rest)
+    assert "navkg context" in rest and not named(rest)
     assert hooks(clone, "prompt", "yes", has_time=True).prompt() == ""
 
 

@@ -30,6 +30,7 @@ function overviewPage() {
       heading,
       attentionCard(),
       el(".tiles", healthTile(), makeUpTile(), paceTile()),
+      project.happened.length > 0 && happenedCard(),
       el(
         ".cards",
         cards.filter((found) => !hasNothing(found)),
@@ -51,6 +52,14 @@ function firstSteps() {
     ),
     shell('navkg capture --type pitfall "What went wrong, and how to avoid it"'),
   );
+}
+
+function happenedCard() {
+  const lines = project.happened.map((line) => el("li", line));
+  const basis = el("p.footnote", "Only what navkg observed in this worktree. A page that you write out leaves it off.");
+  const found = card("In the last 30 days", 0, el("ul", lines), basis);
+  found.classList.add("happened");
+  return found;
 }
 
 function healthTile() {
