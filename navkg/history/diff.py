@@ -184,7 +184,7 @@ def _knowledge(
     cache: Cache, start: str | None, scope: Scope, files: set[str]
 ) -> tuple[dict[tuple[str, str], Version], dict[tuple[str, str], Version]]:
     """The notes before and after, by kind and id, without those that git ignores."""
-    if not any(path.startswith(".agent/") or path.lower().endswith(layout.MARKDOWN) for path in files):
+    if not any(path.startswith(".agent/") or path.lower().endswith(layout.DOCUMENTS) for path in files):
         return {}, {}
 
     def versions(source: Cache) -> dict[tuple[str, str], Version]:

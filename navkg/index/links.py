@@ -107,7 +107,7 @@ class Targets:
 
 
 def _path_key(path: str) -> str:
-    return "/" + canonical(path).casefold().removesuffix(".md").removesuffix(".markdown").lstrip("/")
+    return "/" + layout.without_suffix(canonical(path).casefold()).lstrip("/")
 
 
 def stated_edges(notes: list[Entry]) -> list[Edge]:

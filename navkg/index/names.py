@@ -38,7 +38,7 @@ def cited_keys(note: Entry) -> set[str]:
     for cited in (*(link.to for link in note.links), *note.supersedes, note.superseded_by, *note.mentions):
         if whole := (cited or "").removeprefix("[[").removesuffix("]]"):
             names.add(whole.rpartition("#")[0] or whole)
-            last = posixpath.basename(posixpath.normpath(whole)).lower().removesuffix(".md").removesuffix(".markdown")
+            last = layout.without_suffix(posixpath.basename(posixpath.normpath(whole)).lower())
             parts = last.split("-")
             names |= {whole, whole.removesuffix(".md"), last, *("-".join(parts[:end]) for end in range(2, len(parts)))}
     return keys(names)

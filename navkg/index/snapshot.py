@@ -101,10 +101,10 @@ def _knowledge(root: str, blobs: dict[str, str]) -> dict[str, str]:
 
     def is_knowledge(path: str) -> bool:
         if path.startswith(".agent/"):
-            return path.lower().endswith((*layout.MARKDOWN, ".yaml", ".json")) or path == layout.ACTIVE_MARKER
+            return path.lower().endswith((*layout.DOCUMENTS, ".yaml", ".json")) or path == layout.ACTIVE_MARKER
         if path.startswith(f"{layout.SPECS}/") and path.split("/")[3:] == [layout.SPEC_GRAPH]:
             return True
-        return path.lower().endswith(layout.MARKDOWN) and globs.selects(include, path)
+        return path.lower().endswith(layout.DOCUMENTS) and globs.selects(include, path)
 
     return {path: blob for path, blob in blobs.items() if is_knowledge(path) and path.count("/") <= limits.FOLDER_DEPTH}
 

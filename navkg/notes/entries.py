@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from navkg.base.text import one_line
+from navkg.base.text import one_line, with_plain_spaces
 from navkg.notes import layout, markdown
 from navkg.prose.sentences import sentences
 
@@ -79,6 +79,7 @@ def entries_of_log(path: str, text: str) -> list[LogEntry]:
 
 def entries_in(path: str, text: str) -> list[LogEntry]:
     """Two or more, however little of the text they are."""
+    text = with_plain_spaces(text)
     kind = _named_kind(path, text)
     if not kind and not _may_have_entries(path, text):
         return []
@@ -121,7 +122,7 @@ def is_decision(path: str, entry: LogEntry) -> bool:
 
 def _named_kind(path: str, text: str) -> str:
     """What its name or its title says that it collects. A long or dated one is that of a single story."""
-    title, stem = re.match(r"\s*+# (.{1,200})", text), layout.stem_of(path)
+    title, stem = re.match(r"\s*+#\s(.{1,200})", text), layout.stem_of(path)
     names = (
         [] if re.match(_DATED, stem) else [re.findall(r"[^\W_]+", name) for name in (stem, title[1] if title else "")]
     )
@@ -135,7 +136,7 @@ def _may_have_entries(path: str, text: str) -> bool:
     if re.search(r"(?i)change.?log|history|timeline|roadmap|release|stories", layout.stem_of(path)):
         return False
     lowered = f"\n{text.lower()}"
-    signs = rf"\n[-*#> ]{{0,9}}+(?:(?:the )?(?:{_REMEDY})(?:[:*.\n]| [(/])|(?<=[-*#] )(?:{_DATED}|adr\b))"
+    signs = rf"\n[-*#> ]{{0,9}}+(?:(?:the )?(?:{_REMEDY})[ \t]*+[:*.\n(/]|(?<=[-*#] )(?:{_DATED}|adr\b))"
     heads = (
         lowered[lowered.rfind("\n", 0, ruler.start()) : ruler.start()] for ruler in re.finditer(rf"\n{_RULER}", lowered)
     )
@@ -163,8 +164,11 @@ class _Log:
     """In a file that has a `kind`, a plain section or item is an entry. In any other, its form must show that."""
 
     def __init__(self, text: str, kind: str) -> None:
-        self.kind, self.lines = kind, text.split("\n")
+        self.kind, self.lines = kind, [line.rstrip() for line in text.split("\n")]
         fenced = markdown.fenced_lines(self.lines)
+        for at, (above, line, below) in enumerate(zip(["", *self.lines], self.lines, self.lines[1:], strict=False)):
+            if not above and line[:1].isalnum() and at not in fenced and re.fullmatch("={3,}|-{3,}", below):
+                self.lines[at : at + 2] = f"{'#' if '=' in below else '##'} {line}", ""
         self.prose = [" `" if at in fenced else line for at, line in enumerate(self.lines)]
 
     def entries(self) -> Iterator[LogEntry]:

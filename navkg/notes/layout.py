@@ -25,6 +25,7 @@ ACTIVE_MARKER = f"{MARKERS}/.active"
 SPECS = "docs/specs"
 SPEC_GRAPH = "knowledge-graph.json"
 MARKDOWN = (".md", ".markdown")  # to match against a lower-cased path
+DOCUMENTS = (*MARKDOWN, ".mdx", ".rst", ".adoc")  # what a guide may be written in
 FOLDERS = {
     MEMORIES: "memory",
     CONCEPTS: "concept",
@@ -60,7 +61,7 @@ def is_loose_document(path: str) -> bool:
     return (
         path.startswith(f"{AGENT}/")
         and folder_of(path) is None
-        and path.lower().endswith(MARKDOWN)
+        and path.lower().endswith(DOCUMENTS)
         and not path.startswith(f"{TEMPLATES}/")
         and "/." not in path
         and TOOL_FOLDERS.isdisjoint(path.split("/"))
@@ -80,6 +81,11 @@ def kind_of(path: str) -> str:
 
 def stem_of(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def without_suffix(name: str) -> str:
+    """Of a document's name or path, which may have none."""
+    return name.rpartition(".")[0] if name.lower().endswith(DOCUMENTS) else name
 
 
 def in_resolved(path: str) -> bool:

@@ -15,6 +15,7 @@ from navkg.notes.forbidding import BAD_RULE, guard_problems, rule_problem
 from navkg.notes.frontmatter import Header, read_header
 from navkg.notes.live import live
 from navkg.notes.markdown.links import mentions, wikilinks
+from navkg.notes.markup import as_markdown
 from navkg.notes.standing import retires_a_memory, standing, successor_in
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} |={7}$).*\n)*+={7}\n(?:(?!<{7} |>{7} ).*\n)*+>{7} ", re.M)
@@ -54,7 +55,7 @@ def parse_note(path: str, data: bytes) -> tuple[Entry, str]:
     if conflict := conflict_line(text):
         message = "the file holds merge conflict markers"
         header.problems[:] = [Problem(code="conflict-markers", message=message, line=conflict, fatal=True)]
-    body = (text[: header.opening] + text[header.body_start :]).strip("\n")
+    body = as_markdown(path, (text[: header.opening] + text[header.body_start :]).strip("\n"))
     note = _Reader(path, header, body).note()
     if note.kind == "memory" and (problem := rule_problem(text, header, note.type or "")):
         note = note.replace(problems=(*note.problems, problem))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from navkg.base import globs
 from navkg.base.text import with_slashes
 from navkg.model import Note, texts_of
-from navkg.notes.layout import MARKDOWN
+from navkg.notes.layout import DOCUMENTS
 
 _MAX_PATHS = 12  # a note that names more is a map of the project, and about only those that it dwells on
 _DWELT_MENTIONS, _MAX_DWELT = 3, 3
@@ -80,7 +80,7 @@ def _in_text(text: str, folder: str) -> dict[str, float]:
         path = _from_root(posixpath.normpath(posixpath.join(folder, typed)) if is_relative else typed)
         if _is_file(path) and (link or tick or "/" in path):
             counts[path] += 1
-            linked |= {path} if link and path.lower().endswith(MARKDOWN) else set()
+            linked |= {path} if link and path.lower().endswith(DOCUMENTS) else set()
     # Links to other documents make no map of the code. Names with no folder count by suffix, as most are not files.
     kinds = {path: "/" if "/" in path else path.rpartition(".")[2] for path in counts if path not in linked}
     if max(Counter(kinds.values()).values(), default=0) > _MAX_PATHS or len(linked) > _MAX_PATHS:

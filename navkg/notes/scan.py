@@ -12,6 +12,10 @@ from navkg.notes import layout
 from navkg.project import Project
 
 _MARKDOWN = (".md", ".MD", ".Md", ".mD", ".markdown", ".Markdown", ".MARKDOWN")
+_DOCUMENTS = (*_MARKDOWN, ".mdx", ".rst", ".adoc", ".MDX", ".RST", ".ADOC")
+_OF_ONE_SUFFIX = ("*.md", "*.mdx", "*.rst", "*.adoc")
+# navkg writes these notes, so they are markdown.
+_WRITTEN_FOLDERS = tuple(f"{folder}/" for folder, kind in layout.FOLDERS.items() if kind not in ("sop", "system"))
 # With a descriptor, each stat resolves one name and not the whole path. For a few names, opening one costs more.
 _BY_DESCRIPTOR = os.stat in os.supports_dir_fd
 _FEW_ENTRIES = 8
@@ -86,7 +90,8 @@ class _Listing:
             return
         prefix, found = f"{folder}/" if folder else "", self.found
         has_resolutions = folder.startswith(layout.KNOWLEDGE_FOLDERS) and prefix.lower().endswith("/resolved/")
-        suffixes = (*_MARKDOWN, ".yaml") if has_resolutions or folder == layout.LABELS else _MARKDOWN
+        suffixes: tuple[str, ...] = _MARKDOWN if prefix.startswith(_WRITTEN_FOLDERS) else _DOCUMENTS
+        suffixes += (".yaml",) if has_resolutions or folder == layout.LABELS else ()
         place, handle = self._root + folder, None
         try:
             entries = list(os.scandir(place))
@@ -116,7 +121,7 @@ class _Listing:
                 os.close(handle)
 
     def _skip_hidden(self, name: str, path: str) -> None:
-        if name.endswith(_MARKDOWN) and not name.startswith(_LITTER):
+        if name.endswith(_DOCUMENTS) and not name.startswith(_LITTER):
             self.declined[path] = "its name starts with a dot"
 
     def _spelled(self, folder: str) -> str:
@@ -147,7 +152,7 @@ class _Listing:
 
     def _is_utf8(self, path: str, entry: os.DirEntry[str]) -> bool:
         undecoded = not entry.name.isprintable() and any("\ud800" <= char <= "\udfff" for char in entry.name)
-        if undecoded and (path.endswith(_MARKDOWN) or entry.is_dir(follow_symlinks=False)):
+        if undecoded and (path.endswith(_DOCUMENTS) or entry.is_dir(follow_symlinks=False)):
             self.failed[ascii(path)[1:-1]] = "its name is not UTF-8"
         return not undecoded
 
@@ -188,18 +193,20 @@ class _Listing:
     def _add_included(self, pattern: str) -> None:
         if ".." in pattern.split("/"):
             return
-        if not globs.is_glob(pattern) and pattern.endswith(_MARKDOWN):
+        if not globs.is_glob(pattern) and pattern.endswith(_DOCUMENTS):
             self._add_file(pattern)
             return
         start = globs.fixed_folder(pattern) if globs.is_glob(pattern) else pattern
-        is_simple = pattern[len(start) :].lstrip("/") in ("", "**", "*.md")
+        is_simple = pattern[len(start) :].lstrip("/") in ("", "**", *_OF_ONE_SUFFIX)
         if not is_simple and (problem := globs.problem(pattern)):
             self.failed["a glob in `include`"] = problem
         if not self._is_inside(start):
             return
 
         def enter(folder: str) -> bool:
-            in_reach = not pattern.endswith("*.md") if is_simple else globs.compiled(pattern).reaches_into(folder)
+            in_reach = (
+                not pattern.endswith(_OF_ONE_SUFFIX) if is_simple else globs.compiled(pattern).reaches_into(folder)
+            )
             return in_reach and folder.rpartition("/")[2] not in TOOL_FOLDERS
 
         found, declined, self.found, self.declined = self.found, self.declined, {}, {}
@@ -222,7 +229,9 @@ def matching(pattern: str, paths: Iterable[str]) -> list[str]:
     folder, _, name = pattern.rpartition("/")
     if pattern.isascii() and not globs.is_glob(pattern):
         return [path for path in paths if pattern in ("", ".", path) or path.startswith(f"{pattern}/")]
-    if folder.isascii() and folder and not globs.is_glob(folder) and name in ("**", "*.md"):
+    if folder.isascii() and folder and not globs.is_glob(folder) and name in ("**", *_OF_ONE_SUFFIX):
         inside = [path for path in paths if path.startswith(f"{folder}/")]
-        return inside if name == "**" else [p for p in inside if p.endswith(".md") and "/" not in p[len(folder) + 1 :]]
+        if name == "**":
+            return inside
+        return [path for path in inside if path.endswith(name[1:]) and "/" not in path[len(folder) + 1 :]]
     return [path for path in paths if globs.matches(pattern, path)]

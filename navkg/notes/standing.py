@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from navkg.notes import values as read
+from navkg.notes.layout import without_suffix
 from navkg.notes.live import live
 
 RETIRED = ("superseded", "deprecated", "rejected")
@@ -53,7 +54,8 @@ _IN_PART = (
     r"|portions?|aspects?|points?|items?)(?![\w-])"
 )
 _RECORD = (
-    rf"(?i){_LINK}|(?=[^\W_]|\.)([\w./-]{{1,200}}+)(?<=\.md)|\[?(?:(?:[a-z]{1, 12}+-)?adr[-_ #]?(\d{{1,5}}+)"
+    rf"(?i){_LINK}|(?=[^\W_]|\.)([\w./-]{{1,200}}+)(?:(?<=\.md)|(?<=\.mdx|\.rst)|(?<=\.adoc))"
+    rf"|\[?(?:(?:[a-z]{1, 12}+-)?adr[-_ #]?(\d{{1,5}}+)"
     r"|(\d{4}-?\d\d-?\d\d-[a-z][\w-]*+|0\d{1,4}+|\d{1,5}+(?! [a-z]|-\d\d-)))(?:-[\w.-]++)?\]?"
 )
 _BEFORE_RECORD = (
@@ -170,7 +172,7 @@ def standing(path: str, values: dict[str, Any], prose: str) -> dict[str, Any]:
     elif any(read.is_set(values.get(key)) for key in ("deprecated", "obsolete", "archived", "stale")):
         status = "deprecated"
     names = (name for verb, rest in relations if verb[-1] in "sS" for name in whole_records(rest))
-    files = (posixpath.basename(name).removesuffix(".md") + ".md" for name in names)
+    files = (without_suffix(posixpath.basename(name)) + ".md" for name in names)
     records = dict.fromkeys(record_name(posixpath.join(posixpath.dirname(path), file)) for file in files)
     return {
         "status": None if status == "accepted" else status,

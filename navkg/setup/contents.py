@@ -10,6 +10,7 @@ from navkg.base.text import with_lf, with_slashes
 from navkg.model import SYMPTOM_KEYS
 from navkg.notes import markdown
 from navkg.notes.frontmatter import read_header
+from navkg.notes.markup import as_markdown
 from navkg.notes.parse import parse_note
 from navkg.project import Project
 from navkg.setup import names
@@ -29,11 +30,12 @@ def text_of(project: Project, path: str) -> str:
         return ""
 
 
-def kind_of(text: str) -> str | None:
+def kind_of(path: str, text: str) -> str | None:
     """A lesson or a decision record shows what it is, whatever its folder is called."""
     keys = read_header(text).values.keys()
     if keys & {*SYMPTOM_KEYS[:2], "root_cause", "problem_type"}:
         return names.LESSONS
+    text = as_markdown(path, text)
     parts = {
         part.lower() for part in re.findall(r"(?im)^##+ +(context|decision|consequences|symptoms?|root cause)\b", text)
     }

@@ -12,7 +12,7 @@ from navkg.base import globs
 from navkg.base.errors import GitError
 from navkg.base.record import Record
 from navkg.git import worktree
-from navkg.notes.layout import MARKDOWN
+from navkg.notes.layout import DOCUMENTS, without_suffix
 from navkg.project import Project, with_progress
 from navkg.setup import contents, names
 
@@ -67,11 +67,11 @@ class _Survey:
         self._is_unwanted = cache(names.is_unwanted_folder)
         self._sites = set(map(names.site_of, paths))
         self._sizes = Counter(folder for path in paths for folder in _folders(path))
-        self._markdown = [path for path in paths if path.lower().endswith(MARKDOWN) and path.isprintable()]
+        self._documents = [path for path in paths if path.lower().endswith(DOCUMENTS) and path.isprintable()]
         self._foreign: set[str] = set()
         with suppress(GitError):  # no git, or no repository
-            self._foreign = worktree.marked_as(project.root, self._markdown, "linguist-generated", "linguist-vendored")
-        self._wanted = {path for path in self._markdown if self._may_be_wanted(path)}
+            self._foreign = worktree.marked_as(project.root, self._documents, "linguist-generated", "linguist-vendored")
+        self._wanted = {path for path in self._documents if self._may_be_wanted(path)}
         self._inside: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._wanted):
             for folder in _folders(path):
@@ -94,7 +94,8 @@ class _Survey:
         folders = [folder for folder in folders if not _is_hidden(folder)]  # the rest of those is tools' own
         for folder in folders:
             if not names.is_passing(folder) and self._is_prose(folder) and (kind := self._shown_kind(folder)):
-                self._add(f"{folder}/*.md" if self._is_mixed(folder) else f"{folder}/**", kind)
+                for glob in self._own_globs(folder) if self._is_mixed(folder) else [f"{folder}/**"]:
+                    self._add(glob, kind)
         for folder in folders:
             is_named = names.folder_kind(folder, in_site=self._in_site(folder)) and not names.is_passing(folder)
             if is_named and self._is_prose(folder) and len(self._left(folder)) <= _MAX_GUIDES:
@@ -119,7 +120,7 @@ class _Survey:
         ignored = worktree.ignored_files(self._project.root, [start]) if "*" in glob else set()
         matched = [
             path
-            for path in (*self._markdown, *sorted(path for path in ignored if path.lower().endswith(MARKDOWN)))
+            for path in (*self._documents, *sorted(path for path in ignored if path.lower().endswith(DOCUMENTS)))
             if path.startswith(start) and globs.matches(glob, path) and "/." not in path[len(start) :]
             if not is_decided(self._project, path)
         ]
@@ -171,6 +172,9 @@ class _Survey:
     def _own(self, folder: str) -> list[str]:
         return [path for path in self._left(folder) if posixpath.dirname(path) == folder]
 
+    def _own_globs(self, folder: str) -> list[str]:
+        return sorted({_beside(path) for path in self._own(folder)})
+
     def _is_mixed(self, folder: str) -> bool:
         return names.is_docs(folder) or len(self._own(folder)) < len(self._inside[folder])
 
@@ -178,7 +182,7 @@ class _Survey:
         """That of most of a sample of its own files."""
         own = self._own(folder)
         sample = own[:: max(1, len(own) // _SAMPLED)][:_SAMPLED]
-        kinds = Counter(contents.kind_of(contents.text_of(self._project, path)) for path in sample)
+        kinds = Counter(contents.kind_of(path, contents.text_of(self._project, path)) for path in sample)
         return next((kind for kind, count in kinds.items() if kind and count * 2 > len(sample)), None)
 
     def _add_docs(self, folder: str) -> None:
@@ -186,7 +190,8 @@ class _Survey:
         if self._in_site(folder) or names.is_passing(folder) or folder.count("/") > 2:
             return
         if len(self._own(folder)) <= _MAX_UNNAMED:
-            self._add(f"{folder}/*.md", names.GUIDES)
+            for glob in self._own_globs(folder):
+                self._add(glob, names.GUIDES)
         below = [other for other in self._inside if posixpath.dirname(other) == folder and "/." not in other]
         below = [other for other in below if not names.is_passing(other) and not self._in_site(other)]
         if sum(len(self._left(other)) for other in below) <= _MAX_UNNAMED:
@@ -194,12 +199,12 @@ class _Survey:
                 self._add(f"{other}/**", names.GUIDES)
 
     def _add_pointed(self) -> None:
-        sources = [path for path in self._markdown if posixpath.basename(path) in names.INSTRUCTIONS]
+        sources = [path for path in self._documents if posixpath.basename(path) in names.INSTRUCTIONS]
         for source in sources:
             if self._is_unwanted(posixpath.dirname(source)) or source in self._foreign or self._in_site(source):
                 continue
             for path in dict.fromkeys(contents.pointers(source, contents.text_of(self._project, source))):
-                if path in self._wanted and path.lower() not in ("readme.md", "readme.markdown"):
+                if path in self._wanted and without_suffix(path.lower()) != "readme":
                     self._add(path, names.file_kind(path) or names.GUIDES)
                 elif path in self._inside and self._is_small_shelf(path):
                     self._add(f"{path}/**", names.GUIDES)
@@ -216,7 +221,8 @@ class _Survey:
             is_shelf = len(self._inside[folder]) * 3 > self._sizes[folder] * 2 and not all(map(names.is_index, own))
             if is_shelf and len(own) <= max(_SMALL_SITE, len(paths) * 3):
                 kinds = Counter(self._chosen.pop(path, names.GUIDES) for path in paths)
-                self._chosen.setdefault(f"{folder}/*.md", kinds.most_common(1)[0][0])
+                for glob in sorted(set(map(_beside, own))):
+                    self._chosen.setdefault(glob, kinds.most_common(1)[0][0])
                 self._covered.update(own)
 
     def _is_small_shelf(self, folder: str) -> bool:
@@ -236,7 +242,8 @@ class _Survey:
 
     def _add(self, glob: str, kind: str) -> None:
         folder = globs.fixed_folder(glob)
-        paths = [glob] if glob in self._wanted else self._left(folder) if glob.endswith("**") else self._own(folder)
+        paths = [glob] if glob in self._wanted else self._left(folder)
+        paths = [path for path in paths if glob in (path, _beside(path)) or glob.endswith("**")]
         if set(paths) - self._covered:
             self._chosen[glob] = kind
             self._covered.update(paths)
@@ -244,6 +251,11 @@ class _Survey:
 
 def _is_hidden(path: str) -> bool:
     return "/." in f"/{path}"
+
+
+def _beside(path: str) -> str:
+    """The glob for the files of its folder that are written as it is."""
+    return f"{posixpath.dirname(path)}/*.{path.rpartition('.')[2]}"
 
 
 def _folders(path: str) -> Iterator[str]:

@@ -121,7 +121,7 @@ def _with_folders(project: Project) -> Iterator[None]:
 def _readme(project: Project) -> str | None:
     """The README, unless it would make the project unhealthy."""
     names = sorted(os.listdir(project.root))
-    readme = next((name for name in names if name.lower() in ("readme.md", "readme.markdown")), None)
+    readme = next((name for ending in layout.DOCUMENTS for name in names if name.lower() == f"readme{ending}"), None)
     if readme is None or not os.path.isfile(os.path.join(project.root, readme)):
         return None
     if not is_decided(project, readme) and (reason := flaw(project, readme)):

@@ -49,7 +49,7 @@ def _is_knowledge(path: str) -> bool:
     if path == layout.ACTIVE_MARKER or files.TEMPORARY_PREFIX in path:
         return False
     in_note_folder = layout.folder_of(path) is not None and path.lower().endswith(
-        (*layout.MARKDOWN, ".yaml", "/.gitkeep")
+        (*layout.DOCUMENTS, ".yaml", "/.gitkeep")
     )
     own = (
         CONFIG_PATH,
@@ -83,7 +83,9 @@ def _verbs(changes: dict[str, str]) -> dict[str, str]:
     """What happened to each note. A move into or out of resolved/ is one change, not two."""
     verbs = {}
     for path, change in sorted(changes.items()):
-        if not (layout.folder_of(path) or layout.is_loose_document(path)) or not path.lower().endswith(layout.MARKDOWN):
+        if not (layout.folder_of(path) or layout.is_loose_document(path)) or not path.lower().endswith(
+            layout.DOCUMENTS
+        ):
             continue
         moved = {change, changes.get(layout.toggle_resolved(path))} == {"added", "removed"}
         if not moved:

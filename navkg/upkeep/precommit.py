@@ -86,7 +86,7 @@ def projects_to_check(folder: str) -> list[str]:
 
 
 def _is_included(path: str, include: tuple[str, ...]) -> bool:
-    return path.lower().endswith(layout.MARKDOWN) and globs.selects(include, path)
+    return path.lower().endswith(layout.DOCUMENTS) and globs.selects(include, path)
 
 
 def _secrets(project: Project, paths: set[str]) -> tuple[list[Finding], list[Finding]]:

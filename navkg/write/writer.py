@@ -23,6 +23,7 @@ from navkg.index.scope import EVERYTHING
 from navkg.model import Entry, Note
 from navkg.notes import graphfile, layout
 from navkg.notes.frontmatter.write import set_values
+from navkg.notes.markup import check_rewrite
 from navkg.notes.parse import parse_note
 from navkg.project import Project
 from navkg.project.lock import locked
@@ -125,6 +126,7 @@ class Writer:
             saved.whole(path, _REPAIR_FIRST)
         text = storable(text, keep_stray_bytes=saved.flaw() is not None)
         if text != saved.exact:
+            check_rewrite(path, saved.exact, text)
             refuse_secrets(text, "the new text", already_there=saved.exact)
             self.put(path, saved.encode(text, path))
 

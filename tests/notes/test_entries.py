@@ -24,6 +24,7 @@ SHAPES = {
     "error as heading": "## {error}\n\nCause: {title}.\n\nFix: {fix}\n",
     "groups": "## Part {n}\n\n### {title}\n\n**Problem:** `{error}`\n\n**Solution:** {fix}\n",
     "top headings": "# {title}\n\n## Problem\n`{error}`\n\n## Solution\n{fix}\n",
+    "underlined": "{title}\n-----\n\nSymptom: {error}\n\nFix: {fix}\n",
     "labels alone": "**Problem:** {title}, with `{error}`\n\n**Solution:** {fix}\n",
     "rows": "| 2026-03-0{n} | {title}, with `{error}` | {fix} |",
     "dated items": "- 2026-03-0{n}: {title} when `{error}` comes. {fix}",
@@ -93,6 +94,13 @@ def test_an_id_survives_changes_to_the_other_entries(shape):
     ids = [note.id for note in entries(log(shape))]
     assert len(set(ids)) == 3
     assert [note.id for note in entries(log(shape, LESSONS[:0:-1]))] == ids[:0:-1]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_stray_spaces_change_nothing(shape):
+    clean = [(note.id, note.fields) for note in entries(log(shape))]
+    for text in (log(shape).replace(" ", "\xa0"), log(shape).replace("\n", " \t\n")):
+        assert [(note.id, note.fields) for note in entries(text)] == clean
 
 
 def test_entries_with_one_title_are_told_apart():

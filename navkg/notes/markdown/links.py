@@ -3,6 +3,8 @@
 import posixpath
 import re
 
+from navkg.notes.layout import DOCUMENTS
+
 # An id and a code span look behind only after their first character, to which `re` can then skip.
 _ID = re.compile(r"[A-Zmg](?<![\w-].)(?:(?<=[A-Z])[A-Z0-9]{1,15}+|(?<=m)em|(?<=g)h)-\w++(?:[-.]\w++)*+")
 _CODE_SPAN = re.compile(r"(`(?<![`\\].)`{0,2}+)(?!`)(?:[^`\n]++|(?!\1(?!`))`++){1,40}+\1(?!`)")
@@ -62,6 +64,6 @@ def _file(destination: str) -> str | None:
         from urllib.parse import unquote  # slow to import
 
         file = unquote(file).replace("\0", "")
-    if file.lower().endswith((".md", ".markdown")):
+    if file.lower().endswith(DOCUMENTS):
         return file
     return None if _OTHER_SUFFIX.search(file) else f"{file}.md"
