@@ -66,7 +66,9 @@ def decision_options(function: Function) -> Function:
 @click.option("--concepts", multiple=True, metavar="A,B", help="The topics that it is about.")
 @click.option("--confidence", type=float, default=0.9, show_default=True, help="How far it is trusted, from 0 to 1.")
 @click.option("--body", default="", metavar="TEXT|-", help="Details in markdown; - reads standard input.")
-@_repeated("--anchor", "PATH[::Symbol]", "The symbol, file, folder or glob that it is about.", "anchors")
+@_repeated(
+    "--anchor", "PATH[::Symbol]", "The symbol, file, folder or glob that it is about; `!PATH` excludes.", "anchors"
+)
 @evidence_options
 @_repeated("--fix", "COMMIT", "The commit that fixed it. A change that undoes the fix is then reported.", "fixes")
 @_repeated("--symptom", "TEXT", "An error message that should bring it up.", "symptoms")
