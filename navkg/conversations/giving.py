@@ -56,9 +56,12 @@ def nearest(kept: Exchanges, prompt: str, is_eligible: Eligible, *, opens: bool)
     if not scored or len(scored[0][1]) < 2:
         return None
     (score, shared, best), others = scored[0], scored[1:]
+    ruled = set(terms(_users_words(best)))
+    if ruled <= set(terms(prompt)):  # the user is saying it all again, as with a stock prompt
+        return None
     # The nearest other conversation may be on the same matter. Those after it show what chance gives.
     by_chance = [each for each, _, other in others if other.conversation != best.conversation][1 : _RIVALS + 1]
-    in_words = sum(map(rarity, sought.keys() & terms(_users_words(best))))
+    in_words = sum(map(rarity, sought.keys() & ruled))
     margin = _SCORE * score - _RIVALRY * sum(by_chance) / _RIVALS + _IN_WORDS * min(in_words, _MOST_IN_WORDS) - _BAR
     margin += _LENGTH * math.log(min(len(sought), _MOST_TERMS)) + _OPENING * opens + _SURENESS * (best.weight >= _SURE)
     if margin > -_SHORT_OF_THE_BAR:
@@ -79,7 +82,11 @@ def _part_of_a_rule(kept: Exchanges, exchange: Exchange, sought: set[str]) -> fl
 def _score(asked: Asked, exchange: Exchange, rarity: Rarity) -> tuple[float, list[str]]:
     """How much of the prompt it has, and the terms that they share."""
     in_order, sought = exchange.asked.split(), {word.term: word for word in asked.words if not word.everyday}
-    said, answered = Counter(in_order), Counter([*exchange.answered.split(), *terms(" ".join(exchange.files))])
+    around = [*exchange.answered.split(), *terms(" ".join(exchange.files))]
+    if not exchange.leading and sum(speaker == USER for speaker, _ in exchange.lines) == 1:
+        # A lone prompt is an order for one task. Only its rules outlast that.
+        in_order, around = terms(" ".join(dict.fromkeys((exchange.summary, *exchange.rules)))), []
+    said, answered = Counter(in_order), Counter(around)
     mentions = {term: times for term in sought if (times := said[term] + answered[term] / 2)}
     evidence = {term: rarity(term) * 2 * times / (times + 1) for term, times in mentions.items()}
     phrases = (pair for pair in set(pairwise(in_order)) & asked.neighbours.keys() if sought.keys() >= set(pair))

@@ -17,15 +17,7 @@ _SIGNS = dict.fromkeys(b"\t\n\r!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", " ")
 
 def candidates(project: Project, line: str) -> list[str] | None:
     """The patterns that the line may match. None if the list is missing or out of date."""
-    unquoted = (
-        line.replace(
-            "\
-",
-            "",
-        )
-        .replace('"', "")
-        .replace("'", "")
-    )
+    unquoted = line.replace("\\\n", "").replace('"', "").replace("'", "")
     # A backslash or a backtick may be an escape within a word, or stand between two.
     letters = _spaced(f" {unquoted} {unquoted.translate(_ESCAPES)} ")
     with suppress(OSError, ValueError, TypeError, AttributeError), open(_path(project), "rb") as file:

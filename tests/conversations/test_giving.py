@@ -49,6 +49,20 @@ def test_other_prompts_get_nothing(repo, settled, prompt):
     assert Talk(repo).ask(prompt) == ""
 
 
+def test_a_lone_prompt_comes_back_for_its_rule_and_not_for_its_task(repo):
+    task = "Execute the retrospective workflow for the sprint, following the checklist and the story files."
+    order = f"{task} Never store invoice amounts as floats."
+    Talk(repo, days_ago=3).user(order).agent("The retrospective workflow ran through the checklist.").learned()
+    assert "as floats" in Talk(repo).ask("Store the invoice amounts in the new table")
+    assert Talk(repo).ask("Execute the review workflow for the sprint, following the checklist and story files") == ""
+
+
+def test_a_prompt_that_says_it_all_again_gets_nothing(repo):
+    stock = "Review the latest commits for regressions. Never store invoice amounts as floats."
+    Talk(repo, days_ago=3).user(stock).agent("All is well.").learned()
+    assert Talk(repo).ask(stock) == ""
+
+
 def test_the_file_that_it_changed_gets_it(repo, settled):
     later = Talk(repo)
     assert later.read("billing/invoices.py") == ""

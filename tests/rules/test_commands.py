@@ -12,7 +12,7 @@ MATCHING = [
         "sudo -u me timeout 5 env A=1 git push --force", "bash -lc 'cd x; git push --force'",
         'echo "$(git push --force)"', "for r in a b; do git push $r --force; done", "F=--force; git push $F",
         "git push \\\n  --force", 'git push "--force"', "bash <<EOF\ngit push --force\nEOF", "git.exe push --force",
-        "ls | xargs -n1 git push --force", "\\git push --force",
+        "ls | xargs -n1 git push --force", "\\git push --force", "git push --for\\\nce",
     )),
     (FORCE, r"& C:\Git\bin\git.exe push --force; Get-Date"),
     (FORCE, "echo `git push --force`"),
