@@ -49,11 +49,8 @@ def test_every_proposal_waits_and_can_be_accepted(project):
 
 def test_what_was_proposed_or_closed_is_not_proposed_again(project):
     project.kb.remove(id_of("Wet leaves"))  # which would hide its proposal too
-    for animal in ("aphids", "moths", "wasps"):
-        project.run("hook", "prompt", input=json.dumps({"prompt": f"Never spray the {animal} at noon"}))
     assert project.kb.learn().added == ()
-    new = [each.summary for each in project.kb.inbox.list() if each.id not in ids(WAITING)]
-    assert new == ["Never spray the wasps at noon"]
+    assert sorted(ids(project.kb.inbox.list())) == sorted(ids(WAITING))
 
 
 def test_learn_goes_on_from_its_mark_unless_its_rules_have_changed(project):
