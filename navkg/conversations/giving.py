@@ -9,7 +9,7 @@ from typing import NamedTuple
 from navkg.conversations.likeness import Rarity, is_one_matter, likeness
 from navkg.conversations.prompts import without_addresses
 from navkg.index.exchanges import USER, Exchange, Exchanges
-from navkg.prose.words import terms
+from navkg.prose.words import split, terms
 from navkg.search.question import Asked, read
 
 _CANDIDATES = 12
@@ -46,19 +46,30 @@ def nearest(kept: Exchanges, prompt: str, is_eligible: Eligible, *, opens: bool)
 
     A prompt that `opens` its conversation needs less: a later one mostly speaks of what the agent has before it.
     """
+    match, rivals = _best(kept, prompt, is_eligible, opens)
+    if match and match.margin >= 0:
+        from navkg.conversations.stock import without_stock
+
+        if len(split(rest := without_stock(prompt, rivals))) < len(split(prompt)):
+            match, _ = _best(kept, rest, is_eligible, opens)
+    return match
+
+
+def _best(kept: Exchanges, prompt: str, is_eligible: Eligible, opens: bool) -> tuple[Match | None, list[Exchange]]:
+    """With all that were compared."""
     asked = read(without_addresses(prompt))
     sought = {word.term: word for word in asked.words if not word.everyday}
     if len(sought) < 2:
-        return None
+        return None, []
     rarity = Rarity(kept, sought)
-    candidates = filter(is_eligible, kept.likeliest(rarity.rarest(sought), _CANDIDATES))
+    candidates = list(filter(is_eligible, kept.likeliest(rarity.rarest(sought), _CANDIDATES)))
     scored = sorted(((*_score(asked, one, rarity), one) for one in candidates), key=lambda found: -found[0])
     if not scored or len(scored[0][1]) < 2:
-        return None
+        return None, []
     (score, shared, best), others = scored[0], scored[1:]
-    ruled = set(terms(_users_words(best)))
-    if ruled <= set(terms(prompt)):  # the user is saying it all again, as with a stock prompt
-        return None
+    ruled = set(terms(best.users_words))
+    if ruled <= set(terms(prompt)):  # the user is saying it all again
+        return None, []
     # The nearest other conversation may be on the same matter. Those after it show what chance gives.
     by_chance = [each for each, _, other in others if other.conversation != best.conversation][1 : _RIVALS + 1]
     in_words = sum(map(rarity, sought.keys() & ruled))
@@ -66,7 +77,8 @@ def nearest(kept: Exchanges, prompt: str, is_eligible: Eligible, *, opens: bool)
     margin += _LENGTH * math.log(min(len(sought), _MOST_TERMS)) + _OPENING * opens + _SURENESS * (best.weight >= _SURE)
     if margin > -_SHORT_OF_THE_BAR:
         margin += _OF_A_RULE * _part_of_a_rule(kept, best, set(sought))
-    return Match(best, margin, [sought[term].typed for term in shared], [other.id for _, _, other in others[:2]])
+    near = [other.id for _, _, other in others[:2]]
+    return Match(best, margin, [sought[term].typed for term in shared], near), candidates
 
 
 def _part_of_a_rule(kept: Exchanges, exchange: Exchange, sought: set[str]) -> float:
@@ -121,7 +133,3 @@ def latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
         if has_rule or likeness(kept, subject, subject_of(one.text)) >= least:
             return one
     return exchange
-
-
-def _users_words(exchange: Exchange) -> str:
-    return " ".join(text for speaker, text in exchange.lines if speaker == USER)

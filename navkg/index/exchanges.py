@@ -51,6 +51,10 @@ class Exchange(Record):
     answered: str
 
     @property
+    def users_words(self) -> str:
+        return " ".join(said for speaker, said in self.lines if speaker == USER)
+
+    @property
     def text(self) -> str:
         lines: list[Sequence[str]] = [*[(USER, self.leading)] * bool(self.leading), *self.lines]
         files = [f"Edited: {', '.join(self.files)}"] * bool(self.files)

@@ -63,6 +63,23 @@ def test_a_prompt_that_says_it_all_again_gets_nothing(repo):
     assert Talk(repo).ask(stock) == ""
 
 
+@pytest.mark.parametrize(
+    "stock",
+    [
+        "Don't plan deeply, since the ticket has a bounded scope, and never wait for my approval of the branch.",
+        "Explore the codebase with parallel helpers, gather their findings and summarise the architecture.",
+    ],
+)
+def test_stock_wording_calls_for_nothing(repo, stock):
+    for days_ago, (task, ruling) in enumerate(
+        {"invoice export": "no, never CSV", "login page": "dont use cookies"}.items()
+    ):
+        talk = Talk(repo, days_ago=days_ago + 2).user(f"Build the {task}. {stock}").edit("a.py").agent("Done.")
+        talk.interrupt().user(f"{ruling} for the {task}").agent("Understood.").learned()
+    assert Talk(repo).ask(f"Add a dark mode to the settings. {stock}") == ""
+    assert "never CSV" in Talk(repo).ask(f"The invoice export lacks the tax column. {stock}")
+
+
 def test_the_file_that_it_changed_gets_it(repo, settled):
     later = Talk(repo)
     assert later.read("billing/invoices.py") == ""
