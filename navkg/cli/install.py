@@ -66,10 +66,13 @@ def uninstall(target: str, dry_run: bool) -> None:
 
 
 @command()
-@click.argument("event", type=click.Choice(HOOKS))
+@click.argument("event", type=click.Choice(HOOKS), metavar="EVENT")
 @click.option("--host", type=click.Choice(list(HOSTS)), help="Whose format to reply in (default: Claude Code's).")
 def hook(event: str, host: str | None) -> None:
-    """Run by an agent's host, with its JSON on standard input, or by git. Only pre-commit ever exits non-zero."""
+    """Run by an agent's host, with its JSON on standard input, or by git. Only pre-commit ever exits non-zero.
+
+    EVENT is session-start, prompt, file, command, shell, stop, compact or pre-commit.
+    """
     click.get_current_context().exit(run([event, *(["--host", host] if host else [])]))
 
 

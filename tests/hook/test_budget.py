@@ -7,6 +7,7 @@ import pytest
 from navkg import KnowledgeBase
 from navkg.anchors.following.moves import MoveSearch
 from navkg.hook.access import Access
+from navkg.hook.events import HOOKS
 from navkg.hook.handlers import HookHandlers
 from navkg.hook.hosts import Call
 from navkg.project import Project
@@ -84,7 +85,8 @@ def test_a_source_that_is_not_indexed_yet_binds_all_the_same(repo, kb, tmp_path)
 
 @pytest.mark.parametrize("option", ["-h", "--help"])
 def test_the_hook_command_has_help(repo, option):
-    assert "session-start" in repo.run("hook", option).stdout
+    shown = repo.run("hook", option).stdout
+    assert [event for event in HOOKS if event not in shown] == []
 
 
 def test_a_search_that_gains_nothing_is_not_paid_for_by_every_hook(repo, kb, rule, monkeypatch):
