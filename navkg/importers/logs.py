@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
 from navkg.importers.candidate import Candidate, ImportItem, SourceFile, cut, lasting_candidate, summarised
+from navkg.importers.generated import generated_lines
 from navkg.notes import entries as log
 from navkg.notes.entries import LogEntry
 from navkg.notes.logs import statuses
@@ -26,10 +27,12 @@ def by_entry(read: Reader, source: SourceFile, *, items: bool = True, rest: bool
     entries = log.entries_of_log(source.name, text)
     entries = entries or [entry for entry in log.entries_in(source.name, text) if rest and entry.form == "row"]
     entries, undivided = [entry for entry in entries if items or entry.form != "item"], list(read(source))
-    if not entries:
+    before = {one.key: one for one in undivided if isinstance(one, Candidate)}
+    if entries and (generated := generated_lines(source.text)):  # those are `read`'s to leave out
+        entries = [entry for entry in entries if entry.lines.start + 1 not in generated]
+    if not (entries and before):
         yield from undivided
         return
-    before = {one.key: one for one in undivided if isinstance(one, Candidate)}
     anchors = next((one.draft.anchors for one in before.values()), ())
     for one in read(source.replace(text=log.without(source.text, entries))) if rest else ():
         same = before.pop(one.key, None) if isinstance(one, Candidate) else None
@@ -68,4 +71,4 @@ def _draft(source: SourceFile, entry: LogEntry, status: str | None) -> Draft:
     body = body if title.rstrip(".") in summary else entry.text
     if log.is_decision(source.name, entry):
         return Draft(summary=summary, type="decision", body=body, fields={"status": status})
-    return Draft(summary=summary, type="learning" if entry.form == "item" else "pitfall", body=body)
+    return Draft(summary=summary, type="pitfall" if log.remedy_of(entry) else "learning", body=body)

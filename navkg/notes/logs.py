@@ -72,7 +72,7 @@ def _numbers(entry: LogEntry, aliases: dict[str, str]) -> set[str]:
 
 def _as_note(log: Entry, entry: LogEntry, status: str | None) -> Entry:
     dated = re.search(r"(?im)(?:\A.*?|^\W{0,9}+(?:date|logged)\W{1,9}+)(\d{4}-\d\d-\d\d)", entry.text[:1000])
-    errors, status = errors_of(entry), log.status if log.resolved else status
+    errors, status = errors_of(entry), log.status if log.resolved else status or log.status
     stated: dict[str, Any] = {
         "concepts": log.concepts,
         "agent": log.agent,

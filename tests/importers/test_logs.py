@@ -29,6 +29,12 @@ def test_a_table_among_rules_is_cut_into_rows(repo):
     assert sorted(note.type for note in added) == ["pattern"] * 16 + ["pitfall"] * 3
 
 
+def test_what_a_reader_leaves_out_stays_out(repo):
+    generated = f"{GUIDE}\n<!-- BEGIN GENERATED: depot -->\n{log('rows')}\n<!-- END GENERATED: depot -->\n"
+    assert {note.type for note in imported(repo, "AGENTS.md", generated).added} == {"pattern"}
+    assert imported(repo, ".serena/memories/memory_maintenance.md", log("rows")).added == ()
+
+
 def test_retired_decisions_come_resolved(repo):
     added = imported(repo, "decisions.md", DECISIONS).added
     assert {note.type for note in added} == {"decision"}

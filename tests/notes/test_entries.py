@@ -173,6 +173,10 @@ def test_each_decision_has_its_own_status(docs):
     assert {note.id[-5:] for note in docs.kb.list(resolved=True)} == {"d-001", "d-003", "d-004"}
 
 
+def test_an_entry_with_no_status_has_its_files():
+    assert {note.status for note in entries(f"---\nstatus: proposed\n---\n{log('rows')}")} == {"proposed"}
+
+
 def test_a_log_that_comes_whole_comes_without_what_is_retired(docs):
     docs.write("docs/decisions.md", f"---\nfiles: [src/pool.py]\n---\n{DECISIONS}")
     told = on_file(docs)
