@@ -140,7 +140,7 @@ def _may_have_entries(path: str, text: str) -> bool:
     heads = (
         lowered[lowered.rfind("\n", 0, ruler.start()) : ruler.start()] for ruler in re.finditer(rf"\n{_RULER}", lowered)
     )
-    return len(re.findall(signs, lowered)) > 1 or any(re.search(_REMEDY, head) for head in heads)
+    return len(re.findall(signs, lowered)) > 1 or any(re.search(rf"\|[ *_]*+(?:{_REMEDY})\b", head) for head in heads)
 
 
 def _label(line: str) -> str:
@@ -170,6 +170,8 @@ class _Log:
             if not above and line[:1].isalnum() and at not in fenced and re.fullmatch("={3,}|-{3,}", below):
                 self.lines[at : at + 2] = f"{'#' if '=' in below else '##'} {line}", ""
         self.prose = [" `" if at in fenced else line for at, line in enumerate(self.lines)]
+        labels = ((at, _label(line)) for at, line in enumerate(self.prose) if ":" in line or "**" in line)
+        self.labels = {at: label.lower() for at, label in labels if _field(label)}
 
     def entries(self) -> Iterator[LogEntry]:
         top = self._outline()
@@ -204,7 +206,7 @@ class _Log:
                 yield from self._within(child, heading)
 
     def _fields(self, section: _Section) -> list[str]:
-        labels = [*(_label(self.prose[at]) for at in section.own), *(child.trail[-1] for child in section.children)]
+        labels = [*(self.labels.get(at, "") for at in section.own), *(child.trail[-1] for child in section.children)]
         return list(filter(None, map(_field, labels)))
 
     def _is_entry(self, section: _Section) -> bool:
@@ -246,7 +248,7 @@ class _Log:
 
     def _repeats(self, section: _Section) -> list[int]:
         """Where each lesson starts, if several follow each other with nothing but their labels to part them."""
-        labels = {at: label.lower() for at in section.own if _field(label := _label(self.prose[at]))}
+        labels = {at: self.labels[at] for at in section.own if at in self.labels}
         first = next(iter(labels.values()), "")
         starts = [at for at, label in labels.items() if label == first]
         remedies = sum(_field(label) == "remedy" for label in labels.values())
@@ -261,7 +263,7 @@ class _Log:
         return [_item(span, self.lines[span.start : span.stop], section.trail, category) for span in spans]
 
     def _item_starts(self, section: _Section, category: str) -> list[int]:
-        own = {at: self.prose[at] for at in section.own if not _field(_label(self.prose[at]))}
+        own = {at: self.prose[at] for at in section.own if self.prose[at] and at not in self.labels}
         items = {at: line[mark.end() :] for at, line in own.items() if (mark := re.match(_ITEM, line))}
         if len(dated := [at for at, item in items.items() if re.match(_DATED, item)]) * 2 > len(items):
             return list(items) if self.kind else dated
