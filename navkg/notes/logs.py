@@ -48,7 +48,9 @@ def statuses(entries: list[LogEntry]) -> list[str | None]:
         stated = standing("", {}, prose)
         remarks = ("".join(remark) for remark in re.findall(_REMARK, prose.partition("\n")[0]))
         in_title = next((status for remark in remarks if (status := _retiring(remark))), None)
-        found.append(in_title or stated["status"])
+        # An entry's successor often has no number to be named by.
+        notices = re.findall(r"(?m)^[>*_(\[ ]{0,9}+((?:Superseded|SUPERSEDED)\b.*)", prose.partition("\n#")[0])
+        found.append(in_title or stated["status"] or next(filter(None, map(status_in, notices)), None))
         replaced |= {name.strip("/") for name in stated["supersedes"]} - _numbers(entry, aliases)
     return [
         "superseded" if replaced & _numbers(entry, aliases) else status
@@ -63,10 +65,7 @@ def _retiring(remark: str) -> str | None:
 
 
 def _numbers(entry: LogEntry, aliases: dict[str, str]) -> set[str]:
-    found = (
-        re.match(rf"{NUMBERED.removeprefix('(?i)')}", name, re.I)
-        for name in (aliases.get(entry.code, ""), entry.code or entry.title)
-    )
+    found = (re.match(NUMBERED, name) for name in (aliases.get(entry.code, ""), entry.code or entry.title))
     return {str(int(number[1])) for number in found if number}
 
 

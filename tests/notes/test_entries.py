@@ -173,6 +173,23 @@ def test_each_decision_has_its_own_status(docs):
     assert {note.id[-5:] for note in docs.kb.list(resolved=True)} == {"d-001", "d-003", "d-004"}
 
 
+@pytest.mark.parametrize(
+    ("notice", "status"),
+    [
+        ('> **Superseded** by "Use barges" below.', "superseded"),
+        ("**Superseded by:** the entry of 2026-03-09", "superseded"),
+        ("(Superseded 2026-02-01)", "superseded"),
+        ("Superseded in part by the barges.", None),
+        ("**Superseded by:** none", None),
+        ("Superseded carts go to the museum.", None),
+    ],
+)
+def test_a_notice_retires_an_entry_with_no_number(notice, status):
+    for entry in ("## 2026-01-01: Use {}\n{}\n", "- 2026-01-01: We haul it by {}. {}\n"):
+        text = entry.format("carts", notice.lstrip("> ")) + entry.format("barges", "They are dry.")
+        assert [note.status for note in entries(text, "decisions.md")] == [status, None]
+
+
 def test_an_entry_with_no_status_has_its_files():
     assert {note.status for note in entries(f"---\nstatus: proposed\n---\n{log('rows')}")} == {"proposed"}
 
