@@ -10,7 +10,7 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 23
+ROWS_VERSION = 24
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;

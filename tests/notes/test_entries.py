@@ -190,6 +190,12 @@ def test_a_notice_retires_an_entry_with_no_number(notice, status):
         assert [note.status for note in entries(text, "decisions.md")] == [status, None]
 
 
+@pytest.mark.parametrize("name", ["1", "0001", "ADR-1", "depot-adr-1"])
+def test_a_later_entry_names_an_earlier_by_its_number(name):
+    text = f"## 1. Use carts\nThey are cheap.\n\n## 2. Use barges\nSupersedes {name}\n"
+    assert [note.status for note in entries(text, "decisions.md")] == ["superseded", None]
+
+
 def test_an_entry_with_no_status_has_its_files():
     assert {note.status for note in entries(f"---\nstatus: proposed\n---\n{log('rows')}")} == {"proposed"}
 
