@@ -41,7 +41,7 @@ class Tree(ABC):
         self._former: dict[str, str] = {}
         self._changed: dict[str, list[str]] = {}
         self._private: dict[str, bool] = {}
-        self.expected: set[str] = set()  # the files that `is_private` may be asked about, so that git is asked once
+        self.expected: set[str] = set()  # the files whose memories are about to be checked, all in one go
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:
@@ -257,7 +257,7 @@ class WorkingTree(Tree):
 
         root = self.project.root
         self._search = self._search or grep.OnDisk(root, self._contents)
-        found = self._search.files_with(words, self.share.timeout())
+        found = self._search.files_with(words, self.share.timeout(), len(self.expected))
         if self._left_out and not self.lacks_files:
             self._committed = self._committed or grep.Committed(root)
             committed = self._committed.files_with(words, "HEAD", self.share.timeout())

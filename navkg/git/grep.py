@@ -59,10 +59,10 @@ class OnDisk:
         self._root, self._read, self._asked = root, read, 0
         self._words: _Words | None = None
 
-    def files_with(self, words: Sequence[str], timeout: float | None = None) -> list[str]:
-        """At least those that have all the words. Give the rarest first."""
+    def files_with(self, words: Sequence[str], timeout: float | None = None, expected: int = 0) -> list[str]:
+        """At least those that have all the words. Give the rarest first. More searches may be `expected`."""
         self._asked += 1
-        if self._words is None and self._asked > _ASKED_OF_THE_DISK and timeout is None:
+        if self._words is None and max(self._asked, expected) > _ASKED_OF_THE_DISK and timeout is None:
             self._words = _Words()
             for path, data in self._read():
                 self._words.add(path, data)
