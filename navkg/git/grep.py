@@ -27,7 +27,7 @@ def files_with(root: str, word: str, commit: str | None = None, timeout: float |
     return [path.removeprefix(f"{commit}:") if commit else path for path in fields(found)]
 
 
-class _Words:
+class Words:
     """For each whole word, the texts that have it."""
 
     def __init__(self) -> None:
@@ -57,13 +57,13 @@ class OnDisk:
 
     def __init__(self, root: str, read: Callable[[], Iterable[tuple[str, bytes | None]]]) -> None:
         self._root, self._read, self._asked = root, read, 0
-        self._words: _Words | None = None
+        self._words: Words | None = None
 
     def files_with(self, words: Sequence[str], timeout: float | None = None, expected: int = 0) -> list[str]:
         """At least those that have all the words. Give the rarest first. More searches may be `expected`."""
         self._asked += 1
         if self._words is None and max(self._asked, expected) > _ASKED_OF_THE_DISK and timeout is None:
-            self._words = _Words()
+            self._words = Words()
             for path, data in self._read():
                 self._words.add(path, data)
         if self._words is None:
@@ -76,7 +76,7 @@ class Committed:
 
     def __init__(self, root: str) -> None:
         self._root, self._asked = root, 0
-        self._words, self._sizes = _Words(), dict[str, int]()  # by object id
+        self._words, self._sizes = Words(), dict[str, int]()  # by object id
         self._listings: dict[str, dict[str, list[str]] | None] = {}
 
     def files_with(self, words: Sequence[str], commit: str, timeout: float | None = None) -> list[str]:

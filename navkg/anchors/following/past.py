@@ -1,6 +1,7 @@
 """The code as git holds it, and what git remembers of an anchor. An anchor names no commit, so nothing orphans it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from navkg.anchors.memo import Memo
@@ -80,8 +81,15 @@ class GitTree(Tree):
         return sorted({path for path, _ in before.items() ^ self._listing().items()})
 
     def files_with(self, words: Sequence[str]) -> list[str]:
-        changed = () if self._is_commit else self.code_changed_since(self.head)
+        changed = () if self._is_commit else self._changed_words.having(words)
         return sorted({*self.committed.files_with(words, self.head, self.share.timeout()), *changed})
+
+    @cached_property
+    def _changed_words(self) -> grep.Words:
+        words, paths = grep.Words(), self.code_changed_since(self.head)
+        for path, data in zip(paths, self.read_many(paths), strict=True):
+            words.add(path, data)
+        return words
 
     def _contents(self, files: Sequence[tuple["GitTree", str]]) -> Iterator[bytes | None]:
         names = [[tree._object_name(form) for form in unicode_forms(path)] for tree, path in files]
