@@ -107,9 +107,10 @@ def replay(root: Path, commit: str, turn: int, notes: dict[int, Note]) -> Iterat
     replies = [("prompt", hook(root, commit, "prompt", prompt=prompt))]
     for path, found in changes.items():
         replies += [("read", hook(root, commit, name, **call)) for name, call in reads(root / path, found, turn)]
-    git(root, "checkout", "--quiet", commit)
+    git(root, "read-tree", "-u", "--reset", commit)  # an agent's edits are not committed yet, so HEAD stays
     for path, found in changes.items():
         replies += [("edit", hook(root, commit, "file", **edit(root / path, change))) for change in found]
+    git(root, "reset", "--quiet", "--soft", commit)
     for number, note in notes.items():
         moment = next((moment for moment, reply in replies if note.id in reply), "")
         if moment or due[number]:
