@@ -79,7 +79,8 @@ def is_loose(note: Note) -> bool:
 
 def _verdict(note: Hit, anchors: Sequence[Anchor], play: InPlay, pointed: Pointed) -> tuple[float, str]:
     """A note's score for one file, in which it has these anchors, and the reason."""
-    if not (play.spans or play.is_long):
+    is_all_short = not (play.spans or play.is_long)
+    if is_all_short and (anchors or not _is_pitfall_from_above(note, play.touch.path)):
         return note.score, f"it is on {play}, which is short" if anchors else f"it applies to {play}, which is short"
     places, is_elsewhere = list[Span](), bool(anchors)
     for anchor in anchors:
@@ -97,11 +98,24 @@ def _verdict(note: Hit, anchors: Sequence[Anchor], play: InPlay, pointed: Pointe
         return 0, f"{where}, outside {play}"
     if words := pointed().get(note.id):
         return _POINTED + note.score / 10, f"a prompt had its words {words}, and then came {play}"
-    if play.spans and (shared := play.shared_words(note)):
+    # A note with evidence is about those lines. To read past one of its names elsewhere is not to use it.
+    has_evidence = any(anchor.evidence for anchor in anchors)
+    if (is_all_short or play.spans) and (play.touch.edited or not has_evidence) and (shared := play.shared_words(note)):
         return note.score, f"it shares words ({', '.join(shared)}) with {play}"
-    if not (play.spans or places) and (anchors or not all(anchor.watch for anchor in note.anchors)):
+    if not (play.spans or places or has_evidence) and (anchors or not all(anchor.watch for anchor in note.anchors)):
         return note.score, f"it is about {play}"  # anchored to the very file, or a rule that its author set on it
     return 0, f"{where}, and neither a prompt nor {play} bears on it"
+
+
+def _is_pitfall_from_above(note: Note, path: str) -> bool:
+    """Whether only a folder above the file's own brings it. Unlike a rule, a mistake is seldom about a whole tree."""
+    if note.type != "pitfall":
+        return False
+    covering = [anchor for anchor in note.anchors if anchor.covers(path)]
+    own = composed(path).rpartition("/")[0]
+    return bool(covering) and all(
+        anchor.watch and own.startswith(composed(anchor.path).rstrip("/") + "/") for anchor in covering
+    )
 
 
 def _priority(cache: Cache, note: Note) -> float:

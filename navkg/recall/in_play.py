@@ -40,7 +40,7 @@ class InPlay:
     """`spans` is empty where the whole file was read, or nothing shows which part was edited."""
 
     def __init__(self, project: Project, touch: Touch) -> None:
-        self._project, self._touch, self._tree = project, touch, WorkingTree(project)
+        self._project, self.touch, self._tree = project, touch, WorkingTree(project)
         self._data = self._tree.read(touch.path) or b""
         self._source = with_lf(decode(self._data).text).removesuffix("\n")
         self._length = self._source.count("\n") + 1
@@ -50,7 +50,7 @@ class InPlay:
         self.spans = [] if is_whole else [(first, min(last, self._length)) for first, last in spans]
 
     def __str__(self) -> str:
-        return f"{worded(self.spans)} of {self._touch.path}" if self.spans else f"all of {self._touch.path}"
+        return f"{worded(self.spans)} of {self.touch.path}" if self.spans else f"all of {self.touch.path}"
 
     def evidence(self, anchor: Anchor) -> list[Span]:
         """Where it stands, with the lines around it."""
@@ -60,17 +60,17 @@ class InPlay:
 
     def has_changed_evidence(self, anchor: Anchor) -> bool:
         """Whether a line of it has been edited away since the last commit."""
-        if not (lost := [line for line in anchor.evidence if self._touch.edited and not self._text.find(line)]):
+        if not (lost := [line for line in anchor.evidence if self.touch.edited and not self._text.find(line)]):
             return False
         from navkg.anchors.evidence.lines import Text
 
-        return self._committed is None or any(map(Text(self._touch.path, self._committed).find, lost))
+        return self._committed is None or any(map(Text(self.touch.path, self._committed).find, lost))
 
     def symbol(self, anchor: Anchor) -> Sequence[Span]:
         """One that was written by hand may leave out its class."""
         if not anchor.symbol:
             return ()
-        spans = self._tree.spans(self._touch.path)
+        spans = self._tree.spans(self.touch.path)
         within = (span for name in spans if name.endswith(f".{anchor.symbol}") for span in spans[name])
         return spans.get(anchor.symbol) or list(within)
 
@@ -78,10 +78,10 @@ class InPlay:
         """A read of much of it, or an edit in it. A long class is like a file: most of it is about other things."""
         if not self.has(symbol := self.symbol(anchor)):
             return False
-        spans, size = self._tree.spans(self._touch.path), _size(symbol)
+        spans, size = self._tree.spans(self.touch.path), _size(symbol)
         members = (span for name in spans if f".{anchor.symbol}." in f".{name}" for span in spans[name])
         is_long_class = size > _LONG_LINES and 2 * _size(members) > size
-        if self._touch.edited:
+        if self.touch.edited:
             return not (is_long_class and self.evidence(anchor))
         shared = _size((max(first, start), min(last, end)) for first, last in self.spans for start, end in symbol)
         return not is_long_class and 2 * shared >= min(size, _size(self.spans))
@@ -96,7 +96,7 @@ class InPlay:
         from navkg.search.question import telling_terms
 
         # The names of the file and of the symbol are all over it.
-        place = " ".join([self._touch.path, *(last_name(anchor.symbol or "") for anchor in note.anchors)])
+        place = " ".join([self.touch.path, *(last_name(anchor.symbol or "") for anchor in note.anchors)])
         telling = telling_terms(note.summary).difference(terms(place))
         own = {found[0]: word for word in split(note.summary) if (found := terms(word)) and found[0] in telling}
         shared = [word for term, word in own.items() if term in self._terms]
@@ -121,20 +121,20 @@ class InPlay:
     def _text(self) -> "Text":
         from navkg.anchors.evidence.lines import Text
 
-        return Text(self._touch.path, self._data)
+        return Text(self.touch.path, self._data)
 
     @cached_property
     def _committed(self) -> bytes | None:
         from navkg.anchors.following.past import GitTree
 
         try:
-            return GitTree(self._project, "HEAD", fetch=False).read(self._touch.path)
+            return GitTree(self._project, "HEAD", fetch=False).read(self.touch.path)
         except (GitError, OutOfTimeError):
             return None
 
     def _edited(self) -> list[Span]:
         """By its text or, for a deletion, several edits in one or a file written anew, against the last commit."""
-        written = with_lf(self._touch.text).strip()
+        written = with_lf(self.touch.text).strip()
         if written == self._source.strip():
             return self._changed() if self.is_long else []
         places = list(islice(re.finditer(re.escape(written), self._source), _MOST_PLACES + 1)) if written else []

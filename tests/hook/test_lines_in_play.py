@@ -103,6 +103,36 @@ def test_a_whole_long_file_brings_what_the_prompts_point_to_and_what_is_about_al
     assert use(billing) == {"voucher", "copied"}
 
 
+def test_a_name_far_from_the_evidence_brings_a_note_only_when_it_is_written(billing):
+    note(billing.repo, "zero", "Never reset step_7", f"{{path: {PATH}, evidence: [\"return 'invoice'\"]}}")
+    assert use(billing, offset=205, limit=15) == set()
+    assert edit(billing, "return 'sixth'", "return step_7") == {"zero"}
+
+
+def test_a_note_whose_evidence_is_gone_is_not_about_all_of_a_long_file(billing):
+    note(billing.repo, "gone", "It is a placeholder", f"{{path: {PATH}, evidence: [\"return 'seventh'\"]}}")
+    assert use(billing) == set()
+
+
+@pytest.mark.parametrize(
+    ("anchor", "type", "source", "arrives"),
+    [
+        ("path: src", "pitfalls", "x = 1", False),
+        ("path: src/", "pitfalls", "x = 1", False),
+        ("path: src", "pitfalls", "x = local_now()", True),
+        ("path: src/jobs", "pitfalls", "x = 1", True),
+        ("path: src}, {path: src/jobs", "pitfalls", "x = 1", True),
+        ("path: 'src/**/*.py'", "pitfalls", "x = 1", True),
+        ("path: src, watch: false", "pitfalls", "x = 1", True),
+        ("path: src", "patterns", "x = 1", True),
+    ],
+)
+def test_a_pitfall_on_a_higher_folder_must_bear_on_a_short_file(agent, anchor, type, source, arrives):
+    agent.repo.write("src/jobs/night.py", source + "\n")
+    note(agent.repo, "clock", "Pass a zone to local_now", f"{{{anchor}}}", type)
+    assert use(agent, path="src/jobs/night.py") == ({"clock"} if arrives else set())
+
+
 def test_it_brings_few(billing):
     for name in "abcde":
         note(billing.repo, name, f"Fact {name * 3}", f"{{path: {PATH}}}")
