@@ -135,7 +135,7 @@ def test_every_variable_is_listed_and_no_other():
             strings = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
             used |= {text for text in strings if isinstance(text, str) and re.fullmatch(VARIABLE, text)}
         used |= {name for call, names in READ_BY_LIBRARIES.items() if call in source for name in names.split()}
-    used -= {"HEAD", "MERGE_HEAD", "READER", "TASK"}  # git's names, a language's part, and the default prefix
+    used -= {"HEAD", "MERGE_HEAD", "READER", "TASK", "EVENT"}  # git's names, a language's part, a prefix, a metavar
     overrides = {f"NAVKG_{name.upper()}" for name in Config.__annotations__.keys() - {"block"}}
     assert set(re.findall(f"`({VARIABLE})`", text_of(CHECKOUT / "docs/settings.md"))) == used | overrides
 

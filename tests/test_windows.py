@@ -151,8 +151,9 @@ def test_a_damaged_index_is_made_again(windows):
     time.sleep(0.1)
     windows.run("list")
     [index] = (windows.root / ".git/navkg").glob("index-*.sqlite")
-    index.write_bytes(index.read_bytes().replace(b"Otters swim", b"Otters sink"))
+    index.write_bytes(b"garbled " * (index.stat().st_size // 8))
     assert "Otters swim" in windows.run("list").stdout
+    assert index.read_bytes().startswith(b"SQLite format")
 
 
 def test_a_fetched_source_is_removed_with_its_read_only_objects(windows):

@@ -116,8 +116,9 @@ def test_one_run_with_a_subagent_then_a_resume_that_fills_the_context(host):
 
 
 def test_a_conversation_through_rewind_compaction_and_clear(host):
-    def turn(topic):
-        work = Work(host, topic)
+    def turn(topic, *first):
+        work = Work(host, topic, *first)
+        host.repo.write("await-record", f"until grep -qrF '{work.prompt}' ~/.claude/projects; do sleep 0.1; done")
         host.say(terminal, work.prompt, work.steps)
         return work
 
@@ -129,7 +130,8 @@ def test_a_conversation_through_rewind_compaction_and_clear(host):
         assert len(ids(undone.last)) == len(set(ids(undone.last)))
 
         host.rewind(terminal)
-        again = turn("pool")
+        # On a busy machine Claude Code records the prompt, which alone shows the rewind, after the first tools.
+        again = turn("pool", *[host.shell("sh await-record")] * (host.name == "claude"))
         assert undone.last.text not in again.read.heard
         again.check_nothing_came_early()
         again.check_tools() if host.name == "claude" else again.check()  # its rewind shows after the prompt's hook

@@ -13,6 +13,7 @@ from navkg.mcp.writing import WritingTools
 from navkg.project.identity import personal_home
 from tests.hook.conftest import Agent
 from tests.hook.test_failures import ERROR, report
+from tests.inbox.test_inbox import COMMENT, offer
 from tests.support import Repo, ids
 
 POOL = "The connection pool times out under load"
@@ -232,8 +233,7 @@ def test_an_agent_captures_and_edits_one_over_mcp(repo):
 
 
 def test_a_proposal_is_accepted_as_one_and_is_not_offered_where_one_says_it(repo):
-    rule = "Never use tabs for indentation in this repository"
-    Agent(repo).ask(f"No, {rule.lower()}.")
+    offer(repo, COMMENT.replace(origin="correction"))
     (proposal,) = repo.kb.inbox.list()
     said = repo.kb.capture(proposal.summary, "constraint", personal="global")
     assert repo.kb.inbox.list() == []

@@ -23,9 +23,9 @@ def open_view(browser, tmp_path):
     """Opens a project's page. The test fails if the page makes a request, opens a dialog or logs any problem."""
     contexts, problems, numbers = [], [], itertools.count()
 
-    def open_page(kb, address="", **options):
+    def open_page(kb, address="", html=view_html, **options):
         file = tmp_path / f"view-{next(numbers)}.html"
-        file.write_bytes(view_html(kb).encode())
+        file.write_bytes(html(kb).encode())
         contexts.append(browser.new_context(**{"viewport": {"width": 1360, "height": 860}, **options}))
         page = contexts[-1].new_page()
         page.on("request", lambda request: request.url == file.as_uri() or problems.append(request.url))

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from navkg.api.view import own_view_html
 from tests.view.pages import click_node, crowded, drawn, expect, shop
 
 
@@ -78,7 +79,7 @@ def test_a_concepts_pressing_memories_come_before_its_tasks_and_the_legend_keeps
     repo.write(".agent/.context-markers/last.md", "---\ntags: [billing]\n---\n# Where we were\n")
     repo.memory("a", "summary: Newer remark\nconcepts: [billing]\ncreated: 2026-02-01")
     repo.memory("b", "summary: Old trap\nconcepts: [billing]\ncreated: 2020-01-01", folder="pitfalls")
-    page = open_view(repo.kb, "#/graph/concept/billing")
+    page = open_view(repo.kb, "#/graph/concept/billing", own_view_html)  # only that has the marker
     first = ["Old trap", "Newer remark", "Job 0"]
     assert [node["label"] for node in drawn(page)][1:4] == first
     assert page.locator(".row .title").all_inner_texts()[:3] == first
