@@ -115,9 +115,9 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         "`hook command`, no match": before("git status && make 2>&1 | tail -20", None),
         "`hook command`, a guard's words in quotes": before("git commit -m 'Never push --force'", None),
         "`hook command`, a refusal": before("git push --force", "Others build"),
-        "`hook shell`, a success": Case(shell, root, rounds, None, stdin=ran("make 2>&1 | tail -20", "12 passed")),
+        "`hook shell`, a success": Case(shell, root, rounds, None, stdin=ran("npm test 2>&1 | tail -20", "12 passed")),
         "`hook shell`, a success that mentions errors": Case(
-            shell, root, rounds, None, stdin=ran("make 2>&1 | tail -20", f"{SYMPTOM}\n12 passed")
+            shell, root, rounds, None, stdin=ran("npm test 2>&1 | tail -20", f"{SYMPTOM}\n12 passed")
         ),
         "`hook shell`, a read": Case(shell, root, rounds, "never retries", stdin=ran("sed -n 1,9p pool.py", "def")),
         "`hook shell`, a hidden failure": Case(shell, root, rounds, "Drain the", stdin=ran("make | tail", SYMPTOM)),

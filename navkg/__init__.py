@@ -3,11 +3,11 @@
 The public API is the names exported here and by `navkg.install`, and what they return. All else is internal.
 """
 
-from typing import TYPE_CHECKING
-
 from navkg.base.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
 from navkg.base.shipped import __version__ as __version__
 
+# Loading `typing` is a tenth of the hook before each shell command, so the modules on its way do without.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from navkg.api.view import export_graph, view_html
     from navkg.kb import KnowledgeBase

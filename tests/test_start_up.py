@@ -9,7 +9,7 @@ import time
 import pytest
 
 # Beyond these and what they import, a warm read may load only navkg's own modules.
-ALLOWED = "atexit, binascii, contextlib, gc, json, math, re, sqlite3, typing, Stemmer"
+ALLOWED = "__future__, atexit, binascii, contextlib, gc, json, math, re, sqlite3, typing, Stemmer"
 ALLOWED_WITH_CLICK = f"{ALLOWED}, click, locale"
 NEVER = tuple(
     f"navkg.{name}"

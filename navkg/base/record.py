@@ -1,15 +1,27 @@
 """Typed value objects without the start-up cost of `dataclasses`, which alone is a fifth of a hook's time."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+    R = TypeVar("R", bound="Record")
+else:
+
+    def dataclass_transform(**_: bool) -> object:
+        return lambda cls: cls
 
 
 @dataclass_transform(kw_only_default=True)
 class Record:
     """Annotate fields as in a keyword-only dataclass. Defaults are shared, so keep them immutable."""
 
-    _fields: ClassVar[dict[str, None]] = {}  # a set that keeps their order
-    _required: ClassVar[frozenset[str]] = frozenset()
+    if TYPE_CHECKING:
+        _fields: ClassVar[dict[str, None]]  # a set that keeps their order
+        _required: ClassVar[frozenset[str]]
 
     def __init_subclass__(cls) -> None:
         inherited = (name for base in reversed(cls.__bases__) for name in getattr(base, "_fields", ()))
@@ -42,9 +54,6 @@ class Record:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.__dict__.items())})"
-
-
-R = TypeVar("R", bound=Record)
 
 
 def recast(kind: type[R], source: Record, /, **fields: Any) -> R:

@@ -2,11 +2,11 @@
 
 import sys
 import time
-from typing import TYPE_CHECKING
 
 from navkg.base.errors import InvalidInputError, NavkgError, retried
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 
+TYPE_CHECKING = False
 # Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
 if TYPE_CHECKING:
     from navkg.hook.access import Access

@@ -1,9 +1,10 @@
 """Where a project is, which paths belong to it, and where its private state goes."""
 
+from __future__ import annotations
+
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
-from typing import Final, TypeVar
 
 from navkg.base import limits
 from navkg.base.errors import BusyError, InvalidInputError, NavkgError
@@ -13,7 +14,12 @@ from navkg.config import CONFIG_PATH, Config, parse_config
 from navkg.project.bases import has_base, is_marked_base
 from navkg.project.budget import UNLIMITED, Budget
 
-T = TypeVar("T")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final, TypeVar
+
+    T = TypeVar("T")
+
 Progress = Callable[[str, int, int], None]
 
 
@@ -53,11 +59,11 @@ class Project:
         return self._config
 
     @property
-    def code(self) -> "Project":
+    def code(self) -> Project:
         """The project whose code these notes are anchored to."""
         return self
 
-    def for_personal_notes(self, whose: str) -> "Project":
+    def for_personal_notes(self, whose: str) -> Project:
         """The same code. What is remembered of it quotes the notes, and so is kept with their cache."""
         twin = Project(
             self.root,
@@ -69,7 +75,7 @@ class Project:
         twin.personal, twin._config = whose, self._config
         return twin
 
-    def searching_at_most(self, seconds: float) -> "Project":
+    def searching_at_most(self, seconds: float) -> Project:
         """The same project, with no more than that time for searches of the code."""
         budget = self.budget.replace(code=self.budget.code.at_most(seconds))
         hurried = Project(self.root, warn=self.warn, budget=budget, state=self._state)

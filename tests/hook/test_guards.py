@@ -141,6 +141,7 @@ def test_a_command_that_matches_nothing_opens_no_index_and_a_damaged_list_is_mad
     command = [sys.executable, "-c", code, "hook", "command"]
     loaded = subprocess.run(command, cwd=guarded.root, input=payload, capture_output=True, text=True, check=True).stdout
     assert "navkg.hook.guard_list" in loaded and "sqlite3" not in loaded and "navkg.shell.commands" not in loaded
+    assert "typing" not in loaded.split()
     with open(os.path.join(next(Project(str(guarded.root)).user_state_folders()), "guards-1.json"), "w") as file:
         file.write("[1")
     assert refusal(guarded)
