@@ -18,9 +18,8 @@ _USUAL_TERMS = 100
 _RIVALS = 3
 _PHRASE, _NAME = 0.5, 2.5
 # What speaks for an exchange, against the bar. docs/benchmarks.md says how these were set.
-_SCORE, _RIVALRY, _IN_WORDS, _OF_A_RULE, _LENGTH, _OPENING = 1.2, 1.4, 0.15, 1.5, 0.45, 1.0
-_MOST_IN_WORDS, _MOST_TERMS = 4.0, 12
-_SURENESS = {1.0: 0.3, 2.5: 0.5}  # what a ruling gains from each of these weights on
+_SCORE, _RIVALRY, _IN_WORDS, _OF_A_RULE, _LENGTH, _OPENING, _SURENESS = 1.2, 1.4, 0.15, 1.5, 0.45, 1.0, 0.3
+_MOST_IN_WORDS, _MOST_TERMS, _SURE = 4.0, 12, 1.0
 _BAR = 3.9
 _NO_RULE = 0.7  # an exchange with no sentence that stands as a rule is half as often of use
 _SHORT_OF_THE_BAR = 1.5 * _OF_A_RULE  # the most that a rule can add
@@ -76,8 +75,8 @@ def _best(kept: Exchanges, prompt: str, is_eligible: Eligible, opens: bool) -> t
     by_chance = [each for each, _, other in others if other.conversation != best.conversation][1 : _RIVALS + 1]
     in_words = sum(map(rarity, sought.keys() & ruled))
     margin = _SCORE * score - _RIVALRY * sum(by_chance) / _RIVALS + _IN_WORDS * min(in_words, _MOST_IN_WORDS) - _BAR
-    margin += _LENGTH * math.log(min(len(sought), _MOST_TERMS)) + _OPENING * opens
-    margin += sum(gain for least, gain in _SURENESS.items() if best.weight >= least) - _NO_RULE * (not best.rules)
+    margin += _LENGTH * math.log(min(len(sought), _MOST_TERMS)) + _OPENING * opens + _SURENESS * (best.weight >= _SURE)
+    margin -= _NO_RULE * (not best.rules)
     if margin > -_SHORT_OF_THE_BAR:
         margin += _OF_A_RULE * _part_of_a_rule(kept, best, set(sought))
     near = [other.id for _, _, other in others[:2]]

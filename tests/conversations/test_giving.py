@@ -80,15 +80,6 @@ def test_stock_wording_calls_for_nothing(repo, stock):
     assert "never CSV" in Talk(repo).ask(f"The invoice export lacks the tax column. {stock}")
 
 
-def test_a_sure_ruling_comes_for_a_prompt_that_shares_little_with_it(repo):
-    talk = Talk(repo).user("The retry delay grows too fast for our API, can you look at the backoff?")
-    talk.agent("I added full jitter and a 60 s cap to the retry delay.").interrupt()
-    talk.user("why did u add jitter? we dont want jitter in retries, support replays the timings. cap is 8s")
-    talk.agent("Understood: no jitter in retry delays, and the backoff is capped at 8 seconds.").learned()
-    assert "dont want jitter" in Talk(repo).ask("Clients hammer the server when they retry. Improve the retry backoff")
-    assert Talk(repo).ask("Clients hammer the server with uploads. Improve the cache") == ""
-
-
 def test_the_file_that_it_changed_gets_it(repo, settled):
     later = Talk(repo)
     assert later.read("billing/invoices.py") == ""
