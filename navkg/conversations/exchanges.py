@@ -32,7 +32,6 @@ _OPTIONS_CHARACTERS = 500
 _RULE_CHARACTERS = 240
 _MOST_RULES, _MOST_FILES = 4, 4
 _INDEXED_CHARACTERS, _ANSWERED_TERMS = 6_000, 150
-_RULE_WEIGHT = 0.7
 _INSTRUCTION_FILES = (
     "agents.md",
     "claude.md",
@@ -198,9 +197,9 @@ def _rules(turns: Iterable[Turn]) -> list[str]:
     found = {}
     for turn in turns:
         for sentence in rulings.statements(redacted(turn.words)):
-            weight = rulings.rule_weight(sentence) + _RULE_WEIGHT * (turn.stopped and bool(turn.edited_before))
+            weight = rulings.rule_weight(sentence) + rulings.RULE * (turn.stopped and bool(turn.edited_before))
             stands_alone = len(sentence) <= _RULE_CHARACTERS and sentence[-1] != ":" and rulings.subject_of(sentence)
-            if weight >= _RULE_WEIGHT and stands_alone and not rulings.describes(sentence):
+            if weight >= rulings.RULE and stands_alone and not rulings.describes(sentence):
                 found[one_line(sentence)] = weight - len(sentence) / _RULE_CHARACTERS - len(turn.words) / 1_000
     return sorted(found, key=lambda sentence: -found[sentence])[:_MOST_RULES]
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from navkg.conversations.turns import Turn
 
 KEPT = 0.4  # the least weight of a ruling
+RULE = 0.7  # the least of a sentence that stands as a rule
 # Rounded from a logistic fit to model-labelled turns; docs/benchmarks.md has the method.
 _WEIGHTS = {
     "stopped": 0.7,

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from navkg.conversations.rulings import all_sentences, rule_weight
+from navkg.conversations.rulings import RULE, all_sentences, rule_weight
 from navkg.index.exchanges import Exchange
 from navkg.prose.words import split
 
 _LEAST_PAIRS, _WORD_FOR_WORD = 3, 0.75
-_RULE_WEIGHT = 0.7
 
 
 def without_stock(prompt: str, earlier: Sequence[Exchange]) -> str:
@@ -23,7 +22,7 @@ def without_stock(prompt: str, earlier: Sequence[Exchange]) -> str:
         least = max(_LEAST_PAIRS, _WORD_FOR_WORD * len(pairs))
         times = len({conversation for conversation, said in known if len(pairs & said) >= least})
         is_new |= not times and len(pairs) >= _LEAST_PAIRS
-        if not times or rule_weight(sentence) < _RULE_WEIGHT:
+        if not times or rule_weight(sentence) < RULE:
             task.append(sentence)
             unusual += [sentence] * (times < 2)
     return "\n".join(unusual if is_new else task)

@@ -9,6 +9,7 @@ from navkg.base.errors import GitError
 from navkg.base.text import decode
 from navkg.hook.access import Access, patched
 from navkg.hook.hosts import Call
+from navkg.shell import FOLDER_KEYS
 from navkg.shell.commands import simple_commands
 from navkg.shell.files import folder_of, uses
 
@@ -20,13 +21,13 @@ _GIT_SECONDS = 2.0
 
 def accesses(call: Call, line: str) -> Iterator[Access]:
     """Where a command doesn't show what it wrote, that is the whole file: the rules compare it with the last commit."""
-    named = (call.arguments.get(key) for key in ("dir_path", "working_directory", "workdir"))
+    named = (call.arguments.get(key) for key in FOLDER_KEYS)
     start = os.path.join(call.folders[0], next((each for each in named if isinstance(each, str)), ""))
-    line, powershell = line[:_MAX_CHARACTERS], call.text("tool_name", "toolName").lower() == "powershell"
+    line = line[:_MAX_CHARACTERS]
     for command in simple_commands(line) if "apply_patch" in line else ():
         for access in patched(command.stdin or command.words[-1]) if command.program == "apply_patch" else ():
             yield access.replace(path=os.path.join(folder_of(command, start), access.path))
-    found = list(uses(line, start, powershell=powershell))
+    found = list(uses(line, start, powershell=call.is_powershell))
     for use in found:
         if use.path:
             text = _text(use.path) if use.is_write and use.text is None else use.text or ""
