@@ -2,7 +2,7 @@
 
     python bench/hub_quality.py DATA
 
-docs/benchmarks.md describes the files in the folder DATA. It starts a PostgreSQL of its own.
+docs/reference/benchmarks.md describes the files in the folder DATA. It starts a PostgreSQL of its own.
 """
 
 import argparse

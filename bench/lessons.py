@@ -2,7 +2,7 @@
 
     python bench/lessons.py DATA [--semantic] [--only ranking,hook,curve,sizes]
 
-docs/benchmarks.md describes the files in DATA/lessons.
+docs/reference/benchmarks.md describes the files in DATA/lessons.
 """
 
 import argparse

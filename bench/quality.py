@@ -2,7 +2,7 @@
 
     python bench/quality.py DATA [--semantic] [--only facts,tasks,titles]
 
-docs/benchmarks.md describes the files in the folder DATA.
+docs/reference/benchmarks.md describes the files in the folder DATA.
 """
 
 import argparse

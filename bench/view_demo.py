@@ -1,6 +1,6 @@
-"""The invented project in docs/view.png, a parcel tracking service: code, notes and sixteen weeks of commits.
+"""The invented project in docs/reference/view.png, a parcel tracking service: code, notes and sixteen weeks of commits.
 
-python bench/view_demo.py FOLDER [--screenshot docs/view.png]
+python bench/view_demo.py FOLDER [--screenshot docs/reference/view.png]
 """
 
 import argparse

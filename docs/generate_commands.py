@@ -10,7 +10,7 @@ import click
 
 from navkg.cli.app import GROUPS, navkg
 
-PAGE = Path(__file__).with_name("commands.md")
+PAGE = Path(__file__).parent / "reference/commands.md"
 MARK = "<!-- The rest is generated from the help texts in navkg/cli: python -m docs.generate_commands -->\n"
 _SHARED = {"--root", "--json"}
 _COMMANDS_BY_PAGE = {
@@ -22,8 +22,8 @@ _COMMANDS_BY_PAGE = {
     "history": "history diff",
     "hub": "hub",
     "import": "import",
-    "inbox": "inbox",
-    "init": "init",
+    "../inbox": "inbox",
+    "../init": "init",
     "learn": "learn",
     "mcp": "mcp",
     "notes": "capture concept",
@@ -32,11 +32,11 @@ _COMMANDS_BY_PAGE = {
     "sources": "source",
     "specs": "spec",
     "tasks": "task",
-    "teams": "merge-driver",
+    "../teams": "merge-driver",
     "upkeep": "health build repair reconcile confirm decay prune commit",
     "view": "view export",
 }
-_PAGES = {name: f"{page}.md" for page, names in _COMMANDS_BY_PAGE.items() for name in names.split()}
+_PAGES = {name: page for page, names in _COMMANDS_BY_PAGE.items() for name in names.split()}
 
 
 def page() -> str:
@@ -81,7 +81,7 @@ def _section(context: click.Context) -> Iterator[str]:
     if options:
         yield "\n".join(["| Option | Meaning |", "|---|---|", *(_row(option, context) for option in options)])
     if name in _PAGES:
-        yield f"[{_PAGES[name]}]({_PAGES[name]}) says more."
+        yield f"[{Path(_PAGES[name]).name}.md]({_PAGES[name]}.md) says more."
 
 
 def _row(option: click.Option, context: click.Context) -> str:

@@ -19,7 +19,7 @@ from tests.cli.test_setup import on_a_terminal
 from tests.support import Repo
 
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md")), CHECKOUT / "skills/navkg/SKILL.md"]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md")), CHECKOUT / "skills/navkg/SKILL.md"]
 CONTEXT = click.Context(navkg)
 VARIABLE = r"[A-Z_]{3,}[A-Z]"
 READ_BY_LIBRARIES = {
@@ -72,11 +72,13 @@ def test_what_the_readme_and_its_page_show_of_init_is_in_inits_words(tmp_path):
 
 
 def test_the_readme_links_to_every_page():
-    assert [page.name for page in PAGES[1:-1] if f"(docs/{page.name})" not in text_of(PAGES[0])] == []
+    assert [
+        page.name for page in PAGES[1:-1] if f"({page.relative_to(CHECKOUT).as_posix()})" not in text_of(PAGES[0])
+    ] == []
 
 
 def test_the_python_example_runs_and_every_method_is_listed(repo, monkeypatch, capsys):
-    page = text_of(CHECKOUT / "docs/python.md")
+    page = text_of(CHECKOUT / "docs/reference/python.md")
     monkeypatch.chdir(repo.root)
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     assert "The pool times out" in capsys.readouterr().out
@@ -103,7 +105,7 @@ def public_functions():
 
 def test_the_command_reference_is_up_to_date():
     is_current = text_of(generate_commands.PAGE) == generate_commands.page()
-    assert is_current, "docs/commands.md is out of date; run `python -m docs.generate_commands`"
+    assert is_current, "docs/reference/commands.md is out of date; run `python -m docs.generate_commands`"
 
 
 def test_every_command_is_in_the_help_and_every_option_is_explained():
@@ -115,7 +117,7 @@ def test_every_command_is_in_the_help_and_every_option_is_explained():
 
 
 def settings_section(heading):
-    return text_of(CHECKOUT / "docs/settings.md").partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    return text_of(CHECKOUT / "docs/reference/settings.md").partition(f"## {heading}\n")[2].partition("\n## ")[0]
 
 
 def test_every_setting_is_listed_with_its_variable_and_default():
@@ -137,7 +139,7 @@ def test_every_variable_is_listed_and_no_other():
         used |= {name for call, names in READ_BY_LIBRARIES.items() if call in source for name in names.split()}
     used -= {"HEAD", "MERGE_HEAD", "READER", "TASK", "EVENT"}  # git's names, a language's part, a prefix, a metavar
     overrides = {f"NAVKG_{name.upper()}" for name in Config.__annotations__.keys() - {"block"}}
-    assert set(re.findall(f"`({VARIABLE})`", text_of(CHECKOUT / "docs/settings.md"))) == used | overrides
+    assert set(re.findall(f"`({VARIABLE})`", text_of(CHECKOUT / "docs/reference/settings.md"))) == used | overrides
 
 
 def sources():

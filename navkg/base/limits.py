@@ -1,4 +1,4 @@
-"""The limits that docs/notes.md states. Input past one is refused before any work is done on it."""
+"""The limits that docs/reference/notes.md states. Input past one is refused before any work is done on it."""
 
 from navkg.base.errors import InvalidInputError
 

@@ -1,4 +1,4 @@
-"""One module a language, loaded by its name when a file of it is first read. docs/languages.md shows how to add one.
+"""One module a language, loaded by its name when a file of it is first read.
 
 Each has four names: DEFINITIONS (what it defines), SPELLING (the tokens that a fingerprint covers), READER (what a file
 refers to) and LINKING (what those names mean in a project).

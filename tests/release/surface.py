@@ -36,7 +36,7 @@ def describe(checkout=CHECKOUT):
         *(fact for alias in ("search", "ingest") for fact in _alias_facts(alias)),
         *_python_facts(),
         *(fact for tool in tools for fact in tool_facts(tool.name, tool.input_schema)),
-        *_setting_facts((checkout / "docs/settings.md").read_text(encoding="utf-8")),
+        *_setting_facts((checkout / "docs/reference/settings.md").read_text(encoding="utf-8")),
         *((f"pre-commit {hook['id']}", "exists") for hook in hooks),
     }
 
@@ -134,7 +134,7 @@ def _setting_facts(page):
 
 def _documented(facts, checkout):
     """The manual has a page of all commands and one of all settings. Of the rest, only what it names is kept."""
-    pages = [checkout / "README.md", checkout / "skills/navkg/SKILL.md", *(checkout / "docs").glob("*.md")]
+    pages = [checkout / "README.md", checkout / "skills/navkg/SKILL.md", *(checkout / "docs").rglob("*.md")]
     text = "\n".join(page.read_text(encoding="utf-8") for page in pages if page.stem != "development")
     code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", text, re.S))
     words = {word.strip("-").replace("-", "_") for word in re.findall(r"[\w-]+", code)}
