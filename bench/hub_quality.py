@@ -7,12 +7,12 @@ docs/reference/benchmarks.md describes the files in the folder DATA. It starts a
 
 import argparse
 import os
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
 
-from hub_scale import commit_all
 from postgres import server
 from projects import memories_project, read_rows, table, tasks_project
 from quality import DEPTH, Row, first_relevant, mrr
@@ -27,6 +27,12 @@ def projects(data: Path, scratch: Path) -> Iterator[tuple[str, Path, list[Row]]]
         root = memories_project(scratch / f"facts-{number}", [row for row in rows if row["collection"] == collection])
         yield "facts", root, [query for query in queries if query["collection"] == collection]
     yield "tasks", tasks_project(scratch / "tasks", data), read_rows(data / "tasks-queries.jsonl")
+
+
+def commit_all(root: Path) -> None:
+    author = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0")
+    for arguments in (("add", "-A"), (*author, "commit", "-qm", "Notes")):
+        subprocess.run(["git", *arguments], cwd=root, check=True)
 
 
 def ranks(name: str, root: Path, queries: list[Row]) -> Iterator[list[int | None]]:

@@ -1,16 +1,14 @@
 """Ranking and the prompt hook on real coding lessons, beside stemmed BM25. Prints markdown tables.
 
-    python bench/lessons.py DATA [--semantic] [--only ranking,hook,curve,sizes]
+    python bench/lessons.py DATA [--semantic] [--only ranking,hook,curve]
 
-docs/reference/benchmarks.md describes the files in DATA/lessons.
+docs/reference/benchmarks.md describes the files in DATA/lessons. `curve` is for choosing the floor's bar.
 """
 
 import argparse
 import json
 import lzma
-import random
 import re
-import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,20 +25,14 @@ from navkg.search import floor
 
 Answers = list[tuple[str, bool]]  # for each query, its kind and whether the hook's reply counts
 KINDS = ("right", "unanswerable", "other")
-FEW = 5
 SHIFTS = (-0.4, -0.2, 0.0, 0.2, 0.5, 1.0)
 POOLED = "plans, pooled"
-MOST_OTHER = 0.04
 
 
 class Lessons(NamedTuple):
     name: str
     notes: list[Row]
     queries: list[Row]
-
-    @property
-    def project(self) -> str:
-        return self.name.partition("-")[0]
 
     @property
     def kept(self) -> list[Row]:
@@ -55,11 +47,8 @@ def read_sets(data: Path) -> Iterator[Lessons]:
 
 
 def project_of(root: Path, notes: Iterable[Row]) -> Path:
-    """A project with these pitfalls and no others, indexed."""
-    if root.exists():
-        shutil.rmtree(root / ".agent/knowledge")
-    else:
-        empty_project(root)
+    """A project with these pitfalls, indexed."""
+    empty_project(root)
     for note in notes:
         tags = map(json.dumps, note["concepts"])
         write_memory(root, note["id"], note["summary"], type="pitfall", concepts=tags, body=note["body"])
@@ -110,24 +99,6 @@ def alone(lessons: Lessons, scratch: Path) -> Answers:
     return [answer(root, lessons, query) for query in lessons.queries]
 
 
-def among_all(lessons: Lessons, sets: Sequence[Lessons], scratch: Path) -> Answers:
-    """With the largest set of each other project in the same base. No prompt is then another project's."""
-    largest = {other.project: other for other in sorted(sets, key=lambda other: len(other.notes))}
-    others = [note for project, other in largest.items() if project != lessons.project for note in other.notes]
-    root = project_of(scratch / f"among-{lessons.name}", [*lessons.kept, *others])
-    return [answer(root, lessons, query) for query in lessons.queries if query["relevant"]]
-
-
-def among_few(lessons: Lessons, scratch: Path) -> Answers:
-    """Each query in a project of one relevant note, if it has any, and others at random."""
-    choose, answers = random.Random(0), []
-    for query in lessons.queries:
-        right = [note for note in lessons.kept if note["id"] in query["relevant"]][:1]
-        others = choose.sample([note for note in lessons.kept if note["id"] not in query["relevant"]], FEW - len(right))
-        answers.append(answer(project_of(scratch / "few", right + others), lessons, query))
-    return answers
-
-
 def rates(answers: Answers) -> dict[str, float]:
     by_kind = {kind: [counts for its_kind, counts in answers if its_kind == kind] for kind in KINDS}
     return {kind: mean(each) for kind, each in by_kind.items() if each}
@@ -158,26 +129,11 @@ def curve(sets: Sequence[Lessons], by_bar: dict[float, list[Answers]]) -> str:
     return table(("Bar", *names), ((f"{bar:.2f}", *(cells[name] for name in names)) for bar, cells in found.items()))
 
 
-def left_out(sets: Sequence[Lessons], by_bar: dict[float, list[Answers]]) -> str:
-    """Each set at the lowest bar that keeps the other projects' sets quiet on foreign prompts."""
-    rows = []
-    for place, lessons in enumerate(sets):
-        others = [at for at, other in enumerate(sets) if other.project != lessons.project]
-        quiet = [
-            bar
-            for bar, answers in by_bar.items()
-            if all(rates(answers[at]).get("other", 0) <= MOST_OTHER for at in others)
-        ]
-        bar = min(quiet, default=max(by_bar))
-        rows.append((lessons.name, f"{bar:.2f}", cell(by_bar[bar][place])))
-    return table(("Left out", "Bar that the other projects choose", " / ".join(KINDS)), rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--semantic", action="store_true", help="also with the semantic extra, downloading its model")
-    parser.add_argument("--only", default="ranking,hook,curve,sizes", help="the tables to print")
+    parser.add_argument("--only", default="ranking,hook", help="the tables to print")
     options = parser.parse_args()
     sets, wanted = list(read_sets(options.data)), options.only.split(",")
     with tempfile.TemporaryDirectory() as folder:
@@ -188,19 +144,11 @@ def main() -> None:
             header = ("MRR@10", "Stemmed BM25", "navkg", *(["navkg, semantic"] if options.semantic else []))
             rows = ((name, *(f"{value:.3f}" for value in values)) for name, values in figures.items())
             print(table(header, rows), end="\n\n", flush=True)
-        columns = {}
         if "hook" in wanted:
-            columns["Its own project"] = shares(sets, [alone(lessons, scratch) for lessons in sets])
-        if "sizes" in wanted:
-            columns["All projects in one"] = shares(sets, [among_all(lessons, sets, scratch) for lessons in sets])
-            columns[f"{FEW} notes"] = shares(sets, [among_few(lessons, scratch) for lessons in sets])
-        if columns:
-            names = next(iter(columns.values()))
-            rows = ((name, *(column[name] for column in columns.values())) for name in names)
-            print(table((" / ".join(KINDS), *columns), rows), end="\n\n", flush=True)
+            cells = shares(sets, [alone(lessons, scratch) for lessons in sets])
+            print(table(("Prompt hook", " / ".join(KINDS)), cells.items()), end="\n\n", flush=True)
         if "curve" in wanted:
-            by_bar = at_each_bar(sets, scratch)
-            print(curve(sets, by_bar), left_out(sets, by_bar), sep="\n\n")
+            print(curve(sets, at_each_bar(sets, scratch)))
 
 
 if __name__ == "__main__":

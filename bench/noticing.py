@@ -1,8 +1,8 @@
-"""What the hooks notice in real conversations: `python -m bench.noticing [--labels FILE] FOLDER…`.
+"""What the hooks notice in real conversations: `python -m bench.noticing NAME REPOSITORY`.
 
-Each folder's Claude Code transcripts, as `bench.transcripts.write_out` saves them, are replayed in order into a project
-of its own, which has the files that they edited. FILE names the mistakes that repeat, as JSON:
-`{FOLDER'S NAME: {MISTAKE: [PATTERN IN THE COMMAND, PATTERN IN THE OUTPUT]}}`.
+The Claude Code conversations that the repository publishes are replayed in order, into a project that has only the
+files that they edited. bench/data/noticing.json has the model-labelled mistakes that repeat:
+`{NAME: {MISTAKE: [PATTERN IN THE COMMAND, PATTERN IN THE OUTPUT]}}`.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bench.transcripts import Event, events_in
+from bench.transcripts import Event, events_in, write_out
 from navkg import KnowledgeBase
 from navkg.conversations.transcripts import head
 from navkg.hook.failures import ran_command
@@ -34,10 +34,10 @@ def calls(path: Path, root: Path) -> Iterator[Call]:
     return (Call(hook, "claude", payload) for hook, payload in found if hook != "prompt")
 
 
-def replay(folder: Path, labels: dict[str, list[str]], root: Path) -> None:
+def replay(paths: list[Path], labels: dict[str, list[str]], root: Path) -> None:
     subprocess.run(["git", "init", "-q", root], check=True)
     (kb := KnowledgeBase(root)).init()
-    project, paths = Project(str(root)), sorted(folder.glob("*.jsonl"))
+    project = Project(str(root))
     lines: dict[str, Counter[str]] = {}
     earlier, due, foretold, invited = Counter[str](), Counter[str](), Counter[str](), 0
     for path in paths:
@@ -62,7 +62,7 @@ def replay(folder: Path, labels: dict[str, list[str]], root: Path) -> None:
             due[name] += 1
             foretold[name] += any(re.search(labels[name][1], lesson.symptom) for lesson in told)
         earlier.update(made)
-    print(f"{folder.name}: {len(paths)} conversations, {invited} invited, {foretold.total()} of {due.total()} foretold")
+    print(f"{len(paths)} conversations, {invited} invited, {foretold.total()} of {due.total()} foretold")
     print(*(f"  mistake {name}: {foretold[name]} of {count}" for name, count in due.most_common()), sep="\n")
     print(*(f"  line at {each.total()} start-ups: {each.most_common(1)[0][0]}" for each in lines.values()), sep="\n")
     print(*(f"  proposal: {proposal.summary}" for proposal in kb.inbox.list()), sep="\n")
@@ -76,11 +76,11 @@ def _touch(root: Path, edited: str) -> None:
 
 
 if __name__ == "__main__":
+    labelled = json.loads(Path(__file__).with_name("data").joinpath("noticing.json").read_text())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--labels", type=Path)
+    parser.add_argument("name", choices=labelled)
+    parser.add_argument("repository")
     given = parser.parse_args()
-    for each in given.folders:
-        with tempfile.TemporaryDirectory() as scratch:
-            labelled = json.loads(given.labels.read_text()) if given.labels else {}
-            replay(each, labelled.get(each.name, {}), Path(scratch).resolve())
+    with tempfile.TemporaryDirectory() as scratch:
+        transcripts = write_out(given.repository, Path(scratch, "transcripts"))
+        replay(transcripts, labelled[given.name], Path(scratch, "project").resolve())

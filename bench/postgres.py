@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL on loopback, for the hub's tests and benchmark."""
+"""A throwaway PostgreSQL on loopback, for tests and benchmarks."""
 
 import os
 import shutil
@@ -20,10 +20,9 @@ def programs() -> Path | None:
 
 
 @contextmanager
-def server(*settings: str, keep_in: Path | None = None) -> Iterator[str]:
-    """A running server's URL, without a database. Its files are deleted afterwards, unless they are to `keep_in`."""
-    folder = keep_in or Path(tempfile.mkdtemp(prefix="navkg-postgres-"))
-    folder.mkdir(exist_ok=True)
+def server(*settings: str) -> Iterator[str]:
+    """A running server's URL, without a database. Its files are deleted afterwards."""
+    folder = Path(tempfile.mkdtemp(prefix="navkg-postgres-"))
     user = _unprivileged_user()
     if user:
         shutil.chown(folder, user)
@@ -35,11 +34,10 @@ def server(*settings: str, keep_in: Path | None = None) -> Iterator[str]:
             raise RuntimeError(f"{program} failed:\n{done.stdout}{done.stderr}")
 
     try:
-        if not (folder / "data").exists():
-            (folder / "password").write_text(PASSWORD)
-            (folder / "password").chmod(0o644)
-            account = ("--username=owner", "--pwfile=password", "--auth=scram-sha-256")
-            run("initdb", *account, "--encoding=UTF8", "--no-locale", "--no-sync")
+        (folder / "password").write_text(PASSWORD)
+        (folder / "password").chmod(0o644)
+        account = ("--username=owner", "--pwfile=password", "--auth=scram-sha-256")
+        run("initdb", *account, "--encoding=UTF8", "--no-locale", "--no-sync")
         port = free_port()
         chosen = (f"port={port}", "listen_addresses=127.0.0.1", "unix_socket_directories=", *settings)
         run("pg_ctl", "start", "--wait", "--log=log", "--options=" + " ".join(f"-c {each}" for each in chosen))
@@ -48,8 +46,7 @@ def server(*settings: str, keep_in: Path | None = None) -> Iterator[str]:
         finally:
             run("pg_ctl", "stop", "--wait", "--timeout=600", "--mode=fast")
     finally:
-        if not keep_in:
-            shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def free_port() -> int:

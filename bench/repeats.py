@@ -5,14 +5,18 @@ Each line of bench/data/repeats/NAME.txt has the fixes of one mistake, newest fi
 
 import argparse
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
-from bench.learn import git
 from navkg import KnowledgeBase
 from navkg.learn import run
 
 TOP = 30
+
+
+def git(folder: str, *arguments: str) -> str:
+    return subprocess.run(["git", *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
 def main() -> None:

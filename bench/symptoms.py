@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import tempfile
 import textwrap
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -171,36 +170,11 @@ def false_matches(folder: Path, cases: list[Case], lessons: Path, misses: bool) 
     return f"{len(wrong)} of {len(found)} errors match one of {len(notes):,} lessons" + (f": {wrong}" if misses else "")
 
 
-def speed(folder: Path, cases: list[Case]) -> str:
-    """Every memory has a symptom, of one of the kinds above but about a thing of its own."""
-    outputs = [case["again"][1] for case in cases]
-    sizes = {"As printed": "", "In 100 KB": log(600), "In 4 MB": log(24_000)}
-    rows = []
-    for count in (1_000, 10_000):
-        root = empty_project(folder / str(count))
-        for number in range(count):
-            case = cases[number % len(cases)]
-            name = "".join(random.Random(number).choices("ghijklmnop", k=8))
-            write_note(root, f"mem-{number}", [copied(case)[0].replace(case["things"][0], name)], "")
-        with open_cache(Project(str(root))) as cache:
-            row = [f"{count:,}"]
-            for filler in sizes.values():
-                times = []
-                for output in outputs:
-                    text, start = f"{filler}{output}{filler}", time.process_time()
-                    matching(cache, EVERYTHING, "make", text, 3)
-                    times.append(time.process_time() - start)
-                row.append(f"{sorted(times)[len(times) // 2] * 1000:.1f} ms")
-        rows.append(row)
-    return table(["Memories", *sizes], rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lessons", type=Path, help="a folder of real lessons, as *.jsonl.xz")
     parser.add_argument("--keep", type=Path, help="save the tools' output here, or use what is saved")
     parser.add_argument("--misses", action="store_true", help="list each wrong answer")
-    parser.add_argument("--speed", action="store_true", help="measure CPU time too")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
@@ -214,8 +188,6 @@ def main() -> None:
             print(f"Equal signatures, first and {role}: {len(equal)}", flush=True)
         if options.lessons:
             print(false_matches(folder, cases, options.lessons, options.misses))
-        if options.speed:
-            print(speed(folder, cases))
 
 
 if __name__ == "__main__":

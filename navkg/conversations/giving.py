@@ -17,7 +17,9 @@ _RARE = 3
 _USUAL_TERMS = 100
 _RIVALS = 3
 _PHRASE, _NAME = 0.5, 2.5
-# What speaks for an exchange, against the bar. docs/reference/benchmarks.md says how these were set.
+# What speaks for an exchange, against the bar. The weights come from a search over 620 model-labelled pairs of a prompt
+# and an exchange. The bar lets the benchmark's decisions pass; a closer match is no more often of use, so a higher one
+# only loses replies.
 _SCORE, _RIVALRY, _IN_WORDS, _OF_A_RULE, _LENGTH, _OPENING, _SURENESS = 1.2, 1.4, 0.15, 1.5, 0.45, 1.0, 0.3
 _MOST_IN_WORDS, _MOST_TERMS, _SURE = 4.0, 12, 1.0
 _BAR = 3.9

@@ -1,7 +1,7 @@
 """How many tokens a text costs, estimated: a tokenizer takes longer to load than a hook has in all.
 
 Each UTF-8 byte is replaced by its class, and short runs of classes are counted. Their costs are a least-squares fit
-to cl100k_base on prose, code and eight languages; bench/tokens.py measures the error on other text.
+to cl100k_base on prose, code and eight languages. Other tokenizers differ most outside English.
 """
 
 _CLASSES = (

@@ -8,6 +8,7 @@ from navkg.prose.words import terms as terms_of
 from navkg.search.question import WeighedQuestion
 from navkg.search.scoring import Match, Scored
 
+# A lower bar gives a few more right notes and many more wrong ones: see `--only curve` of bench/lessons.py.
 _BAR = 1.69
 # A note of one line has few words to share, so less is asked of it: the more so, the fewer notes there are.
 _LINE_ALLOWANCE, _LINE_ALLOWANCE_DECAY = 1.07, 0.04
