@@ -7,11 +7,15 @@ import re
 import subprocess
 import sysconfig
 import tarfile
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+
+from navkg import KnowledgeBase
+from navkg.symbols.read import supports, symbols
 
 CONCEPTS = (
     "api", "auth", "billing", "build", "caching", "cli", "config", "database", "deploy", "docs", "email", "frontend",
@@ -71,7 +75,7 @@ def long_notes_project(root: Path, count: int, data: Path | None) -> None:
         write_memory(root, f"mem-{number:08x}", summary, type="pitfall", body=body)
 
 
-def generated_project(root: Path, count: int) -> list[str]:
+def generated_project(root: Path, count: int, opening: str = "") -> list[str]:
     """`count` memories of real technical prose, each with a body and two concepts. Returns their summaries."""
     empty_project(root)
     concepts = root / ".agent/knowledge/concepts"
@@ -79,12 +83,37 @@ def generated_project(root: Path, count: int) -> list[str]:
     for name in CONCEPTS:
         (concepts / f"{name}.md").write_text(f"# {name}\n")
     choose = random.Random(count)
-    summaries = choose.choices(sentences(), k=count)
+    summaries = [opening + line for line in choose.choices(sentences(), k=count)]
     for number, summary in enumerate(summaries):
         body = " ".join(choose.sample(sentences(), 2))
         tags = choose.sample(CONCEPTS, 2)
         write_memory(root, f"mem-{number:08x}", summary, type=choose.choice(_TYPES), concepts=tags, body=body)
     return summaries
+
+
+def busy_project(root: Path, repository: Path, commits: int = 400, files: int = 20, each: int = 5) -> None:
+    """A clone whose memories were captured `commits` ago, on symbols of the files that have changed most since."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.run(["git", "-C", root, *arguments], check=True, capture_output=True, text=True).stdout
+
+    root.mkdir(parents=True)
+    git("clone", "--shared", str(repository.resolve()), ".")
+    line = git("rev-list", "--first-parent", f"--max-count={commits + 1}", "HEAD").split()
+    changes = Counter(git("log", "--format=", "--name-only", f"{line[-1]}..HEAD").splitlines())
+    git("checkout", "--detach", line[-1])
+    kb, choose = KnowledgeBase(root), random.Random(0)
+    kb.init()
+    sources = (path for path, _ in changes.most_common() if supports(path) and (root / path).is_file())
+    for path in islice(sources, files):
+        data = (root / path).read_bytes()
+        found, lines = symbols(path, data), data.decode(errors="replace").split("\n")
+        for symbol in choose.sample(found, min(each, len(found))):
+            first, last = symbol.spans[0]
+            words = re.findall(r"[A-Za-z_]{3,}", choose.choice(lines[first - 1 : last]))
+            summary = f"`{symbol.name}` in {path} depends on {' '.join(words[:8]) or 'its callers'}"
+            kb.capture(summary, "pitfall", anchors=[f"{path}::{symbol.name}"])
+    git("checkout", "--force", "--detach", line[0])  # the notes are untracked, so they stay
 
 
 @cache

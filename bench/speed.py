@@ -3,6 +3,7 @@
     python bench/speed.py [DATA] [--projects 1000,10000,tasks] [--rows TEXT]... [--peers] [--fresh] [--rounds 15]
 
 DATA is the folder with tasks.tar.xz and lessons/; without it, only generated memories are timed.
+A project may also be `alike`, for 10,000 memories that share a sentence, or a git repository's path, for `verify`.
 """
 
 import argparse
@@ -21,13 +22,14 @@ import uuid
 from functools import partial
 from pathlib import Path
 
-from projects import generated_project, long_notes_project, sentences, table, tasks_project
+from projects import busy_project, generated_project, long_notes_project, sentences, table, tasks_project
 from timing import Case, interleave
 
 import navkg
 
 NAVKG = str(Path(sys.executable).with_name("navkg"))
-TASKS = "tasks"
+TASKS, ALIKE = "tasks", "alike"
+SHARED_SENTENCE = "The deploy job retries a failed upload three times before it gives up and pages the team. "
 MOST_FOR_QMD = 10_000
 WEIGHED = ("`recall TEXT`", "`query TEXT`", "`health`", "first `build`")
 TASK_QUERY = "retry the test run after a timeout"
@@ -215,6 +217,20 @@ def task_cases(root: Path, data: Path, rounds: int) -> dict[str, Case]:
     }
 
 
+def alike_cases(root: Path) -> dict[str, Case]:
+    generated_project(root, 10_000, SHARED_SENTENCE)
+    Case((NAVKG, "build"), root, 1).run()
+    return {"`health`": Case((NAVKG, "health"), root, 3)}
+
+
+def history_cases(root: Path, repository: Path, rounds: int) -> dict[str, Case]:
+    busy_project(root, repository)
+    cases = {f"`{name}`": Case((NAVKG, name), root, rounds, "depends on") for name in ("list", "verify")}
+    for case in cases.values():
+        case.run()
+    return cases
+
+
 def ripgrep_case(root: Path, rounds: int) -> Case:
     return Case(("rg", "-il", "timeout", ".agent"), root, rounds, ".md")
 
@@ -237,7 +253,11 @@ def qmd_cases(qmd: str, root: Path, rounds: int) -> dict[str, Case]:
 
 
 def project_cases(name: str, scratch: Path, options: argparse.Namespace) -> dict[str, Case]:
-    """`name` is TASKS or a number of memories."""
+    """`name` is TASKS, ALIKE, a repository's path or a number of memories."""
+    if name == ALIKE:
+        return alike_cases(scratch / name)
+    if os.sep in name:
+        return history_cases(scratch / uuid.uuid4().hex, Path(name), options.rounds)
     root, count = scratch / name, 0 if name == TASKS else int(name)
     if options.fresh:
         return fresh_cases(root, count, options.data)
@@ -285,6 +305,8 @@ def main() -> None:
     usual = "2000,10000" if options.fresh else f"1000,10000,{TASKS}" if options.data else "1000,10000"
     names = (options.projects or usual).split(",")
     for name in names:
+        if name == ALIKE or os.sep in name:
+            continue
         if not (int(name) if name.isdecimal() else name == TASKS and options.data and not options.fresh):
             parser.error(
                 f"--projects takes numbers of memories and, with DATA and without --fresh, {TASKS}: not {name}"
@@ -294,7 +316,8 @@ def main() -> None:
         projects = {}
         for name in names:
             cases = project_cases(name, Path(folder), options)
-            title = "task files" if name == TASKS else f"{int(name):,} {'long notes' if options.fresh else 'memories'}"
+            title = {TASKS: "task files", ALIKE: "10,000 that share a sentence"}.get(name, name)
+            title = f"{int(name):,} {'long notes' if options.fresh else 'memories'}" if name.isdecimal() else title
             projects[title] = {row: cases[row] for row in cases if any(part in row for part in options.rows or [""])}
         if not any(projects.values()):
             parser.error("no row has that in its name")
