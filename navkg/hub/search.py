@@ -78,7 +78,7 @@ class Search:
         terms, prefixes = lookups(asked)
         statistics = self._statistics(terms, prefixes)
         question = weigh(asked, statistics)
-        if mended := synonyms.mend_typos(question, lambda near: self._statistics(near, ()).counts):
+        if mended := synonyms.mend_typos(question, statistics.counts, lambda near: self._statistics(near, ()).counts):
             statistics = self._statistics(terms.union(*mended.values()), prefixes)
             question = weigh(asked, statistics, mended)
         return question, statistics

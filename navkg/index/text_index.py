@@ -13,7 +13,7 @@ from navkg.model import Note, symptoms_of, texts_of
 # Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.
 MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"
 # Raise this when the same note would give other terms: the cache is then made again.
-VERSION = 5
+VERSION = 6
 SCHEMA = ";".join(
     f"""CREATE VIRTUAL TABLE {shelf} USING fts5(summary, tags, body, tokenize = "ascii tokenchars '+#.'");"""
     f"CREATE VIRTUAL TABLE {shelf}_counts USING fts5vocab({shelf}, row)"
@@ -49,10 +49,15 @@ class Statistics(Record):
 
 def fields_of(note: Note, text: str) -> Fields:
     """`text` is the note's body. Of its header, only the values count, and a symptom as the summary does."""
-    from navkg.prose.words import joined_terms  # a warm file hook needs no stemmer
+    from navkg.prose.words import joined_terms, without_id_prefix  # a warm file hook needs no stemmer
 
     statement = note.kind == "memory"
-    tags = [getattr(note, "claimed_id", "") or note.id, *note.concepts, *note.aliases, note.entity or ""]
+    tags = [
+        without_id_prefix(getattr(note, "claimed_id", "") or note.id),
+        *note.concepts,
+        *note.aliases,
+        note.entity or "",
+    ]
     tags += (f"{anchor.path} {anchor.symbol or ''}" for anchor in note.anchors)
     if note.path and not statement:  # a memory's file is named after its summary
         tags.append(os.path.splitext(os.path.basename(note.path))[0])

@@ -63,6 +63,11 @@ def split(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def without_id_prefix(text: str) -> str:
+    """Every memory's id starts with `mem-`, so that part tells none from another."""
+    return re.sub(r"(?i)\bmem-(?=\w)", "", text) if "mem-" in text.lower() else text
+
+
 def terms(text: str) -> list[str]:
     """What to index for `text`: its main terms in order, then each minor term once."""
     return joined_terms(text).split()

@@ -24,8 +24,8 @@ def find(cache: Cache, asked: Asked, scope: Scope, depth: int, *, mend: bool) ->
     by_shelf = _count(cache, shelves, terms, prefixes)
     # A few personal notes can't show which words are common here, so the team's count too.
     around = _total(_count(cache.host, _shelves(cache.host, scope), terms, prefixes) if cache.host else {})
-    question = weigh(asked, _total(by_shelf) + around, others)
-    if mend and (mended := synonyms.mend_typos(question, lambda near: _known(cache, shelves, near))):
+    question = weigh(asked, total := _total(by_shelf) + around, others)
+    if mend and (mended := synonyms.mend_typos(question, total.counts, lambda near: _known(cache, shelves, near))):
         by_shelf = _count(cache, shelves, terms.union(*mended.values()), prefixes)
         question = weigh(asked, _total(by_shelf) + around, mended | others)
     return question, [rowid for shelf in by_shelf.items() for rowid in _search(cache, question, *shelf, scope, depth)]

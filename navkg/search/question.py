@@ -25,7 +25,7 @@ _JOINED_SHARE = 0.7
 _CHARACTER_PAIR_SHARE = 0.7
 _ASIDE_SHARE = 0.6  # for a word that is in neither the title nor a remark
 _REPEATS_SATURATION = 1.2
-_RELATIVE_STRENGTH = 0.6
+RELATIVE_STRENGTH = 0.6
 _SYNONYM_STRENGTH = 0.8
 _RELATIVES_KEPT = 3
 # Counts are blended with this many imagined notes, one of which has the word, so that five notes give usable weights.
@@ -70,7 +70,7 @@ class WeighedQuestion(Record):
 def read(text: str) -> Asked:
     """A query, not yet weighted. Grammar words count only when there is nothing else."""
     cues = cues_of(text)
-    pieces = [words.split(piece) for piece in (cues.title, *cues.remarks, cues.rest)]
+    pieces = [words.split(words.without_id_prefix(piece)) for piece in (cues.title, *cues.remarks, cues.rest)]
     known = _words_of({typed for piece in pieces for typed in piece})
     runs = [[word for typed in piece for word in known[typed]] for piece in pieces]
     title, *remarks = [frozenset(word.term for word in run) for run in runs[:-1]]
@@ -110,7 +110,7 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
         for term in (synonyms or {}).get(word.term, ()):
             forms.setdefault(term, _SYNONYM_STRENGTH)
         for term in _relatives(word, counts) if place < _WORDS_WIDENED else ():
-            forms.setdefault(term, _RELATIVE_STRENGTH)
+            forms.setdefault(term, RELATIVE_STRENGTH)
         count = counts.get(word.term) or max(counts.get(term, 0) for term in forms)
         # A time, a line number or a hash that no note has says nothing of the subject.
         if count or len(forms) > 1 or not any(map(str.isdigit, word.term)):

@@ -13,6 +13,7 @@ from navkg.search.scoring import Scored, best_first, judge
 
 _DEPTH = 40
 _DEPTH_BEHIND_FLOOR = 15
+_SHORTEST_ID_START = 4
 
 Keep = Callable[[WeighedQuestion, Sequence[Scored]], list[Scored]]
 
@@ -28,7 +29,7 @@ def rank(
     if semantic and question.words:
         scored = _with_meaning(cache, scope, question, scored)
     scored = _by_importance(cache, scored)
-    return _hits(_named_first(cache, text, scope, question, scored)[:limit], explain)
+    return _hits(_named_first(cache, text, scope, question, scored, limit)[:limit], explain)
 
 
 def relevant(
@@ -91,24 +92,31 @@ def _with_meaning(cache: Cache, scope: Scope, question: WeighedQuestion, scored:
 
 
 def _named_first(
-    cache: Cache, text: str, scope: Scope, question: WeighedQuestion, scored: list[Scored]
+    cache: Cache, text: str, scope: Scope, question: WeighedQuestion, scored: list[Scored], limit: int
 ) -> list[Scored]:
-    """A query that is just an id, or a name of an entity, wants that note, however many others cite it."""
+    """A query that is just an id, its start, or a name of an entity wants that note, however many others cite it."""
     typed = storable(text).strip()
     rowids = cache.rowids_with_id(scope, typed) or cache.rowids_with_id(
         scope, cache.vocabulary().registered(typed) or typed
     )
-    named = _judge(cache, question, rowids)
+    named = _judge(cache, question, rowids)[:1]
+    reason = f"the query is its {'name' if named and named[0].note.kind == 'concept' else 'id'}"
     if not named:
-        return scored
-    rest = [found for found in scored if found.note.id != named[0].note.id]
-    lift = max((found.score for found in rest), default=0.0)
-    return [
-        named[0].adjusted(
-            named[0].score + lift, "the query is its name" if named[0].note.kind == "concept" else "the query is its id"
-        ),
-        *rest,
-    ]
+        ids = _ids_started(cache, typed, scope, has_hits=bool(scored))[:limit]
+        named = [found for id in ids for found in _judge(cache, question, cache.rowids_with_id(scope, id))[:1]]
+        reason = "the query starts its id"
+    first = {found.note.id for found in named}
+    top = 1 + 2 * max((found.score for found in scored), default=0.0)  # first even where doubt halves it
+    return [*(one.adjusted(top, reason) for one in named), *(one for one in scored if one.note.id not in first)]
+
+
+def _ids_started(cache: Cache, typed: str, scope: Scope, *, has_hits: bool) -> list[str]:
+    """A plain word that the notes have is meant as that word, whichever ids start with it."""
+    bare = typed.replace("-", "")
+    if len(bare) < _SHORTEST_ID_START or not bare.isalnum() or typed[-1] == "-" or (has_hits and typed.isalpha()):
+        return []
+    found = cache.with_id_prefix(scope, f"mem-{typed}", *[typed] * ("-" in typed))
+    return [note.id for note in found if note.kind != "concept" and "#" not in note.id]
 
 
 def _hits(scored: list[Scored], explain: bool) -> list[Hit]:

@@ -18,12 +18,12 @@ from navkg.model import DEFAULT_WEIGHT, Entry, name_key
 from navkg.notes import vocabulary
 from navkg.prose import english, words
 from navkg.prose import other_languages as languages
-from navkg.search import importance, question, scoring, synonyms
+from navkg.search import importance, question, rank, scoring, synonyms
 
 # The page gets every figure of these modules under its own name, so that tuning one needs no edit to the page.
 _CONSTANTS = {
     name.lstrip("_"): value
-    for module in (english, words, languages, question, synonyms, scoring, importance, freshness)
+    for module in (english, words, languages, question, synonyms, scoring, rank, importance, freshness)
     for name, value in vars(module).items()
     if name.isupper()
 }
@@ -66,7 +66,8 @@ def weight(note: Entry, priority: float, doubted: bool) -> float:
 
 def constants() -> dict[str, Any]:
     figures = {name: value for name, value in _CONSTANTS.items() if isinstance(value, int | float)}
-    return figures | {name: _for_json(_CONSTANTS[name]) for name in _TABLES}
+    tables = {name: _CONSTANTS[name] for name in _TABLES} | {"SHORT_WORDS": synonyms.short_words()}
+    return figures | {name: _for_json(table) for name, table in tables.items()}
 
 
 def numbered(notes: Iterable[tuple[Fields, bool]]) -> tuple[dict[str, Any], bytes]:

@@ -52,6 +52,50 @@ def test_each_kind_of_query_gives_the_same_notes_in_the_same_order(repo, open_vi
     assert hits_on_page(page, ["bug", "ocker"]) == [[], []]
 
 
+SLIPS = {
+    "Logging goes to stderr": "loging loggign lgo",
+    "Warm the cache first": "cahce cachee cacge cche acche Cahce",
+    "One task for each worker": "tsak tassk tazk taks tsaks atsk",
+    "Rebuild the index nightly": "indxe indx indec inndex",
+    "Old memories are pruned": "memries memroies",
+    "Take the lock when mapping": "lcok lck maping",
+}
+# One slip from a word of those notes.
+NO_SLIPS = "lick tusk lag lacks leg worms wasm LCOK teh"
+
+
+def test_a_slip_is_mended_and_a_real_word_is_not(repo, open_view):
+    for number, summary in enumerate([*SLIPS, "Call logevent when it is cacheable", "Login takes long"]):
+        repo.memory(f"n{number}", f"id: mem-n{number}\nsummary: {summary}")
+    wanted = {slip: [f"mem-n{number}"] for number, slips in enumerate(SLIPS.values()) for slip in slips.split()}
+    wanted |= {word: [] for word in NO_SLIPS.split()}
+    found = {query: [hit.id for hit in repo.kb.query(query)] for query in wanted}
+    assert dict(zip(wanted, hits_on_page(open_view(repo.kb), wanted), strict=True)) == found
+    assert {query: ids[:1] for query, ids in found.items()} == wanted
+    assert found["memries"] == ["mem-n4"] and "mem-n7" not in found["loging"]
+    assert repo.kb.query("mem") == []
+
+
+def test_the_start_of_an_id_finds_that_note_and_no_other(repo, open_view):
+    repo.write("a.py", "LIMIT = 1\n")
+    repo.memory("a", f"id: mem-7k3qx9f2\nsummary: Doubted\n{anchor(repo, 'a.py')}")
+    repo.memory("b", "id: mem-7k9zzzzz\nsummary: Cites it", "See mem-7k3qx9f2.")
+    repo.memory("c", "id: mem-testbcdf\nsummary: Starts like a word")
+    repo.memory("d", "id: mem-wxyzbcdf\nsummary: A test")
+    repo.write(".agent/tasks/GH-1264.md", "# GH-1264: Size the pool\n")
+    repo.write("a.py", "")
+    wanted = {
+        **{typed: ["mem-7k3qx9f2"] for typed in ("mem-7k3", "MEM-7K3Q", "7k3q", "mem-7k3qx9f")},
+        "mem-7k3qx9f2": ["mem-7k3qx9f2", "mem-7k9zzzzz"],
+        "mem-7k": ["mem-7k9zzzzz", "mem-7k3qx9f2"],
+        "mem-0000": [],
+        "test": ["mem-wxyzbcdf", "mem-testbcdf"],
+        "gh-12": ["GH-1264"],
+    }
+    assert hits_on_page(open_view(repo.kb), wanted) == list(wanted.values())
+    assert {query: [hit.id for hit in repo.kb.query(query)] for query in wanted} == wanted
+
+
 def test_the_first_hit_is_the_commands_on_real_prose(repo, open_view):
     choose = random.Random(5)
     titles = choose.sample(sentences(), 250)

@@ -11,12 +11,13 @@ function questionOf(text) {
   const asked = readWords(text);
   const synonyms = otherNames(text);
   const question = weigh(asked, synonyms);
-  const mended = question.words.filter(mayBeTypo).slice(0, SEARCH.TYPOS_MENDED).map(nearTerms);
+  const typos = question.words.filter(mayBeTypo).slice(0, SEARCH.TYPOS_MENDED);
+  const mended = typos.map((word) => [word.term, meantBy(word)]);
   return mended.length ? weigh(asked, new Map([...mended, ...synonyms])) : question;
 }
 
 function readWords(text) {
-  const typed = splitWords(text);
+  const typed = splitWords(text.replace(/\bmem-(?=\w)/gi, ""));
   const grammar = otherGrammar(typed);
   const meant = typed.filter((word) => !grammar.includes(word.toLowerCase()) && analyse(word).main.length);
   const run = meant.length
@@ -110,16 +111,30 @@ function otherNames(text) {
   return found;
 }
 
-const mayBeTypo = ({ typed, term, everyday, share, count }) =>
-  /^[a-z]+$/i.test(typed) && !everyday && share >= 1 && !count && SEARCH.TYPO_LENGTHS.includes(term.length);
+function mayBeTypo({ typed, term, everyday, share, forms }) {
+  const isPlain = /^[a-z]+$/i.test(typed) && !everyday && share >= 1;
+  const isKnown = [...forms].some(([form, strength]) => strength > SEARCH.RELATIVE_STRENGTH && countOf(form));
+  if (!isPlain || isKnown || !SEARCH.TYPO_LENGTHS.includes(typed.length)) return false;
+  return term.length > SEARCH.SHORT_TERM || !(typed === typed.toUpperCase() || SEARCH.SHORT_WORDS.has(term));
+}
 
-/** A word's term, and the notes' terms that are one slip of the keyboard away from it. */
-function nearTerms({ typed, term }) {
-  const word = typed.toLowerCase();
-  const slips = [...word].flatMap((_, at) => {
-    const [head, tail] = [word.slice(0, at + 1), word.slice(at + 1)];
-    const others = [...SEARCH.LETTERS].flatMap((letter) => [letter + tail, letter + tail.slice(1)]);
-    return [tail.slice(1), tail.slice(1, 2) + tail.slice(0, 1) + tail.slice(2), ...others].map((end) => head + end);
-  });
-  return [term, [...new Set(slips.map(stem))].filter((near) => near[0] === term[0] && countOf(near)).sort()];
+/** The notes' terms that the likeliest kind of slip explains. */
+function meantBy({ typed, count }) {
+  for (const slips of slipsOf(typed.toLowerCase()).slice(0, count ? 1 : undefined)) {
+    const near = new Set(slips.map(stem).filter((term, at) => term[0] === slips[at][0]));
+    const found = [...near].filter((term) => countOf(term) && !SEARCH.STOP_WORDS.has(term));
+    const longest = Math.max(...found.map((term) => term.length));
+    if (found.length) return found.filter((term) => term.length >= longest - SEARCH.STEMS_DIFFER).sort();
+  }
+  return [];
+}
+
+function slipsOf(word) {
+  const cuts = [...word].map((_, at) => [word.slice(0, at + 1), word.slice(at + 1)]);
+  const swapped = cuts.map(([head, tail]) => head + tail.slice(1, 2) + tail.slice(0, 1) + tail.slice(2));
+  const doubled = cuts.map(([head, tail]) => head + (tail[0] === head.at(-1) ? tail.slice(1) : head.at(-1) + tail));
+  const dropped = cuts.flatMap(([head, tail]) => [...SEARCH.LETTERS].map((letter) => head + letter + tail));
+  if (word.length < SEARCH.SHORT_TERM) return [[...swapped, ...doubled], dropped];
+  const wrong = cuts.flatMap(([head, tail]) => ["", ...SEARCH.LETTERS].map((letter) => head + letter + tail.slice(1)));
+  return [[...swapped, ...doubled], [...dropped, ...wrong], [word[1] + word[0] + word.slice(2)]];
 }

@@ -26,7 +26,7 @@ function search(query) {
   let question = questionOf(query);
   let scores = scoresFor(question);
   let hits = phrase ? withPhrase(phrase) : nodes.filter((node) => scores[node.position]);
-  const [first, last] = phrase ? [[], []] : [namedBy(query), taggedBy(query)];
+  const [first, last] = phrase ? [[], []] : [namedBy(query, hits.length > 0), taggedBy(query)];
   // Where the command would find nothing, the reader may be in the middle of a word.
   const isUnfinished = !phrase && !hits.length && !first.length && !last.length && question.words.length > 0;
   if (isUnfinished) {
@@ -42,11 +42,17 @@ function search(query) {
   return (lastSearch = { query, terms, isUnfinished, hits: [...new Set([...first, ...hits, ...last])] });
 }
 
-/** A query that is just an id, or a name of an entity, wants that note, however many others cite it. */
-function namedBy(query) {
+/** A query that is just an id, its start, or a name of an entity wants that note, however many others cite it. */
+function namedBy(query, hasHits) {
   const id = query.toLowerCase();
   const note = notes.find((other) => other.id.toLowerCase() === id) ?? lexicon.registered.get(nameKey(query));
-  return note ? [note] : [];
+  if (note) return [note];
+  const isStart = /^[\p{L}\p{N}-]*[\p{L}\p{N}]$/u.test(id) && id.replaceAll("-", "").length >= SEARCH.SHORTEST_ID_START;
+  if (!isStart || (hasHits && /^\p{L}+$/u.test(id))) return [];
+  const starts = id.includes("-") ? [`mem-${id}`, id] : [`mem-${id}`];
+  return notes
+    .filter((other) => starts.some((start) => other.id.toLowerCase().startsWith(start)) && !other.id.includes("#"))
+    .sort((a, b) => isDoubted(a) - isDoubted(b) || compare(a.id, b.id));
 }
 
 /** The notes of the concept that the query is a name of. */

@@ -5,7 +5,10 @@ const analysed = new Map();
 let SEARCH; // the figures, patterns and word lists of navkg/search and navkg/index, under their names there
 
 function useConstants(given) {
-  const sets = ["STOP_WORDS", "CONTRACTIONS", "EVERYDAY", "PARTICLES"].map((name) => [name, new Set(given[name])]);
+  const sets = ["STOP_WORDS", "CONTRACTIONS", "EVERYDAY", "PARTICLES", "SHORT_WORDS"].map((name) => [
+    name,
+    new Set(given[name]),
+  ]);
   const patterns = ["WORD", "PART_BOUNDARY", "UNSPACED_RUN", "OPTIONAL_MARKS"].map((name) => [
     name,
     new RegExp(given[name], "g"),
