@@ -3,13 +3,13 @@
 The public API is the names exported here and by `navkg.install`, and what they return. All else is internal.
 """
 
-from navkg.base.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
 from navkg.base.shipped import __version__ as __version__
 
-# Loading `typing` is a tenth of the hook before each shell command, so the modules on its way do without.
+# Nothing more is loaded before `main` has turned the garbage collector down.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from navkg.api.view import export_graph, view_html
+    from navkg.base.errors import GitError, InvalidInputError, NavkgError, NotFoundError, SecretError
     from navkg.kb import KnowledgeBase
     from navkg.model import Anchor, Hit, Link, Note
 
@@ -29,6 +29,7 @@ __all__ = [
 ]
 _LOADED_ON_USE = {"KnowledgeBase": "navkg.kb", "export_graph": "navkg.api.view", "view_html": "navkg.api.view"}
 _LOADED_ON_USE |= dict.fromkeys(("Anchor", "Hit", "Link", "Note"), "navkg.model")
+_LOADED_ON_USE |= {name: "navkg.base.errors" for name in __all__ if name.endswith("Error")}
 
 
 def __getattr__(name: str) -> object:

@@ -6,12 +6,9 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from navkg.base.errors import InvalidInputError
+from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.base.text import SavedText, decode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 CONFIG_PATH = ".agent/.nav-config.json"
 _SWITCHES = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
@@ -34,7 +31,7 @@ class Config(Record):
     project_id: str = ""
     include: tuple[str, ...] = ()
     # The whole `knowledge_graph` block, for the features that check structured settings of their own.
-    block: "Mapping[str, Any]" = MappingProxyType({})
+    block: Mapping[str, Any] = MappingProxyType({})
 
 
 def parse_config(data: bytes) -> Config:
@@ -51,7 +48,7 @@ def parse_config(data: bytes) -> Config:
     return Config(**values)
 
 
-def parse_settings(data: bytes) -> "dict[str, Any]":
+def parse_settings(data: bytes) -> dict[str, Any]:
     """The whole settings file, which other tools keep keys in too."""
     try:
         document = json.loads(data) if data.strip() else {}
@@ -72,7 +69,7 @@ def settings_text(data: bytes) -> SavedText:
     return saved
 
 
-def _convert(name: str, value: "Any", where: str) -> "Any":
+def _convert(name: str, value: Any, where: str) -> Any:
     default = getattr(Config, name)
     if isinstance(default, bool):
         if (switch := _SWITCHES.get(str(value).strip().lower())) is None:
@@ -97,7 +94,7 @@ def _parted(globs: str) -> list[str]:
     return parts
 
 
-def _number(kind: type, value: "Any", where: str) -> "Any":
+def _number(kind: type, value: Any, where: str) -> Any:
     try:
         number = float(value)
     except (TypeError, ValueError):

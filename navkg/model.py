@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
 from navkg.base import globs
+from navkg.base.hints import Any
 from navkg.base.record import Record, as_json, recast
 from navkg.base.text import canonical
 

@@ -9,7 +9,7 @@ import time
 import pytest
 
 # Beyond these and what they import, a warm read may load only navkg's own modules.
-ALLOWED = "__future__, atexit, binascii, contextlib, gc, json, math, re, sqlite3, typing, Stemmer"
+ALLOWED = "atexit, binascii, contextlib, gc, json, math, re, sqlite3, Stemmer"
 ALLOWED_WITH_CLICK = f"{ALLOWED}, click, locale"
 NEVER = tuple(
     f"navkg.{name}"
@@ -30,8 +30,8 @@ def modules(repo, code, *arguments, session=""):
     ("arguments", "allowed"),
     [
         (("hook", "prompt"), ALLOWED),
-        (("recall", PROMPT), ALLOWED),
-        (("query", PROMPT), ALLOWED),
+        (("recall", PROMPT), f"{ALLOWED}, typing"),
+        (("query", PROMPT), f"{ALLOWED}, typing"),
         (("recall", PROMPT, "--json"), ALLOWED_WITH_CLICK),
         (("query", PROMPT, "--json"), ALLOWED_WITH_CLICK),
     ],

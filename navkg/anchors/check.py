@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from navkg.anchors.state import code_state, history_stamp
 from navkg.anchors.tree import Tree, WorkingTree
 from navkg.base.globs import is_glob
+from navkg.base.hints import TYPE_CHECKING
 from navkg.model import Anchor, anchor_text
 from navkg.project import Project
 

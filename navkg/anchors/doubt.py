@@ -5,12 +5,12 @@ is nowhere rests on all the code, and is remembered by its state.
 """
 
 from binascii import crc32
-from typing import NamedTuple, TypeVar
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, is_pattern, overall
 from navkg.anchors.evidence.origin import left_source
 from navkg.anchors.memo import version_of
 from navkg.anchors.tree import Tree
+from navkg.base.hints import NamedTuple, TypeVar
 from navkg.model import USES, Anchor, Note, anchor_text, follows_this_code, texts_of
 
 N = TypeVar("N", bound=Note)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar
 
+from navkg.base.hints import Any, TypeVar
 from navkg.index.cache import Cache
 from navkg.model import PRIVATE, USES, Hit, Note, follows_this_code, watched_source
 from navkg.project import Project

@@ -3,8 +3,8 @@
 import marshal
 import os
 from binascii import crc32
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.base.shipped import __version__
 from navkg.index.database import if_intact, with_checksum
 from navkg.project import Project

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
 
 from navkg.anchors.check import Checker
 from navkg.anchors.tree import WorkingTree
+from navkg.base.hints import TypeVar
 from navkg.project.budget import OutOfTimeError
 
 T = TypeVar("T")

@@ -3,8 +3,8 @@
 import os
 from binascii import crc32
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.project import common_git_folder, find_git_folder
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from stat import S_ISREG
-from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from navkg.anchors.memo import Memo, version_of
 from navkg.base import globs
 from navkg.base.errors import GitError, InvalidInputError
+from navkg.base.hints import TYPE_CHECKING, Any, TypeVar, cast
 from navkg.base.paths import TOOL_FOLDERS
 from navkg.base.text import composed, with_slashes
 from navkg.model import last_name

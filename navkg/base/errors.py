@@ -1,18 +1,13 @@
 """Expected failures. Each message names the file or value, the cause and, where there is one, the way out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from enum import Enum
 from functools import wraps
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import ParamSpec, TypeVar
+from navkg.base.hints import ParamSpec, TypeVar
 
-    P = ParamSpec("P")
-    T = TypeVar("T")
-
+P = ParamSpec("P")
+T = TypeVar("T")
 _MAX_ATTEMPTS = 5
 
 

@@ -1,18 +1,10 @@
 """Typed value objects without the start-up cost of `dataclasses`, which alone is a fifth of a hook's time."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from navkg.base.hints import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
-    R = TypeVar("R", bound="Record")
-else:
-
-    def dataclass_transform(**_: bool) -> object:
-        return lambda cls: cls
+R = TypeVar("R", bound="Record")
 
 
 @dataclass_transform(kw_only_default=True)

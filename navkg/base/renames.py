@@ -2,12 +2,12 @@
 
 import errno
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+
+from navkg.base.hints import Any
 
 _AT_FDCWD = -100
 _EXCHANGE = 2
@@ -28,6 +28,8 @@ def displace(source: str, target: str, spare: str) -> None:
     try:
         os.link(target, spare)  # takes no space, and shows a write that comes through an open file
     except (OSError, NotImplementedError):
+        import shutil  # which loads three compressors
+
         shutil.copy2(target, spare)
     replace(source, target)
 

@@ -7,10 +7,10 @@ ends its pattern, which keeps the time linear.
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import Any, TypeVar
 
 from navkg.base.errors import SecretError
 from navkg.base.escaping import strip_invisible
+from navkg.base.hints import Any, TypeVar
 from navkg.base.record import Record
 from navkg.base.text import decode
 

@@ -4,11 +4,11 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable
-from typing import TypeVar
 
 from navkg.anchors.freshness import may_have_left_source
 from navkg.base import globs
 from navkg.base.errors import InvalidInputError
+from navkg.base.hints import TypeVar
 from navkg.model import Note
 from navkg.notes.live import live
 from navkg.project import Project

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
 from navkg.context import formats
 from navkg.context.formats import Passage
@@ -17,11 +17,10 @@ from navkg.index.scope import Scope
 from navkg.model import EXCHANGE, GUIDE_KINDS, OFFERED_KINDS, Hit, Note
 from navkg.recall import subjects
 from navkg.recall.constraints import applying
-from navkg.recall.files import Pointed, on_touches
-from navkg.recall.files import Touch as Touch
 from navkg.sources import projects
 
 if TYPE_CHECKING:
+    from navkg.recall.files import Pointed, Touch
     from navkg.recall.select import RecallRequest
 
 _PROMPT_NOTES = 3
@@ -150,7 +149,9 @@ def on_question(cache: Cache, request: "RecallRequest") -> Offer:
     return _offer(cache, notes, request.text).replace(budget=None)
 
 
-def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str, pointed: Pointed = dict) -> Offer:
+def on_files(cache: Cache, scope: Scope, touches: Sequence["Touch"], host: str, pointed: "Pointed" = dict) -> Offer:
+    from navkg.recall.files import on_touches
+
     paths, limit = [touch.path for touch in touches], _limit(cache, _FILE_NOTES)
     instructions = HostInstructions(cache.project, host, with_file=True)
     binding = applying(cache, scope, files=paths)
@@ -175,12 +176,14 @@ def on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str, po
     return _explained(offer, "file", called, missed)
 
 
-def binding_on_files(cache: Cache, scope: Scope, touches: Sequence[Touch], host: str) -> Offer:
-    offer = on_files(cache, scope, touches, host)
+def binding_on_files(cache: Cache, scope: Scope, paths: Sequence[str], host: str) -> Offer:
+    from navkg.recall.files import Touch
+
+    offer = on_files(cache, scope, [Touch(path=path) for path in paths], host)
     return offer.replace(notes=[note for note in offer.notes if note.type == "constraint"], footer="", moment="")
 
 
-def on_edits(cache: Cache, scope: Scope, touches: Sequence[Touch], cap: int) -> str:
+def on_edits(cache: Cache, scope: Scope, touches: Sequence["Touch"], cap: int) -> str:
     """The fixes that an edit has just undone and the rules that it has broken, in at most `cap` bytes."""
     edits = [touch for touch in touches if touch.edited]
     broken = undone = ""

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
+from navkg.base.hints import NamedTuple
 from navkg.conversations.likeness import Rarity, is_one_matter, likeness
 from navkg.conversations.prompts import without_addresses
 from navkg.index.exchanges import USER, Exchange, Exchanges

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.conversations import store
 from navkg.conversations.said import Rule, is_in_instructions, memory_saying
 from navkg.conversations.store import Listener

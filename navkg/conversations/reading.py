@@ -5,12 +5,15 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
 from navkg.conversations import store
-from navkg.conversations.transcripts import Event, events, head
 from navkg.inbox.proposal import digest
 from navkg.index.exchanges import Exchange, Exchanges
 from navkg.project import Project, find_root
+
+if TYPE_CHECKING:
+    from navkg.conversations.transcripts import Event
 
 
 class Place(Record):
@@ -36,9 +39,11 @@ def news_of(project: Project, kept: Exchanges, path: str, conversation: str = ""
     """None if it hasn't changed. The agent's `last_words` may not have been written to it yet. Raises OSError."""
     name, info = digest(os.path.realpath(path)), os.stat(path)
     place = Place(**(kept.mark(name) or {}))
-    more = [Event("agent", last_words, "", info.st_size)] * bool(last_words)
-    if info.st_size == place.size and not more:
+    if info.st_size == place.size and not last_words:
         return None
+    from navkg.conversations.transcripts import Event, events, head
+
+    more = [Event("agent", last_words, "", info.st_size)] * bool(last_words)
     was_rewritten = info.st_size < place.size or path.endswith(".json")
     place = Place() if was_rewritten else place
     read_to = info.st_size if _ends_a_line(path, info.st_size) else place.read_to
@@ -104,7 +109,7 @@ def _says_more(exchange: Exchange, known: Exchange | None) -> bool:
     )
 
 
-def _in_time(project: Project, happened: Iterable[Event], read_to: int, stopped_at: list[int]) -> Iterator[Event]:
+def _in_time(project: Project, happened: Iterable["Event"], read_to: int, stopped_at: list[int]) -> Iterator["Event"]:
     """Until a hook's time is spent, and at least one event further than last time."""
     has_advanced = False
     for event in happened:

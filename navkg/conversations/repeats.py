@@ -1,8 +1,8 @@
 """The rules that a user has given in more than one conversation, and has not taken back since."""
 
 from functools import cache
-from typing import NamedTuple
 
+from navkg.base.hints import NamedTuple
 from navkg.conversations.likeness import is_one_matter
 from navkg.conversations.rulings import contradict, is_firm, subject_of
 from navkg.index.exchanges import Exchange, Exchanges, Repeated

@@ -4,8 +4,8 @@ The shape of the turn is enough to keep it in any language. Its words add to tha
 """
 
 from functools import cache
-from typing import TYPE_CHECKING
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.prose import other_languages, word_classes
 from navkg.prose.sentences import sentences
 from navkg.prose.word_classes import phrases

@@ -4,8 +4,8 @@ Start-up asks this for every repeated rule, and nearly always the terms alone sa
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
+from navkg.base.hints import NamedTuple
 from navkg.index import text_index
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope

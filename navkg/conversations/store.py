@@ -4,9 +4,9 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from navkg.base.errors import NavkgError
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
 from navkg.inbox.place import inbox_folders, inbox_path
 from navkg.project import Project

@@ -4,7 +4,9 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, BinaryIO, Literal, NamedTuple
+from io import BufferedReader
+
+from navkg.base.hints import Any, Literal, NamedTuple
 
 Kind = Literal["user", "answer", "agent", "edit", "stop"]
 Found = Iterator[tuple[Kind, str]]
@@ -65,7 +67,7 @@ def events(path: str, start: int = 0) -> Iterator[Event]:
                         yield Event(kind, text, str(record.get("timestamp") or ""), offset)
 
 
-def records(file: BinaryIO, path: str) -> Iterator[tuple[int, Data]]:
+def records(file: BufferedReader, path: str) -> Iterator[tuple[int, Data]]:
     if path.endswith(".json"):  # Gemini CLI's earlier form: one document
         whole = parsed(file.read(4 * _LINE_BYTES))
         messages = whole.get("messages")

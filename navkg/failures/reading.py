@@ -1,7 +1,6 @@
 """An output, read once, and whether it holds a cue."""
 
-from typing import NamedTuple
-
+from navkg.base.hints import NamedTuple
 from navkg.failures.excerpt import excerpt, rejoined
 from navkg.failures.words import ABSENCE, GAP, steady
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, NamedTuple
 
 from navkg.base.dates import day_meant, parse_date
 from navkg.base.errors import GitError, InvalidInputError
+from navkg.base.hints import Any, NamedTuple
 from navkg.base.record import Record
 from navkg.git.partial import git_fetching, is_partial
 from navkg.git.run import fields, git, line, locate

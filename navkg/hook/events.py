@@ -4,9 +4,9 @@ import sys
 import time
 
 from navkg.base.errors import InvalidInputError, NavkgError, retried
+from navkg.base.hints import TYPE_CHECKING
 from navkg.hook.hosts import HOST_NAMES, Call, read_payload
 
-TYPE_CHECKING = False
 # Everything else is imported on use: most tool calls need no answer, and pay only for finding that out.
 if TYPE_CHECKING:
     from navkg.hook.access import Access

@@ -6,17 +6,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from navkg.base.errors import BusyError
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import recast
 from navkg.base.text import storable
 from navkg.context import moments
 from navkg.context.host_instructions import HostInstructions
-from navkg.context.moments import Offer, Touch
+from navkg.context.moments import Offer
 from navkg.context.packer import Packed
 from navkg.conversations.prompts import own_words, typed
-from navkg.hook import visits
 from navkg.hook.continuity import Continuity, continuity, conversation_of, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
@@ -28,7 +27,6 @@ from navkg.model import Note
 from navkg.project import Project
 from navkg.prose.tokens import estimate_tokens
 from navkg.recall.constraints import project_wide
-from navkg.recall.files import is_loose
 
 if TYPE_CHECKING:
     from navkg.context.briefing import Briefing
@@ -166,6 +164,8 @@ class HookHandlers:
 
     def _on_files(self, cache: Cache, files: Sequence["Access"]) -> tuple[Offer, str]:
         """Their notes, and the warning about forbidden lines, whose room is taken from the cap."""
+        from navkg.recall.files import Touch
+
         touches = [recast(Touch, file) for file in files]
         paths, edited = [file.path for file in files], [file.path for file in files if file.edited]
         self._noticing.edit(edited)
@@ -213,6 +213,8 @@ class HookHandlers:
             if is_unbound and not (was_crowded_out or may_be_more):
                 shown.mark_bound()
         if is_unbound and self._is_other and not self._subagent:
+            from navkg.hook import visits
+
             visits.record(self._conversation, self._project.root)
         return text
 
@@ -224,10 +226,10 @@ class HookHandlers:
 
     def _owed_constraints(self, unanswered: list[str], *, project_wide_too: bool) -> list[Offer]:
         offers = [Offer(notes=self._briefing().constraints)] if _START_UP in unanswered else []
-        touches = [Touch(path=path) for path in unanswered if path != _START_UP]
-        if touches or (project_wide_too and self._project_wide is None):
+        paths = [path for path in unanswered if path != _START_UP]
+        if paths or (project_wide_too and self._project_wide is None):
             with self._open_cache() as cache:
-                offers += [moments.binding_on_files(cache, self._scope, touches, self._call.host)] if touches else []
+                offers += [moments.binding_on_files(cache, self._scope, paths, self._call.host)] if paths else []
         if project_wide_too:
             host = "" if self._subagent else self._call.host  # not every subagent is given the host's files
             offers.insert(0, Offer(notes=HostInstructions(self._project, host).unknown(self._project_wide or ())))
@@ -268,6 +270,8 @@ class HookHandlers:
         if offer.moment == "failure":
             shown.record_error(self._call.text("tool_use_id")[:200], outcomes)
         elif offer.moment == "file":
+            from navkg.recall.files import is_loose
+
             shown.happened(LOOSE, (note.id for note in offer.notes if note.id in given and is_loose(note)))
         return text
 

@@ -1,18 +1,13 @@
 """One hook call, whatever host made it: what its payload says, and how that host wants the answer."""
 
-from __future__ import annotations
-
 import _thread
 import json
 import os
 
 from navkg.base.errors import InvalidInputError
+from navkg.base.hints import Any
 from navkg.base.limits import HOST_BYTES
 from navkg.shell import SHELL_TOOLS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 HOST_NAMES = ("claude", "codex", "cursor", "gemini", "copilot", "opencode")
 _CODEX_CAP_BYTES = 7_000  # its cap is 2,500 tokens, and ids and paths take one for every three bytes

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import wraps
-from typing import TYPE_CHECKING, ParamSpec
 
 from navkg.base.errors import NavkgError
+from navkg.base.hints import TYPE_CHECKING, ParamSpec
 from navkg.hook.hosts import Call
 from navkg.inbox.place import LOGS, RAW_LOGS, inbox_path
 from navkg.inbox.proposal import Proposal, digest

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.paths import is_inside
 from navkg.hook.hosts import Call
 from navkg.project import roots_above

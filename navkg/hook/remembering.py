@@ -7,15 +7,22 @@ turn has no such event and hosts write late, when the next conversation begins.
 import json
 import os
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.conversations import store
 from navkg.hook.continuity import subagent, transcript
 from navkg.hook.hosts import Call, as_object
 from navkg.inbox.place import inbox_path, make_private
 from navkg.inbox.proposal import digest
 from navkg.project import Project
+
+if TYPE_CHECKING:
+    from navkg.index.exchanges import Exchanges
+
+    Opener = Callable[[], Exchanges]
 
 _UNDER_WAY_SECONDS = 3600
 _PROMPT_CHARACTERS = 4_000
@@ -33,17 +40,17 @@ class Remembering:
         return store.Listener(host=self._call.host, conversation=digest(self._call.session), is_at_start=not has_begun)
 
     def catch_up(self) -> None:
-        with store.harmless(self._project):
+        with self._reading() as kept:
             store.erase_what_is_over(self._project)
             folder = inbox_path(self._project, store.LIVE)
             for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
                 with suppress(FileNotFoundError):  # another hook has been here
-                    self._catch_up_with(os.path.join(folder, name))
+                    self._catch_up_with(kept, os.path.join(folder, name))
 
     def prompt(self, words: str) -> None:
         if not self._is_on():
             return
-        with store.harmless(self._project):
+        with self._reading() as kept:
             path = transcript(self._call)
             if path and not os.path.exists(self._path("")):
                 self._append(self._path(""), {"conversation": self._call.session, "transcript": os.path.abspath(path)})
@@ -53,7 +60,7 @@ class Remembering:
 
                 self._add("user", redacted(words)[:_PROMPT_CHARACTERS])
                 if not path and may_rule(words):  # such a host may not say when a turn ends
-                    self._read(self._prompts())
+                    self._read(kept, self._prompts())
 
     def edit(self, paths: Sequence[str]) -> None:
         if paths and self._is_on() and os.path.exists(self._prompts()) and not os.path.isfile(transcript(self._call)):
@@ -65,11 +72,17 @@ class Remembering:
 
     def stop(self) -> None:
         if self._is_on():
-            with store.harmless(self._project):
+            with self._reading() as kept:
                 last_words = self._call.text("last_assistant_message", "prompt_response")
-                self._read_conversation(self._call.session, transcript(self._call), last_words)
+                self._read_conversation(kept, self._call.session, transcript(self._call), last_words)
 
-    def _catch_up_with(self, path: str) -> None:
+    @contextmanager
+    def _reading(self) -> Iterator["Opener"]:
+        """The exchanges are opened once, and only for a transcript to read."""
+        with store.harmless(self._project), ExitStack() as stack:
+            yield cache(lambda: stack.enter_context(store.opened(self._project)))
+
+    def _catch_up_with(self, kept: "Opener", path: str) -> None:
         idle = time.time() - os.path.getmtime(path)
         if path.endswith(store.PROMPTS_SUFFIX):
             if idle > store.DAY_SECONDS:
@@ -79,26 +92,25 @@ class Remembering:
                 noted = as_object(file.readline().decode(errors="replace"))
             source = str(noted.get("transcript"))
             if store.is_on(self._project):
-                self._read_conversation(str(noted.get("conversation")), source)
+                self._read_conversation(kept, str(noted.get("conversation")), source)
             idle = time.time() - os.path.getmtime(source) if os.path.isfile(source) else idle
             if idle > _UNDER_WAY_SECONDS and not self._project.budget.indexing.is_spent():
                 os.unlink(path)
 
-    def _read_conversation(self, conversation: str, path: str, last_words: str = "") -> None:
+    def _read_conversation(self, kept: "Opener", conversation: str, path: str, last_words: str = "") -> None:
         prompts = self._prompts(conversation)
         if os.path.isfile(path):
-            self._read(path, conversation, last_words)
+            self._read(kept, path, conversation, last_words)
             with suppress(FileNotFoundError):  # the host had not yet made its file at the first prompt
                 os.unlink(prompts)
         elif os.path.isfile(prompts):
-            self._read(prompts, conversation, last_words)
+            self._read(kept, prompts, conversation, last_words)
 
-    def _read(self, path: str, conversation: str = "", last_words: str = "") -> None:
+    def _read(self, kept: "Opener", path: str, conversation: str = "", last_words: str = "") -> None:
         from navkg.conversations.reading import keep, news_of
 
-        with store.opened(self._project) as kept:
-            if news := news_of(self._project, kept, path, conversation, last_words):
-                keep(kept, [news], store.closed_ids(self._project))
+        if news := news_of(self._project, kept(), path, conversation, last_words):
+            keep(kept(), [news], store.closed_ids(self._project))
 
     def _add(self, role: str, content: object) -> None:
         """In the form of Claude Code's transcript."""

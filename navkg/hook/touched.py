@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.base.text import storable, with_slashes
 from navkg.hook.access import Access, patched
 from navkg.hook.hosts import Call, as_object, command_of

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
+from navkg.base.hints import Literal
 from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.failures.lines import error_lines, is_specific, signature

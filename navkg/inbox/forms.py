@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
+from navkg.base.hints import NamedTuple
 from navkg.base.paths import is_inside
 from navkg.base.text import storable
 from navkg.inbox.masks import MASK, Masked, kept_line

@@ -8,8 +8,8 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.inbox.place import KEPT_SECONDS, LOGS, inbox_path, make_private
 from navkg.project import Project
 

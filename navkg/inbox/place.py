@@ -23,7 +23,7 @@ def inbox_path(project: Project, *parts: str) -> str:
 
 def inbox_folders(project: Project) -> list[str]:
     """All that a reader must look in, the newest first."""
-    folder = kept_path(project.root, INBOX)
+    folder = project.inbox = project.inbox or kept_path(project.root, INBOX)
     if not folder or (os.path.exists(folder) and not os.access(folder, os.R_OK)):  # then it is another user's
         return [os.path.join(next(project.user_state_folders(), os.devnull), "inbox")]
     if not os.path.isdir(spare := _spare(project, folder)):
@@ -36,7 +36,7 @@ def inbox_folders(project: Project) -> list[str]:
 def writable_folder(project: Project) -> str:
     """It exists. Raises OSError."""
     folder = inbox_path(project)
-    if _is_writable(folder) or not (kept_path(project.root, INBOX) == folder and project.exists()):
+    if _is_writable(folder) or not (project.inbox == folder and project.exists()):
         make_private(folder)
         return folder
     make_private(spare := project.path(_spare(project, folder)))

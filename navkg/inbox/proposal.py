@@ -1,7 +1,6 @@
 """A lesson that nobody has worded yet."""
 
-from typing import Any
-
+from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.base.text import short_digest
 

@@ -7,8 +7,8 @@ order, and the lessons come out the same.
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
 
+from navkg.base.hints import Any, NamedTuple
 from navkg.base.text import shortened
 from navkg.inbox import store
 from navkg.inbox.errors import Mistake, mistake_of

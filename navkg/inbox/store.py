@@ -9,21 +9,20 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
 
 from navkg.base import files
 from navkg.base.errors import NavkgError, NotFoundError, Remedy
+from navkg.base.hints import Any
 from navkg.base.text import one_line, shortened, storable, without_debris
 from navkg.inbox.place import KEPT_SECONDS, RAW_LOGS, inbox_folders, inbox_path, make_private, writable_folder
 from navkg.inbox.proposal import ID_PREFIX, Proposal
 from navkg.inbox.redact import WITHHELD, redacted
 from navkg.index.cache import Cache
+from navkg.index.database import exclusively
 from navkg.index.scope import Scope
 from navkg.model import OFFERED_KINDS
 from navkg.notes.layout import DISMISSED
 from navkg.project import Project
-from navkg.prose.words import analyse, split
-from navkg.recall.select import RecallRequest, select
 from navkg.sources import projects
 
 MOST_PROPOSALS = 300
@@ -143,13 +142,11 @@ def is_closed(project: Project, id: str) -> bool:
 @contextmanager
 def deciding(project: Project) -> Iterator[None]:
     """Held from finding a proposal to closing it, so that it becomes one memory."""
-    from navkg.project.lock import locked_at
-
     try:
         folder = writable_folder(project)
     except OSError:
         folder = project.state_folder() or project.path(".agent")
-    with locked_at(os.path.join(folder, ".lock")):
+    with exclusively(os.path.join(folder, ".deciding")):
         yield
 
 
@@ -250,10 +247,14 @@ def _is_said(cache: Cache, proposal: Proposal) -> bool:
         return bool(projects.ranked(cache, lambda one: matching(one, _LIVE, "", "\n".join(proposal.symptoms), 1)))
     if proposal.origin != "correction":  # `learn` has compared its own
         return False
+    from navkg.recall.select import RecallRequest, select
+
     stated = _terms(proposal.summary) - _terms(_TONE)
     nearest = select(cache, RecallRequest(scope=_LIVE.of_kinds("memory"), text=proposal.summary, limit=3))
     return any(len(stated & _terms(note.summary)) >= max(1, _MOSTLY * len(stated)) for note in nearest)
 
 
 def _terms(text: str) -> set[str]:
+    from navkg.prose.words import analyse, split
+
     return {term for word in split(text) for term in analyse(word)[0].split()}

@@ -2,8 +2,8 @@
 
 import json
 from contextlib import suppress
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.base.text import shortened
 from navkg.inbox.place import inbox_path

@@ -5,9 +5,9 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Literal
 
 from navkg.base.errors import BusyError, InvalidInputError
+from navkg.base.hints import Any, Literal
 from navkg.index import rows, text_index
 from navkg.index.database import Database
 from navkg.index.private import personal_folders

@@ -6,10 +6,10 @@ import sys
 import time
 from binascii import crc32
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from typing import TypeVar
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from navkg.base.errors import BusyError, NavkgError, StartAgain
+from navkg.base.hints import TypeVar
 from navkg.base.shipped import __version__
 from navkg.notes.scan import changed_ns, stamp
 
@@ -22,7 +22,7 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _UNWRITABLE = (
     sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PERM,
 )  # fmt: skip
-_CHECK_WAIT_SECONDS = 0.2
+_CHECK_WAIT_SECONDS, _LOCK_WAIT_SECONDS = 0.2, 120
 # No stored text holds a NUL, and no blob holds most of a 512-byte sector of them.
 _HAS_ZEROS = "instr(CAST([{column}] AS BLOB), zeroblob(CASE typeof([{column}]) WHEN 'text' THEN 1 ELSE 500 END))"
 _FINE_TICK_NS = 50_000_000
@@ -157,6 +157,21 @@ class Database:
         if damaged := damaged or not _is_sound(self._path, self._schema):
             _start_afresh(self._path)
         return damaged
+
+
+@contextmanager
+def exclusively(path: str) -> Iterator[None]:
+    """SQLite's own lock on an empty file, for a hook: importing `filelock` takes half as long as all the rest.
+
+    The system releases it when its holder dies.
+    """
+    with ExitStack() as stack:
+        try:
+            db = stack.enter_context(closing(sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS)))
+            db.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            raise (BusyError if _code(error) in _LOCKED else NavkgError)(f"{path} can't be locked: {error}") from None
+        yield
 
 
 def discard_if_damaged(path: str) -> None:

@@ -5,9 +5,9 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import Any, NamedTuple
 
 from navkg.base.errors import BusyError, NavkgError
+from navkg.base.hints import Any, NamedTuple
 from navkg.base.record import Record
 from navkg.index import text_index
 from navkg.index.text_index import Statistics

@@ -2,8 +2,8 @@
 
 import marshal
 import sqlite3
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.index.database import DamagedValueError
 from navkg.model import USES, Anchor, Entry, Link, Problem
 from navkg.notes.scan import listing_digest

@@ -1,8 +1,8 @@
 """Which notes a read may return."""
 
 import json
-from typing import Any, Literal
 
+from navkg.base.hints import Any, Literal
 from navkg.base.record import Record
 from navkg.model import Link, Note, name_key
 

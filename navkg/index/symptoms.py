@@ -3,8 +3,8 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.index import rows
 from navkg.index.scope import Scope
 

@@ -4,8 +4,8 @@ import json
 import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
 
+from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.index.scope import Scope
 from navkg.model import Note, symptoms_of, texts_of

@@ -1,25 +1,19 @@
 """Where a project is, which paths belong to it, and where its private state goes."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 
 from navkg.base import limits
 from navkg.base.errors import BusyError, InvalidInputError, NavkgError
+from navkg.base.hints import Final, TypeVar
 from navkg.base.paths import below, is_inside
 from navkg.base.text import decode, short_digest, with_slashes
 from navkg.config import CONFIG_PATH, Config, parse_config
 from navkg.project.bases import has_base, is_marked_base
 from navkg.project.budget import UNLIMITED, Budget
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final, TypeVar
-
-    T = TypeVar("T")
-
+T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 
 
@@ -32,6 +26,7 @@ class Project:
 
     personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
     edition: str | None = None  # where set, the notes change only when it does, so the cache needn't check each file
+    inbox: str | None = None  # its folder in git's, once `inbox/place.py` has found it: a hook asks dozens of times
     is_elsewhere = False  # the agent works in another, so its host has loaded none of this one's instruction files
 
     def __init__(
@@ -59,11 +54,11 @@ class Project:
         return self._config
 
     @property
-    def code(self) -> Project:
+    def code(self) -> "Project":
         """The project whose code these notes are anchored to."""
         return self
 
-    def for_personal_notes(self, whose: str) -> Project:
+    def for_personal_notes(self, whose: str) -> "Project":
         """The same code. What is remembered of it quotes the notes, and so is kept with their cache."""
         twin = Project(
             self.root,
@@ -75,7 +70,7 @@ class Project:
         twin.personal, twin._config = whose, self._config
         return twin
 
-    def searching_at_most(self, seconds: float) -> Project:
+    def searching_at_most(self, seconds: float) -> "Project":
         """The same project, with no more than that time for searches of the code."""
         budget = self.budget.replace(code=self.budget.code.at_most(seconds))
         hurried = Project(self.root, warn=self.warn, budget=budget, state=self._state)

@@ -1,14 +1,9 @@
 """How long a call may work. A hook has a limit, and a command has none."""
 
-from __future__ import annotations
-
 import time
 
+from navkg.base.hints import Final
 from navkg.base.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
 
 _NEVER = float("inf")
 _LEAST_SECONDS = 0.05  # a program needs some time to start
@@ -33,7 +28,7 @@ class Share(Record):
     def is_spent(self) -> bool:
         return self.seconds_left() <= 0
 
-    def at_most(self, seconds: float) -> Share:
+    def at_most(self, seconds: float) -> "Share":
         return Share(ends=min(self.ends, time.monotonic() + seconds))
 
     def require(self) -> None:

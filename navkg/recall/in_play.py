@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
 
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import GitError
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
 from navkg.base.text import decode, with_lf
 from navkg.model import Anchor, Note, last_name

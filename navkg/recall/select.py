@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from navkg.anchors.freshness import reranked_by_freshness, with_freshness
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record, recast
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Entry, Hit, hit, name_key
 from navkg.recall import constraints, subjects
-from navkg.recall.files import on_files
-from navkg.search.rank import Keep, rank, relevant
 from navkg.sources import projects
+
+# Start-up has no text to rank by, and a prompt no files, so each is imported on use.
+if TYPE_CHECKING:
+    from navkg.search.rank import Keep
 
 _TASKS_MATCHED_BY_TITLE = 5
 _CANDIDATES_TO_FILTER = 500
@@ -32,7 +35,7 @@ class RecallRequest(Record):
     since: str | None = None
     auto: bool = False
     floor: bool = False
-    keep: Keep | None = None  # stands in for a prompt's floor, for a caller that wants to see the near misses
+    keep: "Keep | None" = None  # stands in for a prompt's floor, for a caller that wants to see the near misses
     semantic: bool = False
     explain: bool = False
     sources: projects.SourceFilter = (
@@ -50,8 +53,12 @@ def select(cache: Cache, request: RecallRequest, work: list[Entry] | None = None
     targets = _targets(cache, request) if request.files or request.auto else []
     binding = constraints.applying(cache, scope, request.text, concepts, targets) if wants_constraints else []
     scope_in = scopes(scope, request.since)
-    find = partial(on_files, targets=targets, named_too=bool(request.files))  # a branch changes too many for that
-    anchored = projects.ranked(cache, lambda one: find(one, scope_in(one))) if targets else []
+    anchored: list[Hit] = []
+    if targets:
+        from navkg.recall.files import on_files
+
+        find = partial(on_files, targets=targets, named_too=bool(request.files))  # a branch changes too many for that
+        anchored = projects.ranked(cache, lambda one: find(one, scope_in(one)))
     room = request.limit + len(binding) + SPARE_HITS
     found = projects.ranked(cache, lambda one: _ranked(one, scope_in(one), request, concepts, room), request.sources)
     if request.since and not (request.text or concepts or request.auto):
@@ -78,6 +85,8 @@ def scopes(scope: Scope, day: str | None) -> Callable[[Cache], Scope]:
 
 
 def _by_title(cache: Cache, title: str, scope_in: Callable[[Cache], Scope], limit: int) -> list[Hit]:
+    from navkg.search.rank import relevant
+
     return relevant(cache, title, scope_in(cache), limit)
 
 
@@ -133,6 +142,8 @@ def _ranked(cache: Cache, scope: Scope, request: RecallRequest, concepts: list[s
         return [hit(note, 0.0) for note in cache.notes(scope, "newest" if request.since else "most trusted", limit)]
     if not request.text:
         return tagged[:limit]
+    from navkg.search.rank import rank, relevant
+
     floored = partial(relevant, keep=request.keep) if request.keep else relevant
     search = partial(floored if request.floor else rank, semantic=request.semantic, explain=request.explain)
     if not concepts:

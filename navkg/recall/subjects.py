@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from navkg.base.dates import has_passed
 from navkg.base.text import with_slashes
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope, is_visible
@@ -52,6 +51,8 @@ def at_hand(cache: Cache, scope: Scope) -> list[Entry]:
 
 
 def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
+    from navkg.base.dates import has_passed
+
     tasks = cache.notes(scope.of_tasks().replace(live=True), order="most pressing")
     # Checked on each read, because a task expires without its file changing.
     return [task for task in tasks if "expires_at" not in task.fields or not has_passed(task.fields["expires_at"])]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from navkg.base.text import storable
-from navkg.index import text_index, vectors
+from navkg.index import text_index
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import DEFAULT_WEIGHT, Hit, hit
@@ -84,6 +84,8 @@ def _by_importance(cache: Cache, scored: list[Scored]) -> list[Scored]:
 
 
 def _with_meaning(cache: Cache, scope: Scope, question: WeighedQuestion, scored: list[Scored]) -> list[Scored]:
+    from navkg.index import vectors
+
     if not (path := vectors.location(cache.project)):
         return scored
     from navkg.search.semantic import mix

@@ -7,9 +7,9 @@ personal notes are asked in the same way, if the cache was opened with them, and
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, TypeVar
 
 from navkg.base.errors import InvalidInputError, NavkgError, NotFoundError
+from navkg.base.hints import TYPE_CHECKING, TypeVar
 from navkg.base.record import Record
 from navkg.index.cache import Cache
 from navkg.model import Hit, Note

@@ -7,11 +7,11 @@ import pytest
 
 from navkg.context import moments
 from navkg.context.briefing import briefing, start_up
-from navkg.context.moments import Touch
 from navkg.index.cache import open_cache
 from navkg.index.scope import recallable
 from navkg.project import Project
 from navkg.prose.tokens import estimate_tokens
+from navkg.recall.files import Touch
 from tests.mcp.test_server import session
 
 MORE = "[more in the note]"

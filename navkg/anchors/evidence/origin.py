@@ -1,10 +1,9 @@
 """Whether the file that a memory was imported from still says what it said."""
 
-from typing import TYPE_CHECKING
-
 from navkg.anchors.memo import Memo, version_of
 from navkg.base import limits
 from navkg.base.errors import InvalidInputError
+from navkg.base.hints import TYPE_CHECKING
 from navkg.model import SOURCE_LINES, Note, watched_source
 from navkg.project import Project
 

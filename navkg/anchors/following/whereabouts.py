@@ -11,12 +11,12 @@ from binascii import crc32
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, cast
 
 from navkg.anchors.memo import Memo
 from navkg.anchors.state import file_stamp, history_stamp
 from navkg.base import globs
 from navkg.base.errors import InvalidInputError
+from navkg.base.hints import TYPE_CHECKING, cast
 from navkg.index.cache import Cache
 from navkg.index.scope import EVERYTHING
 from navkg.model import GLOBAL, Anchor, Note, last_name

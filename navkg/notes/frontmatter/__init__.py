@@ -1,9 +1,9 @@
 """Note headers, read as typed. They look like YAML, but people's headers often aren't, so each key reads alone."""
 
 import re
-from typing import Any
 
 from navkg.base import limits
+from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.base.text import one_line, readable, with_plain_markup
 from navkg.model import Problem

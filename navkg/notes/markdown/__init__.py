@@ -7,7 +7,8 @@ Tests hold them to markdown-it's reading. Whatever can afford a parser uses `doc
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+
+from navkg.base.hints import NamedTuple
 
 # Indentation and quoting, a list item's marker, the run of marks, and the rest of the line.
 _FENCE = re.compile(r"([ \t>]*+)((?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+(?!.*`)|~{3,}+)(.*)")
