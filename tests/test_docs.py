@@ -16,10 +16,12 @@ from navkg.api.session import ApiSection
 from navkg.cli.app import GROUPS, navkg
 from navkg.config import Config
 from tests.cli.test_setup import on_a_terminal
+from tests.conversations.talk import Talk
 from tests.support import Repo
 
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md")), CHECKOUT / "skills/navkg/SKILL.md"]
+DOCS = sorted((CHECKOUT / "docs").rglob("*.md"))
+PAGES = [CHECKOUT / "README.md", *DOCS, CHECKOUT / "skills/navkg/SKILL.md"]
 CONTEXT = click.Context(navkg)
 VARIABLE = r"[A-Z_]{3,}[A-Z]"
 READ_BY_LIBRARIES = {
@@ -53,8 +55,36 @@ def test_the_tutorial_can_be_pasted_and_prints_what_it_shows(tmp_path):
         assert not block or without_ids_and_dates(output) == without_ids_and_dates(shown), commands
 
 
-def test_what_the_readme_and_its_page_show_of_init_is_in_inits_words(tmp_path):
-    """They show another project's run, so numbers and the indented lines, which name its files, differ."""
+def test_the_readmes_first_screen_has_whole_lines_of_what_the_hooks_say(repo):
+    scenes = re.findall(r"`([^`\n]+)`:\n\n```text\n(.*?)```", text_of(CHECKOUT / "README.md"), re.S)
+    (prompt, _), (command, _), (path, _) = scenes
+    before, fixed = (f"def charge(cart):\n    gateway.send(cart, batch={size})\n" for size in (50, 1))
+    for code in (before, fixed):
+        repo.write(path, code)
+        repo.commit_all()
+    repo.run("capture", "The gateway retries a whole batch, so charge one at a time", "--type=pitfall", "--fix=HEAD")
+    rule = "Others build on pushed commits, so push a new one"
+    repo.run("capture", rule, "--type=constraint", "--forbid-command=git push --force")
+    last_week = Talk(repo, days_ago=7).user("Refunds are a cent off the ledger.")
+    last_week.edit("refunds.py").agent("Refunds now round half-cents to even.")
+    last_week.user("No, never round refunds to even. The ledger rounds down.")
+    last_week.edit("refunds.py").agent("Refunds now round down.").hook("stop")
+
+    today = Talk(repo, days_ago=0)
+    remembered = today.ask(prompt)
+    call = {"session_id": today.session, "tool_name": "Bash", "tool_input": {"command": command}}
+    refusal = json.loads(repo.run("hook", "command", input=json.dumps(call)).stdout)["hookSpecificOutput"]
+    repo.write(path, before)
+    edit = {"file_path": str(repo.root / path), "old_string": "batch=1", "new_string": "batch=50"}
+    replies = remembered, refusal["permissionDecisionReason"], today.hook("file", tool_name="Edit", tool_input=edit)
+
+    assert refusal["permissionDecision"] == "deny"
+    for (_, shown), reply in zip(scenes, replies, strict=True):
+        assert without_ids_and_dates(f"\n{shown}") in without_ids_and_dates(f"\n{reply}\n")
+
+
+def test_what_the_guide_shows_of_init_is_in_inits_words(tmp_path):
+    """It shows another project's run, so numbers and the indented lines, which name its files, differ."""
     repo = Repo.create(tmp_path, init=False)
     for name, harm in (("lease", "writes to a closed socket"), ("quota", "every upload to hang")):
         repo.write(
@@ -66,24 +96,25 @@ def test_what_the_readme_and_its_page_show_of_init_is_in_inits_words(tmp_path):
     repo.write("GEMINI.md", "- Never edit a migration that has been merged.\n")
     repo.commit_all()
     screen = re.sub(r"\d+", "N", on_a_terminal(repo, "\n", "\n"))
-    for page in ("README.md", "docs/init.md"):
-        shown = re.sub(r"\d+", "N", re.search(r"```console\n(.*?)```", text_of(CHECKOUT / page), re.S)[1])
-        assert [line for line in re.findall(r"^\w.*", shown, re.M) if line not in screen] == []
+    shown = re.sub(r"\d+", "N", re.search(r"```console\n(.*?)```", text_of(CHECKOUT / "docs/init.md"), re.S)[1])
+    assert [line for line in re.findall(r"^\w.*", shown, re.M) if line not in screen] == []
+
+
+def test_the_guide_has_at_most_six_pages():
+    assert len(list((CHECKOUT / "docs").glob("*.md"))) <= 6, "put the rest in docs/reference"
 
 
 def test_the_readme_links_to_every_page():
-    assert [
-        page.name for page in PAGES[1:-1] if f"({page.relative_to(CHECKOUT).as_posix()})" not in text_of(PAGES[0])
-    ] == []
+    assert [page.name for page in DOCS if f"({page.relative_to(CHECKOUT).as_posix()})" not in text_of(PAGES[0])] == []
 
 
 def test_the_python_example_runs_and_every_method_is_listed(repo, monkeypatch, capsys):
-    page = text_of(CHECKOUT / "docs/reference/python.md")
+    page = text_of(CHECKOUT / "docs/reference/scripting.md")
     monkeypatch.chdir(repo.root)
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     assert "The pool times out" in capsys.readouterr().out
     listed = {}
-    for subject, names in re.findall(r"^\| `([\w.]+)`[^|]*\| (.*) \|$", page, re.M):
+    for subject, names in re.findall(r"^\| `([\w.]+)`[^|]*\| (.*) \|$", page.partition("## Python")[2], re.M):
         listed.setdefault(subject, set()).update(re.findall(r"`(\w+)", names))
     assert listed == public_functions()
 
@@ -162,7 +193,7 @@ def code_of(page):
     return re.findall(r"```(?:sh|console|yaml)\n.*?```|`navkg [^`\n]*`", text_of(page), re.S)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, CHECKOUT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.S)
     for path, fragment in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):

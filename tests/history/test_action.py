@@ -32,9 +32,7 @@ def lint(repo):
 
 
 def test_the_documented_workflow_fits_the_action(lint):
-    [workflow] = re.findall(
-        r"```yaml\n(name: Project memory.*?)```", (ROOT / "docs/reference/history.md").read_text(), re.S
-    )
+    [workflow] = re.findall(r"```yaml\n(name: Project memory.*?)```", (ROOT / "docs/teams.md").read_text(), re.S)
     workflow = re.sub(r"uses: OWNER/navkg@\w+", "uses: ./", workflow)
     assert (lint(workflow).returncode, "uses: ./" in workflow) == (0, True)
     assert 'input "doubt" is not defined' in lint(workflow.replace("doubted:", "doubt:")).stdout
