@@ -41,6 +41,7 @@ runs:
         navkg="$RUNNER_TEMP/navkg/bin/navkg"
         check=--check
         if [ "$DOUBTED" = true ]; then check=--doubted; fi
+        # GitHub shows only ten annotations of each level for a step, so the summary repeats them.
         "$navkg" diff --format markdown -- ${BASE:+"$BASE"} >> "$GITHUB_STEP_SUMMARY"
         "$navkg" diff --format github "$check" -- ${BASE:+"$BASE"}
         if [ "$HEALTH" = true ]; then "$navkg" health; fi

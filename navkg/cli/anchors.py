@@ -188,7 +188,8 @@ def history(id: str) -> None:
 def diff(base: str | None, format: str, check: bool, doubted: bool) -> None:
     """For a pull request: the knowledge that it changes, and the memories that bear on its code.
 
-    Compares the working tree with where this branch left BASE (default: the main branch).
+    Compares the working tree with where this branch left BASE. By default that is GITHUB_BASE_REF, or else the remote's
+    default branch, main, master, trunk or develop. On that branch itself, the changes are those that aren't pushed.
     """
     changes = kb().history.diff(base, strict=check or doubted)
     if format == "json":

@@ -102,7 +102,12 @@ def outcome(id: str, **given: Any) -> None:
 @click.option("--feedback", default="", metavar="TEXT", help="What the reviewer said.")
 @click.option("--files", multiple=True, metavar="A,B", help="The files that were changed.")
 @click.option("--blocker", multiple=True, metavar="TEXT", help="What got in the way. May repeat.")
-@click.option("--criterion", multiple=True, metavar="TEXT[=STATUS]", help="An acceptance criterion. May repeat.")
+@click.option(
+    "--criterion",
+    multiple=True,
+    metavar="TEXT[=STATUS]",
+    help="An acceptance criterion, by default pending. May repeat.",
+)
 @click.option("--mode", metavar="MODE", help=f"One of {', '.join(MODES)} (default: by the turn's number).")
 @click.option("--turn", type=click.IntRange(1), metavar="N", help="The turn's number (default: the next).")
 @scope_option
