@@ -72,15 +72,28 @@ def test_the_readmes_first_screen_has_whole_lines_of_what_the_hooks_say(repo):
 
     today = Talk(repo, days_ago=0)
     remembered = today.ask(prompt)
-    call = {"session_id": today.session, "tool_name": "Bash", "tool_input": {"command": command}}
-    refusal = json.loads(repo.run("hook", "command", input=json.dumps(call)).stdout)["hookSpecificOutput"]
     repo.write(path, before)
     edit = {"file_path": str(repo.root / path), "old_string": "batch=1", "new_string": "batch=50"}
-    replies = remembered, refusal["permissionDecisionReason"], today.hook("file", tool_name="Edit", tool_input=edit)
+    replies = remembered, refusal_of(repo, command), today.hook("file", tool_name="Edit", tool_input=edit)
 
-    assert refusal["permissionDecision"] == "deny"
     for (_, shown), reply in zip(scenes, replies, strict=True):
         assert without_ids_and_dates(f"\n{shown}") in without_ids_and_dates(f"\n{reply}\n")
+
+
+def test_the_guides_patterns_refuse_the_commands_that_it_says(repo):
+    rows = re.findall(r"^\| `(.*?)` \| (`.*`) \| (`.*`) \|$", text_of(CHECKOUT / "docs/rules.md"), re.M)
+    assert rows
+    for pattern, _, _ in rows:
+        repo.kb.capture(f"Never run {pattern}", "constraint", forbid_command=[pattern])
+    for _, refused, passed in rows:
+        for command in re.findall("`(.*?)`", f"{refused} {passed}"):
+            assert bool(refusal_of(repo, command)) == (f"`{command}`" in refused), command
+
+
+def refusal_of(repo, command):
+    call = {"session_id": "today", "tool_name": "Bash", "tool_input": {"command": command}}
+    reply = json.loads(repo.run("hook", "command", input=json.dumps(call)).stdout or "{}").get("hookSpecificOutput", {})
+    return reply["permissionDecisionReason"] if reply.get("permissionDecision") == "deny" else ""
 
 
 def test_what_the_guide_shows_of_init_is_in_inits_words(tmp_path):
