@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from navkg.anchors.check import CHANGED, GONE, MOVED, Checker, tree_of
+from navkg.anchors.check import CHANGED, GONE, Checker, tree_of
 from navkg.anchors.doubt import judged
 from navkg.anchors.verify import CheckedAnchor, Verified, explained, with_doubts
 from navkg.base import globs
@@ -30,24 +31,24 @@ _PATH = re.compile(r"(?<![\w./@-])(?:[\w.@-]++/)++")
 
 
 class ShownAnchor(CheckedAnchor):
-    """`no_diff` says why a doubted anchor has no lines to compare."""
+    """`no_diff` says why a doubted anchor has no lines to compare, or another no commits."""
 
     no_diff: str | None = None
 
 
 def verified(project: Project, notes: Iterable[Entry], *, has_history: bool, shallow: bool) -> dict[str, Verified]:
     """By id, the notes that rest on code or on a source."""
-    checker, found, diffs = Checker(tree_of(project)), {}, 0
+    checker, found = Checker(tree_of(project)), {}
+    changed: Counter[bool] = Counter()  # by whether they are doubted
     # Those that the page lists first get the diffs.
     for note in sorted(notes, key=lambda note: (note.type != "constraint", note.type != "pitfall")):
-        if not (note.anchors or judged(checker, note).doubted):
+        doubted = bool(judged(checker, note).doubted)
+        if not (note.anchors or doubted):
             continue
-        plain = [recast(CheckedAnchor, anchor, freshness=checker.check(anchor)[0]) for anchor in note.anchors]
-        checked = with_doubts(checker, note, plain)
-        diffs += checked.doubted
-        if checked.freshness == MOVED or (checked.doubted and diffs <= _MAX_DIFFS):
-            checked = with_doubts(checker, note, [explained(checker, anchor) for anchor in note.anchors])
-        found[note.id] = (checked, _why_no_diff(diffs, has_history=has_history, shallow=shallow))
+        changed[doubted] += doubted or any(checker.check(anchor)[0] == CHANGED for anchor in note.anchors)
+        in_full = changed[doubted] <= _MAX_DIFFS
+        checked = with_doubts(checker, note, [explained(checker, anchor, in_full) for anchor in note.anchors])
+        found[note.id] = (checked, _why_no_diff(doubted, in_full, has_history=has_history, shallow=shallow))
     anchors = [anchor for note, _ in found.values() for anchor in note.anchors]
     private = kept_private(project.root, {path for anchor in anchors for path in (anchor.path, _path_now(anchor))})
     return {id: _note_to_share(note, private, cause) for id, (note, cause) in found.items()}
@@ -71,9 +72,11 @@ def breaches(cache: Cache, scope: Scope, timelines: Mapping[str, list[Moment]], 
     return [breach.replace(text="") if breach.path in private else breach for breach in found]
 
 
-def _why_no_diff(diffs: int, *, has_history: bool, shallow: bool) -> str:
-    if diffs > _MAX_DIFFS:
-        return f"the page compares only the first {_MAX_DIFFS} doubted notes"
+def _why_no_diff(doubted: bool, in_full: bool, *, has_history: bool, shallow: bool) -> str | None:
+    if not in_full:
+        return f"the page compares only the first {_MAX_DIFFS} {'doubted' if doubted else 'changed'} notes"
+    if not doubted:
+        return None
     if not has_history:
         return "git has no history of this project"
     if shallow:
@@ -81,13 +84,13 @@ def _why_no_diff(diffs: int, *, has_history: bool, shallow: bool) -> str:
     return "no commit has the version that was pinned, or the file is binary or too large"
 
 
-def _note_to_share(note: Verified, private: Mapping[str, str], cause: str) -> Verified:
+def _note_to_share(note: Verified, private: Mapping[str, str], cause: str | None) -> Verified:
     anchors = tuple(_anchor_to_share(anchor, private, cause) for anchor in note.anchors)
     reasons = {old.reason: new.reason for old, new in zip(note.anchors, anchors, strict=True)}
     return note.replace(anchors=anchors, reason=reasons.get(note.reason, note.reason))
 
 
-def _anchor_to_share(checked: CheckedAnchor, private: Mapping[str, str], cause: str) -> ShownAnchor:
+def _anchor_to_share(checked: CheckedAnchor, private: Mapping[str, str], cause: str | None) -> ShownAnchor:
     """A page gets passed around, so it has no line of a private file, nor of a change with a credential."""
     shown = recast(ShownAnchor, checked)
     # The reason may quote those lines too.
@@ -96,9 +99,11 @@ def _anchor_to_share(checked: CheckedAnchor, private: Mapping[str, str], cause: 
         return bare.replace(
             evidence=(), removed=(), no_diff=checked.reason and f"{why}, so its lines stay off the page"
         )
+    if not checked.reason:
+        return bare.replace(no_diff=cause if checked.freshness == CHANGED and not checked.commits else None)
     if holds_secret((checked.diff, checked.lost)):
         return bare.replace(no_diff="the change seems to hold a secret")
-    if not checked.reason or checked.diff or checked.lost:
+    if checked.diff or checked.lost:
         return shown
     return shown.replace(no_diff={CHANGED: cause, GONE: "the code is gone"}.get(checked.freshness))
 

@@ -11,10 +11,14 @@ from navkg.base.dates import today
 from navkg.base.escaping import json_for_terminal
 from navkg.base.record import recast
 from navkg.base.secrets import holds_secret, withheld
+from navkg.base.text import shortened
 from navkg.git.commits import Commit
 from navkg.index.links import Targets
 from navkg.index.text_index import Fields, fields_of
-from navkg.model import OPEN_STATUSES, Entry, anchor_text
+from navkg.model import OPEN_STATUSES, Entry, name_key
+from navkg.notes import markdown
+from navkg.notes.live import live
+from navkg.notes.markdown.document import plain
 from navkg.render.anchors import why_doubted
 from navkg.rules.check import Breach
 from navkg.upkeep.findings import NOTICE, Finding
@@ -27,6 +31,7 @@ _MAX_FINDINGS = 200  # of one kind
 _MAX_FINDINGS_ON_A_NOTE = 5
 _MAX_COMMITS = 5  # under an anchor
 _MAX_BREACHES = 20  # of one rule
+_LEAD_CHARACTERS = 140
 _COPIED = (
     "id", "kind", "type", "summary", "path", "confidence", "resolved", "status", "created", "last_validated",
     "resolved_date", "resolved_reason", "superseded_by", "broken_link", "aliases", "entity", "aspect", "importance",
@@ -155,6 +160,7 @@ class _Writer:
             summary["weight"] = weight
         return summary | _given(
             live=note.kind == "concept" or note.id in survey.live,
+            lead=_is_titled_by_id(note) and _lead(survey.bodies.get(note.path or "", "")),
             stale=self._has(note, "stale"),
             registered=note.kind == "concept" and searched.fields is not None,
         )
@@ -175,6 +181,18 @@ class _Writer:
         return any(found.code == code for found in self._findings(note))
 
 
+def _is_titled_by_id(note: Entry) -> bool:
+    if note.kind != "task" or not any(map(str.isdigit, note.id)):
+        return False
+    return name_key(note.summary).replace(name_key(note.id), "").strip(":#[]`*") in ("", "task", "issue")
+
+
+def _lead(body: str) -> str:
+    prose = markdown.without_code(live(body))
+    first = markdown.labelled(prose).get("title") or markdown.first_paragraph(prose, least_words=2)
+    return shortened(plain(first.partition("\n")[0]), _LEAD_CHARACTERS)
+
+
 def _change(anchor: ShownAnchor) -> dict[str, Any]:
     lost = [line.before for line in anchor.lost]
     lines = [f"  {line}" for line in anchor.evidence if line not in lost]
@@ -184,7 +202,7 @@ def _change(anchor: ShownAnchor) -> dict[str, Any]:
         doubted=bool(anchor.reason),
         lines=lines,
         no_diff=anchor.no_diff,
-        now=anchor.moved_to and anchor_text(anchor.moved_to),
+        now=anchor.moved_to and _given(path=anchor.moved_to.path, symbol=anchor.moved_to.symbol),
         commits=list(map(_commit, anchor.commits[:_MAX_COMMITS])),
     )
 

@@ -1,8 +1,12 @@
 """What needs a person comes first, with its evidence or the reason that there is none."""
 
+import re
+
+import pytest
+
 from navkg import KnowledgeBase
 from navkg.view import attention
-from tests.view.pages import POOL, card, expect, expect_rows, shop
+from tests.view.pages import POOL, anchor, card, drawn, expect, expect_rows, shop
 
 
 def test_the_first_card_has_the_evidence_before_and_after_and_health_agrees(repo, open_view):
@@ -63,3 +67,44 @@ def test_past_the_limit_of_diffs_it_says_so(repo, open_view, monkeypatch):
     repo.run("capture", "--type", "fact", "A table", "--anchor", "data.bin")
     repo.write("data.bin", b"\0two")
     expect(open_view(repo.kb).locator(".attention")).to_contain_text("compares only the first")
+
+
+ACQUIRE = "def acquire(pool):\n    check(pool)\n    log(pool.name)\n    count(pool.size)\n    return wait(5)\n"
+
+
+@pytest.mark.parametrize("limit", [0, 50])
+@pytest.mark.parametrize("edit", [("wait(5)", "wait(30)"), ("pool.name", "pool.title")], ids=["doubted", "holds"])
+def test_code_that_changed_and_moved_says_where_it_is(repo, open_view, monkeypatch, edit, limit):
+    monkeypatch.setattr(attention, "_MAX_DIFFS", limit)
+    repo.write("pool.py", ACQUIRE)
+    repo.commit_all()
+    id = repo.json("capture", "--type", "fact", "It calls wait(5)", "--anchor", "pool.py::acquire")["id"]
+    repo.commit_all()
+    repo.git("mv", "pool.py", "db.py")
+    repo.write("db.py", ACQUIRE.replace(*edit))
+    repo.commit_all()
+    (checked,) = repo.json("verify")
+    assert (checked["freshness"], checked["anchors"][0]["moved_to"]["path"]) == ("changed", "db.py")
+    page = open_view(repo.kb, f"#/note/{id}")
+    expect(card(page, "Anchors")).to_contain_text("Now at db.py::acquire")
+    (code,) = (node for node in drawn(page) if node["label"] == "acquire")
+    page.mouse.move(code["x"], code["y"])
+    expect(page.locator(".canvas")).to_have_attribute("title", "db.py::acquire")
+    if checked.get("doubted"):
+        page.keyboard.press("o")
+        expect(page.locator(".attention")).to_contain_text("Now at db.py::acquire")
+
+
+@pytest.mark.parametrize("has_evidence", [False, True])
+def test_a_change_that_doubts_nothing_says_so_with_its_commits(repo, open_view, monkeypatch, has_evidence):
+    repo.write("pool.py", ACQUIRE)
+    pinned = anchor(repo, "pool.py::acquire").replace("}", ', evidence: ["return wait(5)"]}' if has_evidence else "}")
+    repo.memory("a", f"id: mem-a\nsummary: It calls wait(5)\n{pinned}")
+    repo.commit_all()
+    repo.write("pool.py", ACQUIRE.replace("pool.name", "pool.title"))
+    repo.commit_all("Log the title")
+    anchors = card(open_view(repo.kb, "#/note/mem-a"), "Anchors")
+    expect(anchors).to_contain_text(re.compile("code changed.*in no doubt.*Log the title", re.S))
+    monkeypatch.setattr(attention, "_MAX_DIFFS", 0)
+    anchors = card(open_view(repo.kb, "#/note/mem-a"), "Anchors")
+    expect(anchors).to_contain_text(re.compile("compares only the first.*in no doubt", re.S))

@@ -6,7 +6,7 @@ import pytest
 
 from navkg import KnowledgeBase
 from tests.support import Repo
-from tests.view.pages import anchor, card, expect, expect_rows, shop
+from tests.view.pages import anchor, card, drawn, expect, expect_rows, shop
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 
@@ -79,6 +79,36 @@ def test_filters_narrow_count_and_survive_a_reload(repo, open_view):
     expect(page.locator("#query")).to_have_value("release")
     page.evaluate("location.hash = '#/search?type=task&state=changed'")
     expect(page.locator(".empty")).to_contain_text("No note passes")
+
+
+def test_a_search_starts_with_the_best_match_whatever_the_order_was(repo, open_view):
+    page, lit = open_view(shop(repo), "#/search"), ".switcher [aria-current]"
+    for order in ("Pressing", "Newest", "Confidence"):
+        for before in ("", "pool"):
+            page.fill("#query", before)
+            page.get_by_role("link", name=order).click()
+            expect(page.locator(lit)).to_have_text(order)
+            page.fill("#query", "size pool")
+            expect(page.locator(lit)).to_have_text("Best match")
+            expect(page.locator(".row .title").first).to_have_text("Size the pool")
+
+
+def test_a_task_that_has_only_its_id_for_a_title_gets_its_first_line(repo, open_view):
+    bodies = {
+        "GH-1": "# GH-1\n\n**Created:** 2026-01-01\n\n## Problem\n\n<!-- say what -->\nFix **login**.\nMore.",
+        "GH-2": "# Task: GH-2\n\n**Title**: Size the pool\n\nIt is too small.",
+        "GH-3": "```\nsome code here\n```\n\n- Drop [the cache](x.md)",
+        "GH-4": "# GH-4",
+        "GH-5": "# GH-5: Has a title\n\nAnd some prose.",
+    }
+    for id, body in bodies.items():
+        repo.write(f".agent/tasks/{id}.md", f"---\ntags: [db]\n---\n{body}\n")
+    titles = ["GH-1: Fix login.", "GH-2: Size the pool", "GH-3: Drop the cache", "GH-4", "Has a title"]
+    page = open_view(repo.kb, "#/graph/concept/db")
+    assert sorted(page.locator(".row .title").all_inner_texts()) == titles
+    assert {node["label"] for node in drawn(page)} == {"db", *titles}
+    page.evaluate("location.hash = '#/note/GH-1'")
+    expect(page.locator(".prose h2")).to_have_text(["Problem"])
 
 
 def test_the_keyboard_alone_reaches_a_note_and_its_graph(repo, open_view):

@@ -46,6 +46,15 @@ def test_the_concept_map_leads_to_a_concepts_notes(repo, open_view):
     assert labels(page) == {"testing", "The pool times out", "Size the pool"}
 
 
+@pytest.mark.parametrize("address", ["#/graph", "#/"])
+def test_a_concepts_name_opens_it(repo, open_view, address):
+    page = open_view(shop(repo), address)
+    page.locator(".canvas").scroll_into_view_if_needed()
+    (node,) = (node for node in drawn(page) if node["label"] == "testing")
+    page.mouse.click(node["x"], page.locator(".canvas").bounding_box()["y"] + node["bottom"] - 10)
+    expect(page).to_have_title(re.compile("^Around testing"))
+
+
 @pytest.mark.parametrize("width", [360, 800, 1360])
 def test_a_dense_project_is_no_hairball(repo, open_view, width):
     page = open_view(crowded(repo), "#/graph", viewport={"width": width, "height": 860})

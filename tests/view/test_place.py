@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.view.pages import click_node, crowded, drawn, expect
+from tests.view.pages import click_node, crowded, drawn, expect, expect_rows
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
@@ -104,3 +104,71 @@ def test_the_wheel_scrolls_over_a_graph_and_zooms_with_ctrl(repo, open_view):
     page.mouse.wheel(0, 200)
     until(page, lambda: scrolled(page) > 100)
     assert drawn(page)[0]["font"] == size
+
+
+@pytest.mark.parametrize("options", [{}, PHONE], ids=["desk", "phone"])
+def test_back_from_a_search_returns_to_where_it_began(repo, open_view, options):
+    repo.memory("long", "id: mem-long\nsummary: Long", "Line.\n\n" * 200)
+    page = open_view(crowded(repo), **options)
+
+    def click_the_box():
+        box = page.locator("#query").bounding_box()
+        page.mouse.click(box["x"] + 60, box["y"] + 10)
+
+    for address, part, count in (("#/note/mem-long", ".note", 1), ("#/search", ".results .row", 80)):
+        page.evaluate("(to) => { location.hash = to }", address)
+        page.wait_for_selector(part)
+        if count > 1:
+            page.locator(".results .card > button.more").click()
+        for start in (lambda: page.keyboard.press("/"), click_the_box):
+            page.evaluate("scrollTo(0, 3000)")
+            start()
+            page.keyboard.type("line")
+            expect_rows(page, ["Long"])
+            page.go_back()
+            expect(page.locator(part)).to_have_count(count)
+            assert scrolled(page) == 3000
+            page.keyboard.press("Escape")
+    for typed in ("line", ""):  # two steps with one address
+        page.fill("#query", typed)
+    expect(page.locator(".results .row")).to_have_count(40)
+    page.go_back()
+    expect(page.locator(".results .row")).to_have_count(80)
+
+
+def test_going_to_the_current_address_loses_nothing(repo, open_view):
+    page = open_view(crowded(repo), "#/search")
+    page.goto(page.url)
+    page.locator(".results .card > button.more").click()
+    row = page.locator(".results .row").nth(65)
+    row.scroll_into_view_if_needed()
+    before = scrolled(page)
+    row.click()
+    page.wait_for_selector(".note")
+    page.go_back()
+    expect(page.locator(".results .row")).to_have_count(80)
+    assert scrolled(page) == before
+
+
+def test_a_link_to_a_heading_works_twice_and_clears_the_bar(repo, open_view):
+    repo.memory("a", "id: mem-a\nsummary: Long", "[Down](#end)\n\n" + "## End\n\n".join(["Line.\n\n" * 60] * 2))
+    page = open_view(repo.kb, "#/note/mem-a")
+    for _ in range(2):
+        page.get_by_role("link", name="Down").click()
+        until(page, lambda: 56 < page.get_by_role("heading", name="End").bounding_box()["y"] < 100)
+
+
+@pytest.mark.parametrize(
+    ("address", "scroller"), [("#/search", "html"), ("#/graph", ".explorer aside .card")], ids=["page", "card"]
+)
+def test_j_and_k_go_on_from_what_is_in_view(repo, open_view, address, scroller):
+    page = open_view(crowded(repo), address, viewport={"width": 1360, "height": 600})
+    box, focused = page.locator(scroller), page.locator(":focus")
+    for key, offset in (("j", 600), ("k", 0), ("j", 600)):  # first with no row focused, then with one out of view
+        box.evaluate("(box, to) => box.scrollTo(0, to)", offset)
+        page.keyboard.press(key)
+        assert abs(box.evaluate("(box) => box.scrollTop") - offset) < 90
+        assert 56 <= focused.bounding_box()["y"] < 200 if key == "j" else 450 < focused.bounding_box()["y"] < 600
+    for _ in range(4):
+        page.keyboard.press("k")
+        assert 56 <= focused.bounding_box()["y"] < 200

@@ -89,13 +89,13 @@ def first_line(prose: str) -> str | None:
     return match[1].strip()[:200] if match else None
 
 
-def first_paragraph(body: str) -> str:
+def first_paragraph(body: str, least_words: int = 4) -> str:
     """The first few words or more that are not a heading, a table or a labelled line."""
     paragraphs = (
         re.sub(r"(?m)^ {0,3}(?:#|\||[>* -]{0,4}\*\*[\w ]{1,30}(?:\*\*:|:\*\*)).*", "", part)
         for part in body.split("\n\n", 12)[:12]
     )
-    return next((part.strip() for part in paragraphs if len(part.split()) > 3), "")
+    return next((part.strip() for part in paragraphs if len(part.split()) >= least_words), "")
 
 
 def line_heading(line: str, below: str) -> str:

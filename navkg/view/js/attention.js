@@ -81,18 +81,19 @@ function doubtRemedy(note) {
 }
 
 /** The lines that an anchor rests on, as they were and as they are; or why they can't be compared. */
-function evidence({ lines, no_diff: cause, doubted, freshness }) {
+function evidence({ now, lines, no_diff: cause, doubted, freshness }) {
   const sides = { "-": ["span.removed", "before"], "+": ["span.added", "now"] };
   const isRemoval = showsChange(lines) && !lines.some((line) => /^[+…]/.test(line));
   const shown = (line) => {
     const [selector, side] = sides[line[0]] ?? ["span", showsChange(lines) && " "];
     return el(selector, { "data-side": side }, line.replace(/^[-+ ] /, ""), "\n");
   };
-  const isUnharmed = lines && !doubted && freshness === "changed";
+  const isUnharmed = !doubted && ["changed", "gone"].includes(freshness);
   const gone = isRemoval && el("span.muted", { "data-side": "now" }, "gone");
   return [
+    now && el("p.muted", "Now at ", el("span.path", anchorName(now))),
     lines && el("pre.diff", el("code", lines.map(shown), gone)),
-    cause && el("p.muted", `No before and after: ${cause}.`),
-    isUnharmed && !cause && el("p.muted", "The code around it changed, which puts the note in no doubt."),
+    cause && el("p.muted", `No ${doubted ? "before and after" : "commits are listed"}: ${cause}.`),
+    isUnharmed && el("p.muted", "This change puts the note in no doubt."),
   ];
 }

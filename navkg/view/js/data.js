@@ -8,7 +8,7 @@ for (const [position, node] of nodes.entries()) {
   const isMemory = node.kind === "memory";
   node.position = position;
   node.family = isMemory ? node.type : node.kind;
-  node.title = node.kind === "concept" ? (node.entity_label ?? node.id) : withoutOwnId(node);
+  node.title = node.kind === "concept" ? (node.entity_label ?? node.id) : node.lead ? `${node.id}: ${node.lead}` : withoutOwnId(node);
   node.concepts = (node.concepts ?? []).map((concept) => nodes[concept]);
   node.anchors ??= [];
   node.links = [];

@@ -136,7 +136,7 @@ function baseStyle(colour) {
   return [
     { selector: "core", style: { "active-bg-opacity": 0 } },
     { selector: "node, edge", style: { "font-family": graphFont(), "overlay-opacity": 0 } },
-    { selector: "node", style: { label: "data(label)", color: colour("text"), "font-size": 12.5 } },
+    { selector: "node", style: { label: "data(label)", color: colour("text"), "font-size": 12.5, "text-events": "yes" } },
     {
       selector: "edge",
       style: { width: 1.25, "line-color": colour("edge"), color: colour("muted"), "font-size": 11, ...plate },

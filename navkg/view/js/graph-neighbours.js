@@ -78,8 +78,9 @@ function cardData({ node, anchor, more }) {
   if (more) return { label: `${number(more)} more`, shape: "more", colour: "muted", more };
   if (anchor) {
     const colour = anchor.doubted ? doubtTone(anchor) : "muted";
-    const label = anchor.symbol ?? (anchor.path.length > 28 ? `…${anchor.path.slice(-27)}` : anchor.path);
-    return { label: revealed(shortened(label, 28)), hint: anchorName(anchor), shape: "code", colour, anchor };
+    const now = anchor.now ?? anchor;
+    const label = now.symbol ?? (now.path.length > 28 ? `…${now.path.slice(-27)}` : now.path);
+    return { label: revealed(shortened(label, 28)), hint: anchorName(now), shape: "code", colour, anchor };
   }
   const isConcept = node.kind === "concept";
   return {

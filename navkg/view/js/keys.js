@@ -22,11 +22,22 @@ function toggleTheme() {
   setTheme(rememberedTheme(current === "dark" ? "light" : "dark"));
 }
 
+/** The share of a row's height that is below the bar and inside both the window and its card, which may scroll. */
+function shareInView(row) {
+  const [own, box, bar] = [row, row.closest(".card"), document.querySelector(".top")].map((one) => one.getBoundingClientRect());
+  return (Math.min(own.bottom, box.bottom, innerHeight) - Math.max(own.top, box.top, bar.bottom)) / own.height;
+}
+
+/** From the focused row, unless the reader has scrolled away from it. */
 function moveFocus(step) {
   const rows = [...document.querySelectorAll("main .row, .explorer .choice, .finding a")];
-  const at = rows.indexOf(document.activeElement) + step;
-  if (at === -1 && currentRoute().section === "search") searchBox.focus();
-  else rows[Math.max(0, at)]?.focus();
+  const at = rows.indexOf(document.activeElement);
+  if (at === -1 || shareInView(rows[at]) <= 0) {
+    if (step < 0) rows.reverse();
+    const isAhead = (row) => step * (row.getBoundingClientRect().top - innerHeight / 2) > 0;
+    (rows.find((row) => shareInView(row) > 0.9) ?? rows.find(isAhead))?.focus();
+  } else if (at + step === -1 && currentRoute().section === "search") searchBox.focus();
+  else rows[at + step]?.focus();
 }
 
 const SHORTCUTS = {

@@ -2,6 +2,7 @@
 
 const PAGES = { overview: overviewPage, search: resultsPage, note: notePage, graph: graphPage, health: healthPage };
 let latestShowing = 0;
+let shown;
 
 async function show() {
   const showing = ++latestShowing;
@@ -12,6 +13,7 @@ async function show() {
   notePlace();
   enterPlace();
   const { title, page, heading } = Object.hasOwn(PAGES, route.section) ? PAGES[route.section](route) : notFound();
+  shown = { hash: location.hash, state: history.state, heading };
   const main = byId("main");
   main.replaceChildren();
   fill(main, page);
@@ -29,19 +31,25 @@ async function show() {
 
 function onTyping() {
   const { section, options } = currentRoute();
-  const isSearching = section === "search";
-  if (isSearching) places.delete(history.state?.key);
   // One search is one step back, however many letters it took.
-  history[isSearching ? "replaceState" : "pushState"](
-    newStep(),
-    "",
-    searchAddress({ ...(isSearching && options), q: searchBox.value }),
-  );
+  const isSameSearch = history.state?.typed;
+  if (isSameSearch) places.delete(history.state.key);
+  const to = searchAddress({ ...(section === "search" && options), q: searchBox.value, sort: "" });
+  history[isSameSearch ? "replaceState" : "pushState"]({ ...newStep(), typed: true }, "", to);
   show();
+}
+
+/** No `hashchange` comes for another step with this address, nor for entering it again, which wipes the step's state. */
+function onSameAddress() {
+  if (location.hash !== shown?.hash) return;
+  if (history.state && history.state.key !== shown.state.key) return show();
+  history.replaceState(shown.state, "");
+  shown.heading?.scrollIntoView();
 }
 
 keepPlaces();
 addEventListener("hashchange", show);
+addEventListener("popstate", onSameAddress);
 addEventListener("keydown", onKey);
 searchBox.addEventListener("input", onTyping);
 prefersDark.addEventListener("change", recolourCanvases);

@@ -77,7 +77,7 @@ function renderedMarkdown(note, body, mentions = {}) {
 
   const tokens = tokensOf(body);
   const heading = tokens[0]?.tag === "h1" && withoutOwnId({ id: note.id, summary: tokens[1].content });
-  const repeatsTitle = heading && heading.toLowerCase() === note.title.toLowerCase();
+  const repeatsTitle = heading && heading.toLowerCase() === withoutOwnId(note).toLowerCase();
   for (const token of tokens
     .slice(repeatsTitle ? 3 : 0)
     .flatMap((token) => (token.type === "inline" ? token.children : token))) {

@@ -108,13 +108,12 @@ function factsCard(node, { fields = [] }) {
 }
 
 function anchorEntry(anchor) {
-  const { now, commits = [] } = anchor;
+  const { commits = [] } = anchor;
   const [usual, label] = FRESHNESS[anchor.freshness] ?? [];
   const outdated = anchor.doubted || ["changed", "gone"].includes(anchor.freshness);
   return el(
     ".anchor",
     el(".details", el("span.path", anchorScope(anchor)), label && flag(outdated ? doubtTone(anchor) : usual, label)),
-    now && el("p.muted", "Now at ", el("span.path", now)),
     evidence(anchor),
     el(
       "div",

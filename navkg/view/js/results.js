@@ -45,7 +45,8 @@ function resultsPage({ options }) {
   const found = order ? passing().sort(ORDERS[order]) : passing();
   const sorted = (value, text) => [value, text, searchAddress({ ...options, sort: value })];
   const orders = [
-    query ? sorted("", "Best match") : sorted("pressing", "Pressing"),
+    ...(query ? [sorted("", "Best match")] : []),
+    sorted("pressing", "Pressing"),
     sorted("newest", "Newest"),
     sorted("confidence", "Confidence"),
   ];
