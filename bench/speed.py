@@ -23,6 +23,7 @@ from functools import partial
 from pathlib import Path
 
 from projects import busy_project, generated_project, long_notes_project, sentences, table, tasks_project
+from replay import replay
 from timing import Case, interleave
 
 import navkg
@@ -301,6 +302,9 @@ def main() -> None:
     parser.add_argument("--fresh", action="store_true", help="time only the first call in a new worktree or clone")
     parser.add_argument("--conversations", type=int, metavar="N", help="with so many conversations stored")
     parser.add_argument("--rounds", type=int, default=15, help="runs of each quick command")
+    parser.add_argument(
+        "--replay", type=Path, nargs="+", metavar="FILE", help="then all hooks of these Claude Code transcripts"
+    )
     options = parser.parse_args()
     usual = "2000,10000" if options.fresh else f"1000,10000,{TASKS}" if options.data else "1000,10000"
     names = (options.projects or usual).split(",")
@@ -323,6 +327,9 @@ def main() -> None:
             parser.error("no row has that in its name")
         interleave([case for cases in projects.values() for case in cases.values()])
         report(projects)
+        for name in filter(str.isdecimal, names) if options.replay else ():
+            rows = replay(Path(folder, name).resolve(), options.replay)
+            print(f"\n{table((f'Replayed at {int(name):,} memories', 'Mean'), rows)}")
 
 
 if __name__ == "__main__":

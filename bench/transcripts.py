@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 BRANCH = "entire/checkpoints/v1"
-_NOT_TYPED = ("<command-", "[Request interrupted", "This session is being continued", "<bash-", "<teammate-")
+NOT_TYPED = ("<command-", "[Request interrupted", "This session is being continued", "<bash-", "<teammate-")
 _EDITS = ("Edit", "MultiEdit", "Write")
 
 Event = tuple[str, dict[str, Any]]  # a hook's name and its payload
@@ -71,7 +71,7 @@ def _events(session: str, records: Iterator[dict[str, Any]]) -> Iterator[Event]:
                 calls[part["id"]] = part
             elif part["type"] == "tool_result" and (call := calls.get(part.get("tool_use_id"))):
                 yield from _tool_events(session, record.get("cwd", ""), call, part)
-            elif part["type"] == "text" and record["type"] == "user" and not part["text"].startswith(_NOT_TYPED):
+            elif part["type"] == "text" and record["type"] == "user" and not part["text"].startswith(NOT_TYPED):
                 yield "prompt", {"session_id": session, "prompt": part["text"]}
 
 

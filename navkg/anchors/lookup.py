@@ -1,6 +1,6 @@
 """What is anchored to some paths. Hooks ask this, so while nothing changes it runs no parser and no git."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from navkg.anchors.following.whereabouts import Moves, known_moves, placed
 from navkg.base import globs
@@ -69,18 +69,21 @@ def stored_targets(project: Project, typed: Iterable[str]) -> list[str]:
     return [project.relative(path) + colons + symbol.replace("::", ".") for path, colons, symbol in parts]
 
 
-def branch_files(project: Project) -> list[str]:
-    """The files changed on this branch, committed or not. Empty where git can't say."""
+def branch_files(project: Project) -> Callable[[], list[str]]:
+    """Gives the files changed on this branch, committed or not; none where git can't say. Git starts on it now."""
     if type(project) is not Project:
-        return []
-    from navkg.git import commits
+        return list
+    from navkg.git import commits, run
 
-    try:
-        changed = commits.changed_files(project.root, timeout=project.budget.code.timeout(_GIT_SECONDS))
-    except GitError:
-        return []
-    # An import leaves thousands of new memories, which are no code that anyone works on.
-    return [path for path in changed if not path.startswith(layout.KNOWLEDGE_FOLDERS)]
+    def ask() -> list[str]:
+        try:
+            changed = commits.changed_files(project.root, timeout=project.budget.code.timeout(_GIT_SECONDS))
+        except GitError:
+            return []
+        # An import leaves thousands of new memories, which are no code that anyone works on.
+        return [path for path in changed if not path.startswith(layout.KNOWLEDGE_FOLDERS)]
+
+    return run.meanwhile(ask)
 
 
 def _in_any_form(paths: Iterable[str]) -> list[str]:

@@ -29,7 +29,11 @@ class Record:
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
-        return type(self)(**self.__dict__ | changes)
+        if not changes.keys() <= self._fields.keys():
+            return type(self)(**changes)  # which names the unknown one
+        copy = object.__new__(type(self))
+        copy.__dict__ = self.__dict__ | changes
+        return copy
 
     def _values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._fields}

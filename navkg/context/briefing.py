@@ -43,15 +43,20 @@ class Briefing(Record):
 
 
 def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
-    from navkg.recall.select import RecallRequest, select
+    from navkg.recall.select import RecallRequest, on_this_branch, select
 
+    changed = on_this_branch(cache)  # git works while all that doesn't need it is read
     config, instructions = cache.project.config, HostInstructions(cache.project, host)
     limit = config.max_session_memories if config.auto_surface_relevant else 0
     work = subjects.at_hand(cache, scope)
     tasks = _really_open(cache, scope, [note for note in work if note.kind != "marker"])
     # A long backlog says nothing of today's work.
     under_way = [note for note in work if note.status != "open" or (len(tasks) <= _MAX_TASKS and note in tasks)]
-    bearing = instructions.unknown(select(cache, RecallRequest(scope=scope, limit=limit, auto=True), under_way))
+    count = sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope)))
+    is_on = config.auto_surface_relevant
+    repeated, topics = (_repeated(cache, scope, instructions), _map(cache, scope)) if is_on else ([], [])
+    request = RecallRequest(scope=scope, limit=limit, auto=True, changed=changed)
+    bearing = instructions.unknown(select(cache, request, under_way))
     found: list[Note] = [
         *constraints.project_wide(cache, scope),
         *(note for note in bearing if note.type == "constraint"),
@@ -66,14 +71,8 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
         tasks=tasks,
         memories=memories,
         passages=passages(cache, [*binding, *memories], ""),
-        memory_count=sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope))),
-        map=[
-            *_repeated(cache, scope, instructions),
-            *_failing(cache, scope, [*binding, *memories]),
-            *_map(cache, scope),
-        ]
-        if config.auto_surface_relevant
-        else [],
+        memory_count=count,
+        map=[*repeated, *(_failing(cache, scope, [*binding, *memories]) if is_on else ()), *topics],
     )
 
 

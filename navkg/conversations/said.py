@@ -3,6 +3,7 @@
 Start-up asks this for every repeated rule, and nearly always the terms alone say no.
 """
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 
 from navkg.base.hints import NamedTuple
@@ -26,7 +27,7 @@ def memory_saying(cache: Cache, scope: Scope, rules: Sequence[Rule], at: float) 
     stated, shelf = {term for rule in rules for term in rule.subject}, text_index.MEMORY_SHELF
 
     def covering(one: Cache) -> list[Hit]:
-        nearest = text_index.candidates(one.db, shelf, stated, (), scope, _NEAREST)
+        nearest = text_index.candidates(one.db, shelf, stated, (), scope, _NEAREST, _least(stated))
         fields = {rowid: text_index.stored_fields(one.db, rowid, "memory") for rowid in nearest}
         has = {rowid: set(f"{each.summary} {each.body}".split()) for rowid, each in fields.items()}
         return [hit(one.by_rowid(rowid), 1.0) for rowid in nearest if _has_most(has[rowid], stated)]
@@ -54,7 +55,11 @@ def _is_in_line(rule: Rule, line: str) -> bool:
 
 
 def _has_most(terms: set[str], wanted: Collection[str]) -> bool:
-    return len(terms.intersection(wanted)) >= max(2, _MOSTLY * len(wanted))
+    return len(terms.intersection(wanted)) >= _least(wanted)
+
+
+def _least(wanted: Collection[str]) -> int:
+    return max(2, math.ceil(_MOSTLY * len(wanted)))
 
 
 def _seconds(created: str | None) -> float:

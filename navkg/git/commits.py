@@ -11,7 +11,7 @@ from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.hints import Any, NamedTuple
 from navkg.base.record import Record
 from navkg.git.partial import git_fetching, is_partial
-from navkg.git.run import fields, git, line, locate
+from navkg.git.run import fields, git, line, locate, meanwhile
 from navkg.git.staged import REGULAR_FILE
 from navkg.git.worktree import status
 
@@ -293,8 +293,10 @@ def fork_point(root: str, others: list[str], timeout: float | None = None) -> st
 
 def changed_files(root: str, timeout: float | None = None) -> list[str]:
     """Since the branch left the main line or, where that isn't known, since the last commit."""
-    start = fork_point(root, main_line(root, timeout) or ["HEAD"], timeout)
-    return changed_since(root, start or head(root), timeout)
+    uncommitted = meanwhile(lambda: changed_since(root, "HEAD", timeout))
+    others = [ref for ref in main_line(root, timeout) if ref != "HEAD"]
+    start = fork_point(root, others, timeout) if others else None
+    return sorted({*(differing(root, start, "HEAD", timeout) if start else ()), *uncommitted()})
 
 
 def changed_since(root: str, commit: str | None, timeout: float | None = None) -> list[str]:

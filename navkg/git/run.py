@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 
 from navkg.base.errors import GitError
 from navkg.project import find_git_folder
@@ -59,13 +60,33 @@ def git(
     return done.stdout
 
 
+def meanwhile(ask: Callable[[], list[str]]) -> Callable[[], list[str]]:
+    """Lets the caller go on while git works. What it returns waits for the answer, or raises what `ask` did."""
+    answers: list[list[str] | Exception] = []
+
+    def run() -> None:
+        try:
+            answers.append(ask())
+        except Exception as error:  # noqa: BLE001 - raised again in the caller's thread
+            answers.append(error)
+
+    def wait() -> list[str]:
+        thread.join()
+        if isinstance(answers[0], Exception):
+            raise answers[0]
+        return answers[0]
+
+    (thread := threading.Thread(target=run)).start()
+    return wait
+
+
 def line(folder: str, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:
     return os.fsdecode(git(folder, *arguments, ok=ok)).rstrip("\r\n")
 
 
 def fields(output: bytes) -> list[str]:
     """A `-z` listing. Without -z, git quotes names such as café.md."""
-    return [os.fsdecode(field) for field in output.split(b"\0")[:-1]]
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def find_program(name: str, *first: str) -> str | None:

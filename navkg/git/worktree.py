@@ -74,7 +74,7 @@ def _listing(root: str, *arguments: str) -> list[str]:
 
 def prefix(root: str) -> str:
     """The project's path in its repository: empty, or ending in a slash."""
-    return line(root, "rev-parse", "--show-prefix")
+    return "" if locate(root)[0] == root else line(root, "rev-parse", "--show-prefix")
 
 
 def status(root: str, folder: str, timeout: float | None = None) -> list[tuple[str, str]]:

@@ -20,10 +20,17 @@ def candidates(project: Project, line: str) -> list[str] | None:
     unquoted = line.replace("\\\n", "").replace('"', "").replace("'", "")
     # A backslash or a backtick may be an escape within a word, or stand between two.
     letters = _spaced(f" {unquoted} {unquoted.translate(_ESCAPES)} ")
+    if (needles := stored(project)) is None:
+        return None
+    return [pattern for pattern, texts in needles.items() if all(text in letters for text in texts)]
+
+
+def stored(project: Project) -> dict[str, list[str]] | None:
+    """The texts that each pattern needs. None if the list is missing or out of date."""
     with suppress(OSError, ValueError, TypeError, AttributeError), open(_path(project), "rb") as file:
         stamps, needles = json.loads(file.read())
         if all(_stamp(path) == known for path, known in stamps.items()):
-            return [pattern for pattern, texts in needles.items() if all(text in letters for text in texts)]
+            return {pattern: [*map(str, texts)] for pattern, texts in needles.items()}
     return None
 
 

@@ -70,7 +70,10 @@ def _guards(project: Project) -> list[Guard]:
     started = time.time_ns()
     try:
         with open_cache(project, warn_of_graph=False, personal=True) as cache:
-            guards, watched = guards_in_force(cache), watched_paths(cache)
+            guards, listed = guards_in_force(cache), guard_list.stored(project)
+            if listed is not None and listed.keys() == {guard.pattern for guard in guards}:
+                return guards
+            watched = watched_paths(cache)
     except BusyError as error:
         from navkg.index.constraints_only import constraint_files, fill_with_constraints
 

@@ -212,7 +212,7 @@ class Cache:
         """The notes whose header has `key`, which is one of `rows.INDEXED_FIELDS`: with any text, or with `value`."""
         assert key in rows.INDEXED_FIELDS
         where = "rowid IN (SELECT note FROM refs WHERE key = ? AND value = coalesce(?, value))"
-        return self._select(scope, where, [key, value], _ORDERS["id"], limit)
+        return self._select(scope, where, [key, value], _ORDERS["id"], limit, "NOT INDEXED")
 
     def field_values(self, key: str) -> set[str]:
         """Every text that a header gives for `key`, which is one of `rows.INDEXED_FIELDS`."""
@@ -288,7 +288,8 @@ class Cache:
 
     def anchored_at(self, scope: Scope, paths: Iterable[str]) -> list[Entry]:
         """The notes with an anchor whose path is, to the letter, one of these."""
-        return self._select(scope, f"rowid IN (SELECT note FROM anchors WHERE path IN {_LISTED})", [_listed(paths)])
+        where = f"rowid IN (SELECT note FROM anchors WHERE path IN {_LISTED})"
+        return self._select(scope, where, [_listed(paths)], index="NOT INDEXED")
 
     def anchor_paths_near(self, asked: Sequence[str], above: Iterable[str]) -> list[str]:
         """The anchored paths that may bear on those `asked` about, which lie in the folders `above`."""

@@ -115,19 +115,31 @@ def known(db: sqlite3.Connection, shelf: str, terms: Collection[str]) -> list[st
 
 
 def candidates(
-    db: sqlite3.Connection, shelf: str, terms: Iterable[str], in_summary: Iterable[str], scope: Scope, limit: int
+    db: sqlite3.Connection,
+    shelf: str,
+    terms: Iterable[str],
+    in_summary: Iterable[str],
+    scope: Scope,
+    limit: int,
+    least: int = 1,
 ) -> list[int]:
-    """The rowids in scope that FTS5's own BM25 likes best, for any of `terms` anywhere or `in_summary` there."""
+    """The rowids in scope that FTS5's own BM25 likes best, for any of `terms` anywhere or `in_summary` there.
+
+    Most of those that have fewer than `least` of them are passed over.
+    """
     # A term has no quotes of its own.
     phrases = [*(f'"{term}"' for term in sorted(terms)), *(f'summary:"{term}"' for term in sorted(in_summary))]
-    if not phrases:
+    if len(phrases) < least:
         return []
+    # Of one group more than may be missing, one is whole. FTS5 then ranks a few notes, and not thousands.
+    count = len(phrases) - least + 1
+    groups = (f"({' AND '.join(phrases[start::count])})" for start in range(count))
     condition, parameters = scope.sql()
     found = db.execute(
         f"SELECT notes.rowid FROM {shelf} CROSS JOIN notes ON notes.rowid = {shelf}.rowid "
         f"WHERE {shelf} MATCH ? AND {condition} "
         f"ORDER BY bm25({shelf}, 6, 3, 1), notes.confidence DESC, notes.id LIMIT ?",
-        (" OR ".join(phrases), *parameters, limit),
+        (" OR ".join(groups), *parameters, limit),
     )
     return [rowid for (rowid,) in found]
 

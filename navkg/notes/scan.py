@@ -4,6 +4,7 @@ import os
 import stat
 from binascii import crc32
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from navkg.base import globs, limits
 from navkg.base.paths import TOOL_FOLDERS
@@ -25,6 +26,7 @@ _OWN_FOLDERS = frozenset({*layout.FOLDERS, layout.KNOWLEDGE})
 _LITTER = ("._", ".#", ".navkg-")
 # On Windows the ctime is when the file was made, except from `fstat` in some versions of Python.
 _HAS_CTIME = os.name != "nt"
+_stamped = attrgetter("st_mtime_ns", "st_ctime_ns" if _HAS_CTIME else "st_mtime_ns", "st_size")
 
 
 def changed_ns(info: os.stat_result) -> int:
@@ -33,7 +35,7 @@ def changed_ns(info: os.stat_result) -> int:
 
 def stamp(info: os.stat_result) -> int:
     """Changes whenever the file does: the ctime catches an edit whose size and mtime were put back."""
-    return hash((info.st_mtime_ns, info.st_ctime_ns if _HAS_CTIME else 0, info.st_size))
+    return hash(_stamped(info))
 
 
 def listing_digest(listing: dict[str, int]) -> str:
@@ -97,15 +99,14 @@ class _Listing:
             entries = list(os.scandir(place))
             handle = os.open(place, os.O_DIRECTORY) if len(entries) > _FEW_ENTRIES and _BY_DESCRIPTOR else None
             for entry in entries:
-                name = entry.name
-                path = prefix + name
-                if not path.isascii() and not self._is_utf8(path, entry):
+                path = prefix + (name := entry.name)
+                if not name.isascii() and not self._is_utf8(path, entry):
                     continue
                 if name[0] == "." and path != layout.MARKERS:
                     self._skip_hidden(name, path)
                 elif name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
                     try:
-                        found[path] = stamp(entry.stat() if handle is None else os.stat(name, dir_fd=handle))
+                        found[path] = hash(_stamped(entry.stat() if handle is None else os.stat(name, dir_fd=handle)))
                     except FileNotFoundError:  # removed since the listing
                         continue
                 elif entry.is_dir(follow_symlinks=False) and enter(path):

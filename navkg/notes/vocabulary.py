@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from navkg.base.text import canonical
@@ -52,6 +53,14 @@ class Vocabulary:
     def registered(self, term: str) -> str | None:
         """The concept that has `term` as its name or as an alias."""
         return self._registered.get(name_key(term))
+
+    def may_open_a_name(self, word: str) -> bool:
+        """False only if no concept's name or alias starts with it."""
+        return f"\n{name_key(word)}" in self._keys
+
+    @cached_property
+    def _keys(self) -> str:
+        return "\n".join(["", *self._registered])
 
     def resolve(self, term: str) -> str | None:
         """What `term` means here, if anything: a concept, a tag in use, or what it is short for."""

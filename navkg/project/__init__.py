@@ -131,7 +131,7 @@ class Project:
 
     def text(self, relative: str, limit: int = limits.NOTE_BYTES) -> str:
         """A project file's text, for reading only: "" if there is no such file."""
-        return decode(self.read(relative, limit) or b"").text
+        return decode(data).text if (data := self.read(relative, limit)) else ""
 
     def state_folders(self) -> Iterator[str]:
         """Private, writable folders for the cache and locks, best first. A clone never brings one along."""

@@ -67,7 +67,9 @@ def pointing_terms(question: WeighedQuestion, found: Scored) -> list[str]:
     asked = sum(word.weight for word in question.words if word.term in title - of_path and not word.everyday)
     typed = {word.typed for word in had}
     is_much = sum(word.weight for word in had if word.term in title) > _POINTING_SHARE * asked
-    is_much = is_much or len(typed) >= max(_POINTING_WORDS, _POINTING_SHARE * len(terms_of(found.note.summary)))
+    is_much = is_much or (
+        len(typed) >= _POINTING_WORDS and len(typed) >= _POINTING_SHARE * len(terms_of(found.note.summary))
+    )
     is_named = any(word.term in names and (word.parts or word.term in title) for word in had)
     return [word.term for word in had] if is_much or is_named else []
 

@@ -6,7 +6,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 from navkg.base.record import Record
 from navkg.index.text_index import Statistics
@@ -20,6 +20,7 @@ _WORDS_KEPT = 64
 _WORDS_KEPT_FOR_A_REMARK = 6
 _WORDS_WIDENED = 32  # a word's relatives and compounds cost more to look up than it does
 _EVERYDAY = frozenset(map(words.stem, EVERYDAY_WORDS))
+_GRAMMARS = [frozenset(listed.split()) for listed in GRAMMAR_WORDS]
 _EVERYDAY_SHARE = 0.7
 _JOINED_SHARE = 0.7
 _CHARACTER_PAIR_SHARE = 0.7
@@ -27,7 +28,7 @@ _ASIDE_SHARE = 0.6  # for a word that is in neither the title nor a remark
 _REPEATS_SATURATION = 1.2
 RELATIVE_STRENGTH = 0.6
 _SYNONYM_STRENGTH = 0.8
-_RELATIVES_KEPT = 3
+_RELATIVES_KEPT, _LEAST_FAMILY = 3, 4
 # Counts are blended with this many imagined notes, one of which has the word, so that five notes give usable weights.
 _PRIOR_NOTES = 100
 # A word that nearly every note has still says more than none.
@@ -104,12 +105,14 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
     counts = statistics.counts
     compounds = [(compound, pair) for compound, pair in _compounds(asked).items() if compound in counts]
     rarest = _rarity(0, statistics.notes)
+    by_start = {start: list(terms) for start, terms in groupby(sorted(counts), key=lambda term: term[:_LEAST_FAMILY])}
     weighed = []
     for place, word in enumerate(asked.words):
         forms = dict.fromkeys([word.term, *(compound for compound, pair in compounds if word.term in pair)], 1.0)
         for term in (synonyms or {}).get(word.term, ()):
             forms.setdefault(term, _SYNONYM_STRENGTH)
-        for term in _relatives(word, counts) if place < _WORDS_WIDENED else ():
+        near = by_start.get(word.term[:_LEAST_FAMILY]) if place < _WORDS_WIDENED else None
+        for term in _relatives(word, near, counts) if near else ():
             forms.setdefault(term, RELATIVE_STRENGTH)
         count = counts.get(word.term) or max(counts.get(term, 0) for term in forms)
         # A time, a line number or a hash that no note has says nothing of the subject.
@@ -162,7 +165,7 @@ def _other_grammar(typed: Collection[str]) -> set[str]:
     """The grammar words of the query's language, if it is not English: `die` and `pod` are words of their own there."""
     distinct = {word.lower() for word in typed}
     english = len(distinct & STOP_WORDS)
-    best = max((distinct.intersection(listed.split()) for listed in GRAMMAR_WORDS), key=len)
+    best = max((distinct & listed for listed in _GRAMMARS), key=len)
     shown = len(best) >= max(2, english) or (len(best) > english and not "".join(typed).isascii())
     return best if shown else set()
 
@@ -204,10 +207,10 @@ def _compounds(asked: Asked) -> dict[str, tuple[str, str]]:
 
 def _family(word: Word) -> str:
     """The start that a word shares with its relatives (`config`, `configuration`), or nothing if it is too short."""
-    return word.term[:6] if len(word.term) >= 4 and word.term.isalpha() and not word.everyday else ""
+    return word.term[:6] if len(word.term) >= _LEAST_FAMILY and word.term.isalpha() and not word.everyday else ""
 
 
-def _relatives(word: Word, counts: Mapping[str, int]) -> list[str]:
+def _relatives(word: Word, near: Sequence[str], counts: Mapping[str, int]) -> list[str]:
     prefix = _family(word)
-    related = [term for term in counts if term.startswith(prefix) and term != word.term] if prefix else []
+    related = [term for term in near if term.startswith(prefix) and term != word.term] if prefix else []
     return sorted(related, key=lambda term: (-counts[term], term))[:_RELATIVES_KEPT]

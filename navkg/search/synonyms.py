@@ -22,7 +22,8 @@ def aliases(vocabulary: Vocabulary, text: str) -> dict[str, list[str]]:
     """For each term of a concept's name in `text`, that concept's names as phrases of terms."""
     found: dict[str, list[str]] = {}
     typed = words.split(text) if vocabulary.concepts else []
-    for start in range(len(typed)):
+    openers = set(filter(vocabulary.may_open_a_name, set(typed)))
+    for start in (at for at, word in enumerate(typed) if word in openers):
         for end in range(start + 1, min(start + _MAX_NAME_IN_WORDS_LENGTH, len(typed)) + 1):
             if concept := vocabulary.registered(name := " ".join(typed[start:end])):
                 names = [_phrase(other) for other in (concept, *vocabulary.concepts[concept].aliases)]
