@@ -111,6 +111,16 @@ def test_a_task_that_has_only_its_id_for_a_title_gets_its_first_line(repo, open_
     expect(page.locator(".prose h2")).to_have_text(["Problem"])
 
 
+def test_tasks_read_without_a_repeated_id_a_broken_word_or_an_idle_order(repo, open_view):
+    titles = {"a": "Add tests and documentation for seeding", "b": "Create fastmcp-testing-specialist agent"}
+    for folder, title in titles.items():
+        repo.write(f".agent/tasks/{folder}/TASK-1.md", f"---\ntags: [db]\n---\n# TASK-1: {title}\n")
+    page = open_view(repo.kb, "#/graph/concept/db")
+    assert {node["label"].replace("- ", "-") for node in drawn(page)} == {"db", *titles.values()}
+    page.keyboard.press("n")
+    expect(page.locator(".results .switcher a")).to_have_text(["Pressing", "Newest"])
+
+
 def test_the_keyboard_alone_reaches_a_note_and_its_graph(repo, open_view):
     page = open_view(shop(repo))
     page.keyboard.type("/TASK-7")
@@ -146,7 +156,7 @@ def test_nothing_is_wider_than_a_phone(repo, open_view):
     repo.memory("wide", f"id: mem-{wide}\nsummary: {wide}\nconcepts: [{wide[:70]}]", f"{table}\n    {wide}\n\n{wide}")
     page = open_view(shop(repo), **PHONE)
     for address, part in {
-        "search": ".results",
+        "search?q=pool": ".results",
         f"note/mem-{wide}": ".note canvas",
         "health": ".finding",
         "graph/note/mem-pool?depth=2": ".explorer canvas",

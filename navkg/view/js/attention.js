@@ -94,6 +94,6 @@ function evidence({ now, lines, no_diff: cause, doubted, freshness }) {
     now && el("p.muted", "Now at ", el("span.path", anchorName(now))),
     lines && el("pre.diff", el("code", lines.map(shown), gone)),
     cause && el("p.muted", `No ${doubted ? "before and after" : "commits are listed"}: ${cause}.`),
-    isUnharmed && el("p.muted", "This change puts the note in no doubt."),
+    isUnharmed && el("p.muted", "The note is not doubted for this change."),
   ];
 }

@@ -8,7 +8,8 @@ for (const [position, node] of nodes.entries()) {
   const isMemory = node.kind === "memory";
   node.position = position;
   node.family = isMemory ? node.type : node.kind;
-  node.title = node.kind === "concept" ? (node.entity_label ?? node.id) : node.lead ? `${node.id}: ${node.lead}` : withoutOwnId(node);
+  node.title = node.kind === "concept" ? (node.entity_label ?? node.id) : withoutOwnId(node);
+  if (node.lead) node.title = `${node.id}: ${node.lead}`;
   node.concepts = (node.concepts ?? []).map((concept) => nodes[concept]);
   node.anchors ??= [];
   node.links = [];
@@ -50,7 +51,8 @@ const pressingFirst = (a, b) =>
   newestFirst(a, b);
 
 function withoutOwnId({ id, summary = "" }) {
-  return (summary.startsWith(`${id}:`) && summary.slice(id.length + 1).trim()) || summary || id;
+  const own = id.replace(/^.*\/|~\w+$/g, ""); // without what tells it from another note with that id
+  return (summary.startsWith(`${own}:`) && summary.slice(own.length + 1).trim()) || summary || id;
 }
 
 const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));

@@ -105,8 +105,8 @@ function inTwoLines(text) {
   const letters = [...text];
   const room = fitting(letters);
   if (room === letters.length) return text;
-  const space = letters.lastIndexOf(" ", room);
-  const end = space > room / 2 ? space + 1 : room;
+  const gap = letters.findLastIndex((letter, at) => at < room + (letter === " ") && " -_/".includes(letter));
+  const end = gap > room / 4 ? gap + 1 : room;
   const rest = letters.slice(end);
   const second = rest.slice(0, fitting(rest));
   return `${letters.slice(0, end).join("").trimEnd()}\n${second.join("").trimEnd()}${second.length < rest.length ? "…" : ""}`;

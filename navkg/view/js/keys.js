@@ -24,7 +24,8 @@ function toggleTheme() {
 
 /** The share of a row's height that is below the bar and inside both the window and its card, which may scroll. */
 function shareInView(row) {
-  const [own, box, bar] = [row, row.closest(".card"), document.querySelector(".top")].map((one) => one.getBoundingClientRect());
+  const parts = [row, row.closest(".card"), document.querySelector(".top")];
+  const [own, box, bar] = parts.map((part) => part.getBoundingClientRect());
   return (Math.min(own.bottom, box.bottom, innerHeight) - Math.max(own.top, box.top, bar.bottom)) / own.height;
 }
 

@@ -39,7 +39,7 @@ function onTyping() {
   show();
 }
 
-/** No `hashchange` comes for another step with this address, nor for entering it again, which wipes the step's state. */
+/** No `hashchange` comes for another step with this address, nor for entering it again, which wipes its state. */
 function onSameAddress() {
   if (location.hash !== shown?.hash) return;
   if (history.state && history.state.key !== shown.state.key) return show();

@@ -44,11 +44,12 @@ function resultsPage({ options }) {
   const order = Object.hasOwn(ORDERS, options.sort) ? options.sort : query ? "" : "pressing";
   const found = order ? passing().sort(ORDERS[order]) : passing();
   const sorted = (value, text) => [value, text, searchAddress({ ...options, sort: value })];
+  const hasConfidence = order === "confidence" || hits.some((note) => note.kind === "memory");
   const orders = [
     ...(query ? [sorted("", "Best match")] : []),
     sorted("pressing", "Pressing"),
     sorted("newest", "Newest"),
-    sorted("confidence", "Confidence"),
+    ...(hasConfidence ? [sorted("confidence", "Confidence")] : []),
   ];
   const remark = isUnfinished && found.length > 0 && "with a word that starts so";
   const clear = (key) =>
