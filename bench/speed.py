@@ -95,6 +95,15 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
 
     few, hook, shell = max(3, rounds // 3), (NAVKG, "hook", "prompt"), (NAVKG, "hook", "shell")
 
+    def recovered() -> str:
+        session = uuid.uuid4().hex
+        broken = {
+            "tool_input": {"command": "make docs"},
+            "error": f"Exit code 1\nOSError: no inkwell called {''.join(filter(str.isalpha, session))}",
+        }
+        Case(shell, root, 1, stdin=partial(failed, session_id=session, **broken)).run()
+        return ran("make docs", "Built")(session_id=session)
+
     def before(command: str, expect: str | None) -> Case:
         """The other rows change the notes, so the list of guards is brought up to date first."""
         case = Case((NAVKG, "hook", "command"), root, rounds, expect, stdin=ran(command, ""))
@@ -125,6 +134,7 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         "`hook shell`, a read": Case(shell, root, rounds, "never retries", stdin=ran("sed -n 1,9p pool.py", "def")),
         "`hook shell`, a hidden failure": Case(shell, root, rounds, "Drain the", stdin=ran("make | tail", SYMPTOM)),
         "`hook shell`, a failure": Case((NAVKG, "hook", "shell"), root, rounds, "Drain the holt", stdin=failed),
+        "`hook shell`, a success after a failure": Case(shell, root, rounds, None, stdin=recovered),
         "`recall TEXT`": Case((NAVKG, "recall", text), root, rounds, summary),
         "`recall TEXT` after an edit": Case(
             (NAVKG, "recall", text), root, rounds, summary, before=partial(append_line, edited), after=settle

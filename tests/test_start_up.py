@@ -8,6 +8,11 @@ import time
 
 import pytest
 
+from navkg.git import run as git
+from navkg.hook import guard_list
+from navkg.index import exchanges
+from tests.conversations.talk import ASKED, Talk, rounding
+
 # Beyond these and what they import, a warm read may load only navkg's own modules.
 ALLOWED = "atexit, binascii, contextlib, gc, json, math, re, sqlite3, Stemmer"
 ALLOWED_WITH_CLICK = f"{ALLOWED}, click, locale"
@@ -16,11 +21,13 @@ NEVER = tuple(
     for name in "index.refresh symbols codegraph write upkeep git graph hub importers notes.parse specs view".split()  # noqa: SIM905
 )
 REPORT = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); "
+RULE = "Never use npm in this repository, always install packages with pnpm"
+FLOODED = "OtterError: the holt is flooded above the second chamber"
 PROMPT = "Why does refreshing a token drop the cookie?"
 
 
-def modules(repo, code, *arguments, session=""):
-    payload = json.dumps({"prompt": PROMPT, "session_id": session})
+def modules(repo, code, *arguments, session="", **fields):
+    payload = json.dumps({"prompt": PROMPT, "session_id": session, **fields})
     command = [sys.executable, "-c", REPORT + code, *arguments]
     done = subprocess.run(command, cwd=repo.root, input=payload, capture_output=True, text=True, check=True)
     return done.stdout, set(done.stderr.split())
@@ -47,6 +54,83 @@ def test_a_warm_read_imports_only_what_it_needs(repo, arguments, allowed):
     assert loaded - own - modules(repo, f"import {allowed}")[1] == set()
     assert "navkg.sources.entries" not in own
     assert [name for name in own if f"{name}.".startswith(tuple(f"{never}." for never in NEVER))] == []
+
+
+def bash(command, **result):
+    return {"tool_name": "Bash", "tool_input": {"command": command}, **result}
+
+
+@pytest.fixture
+def busy(repo):
+    """With something for each hook to say, and a repeated rule that a memory has."""
+    repo.write("pool.py", "def connect():\n    return 1\n")
+    repo.kb.capture("connect never retries", type="pitfall", anchors=["pool.py"], symptoms=[FLOODED])
+    repo.memory("push", "summary: Others build on it\nforbid_command: git push --force", folder="constraints")
+    repo.memory("pnpm", f"summary: {RULE}\ncreated: 2020-01-01", folder="patterns")
+    rounding(repo).learned()
+    for _ in range(2):
+        Talk(repo).user("Add the parser").agent("I ran npm install.").user(RULE).agent("Understood.").learned()
+    time.sleep(0.1)
+    repo.kb.recall("warm")
+    return repo
+
+
+def test_each_hook_imports_only_what_its_moment_needs(busy):
+    ranking, files, git = "search.rank prose.words", "recall.files anchors.lookup", "git"
+    read, failure = {"tool_input": {"file_path": "pool.py"}}, bash("make", error=f"Exit code 1\n{FLOODED}")
+    hooks = (  # with what it must say, what more it may import, and what of navkg's it must not
+        ("session-start", {}, "as the team has it", "subprocess, contextvars, webencodings", ranking),
+        ("prompt", {"prompt": ASKED}, "earlier conversation", "", f"{files} {git} conversations.transcripts"),
+        ("file", read, "never retries", "webencodings", f"search.rank {git}"),
+        ("shell", failure, "never retries", "errno, shlex", f"{ranking} {files} {git}"),
+        ("shell", bash("make", tool_response={"stdout": "done"}), "", "errno, shlex", f"{ranking} context"),
+        ("shell", bash("date", tool_response={"stdout": "noon"}, session_id="new"), "", "", "index.database model"),
+        ("command", bash("git push --force"), "Others build", "errno, fnmatch", f"{ranking} {files} {git}"),
+        ("command", bash("make"), "", "", "index model"),
+    )
+    for hook, fields, said, more, spared in hooks:
+        for session in ("first", "warm"):
+            start = "from navkg.__main__ import main; main()"
+            output, loaded = modules(busy, start, "hook", hook, session=session + hook, **fields)
+        assert said in output if said else not output, hook
+        own = {name.removeprefix("navkg.") for name in loaded if name.partition(".")[0] == "navkg"}
+        others = {name for name in loaded if name.partition(".")[0] != "navkg"}
+        assert others - modules(busy, f"import {ALLOWED}, {more or 'os'}")[1] == set(), hook
+        assert own & set(spared.split()) == set(), hook
+
+
+def spy(monkeypatch, module, name):
+    calls, real = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given, **options: calls.append(given) or real(*given, **options))
+    return calls
+
+
+def test_start_up_on_the_main_line_runs_git_three_times(busy, monkeypatch):
+    busy.commit_all()
+    busy.write("pool.py", "def connect():\n    return 1\n\n\nSIZE = 2\n")
+    Talk(busy).hook("session-start")
+    runs = spy(monkeypatch, git.subprocess, "run")
+    assert "never retries" in Talk(busy).hook("session-start")
+    assert len(runs) == 3
+
+
+def test_catching_up_opens_the_exchanges_as_often_for_many_conversations_as_for_one(busy, monkeypatch):
+    counts, openings = [], spy(monkeypatch, exchanges, "open_exchanges")
+    for live in (1, 5):
+        for _ in range(live):
+            Talk(busy).ask("Good morning")
+        openings.clear()
+        Talk(busy).hook("session-start")
+        counts.append(len(openings))
+    assert counts[0] == counts[1] > 0
+
+
+def test_a_refusal_leaves_a_current_list_of_guards_as_it_is(busy, monkeypatch):
+    saves = spy(monkeypatch, guard_list, "save")
+    for _ in range(3):
+        time.sleep(0.1)
+        Talk(busy).hook("command", **bash("git push --force"))
+    assert len(saves) == 1
 
 
 def test_the_script_ends_a_hook_with_its_answer_written_and_its_databases_closed(repo):

@@ -75,13 +75,13 @@ def branch_files(project: Project) -> Callable[[], list[str]]:
         return list
     from navkg.git import commits, run
 
+    timeout = project.budget.code.timeout(_GIT_SECONDS)
+
     def ask() -> list[str]:
-        try:
-            changed = commits.changed_files(project.root, timeout=project.budget.code.timeout(_GIT_SECONDS))
+        try:  # thousands of memories are no code that anyone works on, and would be most of git's work
+            return commits.changed_files(project.root, layout.KNOWLEDGE_FOLDERS, timeout)
         except GitError:
             return []
-        # An import leaves thousands of new memories, which are no code that anyone works on.
-        return [path for path in changed if not path.startswith(layout.KNOWLEDGE_FOLDERS)]
 
     return run.meanwhile(ask)
 

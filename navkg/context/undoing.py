@@ -1,13 +1,13 @@
 """What the agent is told when its edit undoes a remembered fix."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from navkg.anchors.check import FRESH, Checker
 from navkg.anchors.lookup import anchored_to
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import GitError
 from navkg.base.escaping import framed
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.text import one_line, shortened
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope

@@ -7,6 +7,7 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 
 from navkg.base.hints import NamedTuple
+from navkg.inbox.proposal import digest
 from navkg.index import text_index
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
@@ -33,11 +34,21 @@ def memory_saying(cache: Cache, scope: Scope, rules: Sequence[Rule], at: float) 
         return [hit(one.by_rowid(rowid), 1.0) for rowid in nearest if _has_most(has[rowid], stated)]
 
     for note in projects.ranked(cache, covering):
-        from navkg.conversations.rulings import contradict
-
-        if _seconds(note.created) >= at or not any(contradict(rule.text, note.summary) for rule in rules):
+        if _seconds(note.created) >= at or not any(_contradict(cache, rule.text, note.summary) for rule in rules):
             return note
     return None
+
+
+def _contradict(cache: Cache, rule: str, summary: str) -> bool:
+    """Remembered by digests, since every start-up asks the same, and would load the stemmer for it."""
+    from navkg.anchors.memo import Memo
+
+    memo, key = Memo(cache.project), (f"contradiction of {digest(rule)}", digest(summary))
+    if (verdict := memo.get(*key)) is None:
+        from navkg.conversations.rulings import contradict
+
+        memo.put(*key, verdict := contradict(rule, summary))
+    return bool(verdict)
 
 
 def is_in_instructions(rules: Sequence[Rule], texts: Iterable[str]) -> bool:

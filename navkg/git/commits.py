@@ -291,12 +291,13 @@ def fork_point(root: str, others: list[str], timeout: float | None = None) -> st
     return git(root, "merge-base", "HEAD", *others, ok=(0, 1, 128), timeout=timeout).decode().strip() or None
 
 
-def changed_files(root: str, timeout: float | None = None) -> list[str]:
-    """Since the branch left the main line or, where that isn't known, since the last commit."""
-    uncommitted = meanwhile(lambda: changed_since(root, "HEAD", timeout))
+def changed_files(root: str, but: tuple[str, ...], timeout: float | None = None) -> list[str]:
+    """Since the branch left the main line or, where that isn't known, since the last commit; `but` some folders."""
+    uncommitted = meanwhile(lambda: [path for _, path in status(root, ".", timeout, but)])
     others = [ref for ref in main_line(root, timeout) if ref != "HEAD"]
     start = fork_point(root, others, timeout) if others else None
-    return sorted({*(differing(root, start, "HEAD", timeout) if start else ()), *uncommitted()})
+    committed = differing(root, start, "HEAD", timeout) if start else ()
+    return sorted({*(path for path in committed if not path.startswith(but)), *uncommitted()})
 
 
 def changed_since(root: str, commit: str | None, timeout: float | None = None) -> list[str]:

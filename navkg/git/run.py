@@ -25,8 +25,9 @@ def git(
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
     settings: Mapping[str, str] | None = None,
+    literal: bool = True,
 ) -> bytes:
-    """git's output, for the repository that `folder` is in. Paths are taken literally, never as patterns."""
+    """git's output, for the repository that `folder` is in. Paths are `literal`, and never patterns."""
     name = arguments[0]
     environment = {key: value for key, value in os.environ.items() if key not in _REPOSITORY_VARIABLES}
     program = find_program("git")
@@ -40,7 +41,7 @@ def git(
     if name != "commit":
         environment |= _OFFLINE
     if name not in ("commit", "check-ignore"):
-        command.append("--literal-pathspecs")
+        command.append("--literal-pathspecs" if literal else "--no-literal-pathspecs")
     try:
         done = subprocess.run(
             [*command, *arguments],

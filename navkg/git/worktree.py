@@ -77,10 +77,11 @@ def prefix(root: str) -> str:
     return "" if locate(root)[0] == root else line(root, "rev-parse", "--show-prefix")
 
 
-def status(root: str, folder: str, timeout: float | None = None) -> list[tuple[str, str]]:
-    """The two-letter code and the path of each file below `folder` that isn't as the last commit has it."""
+def status(root: str, folder: str, timeout: float | None = None, but: Iterable[str] = ()) -> list[tuple[str, str]]:
+    """The two-letter code and the path of each file below `folder` that differs from the last commit, `but` those."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-    output = git(root, "status", *options, "--", folder, timeout=timeout, settings=_without_filters(root))
+    paths, settings = (f":(literal){folder}", *(f":(literal,exclude){path}" for path in but)), _without_filters(root)
+    output = git(root, "status", *options, "--", *paths, timeout=timeout, settings=settings, literal=False)
     start = prefix(root)
     return [(row[:2], row[3:].removeprefix(start)) for row in fields(output)]
 

@@ -6,6 +6,7 @@ neighbouring characters.
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from Stemmer import Stemmer
@@ -108,6 +109,11 @@ def stem(word: str) -> str:
     # A stemmer keeps state, so threads can't share one; making one costs less than a microsecond.
     stemmed: str = Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word)[:_MAX_TERM_LENGTH])
     return stemmed
+
+
+def stems(words: Iterable[str]) -> list[str]:
+    """`stem` of each, in a fraction of the time."""
+    return list(Stemmer("english", 0).stemWords([BASE_FORMS.get(word, word)[:_MAX_TERM_LENGTH] for word in words]))
 
 
 def is_unspaced(term: str) -> bool:

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from navkg.base import globs
+from navkg.base.hints import NamedTuple
 from navkg.base.paths import is_vendored
 from navkg.git import commits, staged
 from navkg.project import Project, find_git_folder, submodules

@@ -4,10 +4,10 @@ from binascii import crc32
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from navkg.base import checks
 from navkg.base.errors import InvalidInputError
+from navkg.base.hints import NamedTuple
 from navkg.base.stray_bytes import LEGACY_ENCODINGS
 from navkg.base.text import UNREADABLE, composed, decode, storable, with_lf
 from navkg.rules.in_force import Rule

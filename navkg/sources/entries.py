@@ -4,9 +4,9 @@ import json
 import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
 
 from navkg.base.errors import BusyError, InvalidInputError, NavkgError
+from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.base.text import decode
 from navkg.config import CONFIG_PATH

@@ -2,8 +2,8 @@
 
 import os
 from contextlib import AbstractContextManager
-from typing import TypeVar
 
+from navkg.base.hints import TypeVar
 from navkg.base.text import with_slashes
 from navkg.config import Config
 from navkg.index.cache import Cache

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
+from navkg.base.hints import TYPE_CHECKING, Any
 from navkg.base.text import decode
 
 if TYPE_CHECKING:

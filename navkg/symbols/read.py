@@ -6,8 +6,8 @@ tests/symbols/test_fingerprint.py pins the values.
 """
 
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
+from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
 from navkg.symbols.grammars import clean, grammar_of, language_part, parse
 

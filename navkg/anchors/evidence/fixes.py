@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from navkg.anchors.check import Checker
 from navkg.anchors.evidence import wording
@@ -14,6 +13,7 @@ from navkg.anchors.following.change import Change
 from navkg.anchors.following.past import GitTree
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import GitError, NotFoundError
+from navkg.base.hints import NamedTuple
 from navkg.base.paths import is_generated, is_prose, is_test, is_vendored
 from navkg.git import commits
 from navkg.git.publishing import kept_private

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from navkg.anchors.tree import PARSED_BYTES
+from navkg.base.hints import NamedTuple
 from navkg.base.paths import PROSE_SUFFIXES, suffix
 from navkg.base.stray_bytes import as_formerly_read
 from navkg.base.text import UNREADABLE, decode, one_line, with_lf

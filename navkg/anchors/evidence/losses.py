@@ -2,7 +2,6 @@
 
 import re
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from navkg.anchors.check import CHANGED, GONE, OUTDATED
 from navkg.anchors.evidence import wording
@@ -12,6 +11,7 @@ from navkg.anchors.evidence.lines import UNDER, added_arguments
 from navkg.anchors.evidence.picking import is_secret, written
 from navkg.anchors.evidence.search import Search
 from navkg.anchors.tree import Tree
+from navkg.base.hints import NamedTuple
 from navkg.base.text import decode, shortened
 from navkg.model import Anchor, last_name
 from navkg.notes.frontmatter import read_header

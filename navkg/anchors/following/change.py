@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TypeVar
 
 from navkg.anchors.following.past import GitTree
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.base import globs
+from navkg.base.hints import TypeVar
 from navkg.base.text import composed
 from navkg.symbols.grammars import clean, family_of, grammar_of
 

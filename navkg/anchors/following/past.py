@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
 
 from navkg.anchors.memo import Memo
 from navkg.anchors.state import history_stamp
 from navkg.anchors.tree import FILE_BYTES, PARSED_BYTES, Tree
 from navkg.base.errors import GitError
+from navkg.base.hints import Any, TypeVar
 from navkg.base.text import unicode_forms
 from navkg.git import commits, grep, staged
 from navkg.git.commits import Commit
