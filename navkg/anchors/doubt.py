@@ -9,11 +9,14 @@ from binascii import crc32
 from navkg.anchors.check import CHANGED, GONE, OUTDATED, Checker, is_pattern, overall
 from navkg.anchors.evidence.origin import left_source
 from navkg.anchors.memo import version_of
-from navkg.anchors.tree import Tree
+from navkg.anchors.tree import Tree, WorkingTree
+from navkg.base.errors import GitError
 from navkg.base.hints import NamedTuple, TypeVar
 from navkg.model import USES, Anchor, Note, anchor_text, follows_this_code, texts_of
 
 N = TypeVar("N", bound=Note)
+
+_FEW_FILES = 500
 
 
 class Doubt(NamedTuple):
@@ -73,17 +76,20 @@ def doubts(checker: Checker, note: Note) -> list[Doubt | None]:
 
 
 def _doubt(checker: Checker, note: Note, anchor: Anchor, state: str, now: Anchor | None) -> Doubt | None:
+    among = None
     if state in OUTDATED and anchor.fingerprint and not (anchor.evidence or anchor.fix):
-        anchor = _from_history(checker, note, anchor)
+        anchor, among = _from_history(checker, note, anchor)
     rests_on_something = (anchor.evidence or anchor.names or anchor.fix) and (now or anchor).path not in checker.unknown
-    if rests_on_something and (found := _remembered(checker, note, anchor, state, now or anchor)):
+    if rests_on_something and (found := _remembered(checker, note, anchor, state, now or anchor, among)):
         return found._replace(reason=f"{anchor_text(anchor)} is gone") if state == GONE else found
     if not anchor.evidence and (state == GONE or (state == CHANGED and not anchor.fix)):
         return Doubt(f"{anchor_text(anchor)} {'changed' if state == CHANGED else 'is gone'}")
     return None
 
 
-def _remembered(checker: Checker, note: Note, anchor: Anchor, state: str, place: Anchor) -> Doubt | None:
+def _remembered(
+    checker: Checker, note: Note, anchor: Anchor, state: str, place: Anchor, among: list[str] | None
+) -> Doubt | None:
     """The verdict on an anchor's evidence and names. `place` is where its code is now."""
     tree, said = checker.tree, (anchor.evidence, anchor.copies, anchor.names, anchor.removed, note.summary)
     subject, version = f"verdict {anchor_text(place)} {said!r}", f"{state} {version_of(tree.read(place.path))}"
@@ -92,25 +98,39 @@ def _remembered(checker: Checker, note: Note, anchor: Anchor, state: str, place:
     if not holds or (searched and searched != checker.state):
         from navkg.anchors.evidence.losses import verdict
 
-        reason, lost, paths, is_sure = verdict(tree, note.summary, anchor, state, place)
-        homes = {path: version_of(tree.read(path)) for path in paths - {place.path}}
-        if is_sure or checker.state:
+        reason, lost, paths, is_sure = verdict(tree, note.summary, anchor, state, place, among)
+        if isinstance(tree, WorkingTree):  # what is staged is judged once
+            homes = {path: version_of(tree.read(path)) for path in paths - {place.path}}
             tree.memo.put(subject, version, (reason, lost, homes, None if is_sure else checker.state))
     return Doubt(reason, lost) if reason else None
 
 
-def _from_history(checker: Checker, note: Note, anchor: Anchor) -> Anchor:
-    """An anchor that was stored without evidence gets it from the version that it pinned, if git has that."""
-    tree = checker.tree
+def _from_history(checker: Checker, note: Note, anchor: Anchor) -> tuple[Anchor, list[str] | None]:
+    """An anchor that was stored without evidence gets it from the version that it pinned, if git has that.
+
+    With it come the files in which its copies were counted, if those are not all.
+    """
+    tree, among = checker.tree, None
     data = (tree.read(note.path) if note.path else None) or b""
     subject, version = f"rested on {anchor_text(anchor)} {anchor.fingerprint} {note.summary}", str(crc32(data))
     found = tree.memo.get(subject, version)
     if found is None:
         if not (pinned := checker.past.as_pinned(anchor)):
-            return anchor
+            return anchor, None
         from navkg.anchors.evidence.losses import as_it_was
 
-        was = as_it_was(pinned, anchor, note.summary, data)
+        among = None if isinstance(tree, WorkingTree) else _few_changes(tree, pinned.head)
+        was = as_it_was(pinned, among, anchor, note.summary, data)
         found = {"evidence": was.evidence, "copies": was.copies, "names": was.names}
-        tree.memo.put(subject, version, found)
-    return anchor.replace(**found | ({"names": anchor.names} if anchor.names else {}))
+        if among is None:
+            tree.memo.put(subject, version, found)
+    return anchor.replace(**found | ({"names": anchor.names} if anchor.names else {})), among
+
+
+def _few_changes(tree: Tree, commit: str) -> list[str] | None:
+    """A file that is the same then and now has lost no name and gained no copy, so it need not be searched."""
+    try:
+        paths = tree.code_changed_since(commit)
+    except GitError:
+        return None
+    return paths if len(paths) <= _FEW_FILES else None

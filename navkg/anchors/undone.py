@@ -116,7 +116,7 @@ class _Change:
 
 def _standing(search: Search, anchor: Anchor, place: Anchor) -> list[str]:
     text, region = search.text(place.path), search.region(place)
-    return [line for line in anchor.evidence if not region.isdisjoint(text.find(line))]
+    return [line for line in anchor.evidence if text.stands_in(line, region)]
 
 
 def _code(search: Search, place: Anchor, *, outside: bool = False) -> Counter[str]:

@@ -82,7 +82,8 @@ def verify(tree: Tree, notes: Sequence[Note], *, doubted: bool = False, history:
 def with_doubts(checker: Checker, note: Note, anchors: Sequence[CheckedAnchor]) -> Verified:
     """The note with these anchors, each saying why it gives cause for doubt."""
     marked = []
-    for anchor, doubt in zip(anchors, doubts(checker, note.replace(anchors=tuple(anchors))), strict=True):
+    plain = tuple(recast(Anchor, anchor) for anchor in anchors)  # as the checker knows them
+    for anchor, doubt in zip(anchors, doubts(checker, note.replace(anchors=plain)), strict=True):
         lost = tuple(LostLine(before=before, after=after or None) for before, after in doubt.lost) if doubt else ()
         marked.append(anchor.replace(reason=doubt.reason, lost=lost) if doubt else anchor)
     verified = with_anchors(note, marked)
@@ -102,14 +103,18 @@ def explained(checker: Checker, anchor: Anchor, history: bool = True) -> Checked
     checked = recast(CheckedAnchor, anchor, freshness=freshness)
     if freshness == FRESH or now is None:
         return checked
-    code = _code(checker.tree, now)
-    checked = checked.replace(moved_to=now if anchor_text(now) != anchor_text(anchor) else None, line=code.line)
+    moved_to = now if anchor_text(now) != anchor_text(anchor) else None
+    checked = checked.replace(moved_to=moved_to, line=_first_line(checker.tree, now))
     pinned = checker.past.as_pinned(anchor) if history and freshness == CHANGED else None
     if pinned is None:
         return checked
-    return checked.replace(
-        diff=_diff(_code(pinned, anchor), code), commits=tuple(checker.past.changes_since(pinned, anchor))
-    )
+    diff = _diff(_code(pinned, anchor), _code(checker.tree, now))
+    return checked.replace(diff=diff, commits=tuple(checker.past.changes_since(pinned, anchor)))
+
+
+def _first_line(tree: Tree, anchor: Anchor) -> int | None:
+    spans = tree.spans(anchor.path).get(anchor.symbol) if anchor.symbol else None
+    return spans[0][0] if spans else None
 
 
 def _code(tree: Tree, anchor: Anchor) -> _Code:
@@ -120,7 +125,7 @@ def _code(tree: Tree, anchor: Anchor) -> _Code:
         return _Code(anchor, None, None if "\0" in text else lines)
     spans = tree.spans(anchor.path).get(anchor.symbol, ())
     own = [line for first, last in spans for line in lines[first - 1 : last]]
-    return _Code(anchor, spans[0][0] if spans else None, own)
+    return _Code(anchor, _first_line(tree, anchor), own)
 
 
 def _diff(before: _Code, after: _Code) -> str | None:
@@ -166,9 +171,7 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
     scope = scope.replace(kinds=ANCHORED_KINDS, live=True)
     found: dict[str, Verified] = {}
     notes = {note.id: note for known in ({}, moves) for note in anchored_to(cache, scope, targets, known)}
-    for tree in (before, after):
-        tree.expected.update(anchor.path for note in notes.values() for anchor in note.anchors if anchor.evidence)
-        tree.load({anchor.path for note in notes.values() for anchor in note.anchors if anchor.path in touched})
+    _prepare([anchor for note in notes.values() for anchor in note.anchors], touched, before, after)
     for note in notes.values():
         places = zip(note.anchors, placed(note, moves), strict=True)
         if anchors := list(filter(None, (disturbed(anchor, now) for anchor, now in places if anchor.watch))):
@@ -176,8 +179,7 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
     others = [other for other in cache.anchored(scope) if other.id not in found]
     others = [other for other in others if any(anchor.evidence or anchor.names for anchor in other.anchors)]
     if others:
-        others = list(filter(Removed(changed, before, after).may_disturb, others))
-        after.load({anchor.path for other in others for anchor in other.anchors})
+        others = Removed(changed, before, after).disturbing(others)
     earlier = Checker(before)
     for other in others:
         if judged(checker, other).doubted and not judged(earlier, other).doubted:
@@ -186,6 +188,16 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
             )
             found[other.id] = with_anchors(other, [anchor for anchor in now.anchors if anchor.reason])
     return list(({rule.id: rule for rule in _withdrawn(cache, scope, changed, before, after)} | found).values())
+
+
+def _prepare(anchors: list[Anchor], touched: set[str], *trees: Tree) -> None:
+    """File by file, symbols first: a whole file's fingerprint is then made of tokens that are at hand."""
+    pinned = {(anchor.path, not anchor.symbol) for anchor in anchors if anchor.fingerprint and anchor.watch}
+    for tree in trees:
+        tree.expected.update(anchor.path for anchor in anchors if anchor.evidence or anchor.fingerprint)
+        tree.load({anchor.path for anchor in anchors if anchor.path in touched})
+        for path, is_whole in sorted(place for place in pinned if place[0] in touched):
+            tree.fingerprint(path, None) if is_whole else tree.fingerprints(path)
 
 
 def _withdrawn(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> Iterator[Verified]:

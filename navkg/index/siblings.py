@@ -31,15 +31,15 @@ def copy_from_sibling(project: Project, path: str) -> bool:
 
 
 def _siblings(project: Project, name: str, owner: int) -> dict[str, os.stat_result]:
-    if not (found := find_git_folder(project.root)):
+    root = getattr(project, "origin", project).root  # a snapshot starts from its project's
+    if not (found := find_git_folder(root)):
         return {}
     top, git_folder = found
     common = common_git_folder(git_folder)
-    if not os.path.isdir(linked := os.path.join(common, "worktrees")):
-        return {}
+    others = os.listdir(linked) if os.path.isdir(linked := os.path.join(common, "worktrees")) else ()
     siblings = {}
-    for folder in (common, *(os.path.join(linked, entry) for entry in os.listdir(linked))):
-        path = os.path.join(folder, state_name(project.root, top), name)
+    for folder in (common, *(os.path.join(linked, entry) for entry in others)):
+        path = os.path.join(folder, state_name(root, top), name)
         if os.path.isfile(path) and (info := os.stat(path)).st_uid == owner:
             siblings[path] = info
     return siblings

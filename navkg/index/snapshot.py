@@ -6,8 +6,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
-from filelock import FileLock, Timeout
-
 from navkg.base import globs, limits
 from navkg.base.errors import BusyError, NavkgError
 from navkg.config import CONFIG_PATH, parse_config
@@ -62,6 +60,8 @@ def open_commit(project: Project, commit: str | None) -> Iterator[Cache]:
 @contextmanager
 def open_snapshot(copy: Snapshot) -> Iterator[Cache]:
     """The copy stays under its name, so the next costs only its changes. Readers of one name therefore take turns."""
+    from filelock import FileLock, Timeout  # slow to import, and most commits have no note
+
     os.makedirs(copy.home, exist_ok=True)
     lock = FileLock(os.path.join(copy.home, "lock"), timeout=_LOCK_TIMEOUT_SECONDS)
     try:
@@ -86,10 +86,10 @@ def _lay_out(copy: Snapshot) -> None:
             os.removedirs(os.path.dirname(copy.path(path)))  # a file may take the folder's name
     os.makedirs(os.path.join(copy.root, ".agent"), exist_ok=True)
     changed = [path for path, blob in wanted.items() if present.get(path) != blob]
+    for folder in {os.path.dirname(path) for path in changed}:
+        os.makedirs(copy.path(folder), exist_ok=True)  # which refuses one that leads outside
     for path, data in zip(changed, read_blobs(copy.origin.root, (wanted[path] for path in changed)), strict=True):
-        target = copy.path(path)
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        with open(target, "wb") as file:
+        with open(os.path.join(copy.root, path), "wb") as file:
             file.write(data or b"")
     with open(manifest, "w", encoding="utf-8") as record:
         record.write(json.dumps(wanted))

@@ -1,16 +1,21 @@
 """Reports on the state of the knowledge base."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from navkg.base.escaping import without_breaks
 from navkg.graph.defects import Repairs
 from navkg.render.anchors import in_commit, undone_in_commit
 from navkg.render.notes import plural
 from navkg.upkeep.findings import Finding
-from navkg.upkeep.health import Health, Stats
 from navkg.upkeep.precommit import RESTAGE, UNCHECKED, StagedCheck
-from navkg.upkeep.rebuild import Built, Reconciled
+
+if TYPE_CHECKING:  # the pre-commit check has no time for these
+    from navkg.upkeep.health import Health, Stats
+    from navkg.upkeep.rebuild import Built, Reconciled
 
 _MAX_OF_A_KIND = 10
 _HEADINGS = {

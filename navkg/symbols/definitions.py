@@ -12,7 +12,6 @@ from navkg.symbols.grammars import (
     is_trivia,
     language_part,
     matches,
-    parse,
     parse_again,
     text,
 )
@@ -178,9 +177,8 @@ def definitions_of(grammar: str) -> Definitions:
     return found
 
 
-def definitions(grammar: str, source: bytes) -> list[Definition]:
-    """Those of a `clean` source that are symbols, in source order."""
-    root = parse(grammar, source)
+def definitions(grammar: str, source: bytes, root: Node) -> list[Definition]:
+    """Those of a `clean` source, which parses as `root`, that are symbols, in source order."""
     found = _in_tree(grammar, root)
     plain = {definition.name for definition in found if "secondary" not in definition.flags}
     found = [each for each in found if "secondary" not in each.flags or each.name not in plain]

@@ -75,10 +75,10 @@ def family_of(grammar: str) -> str:
 
 def clean(source: bytes) -> bytes:
     """`source` without a BOM and with LF line ends, however the editor saved it."""
-    saved = decode(source)
-    if saved.encoding == "utf-8" or not saved.flaw():  # else it is binary data that only starts like UTF-16
+    saved = None if source.isascii() else decode(source)
+    if saved and (saved.encoding == "utf-8" or not saved.flaw()):  # else it is binary data that only starts like UTF-16
         source = saved.exact.encode(errors="surrogateescape")
-    return source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return source.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in source else source
 
 
 def parse(grammar: str, source: bytes) -> Node:

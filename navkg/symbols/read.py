@@ -5,7 +5,9 @@ never change. That is only ever text that could stand in the source, never a gra
 tests/symbols/test_fingerprint.py pins the values.
 """
 
+from functools import cached_property, lru_cache
 from hashlib import sha256
+from itertools import chain
 
 from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
@@ -30,6 +32,23 @@ class Symbol(Record):
     spans: tuple[tuple[int, int], ...] = ()  # first and last line of each definition
 
 
+class _Parsed:
+    """One `clean` source. Its spelling knows nodes by their addresses, so their trees are kept with it."""
+
+    def __init__(self, grammar: str, source: bytes) -> None:
+        self._grammar, self._source = grammar, source
+        self.root, self.spelling = parse(grammar, source), language_part(grammar, "SPELLING")(source)
+
+    @cached_property
+    def definitions(self) -> list["Definition"]:
+        from navkg.symbols.definitions import definitions
+
+        return definitions(self._grammar, self._source, self.root)
+
+
+_parsed = lru_cache(maxsize=1)(_Parsed)
+
+
 def supports(path: str, source: bytes = b"") -> bool:
     """Whether the file is in a language that has symbols."""
     return grammar_of(path, source) is not None
@@ -45,17 +64,14 @@ def with_tokens(path: str, source: bytes) -> list[tuple[Symbol, list[str]]]:
     grammar = grammar_of(path, source)
     if grammar is None:
         return []
-    from navkg.symbols.definitions import definitions  # loads tree-sitter
-
-    source = clean(source)
+    parsed = _parsed(grammar, clean(source))
     by_name: dict[str, list[Definition]] = {}
-    for definition in definitions(grammar, source):
+    for definition in parsed.definitions:
         by_name.setdefault(definition.name, []).append(definition)
-    spelling = language_part(grammar, "SPELLING")(source)
     found = []
     for name, group in reversed(by_name.items()):  # members first, so that their class reuses their tokens
         spans = tuple(definition.span() for definition in group)
-        tokens = [token for definition in group for part in definition.parts for token in spelling.tokens(part)]
+        tokens = list(chain.from_iterable(parsed.spelling.tokens(part) for one in group for part in one.parts))
         end_line = max(end for _, end in spans)
         kind = next((each.kind for each in group if each.kind != "variable"), "variable")
         symbol = Symbol(
@@ -76,9 +92,7 @@ def outline(path: str, source: bytes) -> list[Symbol]:
     grammar = grammar_of(path)
     if grammar is None:
         return []
-    from navkg.symbols.definitions import definitions
-
-    spans = ((one, one.span()) for one in definitions(grammar, clean(source)))
+    spans = ((one, one.span()) for one in _parsed(grammar, clean(source)).definitions)
     return [
         Symbol(name=one.name, kind=one.kind, line=span[0], end_line=span[1], fingerprint="", spans=(span,))
         for one, span in spans
@@ -91,7 +105,8 @@ def file_fingerprint(path: str, source: bytes) -> str:
     grammar = grammar_of(path, cleaned)
     if grammar is None:
         return byte_fingerprint(source)
-    return digest(language_part(grammar, "SPELLING")(cleaned).tokens(parse(grammar, cleaned)))
+    parsed = _parsed(grammar, cleaned)
+    return digest(parsed.spelling.tokens(parsed.root))
 
 
 def byte_fingerprint(source: bytes) -> str:
@@ -100,7 +115,7 @@ def byte_fingerprint(source: bytes) -> str:
 
 def digest(tokens: list[str]) -> str:
     # Lengths keep the tokens apart, whatever a string literal holds.
-    return digest_bytes("".join(f"{len(token)}:{token}" for token in tokens).encode(errors="surrogatepass"))
+    return digest_bytes("".join([f"{len(token)}:{token}" for token in tokens]).encode(errors="surrogatepass"))
 
 
 def digest_bytes(data: bytes) -> str:

@@ -13,11 +13,11 @@ from navkg.index.cache import Cache, open_cache
 from navkg.index.links import Network
 from navkg.index.private import personal_folders
 from navkg.notes import graphfile
-from navkg.notes.layout import GRAPH_PATH
 from navkg.notes.parse import STRAY_BYTES
 from navkg.project import Project
 from navkg.sources.personal import PersonalProject
 from navkg.upkeep import findings as find
+from navkg.upkeep import inspections as inspect
 from navkg.upkeep import lapse
 from navkg.upkeep.findings import DEFECT, WARNING, Finding
 from navkg.write.concepts import list_concepts
@@ -57,19 +57,9 @@ class Health(Record):
     findings: tuple[Finding, ...]
 
 
-def graph_or_finding(project: Project) -> tuple[graphfile.Graph | None, list[Finding]]:
-    """graph.json, or else the finding that it is corrupt."""
-    try:
-        return current.stored_graph(project), []
-    except graphfile.CorruptGraphError as error:
-        mendable = graphfile.has_conflict_markers(graphfile.read_graph_bytes(project) or b"")
-        fix = "navkg build" if mendable else edit_command(GRAPH_PATH)
-        return None, [find.about_graph(DEFECT, "corrupt-graph", str(error).replace(GRAPH_PATH, "the file", 1), fix)]
-
-
 def health(cache: Cache) -> Health:
     project, notes = cache.project, cache.notes(order="path")
-    stored, findings = graph_or_finding(project)
+    stored, findings = find.graph_or_finding(project)
     old = stored or graphfile.empty_graph()
     tracked = stored is not None and current.is_graph_tracked(project, old)
     new = current.next_graph(project, old, notes, tracked=tracked)
@@ -83,9 +73,13 @@ def health(cache: Cache) -> Health:
         fix = "navkg build, then navkg edit ID --concepts NAME"
         findings.append(find.about_graph(find.WARNING, "orphans", message, fix))
     memories = [note for note in notes if note.kind == "memory"]
-    findings += [*find.in_files(notes), *find.secrets_in(project, notes, old), *find.in_meaning(cache, notes)]
-    findings += [*find.in_resolutions(project, memories), *find.in_constraints(cache), *find.in_scan(project)]
-    findings += [*find.in_code(cache, memories), *find.in_evidence(project, notes), *find.in_include(project, notes)]
+    findings += [*find.in_files(notes), *inspect.secrets_in(project, notes, old), *inspect.in_meaning(cache, notes)]
+    findings += [*find.in_resolutions(project, memories), *inspect.in_constraints(cache), *inspect.in_scan(project)]
+    findings += [
+        *inspect.in_code(cache, memories),
+        *inspect.in_evidence(project, notes),
+        *inspect.in_include(project, notes),
+    ]
     trusted = (note for note in memories if (note.confidence or 0) >= HIGH_CONFIDENCE)
     counts = Counter(finding.code for finding in findings)
     failing = {finding.code for finding in findings if finding.severity == DEFECT}
@@ -172,4 +166,8 @@ def _in_files(store: Project) -> Iterator[Finding]:
     except NavkgError as error:
         yield Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")
         return
-    yield from (*find.in_files(notes), *find.secrets_in(store, notes, graphfile.empty_graph()), *find.in_scan(store))
+    yield from (
+        *find.in_files(notes),
+        *inspect.secrets_in(store, notes, graphfile.empty_graph()),
+        *inspect.in_scan(store),
+    )

@@ -30,8 +30,6 @@ from navkg.rules.in_force import rules_in_force
 from navkg.rules.readable import require_readable
 from navkg.upkeep import findings as find
 from navkg.upkeep.findings import DEFECT, Finding
-from navkg.upkeep.health import graph_or_finding
-from navkg.write.concepts import meaning
 
 RESTAGE = f"navkg build && git add {layout.GRAPH_PATH}"
 UNCHECKED = "unchecked"
@@ -139,7 +137,7 @@ def _check_notes(project: Project, changed: set[str], *, touches_notes: bool) ->
 
 
 def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
-    graph, findings = graph_or_finding(cache.project)
+    graph, findings = find.graph_or_finding(cache.project)
     notes = cache.notes(order="path")
     touched = [note for note in notes if note.path in changed]
     findings += [
@@ -201,6 +199,8 @@ def _is_new_claim(cache: Cache, project: Project, note: Entry) -> bool:
 def _new_unknown_concepts(cache: Cache, project: Project, touched: list[Entry]) -> Iterator[Finding]:
     vocabulary = cache.vocabulary()
     for path in [note.path for note in touched if note.path and vocabulary.concepts]:
+        from navkg.write.concepts import meaning  # with all that writes, which most commits have no use for
+
         note = cache.file_note(path)
         unknown = [tag for tag in note.concepts if not meaning(vocabulary, tag)]
         # A document's `tags` belong to whatever tool wrote them; its `concepts` are ours.

@@ -1,7 +1,7 @@
 """Any text file as lines and tokens, so that a line is found again however it was wrapped, spaced or quoted."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Set
 from functools import cached_property
 
 from navkg.anchors.tree import PARSED_BYTES
@@ -108,6 +108,13 @@ class Text:
             starts = [at for at in starts if needed <= {tokens_of(up.code) for up in self.above(self.lines[at - 1])}]
         return starts
 
+    def stands_in(self, evidence: str, region: Set[int]) -> bool:
+        """Mostly it is one line as it was, which shows without tokens. With a dash, it may be a list that goes on."""
+        is_plain = "-" not in evidence and UNDER not in evidence and any(map(str.isalnum, evidence))
+        if is_plain and not region.isdisjoint(self._numbers.get(evidence, ())):
+            return True
+        return not region.isdisjoint(self.find(evidence))
+
     def quoted(self, text: str, region: Container[int]) -> list[Line]:
         """The lines over which a piece of text first runs in a region: in the code, or else in a comment."""
         tokens, wanted = self._prose, _IN_PROSE.findall(text)
@@ -123,6 +130,13 @@ class Text:
 
     def is_running_text(self, evidence: str) -> bool:
         return not self._marker or evidence.startswith(PART) or not self._split(evidence)[0]
+
+    @cached_property
+    def _numbers(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for line in self._code_lines:
+            found.setdefault(line.code, []).append(line.number)
+        return found
 
     @cached_property
     def _joined(self) -> str:

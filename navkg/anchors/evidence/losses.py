@@ -30,10 +30,10 @@ class Verdict(NamedTuple):
     is_sure: bool
 
 
-def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor) -> Verdict:
-    """`state` is the anchor's freshness, and `place` where its code is now."""
-    search = Search(tree)
-    changed, moved_to = _lost_lines(search, anchor, place, state not in OUTDATED and bool(anchor.fingerprint))
+def verdict(tree: Tree, summary: str, anchor: Anchor, state: str, place: Anchor, among: list[str] | None) -> Verdict:
+    """`state` is the anchor's freshness, and `place` where its code is now. Its copies were counted `among` these."""
+    search, is_unchanged = Search(tree), state not in OUTDATED and bool(anchor.fingerprint)
+    changed, moved_to = _lost_lines(Search(tree, among), anchor, place, is_unchanged)
     lost = tuple(pair for pair in changed.items() if not _is_beside_the_point(*pair, summary))
     wanted = (*anchor.names, *(_own_name(anchor, summary) if state == GONE else ()))
     homes = {name: search.home_of(name, place.path) for name in wanted}
@@ -71,10 +71,10 @@ def renewed(search: Search, anchor: Anchor, unchanged: bool, summary: str, body:
     return anchor.replace(evidence=tuple(filter(None, lines)))
 
 
-def as_it_was(pinned: Tree, anchor: Anchor, summary: str, note: bytes) -> Anchor:
+def as_it_was(pinned: Tree, among: list[str] | None, anchor: Anchor, summary: str, note: bytes) -> Anchor:
     """With the evidence that the code had when it was pinned."""
     text = decode(note).text
-    return with_evidence(Search(pinned), [anchor], summary, text[read_header(text).body_start :])[0]
+    return with_evidence(Search(pinned, among), [anchor], summary, text[read_header(text).body_start :])[0]
 
 
 def _quoted(line: str) -> str:
@@ -89,7 +89,7 @@ def _lost_lines(search: Search, anchor: Anchor, place: Anchor, unchanged: bool) 
     text, region = search.text(place.path), search.region(place)
     lost, homes = {}, []
     for line, copies in zip(anchor.evidence, (*anchor.copies, *[0] * len(anchor.evidence)), strict=False):
-        if not region.isdisjoint(text.find(line)):
+        if text.stands_in(line, region):
             continue
         found = list(islice(search.copies(line, place), copies + 1))
         if len(found) > copies:  # it has moved: it stands elsewhere more often than it did

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from operator import eq
 
 from navkg.anchors.evidence.lines import PART, UNDER
-from navkg.anchors.evidence.search import standing
+from navkg.anchors.evidence.search import Search, standing
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.base.text import composed
-from navkg.model import Note
+from navkg.model import Anchor, Entry, last_name
 
 _WORD = re.compile(rb"\w+")
 _COMMENT = re.compile(rb"[ \t;](?:#|//|--)")
@@ -23,7 +23,7 @@ class Removed:
 
     def __init__(self, changed: Collection[str], before: Tree, after: Tree) -> None:
         paths = sorted(path for path in changed if not path.startswith(".agent/"))
-        self._touched = set(map(composed, changed))
+        self._touched, self._after = set(map(composed, changed)), after
         balances: dict[object, Counter[bytes]] = {}
         files = []
         for path, old, new in zip(paths, before.read_many(paths), after.read_many(paths), strict=True):
@@ -40,8 +40,24 @@ class Removed:
             for word in set(_WORD.findall(b" ".join(loss.lines))):
                 self._losses.setdefault(word, []).append(loss)
 
-    def may_disturb(self, note: Note) -> bool:
-        """Errs on the side of yes. It costs no look at the note's own code."""
+    def disturbing(self, notes: Iterable[Entry]) -> list[Entry]:
+        """Those that it may disturb, with their files loaded. It errs on the side of yes, and parses nothing."""
+        found = list(filter(self._may_disturb, notes))
+        self._after.load({anchor.path for note in found for anchor in note.anchors})
+        return [note for note in found if not all(map(self._needs_no_other_file, note.anchors))]
+
+    def _needs_no_other_file(self, anchor: Anchor) -> bool:
+        """Its untouched file has its names, and each of its lines more often than it had copies anywhere."""
+        text, names = Search(self._after).text(anchor.path), (*anchor.names, last_name(anchor.symbol or ""))
+        lines = zip_longest(anchor.evidence, anchor.copies[: len(anchor.evidence)], fillvalue=0)
+        return (
+            bool(anchor.evidence)
+            and composed(anchor.path) not in self._touched
+            and all(len(text.find(str(line))) > int(copies) for line, copies in lines)
+            and all(map(text.has, filter(None, names)))
+        )
+
+    def _may_disturb(self, note: Entry) -> bool:
         texts = [text for anchor in note.anchors for text in (*anchor.evidence, *anchor.names)]
         if any(composed(anchor.path) in self._touched for anchor in note.anchors):
             return not self._left_their_file.isdisjoint(_WORD.findall(" ".join(texts).encode()))

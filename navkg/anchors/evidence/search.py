@@ -17,10 +17,10 @@ _text = lru_cache(maxsize=64)(Text)  # each memory about a file has a search of 
 
 
 class Search:
-    """Raises `OutOfTimeError` once the budget's share for code is spent."""
+    """Raises `OutOfTimeError` once the budget's share for code is spent. It looks `among` some files, or in all."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, among: list[str] | None = None) -> None:
+        self.tree, self._among = tree, among
         self._texts: dict[str, Text] = {}
 
     def text(self, path: str) -> Text:
@@ -32,7 +32,7 @@ class Search:
         """The numbers of the anchored lines."""
         whole = ((1, len(self.text(anchor.path).raw)),)
         spans = self.tree.spans(anchor.path).get(anchor.symbol, ()) if anchor.symbol else whole
-        return {number for first, last in spans for number in range(first, last + 1)}
+        return set().union(*(range(first, last + 1) for first, last in spans))
 
     def copies(self, evidence: str, anchor: Anchor) -> Iterator[str]:
         """The file of each copy of a line outside the anchored code, in the same language; its own file first."""
@@ -63,6 +63,9 @@ class Search:
     def listed(self, words: list[str]) -> list[str]:
         """At least the files that have all the words."""
         self.tree.share.require()
+        if self._among is not None:
+            self.tree.load(self._among)
+            return self._among
         try:
             return self.tree.files_with(words)
         except GitError:  # no git, or no time

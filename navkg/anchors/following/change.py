@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from navkg.anchors.following.past import GitTree
 from navkg.anchors.tree import PARSED_BYTES, Tree
@@ -122,6 +122,7 @@ def language(path: str) -> str | None:
     return family_of(grammar) if grammar else None
 
 
+@lru_cache(maxsize=256)  # a file is compared with several
 def _lines(text: bytes) -> set[bytes]:
     return set(map(bytes.strip, text.split(b"\n"))) - {b""} if len(text) <= PARSED_BYTES else set()
 

@@ -4,7 +4,7 @@ It is followed through each change that took it from a place, since a commit is 
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from navkg.anchors.following.change import Change, language, nearness, only_best
 from navkg.anchors.following.past import GitTree, Past, holds
@@ -30,13 +30,14 @@ class MoveSearch:
         self._past, self._tree = past, past.tree
         self._changes: dict[tuple[str, Tree], tuple[Change, Successors]] = {}
         self._texts: dict[str, bytes] = {}
+        self._is_ignored = cache(self._tree.is_ignored)
 
     def new_place(self, anchor: Anchor) -> Found | None:
         """A file that git ignores and has never held leaves no trail, and its like elsewhere is only a sample."""
-        is_ignored = self._tree.is_ignored(anchor.path)
-        if is_ignored and not self._past.deletions(anchor.path):
+        path = anchor.path
+        if composed(path) not in self._uncommitted and self._is_ignored(path) and not self._past.deletions(path):
             return _UNKNOWN
-        return self._searched(anchor) or (_UNKNOWN if is_ignored else None)
+        return self._searched(anchor) or (_UNKNOWN if self._is_ignored(path) else None)
 
     def _searched(self, anchor: Anchor) -> Found | None:
         try:

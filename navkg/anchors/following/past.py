@@ -136,6 +136,14 @@ class _Pinned(GitTree):
         super().__init__(source.project, source.head, memo=source.memo, fetch=source._fetch)
         self.former, self.committed = former, source.committed
         self._source, self._path = source, path
+        self.expected, self._private = source.expected, source._private
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        for path, data in zip(paths, self._source.read_many(paths), strict=True):
+            yield self.read(path) if path == self._path else data
+
+    def load(self, paths: Iterable[str]) -> None:
+        self._source.load(paths)
 
     def read(self, path: str) -> bytes | None:
         if path != self._path:
@@ -172,6 +180,7 @@ class Past:
         if commit not in self._trees:
             tree = GitTree(self.tree.project, commit, memo=self.tree.memo, fetch=self._fetch)
             tree.is_past, tree.committed = True, self._committed
+            tree.expected, tree._private = self.tree.expected, self.tree._private
             self._trees[commit] = tree
         return self._trees[commit]
 
@@ -189,6 +198,8 @@ class Past:
         """The commits that changed this very code, newest first."""
 
         def changes() -> list[Commit]:
+            if [commit.id for commit in self._log(self.tree.head, anchor.path)[:1]] == [pinned.head]:
+                return []
             code = Watched(anchor)
             versions = self.versions(f"{pinned.head}..{self.tree.head}", anchor.path)
             return [one for one, after, before in versions if code.print_in(after) not in map(code.print_in, before)]
@@ -197,13 +208,7 @@ class Past:
 
     def versions(self, revisions: str, path: str) -> Iterator[tuple[Commit, GitTree, list[GitTree]]]:
         """Each commit to a file, newest first, with its tree and its parents'."""
-
-        def log() -> list[Commit]:
-            forms = unicode_forms(path)
-            logs = (commits.touching(self._root, revisions, form, _MAX_COMMITS, self.share.timeout()) for form in forms)
-            return next(filter(None, logs), [])
-
-        found = self._commits(f"log {revisions} {path}", log)
+        found = self._log(revisions, path)
         for number, commit in enumerate(found):
             self.share.require()
             if number % _VERSIONS_AT_ONCE == 0:
@@ -220,6 +225,11 @@ class Past:
             return [(commit.parents[0], commit.id, paths) for commit, paths in next(filter(None, logs), [])]
 
         return self._remembered(f"deletions {path}", log, [])
+
+    def _log(self, revisions: str, path: str) -> list[Commit]:
+        forms = unicode_forms(path)
+        logs = (commits.touching(self._root, revisions, form, _MAX_COMMITS, self.share.timeout()) for form in forms)
+        return self._commits(f"log {revisions} {path}", lambda: next(filter(None, logs), []))
 
     def _pinned_in(self, anchor: Anchor, revision: str, moves_left: int) -> tuple[str, ...]:
         """A commit and a path; empty if there is none."""

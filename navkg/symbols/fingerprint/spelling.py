@@ -64,7 +64,7 @@ class Spelling:
         return tokens
 
     def text(self, node: Node) -> str:
-        return self.between(node.start_byte, node.end_byte)
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "surrogateescape")
 
     def between(self, start: int, end: int) -> str:
         return self.source[start:end].decode(errors="surrogateescape")
@@ -72,14 +72,14 @@ class Spelling:
     def children(self, node: Node) -> list[Node | str]:
         """A node's children without comments, with punctuation and any text that the grammar hides as tokens."""
         items: list[Node | str] = []
-        position = node.start_byte
-        for child in node.children:
-            if child.start_byte > position and not self.source[position : child.start_byte].isspace():
-                items += self.between(position, child.start_byte).replace("\\\n", " ").split()
+        position, source = node.start_byte, self.source
+        for child in node.children:  # most of a fingerprint's time, so it calls as little as it can
+            if (start := child.start_byte) > position and not source[position:start].isspace():
+                items += self.between(position, start).replace("\\\n", " ").split()
             position = child.end_byte
             if not child.is_named and not child.child_count:
-                items += self.text(child).split()
-            elif not is_trivia(child) or child.type in self.DIRECTIVES:
+                items += source[start:position].decode("utf-8", "surrogateescape").split()
+            elif not (child.is_extra and is_trivia(child)) or child.type in self.DIRECTIVES:
                 items.append(child)
         if position < node.end_byte:
             items += self.between(position, node.end_byte).replace("\\\n", " ").split()
