@@ -187,6 +187,7 @@ class Entry(Note):
     node: str | None = None  # the graph.json node that holds data of its own on this note
     node_wins: bool = False
     stage: str | None = None  # a task's status in Navigator's words
+    created_at: float | None = None  # in seconds, where a memory's `created` has a time of day
     last_decayed: str | None = None
     supersedes: tuple[str, ...] = ()
     mentions: tuple[str, ...] = ()  # ids, `[[wikilinks]]` and `/paths` in the body

@@ -1,8 +1,8 @@
 """Whether a file's text may be copied into a note, or published. What git keeps out of a commit may not."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable
 
 from navkg.base.errors import GitError
 from navkg.base.text import with_slashes
@@ -11,35 +11,59 @@ from navkg.project import find_git_folder
 
 # Any other filter commits something else than the file's text, as git-crypt does. LFS only stores it elsewhere.
 _PLAIN = ("unspecified", "unset", "set", "", "lfs")
+_FEW_FILES = 20  # of one folder; for more, its listing shows sooner that none is a link
 
 
 def kept_private(root: str, paths: Iterable[str | None]) -> dict[str, str]:
     """Those of `paths` whose text may not, each with the reason. A file need not exist. Where git fails, none may."""
-    real_folder, repository = cache(os.path.realpath), cache(find_git_folder)
-    if not repository(root) or not find_program("git"):
+    if not (own := find_git_folder(root)) or not find_program("git"):
         return {}
+    asked: dict[str, list[tuple[str, str]]] = {}
+    for folder, files in _by_real_folder(root, paths).items():
+        # In their own repository, and then that one's place in each around it, up to the project's.
+        while found := find_git_folder(folder):
+            prefix = os.path.join(folder, "").removeprefix(os.path.join(found[0], ""))
+            asked.setdefault(found[0], []).extend([(with_slashes(prefix + name), typed) for name, typed in files])
+            if found == own:
+                break
+            folder, inner = os.path.split(found[0])
+            files = [(inner, typed) for _, typed in files]
+    private: dict[str, str] = {}
+    for top, files in asked.items():
+        if reasons := dict(_in(top, list(dict(files)))):
+            private |= {typed: reasons[inside] for inside, typed in files if inside in reasons}
+    return private
 
-    def places(path: str) -> Iterator[tuple[str, str]]:
-        """In its own repository, and then that one's place in each around it, up to the project's."""
-        folder, name = os.path.split(os.path.join(root, path))
-        place = os.path.join(real_folder(folder), name)
-        place = os.path.realpath(place) if os.path.islink(place) else place
-        while found := repository(os.path.dirname(place)):
-            yield found[0], with_slashes(place.removeprefix(os.path.join(found[0], "")))
-            if found == repository(root):
-                return
-            place = found[0]
 
-    asked: dict[str, dict[str, list[str]]] = {}
+def _by_real_folder(root: str, paths: Iterable[str | None]) -> dict[str, list[tuple[str, str]]]:
+    """With links followed, the name that each has there. Thousands of notes share a few folders."""
+    typed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    real: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for path in filter(None, paths):
-        for top, inside in places(path):
-            asked.setdefault(top, {}).setdefault(inside, []).append(path)
-    reasons = ((files[inside], reason) for top, files in asked.items() for inside, reason in _in(top, list(files)))
-    return {path: reason for typed, reason in reasons for path in typed}
+        name = path.replace(os.sep, "/").rpartition("/")[2]
+        typed[path.removesuffix(name)].append((name, path))
+    for start, files in typed.items():
+        folder = os.path.realpath(os.path.join(root, start))
+        if len(files) > _FEW_FILES and not _has_link(folder):
+            real[folder] += files
+            continue
+        for name, path in files:
+            place = os.path.join(folder, name)
+            parent, own = os.path.split(os.path.realpath(place) if os.path.islink(place) else place)
+            real[parent].append((own, path))
+    return real
+
+
+def _has_link(folder: str) -> bool:
+    try:
+        with os.scandir(folder) as entries:
+            return any(entry.is_symlink() for entry in entries)
+    except (OSError, ValueError):
+        return True
 
 
 def _in(top: str, paths: list[str]) -> list[tuple[str, str]]:
-    listed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)  # or a leading colon would be magic
+    listed = os.fsencode("".join([f"./{path}\0" for path in paths]))  # or a leading colon would be magic
     try:
         rows = fields(git(top, "check-attr", "-z", "--stdin", "filter", stdin=listed))
         # With the index, git would go through all of it for each path.

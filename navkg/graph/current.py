@@ -32,16 +32,19 @@ def stored_graph(project: Project) -> Graph:
     return graphfile.load_graph(graphfile.read_graph_bytes(project))
 
 
-def next_graph(project: Project, old: Graph, notes: list[Entry], *, tracked: bool) -> Graph:
-    """It describes no private note, and one that is `tracked` no included document."""
-    private = private_notes(project, (note.path for note in notes), tracked=tracked)
+def next_graph(
+    project: Project, old: Graph, notes: list[Entry], *, tracked: bool, private: frozenset[str] | None = None
+) -> Graph:
+    """It describes no `private` note, and one that is `tracked` no included document."""
+    if private is None:
+        private = private_notes(project, (note.path for note in notes), tracked=tracked)
     return build_graph(old, notes, private | included_documents(project, notes) if tracked else private)
 
 
 def private_notes(project: Project, paths: Iterable[str | None], *, tracked: bool) -> frozenset[str]:
     """Where git keeps out the very folder of the graph and the notes, it is as private as they are, and has them."""
     origin: Project = getattr(project, "origin", project)  # git knows nothing of a snapshot's own folder
-    private = kept_private(origin.root, (layout.KNOWLEDGE, *paths))
+    private = kept_private(origin.root, {layout.KNOWLEDGE, *paths} - {layout.GRAPH_PATH})
     has_own = private.pop(layout.KNOWLEDGE, None) and not tracked
     return frozenset(path for path in private if not (has_own and path.startswith(".agent/")))
 

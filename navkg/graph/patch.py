@@ -13,12 +13,26 @@ from navkg.graph.build import build_graph
 from navkg.graph.current import included_documents
 from navkg.index import names, since_graph
 from navkg.index.cache import Cache
+from navkg.index.refresh import file_digest
 from navkg.index.scope import EVERYTHING
 from navkg.model import Entry
 from navkg.notes import graphfile
 from navkg.notes.graphfile import Graph, Node, encode
+from navkg.project import Project
 
 _decode_first = json.JSONDecoder().raw_decode
+
+
+def conditions(project: Project, private: frozenset[str], *, tracked: bool) -> str:
+    """What decides, besides the notes, which of them the graph describes."""
+    deciding = (sorted(private), tracked and project.config.include, tracked)
+    return file_digest(ascii(deciding).encode()) if tracked or private else ""
+
+
+def is_up_to_date(cache: Cache, private: frozenset[str], *, tracked: bool) -> bool:
+    """Whether the cache knows graph.json to be what a build would write."""
+    state = since_graph.digest_on_disk(cache), conditions(cache.project, private, tracked=tracked)
+    return since_graph.recorded(cache) == state and since_graph.changes(cache) == []
 
 
 def patched_graph(cache: Cache, saved: bytes, private: frozenset[str], *, tracked: bool) -> bytes | None:

@@ -328,6 +328,9 @@ class Cache:
     def file_paths(self) -> list[str]:
         return [path for (path,) in self.db.execute("SELECT path FROM files WHERE kind != 'entry'")]
 
+    def files_without_secrets(self) -> set[str]:
+        return {path for (path,) in self.db.execute("SELECT path FROM files WHERE secret_free")}
+
     def graph_only_edges(self) -> list[dict[str, Any]]:
         return list(json.loads(rows.get_meta(self.db, "graph_only_edges") or "[]"))
 

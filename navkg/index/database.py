@@ -24,7 +24,10 @@ _UNWRITABLE = (
 )  # fmt: skip
 _CHECK_WAIT_SECONDS, _LOCK_WAIT_SECONDS = 0.2, 120
 # No stored text holds a NUL, and no blob holds most of a 512-byte sector of them.
-_HAS_ZEROS = "instr(CAST([{column}] AS BLOB), zeroblob(CASE typeof([{column}]) WHEN 'text' THEN 1 ELSE 500 END))"
+_HAS_ZEROS = (
+    "CASE typeof([{column}]) WHEN 'text' THEN instr(CAST([{column}] AS BLOB), x'00') "
+    "ELSE length([{column}]) >= 500 AND instr([{column}], zeroblob(500)) END"
+)
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_500_000_000
 

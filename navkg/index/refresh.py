@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from navkg.base import limits
 from navkg.base.errors import BusyError
-from navkg.base.secrets import withheld
-from navkg.base.text import storable
+from navkg.base.secrets import find_secrets, withheld
+from navkg.base.text import decode, storable
 from navkg.base.workers import Workers
 from navkg.index import rows
 from navkg.index.compose import compose
@@ -37,7 +37,7 @@ class _ReadFile(NamedTuple):
     digest: str
     data: bytes = b""
     body: str = ""
-    described: tuple[object, ...] = (None, False, False, "")  # the last columns of `files`
+    described: tuple[object, ...] = (None, False, False, "", False)  # the last columns of `files`
     failure: str = ""
     parts: tuple["_Part", ...] = ()
 
@@ -124,8 +124,10 @@ def _reading(root: str, file: tuple[str, str | None]) -> _ReadFile:
     if layout.kind_of(path) not in KINDS:
         return _ReadFile(file_stamp, digest, data, failure=failure)
     note, body = (unreadable(path, failure), "") if failure else parse_note(path, data)
-    described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes))
-    note, body = without_secrets(note), withheld(body)
+    text = decode(data).text
+    is_free = not (failure or len(data) > limits.NOTE_BYTES or find_secrets(text))
+    described = (note.id, note.own_id, _has_its_concepts(note), "\n".join(note.supersedes), is_free)
+    note, body = without_secrets(note), body if is_free and body in text else withheld(body)
     return _ReadFile(file_stamp, digest, rows.pack_note(note), body, described, parts=_entries(note, body))
 
 
@@ -172,7 +174,7 @@ def _store_file(db: sqlite3.Connection, path: str, reading: _ReadFile) -> None:
         if kind in ("sop", "system"):
             _store_parts(db, path, rows.ENTRY, reading.parts)
     row = (path, reading.stamp, reading.digest, kind, *reading.described)
-    db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def _store_contents(db: sqlite3.Connection, path: str, data: bytes, body: str) -> None:
@@ -194,7 +196,8 @@ def _store_parts(db: sqlite3.Connection, path: str, kind: str, parts: Iterable[_
         key, digest = f"{path}#{part.name}", file_digest(part.data + part.body.encode())
         db.execute("INSERT INTO contents VALUES (?, ?, ?)", (key, part.data, part.body))
         if part.name:
-            db.execute("INSERT INTO files VALUES (?, 0, ?, ?, ?, 1, ?, '')", (key, digest, kind, part.id, part.tagged))
+            row = (key, digest, kind, part.id, part.tagged)
+            db.execute("INSERT INTO files VALUES (?, 0, ?, ?, ?, 1, ?, '', 0)", row)
 
 
 def store_graph(db: sqlite3.Connection, data: bytes | None) -> None:

@@ -10,13 +10,13 @@ from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
-ROWS_VERSION = 24
+ROWS_VERSION = 25
 
 SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
     path TEXT PRIMARY KEY, stamp INTEGER, digest TEXT, kind TEXT, claimed_id TEXT, own_id INTEGER, tagged INTEGER,
-    supersedes TEXT
+    supersedes TEXT, secret_free INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE contents (path TEXT PRIMARY KEY, data BLOB, body TEXT);
 CREATE TABLE graph_only (

@@ -19,6 +19,11 @@ def recorded(cache: Cache) -> tuple[str, str]:
     return digest, conditions
 
 
+def digest_on_disk(cache: Cache) -> str | None:
+    row = cache.db.execute("SELECT digest FROM files WHERE path = ?", (layout.GRAPH_PATH,)).fetchone()
+    return row[0] if row else None
+
+
 def changes(cache: Cache) -> list[tuple[Entry | None, Entry | None]] | None:
     """Each changed note as it was and as it is. None if they are many."""
     found = cache.db.execute(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import Any
 
 from navkg.base import limits
@@ -106,6 +107,14 @@ def conflict_line(text: str) -> int | None:
     return text.count("\n", 0, text.find(conflict[0].partition("\n")[0])) + 1 if conflict else None
 
 
+def _seconds(stated: object) -> float | None:
+    try:
+        moment = datetime.fromisoformat(str(stated)) if ":" in str(stated) else None
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else None
+
+
 def _wikilinks_in(value: Any) -> Iterator[str]:
     match value:
         case str() if "[[" in value:
@@ -188,6 +197,7 @@ class _Reader:
             "summary": self._memory_summary(),
             "confidence": self._confidence(),
             "last_validated": self._date("last_validated") or (None if SOURCE_LINES in values else common["created"]),
+            "created_at": _seconds(self.header.values.get("created")),
             "last_decayed": self._date("last_decayed"),
             "status": stated_status,
             "resolved": bool(retired) or layout.in_resolved(self.path),

@@ -5,10 +5,11 @@ both ways, which is a negation, a figure, a pair of opposites, a choice or an or
 """
 
 import re
-from collections.abc import Iterator
+from binascii import crc32
 from difflib import SequenceMatcher
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache, reduce
+from itertools import chain, pairwise, product, repeat, starmap
+from operator import or_
 from typing import NamedTuple
 
 from navkg.prose.word_classes import EXCLUSIVE, NEGATED_VERBS, NEGATING, OCCASIONS, ORDERING, REJECTING, either, phrases
@@ -53,7 +54,7 @@ _LABELS = frozenset({
     "http", "rfc", "adr", "sprint", "in", "on", "since", "took", "was", "were", "had",
 })  # fmt: skip
 _SETTING = phrases(OCCASIONS, "with without under")
-_ORDERING = phrases(ORDERING, "over")
+_ORDERING = tuple(map(stem, phrases(ORDERING, "over")))
 _TOKEN = re.compile(r"[\u3040-\u9fff]|#?[^\W\u3040-\u9fff]+(?:[./-][^\W\u3040-\u9fff]+)*")
 _FIGURE = re.compile(r"(\d{1,15}(?:\.\d{1,15}){0,3})-?([a-z]{0,12})")
 _ASIDE = re.compile(r"[,;] | (?:because|since|while|so|—|-) ")
@@ -61,47 +62,57 @@ _REJECTED = re.compile(rf" {either(REJECTING)} \S+")
 _SAME_WORDS = 0.6
 _LONG = 8  # shared words
 _PHRASE = 3  # words
+_MARK_BITS = 480
 
 
 class Claim(NamedTuple):
-    """`terms` are the stems in order, and `words` the same as a set. `names` say which thing is meant."""
+    """`terms` are the stems of `text` in order. `mark` has a bit for each, which a few other words have too."""
 
+    text: str
     terms: tuple[str, ...]
-    names: frozenset[str]
     figures: tuple[str, ...]
     negated: bool
-    chosen: frozenset[str]
+    mark: int
 
     @property
     def words(self) -> frozenset[str]:
         return _as_set(self.terms)
 
+    @property
+    def names(self) -> frozenset[str]:
+        """The words that say which thing is meant."""
+        return frozenset(filter(_is_name, self.terms))
+
 
 # A set is larger than all the rest of a claim, so only those in use are kept.
 _as_set = lru_cache(maxsize=4096)(frozenset[str])
-_stem = lru_cache(maxsize=50_000)(stem)  # also makes the claims share their words
-_NONE = frozenset[str]()
+# What is worked out for a word is kept, so that a summary is read with no loop in Python.
+_stem = cache(stem)  # also makes the claims share their words
+_starts_with_digit = cache(lambda token: token[0].isdigit())
+_bit = cache(lambda term: 1 << crc32(ascii(term).encode()) % _MARK_BITS)
 
 
 def claims(summary: str) -> tuple[Claim, ...]:
     """The whole summary; then, where that is less, its main clause without the reason or the rejected choice."""
     text = " ".join(summary.casefold().replace("'", "").replace("’", "").split())
     main = _REJECTED.sub("", text if text.partition(" ")[0] in _SETTING else _ASIDE.split(text, 1)[0])
-    return tuple(map(_claim, dict.fromkeys((text, main))))
+    return (_claim(text),) if main == text else (_claim(text), _claim(main))
 
 
 def by_words(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
-    if any(_denies(one, other) for one in first for other in second):
-        return CONFLICT
+    """None unless two of the claims differ in at most two words, or in a quarter of all that they have."""
     one, other = first[0], second[0]
-    shared = len(one.words & other.words)
-    if not _agree(one, other) or not shared or shared < _SAME_WORDS * len(one.words | other.words):
+    if first == second and len(first) == 1:
+        return DUPLICATE if one.terms else None
+    if any(starmap(_denies, product(first, second))):
+        return CONFLICT
+    ours, theirs = one.words, other.words
+    shared = len(ours & theirs)
+    if not shared or shared < _SAME_WORDS * len(ours | theirs):
         return None
-    if one.words == other.words:
-        return DUPLICATE
-    says_more = one.words <= other.words or other.words <= one.words
-    is_reworded = (says_more or shared >= _LONG) and not _is_template(one, other)
-    return DUPLICATE if is_reworded else None
+    says_more = ours <= theirs or theirs <= ours
+    is_repeated = ours == theirs or ((says_more or shared >= _LONG) and not _is_template(one, other))
+    return DUPLICATE if is_repeated and _agree(one, other) else None
 
 
 def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
@@ -115,6 +126,8 @@ def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | Non
 
 
 def _denies(one: Claim, other: Claim) -> bool:
+    if one.negated == other.negated and len(one.words) != len(other.words):
+        return False
     ours, theirs = one.words - other.words, other.words - one.words
     if one.negated != other.negated and bool(ours) != bool(theirs):
         return _rules_out(one, other) if one.negated else _rules_out(other, one)
@@ -127,7 +140,7 @@ def _denies(one: Claim, other: Claim) -> bool:
         return (one.negated != other.negated) != _is_reversed(one, other)
     if one.negated or other.negated:
         return False
-    return (ours <= one.chosen and theirs <= other.chosen) or _are_opposites(*ours, *theirs)
+    return (ours <= _chosen(one) and theirs <= _chosen(other)) or _are_opposites(*ours, *theirs)
 
 
 def _rules_out(denial: Claim, claim: Claim) -> bool:
@@ -141,8 +154,8 @@ def _agree(one: Claim, other: Claim) -> bool:
     ours, theirs = one.words - other.words, other.words - one.words
     return (
         one.negated == other.negated
+        and not (any(map(_is_name, ours)) and any(map(_is_name, theirs)))
         and not _is_reversed(one, other)
-        and not (one.names - other.names and other.names - one.names)
         and (set(one.figures) <= set(other.figures) or set(other.figures) <= set(one.figures))
         and not any(_are_opposites(word, another) for word in ours for another in theirs)
     )
@@ -156,7 +169,7 @@ def _are_opposites(word: str, other: str) -> bool:
 
 def _is_reversed(one: Claim, other: Claim) -> bool:
     """A before B, and B before A."""
-    pivot = next((term for term in map(_stem, _ORDERING) if term in one.terms[1:] and term in other.terms[1:]), None)
+    pivot = next(filter(set(one.terms[1:]).intersection(other.terms[1:]).__contains__, _ORDERING), None)
     if pivot is None:
         return False
     here, there = one.terms.index(pivot), other.terms.index(pivot)
@@ -166,35 +179,63 @@ def _is_reversed(one: Claim, other: Claim) -> bool:
 
 def _is_template(one: Claim, other: Claim) -> bool:
     """One sentence with other words in its slots, which is how people write about two things, not one."""
-    steps = SequenceMatcher(None, one.terms, other.terms, autojunk=False).get_opcodes()
+    theirs = other.words
+    places = {term: at for at, term in enumerate(one.terms) if term in theirs}
+    return _has_slots(tuple(map(places.get, one.terms, repeat(-1))), tuple(map(places.get, other.terms, repeat(-2))))
+
+
+@lru_cache(maxsize=50_000)
+def _has_slots(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    """Each shared word is a number, and any other is below 0. So all the pairs from one template are compared once."""
+    steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
     kept = sum(end - start for step, start, end, _, _ in steps if step == "equal")
     changes = [step for step, *_ in steps if step != "equal"]
     swaps = [max(end - start, stop - begin) for step, start, end, begin, stop in steps if step == "replace"]
     is_swapped = bool(swaps) and (2 * len(swaps) >= len(changes) or max(swaps) >= _PHRASE)
-    return is_swapped and 2 * kept >= min(len(one.terms), len(other.terms))
+    return is_swapped and 2 * kept >= min(len(one), len(other))
 
 
 def _claim(text: str) -> Claim:
-    tokens = [_NUMBER_WORDS.get(token, token) for token in _TOKEN.findall(text)]
-    terms: list[str] = []
-    names, figures = set(), []
-    is_unit = False
+    tokens = _tokens(text)
+    others, figures = _figures(tokens) if any(map(_starts_with_digit, tokens)) else (tokens, ())
+    terms = tuple(chain.from_iterable(map(_terms, others)))
+    return Claim(text, terms, figures, not _NEGATIONS.isdisjoint(tokens), reduce(or_, map(_bit, terms), 0))
+
+
+def _tokens(text: str) -> list[str]:
+    return list(chain.from_iterable(map(_tokens_in, text.split())))
+
+
+@cache
+def _tokens_in(word: str) -> tuple[str, ...]:
+    return tuple(_NUMBER_WORDS.get(token, token) for token in _TOKEN.findall(word))
+
+
+@cache
+def _terms(token: str) -> tuple[str, ...]:
+    if token in _NEGATIONS or token in _FILLER:
+        return ()
+    return (token,) if _is_name(token) or token.startswith("non-") else tuple(map(_stem, token.split("-")))
+
+
+@cache
+def _is_name(token: str) -> bool:
+    return not token.replace("-", "").isalpha() or token.count("-") > 1
+
+
+def _figures(tokens: list[str]) -> tuple[list[str], tuple[str, ...]]:
+    """The other tokens, and the amounts."""
+    others, figures, is_unit = [], [], False
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         figure = _FIGURE.fullmatch(token) if token[0].isdigit() else None
-        if is_unit or token in _NEGATIONS or token in _FILLER:
+        if is_unit:
             is_unit = False
         elif figure and (after in _UNITS or figure[2] in _UNITS or not (figure[2] or _is_label(before, after))):
             is_unit = not figure[2] and after in _UNITS
             figures.append(_amount(figure[1], after if is_unit else figure[2]))
-        elif token.isalpha():
-            terms.append(_stem(token))
-        elif token.replace("-", "").isalpha() and token.count("-") < 2:
-            terms += [token] if token.startswith("non-") else map(_stem, token.split("-"))
         else:
-            terms.append(token)
-            names.add(token)
-    negated = not _NEGATIONS.isdisjoint(tokens)
-    return Claim(tuple(terms), frozenset(names) or _NONE, tuple(figures), negated, frozenset(_chosen(tokens)) or _NONE)
+            others.append(token)
+    return others, tuple(figures)
 
 
 def _is_label(before: str, after: str) -> bool:
@@ -208,14 +249,13 @@ def _amount(number: str, unit: str) -> str:
     return f"{float(number) * _UNITS[unit][1]:.3f} {_UNITS[unit][0]}"
 
 
-def _chosen(tokens: list[str]) -> Iterator[str]:
+def _chosen(claim: Claim) -> set[str]:
     """The X of "use X for Y", "the default Y is X" and "Y is hashed with X"."""
-    words = [token for token in tokens if token not in ("a", "an", "the")]
+    words = [token for token in _tokens(claim.text) if token not in ("a", "an", "the")]
     picked = [word for before, word in pairwise(words) if before in _CHOOSING and before != "default"]
     match words:
         case [*start, "is" | "are" | "to", last] if any(word.startswith(("default", "switch")) for word in start):
             picked.append(last)
         case [*_, verb, "with" | "as", last] if verb.endswith("ed"):
             picked.append(last)
-    for word in picked:
-        yield from (word, _stem(word))
+    return {*picked, *map(_stem, picked)}

@@ -1,25 +1,24 @@
 """Memories that say the same thing, or opposite things. Hints for a person: nothing is merged on a score."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from datetime import UTC, datetime
-from functools import cache, partial
+from binascii import crc32
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import chain
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
+from navkg.anchors.memo import Memo
 from navkg.base.errors import NavkgError
-from navkg.base.text import with_lf
 from navkg.index import vectors
-from navkg.model import Note
-from navkg.notes.frontmatter import read_header
+from navkg.model import Entry
 from navkg.project import Project
 from navkg.search.vector_store import VectorStore
-from navkg.upkeep.claims import CONFLICT, Claim, by_meaning, by_words, claims
+from navkg.upkeep.claims import CONFLICT, by_meaning, by_words, claims
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
+_REMEMBERED = "alike 1"  # raise the number when the same notes would give other words or pairs
 _RAREST_WORDS = 3
 _MIN_OVERLAP = 0.25
 _NEIGHBOURS = 12  # per word; what keeps the work linear in the number of memories
@@ -30,75 +29,99 @@ _SECONDS_TO_EMBED = 20.0
 class Pair(NamedTuple):
     """`first` is the older, if the notes say which is: that is `ordered`."""
 
-    first: Note
-    second: Note
+    first: Entry
+    second: Entry
     conflicting: bool
     ordered: bool
 
 
 class _Gist(NamedTuple):
-    """`words` are those of the whole summary, sorted."""
+    """`checksum` covers all that decides a note's pairs. `words` are sorted; `whole` and `main` mark its claims."""
 
-    note: Note
-    claims: tuple[Claim, ...]
+    note: Entry
+    checksum: int
     words: tuple[str, ...]
+    whole: int
+    main: int
 
 
-def alike(project: Project, memories: Sequence[Note]) -> list[Pair]:
+_claims = lru_cache(maxsize=16_384)(claims)
+
+
+def alike(project: Project, memories: Sequence[Entry]) -> list[Pair]:
     """At most one pair for each memory, with the earlier memory that it most resembles.
 
     An outcome tells what happened once, so it neither repeats nor denies another.
     """
     lasting = sorted((note for note in memories if note.type != "outcome"), key=lambda n: (n.created or "", n.id))
-    said = cache(_said)
-    gists = [_Gist(note, *said(note.summary)) for note in lasting]
-    found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(project, gists)}
-    found |= {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_like_words(gists)}
-    moment = cache(partial(_moment, project))
-    return [_pair(moment, *one) for one in found.values()]
+    found = {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_other_words(project, lasting)}
+    found |= {later.id: (earlier, later, verdict) for earlier, later, verdict in _in_like_words(project, lasting)}
+    return [_pair(*one) for one in found.values()]
 
 
-def _said(summary: str) -> tuple[tuple[Claim, ...], tuple[str, ...]]:
-    stated = claims(summary)
-    return stated, tuple(sorted(set(stated[0].terms)))
-
-
-def _in_like_words(gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
+def _in_like_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry, Entry, str]]:
+    """A memory is compared again only when it, or one of the neighbours that it is compared with, is another."""
+    memo, by_id = Memo(project), {note.id: note for note in notes}
+    known_words, known = memo.get(_REMEMBERED) or (dict[str, Any](), dict[int, Any]())
+    said = {text: known_words.get(text) or _said(text) for text in dict.fromkeys(note.summary for note in notes)}
+    gists, matches = [_Gist(note, _checksum(note), *said[note.summary]) for note in notes], {}
     frequency = Counter(chain.from_iterable(gist.words for gist in gists))
-    seen: dict[object, tuple[_Gist, ...]] = {}
+    frequent = {word: count for word, count in frequency.items() if count > 1}
+    seen: defaultdict[object, deque[_Gist]] = defaultdict(partial(deque, maxlen=_NEIGHBOURS))
     for gist in gists:
-        shared = sorted([word for word in gist.words if frequency[word] > 1], key=frequency.__getitem__)
-        keys = (gist.words, *shared[:_RAREST_WORDS])
-        groups = [seen.get(key, ()) for key in keys]
-        for other in _nearest_first(gist, groups):
-            if (verdict := by_words(other.claims, gist.claims)) and _are_comparable(gist.note, other.note):
-                yield other.note, gist.note, verdict
-                break
-        for key, group in zip(keys, groups, strict=True):
-            seen[key] = (*group, gist)[-_NEIGHBOURS:]
+        shared = sorted(filter(frequent.get, gist.words), key=frequent.__getitem__)
+        groups = [seen[key] for key in (gist.words, *shared[:_RAREST_WORDS])]
+        key = hash(tuple(map(attrgetter("checksum"), chain([gist], *groups))))
+        match = matches[key] = known[key] if key in known else _match(gist, *groups)
+        if match:
+            yield by_id[match[0]], gist.note, match[1]
+        for group in groups:
+            group.append(gist)
+    if matches.keys() != known.keys():
+        memo.put(_REMEMBERED, "", (said, matches))
 
 
-def _nearest_first(gist: _Gist, groups: list[tuple[_Gist, ...]]) -> Iterator[_Gist]:
-    """The first group has the very same words, and mostly ends the search."""
-    same, *others = groups
-    yield from same
-    in_common, count = set(gist.words).intersection, len(gist.words)
+def _said(summary: str) -> tuple[tuple[str, ...], int, int]:
+    stated = _claims(summary)
+    return tuple(sorted(set(stated[0].terms))), stated[0].mark, stated[-1].mark
+
+
+def _checksum(note: Entry) -> int:
+    text = f"{note.id} {note.summary} {note.entity} {note.agent} {note.anchors or ''} {note.links or ''}"
+    return crc32(text.encode(errors="surrogatepass"))
+
+
+def _match(gist: _Gist, same: Iterable[_Gist], *others: Iterable[_Gist]) -> tuple[str, str] | None:
+    """An id and a verdict. Those with the very `same` words mostly end the search."""
+    for other in chain(same, _nearest_first(gist, others)):
+        verdict = by_words(_claims(other.note.summary), _claims(gist.note.summary))
+        if verdict and _are_comparable(gist.note, other.note):
+            return other.note.id, verdict
+    return None
+
+
+def _nearest_first(gist: _Gist, groups: Iterable[Iterable[_Gist]]) -> Iterator[_Gist]:
+    """Only those that `by_words` may match: two marks differ in no more bits than their claims do in words."""
+    count, whole, main, in_common = len(gist.words), gist.whole, gist.main, set(gist.words).intersection
     near = {
         other.note.id: (overlap, other)
-        for group in others
-        for other in group
+        for other in chain(*groups)
+        if (whole ^ other.whole).bit_count() <= (most := max(2, (count + len(other.words)) // 4))
+        or (main ^ other.main).bit_count() <= most
+        or (whole ^ other.main).bit_count() <= most
+        or (main ^ other.whole).bit_count() <= most
         if (shared := len(in_common(other.words)))
         and _MIN_OVERLAP <= (overlap := shared / (count + len(other.words) - shared)) < 1
     }
     yield from (other for _, other in sorted(near.values(), key=lambda found: -found[0]))
 
 
-def _in_other_words(project: Project, gists: list[_Gist]) -> Iterator[tuple[Note, Note, str]]:
+def _in_other_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry, Entry, str]]:
     """Where search by meaning is enabled. With their bodies, different lessons from one job would look alike."""
-    if len(gists) < 2 or not (path := vectors.location(project, vectors.OF_SUMMARIES)):
+    if len(notes) < 2 or not (path := vectors.location(project, vectors.OF_SUMMARIES)):
         return
     try:
-        store = VectorStore(path, {at: gist.note.summary for at, gist in enumerate(gists)})
+        store = VectorStore(path, {at: note.summary for at, note in enumerate(notes)})
         if store.count_missing():
             store.catch_up(project, _SECONDS_TO_EMBED)
     except NavkgError as error:
@@ -107,12 +130,12 @@ def _in_other_words(project: Project, gists: list[_Gist]) -> Iterator[tuple[Note
     if waiting := store.count_missing():
         project.warn(f"{waiting:,} memories are not yet compared by meaning; the next run goes on with them")
     for earlier, later in store.close_pairs(_PARAPHRASE):
-        one, other = gists[earlier], gists[later]
-        if _are_comparable(one.note, other.note) and (verdict := by_meaning(one.claims, other.claims)):
-            yield one.note, other.note, verdict
+        one, other = notes[earlier], notes[later]
+        if _are_comparable(one, other) and (verdict := by_meaning(_claims(one.summary), _claims(other.summary))):
+            yield one, other, verdict
 
 
-def _are_comparable(one: Note, other: Note) -> bool:
+def _are_comparable(one: Entry, other: Entry) -> bool:
     """Not if they are about different entities, agents or code, or a person has told them apart."""
     paths = [(ours, theirs) for ours in one.anchors for theirs in other.anchors]
     meet = not paths or any(a.path == b.path or a.covers(b.path) or b.covers(a.path) for a, b in paths)
@@ -120,19 +143,9 @@ def _are_comparable(one: Note, other: Note) -> bool:
     return meet and not told_apart and (one.entity, one.agent) == (other.entity, other.agent)
 
 
-def _pair(moment: Callable[[str | None], datetime | None], first: Note, second: Note, verdict: str) -> Pair:
+def _pair(first: Entry, second: Entry, verdict: str) -> Pair:
+    """A file's own time says nothing: a clone or a confirmation renews it."""
     ordered = bool(first.created and second.created) and first.created != second.created
-    if not ordered and (one := moment(first.path)) and (other := moment(second.path)):
+    if not ordered and (one := first.created_at) is not None and (other := second.created_at) is not None:
         first, second, ordered = (first, second, one != other) if one < other else (second, first, one != other)
     return Pair(first, second, verdict == CONFLICT, ordered)
-
-
-def _moment(project: Project, path: str | None) -> datetime | None:
-    """The index keeps only the day. A file's own time says nothing: a clone or a confirmation renews it."""
-    with suppress(NavkgError, OSError, ValueError):
-        text = project.text(path) if path else ""
-        stated = str(read_header(with_lf(text)).values.get("created")) if re.search(r":(?<=\d:)\d", text) else ""
-        if ":" in stated:
-            moment = datetime.fromisoformat(stated)
-            return moment.replace(tzinfo=moment.tzinfo or UTC)
-    return None

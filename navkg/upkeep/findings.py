@@ -8,7 +8,7 @@ from operator import attrgetter
 from navkg.base.errors import InvalidInputError
 from navkg.base.escaping import edit_command, quoted
 from navkg.base.record import Record
-from navkg.base.secrets import withheld
+from navkg.base.secrets import holds_secret, withheld
 from navkg.base.text import with_lf
 from navkg.graph import current, defects
 from navkg.graph.current import Drift
@@ -40,9 +40,9 @@ def about(note: Note, severity: str, code: str, message: str, fix: str = "", lin
     """With no `fix`, it is to edit the file."""
     path = note.path or GRAPH_PATH
     fix = fix or edit_command(path)
-    return Finding(
-        severity=severity, code=code, message=withheld(message), path=path, line=line, id=note.id, fix=withheld(fix)
-    )
+    if holds_secret(f"{message}\n{fix}"):
+        message, fix = withheld(message), withheld(fix)
+    return Finding(severity=severity, code=code, message=message, path=path, line=line, id=note.id, fix=fix)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

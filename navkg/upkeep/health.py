@@ -1,17 +1,19 @@
 """The health report with its score, and what the knowledge base holds in numbers."""
 
 from collections import Counter
-from collections.abc import Iterator
+from typing import Any
 
 from navkg.base.errors import NavkgError
 from navkg.base.escaping import edit_command
 from navkg.base.record import Record
 from navkg.base.text import with_slashes
 from navkg.graph import current, defects
+from navkg.graph.patch import is_up_to_date
 from navkg.index.browse import is_stale
 from navkg.index.cache import Cache, open_cache
 from navkg.index.links import Network
 from navkg.index.private import personal_folders
+from navkg.model import Entry
 from navkg.notes import graphfile
 from navkg.notes.parse import STRAY_BYTES
 from navkg.project import Project
@@ -59,28 +61,11 @@ class Health(Record):
 
 def health(cache: Cache) -> Health:
     project, notes = cache.project, cache.notes(order="path")
-    stored, findings = find.graph_or_finding(project)
-    old = stored or graphfile.empty_graph()
-    tracked = stored is not None and current.is_graph_tracked(project, old)
-    new = current.next_graph(project, old, notes, tracked=tracked)
-    graph = old if tracked else new
-    nodes, orphans = graph["nodes"], defects.orphans(graph)
-    if stored is not None:
-        findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
-        findings += find.in_drift(current.drift(old, new, notes), old, notes, tracked=tracked)
-    if len(orphans) > _ORPHANS_TOLERATED:
-        message = f"{len(orphans)} nodes are under no concept, such as {orphans[0]}"
-        fix = "navkg build, then navkg edit ID --concepts NAME"
-        findings.append(find.about_graph(find.WARNING, "orphans", message, fix))
     memories = [note for note in notes if note.kind == "memory"]
-    findings += [*find.in_files(notes), *inspect.secrets_in(project, notes, old), *inspect.in_meaning(cache, notes)]
-    findings += [*find.in_resolutions(project, memories), *inspect.in_constraints(cache), *inspect.in_scan(project)]
-    findings += [
-        *inspect.in_code(cache, memories),
-        *inspect.in_evidence(project, notes),
-        *inspect.in_include(project, notes),
-    ]
-    trusted = (note for note in memories if (note.confidence or 0) >= HIGH_CONFIDENCE)
+    findings, of_graph = _with_graph(cache, notes)
+    findings += [*find.in_files(notes), *inspect.in_meaning(cache, notes), *find.in_resolutions(project, memories)]
+    findings += [*inspect.in_constraints(cache), *inspect.in_scan(project), *inspect.in_code(cache, memories)]
+    findings += [*inspect.in_evidence(project, notes), *inspect.in_include(project, notes)]
     counts = Counter(finding.code for finding in findings)
     failing = {finding.code for finding in findings if finding.severity == DEFECT}
     low = counts["low-confidence"]
@@ -88,22 +73,44 @@ def health(cache: Cache) -> Health:
     return Health(
         score=max(0, 100 - 15 * groups - 5 * low),
         ok=not failing,
-        total_nodes=sum(map(len, nodes.values())),
-        total_edges=len(graph["edges"]),
-        memories=len(nodes.get("memories", ())),
-        high_confidence=sum(note.id in nodes.get("memories", ()) for note in trusted),
         low_confidence=low,
-        tasks=len(nodes.get("tasks", ())),
-        concepts=len(nodes.get("concepts", ())),
-        orphan_nodes=len(orphans),
         duplicate_edges=counts["duplicate-edge"],
         dangling_edges=counts["dangling-edge"],
         confidence_out_of_range=counts["confidence-out-of-range"],
         broken_file_links=counts["broken-link"],
         unindexed_memory_files=counts["unindexed-memory"],
-        graph_tracked=tracked,
         findings=find.in_order(findings),
+        **of_graph,
     )
+
+
+def _with_graph(cache: Cache, notes: list[Entry]) -> tuple[list[Finding], dict[str, Any]]:
+    """The findings, and the fields of `Health`, that need graph.json. It is large, and is let go before the others."""
+    project = cache.project
+    stored, findings = find.graph_or_finding(project)
+    old = stored or graphfile.empty_graph()
+    tracked = stored is not None and current.is_graph_tracked(project, old)
+    private = current.private_notes(project, cache.file_paths(), tracked=tracked)
+    is_current = stored is not None and is_up_to_date(cache, private, tracked=tracked)
+    new = old if is_current else current.next_graph(project, old, notes, tracked=tracked, private=private)
+    graph = old if tracked else new
+    nodes, orphans = graph["nodes"], defects.orphans(graph)
+    if stored is not None:
+        findings += find.in_graph(old, defects.node_ids(old) | defects.node_ids(new))
+        findings += () if is_current else find.in_drift(current.drift(old, new, notes), old, notes, tracked=tracked)
+    if len(orphans) > _ORPHANS_TOLERATED:
+        message = f"{len(orphans)} nodes are under no concept, such as {orphans[0]}"
+        fix = "navkg build, then navkg edit ID --concepts NAME"
+        findings.append(find.about_graph(WARNING, "orphans", message, fix))
+    trusted = (note for note in notes if note.kind == "memory" and (note.confidence or 0) >= HIGH_CONFIDENCE)
+    return [*findings, *inspect.secrets_in(cache, notes, old)], {
+        **{bucket: len(nodes.get(bucket, ())) for bucket in ("memories", "tasks", "concepts")},
+        "total_nodes": sum(map(len, nodes.values())),
+        "total_edges": len(graph["edges"]),
+        "high_confidence": sum(note.id in nodes.get("memories", ()) for note in trusted),
+        "orphan_nodes": len(orphans),
+        "graph_tracked": tracked,
+    }
 
 
 class Stats(Record):
@@ -159,15 +166,11 @@ def with_personal_findings(project: Project, report: Health) -> Health:
     return report.replace(findings=find.in_order(findings))
 
 
-def _in_files(store: Project) -> Iterator[Finding]:
+def _in_files(store: Project) -> list[Finding]:
     try:
         with open_cache(store) as cache:
             notes = cache.notes(order="path")
+            secrets = inspect.secrets_in(cache, notes, graphfile.empty_graph())
+            return [*find.in_files(notes), *secrets, *inspect.in_scan(store)]
     except NavkgError as error:
-        yield Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")
-        return
-    yield from (
-        *find.in_files(notes),
-        *inspect.secrets_in(store, notes, graphfile.empty_graph()),
-        *inspect.in_scan(store),
-    )
+        return [Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")]

@@ -55,10 +55,12 @@ def in_include(project: Project, notes: list[Entry]) -> Iterator[Finding]:
         yield Finding(severity=ADVISORY, code="not-included", message=message, path=first, fix=fix)
 
 
-def secrets_in(project: Project, notes: list[Entry], graph: Graph) -> Iterator[Finding]:
+def secrets_in(cache: Cache, notes: list[Entry], graph: Graph) -> Iterator[Finding]:
     """The first in each file, whether or not its reader keeps that part, and those that only graph.json holds."""
-    seen = set()
+    project, seen = cache.project, cache.files_without_secrets()
     for note in notes:
+        if note.path in seen and not (note.node or note.resolved):
+            continue
         found = []
         beside = [layout.resolution_path(note.path)] if note.path and layout.in_resolved(note.path) else []
         for path in filter(None, (note.path, *beside)):

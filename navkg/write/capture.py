@@ -27,7 +27,6 @@ from navkg.rules.in_force import EXISTING, rule_of, stated
 from navkg.rules.lines import checked_patterns, has_idle_star
 from navkg.search import candidates
 from navkg.search.question import read
-from navkg.write.anchoring import add_anchors
 from navkg.write.body import without_header
 from navkg.write.concepts import checked_concepts, register
 from navkg.write.graph_only import move_into_file
@@ -218,6 +217,8 @@ def _topped_up(writer: Writer, note: Entry, draft: Draft) -> Entry:
         note = writer.note_at(path)
     fixed = {anchor_text(anchor) for anchor in note.anchors if anchor.fix}
     if anchors := [anchor for anchor in draft.anchors if anchor.fix or anchor_text(anchor) not in fixed]:
+        from navkg.write.anchoring import add_anchors  # all that reads code, which a capture without any can skip
+
         note = writer.note_at(add_anchors(writer, note, anchors))
     return note
 

@@ -14,8 +14,7 @@ from navkg.base.secrets import refuse_secrets, restored
 from navkg.base.text import UNREADABLE, decode, storable
 from navkg.base.transaction import Transaction, transaction
 from navkg.git import worktree
-from navkg.graph import current
-from navkg.graph.patch import patched_graph
+from navkg.graph import current, patch
 from navkg.index import since_graph
 from navkg.index.cache import Cache, open_cache
 from navkg.index.refresh import file_digest
@@ -247,13 +246,14 @@ class Writer:
         if self._saved_graph is None and not tracked and not self.exists(GRAPH_IGNORE_PATH):
             self.put(GRAPH_IGNORE_PATH, GRAPH_IGNORE.encode())
         private = current.private_notes(self.project, self.cache.file_paths(), tracked=tracked)
-        # What decides, besides the notes, which of them the graph describes.
-        deciding = (sorted(private), tracked and self.project.config.include, tracked)
-        conditions = file_digest(ascii(deciding).encode()) if tracked or private else ""
+        conditions = patch.conditions(self.project, private, tracked=tracked)
         can_patch = self._graph is None and conditions == since_graph.recorded(self.cache)[1]
-        data = patched_graph(self.cache, self._saved_graph or b"", private, tracked=tracked) if can_patch else None
+        data = (
+            patch.patched_graph(self.cache, self._saved_graph or b"", private, tracked=tracked) if can_patch else None
+        )
         if data is None:
-            self.graph = current.next_graph(self.project, self.graph, self.cache.notes(), tracked=tracked)
+            notes = self.cache.notes()
+            self.graph = current.next_graph(self.project, self.graph, notes, tracked=tracked, private=private)
             data = graphfile.dump_graph(self.graph)
         self._save_graph(data)
         if data == self._saved_graph and (self._graph is None or graphfile.is_wholly_derived(self._graph)):
