@@ -16,6 +16,7 @@ _INVISIBLE = (
     (0xFE00, 0xFE0F), (0xFEFF, 0xFEFF), (0xFFA0, 0xFFA0), (0xFFF0, 0xFFFB), (0x13430, 0x1343F), (0x1BCA0, 0x1BCA3),
     (0x1D173, 0x1D17A), (0xE0000, 0xE0FFF),
 )  # fmt: skip
+_PLAIN = b"\t\n" + bytes(range(0x20, 0x7F))
 _OPENERS = "<\uff1c\ufe64"  # the wide and the small form read as `<`, and normalise to it
 # navkg's frame, the hosts' around it, and the roles of a conversation. HTML, JSX and `i < user_count` are left alone.
 _HOST_TAGS = (
@@ -34,11 +35,13 @@ _LIVE = r"((?:@\w[\w/-]*|#\d+|\bGH-\d+|(?:https?://[\w-]{1,63}\.|\bwww\.)[\w./%?
 
 def strip_invisible(text: str) -> str:
     """`text` without the characters that a reader can't see. Tabs and line breaks stay."""
-    if text.isascii() and text.replace("\n", "").isprintable():
+    if not (others := text.encode("utf-8", "surrogatepass").translate(None, _PLAIN)):
         return text
-    unusual = (ord(character) for character in set(text) if not " " <= character <= "~")
+    unusual = map(ord, set(others.decode("utf-8", "surrogatepass")))
     hidden = [code for code in unusual if any(first <= code <= last for first, last in _INVISIBLE)]
-    return text.translate(dict.fromkeys(hidden)) if hidden else text
+    for code in hidden:
+        text = text.replace(chr(code), "")
+    return text
 
 
 def escape_tags(text: str) -> str:

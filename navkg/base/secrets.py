@@ -76,7 +76,7 @@ _SETTINGS = (
     ("a Mailchimp key", ("-us",), rf"\b({_HEX}{{32}})-us\d\d?\b"),
 )  # fmt: skip
 # Nearly every text has none of these, which one pass over each shows.
-_PREFIXES = " ".join([prefixes for _, prefixes, _ in _TOKENS]).split()
+_BY_PREFIX = {prefix: (name, rest) for name, prefixes, rest in _TOKENS for prefix in prefixes.split()}
 _SIGNS = [sign for _, signs, _ in _SETTINGS for sign in signs]
 # With no prefix to go by, only a value that looks generated counts.
 _NAMES = ("key", "secret", "token", "password", "passwd", "bearer", "basic")
@@ -110,10 +110,10 @@ _END_OF_KEY = r"""[\s\w>"',+#/=-]{0,200}?-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: 
 
 def find_secrets(text: str) -> list[tuple[str, int, str]]:
     """What each secret is, its line and its text. The text is for comparing, never for showing."""
-    # What can't be seen may split a secret, or be all that bounds it.
-    text = _spaced(text)
+    # What can't be seen may split a secret, or be all that bounds it. An emoji's selector does neither.
+    text = _spaced(re.sub(r"\ufe0f(?<=[^\0-\x7f\w].)", "", text) if "\ufe0f" in text else text)
     found: dict[str, tuple[str, int, str]] = {}
-    for reading in dict.fromkeys((text, strip_invisible(text.replace("\r\n", "\n")))):
+    for reading in dict.fromkeys((text, strip_invisible(text.replace("\r\n", "\n") if "\r" in text else text))):
         line, counted, covered = 1, 0, 0
         for name, match in sorted(_matches(reading), key=lambda one: one[1].end()):
             if match.start() >= covered:
@@ -249,7 +249,7 @@ def _extent(name: str, match: re.Match[str]) -> tuple[int, int]:
 
 def _spaced(text: str) -> str:
     """In JSON and code, a line break is written out. Every character keeps its place."""
-    return text.replace("\\n", "  ").replace("\\r", "  ").replace("\\t", "  ")
+    return text.replace("\\n", "  ").replace("\\r", "  ").replace("\\t", "  ") if "\\" in text else text
 
 
 def _flattened(value: object) -> str:
@@ -263,13 +263,14 @@ def _flattened(value: object) -> str:
 
 
 def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
-    long_words = " ".join([word for word in text.split() if len(word) > 15])  # far less to search for each prefix
-    for name, prefixes, rest in _TOKENS if long_words and any(map(long_words.__contains__, _PREFIXES)) else ():
-        for prefix in map(re.escape, filter(long_words.__contains__, prefixes.split())):
-            # The literal comes before the look back, so that `re` searches for it quickly.
-            for match in re.finditer(f"{prefix}(?<!{_ALNUM}{prefix})({rest})", text, re.ASCII):
-                if not _is_made_up(match[1]):
-                    yield name, match
+    # Far less to search for each prefix.
+    long_words = b" ".join({word for word in text.encode("ascii", "replace").split() if len(word) > 15}).decode()
+    for prefix in filter(long_words.__contains__, _BY_PREFIX) if long_words else ():
+        (name, rest), literal = _BY_PREFIX[prefix], re.escape(prefix)
+        # The literal comes before the look back, so that `re` searches for it quickly.
+        for match in re.finditer(f"{literal}(?<!{_ALNUM}{literal})({rest})", text, re.ASCII):
+            if not _is_made_up(match[1]):
+                yield name, match
     lower = text.lower()
     for name, signs, pattern in _SETTINGS if any(map(lower.__contains__, _SIGNS)) else ():
         if any(sign in lower for sign in signs):

@@ -34,14 +34,18 @@ def own_keys(note: Entry) -> set[str]:
 
 def cited_keys(note: Entry) -> set[str]:
     """A key for each name that one of its links or mentions could mean."""
-    names = set()
-    for cited in (*(link.to for link in note.links), *note.supersedes, note.superseded_by, *note.mentions):
-        if whole := (cited or "").removeprefix("[[").removesuffix("]]"):
-            names.add(whole.rpartition("#")[0] or whole)
-            last = layout.without_suffix(posixpath.basename(posixpath.normpath(whole)).lower())
-            parts = last.split("-")
-            names |= {whole, whole.removesuffix(".md"), last, *("-".join(parts[:end]) for end in range(2, len(parts)))}
-    return keys(names)
+    cited = (*(link.to for link in note.links), *note.supersedes, note.superseded_by, *note.mentions)
+    return set().union(*map(_keys_meant, filter(None, cited)))
+
+
+@lru_cache(maxsize=1 << 13)
+def _keys_meant(cited: str) -> tuple[str, ...]:
+    if not (whole := cited.removeprefix("[[").removesuffix("]]")):
+        return ()
+    last = layout.without_suffix(posixpath.basename(posixpath.normpath(whole)).lower())
+    parts = last.split("-")
+    starts = ("-".join(parts[:end]) for end in range(2, len(parts)))
+    return tuple(keys({whole.rpartition("#")[0] or whole, whole, whole.removesuffix(".md"), last, *starts}))
 
 
 def row_of(note: Entry) -> tuple[str, str]:
@@ -59,6 +63,5 @@ def keys(names: Iterable[str]) -> set[str]:
     return set(map(_key, names))
 
 
-@lru_cache(maxsize=1 << 13)
 def _key(name: str) -> str:
     return f"{crc32(name_key(name).encode(errors='replace')):08x}"

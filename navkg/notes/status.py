@@ -1,6 +1,7 @@
 """A task's status, wherever and however its file states it."""
 
 import re
+from functools import lru_cache
 
 from navkg.base.text import one_line
 from navkg.notes import markdown, standing
@@ -51,6 +52,7 @@ _LATER_PART_IS_OPEN = re.compile(rf"\b{_PART}[\d\W]{{0,12}}(?:is |are |still )?(
 _COUNT = re.compile(r"\b(\d{1,4})(?:(?:/| of )(\d{1,4})\b|%)")
 
 
+@lru_cache(maxsize=256)
 def stage_of(text: str) -> str:
     """The first status word decides, as in `Blocked until the API is complete`; else an emoji."""
     text = standing.current_entry(live(text))
@@ -96,7 +98,10 @@ def task_stage(stated: str | None, prose: str, path: str) -> str:
 
 def folder_stage(path: str) -> str:
     folders = path.lower().split("/")[3 if path.startswith(f"{CONCEPTS}/") else 2 : -1]
-    if not folders:
-        return "unknown"
-    whole_name = _STAGE_WORD.fullmatch(re.sub(r"[_-]", " ", folders[0]))
-    return stage_of(folders[0]) if whole_name else _CLOSED_FOLDERS.get(folders[0], "unknown")
+    return _stage_named(folders[0]) if folders else "unknown"
+
+
+@lru_cache(maxsize=256)
+def _stage_named(folder: str) -> str:
+    whole_name = _STAGE_WORD.fullmatch(re.sub(r"[_-]", " ", folder))
+    return stage_of(folder) if whole_name else _CLOSED_FOLDERS.get(folder, "unknown")
