@@ -8,6 +8,7 @@ import pytest
 from navkg.anchors import verify
 from navkg.anchors.evidence import lines
 from navkg.git import grep
+from navkg.symbols.read import symbols
 
 CLIENT = "def upload(file):\n    return send(file, timeout=30)\n"
 POLICY = "def retry_policy(attempts):\n    pause = attempts * 2\n    return backoff(pause)\n"
@@ -82,3 +83,36 @@ def test_kept_files_answer_as_git_does(repo):
     repo.commit_all()
     committed = grep.Committed(str(repo.root))
     assert [committed.files_with(["needle"], "HEAD") for _ in range(4)] == [["a.py", "b/é.py"]] * 4
+
+
+def test_a_line_that_is_as_it_was_stands_where_its_tokens_do():
+    text = lines.Text("a.py", Path(random.__file__).read_bytes())
+    for line in random.Random(2).sample([line for line in text.lines if line.code], 200):
+        for region in ({line.number}, {line.number + 1}):
+            assert text.stands_in(line.code, region) == bool(region.intersection(text.find(line.code))), line
+
+
+@pytest.mark.parametrize(
+    ("change", "is_doubted"),
+    [
+        ({"client.py": CLIENT.replace("30", "60")}, True),
+        (
+            {"client.py": "def upload(file):\n    return post(file)\n", "post.py": CLIENT.replace("upload", "post")},
+            False,
+        ),
+        ({"client.py": CLIENT.replace("    return", "    log(file)\n    return")}, False),
+        ({"client.py": CLIENT.replace("    return", "    log(file)\n    return"), "policy.py": "pause = 2\n"}, True),
+    ],
+)
+def test_evidence_from_the_history_is_judged_by_the_changed_files_as_by_all(repo, kb, change, is_doubted):
+    for path, text in {"client.py": CLIENT, "twin.py": CLIENT, "policy.py": POLICY}.items():
+        repo.write(path, text)
+    pinned = symbols("client.py", CLIENT.encode())[0].fingerprint
+    anchor = f"anchors:\n  - path: client.py\n    symbol: upload\n    fingerprint: '{pinned}'"
+    repo.memory("old", f"summary: An upload has a timeout of 30, and no `retry_policy`\n{anchor}")
+    repo.commit_all()
+    for path, text in change.items():
+        repo.write(path, text)
+    repo.git("add", "-A")
+    [staged], [on_disk] = kb.upkeep.check_staged().affected, kb.anchors.verify()
+    assert (staged.doubted, staged.reason) == (is_doubted, on_disk.reason)

@@ -90,3 +90,10 @@ def test_the_hubs_rows_have_no_secret(repo):
         rows = _rows(cache, project)
     assert "leak" in {row.id for row in rows} and len(warnings) == 2
     assert TOKEN[4:].lower() not in repr(rows).lower()
+
+
+@pytest.mark.parametrize("text", ["\u26a0\ufe0f{}{}", "{}\ufe0f{}", "x\ufe0f{}{}", "\u26a0\ufe0f {}\u200b{}"])
+def test_a_selector_hides_no_token(text):
+    assert [name for name, _, _ in find_secrets(text.format("ghp_Qm4v", "T8zKw2Lp7Rd1Xc9Bn5Hs3Jf6Yg0Ua2Ve"))] == [
+        "a GitHub token"
+    ]

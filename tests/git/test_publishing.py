@@ -90,3 +90,11 @@ def test_an_untracked_graph_leaves_out_a_private_document(repo):
         repo.kb.capture(f"After {path}")
     graph = repo.read(".agent/knowledge/graph.json")
     assert "Quince" in graph and "Zucchini" not in graph
+
+
+def test_a_link_is_followed_among_many_files(repo):
+    repo.write(".gitignore", "*.log\n")
+    paths = [repo.write(f"notes/{number}.md", "x") for number in range(50)]
+    assert kept_private(str(repo.root), [*paths, "notes/new.log"]).keys() == {"notes/new.log"}
+    (repo.root / "notes/link.md").symlink_to("../keys.log")
+    assert kept_private(str(repo.root), [*paths, "notes/link.md"]).keys() == {"notes/link.md"}

@@ -102,3 +102,16 @@ def test_a_note_that_git_starts_to_ignore_leaves_a_tracked_graph(tmp_path):
     repo.write(".git/info/exclude", f"{note.path}\n")
     repo.kb.capture("Glaze runs")
     assert note.id not in repo.read(GRAPH)
+
+
+def test_after_a_first_build_neither_health_nor_a_capture_builds_again_until_a_note_changes(repo, monkeypatch):
+    repo.memory("a", "summary: Fire the kiln slowly")
+    (repo.root / GRAPH).unlink(missing_ok=True)
+    repo.kb.upkeep.build()
+    with monkeypatch.context() as patched:
+        patched.setattr(current, "next_graph", lambda *_, **__: pytest.fail("the whole graph was built"))
+        assert repo.kb.upkeep.health().memories == 1
+        repo.kb.capture("Glaze runs when it is too thick")
+        assert repo.kb.upkeep.health().memories == 2
+    repo.memory("a", "summary: Fire the kiln quickly")
+    assert "out-of-step" in {found.code for found in repo.kb.upkeep.health().findings}

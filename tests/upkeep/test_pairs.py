@@ -1,7 +1,11 @@
+import random
 import shlex
+from itertools import combinations
 
 import pytest
 
+from navkg.model import Entry
+from navkg.upkeep import duplicates
 from navkg.upkeep.claims import by_words, claims
 
 MAILER = "The mailer builds each message with the 'Dear customer' prefix"
@@ -56,3 +60,37 @@ def test_memories_on_different_code_do_not_conflict(repo, kb):
     for name, seconds in (("a", 30), ("b", 60)):
         kb.capture(f"The timeout is {seconds} seconds", anchors=[repo.write(f"{name}.txt", "timeout\n")])
     assert pairs(kb) == []
+
+
+def test_remembered_pairs_follow_each_change_to_a_memory(repo, kb):
+    def write(name, summary, more=""):
+        repo.memory(name, f"id: mem-{name}\nsummary: {summary}\n{more}")
+
+    def found():
+        return [(finding.code, finding.id) for finding in pairs(kb)]
+
+    write("a", "The upload timeout is 30 seconds")
+    write("b", "The upload timeout is 60 seconds")
+    assert found() == found() == [("conflict", "mem-b")]
+    write("a", "The upload timeout is 1 minute")
+    assert found() == [("duplicate", "mem-b")]
+    for apart in ("agent: tester", "entity: billing", "links: [{to: mem-b, type: distinct-from}]"):
+        write("a", "The upload timeout is 1 minute", apart)
+        assert found() == []
+
+
+def test_marks_rule_out_no_pair_that_the_words_would_find():
+    choose, words = (
+        random.Random(0),
+        ["lease", "cache", "token", "queue", "index", "socket", "buffer", "worker", "never", ",", "30", "60", "before"],
+    )
+    start = [choose.choices(words, k=choose.randint(2, 14)) for _ in range(10)]
+    summaries = [" ".join(word for word in choose.choice(start) if choose.random() < 0.8) for _ in range(150)]
+    gists = [duplicates._Gist(Entry(id=text, summary=text), 0, *duplicates._said(text)) for text in summaries]
+    matched = 0
+    for one, other in combinations(gists, 2):
+        overlap = len({*one.words} & {*other.words}) / len({*one.words, *other.words} or {0})
+        if 0.25 <= overlap < 1 and by_words(claims(other.note.summary), claims(one.note.summary)):
+            assert list(duplicates._nearest_first(one, [[other]])) == [other]
+            matched += 1
+    assert matched > 100
