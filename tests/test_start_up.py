@@ -14,7 +14,7 @@ from navkg.index import exchanges
 from tests.conversations.talk import ASKED, Talk, rounding
 
 # Beyond these and what they import, a warm read may load only navkg's own modules.
-ALLOWED = "atexit, binascii, contextlib, gc, json, math, re, sqlite3, Stemmer"
+ALLOWED = "atexit, binascii, collections.abc, contextlib, gc, json, math, re, _sqlite3, Stemmer"
 ALLOWED_WITH_CLICK = f"{ALLOWED}, click, locale"
 NEVER = tuple(
     f"navkg.{name}"

@@ -34,7 +34,7 @@ def memory_saying(cache: Cache, scope: Scope, rules: Sequence[Rule], at: float) 
         return [hit(one.by_rowid(rowid), 1.0) for rowid in nearest if _has_most(has[rowid], stated)]
 
     for note in projects.ranked(cache, covering):
-        if _seconds(note.created) >= at or not any(_contradict(cache, rule.text, note.summary) for rule in rules):
+        if not any(_contradict(cache, rule.text, note.summary) for rule in rules) or _seconds(note.created) >= at:
             return note
     return None
 

@@ -17,13 +17,15 @@ _GREEN = (
 )
 _ERROR = (
     r"\b[A-Z]\w{0,60}(?:Error|Exception)(?::|$| \[)|(?i:\b(?:error|fatal|panic)(?::|\[| TS\d| [A-Z]+\d))|"
-    r"\bERROR\b|\bERR[!_]|^\S{1,200}:\d+:\d+:? |^E  |\*\*\* |"
-    r"(?i:\b(?:failed|cannot|can't|couldn't|could not|unable to|denied|refused|rejected|"
+    r"\bERROR\b|\bERR[!_]|^\S{1,200}:\d+:\d+:? |^E  |\*\*\* "
+)
+_TROUBLE = (  # in small letters, and compiled only for a line without the above
+    r"\b(?:failed|cannot|can't|couldn't|could not|unable to|denied|refused|rejected|"
     r"npm error|bad (?:flag|option|request)|not a (?:directory|git|valid)|not configured|is required|did not match|"
     r"illegal|not allowed|not defined|parse error|syntax error|mismatch|"
     r"invalid|unknown|unrecognized|undefined|unexpected|timed out|not found|no such|no module|not exist|not installed|"
     r"not set|not running|not recognized|is locked|already in use|already exists|conflict|segmentation fault|killed|"
-    r"out of memory|no space|no matches|exceeded|violates|[1-9]\d* errors?|exit (?:status|code):? [1-9]\d*)\b)"
+    r"out of memory|no space|no matches|exceeded|violates|[1-9]\d* errors?|exit (?:status|code):? [1-9]\d*)\b"
 )
 _JSON_ERROR = r'(?:\{[^\n]{0,80}?)?"errors?": ?[\[{]{0,2}"\w'
 _ASIDE = (
@@ -54,4 +56,5 @@ def has_error(lines: list[str]) -> bool:
 def is_error(line: str) -> bool:
     if re.match(_JSON_ERROR, line):
         return True
-    return bool(re.search(_ERROR, line.replace(" 0 failed", ""))) and not re.match(_ASIDE, line)
+    said = line.replace(" 0 failed", "")
+    return bool(re.search(_ERROR, said) or re.search(_TROUBLE, said.lower())) and not re.match(_ASIDE, line)

@@ -4,9 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
 
-from navkg.base.dates import day_meant, parse_date
 from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.hints import Any, NamedTuple
 from navkg.base.record import Record
@@ -131,6 +129,10 @@ def _checked_time(when: str, time_of_day: str) -> str | None:
     """In a form that git can't misread, as it takes any nonsense for "now". None if before git's calendar starts."""
     if re.fullmatch(_RELATIVE_DATE, when):
         return when
+    from datetime import datetime  # which start-up is spared
+
+    from navkg.base.dates import day_meant, parse_date
+
     # A month or a year stands for its first day, which suits a start and not an end.
     day = day_meant(when) if time_of_day.startswith("00:") else parse_date(when)
     moment = datetime.fromisoformat(when if re.search(r"\d:\d\d", when) else f"{day}T{time_of_day}")

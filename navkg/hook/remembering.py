@@ -74,7 +74,7 @@ class Remembering:
         if self._is_on():
             with self._reading() as kept:
                 last_words = self._call.text("last_assistant_message", "prompt_response")
-                self._read_conversation(kept, self._call.session, transcript(self._call), last_words)
+                self._read_conversation(kept, self._call.session, transcript(self._call), self._prompts(), last_words)
 
     @contextmanager
     def _reading(self) -> Iterator["Opener"]:
@@ -92,13 +92,14 @@ class Remembering:
                 noted = as_object(file.readline().decode(errors="replace"))
             source = str(noted.get("transcript"))
             if store.is_on(self._project):
-                self._read_conversation(kept, str(noted.get("conversation")), source)
+                self._read_conversation(kept, str(noted.get("conversation")), source, path + store.PROMPTS_SUFFIX)
             idle = time.time() - os.path.getmtime(source) if os.path.isfile(source) else idle
             if idle > _UNDER_WAY_SECONDS and not self._project.budget.indexing.is_spent():
                 os.unlink(path)
 
-    def _read_conversation(self, kept: "Opener", conversation: str, path: str, last_words: str = "") -> None:
-        prompts = self._prompts(conversation)
+    def _read_conversation(
+        self, kept: "Opener", conversation: str, path: str, prompts: str, last_words: str = ""
+    ) -> None:
         if os.path.isfile(path):
             self._read(kept, path, conversation, last_words)
             with suppress(FileNotFoundError):  # the host had not yet made its file at the first prompt
@@ -129,8 +130,8 @@ class Remembering:
         """A subagent's prompts are its parent's words."""
         return bool(self._call.session) and store.is_on(self._project) and not subagent(self._call)
 
-    def _prompts(self, conversation: str = "") -> str:
-        return self._path(store.PROMPTS_SUFFIX, conversation)
+    def _prompts(self) -> str:
+        return self._path(store.PROMPTS_SUFFIX)
 
-    def _path(self, suffix: str, conversation: str = "") -> str:
-        return inbox_path(self._project, store.LIVE, digest(conversation or self._call.session) + suffix)
+    def _path(self, suffix: str) -> str:
+        return inbox_path(self._project, store.LIVE, digest(self._call.session) + suffix)

@@ -40,6 +40,8 @@ _MISUSE = (
     r"(?:option|flag|argument|switch|(?:sub)?command|primary|predicate)|provided but not defined|is not a \w+ command|"
     r"missing script|script not found|command .{1,60} not found|no rule to make target|no matches found"
 )
+# Each of its matches has one of these, so most failures are spared compiling it.
+_OF_MISUSE = ("option", "flag", "argument", "switch", "command", "primary", "predicate", "provided", "script", "no ")
 _AT_A_LINE = r"[\w./\\@~…-]{1,300}+(?::\d+[:\s]|\(\d+,\d+\))|\d+:\d+\s|[FEW]\d{3} "
 
 
@@ -88,8 +90,8 @@ def mistake_of(forms: Sequence[Form], output: str) -> Mistake | None:
 
 def _misuse(forms: Sequence[Form], line: str) -> Mistake | None:
     said = set(re.findall(r"[\w./-]+", line))
-    missing = [form for form in forms if form.launcher in said] if re.search(_MISSING, line) else []
-    if not (missing or re.search(_MISUSE, line)):
+    missing = [form for form in forms if form.launcher in said and re.search(_MISSING, line)]
+    if not (missing or (_has(line, _OF_MISUSE) and re.search(_MISUSE, line))):
         return None
     named = [form for form in forms if form.program in said] or [
         form for form in forms if said.intersection(form.shape.split())

@@ -1,7 +1,6 @@
 """An open cache that matches the files, and the named queries that it answers."""
 
 import json
-import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -12,6 +11,7 @@ from navkg.index import rows, text_index
 from navkg.index.database import Database
 from navkg.index.private import personal_folders
 from navkg.index.scope import EVERYTHING, Scope, is_visible
+from navkg.index.sqlite import sqlite3
 from navkg.model import Entry, Note, name_key
 from navkg.notes.scan import scan, stamps_of
 from navkg.notes.vocabulary import Vocabulary

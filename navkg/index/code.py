@@ -1,12 +1,12 @@
 """The code graph's tables and named queries, in a file of their own so that recall and the hooks never open it."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from navkg.index import rows
 from navkg.index.database import Database
+from navkg.index.sqlite import sqlite3
 from navkg.project import Project
 
 N = TypeVar("N")

@@ -1,7 +1,6 @@
 """Make the `notes` table, and the indexes over it, from the stored files and nodes. Only what changed is redone."""
 
 import json
-import sqlite3
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,6 +9,7 @@ from navkg.base.workers import Workers
 from navkg.index import rows, text_index
 from navkg.index.join import Near, Origin, origins
 from navkg.index.note_rows import Material, insert, note_rows
+from navkg.index.sqlite import sqlite3
 from navkg.notes import layout
 from navkg.notes.vocabulary import Tagger, words_of
 from navkg.project import Project, with_progress

@@ -2,13 +2,13 @@
 
 import os
 import re
-import sqlite3
 
 from navkg.base import limits
 from navkg.base.text import decode
 from navkg.index import compose
 from navkg.index.cache import Cache
 from navkg.index.refresh import update
+from navkg.index.sqlite import sqlite3
 from navkg.notes import layout
 from navkg.notes.scan import scan
 from navkg.project import Project

@@ -1,7 +1,6 @@
 """A disposable SQLite file: kept wherever it can be written, and replaced without a word when damaged or outdated."""
 
 import os
-import sqlite3
 import sys
 import time
 from binascii import crc32
@@ -11,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from navkg.base.errors import BusyError, NavkgError, StartAgain
 from navkg.base.hints import TypeVar
 from navkg.base.shipped import __version__
+from navkg.index.sqlite import sqlite3
 from navkg.notes.scan import changed_ns, stamp
 
 T = TypeVar("T")
@@ -129,7 +129,7 @@ class Database:
         db.execute(f"PRAGMA synchronous = {'NORMAL' if self._synced else 'OFF'}")
         if db.execute("PRAGMA user_version").fetchone()[0]:
             return
-        if sqlite3.sqlite_version_info < _LEAST_SQLITE:
+        if tuple(map(int, sqlite3.sqlite_version.split("."))) < _LEAST_SQLITE:
             raise NavkgError(f"navkg needs SQLite 3.25 or later, and this Python has {sqlite3.sqlite_version}")
         if self._wal:
             self._start_wal()

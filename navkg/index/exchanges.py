@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -10,6 +9,7 @@ from navkg.base.errors import BusyError, NavkgError
 from navkg.base.hints import Any, NamedTuple
 from navkg.base.record import Record
 from navkg.index import text_index
+from navkg.index.sqlite import sqlite3
 from navkg.index.text_index import Statistics
 
 USER, AGENT = "User", "Agent"

@@ -2,12 +2,12 @@
 
 import json
 import re
-import sqlite3
 from binascii import crc32
 from typing import NamedTuple
 
 from navkg.base.text import canonical
 from navkg.index import rows
+from navkg.index.sqlite import sqlite3
 from navkg.model import name_key
 from navkg.notes import layout
 from navkg.notes.standing import record_name

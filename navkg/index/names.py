@@ -4,13 +4,13 @@ This errs on the side of too many: `links.Targets` then decides among them, as i
 """
 
 import posixpath
-import sqlite3
 from binascii import crc32
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Literal
 
 from navkg.index import rows
+from navkg.index.sqlite import sqlite3
 from navkg.model import Entry, name_key
 from navkg.notes import layout
 

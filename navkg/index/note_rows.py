@@ -1,13 +1,13 @@
 """One note's rows in the cache's tables. Making them needs no database, so any process can do it."""
 
 import json
-import sqlite3
 from typing import Any, NamedTuple
 
 from navkg.base.secrets import holds_secret, withheld
 from navkg.base.text import storable
 from navkg.failures.cues import cues_of, heading_cues
 from navkg.index import names, rows, text_index
+from navkg.index.sqlite import sqlite3
 from navkg.model import ANCHORED_KINDS, OFFERED_KINDS, USES, Entry, name_key, symptoms_of, texts_of
 from navkg.notes import layout, status
 from navkg.notes.forbidding import is_bad_rule

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 from binascii import crc32
 from collections.abc import Iterable
 from functools import partial
@@ -19,6 +18,7 @@ from navkg.index.compose import compose
 from navkg.index.database import UNSETTLED, settled_stamp
 from navkg.index.join import Near
 from navkg.index.note_rows import without_secrets
+from navkg.index.sqlite import sqlite3
 from navkg.model import KINDS, SOURCE_LINES, Entry
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.logs import as_log

@@ -1,10 +1,10 @@
 """The cache's tables, and notes as the bytes stored in them."""
 
 import marshal
-import sqlite3
 
 from navkg.base.hints import Any
 from navkg.index.database import DamagedValueError
+from navkg.index.sqlite import sqlite3
 from navkg.model import USES, Anchor, Entry, Link, Problem
 from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary

@@ -5,7 +5,6 @@ It holds ids, counts and some paths, and never a word of a prompt. Losing it cos
 
 import json
 import os
-import sqlite3
 import time
 from binascii import crc32
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from navkg.base.errors import BusyError
 from navkg.base.record import Record
 from navkg.index.database import Database
+from navkg.index.sqlite import sqlite3
 from navkg.project import Project
 
 # An older file is taken over, so a table may be added but not changed. Hence `seen.id` may go on with a line break and

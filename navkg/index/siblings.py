@@ -1,9 +1,9 @@
 """Start a new worktree's index from that of another worktree, so that only the notes that differ are parsed."""
 
 import os
-import sqlite3
 from contextlib import closing, suppress
 
+from navkg.index.sqlite import sqlite3
 from navkg.project import Project, common_git_folder, find_git_folder, state_name
 
 _MAX_TRIED = 3

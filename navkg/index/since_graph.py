@@ -1,12 +1,12 @@
 """Which notes have changed since graph.json was written, so that a write can mend those lines alone."""
 
 import json
-import sqlite3
 
 from navkg.index import rows
 from navkg.index.cache import Cache
 from navkg.index.database import UNSETTLED
 from navkg.index.refresh import store_graph
+from navkg.index.sqlite import sqlite3
 from navkg.model import Entry
 from navkg.notes import layout
 

@@ -1,12 +1,12 @@
 """The errors that notes record or quote, each filed under one of its words."""
 
 import json
-import sqlite3
 from collections.abc import Iterable
 
 from navkg.base.hints import Any
 from navkg.index import rows
 from navkg.index.scope import Scope
+from navkg.index.sqlite import sqlite3
 
 MOST_CANDIDATES = 2_000
 

@@ -2,12 +2,12 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from navkg.base.hints import Any
 from navkg.base.record import Record
 from navkg.index.scope import Scope
+from navkg.index.sqlite import sqlite3
 from navkg.model import Note, symptoms_of, texts_of
 
 # Two shelves, so that thousands of long documents neither slow a recall nor make a memory's words look common.

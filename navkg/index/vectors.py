@@ -1,12 +1,12 @@
 """Embeddings by the digest of their text, in a file beside the index that outlives it. Its presence is the switch."""
 
 import os
-import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 
 from navkg.base.errors import NavkgError
 from navkg.index.database import if_intact, with_checksum
+from navkg.index.sqlite import sqlite3
 from navkg.project import Project
 
 OF_NOTES = "vectors.sqlite"

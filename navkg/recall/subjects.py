@@ -51,9 +51,11 @@ def at_hand(cache: Cache, scope: Scope) -> list[Entry]:
 
 
 def open_tasks(cache: Cache, scope: Scope) -> list[Entry]:
+    tasks = cache.notes(scope.of_tasks().replace(live=True), order="most pressing")
+    if not any("expires_at" in task.fields for task in tasks):
+        return tasks
     from navkg.base.dates import has_passed
 
-    tasks = cache.notes(scope.of_tasks().replace(live=True), order="most pressing")
     # Checked on each read, because a task expires without its file changing.
     return [task for task in tasks if "expires_at" not in task.fields or not has_passed(task.fields["expires_at"])]
 

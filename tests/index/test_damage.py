@@ -54,6 +54,6 @@ def test_damage_that_shows_only_in_a_query_is_mended(repo, cache_file, damage):
 
 def test_an_old_sqlite_is_named_as_the_cause(tmp_path, monkeypatch):
     (tmp_path / ".agent").mkdir()
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 24, 0))
+    monkeypatch.setattr("navkg.index.sqlite.sqlite3.sqlite_version", "3.24.0")
     with pytest.raises(NavkgError, match=r"needs SQLite 3\.25"):
         KnowledgeBase(tmp_path).list()
