@@ -17,6 +17,7 @@ _HEAD_LINES = 40
 _EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit", "write_file", "replace", "create", "edit")
 _PATH_KEYS = ("file_path", "notebook_path", "path")
 _REJECTED, _FEEDBACK = "The user doesn't want to proceed", "the user said:\n"
+_AFTER_FEEDBACK, _TOOL_LOADED = "\n\nNote: The user's next message", "Tool loaded."  # Claude Code's own words
 
 
 class Event(NamedTuple):
@@ -127,8 +128,8 @@ def _claude(record: Data, kind: str) -> Found:
     elif kind == "user":
         for result in (part for part in parts if part.get("type") == "tool_result"):
             yield from _claude_result(result, as_data(record.get("toolUseResult")))
-        text = text_of(content)
-        yield ("stop", "") if text.startswith("[Request interrupted") else ("user", text)
+        if (text := text_of(content)).strip() != _TOOL_LOADED:
+            yield ("stop", "") if text.startswith("[Request interrupted") else ("user", text)
 
 
 def _claude_result(result: Data, details: Data) -> Found:
@@ -138,7 +139,7 @@ def _claude_result(result: Data, details: Data) -> Found:
     if result.get("is_error") and (text := text_of(result.get("content"))).startswith(_REJECTED):
         yield "stop", ""
         if not (feedback := text.partition(_FEEDBACK)[2]).startswith("The user wants to clarify"):
-            yield "user", feedback
+            yield "user", feedback.partition(_AFTER_FEEDBACK)[0]
 
 
 def _codex(event: Data) -> Found:

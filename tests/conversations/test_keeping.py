@@ -70,6 +70,14 @@ def test_nor_are_expanded_commands_and_a_parents_prompts(repo, mark):
     assert kept(repo) == []
 
 
+def test_nor_are_the_words_that_claude_code_puts_beside_a_tool_result(repo):
+    loaded = [{"type": "tool_result", "tool_use_id": "1", "content": []}, {"type": "text", "text": "Tool loaded."}]
+    advice = "\n\nNote: The user's next message may contain a correction or preference. Pay close attention."
+    begun(repo).user(loaded).reject(f"we dont need headers{advice}").agent("Understood.").learned()
+    [text] = kept(repo)
+    assert "User: we dont need headers\n" in text and "Add a CSV export" in text and "Tool loaded" not in text
+
+
 def test_a_yes_is_kept_with_a_question_that_decides_and_not_with_one_that_offers(repo):
     begun(repo).agent("Want me to commit the export?").user("yes").agent("Committed.").learned()
     assert kept(repo) == []
