@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import chain
 
 from navkg.base.text import one_line, shortened, with_slashes
 from navkg.conversations import rulings
@@ -131,6 +132,10 @@ def exchange_of(matter: Matter, conversation: str, folders: Sequence[str], unkno
     rules = _rules(turn for turn, _ in ruled)
     edited = [path for turn in turns for path in turn.redone] + [path for turn in turns for path in turn.edited]
     edited = edited or first.edited_before * first.stopped
+    files = list(dict.fromkeys(filter(None, (_inside(path, folders) for path in edited))))[:_MOST_FILES]
+    summary, lines = _summary(best), _lines(turns, _TOKENS - _cost(opening))
+    by_user = [_by_sentence(text) for speaker, text in [*[(USER, opening)] * bool(opening), *lines] if speaker == USER]
+    by_agent = [_by_sentence(text) for speaker, text in [*lines, (AGENT, " ".join(files))] if speaker == AGENT]
     # A resumed or forked conversation repeats its turns, with their times.
     key = f"correction:{digest(f'{first.time or conversation} {redacted(first.words)}')}"
     return Exchange(
@@ -139,16 +144,24 @@ def exchange_of(matter: Matter, conversation: str, folders: Sequence[str], unkno
         conversation=digest(conversation),
         at=seconds(ruled[-1][0].time) or unknown_time,
         weight=round(weight + _FURTHER_RULING * min(len(ruled) - 1, _MOST_FURTHER), 1),
-        summary=_summary(best),
+        summary=summary,
         rules=rules,
         leading=opening,
-        lines=_lines(turns, _TOKENS - _cost(opening)),
+        lines=lines,
         asked=joined_terms(
             without_addresses(redacted("\n".join(turn.words for turn in (*leading, *turns))))[:_INDEXED_CHARACTERS]
         ),
         answered=_commonest_terms([*leading, *turns]),
-        files=list(dict.fromkeys(filter(None, (_inside(path, folders) for path in edited))))[:_MOST_FILES],
+        files=files,
+        by_user=list(chain(*by_user)),
+        by_agent=list(chain(*by_agent)),
+        opening=len(by_user[0]) if by_user else 0,
+        subjects={rule: sorted(rulings.subject_of(rule)) for rule in (summary, *rules)},
     )
+
+
+def _by_sentence(text: str) -> list[str]:
+    return [" ".join(sorted(telling_terms(without_addresses(each)))) for each in all_sentences(text)]
 
 
 def _withhold_echoes(turns: Sequence[Turn]) -> None:

@@ -55,10 +55,8 @@ def called_for(
                 one.exchange.id: f"under the floor by {-one.margin:.2f}; {_why(one)}" for one in by_words if one
             }
             return []
-        from navkg.conversations.rulings import subject_of
-
         found = giving.latest(kept, match, lambda one: is_live(one.id))
-        rules = [Rule(text, subject_of(text)) for text in found.rules or [found.summary]]
+        rules = [Rule(text, found.subjects[text]) for text in found.rules or [found.summary]]
         if not is_earlier(found) or is_in_instructions(rules, loaded()):
             reasons[found.id] = "loaded by the host" if is_earlier(found) else "this conversation has settled it anew"
             return []

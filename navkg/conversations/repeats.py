@@ -1,10 +1,8 @@
 """The rules that a user has given in more than one conversation, and has not taken back since."""
 
-from functools import cache
-
 from navkg.base.hints import NamedTuple
 from navkg.conversations.likeness import is_one_matter
-from navkg.conversations.rulings import contradict, is_firm, subject_of
+from navkg.conversations.rulings import contradict, is_firm
 from navkg.index.exchanges import Exchange, Exchanges, Repeated
 
 _CANDIDATES, _MOST_PAIRS = 12, 4
@@ -17,17 +15,18 @@ class Said(NamedTuple):
     id: str
     conversation: str
     rule: str
+    subject: str
 
 
 def pair_up(kept: Exchanges, exchange: Exchange) -> None:
     """Note which rules of other exchanges are about the same as its own."""
     for rule in exchange.rules:
-        mine, subject = Said(exchange.at, exchange.id, exchange.conversation, rule), subject_of(rule)
+        mine, subject = _said(exchange, rule), set(exchange.subjects[rule])
         alike = [
-            Said(other.at, other.id, other.conversation, theirs)
+            _said(other, theirs)
             for other in kept.likeliest(subject, _CANDIDATES)
             for theirs in other.rules
-            if other.id != exchange.id and is_one_matter(kept, subject, subject_of(theirs))
+            if other.id != exchange.id and is_one_matter(kept, subject, set(other.subjects[theirs]))
             # A request that is merely made again, in a new try at the same work, is no rule.
             if is_firm(rule) or is_firm(theirs) or min(exchange.weight, other.weight) >= _SURE
         ]
@@ -35,25 +34,28 @@ def pair_up(kept: Exchanges, exchange: Exchange) -> None:
             kept.put_pair(mine.id, said.id, [mine, said, contradict(rule, said.rule)])
 
 
+def _said(exchange: Exchange, rule: str) -> Said:
+    return Said(exchange.at, exchange.id, exchange.conversation, rule, " ".join(exchange.subjects[rule]))
+
+
 def list_repeated(kept: Exchanges) -> None:
     """Work out what `Exchanges.repeated` gives, which start-up has no time for."""
-    groups: dict[frozenset[str], set[Said]] = {}  # by subject, so that rules in the same words are one
+    groups: dict[str, set[Said]] = {}  # by subject, so that rules in the same words are one
     overruled: dict[Said, float] = {}
-    subject = cache(lambda rule: frozenset(subject_of(rule)))
     for first, second, is_contrary in kept.pairs():
         earlier, later = sorted((Said(*first), Said(*second)))
         if is_contrary:
             overruled[earlier] = max(later.at, overruled.get(earlier, 0))
             continue
-        group, other = (groups.setdefault(subject(said.rule), set()) for said in (earlier, later))
+        group, other = (groups.setdefault(said.subject, set()) for said in (earlier, later))
         group |= {earlier, later}
         if other is not group:
             group |= other
-            groups |= {subject(said.rule): group for said in group}
+            groups |= {said.subject: group for said in group}
     found = []
     for group in {id(group): group for group in groups.values()}.values():
         latest, conversations = max(group), len({said.conversation for said in group})
         if conversations > 1 and all(overruled.get(said, 0) < latest.at for said in group):
             ids = list(dict.fromkeys(said.id for said in sorted(group, reverse=True)))
-            found.append(Repeated(latest.rule, conversations, latest.at, ids, sorted(subject(latest.rule))))
+            found.append(Repeated(latest.rule, conversations, latest.at, ids, latest.subject.split()))
     kept.put_repeated(sorted(found, key=lambda one: (-one.conversations, -one.at, one.rule))[:_MOST_LISTED])

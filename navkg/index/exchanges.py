@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 
 from navkg.base.errors import BusyError, NavkgError
@@ -35,6 +35,9 @@ class Exchange(Record):
 
     `weight` says how surely it settles something, and `rules` are the user's sentences that could stand alone.
     `asked` and `answered` are the search terms of either side, also of what the lines had no room for.
+
+    A hook has no time to analyse the text. So `by_user` and `by_agent` have the telling terms of each sentence, the
+    first `opening` of which bring the matter up, and `subjects` has those of the summary and of each rule.
     """
 
     id: str
@@ -49,10 +52,14 @@ class Exchange(Record):
     files: Sequence[str]
     asked: str
     answered: str
+    by_user: Sequence[str]
+    by_agent: Sequence[str]
+    opening: int
+    subjects: Mapping[str, Sequence[str]]
 
     @property
-    def users_words(self) -> str:
-        return " ".join(said for speaker, said in self.lines if speaker == USER)
+    def shown_terms(self) -> set[str]:
+        return set(" ".join((*self.by_user, *self.by_agent)).split())
 
     @property
     def text(self) -> str:
@@ -97,6 +104,8 @@ def open_exchanges(path: str, timeout: float, *, copy: bool = False) -> Iterator
 class Exchanges:
     def __init__(self, db: sqlite3.Connection, path: str) -> None:
         self._db = db
+        self._notes: int | None = None
+        self._counts: dict[str, int] = {}
         if (version := self._version()) > _VERSION:
             raise NavkgError(f"{path} was written by a later navkg; upgrade to read it")
         if not version:
@@ -129,7 +138,11 @@ class Exchanges:
         return self._select(best, query, limit) if query else []
 
     def statistics(self, terms: Iterable[str]) -> Statistics:
-        return text_index.statistics(self._db, "words", terms, ())
+        """Remembered until an exchange comes or goes, since one comparison after another asks for the same terms."""
+        if (new := (terms := set(terms)) - self._counts.keys()) or self._notes is None:
+            found = text_index.statistics(self._db, "words", new, ())
+            self._notes, self._counts = found.notes, self._counts | dict.fromkeys(new, 0) | dict(found.counts)
+        return Statistics(notes=self._notes, counts={term: count for term in terms if (count := self._counts[term])})
 
     def unused_since(self, time: float) -> list[str]:
         return [id for (id,) in self._db.execute("SELECT id FROM exchanges WHERE used < ?", (time,))]
@@ -180,6 +193,7 @@ class Exchanges:
         self._db.execute("UPDATE exchanges SET transcript = '' WHERE transcript = ?", (transcript,))
 
     def remove(self, ids: Iterable[str]) -> None:
+        self._notes, self._counts = None, {}
         for exchange in self.with_ids(ids):
             id = (exchange.id,)
             self._db.execute("DELETE FROM words WHERE rowid = (SELECT rowid FROM exchanges WHERE id = ?)", id)

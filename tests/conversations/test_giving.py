@@ -75,7 +75,7 @@ def test_stock_wording_calls_for_nothing(repo, stock):
         {"invoice export": "no, never CSV", "login page": "dont use cookies"}.items()
     ):
         talk = Talk(repo, days_ago=days_ago + 2).user(f"Build the {task}. {stock}").edit("a.py").agent("Done.")
-        talk.interrupt().user(f"{ruling} for the {task}").agent("Understood.").learned()
+        talk.interrupt().user(f"{ruling} for the {task}").agent(f"The {task} does without.").learned()
     assert Talk(repo).ask(f"Add a dark mode to the settings. {stock}") == ""
     assert "never CSV" in Talk(repo).ask(f"The invoice export lacks the tax column. {stock}")
 
