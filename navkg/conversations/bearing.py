@@ -12,18 +12,18 @@ from navkg.search.question import read
 
 # Rounded from a logistic fit to model-labelled pairs of a prompt and an exchange; the benchmarks have the method.
 _WEIGHTS = {
-    "on_it": 1.9,
+    "on_it": 1.8,
     "echoed": 0.65,
     "same_opening": 3.3,
-    "name": 1.2,
+    "name": 1.1,
     "has_rule": 0.2,
-    "lone": -0.25,
-    "few": -0.75,
-    "adds_little": -0.6,
-    "length": -0.45,
-    "rivals": -0.7,
+    "lone": -0.3,
+    "few": -0.8,
+    "adds_little": -0.4,
+    "length": -0.4,
+    "rivals": -0.8,
 }
-_BAR = 0.9  # a higher one gains little, and loses decisions of the benchmark
+_BAR = 1.0  # a higher one gains little, and loses decisions of the benchmark
 _SHOP_TALK_SHARE = 0.3
 _RARE = 3
 _MOST_OF_A_SENTENCE = 1.5
@@ -113,7 +113,7 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
         "has_rule": bool(exchange.rules),
         "lone": is_lone,
         "few": len(shared) == 2,
-        "adds_little": len(ruled - prompt.terms - SHOP_TALK) < 2,
+        "adds_little": len(ruled - prompt.terms - SHOP_TALK) < (1 if exchange.rules else 2),
         "length": math.log(max(len(task), len(shared))),
     }
 

@@ -80,6 +80,22 @@ def test_stock_wording_calls_for_nothing(repo, stock):
     assert "never CSV" in Talk(repo).ask(f"The invoice export lacks the tax column. {stock}")
 
 
+@pytest.mark.parametrize(
+    ("prompt", "is_given"),
+    [("Add a thumbnail to the avatar upload", True), ("Write tests and docs for the billing API", False)],
+)
+def test_the_words_of_any_project_call_for_nothing(repo, prompt, is_given):
+    talk = Talk(repo).user("Build the avatar upload with a thumbnail, then review the tests and the docs of the API")
+    talk.edit("avatars.py").agent("The avatar upload makes a thumbnail. The tests and the API docs are reviewed.")
+    talk.interrupt().user("never keep the EXIF data").agent("Understood.").learned()
+    assert ("EXIF" in Talk(repo).ask(prompt)) == is_given
+
+
+def test_a_host_without_a_transcript_gives_it_for_the_prompts_alone(repo):
+    Talk(repo).user("Build the avatar upload with a thumbnail").user("never keep an avatar's EXIF data").learned()
+    assert "EXIF" in Talk(repo).ask("Add a second thumbnail to the avatar upload")
+
+
 def test_the_file_that_it_changed_gets_it(repo, settled):
     later = Talk(repo)
     assert later.read("billing/invoices.py") == ""
