@@ -17,9 +17,8 @@ _DOCUMENTS = (*_MARKDOWN, ".mdx", ".rst", ".adoc", ".MDX", ".RST", ".ADOC")
 _OF_ONE_SUFFIX = ("*.md", "*.mdx", "*.rst", "*.adoc")
 # navkg writes these notes, so they are markdown.
 _WRITTEN_FOLDERS = tuple(f"{folder}/" for folder, kind in layout.FOLDERS.items() if kind not in ("sop", "system"))
-# With a descriptor, each stat resolves one name and not the whole path. For a few names, opening one costs more.
-_BY_DESCRIPTOR = os.stat in os.supports_dir_fd
-_FEW_ENTRIES = 8
+# With a descriptor, each stat resolves one name and not the whole path.
+_BY_DESCRIPTOR = os.scandir in os.supports_fd
 # These are entered even where they are links, as long as they stay in the project.
 _OWN_FOLDERS = frozenset({*layout.FOLDERS, layout.KNOWLEDGE})
 # What macOS, editors and navkg itself leave beside a note.
@@ -96,23 +95,23 @@ class _Listing:
         suffixes += (".yaml",) if has_resolutions or folder == layout.LABELS else ()
         place, handle = self._root + folder, None
         try:
-            entries = list(os.scandir(place))
-            handle = os.open(place, os.O_DIRECTORY) if len(entries) > _FEW_ENTRIES and _BY_DESCRIPTOR else None
-            for entry in entries:
-                path = prefix + (name := entry.name)
-                if not name.isascii() and not self._is_utf8(path, entry):
-                    continue
-                if name[0] == "." and path != layout.MARKERS:
-                    self._skip_hidden(name, path)
-                elif name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
-                    try:
-                        found[path] = hash(_stamped(entry.stat() if handle is None else os.stat(name, dir_fd=handle)))
-                    except FileNotFoundError:  # removed since the listing
+            handle = os.open(place, os.O_DIRECTORY) if _BY_DESCRIPTOR else None
+            with os.scandir(place if handle is None else handle) as entries:
+                for entry in entries:
+                    path = prefix + (name := entry.name)
+                    if not name.isascii() and not self._is_utf8(path, entry):
                         continue
-                elif entry.is_dir(follow_symlinks=False) and enter(path):
-                    self._walk(self._spelled(path), enter)
-                elif entry.is_symlink():
-                    self._follow(path, suffixes, enter)
+                    if name[0] == "." and path != layout.MARKERS:
+                        self._skip_hidden(name, path)
+                    elif name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
+                        try:
+                            found[path] = hash(_stamped(entry.stat()))
+                        except FileNotFoundError:  # removed since the listing
+                            continue
+                    elif entry.is_dir(follow_symlinks=False) and enter(path):
+                        self._walk(self._spelled(path), enter)
+                    elif entry.is_symlink():
+                        self._follow(path, suffixes, enter)
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
