@@ -8,7 +8,7 @@ import sys
 
 def main() -> int:
     # Collecting garbage during imports and again at exit is a tenth of a recall's time, and frees nothing.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

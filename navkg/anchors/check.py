@@ -45,10 +45,10 @@ class Checker:
 
     def check(self, anchor: Anchor) -> Checked:
         """The anchor's freshness, and the anchor as it would be pinned now; None if it is gone."""
-        if anchor not in self._checked:
+        if not (checked := self._checked.get(anchor)):
             pinned = self._respelled(anchor)
-            self._checked[anchor] = self._in_place(pinned) or self._elsewhere(pinned)
-        return self._checked[anchor]
+            checked = self._checked[anchor] = self._in_place(pinned) or self._elsewhere(pinned)
+        return checked
 
     def _respelled(self, anchor: Anchor) -> Anchor:
         """An anchor that an earlier navkg pinned by its file's bytes, as today's would have pinned that version."""

@@ -1,7 +1,7 @@
 """One change to the code, such as a commit, and where it took each file and folder. Anchors share it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from navkg.anchors.following.past import GitTree
@@ -28,6 +28,7 @@ class Change:
         self.removed = {composed(path): path for path in self.old if path not in self.new}
         self.added = [path for path in self.new if path not in self.old]
         self._renamed: dict[str, str | None] = {}
+        self._removed, self._added = _Side(after, self.removed.values(), self.old), _Side(after, self.added, self.new)
         sources = {self.old[path]: path for path in self.removed.values()}
         for path in self.added:
             if (source := sources.get(self.new[path])) and grammar_of(source) == grammar_of(path):
@@ -37,7 +38,7 @@ class Change:
         """The new file that a removed one became."""
         if path not in self._renamed:
             old = self.removed.get(composed(path))
-            new = old and self._most_alike(old, self._added_by_line, self.new, self.old)
+            new = old and self._added.most_alike(old, self.old[old])
             # Where a closer relative was removed too, the new file is that one's.
             is_own = new and self.file_before(new) in (old, None)
             self._renamed[path] = new if is_own else None
@@ -45,7 +46,7 @@ class Change:
 
     def file_before(self, path: str) -> str | None:
         """The file that this one was."""
-        return path if path in self.old else self._most_alike(path, self._removed_by_line, self.old, self.new)
+        return path if path in self.old else self._removed.most_alike(path, self.new[path])
 
     def pattern_after(self, pattern: str) -> str | None:
         """The folder or glob that now covers what this one did, and little else."""
@@ -74,36 +75,41 @@ class Change:
             texts |= {path: clean(data) for path in batch if (data := tree.read(path)) is not None}
         return texts
 
-    @cached_property
-    def _added_by_line(self) -> dict[bytes, list[str]]:
-        return self._by_line(self.added, self.new)
 
-    @cached_property
-    def _removed_by_line(self) -> dict[bytes, list[str]]:
-        return self._by_line(self.removed.values(), self.old)
+class _Side:
+    """The files that a change removed, or those that it added."""
 
-    def _by_line(self, paths: Iterable[str], texts: dict[str, bytes]) -> dict[bytes, list[str]]:
-        holders: dict[bytes, list[str]] = {}
-        for path in paths:
-            self.after.share.require()
-            for line in (*_lines(texts[path]), _whole(path, texts[path])):
-                holders.setdefault(line, []).append(path)
-        return holders
+    def __init__(self, tree: Tree, paths: Iterable[str], texts: dict[str, bytes]) -> None:
+        self._share, self._texts = tree.share, {path: texts[path] for path in paths}
 
-    def _most_alike(
-        self, path: str, by_line: dict[bytes, list[str]], others: dict[str, bytes], texts: dict[str, bytes]
-    ) -> str | None:
-        self.after.share.require()
-        if same := by_line.get(_whole(path, texts[path])):
+    def most_alike(self, path: str, text: bytes) -> str | None:
+        self._share.require()
+        if same := self._by_whole.get(_whole(path, text)):
             return only_best((other, nearness(path, other)) for other in same)
-        lines = _lines(texts[path])
-        holders = (by_line.get(line, ()) for line in lines)
+        lines = _lines(text)
+        holders = filter(None, map(self._by_line.get, lines))
         sharing = Counter(other for paths in holders if len(paths) <= _MAX_HOLDERS for other in paths)
-        shares = {other: _share(lines, _lines(others[other])) for other, _ in sharing.most_common(10)}
+        shares = {other: _share(lines, _lines(self._texts[other])) for other, _ in sharing.most_common(10)}
         alike = (
             other for other, share in shares.items() if share >= _SHARED_TEXT and language(other) == language(path)
         )
         return only_best((other, (round(shares[other], 1), *nearness(path, other), shares[other])) for other in alike)
+
+    @cached_property
+    def _by_whole(self) -> dict[bytes, list[str]]:
+        return self._by(lambda path, text: [_whole(path, text)])
+
+    @cached_property
+    def _by_line(self) -> dict[bytes, list[str]]:
+        return self._by(lambda _, text: _lines(text))
+
+    def _by(self, keys: Callable[[str, bytes], Iterable[bytes]]) -> dict[bytes, list[str]]:
+        holders: dict[bytes, list[str]] = {}
+        for path, text in self._texts.items():
+            self._share.require()
+            for key in keys(path, text):
+                holders.setdefault(key, []).append(path)
+        return holders
 
 
 def only_best(ranked: Iterable[tuple[T, tuple[float, ...]]]) -> T | None:
@@ -128,8 +134,8 @@ def _lines(text: bytes) -> set[bytes]:
 
 
 def _whole(path: str, text: bytes) -> bytes:
-    """Like no line. An empty file is the same only as one of its name."""
-    return b"\n" + (text.strip() or ascii(path.rpartition("/")[2]).encode())
+    """An empty file is the same only as one of its name."""
+    return text.strip() or b" " + ascii(path.rpartition("/")[2]).encode()
 
 
 def _share(lines: set[bytes], others: set[bytes]) -> float:

@@ -47,16 +47,17 @@ class Spelling:
     def tokens(self, root: Node | str) -> list[str]:
         tokens: list[str] = []
         pending = [root]  # a stack, because real code nests deeper than Python recurses
+        known, rules = self._known, self._rules
         while pending:
             item = pending.pop()
             if isinstance(item, str):
                 tokens.append(item)
-            elif item.id in self._known:
-                tokens += self._known[item.id]
-            elif item.is_named and (rule := self._rules.get(item.type)):
-                pending += reversed(rule(item))
-            elif item.child_count:
-                pending += reversed(self.items(item))
+            elif (count := item.child_count) and item.id in known:
+                tokens += known[item.id]
+            elif (rule := rules.get(item.type)) and item.is_named:
+                pending += rule(item)[::-1]
+            elif count:
+                pending += self.items(item)[::-1]
             else:
                 tokens += self.text(item).split()
         if not isinstance(root, str):
@@ -88,7 +89,7 @@ class Spelling:
     def items(self, node: Node) -> list[Node | str]:
         """The default rule: the children, without a trailing comma."""
         items = self.children(node)
-        if items[-1:] == [","]:
+        if items and items[-1] == ",":
             del items[-1]
         elif len(items) > 2 and items[-2] == "," and items[-1] in CLOSERS and items[-3] not in (",", "["):
             del items[-2]  # after another comma or `[` it is a hole in an array
