@@ -39,7 +39,7 @@ def git(
         command += ["-c", f"{key}={value}"]
     # These would leak from a commit into the user's own hooks. check-ignore takes no patterns, and refuses the option.
     if name != "commit":
-        environment |= _OFFLINE
+        environment |= {**_OFFLINE, "GIT_FLUSH": "0"}  # or git writes to a pipe once for each path or commit
     if name not in ("commit", "check-ignore"):
         command.append("--literal-pathspecs" if literal else "--no-literal-pathspecs")
     try:

@@ -75,13 +75,13 @@ def _names(note: Entry | None) -> object:
 
 def _applied(text: str, before: Graph, after: Graph) -> bytes | None:
     head, rest = text.split('\n  "nodes": ', 1)
-    nodes, rest = rest.split('\n  "edges": ', 1)
+    nodes, rest = rest.rsplit('\n  "edges": ', 1)
     edges, rest = rest.split('\n  "concept_index": ', 1)
     stated = json.loads(head.removesuffix(",") + "}")
     if stated["last_updated"] == before["last_updated"] > after["last_updated"]:
         return None  # the latest date has gone, and any note may have the next
     if before["nodes"].keys() - after["nodes"].keys() or any(
-        f'\n    "{name}": ' not in nodes for name in after["nodes"]
+        f'\n    "{name}": ' not in nodes for name in after["nodes"].keys() - before["nodes"].keys()
     ):
         return None  # the first turn has come, or the last may have gone
     stated["last_updated"] = max(stated["last_updated"], after["last_updated"])
