@@ -1,17 +1,17 @@
-"""CPU time of `diff`, the commit check and `confirm` when 1,000 of 50,000 files change, each under a memory.
+"""The time of `diff`, the commit check and `confirm` when 1,000 of 50,000 files change, each under a memory.
 
 python -m bench.many_changed [FOLDER]
 """
 
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from bench.following import NAVKG, commit, git
+from bench.timing import Case, interleave
 
 FILES, MEMORIES, FUNCTIONS = 50_000, 1_000, 8
 WORDS = [f"{verb}_{noun}{number}" for verb in ("get", "put") for noun in ("row", "key") for number in range(5_000)]
@@ -36,17 +36,10 @@ def write(root: Path, path: str, text: str) -> None:
 
 
 def measure(root: Path, name: str, *arguments: str) -> None:
-    """git's time is counted too."""
-    trace, before = root / ".git/trace", resource.getrusage(resource.RUSAGE_CHILDREN)
-    trace.unlink(missing_ok=True)
-    subprocess.run(
-        [NAVKG, *arguments], cwd=root, env=os.environ | {"GIT_TRACE": str(trace)}, capture_output=True, check=True
-    )
-    after, runs = resource.getrusage(resource.RUSAGE_CHILDREN), trace.read_text()
-    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(
-        f"{name}: {seconds:.1f} s, {runs.count('built-in: git grep')} searches, {runs.count('built-in:')} runs of git"
-    )
+    (trace := root / ".git/trace").unlink(missing_ok=True)
+    interleave([case := Case([NAVKG, *arguments], root, 1, environment=os.environ | {"GIT_TRACE": str(trace)})])
+    searches, runs = (trace.read_text().count(f"built-in: git {name}") for name in ("grep", ""))
+    print(f"{name}: {case.milliseconds:,.0f} ms ({case.ratio:.0f} Y), {searches} searches, {runs} runs of git")
 
 
 def main(root: Path) -> None:
