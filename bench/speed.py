@@ -195,10 +195,16 @@ def conversation_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
         with (folder / f"{session}.jsonl").open("a") as file:
             for role, text in zip(("user", "assistant") * 2, said, strict=True):
                 print(json.dumps({"type": role, "message": {"content": text}, "sessionId": session}), file=file)
-        return f"{asked} {ruled}"
+        return f"{asked} {closing}"
 
-    settled = max(turn(f"s{number}") for number in range(count))
+    prompts = [turn(f"s{number}") for number in range(count)]
     Case((NAVKG, "learn", "--conversations", str(folder)), root, 1).run()
+
+    def gets_one(prompt: str) -> bool:
+        hook = subprocess.run((NAVKG, "hook", "prompt"), input=payload(root, prompt), capture_output=True, text=True)
+        return "earlier conversation" in hook.stdout
+
+    settled = next(filter(gets_one, sorted(prompts, reverse=True)))
 
     def live(prompt: str = "", *, has_ruled: bool = False) -> str:
         session = uuid.uuid4().hex

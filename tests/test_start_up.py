@@ -70,6 +70,7 @@ def busy(repo):
     rounding(repo).learned()
     for _ in range(2):
         Talk(repo).user("Add the parser").agent("I ran npm install.").user(RULE).agent("Understood.").learned()
+    Talk(repo).run("make", "OSError: the inkwell is dry")
     time.sleep(0.1)
     repo.kb.recall("warm")
     return repo
@@ -79,9 +80,9 @@ def test_each_hook_imports_only_what_its_moment_needs(busy):
     ranking, files, git = "search.rank prose.words", "recall.files anchors.lookup", "git"
     read, failure = {"tool_input": {"file_path": "pool.py"}}, bash("make", error=f"Exit code 1\n{FLOODED}")
     hooks = (  # with what it must say, what more it may import, and what of navkg's it must not
-        ("session-start", {}, "as the team has it", "subprocess, contextvars, webencodings", ranking),
+        ("session-start", {}, "as the team has it", "subprocess, contextvars, webencodings", f"{ranking} inbox.store"),
         ("prompt", {"prompt": ASKED}, "earlier conversation", "", f"{files} {git} conversations.transcripts"),
-        ("file", read, "never retries", "webencodings", f"search.rank {git}"),
+        ("file", read, "never retries", "webencodings", f"{ranking} {git}"),
         ("shell", failure, "never retries", "errno, shlex", f"{ranking} {files} {git}"),
         ("shell", bash("make", tool_response={"stdout": "done"}), "", "errno, shlex", f"{ranking} context"),
         ("shell", bash("date", tool_response={"stdout": "noon"}, session_id="new"), "", "", "index.database model"),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from navkg.base.hints import NamedTuple
-from navkg.conversations.bearing import Prompt, margins
 from navkg.conversations.likeness import Rarity, is_one_matter, likeness
 from navkg.index.exchanges import Exchange, Exchanges
 
@@ -29,6 +28,8 @@ class Match(NamedTuple):
 
 def nearest(kept: Exchanges, words: str, is_eligible: Eligible, *, opens: bool) -> Match | None:
     """The best match for a user's words. It is called for if its margin is not negative."""
+    from navkg.conversations.bearing import Prompt, margins  # the file hook is spared the stemmer
+
     prompt = Prompt(kept, words, opens=opens)
     candidates = list(filter(is_eligible, kept.likeliest(prompt.rarest, _CANDIDATES)))
     if not (found := sorted(margins(prompt, candidates), key=lambda one: -one[0])):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from navkg.base.errors import NavkgError
 from navkg.base.hints import TYPE_CHECKING
 from navkg.base.record import Record
-from navkg.inbox.place import inbox_folders, inbox_path
+from navkg.inbox.place import inbox_path, names_in
 from navkg.project import Project
 
 if TYPE_CHECKING:
@@ -68,8 +68,7 @@ def harmless(project: Project) -> Iterator[None]:
 
 def closed_ids(project: Project) -> set[str]:
     """Those that were accepted or dismissed, in a sandbox too."""
-    folders = filter(os.path.isdir, (os.path.join(folder, "closed") for folder in inbox_folders(project)))
-    return {name for folder in folders for name in os.listdir(folder)}
+    return names_in(project, "closed")
 
 
 def mark_given(project: Project, kept: "Exchanges", ids: Iterable[str]) -> None:

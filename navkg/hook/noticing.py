@@ -9,7 +9,7 @@ from functools import wraps
 from navkg.base.errors import NavkgError
 from navkg.base.hints import TYPE_CHECKING, ParamSpec
 from navkg.hook.hosts import Call
-from navkg.inbox.place import LOGS, RAW_LOGS, inbox_path
+from navkg.inbox.place import LOGS, RAW_LOGS, inbox_path, names_in
 from navkg.inbox.proposal import Proposal, digest
 from navkg.inbox.watch import listed, watch
 from navkg.project import Project
@@ -80,11 +80,15 @@ class Noticing:
         if is_recent or not any(os.path.isdir(os.path.join(folder, part)) for part in (LOGS, "proposals")):
             return ""
         from navkg.inbox.journal import delete_old_journals
+
+        delete_old_journals(self._project)
+        cured = {lesson.id for lesson in listed(self._project) if lesson.works}
+        if not (cured - names_in(self._project, "closed") or names_in(self._project, "proposals")):
+            return ""  # which spares a second look at every note
         from navkg.inbox.recurring import propose
         from navkg.inbox.store import waiting
         from navkg.index.cache import open_cache
 
-        delete_old_journals(self._project)
         with open_cache(self._project, personal=True) as cache:
             if self._project.config.auto_capture_errors:  # a line at start-up outlives the 30 days of its proposal
                 propose(cache, listed(self._project))

@@ -33,6 +33,12 @@ def inbox_folders(project: Project) -> list[str]:
     return [spare, folder]
 
 
+def names_in(project: Project, part: str) -> set[str]:
+    """The files in one of its folders, in a sandbox too."""
+    folders = filter(os.path.isdir, (os.path.join(folder, part) for folder in inbox_folders(project)))
+    return {name for folder in folders for name in os.listdir(folder)}
+
+
 def writable_folder(project: Project) -> str:
     """It exists. Raises OSError."""
     folder = inbox_path(project)
