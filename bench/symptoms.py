@@ -31,7 +31,6 @@ from navkg.project import Project
 from navkg.recall.symptoms import matching
 
 Case = dict[str, Any]
-TUNED_ON = ("python", "pytest", "pip", "node", "gcc", "git", "shell")
 PROGRAMS = {"pytest": "python", "pip": "python", "mypy": "python", "shell": "bash"}
 COLOURS = {"FORCE_COLOR": "1", "PY_COLORS": "1", "CARGO_TERM_COLOR": "always", "MYPY_FORCE_COLOR": "1"}
 
@@ -134,21 +133,19 @@ def accuracy(folder: Path, cases: list[Case], misses: bool) -> str:
         root = empty_project(folder / form)
         for case in cases:
             write_note(root, case["id"], *written(case))
-        counts: Counter[tuple[bool, str]] = Counter()
+        counts: Counter[str] = Counter()
         with open_cache(Project(str(root))) as cache:
             for case in cases:
-                tuned = case["tool"] in TUNED_ON
                 for role in ("again", "other"):
                     command, output = case[role]
                     for disguise, text in disguises(output, filler).items():
                         ids = [note.id for note in matching(cache, EVERYTHING, command, text, 1)]
-                        counts[tuned, role] += ids == [case["id"]] if role == "again" else bool(ids)
-                        counts[tuned, "all"] += role == "again"
+                        counts[role] += ids == [case["id"]] if role == "again" else bool(ids)
+                        counts["all"] += role == "again"
                         if misses and ids != ([case["id"]] if role == "again" else []):
                             print(form, case["id"], role, disguise, ids, sep=" | ")
-        shares = [counts[t, role] / max(1, counts[t, "all"]) for t in (True, False) for role in ("again", "other")]
-        rows.append([form, *(f"{share:.1%}" for share in shares)])
-    return table(["The note has", "Tuned: again", "Tuned: other", "Rest: again", "Rest: other"], rows)
+        rows.append([form, *(f"{counts[role] / counts['all']:.1%}" for role in ("again", "other"))])
+    return table(["The note has", "Again", "Other"], rows)
 
 
 def false_matches(folder: Path, cases: list[Case], lessons: Path, misses: bool) -> str:
