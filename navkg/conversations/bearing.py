@@ -10,7 +10,8 @@ from navkg.conversations.shop_talk import SHOP_TALK
 from navkg.index.exchanges import USER, Exchange, Exchanges
 from navkg.search.question import read
 
-# Rounded from a logistic fit to model-labelled pairs of a prompt and an exchange; the benchmarks have the method.
+# Rounded from a logistic fit to model-labelled pairs of a prompt and an exchange, but for `unsure` and `later`, which
+# were set on the pairs that pass the bar. The benchmarks have the method.
 _WEIGHTS = {
     "on_it": 1.8,
     "echoed": 0.65,
@@ -20,6 +21,8 @@ _WEIGHTS = {
     "lone": -0.3,
     "few": -0.8,
     "adds_little": -0.4,
+    "unsure": -0.6,
+    "later": -0.5,
     "length": -0.4,
     "rivals": -0.8,
 }
@@ -30,6 +33,7 @@ _MOST_OF_A_SENTENCE = 1.5
 _USERS_SAY = 2  # all the user's sentences count as so many of the agent's
 _STOCK_TERMS, _STOCK_SHARE = 3, 0.75
 _RIVALS = 3
+_SURE = 1.0
 
 Signs = dict[str, float]
 
@@ -107,13 +111,14 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
     return {
         "on_it": (_on_it(prompt, by_agent) + users_say) / (len(by_agent) + _USERS_SAY),
         "echoed": math.log1p(prompt.weight_of(user & agent)),
-        # A later prompt mostly speaks of what the agent has before it, so only a first one is compared so.
         "same_opening": _likeness(prompt, task, _all(opening)) if prompt.opens else 0,
         "name": max((prompt.weights[name] for name in names), default=0),
         "has_rule": bool(exchange.rules),
         "lone": is_lone,
         "few": len(shared) == 2,
         "adds_little": len(ruled - prompt.terms - SHOP_TALK) < (1 if exchange.rules else 2),
+        "unsure": exchange.weight < _SURE,
+        "later": not prompt.opens,  # such a prompt mostly speaks of what the agent has before it
         "length": math.log(max(len(task), len(shared))),
     }
 

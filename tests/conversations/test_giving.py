@@ -35,6 +35,13 @@ def test_a_prompt_gets_it_once_dated_and_marked(repo, settled):
     assert later.ask() == "" and settled.ask() == ""
 
 
+def test_a_later_prompt_gets_it_too_but_must_be_nearer(repo, settled):
+    loose = "Show refunds and the ledger side by side"
+    later = Talk(repo)
+    assert later.ask("Add a dark mode") == later.ask(loose) == "" and RULE in later.ask()
+    assert RULE in Talk(repo).ask(loose)
+
+
 @pytest.mark.parametrize(
     "prompt",
     [
