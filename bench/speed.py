@@ -27,6 +27,9 @@ from replay import replay
 from timing import Case, interleave
 
 import navkg
+from navkg.anchors.memo import Memo
+from navkg.project import Project
+from navkg.upkeep import duplicates
 
 NAVKG = str(Path(sys.executable).with_name("navkg"))
 TASKS, ALIKE = "tasks", "alike"
@@ -147,7 +150,7 @@ def memory_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
             arguments=lambda: [f"Job {uuid.uuid4().hex[:6]} is run twice when its worker restarts"],
             after=settle,
         ),
-        "`health`": Case((NAVKG, "health"), root, 3),
+        **health_cases(root),
     }
 
 
@@ -237,7 +240,16 @@ def task_cases(root: Path, data: Path, rounds: int) -> dict[str, Case]:
 def alike_cases(root: Path) -> dict[str, Case]:
     generated_project(root, 10_000, SHARED_SENTENCE)
     Case((NAVKG, "build"), root, 1).run()
-    return {"`health`": Case((NAVKG, "health"), root, 3)}
+    return health_cases(root)
+
+
+def health_cases(root: Path) -> dict[str, Case]:
+    """It remembers which memories are alike, so its first run is another matter."""
+    forget_pairs = partial(Memo(Project(str(root))).put, duplicates._REMEMBERED, "", None)
+    return {
+        "`health`": Case((NAVKG, "health"), root, 3),
+        "`health`, its first run": Case((NAVKG, "health"), root, 3, before=forget_pairs),
+    }
 
 
 def history_cases(root: Path, repository: Path, rounds: int) -> dict[str, Case]:
