@@ -48,7 +48,7 @@ def patched_graph(cache: Cache, saved: bytes, private: frozenset[str], *, tracke
     around = [note for note in around if note not in new]
     left_out = private | included_documents(cache.project, [*old, *new, *around]) if tracked else private
     before, after = (build_graph(graphfile.empty_graph(), [*around, *notes], left_out) for notes in (old, new))
-    return _applied(saved.decode(), before, after)
+    return _applied(saved, before, after)
 
 
 def _neighbours(cache: Cache, changes: list[tuple[Entry | None, Entry | None]]) -> list[Entry] | None:
@@ -73,37 +73,37 @@ def _names(note: Entry | None) -> object:
     return note and (note.kind, note.path, note.claimed_id, names.own_names(note), names.other_names(note))
 
 
-def _applied(text: str, before: Graph, after: Graph) -> bytes | None:
-    head, rest = text.split('\n  "nodes": ', 1)
-    nodes, rest = rest.rsplit('\n  "edges": ', 1)
-    edges, rest = rest.split('\n  "concept_index": ', 1)
-    stated = json.loads(head.removesuffix(",") + "}")
+def _applied(saved: bytes, before: Graph, after: Graph) -> bytes | None:
+    """As lines, since each copy of the whole text costs more than all the changes."""
+    lines = saved.split(b"\n")
+    head = _place(lines, "  ", "nodes")
+    stated = json.loads(b"".join(lines[:head]).removesuffix(b",") + b"}")
     if stated["last_updated"] == before["last_updated"] > after["last_updated"]:
         return None  # the latest date has gone, and any note may have the next
     if before["nodes"].keys() - after["nodes"].keys() or any(
-        f'\n    "{name}": ' not in nodes for name in after["nodes"].keys() - before["nodes"].keys()
+        _place(lines, "    ", name) > _place(lines, "  ", "edges")
+        for name in after["nodes"].keys() - before["nodes"].keys()
     ):
         return None  # the first turn has come, or the last may have gone
     stated["last_updated"] = max(stated["last_updated"], after["last_updated"])
     stated["stats"] = {name: n + after["stats"][name] - before["stats"][name] for name, n in stated["stats"].items()}
     for bucket, members in after["nodes"].items():
-        if changed := _differing(before["nodes"].get(bucket, {}), members):
-            earlier, opening, later = nodes.partition(f"\n    {encode(bucket)}: ")
-            rows = {id: node and f"{encode(id)}: {encode(node)}" for id, node in changed.items()}
-            nodes = earlier + opening + _with_rows(later, "    ", _name_of, rows)
+        changed = _differing(before["nodes"].get(bucket, {}), members)
+        rows = {id: node and f"{encode(id)}: {encode(node)}" for id, node in changed.items()}
+        _set_rows(lines, "    ", bucket, _name_of, rows)
     old_edges, new_edges = ({_order(edge): encode(edge) for edge in graph["edges"]} for graph in (before, after))
-    edges = _with_rows(edges, "  ", lambda row: _order(json.loads(row)), _differing(old_edges, new_edges))
-    rest = _with_rows(rest, "  ", _name_of, _index_rows(rest, before["concept_index"], after["concept_index"]))
-    head = graphfile.dump_graph(stated).decode().removesuffix("\n}\n")
-    whole = f'{head},\n  "nodes": {nodes}\n  "edges": {edges}\n  "concept_index": {rest}'
-    return whole.encode("utf-8", "backslashreplace")
+    _set_rows(lines, "  ", "edges", lambda row: _order(_decode_first(row)[0]), _differing(old_edges, new_edges))
+    rows = _index_rows(lines[_place(lines, "  ", "concept_index") :], before["concept_index"], after["concept_index"])
+    _set_rows(lines, "  ", "concept_index", _name_of, rows)
+    lines[:head] = [graphfile.dump_graph(stated).removesuffix(b"\n}\n") + b","]
+    return b"\n".join(lines)
 
 
-def _index_rows(text: str, before: Mapping[str, list[str]], after: Mapping[str, list[str]]) -> dict[str, str | None]:
+def _index_rows(lines: list[bytes], before: Mapping[str, list[str]], after: Mapping[str, list[str]]) -> dict[str, Any]:
     rows = {}
     for concept in _differing(before, after):
-        at = text.find(opening := f"\n    {encode(concept)}: ")
-        listed = _decode_first(text, at + len(opening))[0] if at >= 0 else []
+        at = _place(lines, "    ", concept)
+        [listed] = json.loads(b"{%b}" % lines[at].removesuffix(b",")).values() if at < len(lines) else [[]]
         ids = sorted(set(listed).difference(before.get(concept, ())).union(after.get(concept, ())))
         rows[concept] = f"{encode(concept)}: {encode(ids)}" if ids else None
     return rows
@@ -114,19 +114,41 @@ def _differing(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> dict[Any,
     return {key: after.get(key) for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
 
 
-def _with_rows(text: str, indent: str, key_of: Callable[[str], Any], changed: Mapping[Any, str | None]) -> str:
-    """`text` opens with a block as `dump_graph` writes one: its rows a line each, sorted by `key_of`."""
+def _set_rows(
+    lines: list[bytes], indent: str, name: str, key_of: Callable[[str], Any], changed: Mapping[Any, str | None]
+) -> None:
+    """In a block as `dump_graph` writes one: its rows a line each, sorted by `key_of`."""
     if not changed:
-        return text
-    inner = f"\n{indent}  "
-    closing = 1 if text[1] != "\n" else text.index(f"\n{indent}{'}' if text[0] == '{' else ']'}")
-    rows = text[1 + len(inner) : closing].split(f",{inner}") if closing > 1 else []
+        return
+
+    def key_at(row: bytes) -> Any:
+        return key_of(row.decode().lstrip())
+
+    start = end = _place(lines, indent, name)
+    label, space, brackets = lines[start].rpartition(b" ")
+    if not (closing := brackets[1:]):
+        end = next(at for at in range(start + 1, len(lines)) if lines[at][len(indent)] in b"]}")
+        closing = lines[end].lstrip()
+    rows = lines[start + 1 : end]
+    rows[-1:] = [row + b"," for row in rows[-1:]]
     for key, row in changed.items():
-        at = bisect_left(rows, key, key=key_of)
-        is_there = at < len(rows) and key_of(rows[at]) == key
-        rows[at : at + is_there] = [row] if row else []
-    inside = inner + f",{inner}".join(rows) + f"\n{indent}" if rows else ""
-    return text[0] + inside + text[closing:].lstrip("\n ")
+        at = bisect_left(rows, key, key=key_at)
+        is_there = at < len(rows) and key_at(rows[at]) == key
+        rows[at : at + is_there] = [_stored(f"{indent}  {row},")] if row else []
+    opening = label + space + brackets[:1]
+    lines[start : end + 1] = (
+        [opening, *rows[:-1], rows[-1][:-1], indent.encode() + closing] if rows else [opening + closing]
+    )
+
+
+def _place(lines: list[bytes], indent: str, name: str) -> int:
+    """Of the first line with this key, or else past the last."""
+    opening = _stored(f"{indent}{encode(name)}: ")
+    return next((at for at, line in enumerate(lines) if line.startswith(opening)), len(lines))
+
+
+def _stored(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
 
 
 def _name_of(row: str) -> Any:

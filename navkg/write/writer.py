@@ -261,7 +261,8 @@ class Writer:
 
     def _save_graph(self, data: bytes) -> None:
         # A checkout with CRLF line ends is not a reason to rewrite it.
-        if data != (self._saved_graph or b"").replace(b"\r\n", b"\n"):
+        saved = self._saved_graph or b""
+        if data != (saved.replace(b"\r\n", b"\n") if b"\r" in saved else saved):
             self.put(layout.GRAPH_PATH, data)
             self._saved_graph = data
         self.graph_changed = False
