@@ -116,3 +116,9 @@ def test_evidence_from_the_history_is_judged_by_the_changed_files_as_by_all(repo
     repo.git("add", "-A")
     [staged], [on_disk] = kb.upkeep.check_staged().affected, kb.anchors.verify()
     assert (staged.doubted, staged.reason) == (is_doubted, on_disk.reason)
+
+
+def test_a_tracked_file_that_an_ignore_rule_matches_is_followed_before_its_move_is_committed(repo, naming):
+    repo.write(".gitignore", "client.py\n")
+    repo.git("mv", "client.py", "sender.py")
+    assert [note.freshness for note in repo.kb.anchors.verify()] == ["moved"]

@@ -34,13 +34,13 @@ class MoveSearch:
 
     def new_place(self, anchor: Anchor) -> Found | None:
         """A file that git ignores and has never held leaves no trail, and its like elsewhere is only a sample."""
-        path = anchor.path
-        if composed(path) not in self._uncommitted and self._is_ignored(path) and not self._past.deletions(path):
-            return _UNKNOWN
-        return self._searched(anchor) or (_UNKNOWN if self._is_ignored(path) else None)
+        return self._searched(anchor) or (_UNKNOWN if self._is_ignored(anchor.path) else None)
 
     def _searched(self, anchor: Anchor) -> Found | None:
         try:
+            path = anchor.path
+            if composed(path) not in self._uncommitted and self._is_ignored(path) and not self._past.deletions(path):
+                return None
             if not (anchor.symbol or anchor.fingerprint):
                 return self._area(anchor.path)
             place, before = self._followed(anchor)
