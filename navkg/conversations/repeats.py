@@ -2,7 +2,7 @@
 
 from navkg.base.hints import NamedTuple
 from navkg.conversations.likeness import is_one_matter
-from navkg.conversations.rulings import contradict, is_firm
+from navkg.conversations.rulings import RULE, contradict, is_firm, is_lasting, rule_weight
 from navkg.index.exchanges import Exchange, Exchanges, Repeated
 
 _CANDIDATES, _MOST_PAIRS = 12, 4
@@ -29,6 +29,7 @@ def pair_up(kept: Exchanges, exchange: Exchange) -> None:
             if other.id != exchange.id and is_one_matter(kept, subject, set(other.subjects[theirs]))
             # A request that is merely made again, in a new try at the same work, is no rule.
             if is_firm(rule) or is_firm(theirs) or min(exchange.weight, other.weight) >= _SURE
+            if _is_a_repeat(mine, _said(other, theirs)) or contradict(rule, theirs)
         ]
         for said in sorted(alike, reverse=True)[:_MOST_PAIRS]:
             kept.put_pair(mine.id, said.id, [mine, said, contradict(rule, said.rule)])
@@ -36,6 +37,14 @@ def pair_up(kept: Exchanges, exchange: Exchange) -> None:
 
 def _said(exchange: Exchange, rule: str) -> Said:
     return Said(exchange.at, exchange.id, exchange.conversation, rule, " ".join(exchange.subjects[rule]))
+
+
+def _is_a_repeat(one: Said, other: Said) -> bool:
+    """Both are worded as rules or, for a language whose words for that are unknown, in the same terms."""
+    are_rules = one.subject == other.subject or min(rule_weight(one.rule), rule_weight(other.rule)) >= RULE
+    return (
+        (are_rules or (is_firm(one.rule) and is_firm(other.rule))) and is_lasting(one.rule) and is_lasting(other.rule)
+    )
 
 
 def list_repeated(kept: Exchanges) -> None:

@@ -66,6 +66,8 @@ _INVESTIGATING = _spaced("good_catch good_question let_me_check let_me_look let_
 # A question with one of these offers a step, and its answer settles nothing for later.
 _OFFERING = _spaced("i me we proceed continue next ready look sound like")
 _DESCRIBING = _spaced("does_not did_not is_not are_not was_not its_not not_sure not_working still")
+_AT_HAND = _spaced("it this these they other now need_to")
+_HERE = _spaced("this_repo this_repository this_project this_codebase")
 _PERSONS = _spaced("i im my we our us lets you your please")
 _REJECTING = (*_NEGATING, *_spaced(word_classes.REJECTING, "avoid"))
 _EXCLUSIVE = [set(row.split()) for row in word_classes.EXCLUSIVE]
@@ -132,6 +134,12 @@ def rule_weight(sentence: str) -> float:
 
 def is_firm(sentence: str) -> bool:
     return _has(_plain(sentence), (*_NEGATING, *_INSISTING))
+
+
+def is_lasting(sentence: str) -> bool:
+    """Whether it would still make sense at the start of another conversation."""
+    said = _plain(sentence)
+    return is_firm(sentence) or _has(said, _HERE) or not _has(said, _AT_HAND)
 
 
 def describes(sentence: str) -> bool:

@@ -209,6 +209,23 @@ def test_start_up_has_five_rules_at_most_and_none_that_the_host_loads(repo):
     assert "xml dtds" not in start(repo)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_listed"),
+    [
+        ("no, write the migration plan", "write this migration plan down, then go on", False),
+        ("remember to update the smoke fixtures", "the other smoke fixtures use pandas", False),
+        ("never hardcode the locale strings", "the locale strings should come from gettext, not hardcoded", True),
+        ("always squash the wip commits", "you should squash wip commits", True),
+        ("we should use tabs in this repo", "use tabs in this project", True),
+        ("viennin erotin on puolipiste", "viennin erotin on puolipiste!", True),
+    ],
+)
+def test_only_a_rule_is_a_repeat(repo, first, second, is_listed):
+    said(repo, first, 2)
+    said(repo, second, 1)
+    assert (second in start(repo)) == is_listed
+
+
 def test_a_bug_that_is_reported_twice_is_no_rule(repo):
     for days_ago in (2, 1):
         said(repo, "the login button is not working", days_ago)
