@@ -209,6 +209,8 @@ def _rules(turns: Iterable[Turn]) -> list[str]:
     """The sentences that could stand alone as a rule. Those of a terse turn come first."""
     found = {}
     for turn in turns:
+        if turn.chosen and _is_short(turn):  # an option of a dialog means nothing without its question
+            continue
         for sentence in rulings.statements(redacted(turn.words)):
             weight = rulings.rule_weight(sentence) + rulings.RULE * (turn.stopped and bool(turn.edited_before))
             stands_alone = len(sentence) <= _RULE_CHARACTERS and sentence[-1] != ":" and rulings.subject_of(sentence)

@@ -226,6 +226,14 @@ def test_only_a_rule_is_a_repeat(repo, first, second, is_listed):
     assert (second in start(repo)) == is_listed
 
 
+def test_an_option_that_is_picked_twice_is_no_rule(repo):
+    answered = {"answers": {"Shall I write the migration tests before the schema?": "No, skip linting"}}
+    for days_ago in (2, 1):
+        talk = Talk(repo, days_ago=days_ago).user("Add the orders table")
+        talk.user([{"type": "tool_result", "tool_use_id": "1"}], toolUseResult=answered).agent("Done.").learned()
+    assert len(repo.kb.inbox.list()) == 2 and "linting" not in start(repo)
+
+
 def test_a_bug_that_is_reported_twice_is_no_rule(repo):
     for days_ago in (2, 1):
         said(repo, "the login button is not working", days_ago)
