@@ -73,28 +73,28 @@ def reads(file: Path, changes: list[Hunk], turn: int) -> Iterator[tuple[str, dic
             yield ("file", by_tool) if turn % 3 == 1 else ("shell", {"tool_name": "Bash", **ran})
 
 
-def edit(file: Path, change: Hunk) -> dict[str, Any]:
+def edit(file: Path, change: Hunk, before: list[str]) -> dict[str, Any]:
     """Like an agent's, it takes in neighbouring lines until it is unique."""
     lines, first, around = lines_of(file), change.new - bool(change.added), CONTEXT
     while True:
-        text = "\n".join(lines[max(0, first - around) : first + change.added + around])
-        if "\n".join(lines).count(text) == 1 or around > WINDOW:
-            return {"tool_name": "Edit", "tool_input": {"file_path": str(file), "new_string": text}}
+        above, below = lines[max(0, first - around) : first], lines[first + change.added :][:around]
+        new = "\n".join([*above, *lines[first : first + change.added], *below])
+        if "\n".join(lines).count(new) == 1 or around > WINDOW:
+            old = "\n".join([*above, *before[change.old - 1 :][: change.removed], *below])
+            return {"tool_name": "Edit", "tool_input": {"file_path": str(file), "old_string": old, "new_string": new}}
         around += 1
 
 
-def edited(root: Path, note: Note, changes: dict[str, list[Hunk]]) -> str:
-    """`lines` if a hunk is at its evidence, or in its symbol where it has none; `symbol` if elsewhere in that."""
-    found = ""
+def edited(root: Path, note: Note, changes: dict[str, list[Hunk]]) -> bool:
+    """Whether a hunk is at its evidence, or in its symbol where it has none."""
     for anchor in (anchor for anchor in note.anchors if anchor.path in changes):
         spans = WorkingTree(Project(str(root))).spans(anchor.path).get(anchor.symbol or "", ())
         text = Text(anchor.path, (root / anchor.path).read_bytes())
         evidence = [(at - NEAR, at + NEAR) for line in anchor.evidence for at in text.find(line)]
-        for kind, places in (("lines", evidence or spans), ("symbol", spans)):
-            touched = ((change.old, change.old + max(change.removed - 1, 0)) for change in changes[anchor.path])
-            if any(start <= last and first <= end for first, last in touched for start, end in places):
-                found = min(found or kind, kind)
-    return found
+        touched = ((change.old, change.old + max(change.removed - 1, 0)) for change in changes[anchor.path])
+        if any(start <= last and first <= end for first, last in touched for start, end in evidence or spans):
+            return True
+    return False
 
 
 def replay(root: Path, commit: str, turn: int, notes: dict[int, Note]) -> Iterator[dict[str, Any]]:
@@ -107,9 +107,10 @@ def replay(root: Path, commit: str, turn: int, notes: dict[int, Note]) -> Iterat
     replies = [("prompt", hook(root, commit, "prompt", prompt=prompt))]
     for path, found in changes.items():
         replies += [("read", hook(root, commit, name, **call)) for name, call in reads(root / path, found, turn)]
+    before = {path: lines_of(root / path) for path in paths}
     git(root, "read-tree", "-u", "--reset", commit)  # an agent's edits are not committed yet, so HEAD stays
     for path, found in changes.items():
-        replies += [("edit", hook(root, commit, "file", **edit(root / path, change))) for change in found]
+        replies += [("edit", hook(root, commit, "file", **edit(root / path, change, before[path]))) for change in found]
     git(root, "reset", "--quiet", "--soft", commit)
     for number, note in notes.items():
         moment = next((moment for moment, reply in replies if note.id in reply), "")
@@ -142,18 +143,16 @@ def main() -> None:
         "--dump", type=Path, help="write the rows here, to be pooled with another version's and labelled"
     )
     options = parser.parse_args()
-    print(
-        "| Repository | Injected | Helps | Harmless | Distracts | Unlabelled | On edited lines | In the edited symbol |"
-    )
+    print("| Repository | Injected | Helps | Harmless | Distracts | Unlabelled | On edited lines | Before that edit |")
     for clone in options.clones:
         rows = [json.loads(line) for line in (DATA / f"{clone.name}.jsonl").read_text().splitlines()]
         labels = {(row["commit"], row["note"]): row["label"] for row in rows if "label" in row}
         found = measure(clone, rows)
         counts = Counter(labels.get((row["commit"], row["note"])) for row in found if row["moment"])
         cells = [clone.name, counts.total(), *(counts[label] for label in ("helps", "harmless", "distracts", None))]
-        for kind in ("lines", "symbol"):
-            arrived = [bool(row["moment"]) for row in found if row["edited"] == kind]
-            cells.append(f"{sum(arrived)} of {len(arrived)}")
+        moments = [row["moment"] for row in found if row["edited"]]
+        arrived, early = sum(map(bool, moments)), sum(moment in ("prompt", "read") for moment in moments)
+        cells += [f"{arrived} of {len(moments)}", early]
         print(f"| {' | '.join(map(str, cells))} |")
         if options.dump:
             with options.dump.open("a") as file:

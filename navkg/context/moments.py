@@ -52,7 +52,7 @@ class Offer(Record):
     moment: str = ""
     reasons: Mapping[str, str] = MappingProxyType({})
     passed_over: Mapping[str, str] = MappingProxyType({})
-    pointed: Mapping[str, str] = MappingProxyType({})
+    pointed: Mapping[str, str] | None = None
 
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
@@ -149,7 +149,9 @@ def on_question(cache: Cache, request: "RecallRequest") -> Offer:
     return _offer(cache, notes, request.text).replace(budget=None)
 
 
-def on_files(cache: Cache, scope: Scope, touches: Sequence["Touch"], host: str, pointed: "Pointed" = dict) -> Offer:
+def on_files(
+    cache: Cache, scope: Scope, touches: Sequence["Touch"], host: str, pointed: "Pointed" = lambda: None
+) -> Offer:
     from navkg.recall.files import on_touches
 
     paths, limit = [touch.path for touch in touches], _limit(cache, _FILE_NOTES)

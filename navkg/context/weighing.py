@@ -17,27 +17,36 @@ class Weighing:
     def __init__(self) -> None:
         self.cleared: dict[str, str] = {}
         self.missed: dict[str, str] = {}
-        self.pointed: dict[str, str] = {}
+        self.pointed: dict[str, str] | None = None  # stays so for a prompt of everyday words, such as "go on"
 
     def __call__(self, question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scored]:
-        kept = floor.for_prompt(question, scored)
+        cleared = floor.for_prompt(question, scored)
+        waiting = {found.note.id for found in cleared if floor.can_wait(question, found, scored)}
+        kept = [found for found in cleared if found.note.id not in waiting]
         ids = {found.note.id for found in kept}
+        pointed = {}
         for place, found in enumerate(scored):
-            if terms := floor.pointing_terms(question, found):
-                self.pointed[found.note.id] = word_marks(terms)
-            if found.note.id in ids:
-                self.cleared[found.note.id] = _shared(found)
+            id = found.note.id
+            if terms := floor.pointing_terms(question, found) or (_terms(found) if id in waiting else ()):
+                pointed[id] = word_marks(terms)
+            if id in ids:
+                self.cleared[id] = _shared(found)
+            elif id in waiting:
+                self.missed[id] = f"barely over the floor, so it waits until its code is opened; {_shared(found)}"
             elif found.matches:
                 margin = floor.margin_of(question, found, scored) if place < _MOST_WEIGHED else None
-                self.missed[found.note.id] = f"{_shortfall(margin)}; {_shared(found)}"
+                self.missed[id] = f"{_shortfall(margin)}; {_shared(found)}"
+        self.pointed = (self.pointed or {}) | pointed
         return kept
 
 
-def _shared(found: Scored) -> str:
+def _terms(found: Scored) -> list[str]:
     matches = sorted((match for match in found.matches if not match.phrase), key=lambda match: -match.evidence)
-    return (
-        f"the prompt has its words {word_marks(match.found for match in matches)}" if matches else "it means the same"
-    )
+    return [match.found for match in matches]
+
+
+def _shared(found: Scored) -> str:
+    return f"the prompt has its words {word_marks(terms)}" if (terms := _terms(found)) else "it means the same"
 
 
 def _shortfall(margin: float | None) -> str:

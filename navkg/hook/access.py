@@ -12,6 +12,7 @@ class Access(Record):
     lines: tuple[int, int] | None = None
     text: str = ""
     edited: bool = False
+    replaced: str = ""
 
 
 def patched(patch: str) -> list[Access]:

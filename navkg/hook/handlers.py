@@ -182,7 +182,7 @@ class HookHandlers:
         return offer, broken
 
     @cached_property
-    def _pointed(self) -> dict[str, str]:
+    def _pointed(self) -> dict[str, str] | None:
         with open_shown(self._project, self._conversation) as shown:
             return shown.pointed()
 

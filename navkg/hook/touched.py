@@ -12,6 +12,7 @@ from navkg.shell.programs import may_use_files
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
 _LIST_KEYS = ("files", "paths", "replacements")
 _WRITTEN_KEYS = ("content", "contents", "file_text", "new_string", "newString", "new_str", "new_source", "insert_text")
+_REPLACED_KEYS = ("old_string", "oldString", "old_str")
 _MAX_FILES = 50
 _LAST_LINE = 10**9
 
@@ -39,9 +40,11 @@ def _joined(first: Access, second: Access) -> Access:
 def _accesses(call: Call, arguments: dict[str, Any]) -> Iterator[Access]:
     edits = [arguments, *map(as_object, _listed(arguments, "edits"))]
     written = [text for edit in edits for key in _WRITTEN_KEYS if isinstance(text := edit.get(key), str)]
+    replaced = next((text for key in _REPLACED_KEYS if isinstance(text := arguments.get(key), str)), "")
     for key in _PATH_KEYS:
         if isinstance(path := arguments.get(key), str):
-            yield Access(path=path, lines=_lines(arguments), text="\n".join(written), edited=bool(written))
+            text = "\n".join(written)
+            yield Access(path=path, lines=_lines(arguments), text=text, edited=bool(written), replaced=replaced)
     for key in _LIST_KEYS:
         for item in _listed(arguments, key):
             yield from [Access(path=item)] if isinstance(item, str) else _accesses(call, as_object(item))

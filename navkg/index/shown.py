@@ -133,13 +133,13 @@ class Shown:
     def leave_unanswered(self, paths: Iterable[str]) -> None:
         self._put_aside("unanswered", json.dumps(list(dict.fromkeys(paths))))
 
-    def pointed(self) -> dict[str, str]:
-        """The notes that this conversation's prompts have pointed to, each with its `word_marks`."""
-        return dict(json.loads(self._aside("pointed") or "{}"))
+    def pointed(self) -> dict[str, str] | None:
+        """The notes that the prompts have pointed to, each with its `word_marks`. None until there is a prompt."""
+        return dict(json.loads(stored)) if (stored := self._aside("pointed")) else None
 
-    def point_to(self, notes: Mapping[str, str]) -> None:
-        if notes:
-            earlier = [pair for pair in self.pointed().items() if pair[0] not in notes]
+    def point_to(self, notes: Mapping[str, str] | None) -> None:
+        if notes is not None:
+            earlier = [pair for pair in (self.pointed() or {}).items() if pair[0] not in notes]
             self._put_aside("pointed", json.dumps(dict([*earlier, *notes.items()][-_MOST_POINTED:])))
 
     def is_bound(self) -> bool:

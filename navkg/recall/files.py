@@ -1,6 +1,7 @@
 """The notes that bear on some files: anchored there or naming them, and of those, on the lines in play."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -9,18 +10,23 @@ from navkg.base.paths import reaches
 from navkg.base.text import composed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit
+from navkg.index.shown import word_marks
+from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit, last_name
 from navkg.project import Project
-from navkg.recall.in_play import InPlay, Span, worded
+from navkg.recall.in_play import InPlay, worded
 from navkg.recall.in_play import Touch as Touch
 
 # Beside `anchored_to`'s 4 for a symbol, 3 for a file, and 1 to 2 for a folder or a glob.
 _EVIDENCE_IN_PLAY, _SYMBOL_IN_PLAY, _POINTED, NAMED_SCORE = 7.0, 6.0, 5.0, 2.0
 _MAX_NAMING = 3
 _MAX_ON_A_LONG_FILE = 3
+_FEW_USES = 3
 _MIN_WORD_LENGTH = 4
+_PASSING = "that read is mostly of other code"
 
-Pointed = Callable[[], Mapping[str, str]]  # by a note's id, marks for its words that the conversation's prompts had
+# By a note's id, marks for its words that the conversation's prompts had. None where there has been no prompt.
+Pointed = Callable[[], Mapping[str, str] | None]
+_Claim = tuple[float, str, str]  # what the lines alone say: a score, its reason, and any doubt about that
 
 
 def on_files(cache: Cache, scope: Scope, targets: Sequence[str], *, named_too: bool = True) -> list[Hit]:
@@ -37,7 +43,7 @@ def on_files(cache: Cache, scope: Scope, targets: Sequence[str], *, named_too: b
 
 
 def on_touches(
-    cache: Cache, scope: Scope, touches: Sequence[Touch], host_project: Project, pointed: Pointed = dict
+    cache: Cache, scope: Scope, touches: Sequence[Touch], host_project: Project, pointed: Pointed
 ) -> list[Hit]:
     """All the notes on the files, the best first, each with its reason in `why`. One that isn't called for scores 0."""
     from navkg.anchors.following.whereabouts import known_moves, placed
@@ -48,12 +54,16 @@ def on_touches(
         return []
     plays = {touch.path: InPlay(host_project, touch) for touch in touches}
     moves = known_moves(cache, paths)
+    # Of each note its first anchor, since a note on three symbols is one subject.
+    noted = {(composed(first.path), first.symbol) for note in notes for first in placed(note, moves)[:1]}
+    symbols = Counter(path for path, symbol in noted if symbol)
     judged = []
     for note in notes:
         verdicts = []
         for path in (covered_targets(cache, note, paths) if paths[1:] else ()) or paths:
             anchors = [anchor for anchor in placed(note, moves) if composed(anchor.path) == composed(path)]
-            verdicts.append((*_verdict(note, anchors, plays[path], pointed), plays[path].is_long))
+            claim = _claim(note, anchors, plays[path], symbols[composed(path)] > 1)
+            verdicts.append((*_verdict(note, claim, plays[path], pointed), plays[path].is_long))
         judged.append((note, *max(verdicts)))
     text = " ".join(play.words for play in plays.values()).lower() if notes[1:] else ""
 
@@ -77,45 +87,72 @@ def is_loose(note: Note) -> bool:
     return is_broad and note.type != "constraint" and isinstance(note, Hit) and note.score < _POINTED
 
 
-def _verdict(note: Hit, anchors: Sequence[Anchor], play: InPlay, pointed: Pointed) -> tuple[float, str]:
-    """A note's score for one file, in which it has these anchors, and the reason."""
-    is_all_short = not (play.spans or play.is_long)
-    if is_all_short and (anchors or not _is_pitfall_from_above(note, play.touch.path)):
-        return note.score, f"it is on {play}, which is short" if anchors else f"it applies to {play}, which is short"
-    places, is_elsewhere = list[Span](), bool(anchors)
-    for anchor in anchors:
-        symbol, evidence = play.symbol(anchor), play.evidence(anchor)
-        if play.has(evidence):
-            return _EVIDENCE_IN_PLAY, f"its evidence is in {play}"
-        if play.has_changed_evidence(anchor):
-            return _EVIDENCE_IN_PLAY, f"its evidence was changed, and the edit is in {play}"
-        if play.has_symbol(anchor):
-            return _SYMBOL_IN_PLAY, f"its symbol {anchor.symbol} is in {play}"
-        places += evidence or symbol
-        is_elsewhere &= bool(play.spans and symbol) and not play.has(symbol)
+def _claim(note: Hit, anchors: Sequence[Anchor], play: InPlay, is_one_of_many: bool) -> _Claim:
+    """`anchors` are the note's in this file. It `is_one_of_many` if several symbols there have notes."""
+    if any(map(play.has_changed_evidence, anchors)):
+        return _EVIDENCE_IN_PLAY, f"its evidence was changed, and the edit is in {play}", ""
+    if not (play.spans or play.is_long):
+        return _claim_on_a_short_file(note, anchors, play, is_one_of_many)
+    evidence = [place for anchor in anchors for place in play.evidence(anchor)]
+    found = [(place, _EVIDENCE_IN_PLAY, "its evidence") for place in evidence]
+    for anchor in filter(play.has_symbol, anchors):
+        found += [(place, _SYMBOL_IN_PLAY, f"its symbol {anchor.symbol}") for place in play.symbol(anchor)]
+    if found_here := [(play.is_aimed_at(place), score, what) for place, score, what in found if play.has([place])]:
+        is_aimed, score, what = max(found_here)
+        return score, f"{what} is in {play}", "" if is_aimed else _PASSING
+    places = evidence or [place for anchor in anchors for place in play.symbol(anchor)]
     where = f"it is about {worded(places)}" if places else "it is on no lines in particular"
-    if is_elsewhere:
-        return 0, f"{where}, outside {play}"
-    if words := pointed().get(note.id):
-        return _POINTED + note.score / 10, f"a prompt had its words {words}, and then came {play}"
+    if play.spans and anchors and all((own := play.symbol(anchor)) and not play.has(own) for anchor in anchors):
+        return 0, f"{where}, outside {play}", ""
     # A note with evidence is about those lines. To read past one of its names elsewhere is not to use it.
     has_evidence = any(anchor.evidence for anchor in anchors)
-    if (is_all_short or play.spans) and (play.touch.edited or not has_evidence) and (shared := play.shared_words(note)):
-        return note.score, f"it shares words ({', '.join(shared)}) with {play}"
+    if play.spans and (play.touch.edited or not has_evidence) and (shared := play.shared_words(note)):
+        is_aimed = any(map(play.is_aimed_at, play.places_of(shared)))
+        return note.score, f"it shares words ({', '.join(shared)}) with {play}", "" if is_aimed else _PASSING
+    if play.spans and evidence and not any(anchor.symbol for anchor in anchors):
+        return 0, f"{where}, outside {play}", ""
     if not (play.spans or places or has_evidence) and (anchors or not all(anchor.watch for anchor in note.anchors)):
-        return note.score, f"it is about {play}"  # anchored to the very file, or a rule that its author set on it
-    return 0, f"{where}, and neither a prompt nor {play} bears on it"
+        # It is anchored to the very file, or is a rule that its author set on it.
+        is_stray = anchors and note.type == "pitfall"
+        return note.score, f"it is on {play}", "a pitfall is seldom about all of a long file" if is_stray else ""
+    return 0, where, f"neither a prompt nor {play} bears on it"
 
 
-def _is_pitfall_from_above(note: Note, path: str) -> bool:
-    """Whether only a folder above the file's own brings it. Unlike a rule, a mistake is seldom about a whole tree."""
-    if note.type != "pitfall":
-        return False
-    covering = [anchor for anchor in note.anchors if anchor.covers(path)]
-    own = composed(path).rpartition("/")[0]
-    return bool(covering) and all(
-        anchor.watch and own.startswith(composed(anchor.path).rstrip("/") + "/") for anchor in covering
-    )
+def _claim_on_a_short_file(note: Hit, anchors: Sequence[Anchor], play: InPlay, is_one_of_many: bool) -> _Claim:
+    if anchors:
+        waits = is_one_of_many and all(anchor.symbol for anchor in anchors) and not play.touch.edited
+        return (
+            note.score,
+            f"it is on {play}, which is short",
+            "its symbol is one of several with notes" if waits else "",
+        )
+    # Unlike a rule, a mistake is seldom about all of a folder.
+    is_broad = note.type == "pitfall" and any(one.watch and one.covers(play.touch.path) for one in note.anchors)
+    is_stray = is_broad and len(play.shared_words(note)) < (1 if play.touch.edited else 2)
+    return note.score, f"it applies to {play}, which is short", "few of its words are there" if is_stray else ""
+
+
+def _verdict(note: Hit, claim: _Claim, play: InPlay, pointed: Pointed) -> tuple[float, str]:
+    """A note's score for one file, and the reason. The prompts settle what the lines leave in doubt."""
+    score, reason, doubt = claim
+    if not doubt or (score and pointed() is None):
+        return score, reason
+    if not (words := (pointed() or {}).get(note.id)):
+        return 0, f"{reason}, but {doubt}, and no prompt points to it" if score else f"{reason}, and {doubt}"
+    if _singles_out(words, note, play):
+        return max(score, _POINTED + note.score / 10), f"a prompt had its words {words}, and then came {play}"
+    return 0, f"{reason}, and a prompt had only its word {words}, which is common in {play.touch.path}"
+
+
+def _singles_out(marks: str, note: Note, play: InPlay) -> bool:
+    """One word of a prompt that is common in the file points to the file alone, unless it names the note's symbol."""
+    from navkg.prose.words import split, terms
+
+    names = [last_name(anchor.symbol or "") for anchor in note.anchors]
+    if marks.split()[1:] or any(word_marks(terms(name)[:1]) == marks for name in names):
+        return True
+    word = next((word for word in split(note.summary) if marks.strip() in word_marks(terms(word))), "")
+    return not word or play.uses(word) <= _FEW_USES
 
 
 def _priority(cache: Cache, note: Note) -> float:

@@ -1,9 +1,10 @@
 """The lines of a file that a tool call put in play, and whether a note is about them."""
 
+import operator
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from navkg.anchors.tree import WorkingTree
 from navkg.base.errors import GitError
@@ -24,7 +25,9 @@ _NEAR_LINES = 3
 _MOST_PLACES = 3  # text that stands in more doesn't show where an edit was
 _CHARACTERS_COMPARED = 20_000
 _LOCAL_SHARE = 0.2  # of the uses of a word in the file: one that is all over it says nothing of a part
-_MIN_WORDS, _MIN_SHARE = 2, 0.4  # of a summary's telling words
+_CONTEXT_LINES = 20  # that a reader takes in around the code that it wants
+_MOST_USES = 10  # a name with more is part of the file's everyday work
+_MIN_WORDS, _MIN_SHARE = 2, 0.6  # of a summary's telling words
 
 
 class Touch(Record):
@@ -34,6 +37,7 @@ class Touch(Record):
     lines: Span | None = None
     text: str = ""
     edited: bool = False
+    replaced: str = ""  # by `text`
 
 
 class InPlay:
@@ -75,22 +79,42 @@ class InPlay:
         return spans.get(anchor.symbol) or list(within)
 
     def has_symbol(self, anchor: Anchor) -> bool:
-        """A read of much of it, or an edit in it. A long class is like a file: most of it is about other things."""
-        if not self.has(symbol := self.symbol(anchor)):
-            return False
-        spans, size = self._tree.spans(self.touch.path), _size(symbol)
-        members = (span for name in spans if f".{anchor.symbol}." in f".{name}" for span in spans[name])
-        is_long_class = size > _LONG_LINES and 2 * _size(members) > size
+        """A read of much of it, or an edit in it. A long one is like a file: most of it is about other things."""
+        size = _size(symbol := self.symbol(anchor))
         if self.touch.edited:
-            return not (is_long_class and self.evidence(anchor))
-        shared = _size((max(first, start), min(last, end)) for first, last in self.spans for start, end in symbol)
-        return not is_long_class and 2 * shared >= min(size, _size(self.spans))
+            return self.has(symbol) and not (size > _LONG_LINES and self.evidence(anchor))
+        much = size if size > _LONG_LINES else min(size, _size(self.spans))
+        return self.has(symbol) and 2 * self._shown(symbol) >= much
+
+    def is_aimed_at(self, place: Span) -> bool:
+        """An edit is. A read shows the definition around that place and little else, or begins with it."""
+        if self.touch.edited:
+            return True
+        defined = (span for spans in self._tree.spans(self.touch.path).values() for span in spans)
+        around = [span for span in defined if span[0] <= place[0] + _NEAR_LINES and place[1] - _NEAR_LINES <= span[1]]
+        own = min(around, key=lambda span: span[1] - span[0], default=place)
+        shown = self._shown([own])
+        slack = max(shown // 2, _CONTEXT_LINES if shown > _size([own]) // 2 else 0)
+        return _size(self.spans) - shown <= slack or bool(around and 0 <= own[0] - self.spans[0][0] <= _NEAR_LINES)
+
+    def places_of(self, words: Sequence[str]) -> list[Span]:
+        """Around the first line in play that has each, or else all that is in play."""
+        lines = self._source.lower().split("\n")
+        numbers = [at for first, last in self.spans for at in range(first, last + 1)]
+        firsts = (next((at for at in numbers if word.lower() in lines[at - 1]), 0) for word in words)
+        return [(at - _NEAR_LINES, at + _NEAR_LINES) for at in firsts if at] or self.spans
+
+    def uses(self, word: str) -> int:
+        return self._source.lower().count(word.lower())
+
+    def _shown(self, spans: Sequence[Span]) -> int:
+        return _size((max(first, start), min(last, end)) for first, last in self.spans for start, end in spans)
 
     def has(self, spans: Iterable[Span]) -> bool:
         return _overlap(self.spans, spans)
 
     def shared_words(self, note: Note) -> list[str]:
-        """Those of the note that these lines have, if that is a name from the code or much of what it says."""
+        """Those of the note that these lines have, if that is much of what it says, or a name from the code."""
         from navkg.prose.words import split, terms
         from navkg.search.cues import is_identifier
         from navkg.search.question import telling_terms
@@ -100,10 +124,15 @@ class InPlay:
         telling = telling_terms(note.summary).difference(terms(place))
         own = {found[0]: word for word in split(note.summary) if (found := terms(word)) and found[0] in telling}
         shared = [word for term, word in own.items() if term in self._terms]
-        here, everywhere = self.words.lower(), self._source.lower()
-        local = [word for word in shared if here.count(word.lower()) >= _LOCAL_SHARE * everywhere.count(word.lower())]
-        is_much = len(local) >= max(min(_MIN_WORDS, len(own)), _MIN_SHARE * len(own))
-        return shared if is_much else list(filter(is_identifier, shared))
+        local = [word for word in shared if self.words.lower().count(word.lower()) >= _LOCAL_SHARE * self.uses(word)]
+        if len(local) >= max(min(_MIN_WORDS, len(own)), _MIN_SHARE * len(own)):
+            return shared
+        names = [
+            word for word in shared if is_identifier(word) and word in self.words and self.uses(word) <= _MOST_USES
+        ]
+        # A note with evidence is about those lines. To keep one of its names elsewhere is not to take it up.
+        kept = self.touch.replaced if any(anchor.evidence for anchor in note.anchors) else ""
+        return [name for name in names if not 0 < kept.count(name) >= self.touch.text.count(name)]
 
     @cached_property
     def words(self) -> str:
@@ -140,8 +169,9 @@ class InPlay:
         places = list(islice(re.finditer(re.escape(written), self._source), _MOST_PLACES + 1)) if written else []
         if len(places) != 1 and (changed := self._changed()):
             return changed
+        start, end = _altered(with_lf(self.touch.replaced).strip().split("\n"), written.split("\n"))
         firsts = (self._source.count("\n", 0, place.start()) + 1 for place in places if len(places) <= _MOST_PLACES)
-        return [(first, first + written.count("\n")) for first in firsts]
+        return [(first + start, first + end) for first in firsts]
 
     def _changed(self) -> list[Span]:
         """A line that was added or removed leaves neighbours that were none before."""
@@ -158,6 +188,17 @@ class InPlay:
 
 def worded(spans: Sequence[Span]) -> str:
     return "lines " + ", ".join(f"{first}-{last}" for first, last in spans[:3]) + (", …" if spans[3:] else "")
+
+
+def _altered(old: list[str], new: list[str]) -> Span:
+    """The indexes in `new`, without the lines that an edit repeats only to say where it goes.
+
+    What is added belongs to the line before it too, and what is removed to the lines on both sides.
+    """
+    before = sum(takewhile(bool, map(operator.eq, old, new)))
+    after = sum(takewhile(bool, map(operator.eq, old[before:][::-1], new[before:][::-1])))
+    adds, removes = before + after < len(new), before + after < len(old)
+    return max(0, before - (not (adds and removes))), min(len(new) - 1, len(new) - after - adds)
 
 
 def _size(spans: Iterable[Span]) -> int:

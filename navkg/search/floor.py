@@ -19,6 +19,7 @@ _ALSO_RELEVANT = 8  # for a job; what the notes after these share with it shows 
 _RIVALS_DISCOUNT = 0.77
 _TITLE_BONUS = 1.3
 _REMARK_MARGIN = 0.3  # each error line of a log is one more chance of a coincidence
+_SURE_MARGIN = 0.3  # for a note that its file can still bring
 _WORDS_MEASURED = 100
 _NEAR_THE_BEST = 0.75
 _SAME_MEANING = 0.7  # a cosine that clears the floor whatever the words
@@ -50,6 +51,13 @@ def margin_of(question: WeighedQuestion, found: Scored, scored: Sequence[Scored]
     return _margin(question, found, rivals, question.weights, question.asked.title)
 
 
+def can_wait(question: WeighedQuestion, found: Scored, scored: Sequence[Scored]) -> bool:
+    """Whether a note on some code has barely cleared the floor. If it is meant, the agent will open that code."""
+    if not found.note.anchors or found.note.type == "constraint" or question.asked.remarks:
+        return False
+    return not _is_plainly_meant(question, found) and margin_of(question, found, scored) < _SURE_MARGIN
+
+
 def pointing_terms(question: WeighedQuestion, found: Scored) -> list[str]:
     """The prompt's terms that point to a note, which is enough once its file is opened too. Often none.
 
@@ -58,12 +66,13 @@ def pointing_terms(question: WeighedQuestion, found: Scored) -> list[str]:
     anchors, title = found.note.anchors, question.asked.title
     of_path = set(terms_of(" ".join(anchor.path for anchor in anchors)))
     names = {term for anchor in anchors for term in terms_of(last_name(anchor.symbol or ""))[:1]}
-    had = [
-        match.word
+    matches = [
+        match
         for match in found.matches
         if not (match.phrase or match.word.everyday or match.word.term in of_path)
         and (match.in_summary or match.found in names)
     ]
+    had = [match.word for match in matches]
     asked = sum(word.weight for word in question.words if word.term in title - of_path and not word.everyday)
     typed = {word.typed for word in had}
     is_much = sum(word.weight for word in had if word.term in title) > _POINTING_SHARE * asked
@@ -71,7 +80,7 @@ def pointing_terms(question: WeighedQuestion, found: Scored) -> list[str]:
         len(typed) >= _POINTING_WORDS and len(typed) >= _POINTING_SHARE * len(terms_of(found.note.summary))
     )
     is_named = any(word.term in names and (word.parts or word.term in title) for word in had)
-    return [word.term for word in had] if is_much or is_named else []
+    return [match.found for match in matches] if is_much or is_named else []
 
 
 def for_job(question: WeighedQuestion, scored: Sequence[Scored]) -> list[Scored]:

@@ -8,6 +8,7 @@ NAMES = ("invoice", "refund", "voucher", "ledger", "payout", "sixth")
 BODY = "".join(f"    step_{number} = {number}\n" for number in range(38))
 SOURCE = "".join(f"def {name}():\n{BODY}    return '{name}'\n" for name in NAMES)  # 40 lines each
 PATH = "src/billing.py"
+OTHER_WORK = "translate the German labels"
 
 
 def note(repo, name, summary, anchor, folder="pitfalls"):
@@ -21,6 +22,10 @@ def ids(text):
 def use(agent, tool="Read", path=PATH, **arguments):
     arguments["file_path"] = str(agent.repo.root / path)
     return ids(agent.context("file", tool_name=tool, tool_input=arguments))
+
+
+def reason(agent, name):
+    return agent.repo.kb.why(f"mem-{name}")[0].notes[0].reason
 
 
 def edit(agent, old, new, tool="Edit", **arguments):
@@ -97,7 +102,8 @@ def test_a_broad_note_must_bear_on_the_lines_or_on_a_prompt(billing, anchor):
 
 
 def test_a_whole_long_file_brings_what_the_prompts_point_to_and_what_is_about_all_of_it(billing):
-    note(billing.repo, "copied", "This is copied to the mobile app", f"{{path: {PATH}}}")
+    note(billing.repo, "copied", "This is copied to the mobile app", f"{{path: {PATH}}}", "facts")
+    note(billing.repo, "slip", "A late night once broke it", f"{{path: {PATH}}}")
     assert billing.ask("customers say that voucher gives the wrong discount") == ""
     billing.ask("go on")
     assert use(billing) == {"voucher", "copied"}
@@ -118,19 +124,112 @@ def test_a_note_whose_evidence_is_gone_is_not_about_all_of_a_long_file(billing):
     ("anchor", "type", "source", "arrives"),
     [
         ("path: src", "pitfalls", "x = 1", False),
-        ("path: src/", "pitfalls", "x = 1", False),
-        ("path: src", "pitfalls", "x = local_now()", True),
-        ("path: src/jobs", "pitfalls", "x = 1", True),
-        ("path: src}, {path: src/jobs", "pitfalls", "x = 1", True),
-        ("path: 'src/**/*.py'", "pitfalls", "x = 1", True),
+        ("path: src/jobs/", "pitfalls", "x = 1", False),
+        ("path: 'src/**/*.py'", "pitfalls", "x = 1", False),
+        ("path: src", "pitfalls", "x = local_now(zone)", True),
+        ("path: src/jobs/night.py", "pitfalls", "x = 1", True),
         ("path: src, watch: false", "pitfalls", "x = 1", True),
         ("path: src", "patterns", "x = 1", True),
     ],
 )
-def test_a_pitfall_on_a_higher_folder_must_bear_on_a_short_file(agent, anchor, type, source, arrives):
+def test_a_pitfall_on_a_folder_must_bear_on_a_short_file(agent, anchor, type, source, arrives):
     agent.repo.write("src/jobs/night.py", source + "\n")
-    note(agent.repo, "clock", "Pass a zone to local_now", f"{{{anchor}}}", type)
+    note(agent.repo, "clock", "Give local_now a zone", f"{{{anchor}}}", type)
+    agent.ask(OTHER_WORK)
     assert use(agent, path="src/jobs/night.py") == ({"clock"} if arrives else set())
+
+
+@pytest.mark.parametrize(
+    ("first", "count", "expected"),
+    [
+        (41, 40, {"refund"}),
+        (31, 60, {"refund"}),
+        (50, 12, {"refund"}),
+        (39, 120, {"refund"}),  # it begins there
+        (20, 120, set()),
+    ],
+)
+def test_after_a_prompt_a_read_is_of_the_function_that_it_aims_at(billing, first, count, expected):
+    billing.ask(OTHER_WORK)
+    assert use(billing, offset=first, limit=count) == expected
+
+
+def test_what_a_read_passes_over_comes_with_a_prompt_or_an_edit(billing):
+    assert billing.ask("customers say that voucher gives the wrong discount") == ""
+    assert use(billing, offset=20, limit=120) == {"voucher"}
+    assert "that read is mostly of other code, and no prompt points to it" in reason(billing, "refund")
+    assert edit(billing, "return 'refund'", "return 'credit'") == {"refund"}
+
+
+def test_a_short_file_with_notes_on_several_symbols_is_not_about_each(agent):
+    agent.repo.write(PATH, "def invoice():\n    return 1\n\n\ndef refund():\n    return 2\n")
+    note(agent.repo, "invoice", "Amounts are in cents", f"{{path: {PATH}, symbol: invoice}}")
+    note(agent.repo, "about", "It is generated", f"{{path: {PATH}}}")
+    agent.ask(OTHER_WORK)
+    assert use(agent) == {"invoice", "about"}
+    note(agent.repo, "refund", "It may come twice", f"{{path: {PATH}, symbol: refund}}")
+    note(agent.repo, "copied", "This is copied to the mobile app", f"{{path: {PATH}}}")
+    assert use(agent) == {"copied"}
+    assert "one of several with notes" in reason(agent, "refund")
+    assert use(agent, "Edit", new_string="return 2") == {"refund"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("    return 'refund'\ndef voucher():", "    return 'credit'\ndef voucher():", {"refund"}),
+        ("    return 'refund'\ndef voucher():", "    return 'refund'\ndef voucher(code):", {"voucher"}),
+        ("    return 'refund'\ndef voucher():", "    return 'refund'\n    pass\ndef voucher():", {"refund"}),
+        ("37\n    return 'refund'\ndef voucher():", "37\ndef voucher():", {"refund", "voucher"}),
+    ],
+)
+def test_the_lines_that_an_edit_only_repeats_are_not_edited(billing, old, new, expected):
+    assert edit(billing, old, new, old_string=old, new_string=new) == expected
+
+
+def test_a_long_function_is_like_a_file(agent):
+    body = "".join(f"    step_{number} = {number}\n" for number in range(300))
+    agent.repo.write(PATH, f"def settle():\n{body}{SOURCE}")
+    note(agent.repo, "late", "It must come late", f"{{path: {PATH}, symbol: settle, evidence: [step_250 = 250]}}")
+    agent.ask(OTHER_WORK)
+    assert use(agent, offset=20, limit=60) == use(agent, "Edit", new_string="step_100 = 100") == set()
+    assert use(agent, offset=1, limit=301) == {"late"}
+
+
+def test_one_word_of_a_prompt_that_is_common_in_the_file_points_to_no_note(billing):
+    note(billing.repo, "skip", "A step may be skipped on holidays", f"{{path: {PATH}}}")
+    assert billing.ask("rename each step") == ""
+    assert use(billing) == set()
+    assert 'only its word "step", which is common in' in reason(billing, "skip")
+
+
+def test_a_prompt_does_not_bring_a_note_with_lines_far_from_its_evidence(billing):
+    evidence = "evidence: [\"return 'sixth'\"]"
+    note(billing.repo, "rounding", "Rounding goes half to even, as the auditors ask", f"{{path: {PATH}, {evidence}}}")
+    assert billing.ask("the totals are wrong, have a look at the rounding") == ""
+    assert use(billing, offset=201, limit=20) == set()
+    assert use(billing) == {"rounding"}
+
+
+def test_an_edit_that_only_keeps_a_name_does_not_take_it_up(billing):
+    note(billing.repo, "zero", "Never reset step_37", f"{{path: {PATH}, evidence: [\"return 'invoice'\"]}}")
+    old, new = "step_37 = 37\n    return 'sixth'", "step_37 = 0\n    return 'sixth'"
+    assert edit(billing, old, new, old_string=old, new_string=new) == set()
+
+
+def test_a_note_on_code_that_barely_clears_the_floor_waits_for_that_code(agent):
+    agent.repo.write(".github/workflows/publish.yml", "on: push\n" * 200)
+    summary = "The publish workflow needs write permission on contents to tag a release"
+    note(agent.repo, "tag", summary, "{path: .github/workflows/publish.yml}")
+    assert agent.ask("write the release notes for the new German labels") == ""
+    assert reason(agent, "tag").startswith("barely over the floor")
+    assert use(agent, path=".github/workflows/publish.yml") == {"tag"}
+
+
+def test_a_name_that_is_all_over_the_file_brings_no_note(agent):
+    agent.repo.write(PATH, SOURCE.replace("= 0\n", "= local_now()\n").replace("= 1\n", "= local_now()\n"))
+    note(agent.repo, "clock", "Pass a zone to local_now", "{path: src}")
+    assert use(agent, offset=201, limit=20) == set()
 
 
 def test_it_brings_few(billing):
