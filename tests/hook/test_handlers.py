@@ -123,5 +123,5 @@ def test_a_warm_file_hook_parses_nothing_and_runs_no_git(agent, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     done = agent.repo.run("hook", "file", input='{"tool_input": {"file_path": "src/pool.py"}}')
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "never retries" in done.stdout and "sqlite3" in loaded
+    assert "never retries" in done.stdout and "_sqlite3" in loaded
     assert loaded.isdisjoint({"click", "dataclasses", "subprocess", "tree_sitter", "yaml", "navkg.notes.parse"})
