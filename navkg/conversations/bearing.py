@@ -10,8 +10,8 @@ from navkg.conversations.shop_talk import SHOP_TALK
 from navkg.index.exchanges import USER, Exchange, Exchanges
 from navkg.search.question import read
 
-# Rounded from a logistic fit to model-labelled pairs of a prompt and an exchange, but for `unsure` and `later`, which
-# were set on the pairs that pass the bar. The benchmarks have the method.
+# Rounded from a logistic fit to model-labelled pairs of a prompt and an exchange, but for `unsure`, `soft` and
+# `later`, which were set on the pairs that pass the bar. The benchmarks have the method.
 _WEIGHTS = {
     "on_it": 1.8,
     "echoed": 0.65,
@@ -22,6 +22,7 @@ _WEIGHTS = {
     "few": -0.8,
     "adds_little": -0.4,
     "unsure": -0.6,
+    "soft": -0.55,
     "later": -0.5,
     "length": -0.4,
     "rivals": -0.8,
@@ -117,6 +118,7 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
         "lone": is_lone,
         "few": len(shared) == 2,
         "adds_little": len(ruled - prompt.terms - SHOP_TALK) < (1 if exchange.rules else 2),
+        "soft": (not exchange.is_firm) * (1 + is_lone),
         "unsure": exchange.weight < _SURE,
         "later": not prompt.opens,  # such a prompt mostly speaks of what the agent has before it
         "length": math.log(max(len(task), len(shared))),

@@ -156,6 +156,7 @@ def exchange_of(matter: Matter, conversation: str, folders: Sequence[str], unkno
         by_user=list(chain(*by_user)),
         by_agent=list(chain(*by_agent)),
         opening=len(by_user[0]) if by_user else 0,
+        is_firm=any(map(rulings.is_firm, rules)),
         subjects={rule: sorted(rulings.subject_of(rule)) for rule in (summary, *rules)},
     )
 

@@ -34,6 +34,7 @@ class Exchange(Record):
     """`lines` pair `USER` or `AGENT` with their words, after the user's `leading` ones that brought the matter up.
 
     `weight` says how surely it settles something, and `rules` are the user's sentences that could stand alone.
+    It `is_firm` if one of those forbids or insists.
     `asked` and `answered` are the search terms of either side, also of what the lines had no room for.
 
     A hook has no time to analyse the text. So `by_user` and `by_agent` have the telling terms of each sentence, the
@@ -55,6 +56,7 @@ class Exchange(Record):
     by_user: Sequence[str]
     by_agent: Sequence[str]
     opening: int
+    is_firm: bool
     subjects: Mapping[str, Sequence[str]]
 
     @property
