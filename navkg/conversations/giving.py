@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from navkg.base.hints import NamedTuple
-from navkg.conversations.likeness import Rarity, is_one_matter, likeness
+from navkg.conversations.likeness import Rarity, is_alike, is_one_matter
 from navkg.index.exchanges import Exchange, Exchanges
 
 _CANDIDATES = 12
@@ -53,9 +53,10 @@ def latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
     rarity = Rarity(kept, subject)
     alike = kept.likeliest(rarity.rarest(term for term in subject if rarity.counts.get(term, 0) > 1), _CANDIDATES)
     later = [one for one in (*alike, *kept.with_ids(match.near)) if one.at > exchange.at and is_eligible(one)]
+    weights = {term: rarity(term) for term in subject}
     for one in sorted(later, key=lambda one: -one.at):
         least = _SAME_MATTER_IF_NEAR if one.id in match.near else _SAME_MATTER
         has_rule = any(is_one_matter(kept, ruled, set(theirs)) for theirs in one.subjects.values())
-        if has_rule or likeness(kept, subject, one.shown_terms) >= least:
+        if has_rule or is_alike(kept, weights, one.shown_terms, least):
             return one
     return exchange

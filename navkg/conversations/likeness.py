@@ -1,7 +1,7 @@
 """How alike two texts are, among a user's exchanges. A word that many of those have says little."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from navkg.index.exchanges import Exchanges
 
@@ -27,9 +27,12 @@ class Rarity:
         return sorted(known, key=lambda term: (self.counts[term], term))[:_TERMS_SOUGHT]
 
 
-def likeness(kept: Exchanges, terms: set[str], others: set[str]) -> float:
-    shared, first, second = _rarities(kept, terms, others)
-    return shared / math.sqrt(first * second) if shared else 0.0
+def is_alike(kept: Exchanges, weights: Mapping[str, float], others: set[str], least: float) -> bool:
+    """Whether the cosine of some terms, with their rarities, and `others` is at `least` that."""
+    shared, whole = sum(weights[term] for term in others & weights.keys()), sum(weights.values())
+    if not shared or shared < least**2 * whole:  # as for most, whose other terms then need no counting
+        return False
+    return shared >= least * math.sqrt(whole * sum(map(Rarity(kept, others), others)))
 
 
 def is_one_matter(kept: Exchanges, terms: set[str], others: set[str]) -> bool:

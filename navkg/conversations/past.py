@@ -77,6 +77,9 @@ def learn_conversations(project: Project, given: Sequence[str], *, dry_run: bool
             if len(batch) == _BATCH or path == paths[-1]:
                 added += keep(kept, batch, closed)
                 batch = []
+        if added:
+            with kept.writing():
+                kept.compact_terms()
         repeated = [
             RepeatedRule(rule=one.rule, conversations=one.conversations, last=day(one.at), id=one.ids[0])
             for one in kept.repeated()

@@ -91,9 +91,8 @@ def keep(kept: Exchanges, all_news: Iterable[News], closed: set[str]) -> list[Ex
                     from navkg.conversations.repeats import pair_up
 
                     kept.put(exchange, news.transcript, offset)
-                    pair_up(kept, exchange)
+                    has_changed |= pair_up(kept, exchange) or exchange.id in known  # whose pairs went with it
                     added += [exchange] * (exchange.id not in known)
-                    has_changed = True
             kept.put_mark(news.transcript, news.place.to_json())
         if has_changed:
             from navkg.conversations.repeats import list_repeated

@@ -18,8 +18,9 @@ class Said(NamedTuple):
     subject: str
 
 
-def pair_up(kept: Exchanges, exchange: Exchange) -> None:
-    """Note which rules of other exchanges are about the same as its own."""
+def pair_up(kept: Exchanges, exchange: Exchange) -> bool:
+    """Note which rules of other exchanges are about the same as its own. Whether any is."""
+    has_pair = False
     for rule in exchange.rules:
         mine, subject = _said(exchange, rule), set(exchange.subjects[rule])
         alike = [
@@ -33,6 +34,8 @@ def pair_up(kept: Exchanges, exchange: Exchange) -> None:
         ]
         for said in sorted(alike, reverse=True)[:_MOST_PAIRS]:
             kept.put_pair(mine.id, said.id, [mine, said, contradict(rule, said.rule)])
+            has_pair = True
+    return has_pair
 
 
 def _said(exchange: Exchange, rule: str) -> Said:

@@ -95,7 +95,7 @@ def erase_what_is_over(project: Project) -> None:
 
             with kept.writing():
                 kept.remove(over)
-                kept.drop_removed_terms()
+                kept.compact_terms()
                 list_repeated(kept)
     folder = inbox_path(project, LIVE)
     for name in os.listdir(folder) if closed and os.path.isdir(folder) else ():

@@ -136,7 +136,7 @@ class Exchanges:
     def likeliest(self, terms: Iterable[str], limit: int) -> list[Exchange]:
         """Those that FTS5's BM25 likes best for any of the terms."""
         query = " OR ".join(f'"{term}"' for term in sorted(terms))  # a term has no quotes of its own
-        best = "rowid IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?)"
+        best = "rowid IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY bm25(words), rowid LIMIT ?)"
         return self._select(best, query, limit) if query else []
 
     def statistics(self, terms: Iterable[str]) -> Statistics:
@@ -205,8 +205,8 @@ class Exchanges:
             )
             self._db.execute("DELETE FROM pairs WHERE ? IN (first, second)", id)
 
-    def drop_removed_terms(self) -> None:
-        """FTS5 keeps them until it merges its segments."""
+    def compact_terms(self) -> None:
+        """Until FTS5 merges its segments, it keeps removed terms, and a look-up reads every segment."""
         self._db.execute("INSERT INTO words (words) VALUES ('optimize')")
 
     def _version(self) -> int:
