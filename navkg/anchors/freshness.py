@@ -60,6 +60,7 @@ def _checked(cache: Cache, notes: Iterable[N]) -> Iterator[N]:
             from navkg.anchors.doubt import judged
             from navkg.anchors.stalls import Stalls
 
+            cache.confirm()
             if note.personal not in checkers:
                 code = project.for_personal_notes(PRIVATE) if note.personal else project
                 warm = None if note.personal else cache.checker

@@ -119,6 +119,10 @@ def _answer(
 
         Remembering(project, call).stop()
         return ""
+    if call.hook != "compact":  # which reads no note
+        from navkg.index.ahead import start_scan
+
+        start_scan(project)
     from navkg.hook.handlers import HookHandlers
 
     handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)

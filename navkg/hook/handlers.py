@@ -90,7 +90,7 @@ class HookHandlers:
             with open_shown(self._project, self._conversation) as shown:
                 _defer_start_up(shown, forget=True)
             return ""
-        known = self._briefing()
+        known = self._briefing(ahead=True)
         if self._constraint_files is not None:
             with open_shown(self._project, self._conversation) as shown:
                 if not shown.just_started():
@@ -131,7 +131,7 @@ class HookHandlers:
         listener = self._remembering.listener()
         if listener.is_at_start and not self._is_other:  # the host may have sent no start-up
             self._remembering.catch_up()
-        with self._open_cache() as cache:
+        with self._open_cache(ahead=True) as cache:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
             offer = moments.with_exchange(cache, self._scope, offer, listener, words=words)
         if not self._is_other:
@@ -322,11 +322,11 @@ class HookHandlers:
         return packed.text
 
     @contextmanager
-    def _open_cache(self) -> Iterator[Cache]:
+    def _open_cache(self, *, ahead: bool = False) -> Iterator[Cache]:
         """The index or, until that is ready, one of the constraints alone."""
         with ExitStack() as stack:
             try:
-                opened = open_cache(self._project, personal=True)
+                opened = open_cache(self._project, personal=True, ahead=ahead)
                 cache = stack.enter_context(opened) if self._constraint_files is None else None
             except BusyError as error:
                 self._project.warn(str(error))
@@ -341,10 +341,10 @@ class HookHandlers:
             self._project_wide = project_wide(cache, self._scope)
             self._unchecked |= cache.unchecked
 
-    def _briefing(self) -> "Briefing":
+    def _briefing(self, *, ahead: bool = False) -> "Briefing":
         from navkg.context.briefing import briefing
 
-        with self._open_cache() as cache:
+        with self._open_cache(ahead=ahead) as cache:
             return briefing(cache, self._scope, self._call.host)
 
     def _start_up(self, known: "Briefing", seen: set[str]) -> Packed:

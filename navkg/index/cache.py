@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from navkg.base.errors import BusyError, InvalidInputError
+from navkg.base.errors import BusyError, InvalidInputError, StartAgain
 from navkg.base.hints import Any, Literal
 from navkg.index import rows, text_index
 from navkg.index.database import Database
@@ -13,7 +13,7 @@ from navkg.index.private import personal_folders
 from navkg.index.scope import EVERYTHING, Scope, is_visible
 from navkg.index.sqlite import sqlite3
 from navkg.model import Entry, Note, name_key
-from navkg.notes.scan import scan, stamps_of
+from navkg.notes.scan import scan, scan_mark, stamps_of
 from navkg.notes.vocabulary import Vocabulary
 from navkg.project import Project
 
@@ -40,17 +40,24 @@ ON anchors.path > value || '/' AND anchors.path < value || '0'
 
 
 @contextmanager
-def open_cache(project: Project, *, warn_of_graph: bool = True, personal: bool = False) -> Iterator["Cache"]:
+def open_cache(
+    project: Project, *, warn_of_graph: bool = True, personal: bool = False, ahead: bool = False
+) -> Iterator["Cache"]:
     """The cache, up to date with the files. Call it below `retried`, which starts again if the cache is damaged.
 
     `personal` adds this user's own notes to the sources. It is only for an answer that goes to that user alone.
+    A block that only reads may go `ahead` of a scan that is under way. If a file has changed, the call starts again.
     """
     cache = Cache(project, personal=personal)
     try:
-        cache.refresh()
+        if not (project.scanning and cache.database.write(partial(cache.take_scan, ahead=ahead))):
+            cache.refresh()
         with cache.database.watched():
-            cache.report_graph_trouble(warn=warn_of_graph)
-            yield cache
+            try:
+                cache.report_graph_trouble(warn=warn_of_graph)
+                yield cache
+            finally:
+                cache.confirm()
     finally:
         cache.close()
 
@@ -91,6 +98,20 @@ class Cache:
         catch_up = self._catch_up_with_edition if self.project.edition else self._catch_up
         self.database.write(partial(self._catch_up_with, written) if written else catch_up)
 
+    def take_scan(self, db: sqlite3.Connection, *, ahead: bool) -> bool:
+        """Whether the index may be read as it is: the scan under way agrees with it, or `confirm` is to see to that."""
+        db.execute("BEGIN")
+        return bool(self.notes_mark() and ahead) or self._agrees_with_scan()
+
+    def confirm(self) -> None:
+        """Raises StartAgain if what was read ahead is out of date. Call it before any slow work on a note's code."""
+        if self.project.scanning and not self._agrees_with_scan():
+            raise StartAgain("the notes have changed")
+
+    def _agrees_with_scan(self) -> bool:
+        scanning, self.project.scanning = self.project.scanning, None
+        return scanning is not None and scanning() == self.notes_mark()
+
     def start_in_memory(self) -> None:
         """Leave the stored index as it is, for an empty one."""
         self.database.close()
@@ -128,7 +149,7 @@ class Cache:
         version = rows.data_version(db)
         listing = scan(self.project)
         db.execute("BEGIN")
-        if rows.get_meta(db, "scanned") == rows.scan_mark(self.project.root, listing):
+        if rows.get_meta(db, "scanned") == scan_mark(self.project.root, listing):
             return
         from navkg.index.refresh import update  # the parsers, which a warm read has no time for
 

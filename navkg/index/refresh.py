@@ -23,6 +23,7 @@ from navkg.model import KINDS, SOURCE_LINES, Entry
 from navkg.notes import graphfile, layout, specgraph
 from navkg.notes.logs import as_log
 from navkg.notes.parse import parse_label, parse_note, parse_resolution, unreadable
+from navkg.notes.scan import scan_mark
 from navkg.notes.values import concepts_of
 from navkg.project import Project, with_progress
 
@@ -59,7 +60,7 @@ def update(project: Project, db: sqlite3.Connection, listing: dict[str, int]) ->
     known = dict(db.execute("SELECT path, stamp FROM files WHERE kind NOT IN ('spec', 'entry')"))
     changed = {path: value for path, value in listing.items() if known.get(path) != value}
     if update_files(project, db, changed, known.keys() - listing.keys()):
-        rows.set_meta(db, "scanned", rows.scan_mark(project.root, listing))
+        rows.set_meta(db, "scanned", scan_mark(project.root, listing))
 
 
 def update_files(project: Project, db: sqlite3.Connection, stamps: dict[str, int], gone: set[str]) -> bool:

@@ -6,7 +6,6 @@ from navkg.base.hints import Any
 from navkg.index.database import DamagedValueError
 from navkg.index.sqlite import sqlite3
 from navkg.model import USES, Anchor, Entry, Link, Problem
-from navkg.notes.scan import listing_digest
 from navkg.notes.vocabulary import Vocabulary
 
 # Raise this when the same files would give other rows: the cache is then made again.
@@ -104,11 +103,6 @@ def stored_vocabulary(db: sqlite3.Connection) -> Vocabulary:
 def stored_labels(db: sqlite3.Connection) -> dict[str, str]:
     """Entities' names as they were typed, by the path of the file that says so."""
     return dict(unpack(get_meta(db, "labels") or pack({})))
-
-
-def scan_mark(root: str, listing: dict[str, int]) -> str:
-    """Stands for these files in this worktree. Another's may have the same stamps and other text."""
-    return f"{root!a} {listing_digest(listing)}"
 
 
 def get_meta(db: sqlite3.Connection, key: str) -> Any:

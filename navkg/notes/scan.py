@@ -37,9 +37,9 @@ def stamp(info: os.stat_result) -> int:
     return hash(_stamped(info))
 
 
-def listing_digest(listing: dict[str, int]) -> str:
-    """Differs whenever the listing does, and is far quicker to store and compare."""
-    return f"{crc32('/'.join(listing).encode(errors='replace')):x} {hash(tuple(listing.values())):x}"
+def scan_mark(root: str, listing: dict[str, int]) -> str:
+    """Stands for these files in this worktree. Another's may have the same stamps and other text."""
+    return f"{root!a} {crc32('/'.join(listing).encode(errors='replace')):x} {hash(tuple(listing.values())):x}"
 
 
 def scan(project: Project) -> dict[str, int]:

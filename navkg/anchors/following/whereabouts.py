@@ -95,6 +95,7 @@ class _Survey:
         due = known.unfinished | self._related(known.unparsed)
         due.update(path for path in known.lost if history != known.history or self._may_be_found(path))
         if due or written or not same_notes:
+            self._cache.confirm()
             self._catch_up(due, written, same_notes=same_notes)
             known.notes_mark, known.history = mark, history
             self._memo.put(_SUBJECT, "", vars(known))

@@ -1,0 +1,67 @@
+"""In a large project, a child process looks at the files while the hook goes on."""
+
+import os
+import time
+
+import pytest
+
+from navkg.index import ahead, cache
+from tests.conversations.talk import Talk
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+ASKED = "Why does the connection pool time out under load?"
+
+
+@pytest.fixture
+def forks(repo, monkeypatch):
+    repo.write("pool.py", "def connect():\n    return 1\n")
+    header = "id: mem-pool\nsummary: The connection pool times out under load\nanchors:\n  - path: pool.py"
+    repo.memory("pool", header, folder="pitfalls")
+    repo.memory("rule", "id: mem-rule\nsummary: Never push to main", folder="constraints")
+    settle(repo)
+    monkeypatch.setattr(ahead, "_LEAST_BYTES", 1)
+    made, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: made.append(1) or fork())
+    return made
+
+
+def settle(repo):
+    time.sleep(0.1)  # an index with a file that is newer is never read ahead
+    repo.kb.list()
+
+
+def test_unchanged_notes_are_not_scanned_by_the_hook_itself(repo, forks, monkeypatch):
+    monkeypatch.setattr(cache, "scan", None)
+    assert "times out under load" in Talk(repo).ask(ASKED)
+    assert "Never push" in Talk(repo).hook("session-start")
+    assert "times out under load" in Talk(repo).read("pool.py")
+    assert len(forks) == 3
+
+
+@pytest.mark.parametrize("hook", ["prompt", "session-start", "file"])
+def test_an_edit_in_place_and_a_removal_show_at_once(repo, forks, hook):
+    note = next(repo.root.rglob("pitfalls/pool.md"))
+    note.write_text(note.read_text().replace("under load", "under load, twice"))
+    next(repo.root.rglob("constraints/rule.md")).unlink()
+    talk = Talk(repo)
+    said = talk.hook(hook, prompt=ASKED, tool_input={"file_path": "pool.py"})
+    assert "under load, twice" in said and "Never push" not in said
+    assert len(forks) == 1 and talk.warnings == ""
+
+
+def test_an_error_that_only_the_old_files_gave_is_not_raised(repo, forks):
+    repo.write(".agent/knowledge/graph.json", '{"navkg_format": 99}')
+    time.sleep(0.1)
+    assert Talk(repo).ask(ASKED) == ""
+    (repo.root / ".agent/knowledge/graph.json").unlink()
+    assert "times out under load" in Talk(repo).ask(ASKED)
+
+
+@pytest.mark.parametrize("broken", [(os, "fork"), (ahead, "scan")])
+def test_the_hook_scans_by_itself_where_the_child_cannot(repo, forks, monkeypatch, broken):
+    def fail(*_):
+        raise BlockingIOError
+
+    monkeypatch.setattr(*broken, fail)
+    repo.memory("other", "id: mem-other\nsummary: Never push on Fridays", folder="constraints")
+    assert "Fridays" in Talk(repo).hook("session-start")
