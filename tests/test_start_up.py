@@ -80,7 +80,7 @@ def test_each_hook_imports_only_what_its_moment_needs(busy):
     ranking, files, git = "search.rank prose.words", "recall.files anchors.lookup", "git"
     read, failure = {"tool_input": {"file_path": "pool.py"}}, bash("make", error=f"Exit code 1\n{FLOODED}")
     hooks = (  # with what it must say, what more it may import, and what of navkg's it must not
-        ("session-start", {}, "as the team has it", "subprocess, contextvars, webencodings", f"{ranking} inbox.store"),
+        ("session-start", {}, "as the team has it", "webencodings", f"{ranking} {git} inbox.store"),
         ("prompt", {"prompt": ASKED}, "earlier conversation", "", f"{files} {git} conversations.transcripts"),
         ("file", read, "never retries", "webencodings", f"{ranking} {git}"),
         ("shell", failure, "never retries", "errno, shlex", f"{ranking} {files} {git}"),
@@ -110,6 +110,7 @@ def test_start_up_on_the_main_line_runs_git_three_times(busy, monkeypatch):
     busy.commit_all()
     busy.write("pool.py", "def connect():\n    return 1\n\n\nSIZE = 2\n")
     Talk(busy).hook("session-start")
+    monkeypatch.delattr(os, "fork", raising=False)  # a child's runs would not be counted
     runs = spy(monkeypatch, git.subprocess, "run")
     assert "never retries" in Talk(busy).hook("session-start")
     assert len(runs) == 3

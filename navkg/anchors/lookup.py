@@ -1,20 +1,17 @@
 """What is anchored to some paths. Hooks ask this, so while nothing changes it runs no parser and no git."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from navkg.anchors.following.whereabouts import Moves, known_moves, placed
 from navkg.base import globs
-from navkg.base.errors import GitError
 from navkg.base.paths import reaches
 from navkg.base.text import composed, unicode_forms
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
 from navkg.model import Anchor, Hit, Note, hit
-from navkg.notes import layout
 from navkg.project import Project
 
 _SYMBOL, _RELATED_SYMBOL, _FILE, _INSIDE = 4.0, 3.5, 3.0, 2.0  # folders and globs score from 1 to 2
-_GIT_SECONDS = 0.5
 
 
 def anchored_to(cache: Cache, scope: Scope, targets: Sequence[str], moves: Moves | None = None) -> list[Hit]:
@@ -67,23 +64,6 @@ def stored_targets(project: Project, typed: Iterable[str]) -> list[str]:
     """`PATH[::Symbol]` as typed, from the root. The files need not exist."""
     parts = (target.strip().partition("::") for target in typed)
     return [project.relative(path) + colons + symbol.replace("::", ".") for path, colons, symbol in parts]
-
-
-def branch_files(project: Project) -> Callable[[], list[str]]:
-    """Gives the files changed on this branch, committed or not; none where git can't say. Git starts on it now."""
-    if type(project) is not Project:
-        return list
-    from navkg.git import commits, run
-
-    timeout = project.budget.code.timeout(_GIT_SECONDS)
-
-    def ask() -> list[str]:
-        try:  # thousands of memories are no code that anyone works on, and would be most of git's work
-            return commits.changed_files(project.root, layout.KNOWLEDGE_FOLDERS, timeout)
-        except GitError:
-            return []
-
-    return run.meanwhile(ask)
 
 
 def _in_any_form(paths: Iterable[str]) -> list[str]:

@@ -4,11 +4,15 @@ import os
 from binascii import crc32
 from contextlib import suppress
 
+from navkg.base.errors import GitError
 from navkg.base.hints import TYPE_CHECKING
-from navkg.project import common_git_folder, find_git_folder
+from navkg.notes.layout import KNOWLEDGE_FOLDERS
+from navkg.project import Project, common_git_folder, find_git_folder
 
 if TYPE_CHECKING:
     from navkg.anchors.tree import WorkingTree
+
+_GIT_SECONDS = 0.5
 
 
 def code_state(tree: "WorkingTree") -> str:
@@ -45,3 +49,18 @@ def _first_line(folder: str, name: str) -> str:
     with suppress(OSError, ValueError), open(os.path.join(folder, name), "rb") as file:
         return os.fsdecode(file.readline(4096)).strip()
     return ""
+
+
+def branch_files(project: Project) -> list[str]:
+    """The files changed on this branch, committed or not. Empty where git can't say."""
+    if type(project) is not Project:
+        return []
+    if asking := project.asking_git:
+        project.asking_git = None
+        return list(filter(None, asking().split("\0")))
+    from navkg.git import commits
+
+    try:  # thousands of memories are no code that anyone works on, and would be most of git's work
+        return commits.changed_files(project.root, KNOWLEDGE_FOLDERS, project.budget.code.timeout(_GIT_SECONDS))
+    except GitError:
+        return []

@@ -43,9 +43,8 @@ class Briefing(Record):
 
 
 def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
-    from navkg.recall.select import RecallRequest, on_this_branch, select
+    from navkg.recall.select import RecallRequest, select
 
-    changed = on_this_branch(cache)  # git works while all that doesn't need it is read
     config, instructions = cache.project.config, HostInstructions(cache.project, host)
     limit = config.max_session_memories if config.auto_surface_relevant else 0
     work = subjects.at_hand(cache, scope)
@@ -55,8 +54,8 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
     count = sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope)))
     is_on = config.auto_surface_relevant
     repeated, topics = (_repeated(cache, scope, instructions), _map(cache, scope)) if is_on else ([], [])
-    request = RecallRequest(scope=scope, limit=limit, auto=True, changed=changed)
-    bearing = instructions.unknown(select(cache, request, under_way))
+    # Last, since it may wait for git.
+    bearing = instructions.unknown(select(cache, RecallRequest(scope=scope, limit=limit, auto=True), under_way))
     found: list[Note] = [
         *constraints.project_wide(cache, scope),
         *(note for note in bearing if note.type == "constraint"),

@@ -9,7 +9,7 @@ from navkg.base.errors import GitError, InvalidInputError
 from navkg.base.hints import Any, NamedTuple
 from navkg.base.record import Record
 from navkg.git.partial import git_fetching, is_partial
-from navkg.git.run import fields, git, line, locate, meanwhile
+from navkg.git.run import fields, git, line, locate
 from navkg.git.staged import REGULAR_FILE
 from navkg.git.worktree import status
 
@@ -295,11 +295,11 @@ def fork_point(root: str, others: list[str], timeout: float | None = None) -> st
 
 def changed_files(root: str, but: tuple[str, ...], timeout: float | None = None) -> list[str]:
     """Since the branch left the main line or, where that isn't known, since the last commit; `but` some folders."""
-    uncommitted = meanwhile(lambda: [path for _, path in status(root, ".", timeout, but)])
+    uncommitted = {path for _, path in status(root, ".", timeout, but)}
     others = [ref for ref in main_line(root, timeout) if ref != "HEAD"]
     start = fork_point(root, others, timeout) if others else None
     committed = differing(root, start, "HEAD", timeout) if start else ()
-    return sorted({*(path for path in committed if not path.startswith(but)), *uncommitted()})
+    return sorted(uncommitted.union(path for path in committed if not path.startswith(but)))
 
 
 def changed_since(root: str, commit: str | None, timeout: float | None = None) -> list[str]:

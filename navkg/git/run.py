@@ -2,8 +2,7 @@
 
 import os
 import subprocess
-import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from navkg.base.errors import GitError
 from navkg.project import find_git_folder
@@ -59,26 +58,6 @@ def git(
         said = (done.stderr or done.stdout).decode(errors="replace").strip()
         raise GitError(f"git {name} failed: {said.removeprefix('fatal: ')}")
     return done.stdout
-
-
-def meanwhile(ask: Callable[[], list[str]]) -> Callable[[], list[str]]:
-    """Lets the caller go on while git works. What it returns waits for the answer, or raises what `ask` did."""
-    answers: list[list[str] | Exception] = []
-
-    def run() -> None:
-        try:
-            answers.append(ask())
-        except Exception as error:  # noqa: BLE001 - raised again in the caller's thread
-            answers.append(error)
-
-    def wait() -> list[str]:
-        thread.join()
-        if isinstance(answers[0], Exception):
-            raise answers[0]
-        return answers[0]
-
-    (thread := threading.Thread(target=run)).start()
-    return wait
 
 
 def line(folder: str, *arguments: str, ok: tuple[int, ...] = (0,)) -> str:

@@ -120,9 +120,9 @@ def _answer(
         Remembering(project, call).stop()
         return ""
     if call.hook != "compact":  # which reads no note
-        from navkg.index.ahead import start_scan
+        from navkg.hook.ahead import start_ahead
 
-        start_scan(project)
+        start_ahead(project, is_start_up=call.hook == "session-start" and not is_other)
     from navkg.hook.handlers import HookHandlers
 
     handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)

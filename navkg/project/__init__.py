@@ -27,8 +27,10 @@ class Project:
     personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
     edition: str | None = None  # where set, the notes change only when it does, so the cache needn't check each file
     inbox: str | None = None  # its folder in git's, once `inbox/place.py` has found it: a hook asks dozens of times
-    scanning: Callable[[], str] | None = None  # waits for the `scan_mark` of a scan under way; "" if that failed
-    has_forked = False  # for such a scan; a call that starts again scans by itself
+    # Each waits for one of a hook's children: for the `scan_mark` of the notes, and for the branch's files.
+    scanning: Callable[[], str] | None = None
+    asking_git: Callable[[], str] | None = None
+    has_forked = False  # a call that starts again does that work itself
     is_elsewhere = False  # the agent works in another, so its host has loaded none of this one's instruction files
 
     def __init__(

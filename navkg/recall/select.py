@@ -34,7 +34,6 @@ class RecallRequest(Record):
     files: tuple[str, ...] = ()  # PATH or PATH::Symbol, as typed
     since: str | None = None
     auto: bool = False
-    changed: Callable[[], list[str]] | None = None  # `on_this_branch`, from a caller that has started it
     floor: bool = False
     keep: "Keep | None" = None  # stands in for a prompt's floor, for a caller that wants to see the near misses
     semantic: bool = False
@@ -93,18 +92,12 @@ def _by_title(cache: Cache, title: str, scope_in: Callable[[Cache], Scope], limi
 
 def _targets(cache: Cache, request: RecallRequest) -> list[str]:
     from navkg.anchors.lookup import stored_targets
+    from navkg.anchors.state import branch_files
 
-    changed = (request.changed or on_this_branch(cache))() if request.auto else []
-    return stored_targets(cache.project, request.files) + changed
-
-
-def on_this_branch(cache: Cache) -> Callable[[], list[str]]:
-    """git is asked only if some note has an anchor."""
-    if not any(has for _, has in projects.ask_each(cache, Cache.has_anchors, projects.NO_SOURCES)):
-        return list
-    from navkg.anchors.lookup import branch_files
-
-    return branch_files(cache.project)
+    # git is asked only if some note has an anchor, but a child that has been started is waited for.
+    anchored = projects.ask_each(cache, Cache.has_anchors, projects.NO_SOURCES) if request.auto else ()
+    needs_git = request.auto and (cache.project.asking_git or any(has for _, has in anchored))
+    return stored_targets(cache.project, request.files) + (branch_files(cache.project) if needs_git else [])
 
 
 def _with_anchored(found: list[Hit], anchored: list[Hit], request: RecallRequest) -> list[Hit]:
