@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator
 from itertools import chain, cycle, islice
 from pathlib import Path
 
-from bench.following import NAVKG, commit, git
 from bench.projects import table
 from bench.timing import Case, interleave
 from navkg.anchors.evidence.attach import with_evidence
@@ -24,6 +23,7 @@ from navkg.notes.frontmatter.write import render_note
 from navkg.notes.values import anchor_values
 from navkg.project import Project
 
+NAVKG = str(Path(sys.executable).with_name("navkg"))
 FILES, MEMORIES, RENAMED = 3000, 1000, 60
 SMALLEST, LARGEST = 1_000, 100_000  # bytes
 
@@ -33,6 +33,16 @@ class InOwnFile(Search):
 
     def files_with(self, text: str, near: str) -> Iterator[str]:
         return iter(())
+
+
+def git(root: Path, *arguments: str) -> None:
+    identity = ("-c", "user.name=Bench", "-c", "user.email=bench@example.invalid")
+    subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True)
+
+
+def commit(root: Path) -> None:
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Work")
 
 
 def write_code(root: Path) -> list[str]:

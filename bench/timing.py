@@ -70,8 +70,3 @@ def interleave(cases: Sequence[Case]) -> None:
             if len(case.seconds) * most <= turn * case.rounds:
                 case.seconds.append(case.run()[0])
                 case.yardsticks += [last, last := yardstick.run()[0]]
-
-
-def added(ours: Sequence[float], alone: Sequence[float]) -> str:
-    """How much longer the first of each pair of runs took, as a median."""
-    return f"{statistics.median(one / other - 1 for one, other in zip(ours, alone, strict=True)):+.0%}"
