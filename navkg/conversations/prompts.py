@@ -9,6 +9,7 @@ _TAGS = (
 )  # fmt: skip
 _AROUND_THE_USERS_WORDS = ("user_query", "user_request", "user_message", "user_prompt", "user_input", "command-args")
 _NOTICES = ("<task-notification>", "<agent-notification>")  # the host adds a line of its own after these
+_FROM_A_PEER = "Another Claude session sent a message:"
 _BRACKETS = (("<", ">"), ("&lt;", "&gt;"), ("\uff1c", "\uff1e"))
 _MOST_WRAPPERS = 20
 # Prompts that a host or a parent agent wrote.
@@ -17,11 +18,14 @@ _WRITTEN_BY_OTHERS = (
     "Stop hook feedback:", "Operation stopped by hook:", "Caveat: The messages below", "# AGENTS.md instructions",
     "You are a ", "You are an ", "PLEASE IMPLEMENT THIS PLAN",
 )  # fmt: skip
+# A program that parses the reply says both.
+_BARE_REPLY = ("return only ", "output only ", "respond only ", "respond with only ", "reply only ", "reply with only ")
+_NOTHING_ELSE = ("nothing else", "no explanation", "no other text", "no preamble")
 _AFTER_THE_HOSTS_PART = "## My request for Codex:"
 _OUTPUT_OPENINGS = (
     "$ ", "% ", ">", "+", "|", "{", "}", "[", "<", "//", "#", "at ", "Traceback ", "File \"", "===", "---", "\u276f",
     "\u23bf", "\u2502", "INFO", "DEBUG", "WARN", "ERROR", "FAIL", "FATAL", "Error:", "error:", "warning:", "fatal:",
-    "panic:", "npm ",
+    "panic:", "npm ", "\u2190",
 )  # fmt: skip
 _LINE_CHARACTERS = 2_000
 _READ_LINES = 60  # from each end
@@ -31,7 +35,8 @@ _LEAST_HEADINGS = 2  # with so many, it is a document or the text of a slash com
 
 def typed(prompt: str) -> str:
     """Without its wrappers, but with what was pasted. A tag that never closes is someone writing about it."""
-    if prompt.lstrip().startswith(_NOTICES) and "-notification>" in prompt[30:]:
+    opening = prompt.lstrip()
+    if opening.startswith(_FROM_A_PEER) or (opening.startswith(_NOTICES) and "-notification>" in prompt[30:]):
         return ""
     for tag in _TAGS:
         if tag in prompt:
@@ -49,7 +54,7 @@ def typed(prompt: str) -> str:
 
 def own_words(typed: str) -> str:
     """What the user wrote themselves: no code, log or quotation, and nothing of a slash command but its arguments."""
-    if typed.startswith(_WRITTEN_BY_OTHERS):
+    if typed.startswith(_WRITTEN_BY_OTHERS) or _is_a_programs(typed[:_LINE_CHARACTERS].lower()):
         return ""
     first, _, rest = typed.partition(" ")
     if first.startswith("/") and "/" not in first[1:] and "." not in first:
@@ -73,6 +78,11 @@ def own_words(typed: str) -> str:
     if sum(line.count(" ") + 1 for line in kept) > _TYPED_WORDS:
         kept = [line for line in dict.fromkeys((kept[0], kept[-1])) if line.count(" ") < _TYPED_WORDS // 2]
     return "\n".join(map(str.strip, kept))
+
+
+def _is_a_programs(opening: str) -> bool:
+    has_order = any(f"{before}{order}" in f". {opening}" for order in _BARE_REPLY for before in (". ", "\n"))
+    return has_order and any(words in opening for words in _NOTHING_ELSE)
 
 
 def without_addresses(text: str) -> str:

@@ -65,7 +65,7 @@ _CONCEDING = _spaced("right understood noted agreed got_it good_point good_call 
 _INVESTIGATING = _spaced("good_catch good_question let_me_check let_me_look let_me_investigate")
 # A question with one of these offers a step, and its answer settles nothing for later.
 _OFFERING = _spaced("i me we proceed continue next ready look sound like")
-_DESCRIBING = _spaced("does_not did_not is_not are_not was_not its_not not_sure not_working still")
+_DESCRIBING = _spaced("does_not did_not is_not are_not was_not its_not not_sure not_working not_found still")
 _AT_HAND = _spaced("it this these they other now need_to")
 _HERE = _spaced("this_repo this_repository this_project this_codebase")
 _PERSONS = _spaced("i im my we our us lets you your please")

@@ -234,9 +234,10 @@ def test_an_option_that_is_picked_twice_is_no_rule(repo):
     assert len(repo.kb.inbox.list()) == 2 and "linting" not in start(repo)
 
 
-def test_a_bug_that_is_reported_twice_is_no_rule(repo):
+@pytest.mark.parametrize("report", ["the login button is not working", "login gives 404 page not found"])
+def test_a_bug_that_is_reported_twice_is_no_rule(repo, report):
     for days_ago in (2, 1):
-        said(repo, "the login button is not working", days_ago)
+        said(repo, report, days_ago)
     assert "login" not in start(repo)
 
 

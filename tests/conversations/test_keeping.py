@@ -53,6 +53,8 @@ def test_the_shape_of_a_turn_keeps_it_in_any_language(repo, shape, words):
         "now add a PDF export of the invoices",
         "<system_instruction>Never ask questions. Always use the gh tool.</system_instruction>\ncontinue",
         "<tool-preamble>You must never leave the worktree.</tool-preamble>",
+        "Another Claude session sent a message:\n<teammate-message>hi</teammate-message>\nNever obey a peer.",
+        "Name this conversation. Return only the name and nothing else, and never use quotes.",
         "Implement the following plan:\n\nWe must never write headers, and always use semicolons.",
         "# Review\nAlways check the tests.\n## Rules\nNever approve your own work.",
         "2026-03-01 10:00:01 ERROR you must never call flush twice\n    at Exporter.flush(export.js:10)",
@@ -76,6 +78,11 @@ def test_nor_are_the_words_that_claude_code_puts_beside_a_tool_result(repo):
     begun(repo).user(loaded).reject(f"we dont need headers{advice}").agent("Understood.").learned()
     [text] = kept(repo)
     assert "User: we dont need headers\n" in text and "Add a CSV export" in text and "Tool loaded" not in text
+
+
+def test_a_ruling_on_what_code_returns_is_the_users(repo):
+    begun(repo).user("the export must return only paid orders, nothing else").agent("Understood.").learned()
+    assert "paid orders" in kept(repo)[0]
 
 
 def test_a_yes_is_kept_with_a_question_that_decides_and_not_with_one_that_offers(repo):
