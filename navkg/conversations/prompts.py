@@ -12,11 +12,11 @@ _NOTICES = ("<task-notification>", "<agent-notification>")  # the host adds a li
 _FROM_A_PEER = "Another Claude session sent a message:"
 _BRACKETS = (("<", ">"), ("&lt;", "&gt;"), ("\uff1c", "\uff1e"))
 _MOST_WRAPPERS = 20
-# Prompts that a host or a parent agent wrote.
+# Prompts that a host, a parent agent or a review bot wrote.
 _WRITTEN_BY_OTHERS = (
     "Implement the following plan:", "This session is being continued", "Base directory for this skill:",
     "Stop hook feedback:", "Operation stopped by hook:", "Caveat: The messages below", "# AGENTS.md instructions",
-    "You are a ", "You are an ", "PLEASE IMPLEMENT THIS PLAN",
+    "You are a ", "You are an ", "PLEASE IMPLEMENT THIS PLAN", "Verify each finding against",
 )  # fmt: skip
 # A program that parses the reply says both.
 _BARE_REPLY = ("return only ", "output only ", "respond only ", "respond with only ", "reply only ", "reply with only ")

@@ -49,6 +49,7 @@ def test_a_later_prompt_gets_it_too_but_must_be_nearer(repo, settled):
         "Add a dark mode to the settings page",
         "Show the ledger's name in the page title",
         f"<system_instruction>{ASKED}</system_instruction>\nAdd a dark mode",
+        f"Verify each finding against the current code and only fix it if needed.\n{ASKED}",
         f"What is this?\n```\n{ASKED}\n```",
     ],
 )
