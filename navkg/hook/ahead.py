@@ -1,4 +1,4 @@
-"""Child processes for what would otherwise be half of a hook's time: git at start-up, and the scan of many notes.
+"""One child process for a hook's longest wait: the scan of many notes, or else git at start-up.
 
 Where the system can't fork, or a guess here is wrong, the hook does that work itself when it needs the answer.
 """
@@ -19,12 +19,12 @@ def start_ahead(project: Project, *, is_start_up: bool) -> None:
     project.has_forked = True
     with suppress(OSError), os.scandir(project.state_folder() or os.devnull) as files:  # as under a limit on processes
         sizes = {file.name.partition("-")[0]: file.stat().st_size for file in files if "sqlite-" not in file.name}
-        if is_start_up and "anchors" in sizes:  # git is asked only where notes have some
+        if sizes.get("index", 0) >= _LARGE_BYTES:
+            project.scanning = _in_a_child(lambda: scan_mark(project.root, scan(project)))
+        elif is_start_up and "anchors" in sizes:  # git is asked only where notes have some
             from navkg.anchors.state import branch_files
 
             project.asking_git = _in_a_child(lambda: "\0".join(branch_files(project)))
-        if project.asking_git or sizes.get("index", 0) >= _LARGE_BYTES:  # a second fork costs less
-            project.scanning = _in_a_child(lambda: scan_mark(project.root, scan(project)))
 
 
 def _in_a_child(ask: Callable[[], str]) -> Callable[[], str]:
