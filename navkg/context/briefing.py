@@ -54,13 +54,11 @@ def briefing(cache: Cache, scope: Scope, host: str) -> Briefing:
     count = sum(count for _, count in projects.ask_each(cache, lambda one: one.count(scope)))
     is_on = config.auto_surface_relevant
     repeated, topics = (_repeated(cache, scope, instructions), _map(cache, scope)) if is_on else ([], [])
+    wide = constraints.project_wide(cache, scope)
+    of_work = constraints.applying(cache, scope, concepts=subjects.subjects_of(work))
     # Last, since it may wait for git.
     bearing = instructions.unknown(select(cache, RecallRequest(scope=scope, limit=limit, auto=True), under_way))
-    found: list[Note] = [
-        *constraints.project_wide(cache, scope),
-        *(note for note in bearing if note.type == "constraint"),
-        *constraints.applying(cache, scope, concepts=subjects.subjects_of(work)),
-    ]
+    found: list[Note] = [*wide, *(note for note in bearing if note.type == "constraint"), *of_work]
     marked: dict[str, Note] = {note.id: note for note in bearing}
     binding = instructions.unknown({note.id: marked.get(note.id, note) for note in found}.values())
     memories: list[Note] = [note for note in bearing if note.type != "constraint"]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     Opener = Callable[[], Exchanges]
 
 _UNDER_WAY_SECONDS = 3600
+_SETTLED_SECONDS = 2  # until then, a further write may leave a file's time as it is
 _PROMPT_CHARACTERS = 4_000
 _PROMPTS_BYTES = 256 * 1024
 
@@ -83,19 +84,24 @@ class Remembering:
             yield cache(lambda: stack.enter_context(store.opened(self._project)))
 
     def _catch_up_with(self, kept: "Opener", path: str) -> None:
-        idle = time.time() - os.path.getmtime(path)
+        """Once its transcript has been read, the file is dated a moment before that one, so later hooks pass it by."""
+        noted_at, budget = os.stat(path).st_mtime_ns, self._project.budget.indexing
         if path.endswith(store.PROMPTS_SUFFIX):
-            if idle > store.DAY_SECONDS:
+            if time.time() - noted_at / 1e9 > store.DAY_SECONDS:
                 os.unlink(path)
-        elif not self._project.budget.indexing.is_spent():
+        elif not budget.is_spent():
             with open(path, "rb") as file:
                 noted = as_object(file.readline().decode(errors="replace"))
             source = str(noted.get("transcript"))
-            if store.is_on(self._project):
+            written_at = os.stat(source).st_mtime_ns if os.path.isfile(source) else 0
+            idle = time.time() - (written_at or noted_at) / 1e9
+            is_over = idle > _UNDER_WAY_SECONDS
+            if must_read := store.is_on(self._project) and (is_over or noted_at != written_at - 1):
                 self._read_conversation(kept, str(noted.get("conversation")), source, path + store.PROMPTS_SUFFIX)
-            idle = time.time() - os.path.getmtime(source) if os.path.isfile(source) else idle
-            if idle > _UNDER_WAY_SECONDS and not self._project.budget.indexing.is_spent():
+            if is_over and not budget.is_spent():
                 os.unlink(path)
+            elif must_read and written_at and idle > _SETTLED_SECONDS and not budget.is_spent():
+                os.utime(path, ns=(written_at, written_at - 1))
 
     def _read_conversation(
         self, kept: "Opener", conversation: str, path: str, prompts: str, last_words: str = ""

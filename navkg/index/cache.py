@@ -196,6 +196,10 @@ class Cache:
     def has_any(self, scope: Scope) -> bool:
         return bool(self._column("1", scope, ending="LIMIT 1"))
 
+    def has_tagged(self, scope: Scope) -> bool:
+        """Whether any has a concept or an entity."""
+        return bool(self._column("1", scope, "EXISTS (SELECT 1 FROM tags WHERE note = notes.rowid)", ending="LIMIT 1"))
+
     def ids(self, scope: Scope = EVERYTHING) -> list[str]:
         return self._column("id", scope, "NOT part" if _may_have_entries(scope) else "1")
 

@@ -65,7 +65,7 @@ def _of_subjects(cache: Cache, scope: Scope, text: str, concepts: Iterable[str])
     """Those of the given concepts and of what `text` names; then those of the entities one link away."""
     wanted = only_constraints(scope)
     # Most prompts in most projects stop here, before the vocabulary is read.
-    if not any(found for _, found in projects.ask_each(cache, lambda one: one.has_any(wanted.replace(bound=True)))):
+    if not any(found for _, found in projects.ask_each(cache, lambda one: one.has_tagged(wanted))):
         return []
     given = set(concepts)
     for task in subjects.tasks_named_in(cache, scope, text):

@@ -13,6 +13,8 @@ _MAX_IDS = 200
 
 
 def tasks_named_in(cache: Cache, scope: Scope, text: str) -> list[Entry]:
+    if "-" not in text or not cache.has_any(scope.of_tasks()):
+        return []
     words = (word.strip("\"'`*()[]<>,.:;!?") for word in text.split() if "-" in word)
     ids = list(dict.fromkeys(words))[:_MAX_IDS]
     return cache.with_ids(scope.of_tasks(), ids, any_case=True)

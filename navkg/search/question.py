@@ -66,6 +66,7 @@ class WeighedQuestion(Record):
     words: tuple[Word, ...]
     weights: Mapping[str, float]
     notes: int
+    sought: frozenset[str]  # the first term of each of the words' forms
 
 
 def read(text: str) -> Asked:
@@ -87,7 +88,7 @@ def read(text: str) -> Asked:
     kept = sorted(best.values(), key=lambda word: word.term not in leading and not word.parts)[:_WORDS_READ]
     return Asked(
         text="\n".join(dict.fromkeys([cues.title, *cues.remarks, cues.rest])).strip(),
-        words=[word.replace(share=word.share * _stress(word, repeats, leading)) for word in kept],
+        words=[_stressed(word, repeats, leading) for word in kept],
         neighbours={(a.term, b.term): (a.typed, b.typed) for run in runs for a, b in pairwise(run) if a.term != b.term},
         title=title,
         remarks=list(filter(None, remarks)),
@@ -128,6 +129,7 @@ def weigh(asked: Asked, statistics: Statistics, synonyms: Mapping[str, Sequence[
         words=tuple(word for word in weighed if word.term in kept),
         weights={word.term: word.weight for word in weighed},
         notes=statistics.notes,
+        sought=frozenset(term.partition(" ")[0] for word in weighed if word.term in kept for term, _ in word.forms),
     )
 
 
@@ -170,10 +172,11 @@ def _other_grammar(typed: Collection[str]) -> set[str]:
     return best if shown else set()
 
 
-def _stress(word: Word, repeats: Mapping[str, int], leading: Collection[str]) -> float:
+def _stressed(word: Word, repeats: Mapping[str, int], leading: Collection[str]) -> Word:
     times = max(1, repeats[word.term])
     stress = times * (1 + _REPEATS_SATURATION) / (times + _REPEATS_SATURATION)
-    return stress if word.term in leading or not leading else stress * _ASIDE_SHARE
+    stress = stress if word.term in leading or not leading else stress * _ASIDE_SHARE
+    return word if stress == 1 else word.replace(share=word.share * stress)
 
 
 def _rarity(count: int, notes: int) -> float:

@@ -77,8 +77,7 @@ class Scored(Record):
 
 
 def judge(question: WeighedQuestion, note: Note, fields: Fields) -> Scored:
-    sought = {term.partition(" ")[0] for word in question.words for term, _ in word.forms}
-    summary, tags, body = (_Field(text, sought) for text in (fields.summary, fields.tags, fields.body))
+    summary, tags, body = (_Field(text, question.sought) for text in (fields.summary, fields.tags, fields.body))
     found = _matches(question, summary, tags, body, fields.statement)
     scale = _FULL_MATCH * sum(question.weights.values()) or 1.0
     score = sum(match.evidence + match.passage for match in found) / scale
@@ -93,7 +92,7 @@ def best_first(scored: Iterable[Scored]) -> list[Scored]:
 class _Field:
     """Where the sought terms stand in one field of a note."""
 
-    def __init__(self, text: str, sought: set[str]) -> None:
+    def __init__(self, text: str, sought: frozenset[str]) -> None:
         self.terms = text.split()
         self.places: dict[str, list[int]] = {}
         for place in compress(count(), map(sought.__contains__, self.terms)):

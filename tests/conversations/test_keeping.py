@@ -85,6 +85,18 @@ def test_a_ruling_on_what_code_returns_is_the_users(repo):
     assert "paid orders" in kept(repo)[0]
 
 
+def test_a_transcript_that_grows_after_it_was_caught_up_with_is_read_again(repo):
+    talk = begun(repo)
+    talk.ask("go on")
+    os.utime(talk.path, (0, talk.path.stat().st_mtime - 60))
+    for _ in range(2):
+        Talk(repo).hook("session-start", source="startup")
+    assert kept(repo) == []
+    talk.interrupt().user("we dont need headers").agent("Understood.")
+    Talk(repo).hook("session-start", source="startup")
+    assert "we dont need headers" in kept(repo)[0]
+
+
 def test_a_yes_is_kept_with_a_question_that_decides_and_not_with_one_that_offers(repo):
     begun(repo).agent("Want me to commit the export?").user("yes").agent("Committed.").learned()
     assert kept(repo) == []
