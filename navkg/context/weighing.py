@@ -46,7 +46,9 @@ def _terms(found: Scored) -> list[str]:
 
 
 def _shared(found: Scored) -> str:
-    return f"the prompt has its words {word_marks(terms)}" if (terms := _terms(found)) else "it means the same"
+    is_exact = all(match.phrase or match.found == match.word.term for match in found.matches)
+    has = "its words" if is_exact else "words like its"
+    return f"the prompt has {has} {word_marks(terms)}" if (terms := _terms(found)) else "it means the same"
 
 
 def _shortfall(margin: float | None) -> str:

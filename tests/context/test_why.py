@@ -35,6 +35,13 @@ def record(repo):
     return b"".join(path.read_bytes() for path in repo.root.glob(".git/navkg/usage-*"))
 
 
+def test_a_word_that_is_only_like_the_notes_is_not_called_its_own(repo, talk):
+    talk.ask("Which invoices are in cents?")
+    assert "has its words" in reason(repo, "mem-idle")
+    Talk(repo).ask("Is the connector for the mail relay idle?")
+    assert "has words like its" in reason(repo, "mem-far")
+
+
 def test_a_prompt_is_explained_by_the_notes_own_words_and_none_is_kept(repo, talk):
     assert "No hook" in repo.run("why").stdout
     talk.ask(ASKED)
