@@ -19,7 +19,7 @@ _MAX_TERM_LENGTH = 64
 _LETTER = r"[^\x00-/:-@\[-`{-\x7f]"
 _WORD = re.compile(rf"{_LETTER}+(?:(?:[_']+|(?<=[0-9])\.(?=[0-9])){_LETTER}+)*(?:(?:\+\+|#)(?!\w))?")
 # Left as text: `re` compiles them on first use, which a prompt of plain words never reaches.
-_PART_BOUNDARY = r"[_.]+|(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+_PART_BOUNDARY = r"[_.]+|(?=[A-Z])(?:(?<=[a-z])|(?<=[0-9])(?=.[a-z])|(?<=[A-Z])(?=.[a-z]{2}))"
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul
 _UNSPACED_RUN = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
 # What writers may leave out: the vowel points of Hebrew, Arabic and Syriac, the Arabic tatweel, the Indic nukta,

@@ -33,6 +33,10 @@ SECRETS = {
     "jdbc": f"jdbc:postgresql://db/app?user=app&password={made(16)}",
     "odbc": f"Server=db;Uid=app;Pwd={made(12)};",
     "named": f"DD_API_KEY={made(32)}",
+    "as far from its name as can be": f'password"**\t=>       "{made(32)}',
+    "aws, as far from its name": f"aws_secret_key =      {made(40)}",
+    "far from its sign": f"Discord needs a bot, and ours signs in with M{made(23)}.{made(6)}.{made(27)}",
+    "the shortest token": "\u2705xoxb-1" + made(10),
     "key in JSON": f"{HEADER}\\n{made(64)}",
     "quoted key": f"> {HEADER}\n> Proc-Type: 4,ENCRYPTED\n>\n> {made(64)}",
 }

@@ -39,7 +39,7 @@ def fences(lines: Sequence[str]) -> Iterator[Fence]:
         if opening and ">" in opening[1] and not line.lstrip().startswith(">"):  # it ends with its quotation
             yield Fence(range(start, at), opening[3], False)
             opening = None
-        if ("`" in line or "~" in line) and (found := _FENCE.match(line)):
+        if ("```" in line or "~~~" in line) and (found := _FENCE.match(line)):
             if not opening:
                 opening, start = found, at
             elif _closes(found, opening):
