@@ -23,9 +23,9 @@ def main() -> int:
 
 
 def script() -> int:
-    """`main` in a process of its own. A hook has closed what it opened, so its host need not wait for the teardown."""
+    """`main` in a process of its own. It has closed what it opened, so nobody need wait for the teardown."""
     code = main()
-    if _hook_arguments(sys.argv[1:]) is not None:
+    if not code or _hook_arguments(sys.argv[1:]) is not None:  # these have flushed their output
         os._exit(code)
     return code
 
