@@ -18,20 +18,23 @@ def kept_private(root: str, paths: Iterable[str | None]) -> dict[str, str]:
     """Those of `paths` whose text may not, each with the reason. A file need not exist. Where git fails, none may."""
     if not (own := find_git_folder(root)) or not find_program("git"):
         return {}
-    asked: dict[str, list[tuple[str, str]]] = {}
+    asked: defaultdict[str, list[tuple[str, list[tuple[str, str]]]]] = defaultdict(list)
     for folder, files in _by_real_folder(root, paths).items():
         # In their own repository, and then that one's place in each around it, up to the project's.
         while found := find_git_folder(folder):
             prefix = os.path.join(folder, "").removeprefix(os.path.join(found[0], ""))
-            asked.setdefault(found[0], []).extend([(with_slashes(prefix + name), typed) for name, typed in files])
+            asked[found[0]].append((prefix, files))
             if found == own:
                 break
             folder, inner = os.path.split(found[0])
             files = [(inner, typed) for _, typed in files]
     private: dict[str, str] = {}
-    for top, files in asked.items():
-        if reasons := dict(_in(top, list(dict(files)))):
-            private |= {typed: reasons[inside] for inside, typed in files if inside in reasons}
+    for top, folders in asked.items():
+        # Without the dot, a leading colon would be magic.
+        listed = "".join([f"./{prefix}{name}\0" for prefix, files in folders for name, _ in files])
+        if reasons := dict(_in(top, os.fsencode(with_slashes(listed)))):
+            places = ((with_slashes(prefix + name), typed) for prefix, files in folders for name, typed in files)
+            private |= {typed: reasons[inside] for inside, typed in places if inside in reasons}
     return private
 
 
@@ -62,16 +65,15 @@ def _has_link(folder: str) -> bool:
         return True
 
 
-def _in(top: str, paths: list[str]) -> list[tuple[str, str]]:
-    listed = os.fsencode("".join([f"./{path}\0" for path in paths]))  # or a leading colon would be magic
+def _in(top: str, listed: bytes) -> list[tuple[str, str]]:
     try:
         rows = fields(git(top, "check-attr", "-z", "--stdin", "filter", stdin=listed))
         # With the index, git would go through all of it for each path.
         matched = fields(git(top, "check-ignore", "--no-index", "-z", "--stdin", stdin=listed, ok=(0, 1)))
         tracked = set(fields(git(top, "ls-files", "-z"))) if matched else set()
     except GitError:
-        return [(path, "git can't say whether it ignores this file") for path in paths]
-    filtered = (path for path, name in zip(paths, rows[2::3], strict=True) if name not in _PLAIN)
+        return [(path[2:], "git can't say whether it ignores this file") for path in fields(listed)]
+    filtered = (path[2:] for path, name in zip(rows[::3], rows[2::3], strict=True) if name not in _PLAIN)
     ignored = (path[2:] for path in matched if path[2:] not in tracked)
     return [
         *((path, "git filters this file, as it does to encrypt one") for path in filtered),

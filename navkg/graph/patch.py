@@ -7,6 +7,7 @@ between those two small graphs is what differs between the whole ones, and only 
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
+from itertools import compress, count, repeat
 from typing import Any
 
 from navkg.graph.build import build_graph
@@ -144,7 +145,7 @@ def _set_rows(
 def _place(lines: list[bytes], indent: str, name: str) -> int:
     """Of the first line with this key, or else past the last."""
     opening = _stored(f"{indent}{encode(name)}: ")
-    return next((at for at, line in enumerate(lines) if line.startswith(opening)), len(lines))
+    return next(compress(count(), map(bytes.startswith, lines, repeat(opening))), len(lines))
 
 
 def _stored(text: str) -> bytes:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from navkg.anchors.check import BEST_TO_WORST, CHANGED, FRESH, GONE, MOVED, OUTDATED
-from navkg.anchors.evidence.picking import is_secret
 from navkg.base.secrets import withheld
 from navkg.base.text import shortened
 from navkg.context.formats import label, percent
@@ -57,6 +56,8 @@ def why_doubted(anchor: CheckedAnchor) -> list[str]:
         return [f"{sign} {line}" for pair in pairs for sign, line in pair if line]
     if not anchor.reason or not anchor.reason.startswith(anchor_text(anchor)):
         return [anchor.reason] if anchor.reason else []
+    from navkg.anchors.evidence.picking import is_secret
+
     changes = [line for line in (anchor.diff or "").split("\n")[2:] if line.startswith(("-", "+"))]
     shown = [line for line in changes if line[1:].strip() and not is_secret(line)]
     lines = [f"{line[0]} {shortened(line[1:].strip(), _LINE_CHARACTERS)}" for line in shown]

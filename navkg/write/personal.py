@@ -5,7 +5,6 @@ import posixpath
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from navkg.anchors.evidence.attach import pin_with_evidence
 from navkg.anchors.excluding import split_excluded, with_excluded
 from navkg.base import files, globs
 from navkg.base.errors import InvalidInputError, NavkgError
@@ -89,6 +88,10 @@ def _pinned(
     fixes: Sequence[str],
 ) -> tuple[Anchor, ...]:
     """Those of a global note only say where it applies, in any project."""
+    if not (targets or evidence or fixes):
+        return ()
+    from navkg.anchors.evidence.attach import pin_with_evidence  # all that reads code
+
     if store.personal != GLOBAL:
         return pin_with_evidence(store.code, targets, summary, body, evidence, watch=watch, fixes=fixes)
     # A glob need match nothing here.
