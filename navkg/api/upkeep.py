@@ -5,7 +5,6 @@ from navkg.base.stray_bytes import WINDOWS_1252
 from navkg.context.usage import Usage, usage
 from navkg.graph.defects import Repairs
 from navkg.model import Note
-from navkg.tasks.edit import archive_tasks
 from navkg.upkeep import rebuild
 from navkg.upkeep.commit import Committed, commit
 from navkg.upkeep.health import Health, Stats, health, stats, with_personal_findings
@@ -61,6 +60,8 @@ class Upkeep(ApiSection):
 
         A preview unless `execute`.
         """
+        from navkg.tasks.edit import archive_tasks
+
         with self._session.write(dry_run=not execute) as writer:
             return confidence.prune(writer, threshold) + archive_tasks(writer)
 

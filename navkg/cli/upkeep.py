@@ -6,7 +6,6 @@ from navkg.base.escaping import quoted
 from navkg.base.stray_bytes import WINDOWS_1252
 from navkg.base.text import shortened
 from navkg.cli.common import agent_option, command, count_option, dry_run_option, emit, execute_option, fail_if, kb, say
-from navkg.install import uncommitted_files
 from navkg.render import upkeep as render
 from navkg.render.context import evaluation
 from navkg.render.context import usage as render_usage
@@ -20,6 +19,8 @@ _PREVIEW = "Nothing was changed; pass --execute."
 @dry_run_option
 def commit(message: str | None, dry_run: bool) -> None:
     """Commit the knowledge files alone. Other staged work stays staged."""
+    from navkg.install import uncommitted_files
+
     base = kb()
     done = base.upkeep.commit(message, dry_run=dry_run)
     subject = done.message.partition("\n")[0]

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from navkg.anchors.memo import Memo
@@ -36,10 +35,9 @@ class Pair(NamedTuple):
 
 
 class _Gist(NamedTuple):
-    """`checksum` covers all that decides a note's pairs. `words` are sorted; `whole` and `main` mark its claims."""
+    """`words` are sorted; `whole` and `main` mark its claims."""
 
     note: Entry
-    checksum: int
     words: tuple[str, ...]
     whole: int
     main: int
@@ -64,19 +62,21 @@ def _in_like_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry
     memo, by_id = Memo(project), {note.id: note for note in notes}
     known_words, known = memo.get(_REMEMBERED) or (dict[str, Any](), dict[int, Any]())
     said = {text: known_words.get(text) or _said(text) for text in dict.fromkeys(note.summary for note in notes)}
-    gists, matches = [_Gist(note, _checksum(note), *said[note.summary]) for note in notes], {}
-    frequency = Counter(chain.from_iterable(gist.words for gist in gists))
+    gists, matches = {_checksum(note): _Gist(note, *said[note.summary]) for note in notes}, {}
+    frequency = Counter(chain.from_iterable(gist.words for gist in gists.values()))
     frequent = {word: count for word, count in frequency.items() if count > 1}
-    seen: defaultdict[object, deque[_Gist]] = defaultdict(partial(deque, maxlen=_NEIGHBOURS))
-    for gist in gists:
+    seen: defaultdict[object, deque[int]] = defaultdict(partial(deque, maxlen=_NEIGHBOURS))
+    for checksum, gist in gists.items():
         shared = sorted(filter(frequent.get, gist.words), key=frequent.__getitem__)
         groups = [seen[key] for key in (gist.words, *shared[:_RAREST_WORDS])]
-        key = hash(tuple(map(attrgetter("checksum"), chain([gist], *groups))))
-        match = matches[key] = known[key] if key in known else _match(gist, *groups)
+        key = hash((checksum, *chain(*groups)))
+        match = matches[key] = (
+            known[key] if key in known else _match(gist, *(map(gists.__getitem__, one) for one in groups))
+        )
         if match:
             yield by_id[match[0]], gist.note, match[1]
         for group in groups:
-            group.append(gist)
+            group.append(checksum)
     if matches.keys() != known.keys():
         memo.put(_REMEMBERED, "", (said, matches))
 
@@ -87,8 +87,9 @@ def _said(summary: str) -> tuple[tuple[str, ...], int, int]:
 
 
 def _checksum(note: Entry) -> int:
+    """Of all that decides a note's pairs. It is long enough to tell the notes apart."""
     text = f"{note.id} {note.summary} {note.entity} {note.agent} {note.anchors or ''} {note.links or ''}"
-    return crc32(text.encode(errors="surrogatepass"))
+    return crc32(data := text.encode(errors="surrogatepass")) << 32 | crc32(data[::-1])
 
 
 def _match(gist: _Gist, same: Iterable[_Gist], *others: Iterable[_Gist]) -> tuple[str, str] | None:

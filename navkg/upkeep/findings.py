@@ -37,12 +37,17 @@ class Finding(Record):
 
 
 def about(note: Note, severity: str, code: str, message: str, fix: str = "", line: int | None = None) -> Finding:
-    """With no `fix`, it is to edit the file."""
+    """With no `fix`, it is to edit the file. It may quote a secret until it is `masked`."""
     path = note.path or GRAPH_PATH
     fix = fix or edit_command(path)
-    if holds_secret(f"{message}\n{fix}"):
-        message, fix = withheld(message), withheld(fix)
     return Finding(severity=severity, code=code, message=message, path=path, line=line, id=note.id, fix=fix)
+
+
+def masked(findings: list[Finding]) -> list[Finding]:
+    """One search of them all is far quicker than one of each."""
+    if not holds_secret("\n".join([f"{one.message}\n{one.fix}" for one in findings])):
+        return findings
+    return [one.replace(message=withheld(one.message), fix=withheld(one.fix)) for one in findings]
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -79,7 +79,7 @@ def health(cache: Cache) -> Health:
         confidence_out_of_range=counts["confidence-out-of-range"],
         broken_file_links=counts["broken-link"],
         unindexed_memory_files=counts["unindexed-memory"],
-        findings=find.in_order(findings),
+        findings=find.in_order(find.masked(findings)),
         **of_graph,
     )
 
@@ -171,6 +171,6 @@ def _in_files(store: Project) -> list[Finding]:
         with open_cache(store) as cache:
             notes = cache.notes(order="path")
             secrets = inspect.secrets_in(cache, notes, graphfile.empty_graph())
-            return [*find.in_files(notes), *secrets, *inspect.in_scan(store)]
+            return find.masked([*find.in_files(notes), *secrets, *inspect.in_scan(store)])
     except NavkgError as error:
         return [Finding(severity=WARNING, code="unreadable", message=str(error), path=".agent", fix="")]

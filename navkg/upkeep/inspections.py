@@ -91,7 +91,7 @@ def in_meaning(cache: Cache, notes: list[Entry]) -> Iterator[Finding]:
             yield about(note, WARNING, "low-confidence", message, fix)
         if is_stale(note, days):
             age = f"was last validated on {note.last_validated}" if note.last_validated else "was never validated"
-            fix = f"navkg confirm {quoted(note.id)}, or navkg resolve {quoted(note.id)}"
+            fix = "navkg confirm {0}, or navkg resolve {0}".format(quoted(note.id))
             yield about(note, ADVISORY, "stale", f"{note.id} {age}", fix)
         for tag in note.concepts if vocabulary.concepts else ():
             if not is_known(tag):

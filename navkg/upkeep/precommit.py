@@ -149,6 +149,7 @@ def _check(cache: Cache, project: Project, changed: set[str]) -> StagedCheck:
         new = build_graph(graph, notes, current.included_documents(cache.project, notes))
         findings += find.in_graph(graph, defects.node_ids(graph) | defects.node_ids(new))
         findings += find.in_drift(current.drift(graph, new, notes), graph, notes, tracked=True)
+    findings = find.masked(findings)
     claims = {note.id: note.claimed_id for note in notes}
     contested = {claimed for note_id, claimed in claims.items() if note_id != claimed}
     arrivals = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from navkg import SecretError, export_graph
+from navkg import KnowledgeBase, SecretError, export_graph
 from navkg.base.secrets import WITHHELD, find_secrets, withheld
 from tests.base.test_secrets import SECRETS, TOKEN, made
 from tests.hook.conftest import Agent
@@ -73,3 +73,12 @@ def test_an_edit_of_masked_text_keeps_what_the_masks_stand_for(repo):
     assert repo.read(path).endswith(f"# Access\n\nNow: {other}\nOne: {TOKEN}\n\n{KEY}\n\nNew\n")
     repo.kb.edit(path, body="# Access\n\nAsk the team.")
     assert not find_secrets(repo.read(path))
+
+
+def test_a_finding_that_quotes_a_secret_is_masked(repo):
+    repo.write(f".agent/knowledge/memories/pitfalls/{TOKEN}.md", "<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n")
+    repo.git("add", "-A")
+    upkeep = KnowledgeBase(repo.root).upkeep
+    for findings in (upkeep.health().findings, upkeep.check_staged().blocking):
+        [conflict] = (one for one in findings if one.code == "conflict-markers")
+        assert WITHHELD in conflict.fix and TOKEN not in conflict.fix

@@ -86,7 +86,7 @@ def test_marks_rule_out_no_pair_that_the_words_would_find():
     )
     start = [choose.choices(words, k=choose.randint(2, 14)) for _ in range(10)]
     summaries = [" ".join(word for word in choose.choice(start) if choose.random() < 0.8) for _ in range(150)]
-    gists = [duplicates._Gist(Entry(id=text, summary=text), 0, *duplicates._said(text)) for text in summaries]
+    gists = [duplicates._Gist(Entry(id=text, summary=text), *duplicates._said(text)) for text in summaries]
     matched = 0
     for one, other in combinations(gists, 2):
         overlap = len({*one.words} & {*other.words}) / len({*one.words, *other.words} or {0})
