@@ -43,6 +43,10 @@ class Checker:
         """What a search of the whole code is remembered under. None for code that git holds, where none is."""
         return code_state(self.tree) if isinstance(self.tree, WorkingTree) else None
 
+    @cached_property
+    def _history(self) -> str:
+        return f"{self.tree.head} {history_stamp(self.tree.project.root)}"
+
     def check(self, anchor: Anchor) -> Checked:
         """The anchor's freshness, and the anchor as it would be pinned now; None if it is gone."""
         if not (checked := self._checked.get(anchor)):
@@ -57,15 +61,14 @@ class Checker:
         memo, subject = self.tree.memo, f"respelled {anchor.path} {anchor.fingerprint}"
         if known := memo.get(subject):
             return anchor.replace(fingerprint=known)
-        history = f"{self.tree.head} {history_stamp(self.tree.project.root)}"
-        if memo.get(subject, history):  # it was looked for in vain
+        if memo.get(subject, self._history):  # it was looked for in vain
             return anchor
         from navkg.anchors.by_bytes import respelled
 
         if found := respelled(self.past, anchor):
             memo.put(subject, "", found)
         elif self.past.is_whole:
-            memo.put(subject, history, True)
+            memo.put(subject, self._history, True)
         return anchor.replace(fingerprint=found or anchor.fingerprint)
 
     def _in_place(self, anchor: Anchor) -> Checked | None:

@@ -170,7 +170,8 @@ def affected(cache: Cache, scope: Scope, changed: Collection[str], before: Tree,
 
     scope = scope.replace(kinds=ANCHORED_KINDS, live=True)
     found: dict[str, Verified] = {}
-    notes = {note.id: note for known in ({}, moves) for note in anchored_to(cache, scope, targets, known)}
+    readings = ({}, moves) if moves else (moves,)
+    notes = {note.id: note for known in readings for note in anchored_to(cache, scope, targets, known)}
     _prepare([anchor for note in notes.values() for anchor in note.anchors], touched, before, after)
     for note in notes.values():
         places = zip(note.anchors, placed(note, moves), strict=True)

@@ -27,6 +27,10 @@ def files_with(root: str, word: str, commit: str | None = None, timeout: float |
     return [path.removeprefix(f"{commit}:") if commit else path for path in fields(found)]
 
 
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_ONLY_WORDS).split()
+
+
 class Words:
     """For each whole word, the texts that have it."""
 
@@ -36,12 +40,12 @@ class Words:
 
     def add(self, name: str, data: bytes | None) -> None:
         if data and b"\0" not in data[:_BINARY_SHOWS_WITHIN]:
-            holders = map(self._holders.__getitem__, set(data.translate(_ONLY_WORDS).split()))
+            holders = map(self._holders.__getitem__, set(words_in(data)))
             deque(map(array.append, holders, repeat(len(self._names))), 0)  # a loop takes twice as long
             self._names.append(name)
 
     def having(self, words: Sequence[str]) -> list[str]:
-        wanted = " ".join(words).encode(errors="replace").translate(_ONLY_WORDS).split()
+        wanted = words_in(" ".join(words).encode(errors="replace"))
         if not wanted:
             return list(self._names)
         rarest, *others = sorted((self._holders[word] for word in wanted), key=len)

@@ -114,8 +114,13 @@ def byte_fingerprint(source: bytes) -> str:
 
 
 def digest(tokens: list[str]) -> str:
-    # Lengths keep the tokens apart, whatever a string literal holds.
-    return digest_bytes("".join([f"{len(token)}:{token}" for token in tokens]).encode(errors="surrogatepass"))
+    return digest_bytes("".join(map(_with_length, tokens)).encode(errors="surrogatepass"))
+
+
+@lru_cache(maxsize=4096)
+def _with_length(token: str) -> str:
+    """Lengths keep the tokens apart, whatever a string literal holds."""
+    return f"{len(token)}:{token}"
 
 
 def digest_bytes(data: bytes) -> str:

@@ -11,9 +11,9 @@ from navkg.anchors.evidence.lines import PART, UNDER
 from navkg.anchors.evidence.search import Search, standing
 from navkg.anchors.tree import PARSED_BYTES, Tree
 from navkg.base.text import composed
+from navkg.git.grep import words_in
 from navkg.model import Anchor, Entry, last_name
 
-_WORD = re.compile(rb"\w+")
 _COMMENT = re.compile(rb"[ \t;](?:#|//|--)")
 _MOST_MARKS = 4  # those before the real one are in strings
 
@@ -37,7 +37,7 @@ class Removed:
         self._losses: dict[bytes, list[_Loss]] = {}  # by each word of the lost lines
         for old, gone, balance in files:
             loss = _Loss(old, [line for line in gone if balance[line] > 0])
-            for word in set(_WORD.findall(b" ".join(loss.lines))):
+            for word in set(words_in(b" ".join(loss.lines))):
                 self._losses.setdefault(word, []).append(loss)
 
     def disturbing(self, notes: Iterable[Entry]) -> list[Entry]:
@@ -60,11 +60,11 @@ class Removed:
     def _may_disturb(self, note: Entry) -> bool:
         texts = [text for anchor in note.anchors for text in (*anchor.evidence, *anchor.names)]
         if any(composed(anchor.path) in self._touched for anchor in note.anchors):
-            return not self._left_their_file.isdisjoint(_WORD.findall(" ".join(texts).encode()))
+            return not self._left_their_file.isdisjoint(words_in(" ".join(texts).encode()))
         return any(self._may_have_lost(part) for text in texts for part in text.split(UNDER))
 
     def _may_have_lost(self, text: str) -> bool:
-        words = _WORD.findall(text.encode())
+        words = words_in(text.encode())
         if PART in text and len(words) > 2:  # a piece may start and end within a word
             words = words[1:-1]
         losses = {loss for word in words for loss in self._losses.get(word, ())}
@@ -72,7 +72,7 @@ class Removed:
 
     @cached_property
     def _left_their_file(self) -> set[bytes]:
-        return {word for gone in self._gone for word in _WORD.findall(b" ".join(gone))}
+        return {word for gone in self._gone for word in words_in(b" ".join(gone))}
 
 
 class _Loss:
@@ -92,7 +92,7 @@ class _Loss:
 
     @cached_property
     def _all_words(self) -> set[bytes]:
-        return set(_WORD.findall(self._text))
+        return set(words_in(self._text))
 
     @cached_property
     def _places(self) -> dict[bytes, list[tuple[list[bytes], int]]]:
@@ -100,7 +100,7 @@ class _Loss:
         places: dict[bytes, list[tuple[list[bytes], int]]] = {}
         for line in self.lines:
             for end in (len(line), *(mark.start() for mark in islice(_COMMENT.finditer(line), _MOST_MARKS))):
-                words = _WORD.findall(line[:end])
+                words = words_in(line[:end])
                 for place, word in enumerate(words):
                     places.setdefault(word, []).append((words, place))
         return places

@@ -89,7 +89,7 @@ class _Side:
         lines = _lines(text)
         holders = filter(None, map(self._by_line.get, lines))
         sharing = Counter(other for paths in holders if len(paths) <= _MAX_HOLDERS for other in paths)
-        shares = {other: _share(lines, _lines(self._texts[other])) for other, _ in sharing.most_common(10)}
+        shares = {other: _share(text, self._texts[other]) for other, _ in sharing.most_common(10)}
         alike = (
             other for other, share in shares.items() if share >= _SHARED_TEXT and language(other) == language(path)
         )
@@ -138,8 +138,15 @@ def _whole(path: str, text: bytes) -> bytes:
     return text.strip() or b" " + ascii(path.rpartition("/")[2]).encode()
 
 
-def _share(lines: set[bytes], others: set[bytes]) -> float:
-    return sum(map(len, lines & others)) / max(sum(map(len, lines)), sum(map(len, others)))
+@lru_cache(maxsize=256)
+def _size(text: bytes) -> int:
+    return sum(map(len, _lines(text)))
+
+
+def _share(text: bytes, other: bytes) -> float:
+    """0 where their sizes show it to be under `_SHARED_TEXT`."""
+    smaller, larger = sorted((_size(text), _size(other)))
+    return sum(map(len, _lines(text) & _lines(other))) / larger if smaller >= _SHARED_TEXT * larger else 0
 
 
 def _rewritten(pattern: str, old: str, new: str) -> Iterator[str]:
