@@ -78,10 +78,6 @@ _SETTINGS = (
 # Nearly every text has none of these, which one pass over each shows.
 _BY_PREFIX = {prefix: (name, rest) for name, prefixes, rest in _TOKENS for prefix in prefixes.split()}
 _SIGNS = [sign for _, signs, _ in _SETTINGS for sign in signs]
-# Every other sign is in a long run of the characters that keys are made of, or just before one.
-_SIGNS_ANYWHERE = ("private key", "private-lines", "discord", "password=", "pwd=")
-_LONG_RUN, _JUST_BEFORE = b"x" * 16, 24
-_RUNS = bytes(b" x"[chr(byte).isalnum() or byte in b"_+/~%.=?-"] for byte in range(256))  # `?` is all beyond ASCII
 # With no prefix to go by, only a value that looks generated counts.
 _NAMES = ("key", "secret", "token", "password", "passwd", "bearer", "basic")
 _NAMED = (
@@ -266,30 +262,20 @@ def _flattened(value: object) -> str:
     return "\n".join(map(_flattened, value)) if isinstance(value, list | tuple) else ""
 
 
-def _worth_searching(text: str) -> tuple[str, str]:
-    """The little of `text` that can hold a prefix, and in lower case the little that can hold a sign or a name."""
-    plain = text.encode("ascii", "replace")
-    runs, spans, end = plain.translate(_RUNS) + b" ", [], 0
-    while (start := runs.find(_LONG_RUN, end)) >= 0:
-        spans.append((start, end := runs.find(b" ", start)))
-    near = [text[max(0, start - _JUST_BEFORE) : end] for start, end in spans]
-    near += filter(plain.lower().decode().__contains__, _SIGNS_ANYWHERE)
-    return b" ".join({plain[start:end] for start, end in spans}).decode(), " ".join(near).lower()
-
-
 def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
-    long_words, lower = _worth_searching(text)
+    # Far less to search for each prefix.
+    long_words = b" ".join({word for word in text.encode("ascii", "replace").split() if len(word) > 15}).decode()
     for prefix in filter(long_words.__contains__, _BY_PREFIX) if long_words else ():
         (name, rest), literal = _BY_PREFIX[prefix], re.escape(prefix)
         # The literal comes before the look back, so that `re` searches for it quickly.
-        token = re.compile(f"{literal}(?<!{_ALNUM}{literal})({rest})", re.ASCII)
-        for match in token.finditer(text) if token.search(long_words) else ():
+        for match in re.finditer(f"{literal}(?<!{_ALNUM}{literal})({rest})", text, re.ASCII):
             if not _is_made_up(match[1]):
                 yield name, match
+    lower = text.lower()
     for name, signs, pattern in _SETTINGS if any(map(lower.__contains__, _SIGNS)) else ():
         if any(sign in lower for sign in signs):
             yield from ((name, match) for match in re.finditer(pattern, text) if not _is_made_up(match[1]))
-    if "@" in text and "://" in text:
+    if "://" in text and "@" in text:
         yield from (("a password in a URL", match) for match in re.finditer(_URL, text) if _is_real_login(match))
     if "password=" in lower or "pwd=" in lower:
         for match in re.finditer(_PARAMETER, text):
