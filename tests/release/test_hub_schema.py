@@ -30,6 +30,10 @@ def test_it_answers_as_the_release_did(project, repo):
 def test_a_push_updates_it_to_what_a_new_hub_would_hold(project, hub):
     project.kb.upkeep.repair()
     project.commit_all()
+    # That release counted the `mem` of an id among a note's words.
+    stale = hub.execute("SELECT count(*) FROM navkg.notes WHERE id LIKE 'mem-%'").fetchone()[0]
+    first = project.kb.hub.push()
+    assert (first.added, first.changed, first.removed) == (0, stale, 0)
     same = project.kb.hub.push(dry_run=True)
     assert (same.added, same.changed, same.removed) == (0, 0, 0)
     added = project.kb.capture("Aphids gather on new shoots", "pitfall")
