@@ -13,8 +13,6 @@ CLOSING = "Understood: supplier_manifest writes no header row, since Quillfeathe
 def test_what_is_settled_in_one_conversation_arrives_in_the_next_under_another_host(host, tmp_path):  # noqa: F811
     host.run(f"{USER} add the supplier manifest", [host.write("lib/manifest.py", "header = 1"), Step()])
     host.run(f"{USER}, {RULING}", [host.write("lib/rows.py", "header = 0"), Step(text=CLOSING)], resume=True)
-    [proposal] = host.repo.kb.inbox.list()
-    assert "lib/rows.py" in proposal.anchors and "navkg" not in proposal.text
 
     other = HOSTS[HOSTS.index(type(host)) - 1]
     host.repo.run("install", other.name)
@@ -22,6 +20,9 @@ def test_what_is_settled_in_one_conversation_arrives_in_the_next_under_another_h
     other(host.repo, tmp_path / "other").run(f"{USER} add a header row to the supplier manifest", [asked])
     shutil.rmtree(tmp_path / "other/.cache", ignore_errors=True)
     assert RULING in asked.heard and CLOSING in asked.heard
+    # Only now, since Copilot may write a short turn to its transcript after the turn's last hook.
+    [proposal] = host.repo.kb.inbox.list()
+    assert "lib/rows.py" in proposal.anchors and "navkg" not in proposal.text
 
 
 def test_a_command_that_keeps_failing_is_in_the_first_request(host):  # noqa: F811
