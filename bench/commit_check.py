@@ -14,7 +14,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 
 from bench.projects import table
-from bench.timing import Case, interleave
+from bench.timing import NAVKG, Case, interleave
 from navkg.anchors.evidence.attach import with_evidence
 from navkg.anchors.evidence.search import Search
 from navkg.anchors.tree import WorkingTree
@@ -23,7 +23,6 @@ from navkg.notes.frontmatter.write import render_note
 from navkg.notes.values import anchor_values
 from navkg.project import Project
 
-NAVKG = str(Path(sys.executable).with_name("navkg"))
 FILES, MEMORIES, RENAMED = 3000, 1000, 60
 SMALLEST, LARGEST = 1_000, 100_000  # bytes
 

@@ -3,21 +3,19 @@
 import json
 import re
 import statistics
-import sys
 import time
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from timing import YARDSTICK, Case
+from timing import NAVKG, YARDSTICK, Case
 from transcripts import NOT_TYPED
 
 from navkg import KnowledgeBase
 from navkg.conversations.transcripts import head, parsed, text_of
 from navkg.install.hosts import HOSTS
 
-NAVKG = str(Path(sys.executable).with_name("navkg"))
 _FILES_TO_A_MEMORY = 3
 
 Event = tuple[str, dict[str, Any]]  # the host's name for it, and what it adds to the payload

@@ -16,7 +16,6 @@ import shutil
 import sqlite3
 import statistics
 import subprocess
-import sys
 import tempfile
 import uuid
 from functools import partial
@@ -24,14 +23,13 @@ from pathlib import Path
 
 from projects import busy_project, generated_project, long_notes_project, sentences, table, tasks_project
 from replay import replay
-from timing import Case, interleave
+from timing import NAVKG, Case, interleave
 
 import navkg
 from navkg.anchors.memo import Memo
 from navkg.project import Project
 from navkg.upkeep import duplicates
 
-NAVKG = str(Path(sys.executable).with_name("navkg"))
 TASKS, ALIKE = "tasks", "alike"
 SHARED_SENTENCE = "The deploy job retries a failed upload three times before it gives up and pages the team. "
 MOST_FOR_QMD = 10_000

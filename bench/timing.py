@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+NAVKG = str(Path(sys.executable).with_name("navkg"))
 YARDSTICK = (sys.executable, "-c", "import click, json, sqlite3")
 # A child's peak starts at its parent's size, so a small parent of its own measures it.
 _PEAK = (

@@ -64,17 +64,13 @@ class Prompt:
 
 def margins(prompt: Prompt, candidates: Sequence[Exchange]) -> Iterator[tuple[float, Exchange]]:
     """By how much each passes the bar."""
-    for exchange, signs in _all_signs(prompt, candidates):
-        yield sum(_WEIGHTS[sign] * value for sign, value in signs.items()) - _BAR, exchange
-
-
-def _all_signs(prompt: Prompt, candidates: Sequence[Exchange]) -> Iterator[tuple[Exchange, Signs]]:
     stock = _stock(prompt, candidates)
     judged = [(one, signs) for one in candidates if (signs := _signs(prompt, one, stock))]
     for exchange, signs in judged:
         rivals = [theirs["on_it"] for other, theirs in judged if other.conversation != exchange.conversation]
         # The nearest other conversation may be on the same matter. Those after it show what chance gives.
-        yield exchange, signs | {"rivals": sum(sorted(rivals, reverse=True)[1 : _RIVALS + 1]) / _RIVALS}
+        signs["rivals"] = sum(sorted(rivals, reverse=True)[1 : _RIVALS + 1]) / _RIVALS
+        yield sum(_WEIGHTS[sign] * value for sign, value in signs.items()) - _BAR, exchange
 
 
 def _stock(prompt: Prompt, candidates: Sequence[Exchange]) -> set[str]:
@@ -101,7 +97,8 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
     if is_lone := not exchange.leading and sum(speaker == USER for speaker, _ in exchange.lines) == 1:
         # It is an order for one task. Only its rules outlast that.
         by_user = opening = [ruled.intersection(subject) for subject in exchange.subjects.values()]
-        by_agent = [_all(by_user) & sentence for sentence in by_agent]
+        in_rules = _all(by_user)
+        by_agent = [in_rules & sentence for sentence in by_agent]
     user, agent = _all(by_user), _all(by_agent)
     names = prompt.names and prompt.names.intersection(f"{exchange.asked} {exchange.answered}".split())
     if len(shared := (user | agent | names) & prompt.terms) < 2 or (ruled and ruled <= prompt.terms):
