@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,8 +32,10 @@ _SENTENCE_CHARACTERS = 700
 _SHORT_ANSWER_WORDS = 12
 _OPTIONS_CHARACTERS = 500
 _RULE_CHARACTERS = 240
+_RESTATED, _RESTATING_CHARACTERS = 4, 240  # an agent that sums up has so many of the matter's terms
 _MOST_RULES, _MOST_FILES = 4, 4
-_INDEXED_CHARACTERS, _ANSWERED_TERMS = 6_000, 150
+_INDEXED_CHARACTERS, _ANSWERED_TERMS, _DEFINED_TERMS = 6_000, 150, 30
+_DEFINED = r"\b(?:def|fn|fun|func|function) (\w{1,80})[(<]"
 _INSTRUCTION_FILES = (
     "agents.md",
     "claude.md",
@@ -105,12 +108,12 @@ def _goes_on(turn: Turn, earlier: Sequence[Turn]) -> bool:
     """Whether it is still about the same thing."""
     if (question_before(turn) and rulings.statements(turn.words)) or not (terms := telling_terms(turn.words)):
         return True
-    shared = terms & telling_terms(
-        " ".join(f"{each.words} {each.reply[-_OPTIONS_CHARACTERS * 2 :]}" for each in earlier)
-    )
+    known = telling_terms(" ".join(f"{each.words} {each.reply[-_OPTIONS_CHARACTERS * 2 :]}" for each in earlier))
+    if rulings.is_conceded(turn) and len(known & telling_terms(turn.first_reply[:_RESTATING_CHARACTERS])) >= _RESTATED:
+        return True
     is_just_begun = earlier[-1].is_first and not earlier[-1].edited
     least = 1 if len(terms) <= 2 or is_just_begun else 2
-    return len(shared) >= least or (bool(turn.redone) and _is_short(turn))
+    return len(terms & known) >= least or (bool(turn.redone) and _is_short(turn))
 
 
 def _is_short(turn: Turn) -> bool:
@@ -221,10 +224,13 @@ def _rules(turns: Iterable[Turn]) -> list[str]:
 
 
 def _commonest_terms(turns: Sequence[Turn]) -> str:
-    """Of the agent's replies, which name the code that the user only describes."""
+    """Of the agent's replies, which name the code that the user only describes. Of code, only what it defines."""
     replies = redacted("\n".join(without_code(turn.reply) for turn in turns))
     counts = Counter(joined_terms(without_addresses(replies)).split())
-    return " ".join(" ".join([term] * min(count, 3)) for term, count in counts.most_common(_ANSWERED_TERMS))
+    texts = (text for turn in turns for text in (turn.first_reply, turn.reply) if "```" in text)
+    defined = joined_terms(redacted(" ".join(sorted({name for text in texts for name in re.findall(_DEFINED, text)}))))
+    commonest = (" ".join([term] * min(count, 3)) for term, count in counts.most_common(_ANSWERED_TERMS))
+    return " ".join([*commonest, *defined.split()[:_DEFINED_TERMS]])
 
 
 def _lines(turns: Sequence[Turn], tokens: int) -> list[tuple[str, str]]:

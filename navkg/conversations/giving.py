@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from navkg.base.hints import NamedTuple
 from navkg.base.text import one_line
 from navkg.conversations.likeness import Rarity, is_alike, is_one_matter
+from navkg.conversations.store import Listener
 from navkg.index.exchanges import Exchange, Exchanges
 
 _CANDIDATES = 12
-# The likeness of a later exchange on the same matter. Less will do where the prompt calls for it nearly as much.
-_SAME_MATTER, _SAME_MATTER_IF_NEAR = 0.4, 0.22
+# The likeness of a later exchange on the same matter. Less will do where the prompt calls for it nearly as much, or
+# where it says that it overrules something.
+_SAME_MATTER, _SAME_MATTER_IF_NEAR, _SAME_MATTER_IF_OVERRULING = 0.4, 0.22, 0.15
+_OVERRULING = ("amend", "supersed", "revisit", "reconsid", "overrul")  # as terms
 _AMENDING_WEIGHT, _AMENDED_TERMS = 1.0, 3
 _FILE_WEIGHT, _MOST_ON_A_FILE, _MOST_FILES = 1.5, 2, 2
 
@@ -28,16 +31,19 @@ class Match(NamedTuple):
     near: Sequence[str] = ()
 
 
-def nearest(kept: Exchanges, words: str, is_eligible: Eligible, *, opens: bool) -> Match | None:
+def nearest(kept: Exchanges, words: str, is_eligible: Eligible, listener: Listener) -> Match | None:
     """The best match for a user's words. It is called for if its margin is not negative."""
     from navkg.conversations.bearing import Prompt, margins  # the file hook is spared the stemmer
 
-    prompt = Prompt(kept, words, opens=opens)
+    prompt = Prompt(kept, words, listener)
     candidates = list(filter(is_eligible, kept.likeliest(prompt.rarest, _CANDIDATES)))
     if not (found := sorted(margins(prompt, candidates), key=lambda one: -one[0])):
         return None
-    (margin, best), others = found[0], found[1:3]
-    return Match(best, margin, prompt.words_in(best), [other.id for _, other in others])
+    margin, best = found[0]
+    # An aside may split one matter in two, and the later part has what it came to.
+    parts = [one for theirs, one in found if theirs >= 0 and one.conversation == best.conversation]
+    best = max(parts, key=lambda one: one.at, default=best)
+    return Match(best, margin, prompt.words_in(best), [other.id for _, other in found[:3] if other is not best])
 
 
 def on_file(kept: Exchanges, path: str, is_eligible: Eligible) -> Match | None:
@@ -58,11 +64,18 @@ def latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
     weights = {term: rarity(term) for term in subject}
     for one in sorted(later, key=lambda one: -one.at):
         least = _SAME_MATTER_IF_NEAR if one.id in match.near else _SAME_MATTER
+        if _overrules(one, exchange) and is_alike(kept, weights, one.shown_terms, _SAME_MATTER_IF_OVERRULING):
+            return one
         new_rules = _new_rules(one, exchange)
         has_rule = any(is_one_matter(kept, ruled, theirs) for theirs in new_rules)
         if has_rule or (is_alike(kept, weights, one.shown_terms, least) and _may_amend(one, exchange, new_rules)):
             return one
     return exchange
+
+
+def _overrules(later: Exchange, earlier: Exchange) -> bool:
+    is_a_new_ruling = later.conversation != earlier.conversation and not later.is_lone
+    return is_a_new_ruling and not later.shown_terms.isdisjoint(_OVERRULING)
 
 
 def _new_rules(later: Exchange, earlier: Exchange) -> list[set[str]]:

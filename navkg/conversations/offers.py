@@ -47,7 +47,7 @@ def called_for(
         def is_earlier(one: Exchange) -> bool:
             return one.conversation != listener.conversation and is_live(one.id)
 
-        by_words = [giving.nearest(kept, words, is_earlier, opens=listener.is_at_start)] if words else []
+        by_words = [giving.nearest(kept, words, is_earlier, listener)] if words else []
         matches = chain(by_words, (giving.on_file(kept, path, is_earlier) for path in paths))
         if not (match := next((match for match in matches if match and match.margin >= 0), None)):
             reasons |= {

@@ -13,6 +13,7 @@ from navkg.index.exchanges import Exchange, Exchanges
 from navkg.project import Project, find_root
 
 if TYPE_CHECKING:
+    from navkg.conversations.talk import Talk
     from navkg.conversations.transcripts import Event
 
 
@@ -31,6 +32,7 @@ class News(Record):
     transcript: str
     found: Sequence[tuple[Exchange, int]] = ()
     since: int | None = None
+    talk: "Talk | None" = None
     place: Place
     was_rewritten: bool = False
 
@@ -52,20 +54,20 @@ def news_of(project: Project, kept: Exchanges, path: str, conversation: str = ""
             transcript=name, place=place.replace(size=info.st_size, read_to=read_to), was_rewritten=was_rewritten
         )
     from navkg.conversations.exchanges import Matters, exchange_of  # hosts write more after a turn, mostly not talk
+    from navkg.conversations.talk import Talk
     from navkg.conversations.turns import turns
 
     stopped_at: list[int] = []
     happened = _in_time(project, chain(events(path, place.resume), more), place.read_to, stopped_at)
-    matters = Matters(turns(happened), place.resume, place.settled)
+    conversation = conversation or about.conversation
+    talk = Talk(conversation, info.st_mtime)
+    matters = Matters(talk.hearing(turns(happened)), place.resume, place.settled)
     folders = _folders(project, about.folder)
-    made = (
-        (exchange_of(matter, conversation or about.conversation, folders, info.st_mtime), matter.turns[0][0].offset)
-        for matter in matters
-    )
+    made = ((exchange_of(one, conversation, folders, info.st_mtime), one.turns[0][0].offset) for one in matters)
     found = [(exchange, offset) for exchange, offset in made if exchange]
     size, read_to = (stopped_at[0],) * 2 if stopped_at else (info.st_size, read_to)
     now = Place(size=size, read_to=read_to, resume=matters.resume, settled=matters.settled)
-    return News(transcript=name, found=found, since=place.settled, place=now, was_rewritten=was_rewritten)
+    return News(transcript=name, found=found, since=place.settled, talk=talk, place=now, was_rewritten=was_rewritten)
 
 
 def _ends_a_line(path: str, size: int) -> bool:
@@ -93,6 +95,8 @@ def keep(kept: Exchanges, all_news: Iterable[News], closed: set[str]) -> list[Ex
                     kept.put(exchange, news.transcript, offset)
                     has_changed |= pair_up(kept, exchange) or exchange.id in known  # whose pairs went with it
                     added += [exchange] * (exchange.id not in known)
+            if news.talk and news.talk.terms:
+                kept.add_talk(news.talk.conversation, news.talk.began, news.talk.terms)
             kept.put_mark(news.transcript, news.place.to_json())
         if has_changed:
             from navkg.conversations.repeats import list_repeated

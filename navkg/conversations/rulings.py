@@ -61,7 +61,10 @@ _OBLIGING = _spaced(word_classes.OBLIGING, "should shouldn't make_sure")
 _PREFERRING = _spaced(word_classes.ADVISING, "want rather instead better use keep")
 _OBJECTING = _spaced("no nope but wrong actually wait stop")
 _REPORTING = _spaced("check review look explain investigate fix fails failing failed error errors")
-_CONCEDING = _spaced("right understood noted agreed got_it good_point good_call makes_sense mistake apologies sorry")
+_CONCEDING = _spaced(
+    "right understood noted agreed got_it good_point good_call makes_sense mistake apologies sorry",
+    "settled decided recap amended",
+)
 _INVESTIGATING = _spaced("good_catch good_question let_me_check let_me_look let_me_investigate")
 # A question with one of these offers a step, and its answer settles nothing for later.
 _OFFERING = _spaced("i me we proceed continue next ready look sound like")
@@ -83,8 +86,9 @@ def _signs(turn: "Turn") -> dict[str, bool]:
     said, reply = _plain(stated or turn.words), _plain(turn.first_reply[:_OPENING_CHARACTERS])
     is_corrected = turn.stopped or bool(turn.redone)
     objects = said.startswith(_OBJECTING) or _plain(turn.words).startswith((" why did ", " why are ", " why would "))
-    is_conceded = _has(reply.replace(" right now ", " "), _CONCEDING)
-    picks = bool(stated) and (turn.chosen or length <= _BRIEF_WORDS) and _asks_for_a_decision(turn)
+    conceded = is_conceded(turn)
+    is_an_answer = bool(stated) and (turn.chosen or length <= _BRIEF_WORDS)
+    picks = is_an_answer and (_asks_for_a_decision(turn) or (conceded and _takes_an_option(turn)))
     return {
         "stopped": turn.stopped,
         "redone": bool(turn.redone),
@@ -92,16 +96,20 @@ def _signs(turn: "Turn") -> dict[str, bool]:
         "picks": picks,
         "opens": turn.is_first,
         # A question that gets the work done again, or a "why" that the agent gives in to, was an objection.
-        "asks": not (stated or turn.redone or (objects and is_conceded)),
+        "asks": not (stated or turn.redone or (objects and conceded)),
         "bare": not picks and (length < 3 or not telling_terms(turn.words)),
         "brief": length <= _BRIEF_WORDS and not is_corrected,
         "lengthy": length > _LENGTHY_WORDS and not question_before(turn),
         "quotes": _is_a_quoted_review(turn, length),
         **_word_signs(said),
         "objects": objects,
-        "conceded": is_conceded,
+        "conceded": conceded,
         "investigated": _has(reply, _INVESTIGATING),
     }
+
+
+def is_conceded(turn: "Turn") -> bool:
+    return _has(_plain(turn.first_reply[:_OPENING_CHARACTERS]).replace(" right now ", " "), _CONCEDING)
 
 
 def _is_a_quoted_review(turn: "Turn", length: int) -> bool:
@@ -194,6 +202,12 @@ def _asks_for_a_decision(turn: "Turn") -> bool:
     question = _plain(question_before(turn))
     is_a_choice = " or " in question and not telling_terms(turn.words).isdisjoint(telling_terms(question))
     return len(telling_terms(question)) >= 2 and (turn.chosen or is_a_choice or not _has(question, _OFFERING))
+
+
+def _takes_an_option(turn: "Turn") -> bool:
+    """Its words are from the agent's last text, which need not end in a question, and the reply has them again."""
+    terms = telling_terms(turn.words)
+    return bool(terms) and all(terms <= telling_terms(text) for text in (turn.before, turn.first_reply))
 
 
 def all_sentences(text: str) -> list[str]:

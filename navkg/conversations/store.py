@@ -95,6 +95,7 @@ def erase_what_is_over(project: Project) -> None:
 
             with kept.writing():
                 kept.remove(over)
+                kept.remove_talk_before(time.time() - KEPT_SECONDS)
                 kept.compact_terms()
                 list_repeated(kept)
     folder = inbox_path(project, LIVE)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from binascii import crc32
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 
@@ -13,21 +14,24 @@ from navkg.index.sqlite import sqlite3
 from navkg.index.text_index import Statistics
 
 USER, AGENT = "User", "Agent"
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = f"""
-CREATE TABLE exchanges (
+CREATE TABLE IF NOT EXISTS exchanges (
     rowid INTEGER PRIMARY KEY, id TEXT UNIQUE, transcript TEXT, offset INTEGER, used REAL, data TEXT
 );
-CREATE INDEX by_transcript ON exchanges (transcript);
-CREATE INDEX by_use ON exchanges (used);
-CREATE VIRTUAL TABLE words USING fts5(terms, tokenize = "ascii tokenchars '+#.'");
-CREATE VIRTUAL TABLE words_counts USING fts5vocab(words, row);
-CREATE TABLE files (path TEXT, id TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
-CREATE TABLE pairs (first TEXT, second TEXT, data TEXT);
-CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_transcript ON exchanges (transcript);
+CREATE INDEX IF NOT EXISTS by_use ON exchanges (used);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize = "ascii tokenchars '+#.'");
+CREATE VIRTUAL TABLE IF NOT EXISTS words_counts USING fts5vocab(words, row);
+CREATE VIRTUAL TABLE IF NOT EXISTS talk USING fts5(hashes, tokenize = ascii, detail = none);
+CREATE VIRTUAL TABLE IF NOT EXISTS talk_counts USING fts5vocab(talk, row);
+CREATE TABLE IF NOT EXISTS files (path TEXT, id TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS pairs (first TEXT, second TEXT, data TEXT);
+CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
 PRAGMA user_version = {_VERSION}
 """
 _LISTED = "(SELECT value FROM json_each(?))"
+_HASHES = 2**20  # few of a user's words share one, and too many others do to spell them back
 
 
 class Exchange(Record):
@@ -115,9 +119,9 @@ class Exchanges:
         self._counts: dict[str, int] = {}
         if (version := self._version()) > _VERSION:
             raise NavkgError(f"{path} was written by a later navkg; upgrade to read it")
-        if not version:
+        if version < _VERSION:
             with self.writing():
-                for statement in () if self._version() else _SCHEMA.split(";"):
+                for statement in _SCHEMA.split(";"):
                     db.execute(statement)
 
     @contextmanager
@@ -150,6 +154,23 @@ class Exchanges:
             found = text_index.statistics(self._db, "words", new, ())
             self._notes, self._counts = found.notes, self._counts | dict.fromkeys(new, 0) | dict(found.counts)
         return Statistics(notes=self._notes, counts={term: count for term in terms if (count := self._counts[term])})
+
+    def talk_statistics(self, terms: Iterable[str], besides: str) -> Statistics:
+        """How many conversations there are `besides` one, and in how many of them the user's prompts had each term."""
+        hashes, (_, own) = {term: _hash(term) for term in terms}, self._talk(besides)
+        found = text_index.statistics(self._db, "talk", hashes.values(), ())
+        counts = {term: found.counts.get(one, 0) - (one in own) for term, one in hashes.items()}
+        return Statistics(notes=found.notes - bool(own), counts=counts)
+
+    def add_talk(self, conversation: str, began: float, terms: Iterable[str]) -> None:
+        """Its row is the millisecond at which it began, which a fork of it shares."""
+        row, own = self._talk(conversation, round(began * 1000))
+        self.put_mark(f"talk {conversation}", row)
+        if (hashes := own.union(map(_hash, terms))) != own:
+            self._db.execute("REPLACE INTO talk (rowid, hashes) VALUES (?, ?)", (row, " ".join(sorted(hashes))))
+
+    def remove_talk_before(self, time: float) -> None:
+        self._db.execute("DELETE FROM talk WHERE rowid < ?", (round(time * 1000),))
 
     def unused_since(self, time: float) -> list[str]:
         return [id for (id,) in self._db.execute("SELECT id FROM exchanges WHERE used < ?", (time,))]
@@ -212,7 +233,13 @@ class Exchanges:
 
     def compact_terms(self) -> None:
         """Until FTS5 merges its segments, it keeps removed terms, and a look-up reads every segment."""
-        self._db.execute("INSERT INTO words (words) VALUES ('optimize')")
+        for table in ("words", "talk"):
+            self._db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+
+    def _talk(self, conversation: str, new_row: int = 0) -> tuple[int, set[str]]:
+        row = self.mark(f"talk {conversation}") or new_row
+        found = self._db.execute("SELECT hashes FROM talk WHERE rowid = ?", (row,)).fetchone()
+        return row, set(found[0].split() if found else ())
 
     def _version(self) -> int:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
@@ -223,3 +250,7 @@ class Exchanges:
             return [Exchange(**json.loads(data)) for (data,) in found]
         except (ValueError, TypeError):
             raise sqlite3.DatabaseError("it is damaged") from None
+
+
+def _hash(term: str) -> str:
+    return f"{crc32(term.encode(errors='replace')) % _HASHES:x}"

@@ -5,7 +5,10 @@ from contextlib import closing
 import pytest
 
 from navkg import KnowledgeBase, NotFoundError, export_graph, view_html
+from navkg.conversations import store
 from navkg.conversations.rulings import contradict
+from navkg.inbox.proposal import digest
+from navkg.project import Project
 from tests.conversations.talk import ASKED, Talk, rounding, stored_bytes
 from tests.support import Repo
 
@@ -116,15 +119,15 @@ def others(repo, *subjects):
 
 @pytest.mark.parametrize(("hours_ago", "is_given"), [(1, True), (24 * 20, False)])
 def test_the_choices_for_one_piece_of_work_come_while_it_goes_on(repo, hours_ago, is_given):
-    talk = Talk(repo, days_ago=hours_ago / 24).user("Plan the wizard for onboarding tenants, with its stepper")
-    talk.agent("The wizard needs a stepper. Should the stepper be horizontal or vertical?").user("vertical stepper")
-    talk.agent("The wizard gets a vertical stepper. Do tenants get a draft of the wizard, or start anew?").user(
-        "a draft"
-    )
-    talk.agent("The onboarding wizard has a vertical stepper. The wizard saves a draft for tenants.").learned()
+    talk = Talk(repo, days_ago=hours_ago / 24).user("Plan how new tenants get their lease, their keys and a tour")
+    steps = " ".join(f"Step {number} of the wizard has p{number}a and q{number}b." for number in range(12))
+    talk.agent("A wizard needs a stepper. Should the stepper be horizontal or vertical?").user("vertical stepper")
+    talk.agent("The wizard gets a vertical stepper. Does the wizard save a draft, or start anew?").user("a draft")
+    talk.agent(f"The wizard has a vertical stepper. The wizard saves a draft at each click of the stepper. {steps}")
+    talk.learned()
     later = Talk(repo)
     assert later.ask("Add a dark mode") == ""
-    assert ("vertical" in later.ask("Carry on with the wizard: the stepper comes next")) == is_given
+    assert ("vertical" in later.ask("What of the wizard, its stepper and the draft?")) == is_given
 
 
 @pytest.mark.parametrize(("name", "is_given"), [("next_billing_day", True), ("docs/next_billing_day.md", False)])
@@ -145,13 +148,76 @@ def test_words_that_many_conversations_have_single_out_no_rule(repo):
     assert Talk(repo).ask(prompt) == ""
 
 
+@pytest.mark.parametrize(
+    ("names", "is_given"), [("round_fare's result", True), ("round_fare, net_fare and tax_of", False)]
+)
+def test_a_function_that_the_agent_only_wrote_in_code_brings_its_ruling(repo, names, is_given):
+    talk = Talk(repo, days_ago=90).user("Drivers run out of small coins, says the depot")
+    talk.agent("Like so:\n```python\ndef round_fare(cents): ...\n```\nThat goes to the nearest five.")
+    talk.user("No, the council forbids charging more. Always go down.").agent("Understood.").learned()
+    assert (
+        "council" in Talk(repo).ask(f"Drivers complain about the tickets of night buses. Check {names}.")
+    ) == is_given
+
+
+@pytest.mark.parametrize("is_forked", [False, True])
+def test_words_of_many_conversations_weigh_little_even_if_those_settled_nothing(repo, is_forked):
+    prompt = "Translate the kiosk wizard"
+    others(repo, "kiosk wizard badge")
+    [first] = (repo.root.parent / "transcripts").iterdir()
+    for days_ago in range(1, 9):
+        talk = Talk(repo, days_ago=days_ago)
+        if is_forked:
+            talk.path.write_text(first.read_text().replace(first.stem, talk.session))
+        talk.user("Where is the kiosk wizard?").agent("In a.py.").learned()
+    assert len(repo.kb.inbox.list()) == 1 and ("optional" in Talk(repo).ask(prompt)) == is_forked
+
+
+def test_the_words_of_the_conversation_at_hand_weigh_no_less(repo):
+    others(repo, "kiosk wizard badge")
+    later = Talk(repo).user("Where is the kiosk wizard?").agent("In a.py.").learned()
+    with store.opened(Project(str(repo.root))) as kept:
+        counted = [kept.talk_statistics(["kiosk", "coupon"], digest(name)) for name in (later.session, "another")]
+    assert [(one.notes, one.counts) for one in counted] == [(n, {"kiosk": n, "coupon": 0}) for n in (1, 2)]
+
+
+def test_a_prompt_that_settles_nothing_leaves_none_of_its_words(repo, settled):
+    Talk(repo).user("Where is the zeppelin hangar configured?").agent("In a.py.").learned()
+    assert b"zeppelin" not in stored_bytes(repo)
+
+
+def test_of_a_matter_that_an_aside_has_split_the_end_comes(repo):
+    talk = Talk(repo, days_ago=30).user(ASKED).agent("refund_total could round each refund to the even cent.")
+    talk.user("no, never bankers rounding for a refund").agent("Right. By the way, my editor shows stale imports.")
+    for aside in ("which imports?", "which editor?", "since when?"):
+        talk.user(aside).agent("I can't tell.")
+    talk.user("Back to the refund total").agent("Where shall half a cent go?").user("it must always go down")
+    talk.agent(f"Recap: refund_total rounds a refund with {RULE}.").learned()
+    assert len(repo.kb.inbox.list()) == 2 and RULE in Talk(repo).ask()
+
+
+@pytest.mark.parametrize(("closing", "wins"), [("Amended, superseding the ledger's way", True), ("Done", False)])
+def test_an_amendment_in_other_words_wins_where_it_says_that_it_is_one(repo, settled, closing, wins):
+    talk = Talk(repo, days_ago=2).user("The auditors dislike what the ledger does with fractions")
+    talk.agent("Shall customers or the shop get them?").user("customers, always")
+    talk.agent(f"{closing}: customers get the half-cent, whatever the ledger does.").learned()
+    assert ("customers" in (reply := Talk(repo).ask()), RULE in reply) == (wins, not wins)
+
+
 @pytest.mark.parametrize(("findings", "is_given"), [(0, True), (40, False)])
 def test_a_long_report_of_the_agent_calls_for_little(repo, findings, is_given):
     talk = Talk(repo, days_ago=30).user("Build the avatar upload with a thumbnail").edit("a.py").agent("Done.")
-    report = " ".join(f"The avatar has p{number}a, q{number}b and r{number}c." for number in range(findings))
+    report = " ".join(
+        " ".join(["The avatar has", *(f"p{number}{x}," for x in "abcdefgh"), "too."]) for number in range(findings)
+    )
     talk.interrupt().user("never keep the EXIF data of an avatar").agent(f"The avatar upload drops it. {report}")
     talk.learned()
-    assert ("never keep" in Talk(repo).ask("Crop the avatar upload to a circle, with a grey outline")) == is_given
+    assert (
+        "never keep"
+        in Talk(repo).ask(
+            "Crop each upload of an avatar to a circle, with a grey outline, a soft shadow and a green dot"
+        )
+    ) == is_given
 
 
 def test_a_host_without_a_transcript_gives_it_for_the_prompts_alone(repo):
@@ -339,3 +405,9 @@ def test_a_file_from_a_later_navkg_is_left_alone(repo, settled):
     with closing(sqlite3.connect(repo.root / ".git/navkg.inbox/conversations.sqlite")) as db:
         db.execute("PRAGMA user_version = 99")
     assert "later navkg" in repo.run("learn", "--conversations", str(settled.path), code=1).stderr
+
+
+def test_a_file_without_the_counts_of_words_gets_them(repo, settled):
+    with closing(sqlite3.connect(repo.root / ".git/navkg.inbox/conversations.sqlite")) as db:
+        db.executescript("DROP TABLE talk_counts; DROP TABLE talk; PRAGMA user_version = 1")
+    assert RULE in Talk(repo).ask()

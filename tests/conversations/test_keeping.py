@@ -66,6 +66,29 @@ def test_ordinary_talk_and_the_words_of_others_are_not_kept(repo, words):
     assert kept(repo) == []
 
 
+@pytest.mark.parametrize(
+    ("words", "reply", "is_kept"),
+    [
+        ("Semicolons, and a decimal comma for the totals as well", "Settled: semicolons and a decimal comma.", True),
+        ("Semicolons, and a decimal comma for the totals as well", "Done.", False),
+        ("Semicolons.", "Got it, the export has semicolons.", True),
+        ("Commit.", "Got it, I commit.", False),
+    ],
+)
+def test_what_the_agent_takes_as_settled_is_kept(repo, words, reply, is_kept):
+    talk = Talk(repo).user("Plan a CSV export of the orders").agent("It could have commas or semicolons.")
+    talk.user(words).agent(reply).learned()
+    assert len(kept(repo)) == is_kept
+
+
+def test_a_last_exception_belongs_to_the_matter_that_the_agent_sums_up(repo):
+    talk = begun(repo).user("never export cancelled orders, and always sort by date").agent("Understood.")
+    talk.user("Accounting wants refunded ones").agent("Recap: the export sorts by date, without cancelled orders.")
+    talk.learned()
+    [text] = kept(repo)
+    assert "never export" in text and "Accounting" in text
+
+
 @pytest.mark.parametrize("mark", ["isMeta", "isSidechain", "isCompactSummary"])
 def test_nor_are_expanded_commands_and_a_parents_prompts(repo, mark):
     begun(repo).user("Never write headers, always use semicolons", **{mark: True}).agent("Understood.").learned()
