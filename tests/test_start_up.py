@@ -114,6 +114,13 @@ def test_an_edit_that_leaves_the_evidence_standing_loads_nothing_that_words_a_lo
     assert loaded & {"subprocess", "Stemmer", "navkg.anchors.evidence.picking", "navkg.notes.frontmatter"} == set()
 
 
+def test_a_capture_with_a_free_lock_loads_no_library_to_wait_for_it(repo):
+    repo.kb.capture("The first write makes the lock's file")
+    start = "from navkg.__main__ import main; main()"
+    output, loaded = modules(repo, start, "capture", "Otters swim", "--type", "fact")
+    assert "Captured" in output and loaded & {"filelock", "hashlib", "navkg.write.share"} == set()
+
+
 def spy(monkeypatch, module, name):
     calls, real = [], getattr(module, name)
     monkeypatch.setattr(module, name, lambda *given, **options: calls.append(given) or real(*given, **options))

@@ -10,7 +10,6 @@ from navkg.index.scope import EVERYTHING
 from navkg.model import Entry, Link
 from navkg.sources.personal import open_personal
 from navkg.sources.projects import NO_SOURCES, ask_each
-from navkg.write import share as sharing
 from navkg.write.capture import Captured
 
 
@@ -46,6 +45,8 @@ def learned_from(session: Session, task: str) -> Link:
 
 
 def share(session: Session, reference: str, *, allow_new_concept: bool, dry_run: bool) -> Captured:
+    from navkg.write import share as sharing
+
     session.project().require()
     with session.read(personal=True) as cache:
         whose = session.whose(reference) or _has_a_copy(cache, find(cache, reference, session.visible()))

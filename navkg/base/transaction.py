@@ -7,10 +7,13 @@ moved aside as its successor takes its place, and is looked at afterwards. If so
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 
 from navkg.base import files, renames
 from navkg.base.errors import BusyError, FileChanged, InvalidInputError, NavkgError, StartAgain
 from navkg.base.paths import below, is_inside
+
+_PIECE = 65_536
 
 
 @contextmanager
@@ -159,7 +162,7 @@ class _Change:
     def apply(self) -> None:
         if os.path.isdir(self.path) and not os.path.islink(self.path):
             raise InvalidInputError(f"{self.name} is not a file")
-        if _contents(self.path) != self.before:
+        if not _holds(self.path, self.before):
             raise FileChanged(self.name)
         self._new_file = os.lstat(self.temporary).st_ino if self.after is not None else None
         self._begun = True
@@ -174,7 +177,7 @@ class _Change:
             raise FileChanged(self.name)
 
     def displaced_a_save(self) -> bool:
-        return self._is_made() and _contents(self._displaced()) != self.before
+        return self._is_made() and not _holds(self._displaced(), self.before)
 
     def keep_displaced(self) -> str:
         suffix = f".saved-{os.urandom(3).hex()}"
@@ -243,6 +246,15 @@ def _contents(path: str) -> bytes | None:
     with suppress(FileNotFoundError), open(path, "rb") as file:
         return file.read()
     return None
+
+
+def _holds(path: str, data: bytes | None) -> bool:
+    """A file is read in pieces: fresh memory for all of graph.json costs more than the reading."""
+    if data and not os.path.islink(path) and os.path.isfile(path):
+        with suppress(FileNotFoundError), open(path, "rb") as file:
+            pieces = iter(lambda: file.read(_PIECE), b"")
+            return all(map(data.startswith, pieces, count(0, _PIECE))) and file.tell() == len(data)
+    return _contents(path) == data
 
 
 @contextmanager

@@ -17,10 +17,8 @@ _QUOTE = re.compile(
 )
 _BARE_ERROR = re.compile(r"\b(?:[A-Z]\w{0,60}(?:Error|Exception)|fatal|error|ERROR): [^\n`]{4,300}")
 _CLAUSE = rf"(?i) {either(CONDITIONS, 'whenever until once even although')} |[;,] "
-_CIRCUMSTANCE = re.compile(rf"{_CLAUSE}| (?:while|means|on|in|[-\u2013\u2014]) |\. ")
-_CODE = re.compile(
-    r"^(?:\$ |(?:if|return|const|let|var|def|class|import|from|try|catch|await|export)\b)|=>|[;{(,]$|\w\(['\"]"
-)
+_CIRCUMSTANCE = rf"{_CLAUSE}| (?:while|means|on|in|[-\u2013\u2014]) |\. "
+_CODE = r"^(?:\$ |(?:if|return|const|let|var|def|class|import|from|try|catch|await|export)\b)|=>|[;{(,]$|\w\(['\"]"
 _ANNOUNCING = ("fails with", "failed with", "dies with", "error", "says", "throws", "threw")
 _STATED, _QUOTED, _TOLD = 1.0, 0.7, 0.5
 
@@ -75,7 +73,7 @@ def _quoted(text: str) -> Iterator[Cue]:
                 yield from _cue(phrases, _QUOTED)
     for paragraph in without_code(text).split("\n\n"):
         for quote in _quotes(paragraph):
-            if not _CODE.search(quote) and _is_quotable(said := phrase(quote), quote):
+            if not re.search(_CODE, quote) and _is_quotable(said := phrase(quote), quote):
                 yield from _cue([said], _QUOTED)
 
 
@@ -90,12 +88,12 @@ def _quotes(paragraph: str) -> Iterator[str]:
             yield line.lstrip("> ")
     for match in _BARE_ERROR.finditer(paragraph) if ": " in paragraph else ():
         if paragraph[match.start() - 1 : match.start()] not in ("`", '"', "'") and paragraph[match.end() :][:1] != "`":
-            yield _CIRCUMSTANCE.split(match[0], 1)[0]
+            yield re.split(_CIRCUMSTANCE, match[0], maxsplit=1)[0]
 
 
 def _is_program(block: str) -> bool:
     lines = [line.strip() for line in block.split("\n") if line.strip()]
-    return sum(bool(_CODE.search(line)) or line in ("}", "})") for line in lines) * 2 > len(lines)
+    return sum(bool(re.search(_CODE, line)) or line in ("}", "})") for line in lines) * 2 > len(lines)
 
 
 def _is_quotable(said: tuple[str, ...], text: str) -> bool:

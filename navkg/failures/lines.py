@@ -8,24 +8,25 @@ from navkg.failures.words import BOILERPLATE, GAP, STOCK, TROUBLE, steady, words
 
 _MOST_LINES = 20
 _OTHER_FAILURES = 4
-_NAME = re.compile(r"""\s['"`\u2018]\w""")
-_LOCATION = re.compile(
+# `re` compiles each when it is first used. Every write imports this module, and most need none of them.
+_NAME = r"""\s['"`\u2018]\w"""
+_LOCATION = (
     r"""File "[^"]*", line \d+|(?<![\w./\\@~-])(?:[\w./\\@~-]+\.[A-Za-z]\w*|[\w./]*Makefile)"""
     r"(?:::|:\d+(?::\d+)?|\(\d+,\d+\)|:\(\.\w[^()]*+\)|: line \d+| line \d+)"
     r"|^(?:\S*/|-)?(?:ba|z|da)?sh:"
 )
-_LABEL = re.compile(
+_LABEL = (
     r"\b(?:(?P<kind>[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$))"
     r"|(?i:error|fatal|panic)(?=(?:\[\w+\]| \[\w+\]| [A-Z]+\d+)?:)|npm (?:ERR!|error)|(?:ERROR|FATAL)\b)"
 )
-_HINT = re.compile(r"(?i)[(]?(?:did you mean|perhaps you|maybe you|you may need)")
+_HINT = r"(?i)[(]?(?:did you mean|perhaps you|maybe you|you may need)"
 _UNIT = (
     "(?:line|column|col|pid|port|m?s|secs?|(?:milli)?seconds?|minutes?|bytes?|[kmg]i?b|[ap]m|utc|gmt|"
     "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 )
 # Gaps in a row are one, with the words that come and go with a number.
-_NUMBER = re.compile(rf"(?: {_UNIT}){{0,3}} (?:\*|localhost\b)(?: (?:\*|(?:{_UNIT}|localhost)\b))*")
-_PLACEHOLDER = re.compile(r"<[a-z][\w -]*>|…|(?<!\S)[XN](?!\S)")
+_NUMBER = rf"(?: {_UNIT}){{0,3}} (?:\*|localhost\b)(?: (?:\*|(?:{_UNIT}|localhost)\b))*"
+_PLACEHOLDER = r"<[a-z][\w -]*>|…|(?<!\S)[XN](?!\S)"
 # Source code that a trace repeats, and remarks.
 _ASIDES = ("raise ", "throw ", "except ", "at ", "File ", "hint:", "help:", "note:", "= ", "> ", "#", "//", "warning")
 _CHAINED = ("During handling of", "was the direct cause", "Caused by:", "[cause]")
@@ -62,7 +63,7 @@ def failures(output: str) -> list[list[tuple[str, ...]]]:
     errors = _most_telling(lines)
     if _is_chained(lines):
         errors = errors[:1]
-    others = [line for line in errors[1:] if _rank(line) == 3 and _NAME.search(line) and is_specific(phrase(line))]
+    others = [line for line in errors[1:] if _rank(line) == 3 and re.search(_NAME, line) and is_specific(phrase(line))]
     return [_key_phrases(lines, line) for line in errors[:1] + others[:_OTHER_FAILURES]]
 
 
@@ -95,15 +96,15 @@ def _subject(above: list[str], below: list[str]) -> list[str]:
 @lru_cache(maxsize=1024)
 def phrase(line: str) -> tuple[str, ...]:
     """A line's message as words and gaps: without a logger's prefix, where it happened, or a guess at a cure."""
-    message = _HINT.split(line, 1)[0] or line
-    label = _LABEL.search(message)
+    message = re.split(_HINT, line, maxsplit=1)[0] or line
+    label = re.search(_LABEL, message)
     # With nothing after the label, what stands before it may be the message.
     if label and (set(steady(message[label.end() :])) - BOILERPLATE or (label["kind"] and label.start() < 8)):
         message = message[label.start() if label["kind"] else label.end() :]
-    message = _PLACEHOLDER.sub(" 0 ", _LOCATION.sub(" 0 ", message))
+    message = re.sub(_PLACEHOLDER, " 0 ", re.sub(_LOCATION, " 0 ", message))
     lower = message.lower()
     found = words(message, paths=int(any(sign in lower for sign in _ABOUT_A_FILE)))
-    joined = _NUMBER.sub(f" {GAP}", f" {' '.join(found)}")
+    joined = re.sub(_NUMBER, f" {GAP}", f" {' '.join(found)}")
     return tuple(joined.strip(f" {GAP}").split())
 
 
@@ -131,8 +132,8 @@ def _rank(line: str) -> int:
     """3 for an error by its label, 2 by its words, 1 for a verdict on other errors, 0 for the rest."""
     if line.startswith(_ASIDES) or ": note:" in line or ": warning:" in line or line.endswith((";", "{", "PASSED")):
         return 0
-    label = _LABEL.search(line)
-    said = set(steady(_LOCATION.sub("", line)))
+    label = re.search(_LABEL, line)
+    said = set(steady(re.sub(_LOCATION, "", line)))
     if not label and TROUBLE.isdisjoint(said) and not line.startswith("E  "):
         return 0
     if said <= BOILERPLATE or _is_verdict(line):

@@ -14,12 +14,12 @@ _PLAIN = ("unspecified", "unset", "set", "", "lfs")
 _FEW_FILES = 20  # of one folder; for more, its listing shows sooner that none is a link
 
 
-def kept_private(root: str, paths: Iterable[str | None]) -> dict[str, str]:
+def kept_private(root: str, paths: Iterable[str | None], *, may_be_links: bool = True) -> dict[str, str]:
     """Those of `paths` whose text may not, each with the reason. A file need not exist. Where git fails, none may."""
     if not (own := find_git_folder(root)) or not find_program("git"):
         return {}
     asked: defaultdict[str, list[tuple[str, list[str], list[str]]]] = defaultdict(list)
-    for folder, names, typed in _by_real_folder(root, paths):
+    for folder, names, typed in _by_real_folder(root, paths, may_be_links):
         # In their own repository, and then that one's place in each around it, up to the project's.
         while found := find_git_folder(folder):
             prefix = os.path.join(folder, "").removeprefix(os.path.join(found[0], ""))
@@ -39,7 +39,9 @@ def kept_private(root: str, paths: Iterable[str | None]) -> dict[str, str]:
     return private
 
 
-def _by_real_folder(root: str, paths: Iterable[str | None]) -> Iterator[tuple[str, list[str], list[str]]]:
+def _by_real_folder(
+    root: str, paths: Iterable[str | None], may_be_links: bool
+) -> Iterator[tuple[str, list[str], list[str]]]:
     """With links followed: a folder, the names that some have there, and those paths. Thousands share a few folders."""
     by_start: defaultdict[str, list[str]] = defaultdict(list)
     singly: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -47,7 +49,7 @@ def _by_real_folder(root: str, paths: Iterable[str | None]) -> Iterator[tuple[st
         by_start[path[: path.replace(os.sep, "/").rfind("/") + 1]].append(path)
     for start, typed in by_start.items():
         folder, cut = os.path.realpath(os.path.join(root, start)), len(start)
-        if len(typed) > _FEW_FILES and not _has_link(folder):
+        if len(typed) > _FEW_FILES and not (may_be_links and _has_link(folder)):
             yield folder, [path[cut:] for path in typed], typed
             continue
         for path in typed:

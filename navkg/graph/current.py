@@ -44,7 +44,8 @@ def next_graph(
 def private_notes(project: Project, paths: Iterable[str | None], *, tracked: bool) -> frozenset[str]:
     """Where git keeps out the very folder of the graph and the notes, it is as private as they are, and has them."""
     origin: Project = getattr(project, "origin", project)  # git knows nothing of a snapshot's own folder
-    private = kept_private(origin.root, [layout.KNOWLEDGE, *(path for path in paths if path != layout.GRAPH_PATH)])
+    asked = [layout.KNOWLEDGE, *(path for path in paths if path != layout.GRAPH_PATH)]
+    private = kept_private(origin.root, asked, may_be_links=origin is not project or project.may_have_links)
     has_own = private.pop(layout.KNOWLEDGE, None) and not tracked
     return frozenset(path for path in private if not (has_own and path.startswith(".agent/")))
 

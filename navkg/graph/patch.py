@@ -7,7 +7,6 @@ between those two small graphs is what differs between the whole ones, and only 
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
-from itertools import compress, count, repeat
 from typing import Any
 
 from navkg.graph.build import build_graph
@@ -75,14 +74,14 @@ def _names(note: Entry | None) -> object:
 
 
 def _applied(saved: bytes, before: Graph, after: Graph) -> bytes | None:
-    """As lines, since each copy of the whole text costs more than all the changes."""
-    lines = saved.split(b"\n")
-    head = _place(lines, "  ", "nodes")
-    stated = json.loads(b"".join(lines[:head]).removesuffix(b",") + b"}")
+    """In place, since each copy of the whole text costs more than all the changes."""
+    text = bytearray(saved)
+    head = _place(text, "  ", "nodes")
+    stated = json.loads(text[:head].removesuffix(b",") + b"}")
     if stated["last_updated"] == before["last_updated"] > after["last_updated"]:
         return None  # the latest date has gone, and any note may have the next
     if before["nodes"].keys() - after["nodes"].keys() or any(
-        _place(lines, "    ", name) > _place(lines, "  ", "edges")
+        _place(text, "    ", name) > _place(text, "  ", "edges")
         for name in after["nodes"].keys() - before["nodes"].keys()
     ):
         return None  # the first turn has come, or the last may have gone
@@ -91,20 +90,20 @@ def _applied(saved: bytes, before: Graph, after: Graph) -> bytes | None:
     for bucket, members in after["nodes"].items():
         changed = _differing(before["nodes"].get(bucket, {}), members)
         rows = {id: node and f"{encode(id)}: {encode(node)}" for id, node in changed.items()}
-        _set_rows(lines, "    ", bucket, _name_of, rows)
+        _set_rows(text, "    ", bucket, _name_of, rows)
     old_edges, new_edges = ({_order(edge): encode(edge) for edge in graph["edges"]} for graph in (before, after))
-    _set_rows(lines, "  ", "edges", lambda row: _order(_decode_first(row)[0]), _differing(old_edges, new_edges))
-    rows = _index_rows(lines[_place(lines, "  ", "concept_index") :], before["concept_index"], after["concept_index"])
-    _set_rows(lines, "  ", "concept_index", _name_of, rows)
-    lines[:head] = [graphfile.dump_graph(stated).removesuffix(b"\n}\n") + b","]
-    return b"\n".join(lines)
+    _set_rows(text, "  ", "edges", lambda row: _order(_decode_first(row)[0]), _differing(old_edges, new_edges))
+    rows = _index_rows(text, before["concept_index"], after["concept_index"])
+    _set_rows(text, "  ", "concept_index", _name_of, rows)
+    text[:head] = graphfile.dump_graph(stated).removesuffix(b"\n}\n") + b","
+    return bytes(text)
 
 
-def _index_rows(lines: list[bytes], before: Mapping[str, list[str]], after: Mapping[str, list[str]]) -> dict[str, Any]:
-    rows = {}
+def _index_rows(text: bytearray, before: Mapping[str, list[str]], after: Mapping[str, list[str]]) -> dict[str, Any]:
+    rows, start = {}, _place(text, "  ", "concept_index")
     for concept in _differing(before, after):
-        at = _place(lines, "    ", concept)
-        [listed] = json.loads(b"{%b}" % lines[at].removesuffix(b",")).values() if at < len(lines) else [[]]
+        at = _place(text, "    ", concept, start)
+        [listed] = json.loads(b"{" + _line_at(text, at).rstrip(b",") + b"}").values() if at < len(text) else [[]]
         ids = sorted(set(listed).difference(before.get(concept, ())).union(after.get(concept, ())))
         rows[concept] = f"{encode(concept)}: {encode(ids)}" if ids else None
     return rows
@@ -116,36 +115,44 @@ def _differing(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> dict[Any,
 
 
 def _set_rows(
-    lines: list[bytes], indent: str, name: str, key_of: Callable[[str], Any], changed: Mapping[Any, str | None]
+    text: bytearray, indent: str, name: str, key_of: Callable[[str], Any], changed: Mapping[Any, str | None]
 ) -> None:
     """In a block as `dump_graph` writes one: its rows a line each, sorted by `key_of`."""
     if not changed:
         return
 
-    def key_at(row: bytes) -> Any:
-        return key_of(row.decode().lstrip())
+    def key_at(place: int) -> Any:
+        return key_of(_line_at(text, place).decode().lstrip())
 
-    start = end = _place(lines, indent, name)
-    label, space, brackets = lines[start].rpartition(b" ")
-    if not (closing := brackets[1:]):
-        end = next(at for at in range(start + 1, len(lines)) if lines[at][len(indent)] in b"]}")
-        closing = lines[end].lstrip()
-    rows = lines[start + 1 : end]
-    rows[-1:] = [row + b"," for row in rows[-1:]]
+    start = _place(text, indent, name) + len(_opening(indent, name)) + 1
+    closing, last_break = b"}" if text[start - 1 : start] == b"{" else b"]", f"\n{indent}".encode()
+    # Meanwhile the closing bracket has its own line even with no rows, and the last row has a comma too.
+    if text.startswith(closing, end := start):
+        text[end:end] = last_break
+    else:
+        end = text.index(last_break + closing, start) + 1
+        text.insert(end - 1, ord(","))
     for key, row in changed.items():
-        at = bisect_left(rows, key, key=key_at)
-        is_there = at < len(rows) and key_at(rows[at]) == key
-        rows[at : at + is_there] = [_stored(f"{indent}  {row},")] if row else []
-    opening = label + space + brackets[:1]
-    lines[start : end + 1] = (
-        [opening, *rows[:-1], rows[-1][:-1], indent.encode() + closing] if rows else [opening + closing]
-    )
+        at = bisect_left(range(end), key, lo=start, key=key_at)
+        old = len(_line_at(text, at)) if at < end and key_at(at) == key else 0
+        text[at : at + old] = new = _stored(f"\n{indent}  {row},") if row else b""
+        end += len(new) - old
+    del text[slice(end - 1, end) if end > start else slice(end, end + len(last_break))]
 
 
-def _place(lines: list[bytes], indent: str, name: str) -> int:
-    """Of the first line with this key, or else past the last."""
-    opening = _stored(f"{indent}{encode(name)}: ")
-    return next(compress(count(), map(bytes.startswith, lines, repeat(opening))), len(lines))
+def _place(text: bytearray, indent: str, name: str, start: int = 0) -> int:
+    """Of the first line with this key, or else past the last. A line starts at the line break before it."""
+    # The top level's keys stand once, and those after "nodes" are near the end.
+    find = text.rfind if indent == "  " and name != "nodes" else text.find
+    return at if (at := find(_opening(indent, name), start)) >= 0 else len(text)
+
+
+def _opening(indent: str, name: str) -> bytes:
+    return _stored(f"\n{indent}{encode(name)}: ")
+
+
+def _line_at(text: bytearray, place: int) -> bytearray:
+    return text[text.rindex(b"\n", 0, place + 1) : text.index(b"\n", place + 1)]
 
 
 def _stored(text: str) -> bytes:

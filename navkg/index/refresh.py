@@ -2,10 +2,10 @@
 
 import json
 import os
+from _blake2 import blake2b  # hashlib's own, without the loading of OpenSSL
 from binascii import crc32
 from collections.abc import Iterable
 from functools import partial
-from hashlib import blake2b
 from typing import NamedTuple
 
 from navkg.base import limits

@@ -4,7 +4,6 @@ Every document that is indexed passes through here, so these are patterns, as in
 """
 
 import re
-import textwrap
 from binascii import crc32
 from collections import Counter
 from collections.abc import Iterator
@@ -299,7 +298,9 @@ def _row(span: range, cells: list[tuple[str, str]], trail: tuple[str, ...]) -> L
 
 def _item(span: range, lines: list[str], trail: tuple[str, ...], category: str) -> LogEntry:
     """Its category goes into its title: under "What doesn't work", an item means its opposite."""
-    text = re.sub(rf"^{_ITEM}", "", lines[0]) + "\n" + textwrap.dedent("\n".join(lines[1:]))
+    from textwrap import dedent  # slow to import, and most writes read no log
+
+    text = re.sub(rf"^{_ITEM}", "", lines[0]) + "\n" + dedent("\n".join(lines[1:]))
     opening = re.split(rf"\n[ \t]*+(?:{_ITEM}|```|~~~)|\n\n|\n(?={_LABEL})", text, maxsplit=1)[0]
     first, *others = sentences(one_line(opening)) or [""]
     while others and (len(first.split()) < 4 or first.count("**") % 2):

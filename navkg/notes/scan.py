@@ -46,6 +46,7 @@ def scan(project: Project) -> dict[str, int]:
     """The stamp of every note, resolution and graph.json, by path from the root."""
     listing = _Listing(project)
     project.passed_over = listing.failed | listing.declined
+    project.may_have_links = listing.has_links
     for path, reason in listing.failed.items():
         project.warn(f"{path} is skipped: {reason}")
     return listing.found
@@ -73,6 +74,7 @@ class _Listing:
         self.found: dict[str, int] = {}
         self.failed: dict[str, str] = {}
         self.declined: dict[str, str] = {}
+        self.has_links = False
         if self._is_inside(layout.AGENT):
             self._walk(layout.AGENT, layout.holds_notes)
         self._add_file(layout.GRAPH_PATH)
@@ -128,7 +130,7 @@ class _Listing:
         return lower if os.path.exists(own) and os.path.samefile(typed, own) else folder
 
     def _follow(self, link: str, suffixes: tuple[str, ...], enter: Callable[[str], bool]) -> None:
-        absolute = os.path.join(self.project.root, link)
+        absolute, self.has_links = os.path.join(self.project.root, link), True
         if not os.path.isdir(absolute):
             if link.endswith(suffixes) and not os.path.exists(absolute):
                 self.declined[link] = "it is a link to nothing"
@@ -154,6 +156,7 @@ class _Listing:
     def _add_file(self, path: str) -> None:
         absolute = os.path.join(self.project.root, path)
         if os.path.isfile(absolute) and self._is_inside(path):
+            self.has_links |= os.path.islink(absolute)
             try:
                 self.found[path] = stamp(os.stat(absolute))
             except OSError:

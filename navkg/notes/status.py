@@ -38,7 +38,7 @@ _WORDS = {
     "research": r"research",
     "design": r"design",
 }
-_STAGE_WORD = re.compile("|".join(rf"\b({words})\b" for words in _WORDS.values()))
+_STAGE_WORD = "|".join(rf"\b({words})\b" for words in _WORDS.values())
 _EMOJI = {
     "✅": "completed", "🚧": "in-progress", "📋": "backlog", "🔬": "research", "📐": "design", "❌": "deprecated",
     "🚫": "blocked", "📨": "dispatched", "⏸": "postponed",
@@ -46,10 +46,10 @@ _EMOJI = {
 _CLOSED_FOLDERS = {"archive": "completed"}
 _PART = r"(?:phase|stage|step|part|wave|milestone)s? \d"
 _TO_COME = r"not (?:yet )?(?:started|done|begun|complete)|pending|to ?do|planned|remain|outstanding|blocked|next\b"
-_NAMES_A_PART = re.compile(rf"\b(?:{_PART}|analysis|specification|backend|frontend)")
-_REST_IS_OPEN = re.compile(rf"\b(?:{_TO_COME}|ready for (?:implementation|{_PART})|implementation required)")
-_LATER_PART_IS_OPEN = re.compile(rf"\b{_PART}[\d\W]{{0,12}}(?:is |are |still )?(?:{_TO_COME})")
-_COUNT = re.compile(r"\b(\d{1,4})(?:(?:/| of )(\d{1,4})\b|%)")
+_NAMES_A_PART = rf"\b(?:{_PART}|analysis|specification|backend|frontend)"
+_REST_IS_OPEN = rf"\b(?:{_TO_COME}|ready for (?:implementation|{_PART})|implementation required)"
+_LATER_PART_IS_OPEN = rf"\b{_PART}[\d\W]{{0,12}}(?:is |are |still )?(?:{_TO_COME})"
+_COUNT = r"\b(\d{1,4})(?:(?:/| of )(\d{1,4})\b|%)"
 
 
 @lru_cache(maxsize=256)
@@ -59,7 +59,7 @@ def stage_of(text: str) -> str:
     plain = one_line(re.sub(r"[_*-]", " ", text.lower()))
     if "in progress" in plain:
         return "in-progress"
-    if word := _STAGE_WORD.search(plain):
+    if word := re.search(_STAGE_WORD, plain):
         stage = list(_WORDS)[(word.lastindex or 1) - 1]
         if stage == "deprecated" and not _plainly_ends(plain[: word.start()], plain[word.end() :]):
             return "unknown"
@@ -76,9 +76,11 @@ def _plainly_ends(before: str, after: str) -> bool:
 
 def _is_partial(before: str, after: str) -> bool:
     """Whether the words around `complete` say that only some of the work is."""
-    if (count := _COUNT.search(before)) and int(count[1]) < int(count[2] or 100):
+    if (count := re.search(_COUNT, before)) and int(count[1]) < int(count[2] or 100):
         return True
-    return bool(_LATER_PART_IS_OPEN.search(after) or (_NAMES_A_PART.search(before) and _REST_IS_OPEN.search(after)))
+    return bool(
+        re.search(_LATER_PART_IS_OPEN, after) or (re.search(_NAMES_A_PART, before) and re.search(_REST_IS_OPEN, after))
+    )
 
 
 def task_stage(stated: str | None, prose: str, path: str) -> str:
@@ -103,5 +105,5 @@ def folder_stage(path: str) -> str:
 
 @lru_cache(maxsize=256)
 def _stage_named(folder: str) -> str:
-    whole_name = _STAGE_WORD.fullmatch(re.sub(r"[_-]", " ", folder))
+    whole_name = re.fullmatch(_STAGE_WORD, re.sub(r"[_-]", " ", folder))
     return stage_of(folder) if whole_name else _CLOSED_FOLDERS.get(folder, "unknown")

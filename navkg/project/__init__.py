@@ -52,6 +52,7 @@ class Project:
         self._from_current_folder = from_current_folder
         self._config: Config | None = None
         self.passed_over: dict[str, str] = {}  # what the last `scan` left unread, each with the reason
+        self.may_have_links = True  # until a `scan` finds no link among the notes
 
     @property
     def config(self) -> Config:

@@ -1,8 +1,9 @@
 """The lock that writers of notes hold."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from navkg.base.errors import BusyError
 from navkg.base.files import sweep
@@ -19,9 +20,27 @@ def locked(project: Project) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def locked_at(path: str) -> Iterator[None]:
+def locked_at(path: str) -> AbstractContextManager[object]:
     """The system releases it when its holder dies."""
+    return _taken_if_free(path) or _waited_for(path)
+
+
+def _taken_if_free(path: str) -> ExitStack | None:
+    """The very lock that `filelock` takes, without its import, which is a tenth of a write's time."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError), ExitStack() as held:
+            held.callback(os.close, handle := os.open(path, os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK))
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.callback(fcntl.flock, handle, fcntl.LOCK_UN)  # a forked child may have it open still
+            if os.path.samestat(os.fstat(handle), os.lstat(path)):  # its last holder may have removed it
+                return held.pop_all()
+    return None
+
+
+@contextmanager
+def _waited_for(path: str) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     lock = FileLock(path, timeout=_LOCK_TIMEOUT_SECONDS)

@@ -98,3 +98,15 @@ def test_a_link_is_followed_among_many_files(repo):
     assert kept_private(str(repo.root), [*paths, "notes/new.log"]).keys() == {"notes/new.log"}
     (repo.root / "notes/link.md").symlink_to("../keys.log")
     assert kept_private(str(repo.root), [*paths, "notes/link.md"]).keys() == {"notes/link.md"}
+
+
+def test_the_graph_leaves_out_a_link_to_a_private_file_among_many_notes(repo):
+    repo.write(".gitignore", "*.local\n")
+    paths = [repo.memory(f"m{number}", f"summary: Lesson {number}") for number in range(30)]
+    repo.kb.capture("Before the link")
+    private = repo.write("notes.local", "---\nid: linked\nsummary: Zucchini outage\n---\n")
+    (repo.root / paths[0]).with_name("linked.md").symlink_to(repo.root / private)
+    repo.kb.capture("After the link")
+    assert repo.kb.recall("Zucchini outage")
+    graph = repo.read(".agent/knowledge/graph.json")
+    assert "Lesson 7" in graph and "Zucchini" not in graph

@@ -1,0 +1,24 @@
+"""Earlier releases take the writers' lock through `filelock`, and must wait for this one as it does for them."""
+
+import pytest
+from filelock import FileLock, Timeout
+
+from navkg.base.errors import BusyError
+from navkg.project import lock
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+def test_the_lock_and_filelocks_exclude_each_other(tmp_path, monkeypatch, is_there):
+    monkeypatch.setattr(lock, "_LOCK_TIMEOUT_SECONDS", 0)
+    path = tmp_path / "write.lock"
+    if is_there:
+        path.touch()
+    with lock.locked_at(str(path)):
+        with pytest.raises(Timeout):
+            FileLock(path).acquire(timeout=0)
+        with pytest.raises(BusyError), lock.locked_at(str(path)):
+            pass
+    with FileLock(path, timeout=0), pytest.raises(BusyError), lock.locked_at(str(path)):
+        pass
+    with lock.locked_at(str(path)):
+        pass
