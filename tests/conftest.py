@@ -69,7 +69,7 @@ def eager_workers(monkeypatch):
     """Any loop of three items or more starts two workers."""
     monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
     monkeypatch.setattr(workers, "_SECONDS_PER_WORKER", 1e-12)
-    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    monkeypatch.setattr(workers, "_cores", lambda: 3)
 
 
 def unavailable(reason):

@@ -19,7 +19,7 @@ POOL = "def connect():\r\n    return 1\r\n"
 PITFALL = "The connection pool times out under load → 日本"
 SPREAD = """
 from navkg.base import workers
-workers._TRIAL_SECONDS, workers._SECONDS_PER_WORKER, workers._cores = 0, 1e-12, lambda: 2
+workers._TRIAL_SECONDS, workers._SECONDS_PER_WORKER, workers._cores = 0, 1e-12, lambda: 3
 with workers.Workers() as shared:
     asked = "sum(range(10**6)) and (__import__('os').getpid(), bytes(range(256)) * 999)"
     found = list(shared.map(eval, [asked] * 30, 30))

@@ -3,11 +3,11 @@
 import gc
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
+from subprocess import DEVNULL, PIPE, Popen
 from threading import Thread
 from typing import IO, Any
 
@@ -16,26 +16,32 @@ from navkg.base.shipped import __version__
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 # Another copy of navkg, or one upgraded under a running server, might give other results.
 _GREETING = f"{__version__} {__file__!a}\n".encode()
+_PIPE_BYTES = 1 << 19  # room for a few batches, where the system lets one choose
 
 
 class Worker:
     """Once it has failed, it takes everything and answers nothing."""
 
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, process: Popen[bytes]) -> None:
         assert process.stdin and process.stdout
-        self._process, self._input, self._output = process, process.stdin, process.stdout
-        self._has_greeted = False
+        self._process, self._input = process, process.stdin
+        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        self._listener = Thread(target=self._listen, args=[process.stdout], daemon=True)
+        self._listener.start()
 
     def send(self, message: object) -> None:
         try:
-            self._greet()
             if not self._input.closed:
                 _write(self._input, pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
         except OSError:
             self.stop()
 
+    def is_busy(self) -> bool:
+        """Whether `receive` would have to wait."""
+        return not self._input.closed and self._answers.empty()
+
     def receive(self) -> Any:
-        if not self._output.closed and (data := _read(self._output)):
+        if not self._input.closed and (data := self._answers.get()):
             return pickle.loads(data)
         self.stop()
         return None
@@ -43,12 +49,17 @@ class Worker:
     def stop(self) -> None:
         with suppress(OSError), self._process:
             self._process.kill()
+            self._listener.join()
         self._process.wait()
 
-    def _greet(self) -> None:
-        if not self._has_greeted and self._output.readline() != _GREETING:
-            self.stop()
-        self._has_greeted = True
+    def _listen(self, output: IO[bytes]) -> None:
+        try:
+            is_alike = output.readline() == _GREETING
+            while is_alike and (data := _read(output)):
+                self._answers.put(data)
+        finally:
+            self._answers.put(b"")
+            self._process.kill()  # or a write to it might wait for ever
 
 
 def start() -> Worker | None:
@@ -58,10 +69,8 @@ def start() -> Worker | None:
     flags = "-IB" if sys.dont_write_bytecode else "-I"
     command = [sys.executable, flags, "-c", _START, *filter(os.path.isabs, sys.path)]
     try:
-        return Worker(
-            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        )
-    except OSError:
+        return Worker(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, pipesize=_PIPE_BYTES))
+    except (OSError, RuntimeError):  # no process, or no thread
         return None
 
 

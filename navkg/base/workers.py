@@ -20,8 +20,9 @@ R = TypeVar("R")
 _TRIAL_SECONDS = 0.05  # of work done here, by which the rest is judged
 _SECONDS_PER_WORKER = 0.4  # less work doesn't repay its start-up
 _MOST_WORKERS = 8
-_LARGEST_BATCH = 32
-_BATCHES_AHEAD = 4  # for each worker, so that none waits while this process is busy
+_LARGEST_BATCH = 16
+_BATCHES_AHEAD = 6  # for each worker, so that none waits while this process is busy
+_MOST_DUE = 64  # batches, so that results don't pile up behind a slow one
 
 
 class Workers:
@@ -57,7 +58,7 @@ class Workers:
             yield result
 
     def _start(self, wanted: int) -> None:
-        if (count := min(wanted, self._most)) > 1:
+        if (count := min(wanted, self._most) - 1) > 0:  # this process takes a share too
             from navkg.base.worker import start  # with subprocess and pickle, which a small write has no time for
 
             self._most = 0
@@ -67,22 +68,28 @@ class Workers:
     def _shared(self, function: Callable[[T], R], items: Iterator[T], count: int) -> Iterator[R]:
         for worker in self._running:
             worker.send(function)
-        turns = self._running * _BATCHES_AHEAD
-        size = min(_LARGEST_BATCH, 1 + count // (4 * len(turns)))
-        asked: deque[tuple[Worker, list[T]]] = deque()
+        size = min(_LARGEST_BATCH, 1 + count // (4 * _BATCHES_AHEAD * (len(self._running) + 1)))
+        batches = iter(lambda: list(islice(items, size)), [])
+        due: deque[tuple[Worker, list[T]] | list[R]] = deque()  # in order: what was asked, or done here
 
         def ask(worker: "Worker") -> None:
-            if batch := list(islice(items, size)):
+            if batch := next(batches, None):
                 worker.send(batch)
-                asked.append((worker, batch))
+                due.append((worker, batch))
 
-        for worker in turns:
+        for worker in self._running * _BATCHES_AHEAD:
             ask(worker)
-        while asked:
-            worker, batch = asked.popleft()
-            results = worker.receive()
-            ask(worker)
-            yield from results or map(function, batch)
+        while due:
+            if isinstance(first := due[0], list):
+                results = first
+            elif first[0].is_busy() and len(due) < _MOST_DUE and (batch := next(batches, None)):
+                due.append(list(map(function, batch)))
+                continue
+            else:
+                results = first[0].receive() or list(map(function, first[1]))
+                ask(first[0])
+            due.popleft()
+            yield from results
 
 
 def _cores() -> int:

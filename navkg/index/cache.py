@@ -128,7 +128,7 @@ class Cache(Queries):
         except BusyError:
             db.commit()
             raise
-        db.commit()
+        self.database.commit_much()
         db.execute("BEGIN")
 
     def _catch_up_with_edition(self, db: sqlite3.Connection) -> None:

@@ -28,6 +28,8 @@ _HAS_ZEROS = (
     "CASE typeof([{column}]) WHEN 'text' THEN instr(CAST([{column}] AS BLOB), x'00') "
     "ELSE length([{column}]) >= 500 AND instr([{column}], zeroblob(500)) END"
 )
+_PAGE_BYTES = 8192  # the log is written, and then copied, a page at a time
+_LONG_LOG_BYTES = 1000 * _PAGE_BYTES  # as SQLite has it
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_500_000_000
 
@@ -64,6 +66,7 @@ class Database:
         self._file = f"{name}-{crc32(shape.encode()):08x}.sqlite"
         self._synced, self._seed = synced, seed
         self._is_open = False
+        self._wait_for_copy: Callable[[], None] = lambda: None
         self._path = self._next_path()
 
     def write(self, step: Callable[[sqlite3.Connection], T]) -> T:
@@ -100,7 +103,23 @@ class Database:
         self.db.commit()
         self.db.execute("BEGIN IMMEDIATE")
 
+    def commit_much(self) -> None:
+        """Commit. Where that leaves a long log, a thread copies it into the file while this one goes on."""
+        self.db.execute("PRAGMA wal_autocheckpoint = 0")
+        self.db.commit()
+        self.db.execute(f"PRAGMA wal_autocheckpoint = {_LONG_LOG_BYTES // _PAGE_BYTES}")
+        with suppress(OSError, RuntimeError):  # no log, or no thread
+            if os.path.getsize(f"{self._path}-wal") > _LONG_LOG_BYTES:
+                from threading import Thread
+
+                self._wait_for_copy()
+                (thread := Thread(target=_copy_log, args=[self._path])).start()
+                self._wait_for_copy = thread.join
+                if hasattr(os, "register_at_fork"):  # a child would inherit SQLite's locks without their holder
+                    os.register_at_fork(before=thread.join)
+
     def close(self) -> None:
+        self._wait_for_copy()
         if self._is_open:
             self.db.close()
         self._is_open = False
@@ -140,7 +159,7 @@ class Database:
         db.commit()
 
     def _start_wal(self) -> None:
-        self.db.execute("PRAGMA page_size = 8192")  # the log is written, and then copied, a page at a time
+        self.db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         while True:
             try:
                 self.db.execute("PRAGMA journal_mode = WAL")
@@ -237,6 +256,12 @@ def _lost_sectors(db: sqlite3.Connection, table: str) -> str:
     columns = db.execute("SELECT name FROM pragma_table_info(?) WHERE type != 'INTEGER'", (table,))
     tests = [_HAS_ZEROS.format(column=name) for (name,) in columns]
     return f'SELECT 1 FROM "{table}" WHERE {" OR ".join(tests) or 0}'
+
+
+def _copy_log(path: str) -> None:
+    """If it fails, the log still has everything, and is copied later."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0)) as db:
+        db.execute("PRAGMA wal_checkpoint")
 
 
 def _start_afresh(path: str) -> None:

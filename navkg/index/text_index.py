@@ -14,8 +14,10 @@ from navkg.model import Note, symptoms_of, texts_of
 MEMORY_SHELF, DOCUMENT_SHELF = "memory_terms", "document_terms"
 # Raise this when the same note would give other terms: the cache is then made again.
 VERSION = 6
+_PENDING_BYTES = 8 << 20  # of terms, before FTS5 writes them. With its own 1 MB, a first build keeps merging.
 SCHEMA = ";".join(
     f"""CREATE VIRTUAL TABLE {shelf} USING fts5(summary, tags, body, tokenize = "ascii tokenchars '+#.'");"""
+    f"INSERT INTO {shelf} ({shelf}, rank) VALUES ('hashsize', {_PENDING_BYTES});"
     f"CREATE VIRTUAL TABLE {shelf}_counts USING fts5vocab({shelf}, row)"
     for shelf in (MEMORY_SHELF, DOCUMENT_SHELF)
 )

@@ -18,7 +18,7 @@ SCRIPT = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from navkg.base import workers
-workers._TRIAL_SECONDS, workers._SECONDS_PER_WORKER, workers._cores = 0, 1e-12, lambda: 2
+workers._TRIAL_SECONDS, workers._SECONDS_PER_WORKER, workers._cores = 0, 1e-12, lambda: 3
 with workers.Workers() as shared:
     found = shared.map(eval, ["0", "0", *["__import__('os').getpid()"] * 2, *["__import__('time').sleep(60)"] * 2], 6)
     print(*[next(found) for _ in range(4)][2:], flush=True)
@@ -92,3 +92,10 @@ def test_busy_workers_go_with_their_parent(tmp_path, ending):
     while any(map(is_running, others)) and time.monotonic() < give_up:
         time.sleep(0.02)
     assert not any(map(is_running, others))
+
+
+def test_this_process_goes_on_while_a_worker_is_held_up(tmp_path):
+    sign = tmp_path / "done"
+    waiting = f"[__import__('time').sleep(0.01) for _ in iter(__import__('pathlib').Path({str(sign)!r}).exists, True)]"
+    last = f"open({str(sign)!r}, 'w').close() or __import__('os').getpid()"
+    assert evaluated(["0", "0", waiting, *"0" * 36, last])[-1] == os.getpid()

@@ -2,11 +2,13 @@
 
 import shutil
 import time
+from threading import get_ident
 
 import pytest
 
 from navkg.base import worker, workers
 from navkg.base.errors import BusyError
+from navkg.index import database
 from navkg.index.cache import open_cache
 from navkg.project import Project
 from navkg.project.budget import Budget, Share
@@ -54,11 +56,21 @@ def test_workers_change_nothing(project, started, monkeypatch):
     answers, receive = [], worker.Worker.receive
     monkeypatch.setattr(worker.Worker, "receive", lambda self: answers.append(receive(self)) or answers[-1])
     shared = built(project)
-    assert len(started) == 2 and all(answers) and sum(map(len, answers)) > 120
+    assert len(started) == 2 and all(answers) and sum(map(len, answers)) > 24
     assert all(shared[0][table] for table in ("cues", "paths", "anchors", "graph_only", "memory_terms", "tag_names"))
     monkeypatch.setattr(workers, "_cores", lambda: 1)
     assert built(project) == shared
     assert len(started) == 2
+
+
+def test_a_long_log_is_copied_by_a_thread_that_ends_with_the_cache(project, monkeypatch):
+    threads, copy = [], database._copy_log
+    monkeypatch.setattr(database, "_copy_log", lambda path: (time.sleep(0.2), copy(path), threads.append(get_ident())))
+    usual = built(project)
+    assert not threads
+    monkeypatch.setattr(database, "_LONG_LOG_BYTES", 20_000)
+    assert built(project) == usual
+    assert threads and get_ident() not in threads and not list(project.root.rglob("*-wal"))
 
 
 def test_under_a_deadline_one_process_keeps_what_it_has_done(project, started):
