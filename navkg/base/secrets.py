@@ -83,6 +83,14 @@ _SIGNS = [sign for _, signs, _ in _SETTINGS for sign in signs]
 _SIGNS_ANYWHERE = ("private key", "private-lines", "discord", "password=", "pwd=")
 _LONG_RUN, _JUST_BEFORE = b"x" * 16, 32
 _IN_A_RUN = bytes(b" x"[chr(byte).isalnum() or byte in b"_+/~%.=?-"] for byte in range(256))  # `?` is all beyond ASCII
+_TO_WORDS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
+# A prefix's first word or, where it runs on into its token, a space and all of it.
+_OPENING_OF = {
+    prefix: f" {prefix}".encode() if prefix.isalnum() else prefix.encode().translate(_TO_WORDS).split()[0]
+    for prefix in _BY_PREFIX
+}
+_OPENINGS = frozenset(_OPENING_OF.values())
+_WORD_STARTS = [opening for opening in _OPENINGS if opening.startswith(b" ")]
 # With no prefix to go by, only a value that looks generated counts.
 _NAMES = ("key", "secret", "token", "password", "passwd", "bearer", "basic")
 _NAMED = (
@@ -280,9 +288,16 @@ def _worth_searching(text: str) -> tuple[str, str]:
     return b" ".join(runs).decode(), "".join(near).lower()
 
 
+def _prefixes_in(runs: str) -> list[str]:
+    """A token never starts within a word, so one look at the words rules out most prefixes."""
+    spaced = b" " + runs.encode().translate(_TO_WORDS)
+    found = {*_OPENINGS.intersection(spaced.split()), *filter(spaced.__contains__, _WORD_STARTS)}
+    return [prefix for prefix, opening in _OPENING_OF.items() if opening in found and prefix in runs] if found else []
+
+
 def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     runs, lower = _worth_searching(text)
-    for prefix in filter(runs.__contains__, _BY_PREFIX) if runs else ():
+    for prefix in _prefixes_in(runs) if runs else ():
         (name, rest), literal = _BY_PREFIX[prefix], re.escape(prefix)
         # The literal comes before the look back, so that `re` searches for it quickly.
         for match in re.finditer(f"{literal}(?<!{_ALNUM}{literal})({rest})", text, re.ASCII):

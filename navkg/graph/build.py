@@ -66,7 +66,7 @@ def _nodes(old: Graph, notes: list[Entry]) -> dict[str, dict[str, Node]]:
 
 def _implements(notes: list[Entry]) -> Iterator[Edge]:
     vocabulary = Vocabulary(note for note in notes if note.kind == "concept")
-    for note in notes:
+    for note in notes if vocabulary.concepts else ():
         if note.kind == "task" and note.node is None:
             yield from (
                 Edge(note.id, concept, "implements") for tag in note.concepts if (concept := vocabulary.registered(tag))

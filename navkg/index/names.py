@@ -63,5 +63,6 @@ def keys(names: Iterable[str]) -> set[str]:
     return set(map(_key, names))
 
 
+@lru_cache(maxsize=1 << 13)
 def _key(name: str) -> str:
     return f"{crc32(name_key(name).encode(errors='replace')):08x}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
 from navkg.base import limits
@@ -100,7 +101,7 @@ def _small_yaml(data: bytes) -> dict[str, Any]:
 
 def conflict_line(text: str) -> int | None:
     """Markers in a code block are an example, not a conflict."""
-    if "<<<<<<< " not in text:
+    if "<" not in text or "<<<<<<< " not in text:  # one character is found far sooner
         return None
     prose = markdown.without_code(text)
     conflict = _CONFLICT.search(prose) or re.search(r"^<{7} ", prose, re.M)
@@ -132,9 +133,12 @@ class _Reader:
         self.stem = layout.stem_of(path)
         self.header = header
         self.prose = markdown.without_code(live(with_plain_spaces(body)))
-        self.labelled = markdown.labelled(self.prose) if "**" in self.prose else {}
         nested = header.values.get("metadata")
         self.values: dict[str, Any] = {**nested, **header.values} if isinstance(nested, dict) else header.values
+
+    @cached_property
+    def labelled(self) -> dict[str, str]:
+        return markdown.labelled(self.prose) if "**" in self.prose else {}
 
     def note(self) -> Entry:
         values = self.values

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import accumulate, compress, pairwise
@@ -168,13 +168,12 @@ class Tagger:
 
     def concepts(self, title: str, text: str) -> tuple[str, ...]:
         in_title, in_text = self._count(title), self._count(text)
-        scores = {
-            name: _TITLE_WEIGHT * (name in in_title) + math.log2(1 + in_text[name]) for name in in_title | in_text
-        }
-        return tuple(sorted(scores, key=lambda name: (-scores[name], name))[:_MAX_CONCEPTS])
+        ranks = {name: -math.log2(1 + count) for name, count in in_text.items()}
+        ranks |= {name: ranks.get(name, 0) - _TITLE_WEIGHT for name in in_title}
+        return tuple(name for _, name in sorted(zip(ranks.values(), ranks, strict=True))[:_MAX_CONCEPTS])
 
-    def _count(self, text: str) -> Counter[str]:
-        found: Counter[str] = Counter()
+    def _count(self, text: str) -> dict[str, int]:
+        found: defaultdict[str, int] = defaultdict(int)
         if not (self._words or self._phrases or self._unspaced):
             return found
         words = words_of(text)
@@ -189,5 +188,6 @@ class Tagger:
                     found[concept] += len(phrase)  # a phrase says more than a word
         joined = " ".join(words) if self._unspaced else ""
         for term, concept in self._unspaced.items():
-            found[concept] += joined.count(term)
-        return +found
+            if count := joined.count(term):
+                found[concept] += count
+        return found

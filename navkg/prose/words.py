@@ -40,20 +40,18 @@ _MOST_KNOWN = 1 << 17
 
 
 class _KnownRuns(dict[bytes, str]):
-    """The main terms of each run of characters met so far, so that a text is read with no loop in Python."""
+    """The terms of each run of characters met so far, so that a text is read with no loop in Python.
 
-    def __init__(self) -> None:
-        self.minor: dict[bytes, str] = {}
+    A space follows the main terms, and the minor ones stand between NULs, so one look-up gives both.
+    """
 
     def __missing__(self, run: bytes) -> str:
         if run.isalnum():
             main, minor = _analyse_spaced(run.decode())
         else:
             main, minor = _together(list(map(analyse, split(run.decode("utf-8", "surrogatepass")))))
-        if minor:
-            self.minor[run] = minor
-        self[run] = main
-        return main
+        self[run] = found = (main and f"{main} ") + (minor and f"\0{minor}\0")
+        return found
 
 
 _known = _KnownRuns()
@@ -79,10 +77,10 @@ def joined_terms(text: str) -> str:
     global _known
     if len(_known) > _MOST_KNOWN:
         _known = _KnownRuns()  # not cleared, which would pull it from under another thread
-    known, runs = _known, text.encode("utf-8", "surrogatepass").translate(_TO_SPACES).split()
-    main = list(filter(None, map(known.__getitem__, runs)))
-    minor = " ".join(dict.fromkeys(filter(None, map(known.minor.get, runs))))
-    return " ".join([*main, *dict.fromkeys(minor.split())])
+    runs = text.encode("utf-8", "surrogatepass").translate(_TO_SPACES).split()
+    parts = "".join(map(_known.__getitem__, runs)).split("\0")
+    main, minor = "".join(parts[::2]), " ".join(dict.fromkeys(parts[1::2]))
+    return main + " ".join(dict.fromkeys(minor.split())) if minor else main[:-1]
 
 
 @lru_cache(maxsize=1 << 15)

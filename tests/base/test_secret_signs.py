@@ -71,3 +71,8 @@ def test_a_token_that_could_be_missed_fails_the_proof(pattern):
 @pytest.mark.parametrize("pattern", [r"pin: (\d{4,30})", r"pin\s+(\w{30})", r"(\w{30})", r"(\w{30}) pin"])
 def test_a_sign_that_could_be_missed_fails_the_proof(pattern):
     assert not is_always_signed(["pin"], pattern)
+
+
+@pytest.mark.parametrize("before", ["", "a-", "a_", "?", "a/", "a ", "a="])
+def test_every_prefix_is_noticed_wherever_a_token_may_start(before):
+    assert [one for one in secrets._BY_PREFIX if one not in secrets._prefixes_in(f"{before}{one}{'a1' * 9}")] == []

@@ -29,14 +29,11 @@ _WINDOWS_PATH = r'"(?>[^"]*?\b[A-Za-z]:\\[^\\"])[^"]*"'
 COMMENT = re.compile(r"(?<![ \t])[ \t]++#.*")
 
 
-class Field(Record):
+class Field:
     """One top-level key. Its lines are text[start:end]; its value starts at `value_start`."""
 
-    key: str
-    start: int
-    value_start: int
-    end: int
-    line: int
+    def __init__(self, key: str, start: int, value_start: int, end: int, line: int) -> None:
+        self.key, self.start, self.value_start, self.end, self.line = key, start, value_start, end, line
 
 
 class Header(Record):
@@ -121,9 +118,7 @@ def _split(text: str, start: int, end: int, first_line: int) -> tuple[dict[str, 
                 problems.append(
                     Problem(code="frontmatter", message=f"`{name}` is repeated; the last counts", line=number)
                 )
-            current = fields[name] = Field(
-                key=name, start=match.start(), value_start=match.start() + key.end(), end=match.end(), line=number
-            )
+            current = fields[name] = Field(name, match.start(), match.start() + key.end(), match.end(), number)
         elif current and line[0] in " \t-]}":
             current.end = match.end()
         else:

@@ -34,14 +34,15 @@ class Fence(NamedTuple):
 
 def fences(lines: Sequence[str]) -> Iterator[Fence]:
     """As in CommonMark, but at any indentation and inside tags too, where MDX and MkDocs put them."""
-    opening, start = None, 0
+    opening, start, is_quoted = None, 0, False
     for at, line in enumerate(lines):
-        if opening and ">" in opening[1] and not line.lstrip().startswith(">"):  # it ends with its quotation
+        if is_quoted and opening and not line.lstrip().startswith(">"):  # it ends with its quotation
             yield Fence(range(start, at), opening[3], False)
             opening = None
-        if ("```" in line or "~~~" in line) and (found := _FENCE.match(line)):
+        # One character is found far sooner than several.
+        if (("`" in line and "```" in line) or "~" in line) and (found := _FENCE.match(line)):
             if not opening:
-                opening, start = found, at
+                opening, start, is_quoted = found, at, ">" in found[1]
             elif _closes(found, opening):
                 yield Fence(range(start, at + 1), opening[3], True)
                 opening = None

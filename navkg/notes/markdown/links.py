@@ -10,6 +10,7 @@ _ID = re.compile(r"[A-Zmg](?<![\w-].)(?:(?<=[A-Z])[A-Z0-9]{1,15}+|(?<=m)em|(?<=g
 _CODE_SPAN = re.compile(r"(`(?<![`\\].)`{0,2}+)(?!`)(?:[^`\n]++|(?!\1(?!`))`++){1,40}+\1(?!`)")
 _FOLDERS = re.compile(r"[\w./-]++")
 _MAX_FOLDERS = 200
+_LINK_SIGN = re.compile(r"\][(\]:]")
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n]{1,200}+)[^\[\]\n]{0,200}+\]\]")
 _INLINE = re.compile(r"\]\([ \t]*+(<[^<>\n]{1,500}+>|(?:[^()<>\n]|\([^()\n]{0,80}+\)){1,500}+(?=\)))")
 _DEFINITION = re.compile(
@@ -25,7 +26,7 @@ def mentions(prose: str, path: str) -> tuple[str, ...]:
     A link in a code span is an example, but ids are often put there. An id that names a file keeps its folders.
     """
     found = [_with_folders(prose, match) if match[0].endswith(".md") else match[0] for match in _ID.finditer(prose)]
-    if "]" in prose and ("](" in prose or "]]" in prose or "]:" in prose):
+    if "]" in prose and _LINK_SIGN.search(prose):
         text = _without_spans(prose)
         found += [f"[[{name}]]" for name in _names(text)]
         destinations = _INLINE.findall(text) + (_DEFINITION.findall(text) if "]:" in text else [])
