@@ -87,7 +87,7 @@ def _claim(note: Hit, anchors: Sequence[Anchor], play: InPlay) -> _Claim:
     if not (play.spans or play.is_long):
         return _claim_on_a_short_file(note, anchors, play)
     evidence = [place for anchor in anchors for place in play.evidence(anchor)]
-    if here := [place for place in evidence if play.has([place])]:
+    if here := [place for place in evidence if play.has_evidence_at(place)]:
         # The evidence of a note on a whole file may be scattered, and one line of it is often an import.
         is_meant = here == evidence or any(anchor.symbol for anchor in anchors) or any(map(play.is_aimed_at, here))
         return _EVIDENCE_IN_PLAY, f"its evidence is in {play}", "" if is_meant else _PASSING
@@ -141,10 +141,12 @@ def _singles_out(marks: str, note: Note, play: InPlay) -> bool:
     names = [last_name(anchor.symbol or "") for anchor in note.anchors]
     if any(word_marks(terms(name)[:1]) == marks for name in names):
         return True
-    words = [word for word in split(note.summary) if set(word_marks(terms(word)).split()) & set(marks.split())]
-    is_one = not marks.split()[1:]
+    # The words of the path show why the file was opened, and not that the note matters.
+    had = set(marks.split()) - {word_marks([term]).strip() for term in terms(play.touch.path)}
+    words = [word for word in split(note.summary) if set(word_marks(terms(word)).split()) & had]
+    is_one = len(had) == 1
     is_broad = all(anchor.path != play.touch.path for anchor in note.anchors)
-    if words and is_broad and not _is_its_subject(words, note, is_one):
+    if not had or (words and is_broad and not _is_its_subject(words, note, is_one)):
         return False
     return not (is_one and words) or play.uses(words[0]) <= _FEW_USES
 

@@ -63,6 +63,10 @@ class InPlay:
         own = self.symbol(anchor)
         return [(max(1, at - _NEAR_LINES), at + _NEAR_LINES) for at in starts if not own or _overlap([(at, at)], own)]
 
+    def has_evidence_at(self, place: Span) -> bool:
+        """An edit near it may bear on it, but a read must show the very line."""
+        return self.has([place if self.touch.edited else (place[1] - _NEAR_LINES,) * 2])
+
     def has_changed_evidence(self, anchor: Anchor) -> bool:
         """Whether a line of it has been edited away since the last commit."""
         if not (lost := [line for line in anchor.evidence if self.touch.edited and not self._text.find(line)]):

@@ -254,6 +254,18 @@ def test_stock_or_stray_words_point_to_no_note_on_a_folder(billing, prompt, expe
     assert use(billing, offset=205, limit=30) == expected
 
 
+def test_the_words_of_the_path_point_to_no_note_on_a_folder(billing):
+    note(billing.repo, "broad", "Billing addresses need a postcode, or the carrier returns the parcel to us", "src")
+    assert billing.ask("speed up billing") == ""
+    assert use(billing, offset=205, limit=30) == set()
+
+
+@pytest.mark.parametrize(("count", "expected"), [(9, set()), (10, {"whole"})])
+def test_a_read_that_stops_short_of_the_evidence_does_not_bring_its_note(billing, count, expected):
+    note(billing.repo, "whole", "It is a placeholder", f"{{path: {PATH}, evidence: [\"return 'sixth'\"]}}")
+    assert use(billing, offset=231, limit=count) == expected
+
+
 def test_the_name_of_an_error_brings_a_note_only_where_it_is_newly_raised(billing):
     note(billing.repo, "raised", "Callers catch BillingFault alone, so a ValueError reaches the customer", "src")
     billing.repo.write(PATH, SOURCE.replace("return 'sixth'", "raise ValueError"))
