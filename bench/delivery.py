@@ -86,12 +86,12 @@ def edit(file: Path, change: Hunk, before: list[str]) -> dict[str, Any]:
         around += 1
 
 
-def edited(root: Path, note: Note, changes: dict[str, list[Hunk]]) -> bool:
-    """Whether a hunk is at its evidence, or in its symbol where it has none."""
+def edited(root: Path, note: Note, changes: dict[str, list[Hunk]], near: int) -> bool:
+    """Whether a hunk is so `near` its evidence, or in its symbol where it has none."""
     for anchor in (anchor for anchor in note.anchors if anchor.path in changes):
         spans = WorkingTree(Project(str(root))).spans(anchor.path).get(anchor.symbol or "", ())
         text = Text(anchor.path, (root / anchor.path).read_bytes())
-        evidence = [(at - NEAR, at + NEAR) for line in anchor.evidence for at in text.find(line)]
+        evidence = [(at - near, at + near) for line in anchor.evidence for at in text.find(line)]
         touched = ((change.old, change.old + max(change.removed - 1, 0)) for change in changes[anchor.path])
         if any(start <= last and first <= end for first, last in touched for start, end in evidence or spans):
             return True
@@ -107,7 +107,10 @@ def replay(root: Path, commit: str, turn: int, notes: dict[int, Note]) -> Iterat
         return
     paths = git(root, "diff", "--name-only", "--diff-filter=M", "--no-renames", "HEAD", commit).splitlines()
     changes = {path: hunks(root, commit, path) for path in paths}
-    due = {number: edited(root, note, changes) for number, note in notes.items()}
+    due = {
+        number: {"edited": edited(root, note, changes, 0), "near": edited(root, note, changes, NEAR)}
+        for number, note in notes.items()
+    }
     replies = [("prompt", hook(root, commit, "prompt", prompt=prompt))]
     for path, found in changes.items():
         replies += [("read", hook(root, commit, name, **call)) for name, call in reads(root / path, found, turn)]
@@ -118,8 +121,8 @@ def replay(root: Path, commit: str, turn: int, notes: dict[int, Note]) -> Iterat
     git(root, "reset", "--quiet", "--soft", commit)
     for number, note in notes.items():
         moment = next((moment for moment, reply in replies if note.id in reply), "")
-        if moment or due[number]:
-            yield {"commit": commit[:9], "note": number, "moment": moment, "edited": due[number]}
+        if moment or due[number]["near"]:
+            yield {"commit": commit[:9], "note": number, "moment": moment, **due[number]}
 
 
 def measure(clone: Path, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -147,7 +150,7 @@ def main() -> None:
         "--dump", type=Path, help="write the rows here, to be pooled with another version's and labelled"
     )
     options = parser.parse_args()
-    print("| Repository | Injected | Helps | Harmless | Distracts | Unlabelled | On edited lines | Before that edit |")
+    print("| Repository | Injected | Helps | Harmless | Distracts | Unlabelled | Lines edited | Before that | Near |")
     for clone in options.clones:
         rows = [json.loads(line) for line in (DATA / f"{clone.name}.jsonl").read_text().splitlines()]
         labels = {(row["commit"], row["note"]): row["label"] for row in rows if "label" in row}
@@ -156,7 +159,8 @@ def main() -> None:
         cells = [clone.name, counts.total(), *(counts[label] for label in ("helps", "harmless", "distracts", None))]
         moments = [row["moment"] for row in found if row["edited"]]
         arrived, early = sum(map(bool, moments)), sum(moment in ("prompt", "read") for moment in moments)
-        cells += [f"{arrived} of {len(moments)}", early]
+        near = [row["moment"] for row in found if row["near"]]
+        cells += [f"{arrived} of {len(moments)}", early, f"{sum(map(bool, near))} of {len(near)}"]
         print(f"| {' | '.join(map(str, cells))} |")
         if options.dump:
             with options.dump.open("a") as file:

@@ -14,6 +14,7 @@ from navkg.conversations.store import Listener, has_any_to_give
 from navkg.index.cache import Cache
 from navkg.index.rows import FIX, FORBID
 from navkg.index.scope import Scope
+from navkg.index.shown import TIDYING
 from navkg.model import EXCHANGE, GUIDE_KINDS, OFFERED_KINDS, Hit, Note
 from navkg.recall import subjects
 from navkg.recall.constraints import applying
@@ -57,6 +58,7 @@ class Offer(Record):
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
     from navkg.context.weighing import Weighing
+    from navkg.prose.tidying import asks_for_tidying
     from navkg.recall.select import RecallRequest, select  # ranking would add a twentieth to the file hook
 
     limit, semantic, weighing = _limit(cache, _PROMPT_NOTES), cache.project.config.semantic_hooks, Weighing()
@@ -69,7 +71,10 @@ def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
     beyond = {id: f"{_over(limit)}; {reason}" for id, reason in weighing.cleared.items()}
     weighed = {note.id.removeprefix(f"{note.project}:") for note in found}
     missed = {id: reason for id, reason in (beyond | weighing.missed).items() if id not in weighed}
-    return _explained(offer, "prompt", called, missed).replace(pointed=weighing.pointed)
+    is_tidying = asks_for_tidying(prompt)
+    is_telling = is_tidying or weighing.pointed is not None
+    pointed = {**(weighing.pointed or {}), TIDYING: "yes" * is_tidying} if is_telling else None
+    return _explained(offer, "prompt", called, missed).replace(pointed=pointed)
 
 
 def _called_by_prompt(note: Note, cleared: Mapping[str, str]) -> str:

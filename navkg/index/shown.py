@@ -30,6 +30,7 @@ _MOST_ROWS = {"accounts": 100, "events": 50_000}
 _MOST_MARKS = 5
 _TIMEOUT_SECONDS = 0.3
 _MOST_POINTED, _MOST_BREACHES = 40, 200
+TIDYING = " tidying"  # among the notes pointed to, and not empty while the last prompt asked only for that
 TWIN_SECONDS, _NAMELESS_TWIN_SECONDS = 10, 0.1
 _KEPT_SECONDS = 30 * 24 * 3600
 

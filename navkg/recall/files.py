@@ -11,7 +11,7 @@ from navkg.base.paths import reaches
 from navkg.base.text import composed
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.index.shown import word_marks
+from navkg.index.shown import TIDYING, word_marks
 from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit, last_name
 from navkg.project import Project
 from navkg.recall.in_play import InPlay, worded
@@ -56,6 +56,8 @@ def on_touches(
         for path in (covered_targets(cache, note, paths) if paths[1:] else ()) or paths:
             anchors = [anchor for anchor in placed(note, moves) if composed(anchor.path) == composed(path)]
             claim = _claim(note, anchors, plays[path])
+            if claim[0] and (pointed() or {}).get(TIDYING) and _is_only_passed(note, anchors, plays[path]):
+                claim = (*claim[:2], "the work is only tidying")
             verdicts.append((*_verdict(note, claim, plays[path], pointed), plays[path].is_long))
         judged.append((note, *max(verdicts)))
     text = " ".join(play.words for play in plays.values()).lower() if notes[1:] else ""
@@ -120,6 +122,12 @@ def _claim_on_a_short_file(note: Hit, anchors: Sequence[Anchor], play: InPlay) -
     is_broad = note.type == "pitfall" and any(one.watch and one.covers(play.touch.path) for one in note.anchors)
     is_stray = is_broad and len(play.shared_words(note)) < (1 if play.touch.edited else 2)
     return note.score, f"it applies to {play}, which is short", "few of its words are there" if is_stray else ""
+
+
+def _is_only_passed(note: Hit, anchors: Sequence[Anchor], play: InPlay) -> bool:
+    """Tidying bears on a lesson about code where it edits that lesson's very lines. A rule may be about style."""
+    is_a_lesson = note.type not in ("constraint", "pattern") and any(anchor.watch for anchor in note.anchors)
+    return is_a_lesson and play.is_code and not any(map(play.edits, anchors))
 
 
 def _verdict(note: Hit, claim: _Claim, play: InPlay, pointed: Pointed) -> tuple[float, str]:

@@ -63,9 +63,18 @@ class InPlay:
         own = self.symbol(anchor)
         return [(max(1, at - _NEAR_LINES), at + _NEAR_LINES) for at in starts if not own or _overlap([(at, at)], own)]
 
+    @property
+    def is_code(self) -> bool:
+        return bool(self._tree.spans(self.touch.path))
+
+    def edits(self, anchor: Anchor) -> bool:
+        """Whether this is an edit of a line of its evidence or, where it has none, of its symbol."""
+        places = [_middle(place) for place in self.evidence(anchor)] if anchor.evidence else self.symbol(anchor)
+        return self.touch.edited and (self.has(places) or self.has_changed_evidence(anchor))
+
     def has_evidence_at(self, place: Span) -> bool:
         """An edit near it may bear on it, but a read must show the very line."""
-        return self.has([place if self.touch.edited else (place[1] - _NEAR_LINES,) * 2])
+        return self.has([place if self.touch.edited else _middle(place)])
 
     def has_changed_evidence(self, anchor: Anchor) -> bool:
         """Whether a line of it has been edited away since the last commit."""
@@ -214,6 +223,11 @@ def _altered(old: list[str], new: list[str]) -> Span:
     after = sum(takewhile(bool, map(operator.eq, old[before:][::-1], new[before:][::-1])))
     adds, removes = before + after < len(new), before + after < len(old)
     return max(0, before - (not (adds and removes))), min(len(new) - 1, len(new) - after - adds)
+
+
+def _middle(place: Span) -> Span:
+    """The line of evidence itself, without those around it."""
+    return (place[1] - _NEAR_LINES,) * 2
 
 
 def _size(spans: Iterable[Span]) -> int:

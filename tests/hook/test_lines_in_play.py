@@ -254,6 +254,36 @@ def test_stock_or_stray_words_point_to_no_note_on_a_folder(billing, prompt, expe
     assert use(billing, offset=205, limit=30) == expected
 
 
+@pytest.mark.parametrize(
+    ("prompt", "is_tidying"),
+    [
+        ("fix the lint errors", True),
+        ("Add type hints\nStart with the smaller modules and go on from there.", True),
+        ("style(core): one import to a line", True),
+        ("retry the upload and fix the lint errors", False),
+        ("the date format is wrong", False),
+        ("a splinter group gets no mail", False),
+    ],
+)
+def test_tidying_brings_no_lesson_on_the_code_that_it_passes(billing, prompt, is_tidying):
+    billing.ask(prompt)
+    billing.ask("go on")
+    assert use(billing, offset=41, limit=40) == (set() if is_tidying else {"refund"})
+    assert ("the work is only tidying" in reason(billing, "refund")) == is_tidying
+    billing.ask(OTHER_WORK)
+    assert use(billing, offset=81, limit=40) == {"voucher"}
+
+
+def test_tidying_brings_conventions_and_the_lessons_on_the_very_lines_that_it_edits(billing):
+    anchor = f"{{path: {PATH}, symbol: sixth, evidence: [\"return 'sixth'\"]}}"
+    note(billing.repo, "last", "It is a placeholder", anchor)
+    note(billing.repo, "form", "Steps are numbered from zero", f"{{path: {PATH}, symbol: sixth}}", "patterns")
+    billing.repo.commit_all()
+    billing.ask("fix the lint errors")
+    assert edit(billing, "def sixth():", "def sixth() -> str:") == {"form"}
+    assert edit(billing, "return 'sixth'", "return 'Sixth'") == {"last"}
+
+
 def test_the_words_of_the_path_point_to_no_note_on_a_folder(billing):
     note(billing.repo, "broad", "Billing addresses need a postcode, or the carrier returns the parcel to us", "src")
     assert billing.ask("speed up billing") == ""
