@@ -12,12 +12,12 @@ class Record:
     """Annotate fields as in a keyword-only dataclass. Defaults are shared, so keep them immutable."""
 
     if TYPE_CHECKING:
-        _fields: ClassVar[dict[str, None]]  # a set that keeps their order
+        _fields: ClassVar[dict[str, str]]  # each name by itself, in order
         _required: ClassVar[frozenset[str]]
 
     def __init_subclass__(cls) -> None:
         inherited = (name for base in reversed(cls.__bases__) for name in getattr(base, "_fields", ()))
-        cls._fields = dict.fromkeys((*inherited, *cls.__annotations__))
+        cls._fields = {name: name for name in (*inherited, *cls.__annotations__)}
         cls._required = frozenset(name for name in cls._fields if not hasattr(cls, name))
 
     def __init__(self, **fields: Any) -> None:
@@ -26,6 +26,13 @@ class Record:
         if not fields.keys() >= self._required:
             raise TypeError(f"{type(self).__name__} needs the field {min(self._required - fields.keys())!r}")
         self.__dict__ = fields
+
+    @classmethod
+    def from_stored(cls, fields: dict[str, Any]) -> Self:
+        """With the class's own strings as names: stored copies take memory, and slow each look-up. Raises KeyError."""
+        record = object.__new__(cls)
+        record.__dict__ = dict(zip(map(cls._fields.__getitem__, fields), fields.values()))  # noqa: B905
+        return record if fields.keys() >= cls._required else cls(**fields)  # which names the missing one
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

@@ -90,8 +90,8 @@ def unpack_note(data: bytes) -> Entry:
         for name, record in _NESTED.items():
             if name in fields:
                 fields[name] = tuple(record(**item) for item in fields[name])
-        return Entry(**fields)
-    except TypeError as error:
+        return Entry.from_stored(fields)
+    except (TypeError, KeyError, AttributeError) as error:
         raise DamagedValueError from error
 
 

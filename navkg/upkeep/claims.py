@@ -6,9 +6,8 @@ both ways, which is a negation, a figure, a pair of opposites, a choice or an or
 
 import re
 from binascii import crc32
-from difflib import SequenceMatcher
 from functools import cache, lru_cache, reduce
-from itertools import chain, pairwise, product, repeat, starmap
+from itertools import chain, compress, count, pairwise, repeat
 from operator import or_
 from typing import NamedTuple
 
@@ -70,13 +69,10 @@ class Claim(NamedTuple):
 
     text: str
     terms: tuple[str, ...]
+    words: frozenset[str]
     figures: tuple[str, ...]
     negated: bool
     mark: int
-
-    @property
-    def words(self) -> frozenset[str]:
-        return _as_set(self.terms)
 
     @property
     def names(self) -> frozenset[str]:
@@ -84,11 +80,9 @@ class Claim(NamedTuple):
         return frozenset(filter(_is_name, self.terms))
 
 
-# A set is larger than all the rest of a claim, so only those in use are kept.
-_as_set = lru_cache(maxsize=4096)(frozenset[str])
 # What is worked out for a word is kept, so that a summary is read with no loop in Python.
 _stem = cache(stem)  # also makes the claims share their words
-_starts_with_digit = cache(lambda token: token[0].isdigit())
+_figure = cache(lambda token: figure.groups() if (figure := _FIGURE.fullmatch(token)) else ())
 _bit = cache(lambda term: 1 << crc32(ascii(term).encode()) % _MARK_BITS)
 
 
@@ -104,8 +98,11 @@ def by_words(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
     one, other = first[0], second[0]
     if first == second and len(first) == 1:
         return DUPLICATE if one.terms else None
-    if any(starmap(_denies, product(first, second))):
-        return CONFLICT
+    for claim in first:
+        for another in second:
+            is_near = claim.negated != another.negated or (claim.mark ^ another.mark).bit_count() <= 2
+            if is_near and _denies(claim, another):  # most pairs need no look at their words
+                return CONFLICT
     if one.negated != other.negated:
         return None
     ours, theirs = one.words, other.words
@@ -128,9 +125,6 @@ def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | Non
 
 
 def _denies(one: Claim, other: Claim) -> bool:
-    is_within = one.negated != other.negated and one.mark & other.mark in (one.mark, other.mark)
-    if not is_within and (one.mark ^ other.mark).bit_count() > 2:  # as most pairs are, with no look at their words
-        return False
     ours, theirs = one.words - other.words, other.words - one.words
     if one.negated != other.negated and bool(ours) != bool(theirs):
         return _rules_out(one, other) if one.negated else _rules_out(other, one)
@@ -182,27 +176,54 @@ def _is_reversed(one: Claim, other: Claim) -> bool:
 
 def _is_template(one: Claim, other: Claim) -> bool:
     """One sentence with other words in its slots, which is how people write about two things, not one."""
-    theirs = other.words
-    places = {term: at for at, term in enumerate(one.terms) if term in theirs}
-    return _has_slots(tuple(map(places.get, one.terms, repeat(-1))), tuple(map(places.get, other.terms, repeat(-2))))
+    letters, theirs = _spelled(other.terms)
+    return _has_slots("".join(map(letters.get, one.terms, repeat(" "))), theirs)
+
+
+@lru_cache(maxsize=1)  # one claim is compared with several in a row
+def _spelled(terms: tuple[str, ...]) -> tuple[dict[str, str], str]:
+    """A letter for each word, and the claim in those letters."""
+    letters = dict(zip(terms, map(chr, count(ord(" ") + 1)), strict=False))
+    return letters, "".join(map(letters.__getitem__, terms))
 
 
 @lru_cache(maxsize=50_000)
-def _has_slots(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
-    """Each shared word is a number, and any other is below 0. So all the pairs from one template are compared once."""
-    steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
-    kept = sum(end - start for step, start, end, _, _ in steps if step == "equal")
-    changes = [step for step, *_ in steps if step != "equal"]
-    swaps = [max(end - start, stop - begin) for step, start, end, begin, stop in steps if step == "replace"]
-    is_swapped = bool(swaps) and (2 * len(swaps) >= len(changes) or max(swaps) >= _PHRASE)
+def _has_slots(one: str, other: str) -> bool:
+    """A word that `other` lacks is a space. So all the pairs from one template are compared once.
+
+    They are lined up as difflib would, which takes five times as long: by the longest run, then on each side of it.
+    """
+    kept, changes, swaps, parts = 0, 0, [], [(one, other)]
+    for ours, theirs in parts:
+        if ours and theirs and (run := _longest_run(ours, theirs)):
+            kept += len(run)
+            parts += zip(ours.split(run, 1), theirs.split(run, 1), strict=True)
+        elif ours or theirs:
+            changes += 1
+            swaps += [max(len(ours), len(theirs))] if ours and theirs else []
+    is_swapped = bool(swaps) and (2 * len(swaps) >= changes or max(swaps) >= _PHRASE)
     return is_swapped and 2 * kept >= min(len(one), len(other))
+
+
+def _longest_run(ours: str, theirs: str) -> str:
+    """The first that both have."""
+    if (run := max(ours.split(" "), key=len)) in theirs:
+        return run
+    start, longest = 0, ""
+    for end in range(1, len(ours) + 1):
+        if (run := ours[start:end]) in theirs:
+            longest = run
+        else:
+            start += 1
+    return longest
 
 
 def _claim(text: str) -> Claim:
     tokens = _tokens(text)
-    others, figures = _figures(tokens) if any(map(_starts_with_digit, tokens)) else (tokens, ())
-    terms = tuple(chain.from_iterable(map(_terms, others)))
-    return Claim(text, terms, figures, not _NEGATIONS.isdisjoint(tokens), reduce(or_, map(_bit, terms), 0))
+    negated = not _NEGATIONS.isdisjoint(tokens)
+    figures = _take_figures(tokens)
+    words = frozenset(terms := tuple(chain.from_iterable(map(_terms, tokens))))
+    return Claim(text, terms, words, figures, negated, reduce(or_, map(_bit, words), 0))
 
 
 def _tokens(text: str) -> list[str]:
@@ -211,12 +232,12 @@ def _tokens(text: str) -> list[str]:
 
 @cache
 def _tokens_in(word: str) -> tuple[str, ...]:
-    return tuple(_NUMBER_WORDS.get(token, token) for token in _TOKEN.findall(word))
+    return tuple(map(_NUMBER_WORDS.get, tokens := _TOKEN.findall(word), tokens))
 
 
 @cache
 def _terms(token: str) -> tuple[str, ...]:
-    if token in _NEGATIONS or token in _FILLER:
+    if not token or token in _NEGATIONS or token in _FILLER:
         return ()
     return (token,) if _is_name(token) or token.startswith("non-") else tuple(map(_stem, token.split("-")))
 
@@ -226,19 +247,17 @@ def _is_name(token: str) -> bool:
     return not token.replace("-", "").isalpha() or token.count("-") > 1
 
 
-def _figures(tokens: list[str]) -> tuple[list[str], tuple[str, ...]]:
-    """The other tokens, and the amounts."""
-    others, figures, is_unit = [], [], False
-    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        figure = _FIGURE.fullmatch(token) if token[0].isdigit() else None
-        if is_unit:
-            is_unit = False
-        elif figure and (after in _UNITS or figure[2] in _UNITS or not (figure[2] or _is_label(before, after))):
-            is_unit = not figure[2] and after in _UNITS
-            figures.append(_amount(figure[1], after if is_unit else figure[2]))
-        else:
-            others.append(token)
-    return others, tuple(figures)
+def _take_figures(tokens: list[str]) -> tuple[str, ...]:
+    """The amounts. Their tokens are left empty."""
+    figures, around = [], ["", *tokens, ""]
+    for at in compress(count(), map(_figure, tokens)):
+        (number, unit), before, after = _figure(tokens[at]), around[at], around[at + 2]
+        if after in _UNITS or unit in _UNITS or not (unit or _is_label(before, after)):
+            if not unit and after in _UNITS:
+                unit, tokens[at + 1] = after, ""
+            figures.append(_amount(number, unit))
+            tokens[at] = ""
+    return tuple(figures)
 
 
 def _is_label(before: str, after: str) -> bool:

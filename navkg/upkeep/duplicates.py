@@ -1,10 +1,11 @@
 """Memories that say the same thing, or opposite things. Hints for a person: nothing is merged on a score."""
 
 from binascii import crc32
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from navkg.anchors.memo import Memo
@@ -12,14 +13,14 @@ from navkg.base.errors import NavkgError
 from navkg.index import vectors
 from navkg.model import Entry
 from navkg.project import Project
-from navkg.search.vector_store import VectorStore
 from navkg.upkeep.claims import CONFLICT, by_meaning, by_words, claims
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
-_REMEMBERED = "alike 2"  # raise the number when the same notes would give other words or pairs
+_REMEMBERED = "alike 3"  # raise the number when the same notes would give other words or pairs
 _RAREST_WORDS = 3
 _MIN_OVERLAP = 0.25
+_MOST_APART = 0.601  # of the words of both, at that overlap
 _NEIGHBOURS = 12  # per word; what keeps the work linear in the number of memories
 _PARAPHRASE = 0.83  # a cosine
 _SECONDS_TO_EMBED = 20.0
@@ -35,12 +36,13 @@ class Pair(NamedTuple):
 
 
 class _Gist(NamedTuple):
-    """`words` are sorted; `whole` and `main` mark its claims, of which one may be `negated`."""
+    """`words` are sorted. `whole` marks a summary's claim, `main` its other one, and `denial` what either negates."""
 
     note: Entry
     words: tuple[str, ...]
     whole: int
-    main: int
+    main: int | None
+    denial: int | None
     negated: bool
 
 
@@ -74,21 +76,31 @@ def _matches(gists: dict[int, _Gist], known: dict[int, _Match]) -> dict[int, _Ma
     """A memory is compared again only when it, or one of the neighbours that it is compared with, is another."""
     frequency = Counter(chain.from_iterable(gist.words for gist in gists.values()))
     frequent = {word: count for word, count in frequency.items() if count > 1}
-    seen: defaultdict[object, deque[int]] = defaultdict(partial(deque, maxlen=_NEIGHBOURS))
+    seen: defaultdict[str, list[int]] = defaultdict(list)
+    groups_of: dict[tuple[str, ...], list[list[int]]] = {}
     matches = {}
     for checksum, gist in gists.items():
-        shared = sorted(filter(frequent.get, gist.words), key=frequent.__getitem__)
-        groups = [seen[key] for key in (gist.words, *shared[:_RAREST_WORDS])]
+        if not (groups := groups_of.get(gist.words)):
+            rarest = sorted(filter(frequent.get, gist.words), key=frequent.__getitem__)[:_RAREST_WORDS]
+            groups = groups_of[gist.words] = [[], *map(seen.__getitem__, rarest)]
         key = hash((checksum, *chain(*groups)))
-        matches[key] = known[key] if key in known else _match(gist, *(map(gists.__getitem__, one) for one in groups))
+        if key in known:
+            matches[key] = known[key]
+        else:
+            same, others = groups[0], dict.fromkeys(chain(*groups[1:]))
+            matches[key] = _match(gist, map(gists.__getitem__, same), map(gists.__getitem__, others))
         for group in groups:
             group.append(checksum)
+            if len(group) > _NEIGHBOURS:
+                del group[0]
     return matches
 
 
-def _said(summary: str) -> tuple[tuple[str, ...], int, int, bool]:
-    stated = _claims(summary)
-    return tuple(sorted(set(stated[0].terms))), stated[0].mark, stated[-1].mark, stated[0].negated or stated[-1].negated
+def _said(summary: str) -> tuple[tuple[str, ...], int, int | None, int | None, bool]:
+    whole, *main = stated = _claims(summary)
+    denials = [claim.mark for claim in stated if claim.negated]
+    denial = denials[0] & denials[-1] if denials else None
+    return tuple(sorted(whole.words)), whole.mark, main[0].mark if main else None, denial, whole.negated
 
 
 def _checksum(note: Entry) -> int:
@@ -97,7 +109,7 @@ def _checksum(note: Entry) -> int:
     return crc32(data := text.encode(errors="surrogatepass")) << 32 | crc32(data[::-1])
 
 
-def _match(gist: _Gist, same: Iterable[_Gist], *others: Iterable[_Gist]) -> _Match:
+def _match(gist: _Gist, same: Iterable[_Gist], others: Iterable[_Gist]) -> _Match:
     """Those with the very `same` words mostly end the search."""
     for other in chain(same, _nearest_first(gist, others)):
         verdict = by_words(_claims(other.note.summary), _claims(gist.note.summary))
@@ -106,31 +118,36 @@ def _match(gist: _Gist, same: Iterable[_Gist], *others: Iterable[_Gist]) -> _Mat
     return None
 
 
-def _nearest_first(gist: _Gist, groups: Iterable[Iterable[_Gist]]) -> Iterator[_Gist]:
-    """Only those that `by_words` may match: two marks differ in no more bits than their claims do in words.
-
-    Without a negation, a main clause counts only where it differs in one word.
-    """
-    _, words, whole, main, negated = gist
-    count, in_common = len(words), set(words).intersection
-    share = max(8, count)  # so that two words may always differ
-    near = {
-        other.note.id: (overlap, other)
-        for other in chain(*groups)
-        if (whole ^ other.whole).bit_count() <= (most := (share + len(other.words)) // 4)
-        or (main ^ other.main).bit_count() <= (most := most if negated or other.negated else 2)
-        or (whole ^ other.main).bit_count() <= most
-        or (main ^ other.whole).bit_count() <= most
-        if (shared := len(in_common(other.words)))
-        and _MIN_OVERLAP <= (overlap := shared / (count + len(other.words) - shared)) < 1
-    }
-    yield from (other for _, other in sorted(near.values(), key=lambda found: -found[0]))
+def _nearest_first(gist: _Gist, others: Iterable[_Gist]) -> Iterator[_Gist]:
+    """Only those that `by_words` may match: two marks differ in no more bits than their claims do in words."""
+    _, words, whole, main, denial, negated = gist
+    count, in_common, either, near = len(words), set(words).intersection, whole | (main or 0), []
+    for other in others:
+        apart, together = (whole ^ other.whole).bit_count(), count + len(other.words)
+        if apart > _MOST_APART * together:
+            continue
+        _, their_words, theirs, their_main, their_denial, is_negated = other
+        if (
+            (4 * apart <= together and negated == is_negated)  # a repeat
+            or apart <= 2  # one word for another
+            or (main is not None and (main ^ theirs).bit_count() <= 2)
+            or (their_main is not None and (whole ^ their_main).bit_count() <= 2)
+            or (main is not None and their_main is not None and (main ^ their_main).bit_count() <= 2)
+            or (denial is not None and denial & (theirs | (their_main or 0)) == denial)
+            or (their_denial is not None and their_denial & either == their_denial)
+        ):
+            shared = len(in_common(their_words))
+            if shared and _MIN_OVERLAP <= (overlap := shared / (together - shared)) < 1:
+                near.append((overlap, other))
+    yield from map(itemgetter(1), sorted(near, key=itemgetter(0), reverse=True))
 
 
 def _in_other_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry, Entry, str]]:
     """Where search by meaning is enabled. With their bodies, different lessons from one job would look alike."""
     if len(notes) < 2 or not (path := vectors.location(project, vectors.OF_SUMMARIES)):
         return
+    from navkg.search.vector_store import VectorStore
+
     try:
         store = VectorStore(path, {at: note.summary for at, note in enumerate(notes)})
         if store.count_missing():

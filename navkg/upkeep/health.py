@@ -60,7 +60,8 @@ class Health(Record):
 
 
 def health(cache: Cache) -> Health:
-    project, notes = cache.project, cache.notes(order="path")
+    project, notes = cache.project, cache.notes()
+    notes.sort(key=lambda note: (note.path or "", note.id))  # SQLite would copy each whole note to sort them
     memories = [note for note in notes if note.kind == "memory"]
     findings, of_graph = _with_graph(cache, notes)
     findings += [*find.in_files(notes), *inspect.in_meaning(cache, notes), *find.in_resolutions(project, memories)]

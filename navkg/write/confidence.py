@@ -11,7 +11,6 @@ from navkg.base.errors import InvalidInputError
 from navkg.base.record import recast
 from navkg.index.scope import Scope
 from navkg.model import GLOBAL, SOURCE_LINES, UNWATCHED, USES, Entry, Note, texts_of
-from navkg.write.anchoring import pin_again
 from navkg.write.graph_only import move_into_file
 from navkg.write.retire import resolve
 from navkg.write.writer import Writer
@@ -49,6 +48,8 @@ def _confirm(writer: Writer, note: Entry, checker: Checker) -> str:
     if missing := missing_names(checker, note):
         writer.set_values(path, {USES: [name for name in texts_of(note, USES) if name not in missing] or None})
     if note.anchors and writer.project.personal != GLOBAL:
+        from navkg.write.anchoring import pin_again  # all that picks evidence, which `health` can skip
+
         pin_again(writer, note, path, checker)
     return path
 

@@ -1,12 +1,13 @@
 import random
 import shlex
+from difflib import SequenceMatcher
 from itertools import combinations
 
 import pytest
 
 from navkg.model import Entry
 from navkg.upkeep import duplicates
-from navkg.upkeep.claims import by_words, claims
+from navkg.upkeep.claims import _has_slots, by_words, claims
 
 MAILER = "The mailer builds each message with the 'Dear customer' prefix"
 
@@ -91,6 +92,20 @@ def test_marks_rule_out_no_pair_that_the_words_would_find():
     for one, other in combinations(gists, 2):
         overlap = len({*one.words} & {*other.words}) / len({*one.words, *other.words} or {0})
         if 0.25 <= overlap < 1 and by_words(claims(other.note.summary), claims(one.note.summary)):
-            assert list(duplicates._nearest_first(one, [[other]])) == [other]
+            assert list(duplicates._nearest_first(one, [other])) == [other]
             matched += 1
     assert matched > 100
+
+
+def test_a_template_is_lined_up_as_difflib_would():
+    choose, verdicts = random.Random(0), set()
+    for _ in range(3000):
+        one, other = ("".join(choose.choices(letters, k=choose.randint(0, 12))) for letters in ("abcd ", "abcde"))
+        other = one[: choose.randint(0, 8)].replace(" ", "e") + other
+        steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
+        kept = sum(end - start for step, start, end, _, _ in steps if step == "equal")
+        swaps = [max(end - start, stop - begin) for step, start, end, begin, stop in steps if step == "replace"]
+        is_swapped = swaps and (2 * len(swaps) >= sum(step != "equal" for step, *_ in steps) or max(swaps) >= 3)
+        verdicts.add(expected := bool(is_swapped) and 2 * kept >= min(len(one), len(other)))
+        assert _has_slots(one, other) == expected, (one, other)
+    assert verdicts == {True, False}
