@@ -126,6 +126,7 @@ def test_what_ends_a_task(said, status):
         ("a\n<!--\n\n```\nb\n```\n-->\nc\n[//]: # (d)", "a\n\n\n\n\n\n\nc\n"),
         ("## ~~Old~~\n- a\n### b\nc\n## New\nd", "\n\n\n\n## New\nd"),
         *((text, text) for text in ("`~~a~~` `<!--` b -->", "~~~\n<!-- a -->\n~~~", "~~5 s to ~~9 s", "a <!-- b")),
+        ("~~", "~~"),
     ],
 )
 def test_what_is_withdrawn(text, left):

@@ -4,7 +4,8 @@ import re
 
 from navkg.notes.markdown import fenced_lines
 
-_MARK = re.compile(r"(?im)\0|\\.|`++|<!--|(?<!~)~~(?![~\s])|<(?:del|s|strike)>|^\[(?://|comment)\]: *(?:#|<>)")
+# Each branch starts with a plain character, to which `re` can then skip.
+_MARK = re.compile(r"\0|\\.|``*+|<!--|~(?<!~~)~(?![~\s])|<(?i:del|s|strike)>|\[(?<!.\[)(?i://|comment)\]: *(?:#|<>)")
 _CUT = "\x01"
 _BULLET = r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]++(?:\[.\] )?)?"
 # All that is left of a line is its markup, or a remark on why it went.
@@ -50,7 +51,7 @@ def _spans(prose: str) -> list[tuple[int, int]]:
                 closing = f"</{sign[1:]}" if sign[0] == "<" else sign
                 within = near.lower() if sign[0] == "<" else re.split(r"\n[ \t]*+(?:\n|[-*+#] )", near, maxsplit=1)[0]
                 end = at + found + len(closing) if (found := within.find(closing)) >= 0 else 0
-                end = 0 if sign == "~~" and prose[end - 3].isspace() else end
+                end = 0 if end and sign == "~~" and prose[end - 3].isspace() else end
         if end and sign[0] != "`":
             spans.append((mark.start(), end))
         at = end or at
