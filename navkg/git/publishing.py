@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from navkg.base.errors import GitError
 from navkg.base.text import with_slashes
@@ -18,10 +19,17 @@ def kept_private(root: str, paths: Iterable[str | None], *, may_be_links: bool =
     """Those of `paths` whose text may not, each with the reason. A file need not exist. Where git fails, none may."""
     if not (own := find_git_folder(root)) or not find_program("git"):
         return {}
+
+    @cache
+    def repository_of(folder: str) -> tuple[str, str] | None:
+        parent = os.path.dirname(folder)
+        may_be_top = parent == folder or os.path.lexists(os.path.join(folder, ".git"))
+        return find_git_folder(folder) if may_be_top else repository_of(parent)
+
     asked: defaultdict[str, list[tuple[str, list[str], list[str]]]] = defaultdict(list)
     for folder, names, typed in _by_real_folder(root, paths, may_be_links):
         # In their own repository, and then that one's place in each around it, up to the project's.
-        while found := find_git_folder(folder):
+        while found := repository_of(folder):
             prefix = os.path.join(folder, "").removeprefix(os.path.join(found[0], ""))
             asked[found[0]].append((prefix, names, typed))
             if found == own:

@@ -35,7 +35,7 @@ _MAX_CONCEPTS = 3
 _TITLE_WEIGHT = 5
 # Left as text, so that a hook compiles only what it uses.
 _NAME_WORD = r"[^\W_]+(?:[+#]+(?!\w))?"
-_TAG_WORD = r"\w[\w+#]*"
+_TAG_WORD = r"[a-z\w][a-z\w+#]*+"  # `re` tests a range far sooner than a class
 _UNSPACED_SCRIPT = "[\u3040-\u30ff\u3400-\u9fff]"
 
 

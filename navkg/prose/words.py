@@ -46,11 +46,13 @@ class _KnownRuns(dict[bytes, str]):
     """
 
     def __missing__(self, run: bytes) -> str:
-        if run.isalnum():
-            main, minor = _analyse_spaced(run.decode())
+        text = run.decode("utf-8", "surrogatepass")
+        if run.isalnum() or (words := split(text)) == [text]:
+            main, minor = _analyse_spaced(text) if text.isascii() else analyse(text)
+            found = (main and f"{main} ") + (minor and f"\0{minor}\0")
         else:
-            main, minor = _together(list(map(analyse, split(run.decode("utf-8", "surrogatepass")))))
-        self[run] = found = (main and f"{main} ") + (minor and f"\0{minor}\0")
+            found = "".join([self[word.encode("utf-8", "surrogatepass")] for word in words])
+        self[run] = found
         return found
 
 
@@ -92,12 +94,6 @@ def analyse(word: str) -> tuple[str, str]:
     plain = _plain(word)
     for index, run in enumerate([plain] if plain.isascii() else re.split(_UNSPACED_RUN, plain)):
         analysed += [_analyse_unspaced(run)] if index % 2 else map(_analyse_spaced, split(run))
-    return _together(analysed)
-
-
-def _together(analysed: list[tuple[str, str]]) -> tuple[str, str]:
-    if len(analysed) == 1:
-        return analysed[0]
     return " ".join([main for main, _ in analysed if main]), " ".join([minor for _, minor in analysed if minor])
 
 
