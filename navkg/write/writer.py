@@ -258,7 +258,6 @@ class Writer:
         self._save_graph(data)
         if data == self._saved_graph and (self._graph is None or graphfile.is_wholly_derived(self._graph)):
             since_graph.record(self.cache, file_digest(data), conditions)
-            self._unindexed.discard(layout.GRAPH_PATH)  # which has told the cache of it
 
     def _save_graph(self, data: bytes) -> None:
         # A checkout with CRLF line ends is not a reason to rewrite it.
