@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from navkg.base import globs, limits
-from navkg.base.errors import BusyError, NavkgError
+from navkg.base.errors import NavkgError
 from navkg.config import CONFIG_PATH, parse_config
 from navkg.git import commits
 from navkg.git.staged import read_blobs
 from navkg.index.cache import Cache, open_cache
 from navkg.notes import layout
 from navkg.project import Project
+from navkg.project.lock import locked_at
 
 _LOCK_TIMEOUT_SECONDS = 300
 
@@ -60,17 +61,11 @@ def open_commit(project: Project, commit: str | None) -> Iterator[Cache]:
 @contextmanager
 def open_snapshot(copy: Snapshot) -> Iterator[Cache]:
     """The copy stays under its name, so the next costs only its changes. Readers of one name therefore take turns."""
-    from filelock import FileLock, Timeout  # slow to import, and most commits have no note
-
     os.makedirs(copy.home, exist_ok=True)
-    lock = FileLock(os.path.join(copy.home, "lock"), timeout=_LOCK_TIMEOUT_SECONDS)
-    try:
-        with lock.acquire(poll_interval=0.01):
-            _lay_out(copy)
-            with open_cache(copy) as cache:
-                yield cache
-    except Timeout:
-        raise BusyError("another navkg process is reading from git; try again") from None
+    with locked_at(os.path.join(copy.home, "lock"), _LOCK_TIMEOUT_SECONDS, "reading from git"):
+        _lay_out(copy)
+        with open_cache(copy) as cache:
+            yield cache
 
 
 def _lay_out(copy: Snapshot) -> None:

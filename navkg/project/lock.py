@@ -9,7 +9,7 @@ from navkg.base.errors import BusyError
 from navkg.base.files import sweep
 from navkg.project import Project
 
-_LOCK_TIMEOUT_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
 @contextmanager
@@ -20,9 +20,9 @@ def locked(project: Project) -> Iterator[None]:
         yield
 
 
-def locked_at(path: str) -> AbstractContextManager[object]:
+def locked_at(path: str, seconds: int = _TIMEOUT_SECONDS, doing: str = "writing") -> AbstractContextManager[object]:
     """The system releases it when its holder dies."""
-    return _taken_if_free(path) or _waited_for(path)
+    return _taken_if_free(path) or _waited_for(path, seconds, doing)
 
 
 def _taken_if_free(path: str) -> ExitStack | None:
@@ -39,18 +39,10 @@ def _taken_if_free(path: str) -> ExitStack | None:
     return None
 
 
-@contextmanager
-def _waited_for(path: str) -> Iterator[None]:
+def _waited_for(path: str, seconds: int, doing: str) -> AbstractContextManager[object]:
     from filelock import FileLock, Timeout
 
-    lock = FileLock(path, timeout=_LOCK_TIMEOUT_SECONDS)
     try:
-        lock.acquire(poll_interval=0.01)
+        return FileLock(path, timeout=seconds).acquire(poll_interval=0.01)
     except Timeout:
-        raise BusyError(
-            f"another navkg process has been writing for {_LOCK_TIMEOUT_SECONDS} seconds; try again"
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+        raise BusyError(f"another navkg process has been {doing} for {seconds} seconds; try again") from None

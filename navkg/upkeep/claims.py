@@ -7,7 +7,7 @@ both ways, which is a negation, a figure, a pair of opposites, a choice or an or
 import re
 from binascii import crc32
 from functools import cache, lru_cache, reduce
-from itertools import chain, compress, count, pairwise, repeat
+from itertools import chain, compress, count, pairwise, product, repeat, starmap
 from operator import or_
 from typing import NamedTuple
 
@@ -98,11 +98,8 @@ def by_words(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | None:
     one, other = first[0], second[0]
     if first == second and len(first) == 1:
         return DUPLICATE if one.terms else None
-    for claim in first:
-        for another in second:
-            is_near = claim.negated != another.negated or (claim.mark ^ another.mark).bit_count() <= 2
-            if is_near and _denies(claim, another):  # most pairs need no look at their words
-                return CONFLICT
+    if any(starmap(_denies, product(first, second))):
+        return CONFLICT
     if one.negated != other.negated:
         return None
     ours, theirs = one.words, other.words
@@ -125,6 +122,8 @@ def by_meaning(first: tuple[Claim, ...], second: tuple[Claim, ...]) -> str | Non
 
 
 def _denies(one: Claim, other: Claim) -> bool:
+    if one.negated == other.negated and (one.mark ^ other.mark).bit_count() > 2:  # with no look at their words
+        return False
     ours, theirs = one.words - other.words, other.words - one.words
     if one.negated != other.negated and bool(ours) != bool(theirs):
         return _rules_out(one, other) if one.negated else _rules_out(other, one)
@@ -182,14 +181,13 @@ def _is_template(one: Claim, other: Claim) -> bool:
 
 @lru_cache(maxsize=1)  # one claim is compared with several in a row
 def _spelled(terms: tuple[str, ...]) -> tuple[dict[str, str], str]:
-    """A letter for each word, and the claim in those letters."""
     letters = dict(zip(terms, map(chr, count(ord(" ") + 1)), strict=False))
     return letters, "".join(map(letters.__getitem__, terms))
 
 
 @lru_cache(maxsize=50_000)
 def _has_slots(one: str, other: str) -> bool:
-    """A word that `other` lacks is a space. So all the pairs from one template are compared once.
+    """Each word is a letter, or a space if `other` lacks it. So all the pairs from one template are compared once.
 
     They are lined up as difflib would, which takes five times as long: by the longest run, then on each side of it.
     """
@@ -206,7 +204,6 @@ def _has_slots(one: str, other: str) -> bool:
 
 
 def _longest_run(ours: str, theirs: str) -> str:
-    """The first that both have."""
     if (run := max(ours.split(" "), key=len)) in theirs:
         return run
     start, longest = 0, ""
@@ -220,8 +217,7 @@ def _longest_run(ours: str, theirs: str) -> str:
 
 def _claim(text: str) -> Claim:
     tokens = _tokens(text)
-    negated = not _NEGATIONS.isdisjoint(tokens)
-    figures = _take_figures(tokens)
+    negated, figures = not _NEGATIONS.isdisjoint(tokens), _take_figures(tokens)
     words = frozenset(terms := tuple(chain.from_iterable(map(_terms, tokens))))
     return Claim(text, terms, words, figures, negated, reduce(or_, map(_bit, words), 0))
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from navkg.anchors.memo import Memo
@@ -17,10 +16,9 @@ from navkg.upkeep.claims import CONFLICT, by_meaning, by_words, claims
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
-_REMEMBERED = "alike 3"  # raise the number when the same notes would give other words or pairs
+_REMEMBERED = "alike 4"  # raise the number when the same notes would give other words or pairs
 _RAREST_WORDS = 3
 _MIN_OVERLAP = 0.25
-_MOST_APART = 0.601  # of the words of both, at that overlap
 _NEIGHBOURS = 12  # per word; what keeps the work linear in the number of memories
 _PARAPHRASE = 0.83  # a cosine
 _SECONDS_TO_EMBED = 20.0
@@ -36,13 +34,13 @@ class Pair(NamedTuple):
 
 
 class _Gist(NamedTuple):
-    """`words` are sorted. `whole` marks a summary's claim, `main` its other one, and `denial` what either negates."""
+    """`words` are sorted. `whole` and `main` mark its claims, and `denial` what it negates: with nothing, every bit."""
 
     note: Entry
     words: tuple[str, ...]
     whole: int
-    main: int | None
-    denial: int | None
+    main: int
+    denial: int
     negated: bool
 
 
@@ -76,31 +74,23 @@ def _matches(gists: dict[int, _Gist], known: dict[int, _Match]) -> dict[int, _Ma
     """A memory is compared again only when it, or one of the neighbours that it is compared with, is another."""
     frequency = Counter(chain.from_iterable(gist.words for gist in gists.values()))
     frequent = {word: count for word, count in frequency.items() if count > 1}
-    seen: defaultdict[str, list[int]] = defaultdict(list)
-    groups_of: dict[tuple[str, ...], list[list[int]]] = {}
+    seen: defaultdict[object, list[int]] = defaultdict(list)
     matches = {}
     for checksum, gist in gists.items():
-        if not (groups := groups_of.get(gist.words)):
-            rarest = sorted(filter(frequent.get, gist.words), key=frequent.__getitem__)[:_RAREST_WORDS]
-            groups = groups_of[gist.words] = [[], *map(seen.__getitem__, rarest)]
-        key = hash((checksum, *chain(*groups)))
-        if key in known:
-            matches[key] = known[key]
-        else:
-            same, others = groups[0], dict.fromkeys(chain(*groups[1:]))
-            matches[key] = _match(gist, map(gists.__getitem__, same), map(gists.__getitem__, others))
+        shared = sorted(filter(frequent.get, gist.words), key=frequent.__getitem__)
+        same, *rarest = groups = [seen[key] for key in (gist.words, *shared[:_RAREST_WORDS])]
+        key, gist_of = hash((checksum, *same, *(others := dict.fromkeys(chain(*rarest))))), gists.__getitem__
+        matches[key] = known[key] if key in known else _match(gist, map(gist_of, same), map(gist_of, others))
         for group in groups:
             group.append(checksum)
-            if len(group) > _NEIGHBOURS:
-                del group[0]
+            del group[:-_NEIGHBOURS]
     return matches
 
 
-def _said(summary: str) -> tuple[tuple[str, ...], int, int | None, int | None, bool]:
-    whole, *main = stated = _claims(summary)
-    denials = [claim.mark for claim in stated if claim.negated]
-    denial = denials[0] & denials[-1] if denials else None
-    return tuple(sorted(whole.words)), whole.mark, main[0].mark if main else None, denial, whole.negated
+def _said(summary: str) -> tuple[tuple[str, ...], int, int, int, bool]:
+    whole, main = (stated := _claims(summary))[0], stated[-1]
+    denial = (whole.mark if whole.negated else -1) & (main.mark if main.negated else -1)
+    return tuple(sorted(whole.words)), whole.mark, main.mark, denial, whole.negated
 
 
 def _checksum(note: Entry) -> int:
@@ -121,25 +111,19 @@ def _match(gist: _Gist, same: Iterable[_Gist], others: Iterable[_Gist]) -> _Matc
 def _nearest_first(gist: _Gist, others: Iterable[_Gist]) -> Iterator[_Gist]:
     """Only those that `by_words` may match: two marks differ in no more bits than their claims do in words."""
     _, words, whole, main, denial, negated = gist
-    count, in_common, either, near = len(words), set(words).intersection, whole | (main or 0), []
-    for other in others:
-        apart, together = (whole ^ other.whole).bit_count(), count + len(other.words)
-        if apart > _MOST_APART * together:
-            continue
-        _, their_words, theirs, their_main, their_denial, is_negated = other
-        if (
-            (4 * apart <= together and negated == is_negated)  # a repeat
-            or apart <= 2  # one word for another
-            or (main is not None and (main ^ theirs).bit_count() <= 2)
-            or (their_main is not None and (whole ^ their_main).bit_count() <= 2)
-            or (main is not None and their_main is not None and (main ^ their_main).bit_count() <= 2)
-            or (denial is not None and denial & (theirs | (their_main or 0)) == denial)
-            or (their_denial is not None and their_denial & either == their_denial)
-        ):
-            shared = len(in_common(their_words))
-            if shared and _MIN_OVERLAP <= (overlap := shared / (together - shared)) < 1:
-                near.append((overlap, other))
-    yield from map(itemgetter(1), sorted(near, key=itemgetter(0), reverse=True))
+    count, in_common, either = len(words), set(words).intersection, whole | main
+    near = [
+        (overlap, other)
+        for other in others
+        if 5 * (apart := (whole ^ other.whole).bit_count()) <= 3 * (both := count + len(other.words))  # may overlap
+        if (4 * apart <= both and negated == other.negated)  # a repeat
+        or (apart <= 2 or (main ^ other.main).bit_count() <= 2)  # one word for another
+        or ((whole ^ other.main).bit_count() <= 2 or (main ^ other.whole).bit_count() <= 2)
+        or denial & (other.whole | other.main) == denial
+        or other.denial & either == other.denial
+        if (shared := len(in_common(other.words))) and _MIN_OVERLAP <= (overlap := shared / (both - shared)) < 1
+    ]
+    yield from (other for _, other in sorted(near, key=lambda found: -found[0]))
 
 
 def _in_other_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry, Entry, str]]:

@@ -8,17 +8,16 @@ from navkg.project import lock
 
 
 @pytest.mark.parametrize("is_there", [False, True])
-def test_the_lock_and_filelocks_exclude_each_other(tmp_path, monkeypatch, is_there):
-    monkeypatch.setattr(lock, "_LOCK_TIMEOUT_SECONDS", 0)
+def test_the_lock_and_filelocks_exclude_each_other(tmp_path, is_there):
     path = tmp_path / "write.lock"
     if is_there:
         path.touch()
-    with lock.locked_at(str(path)):
+    with lock.locked_at(str(path), 0):
         with pytest.raises(Timeout):
             FileLock(path).acquire(timeout=0)
-        with pytest.raises(BusyError), lock.locked_at(str(path)):
+        with pytest.raises(BusyError), lock.locked_at(str(path), 0):
             pass
-    with FileLock(path, timeout=0), pytest.raises(BusyError), lock.locked_at(str(path)):
+    with FileLock(path, timeout=0), pytest.raises(BusyError), lock.locked_at(str(path), 0):
         pass
-    with lock.locked_at(str(path)):
+    with lock.locked_at(str(path), 0):
         pass
