@@ -4,8 +4,7 @@ import difflib
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -213,12 +212,11 @@ def _prepare(anchors: list[Anchor], touched: set[str], *trees: Tree) -> None:
                 tree.fingerprint(path, None)
         return ""
 
-    wait: Callable[[], str] = str
-    if len(paths) >= _MANY_FILES and hasattr(os, "fork") and (in_a_child := trees[0].project.in_a_child):
-        with suppress(OSError):  # as under a limit on processes
-            wait = in_a_child(lambda: parse(paths[::-1]))
+    in_a_child = trees[0].project.in_a_child
+    wait = in_a_child(lambda: parse(paths[::-1])) if in_a_child and len(paths) >= _MANY_FILES else None
     parse(paths)
-    wait()
+    if wait:
+        wait()
 
 
 def _withdrawn(cache: Cache, scope: Scope, changed: Collection[str], before: Tree, after: Tree) -> Iterator[Verified]:

@@ -120,10 +120,10 @@ def _answer(
         Remembering(project, call).stop()
         return ""
     if call.hook != "compact":  # which reads no note
-        from navkg.hook.ahead import parse_meanwhile, start_ahead
+        from navkg.hook.ahead import start_ahead
 
-        start_ahead(project, is_start_up=call.hook == "session-start" and not is_other)
-        parse_meanwhile(project, [file.path for file in inside if file.edited])
+        edited = [file.path for file in inside if file.edited]
+        start_ahead(project, edited, is_start_up=call.hook == "session-start" and not is_other)
     from navkg.hook.handlers import HookHandlers
 
     handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)

@@ -77,7 +77,13 @@ class Cache(Queries):
         return bool(self.notes_mark() and ahead) or self._agrees_with_scan()
 
     def confirm(self) -> None:
-        """Raises StartAgain if what was read ahead is out of date. Call it before any slow work on a note's code."""
+        """Raises StartAgain if what was read ahead is out of date. Call it before any slow work on a note's code.
+
+        It also waits for a child that is doing such work, and leaves what it finds in the memo.
+        """
+        if parsing := self.project.parsing:
+            self.project.parsing = None
+            parsing()
         if self.project.scanning and not self._agrees_with_scan():
             raise StartAgain("the notes have changed")
 

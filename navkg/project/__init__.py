@@ -30,7 +30,8 @@ class Project:
     # Each waits for a child: for the `scan_mark` of the notes, or for the branch's files.
     scanning: Callable[[], str] | None = None
     asking_git: Callable[[], str] | None = None
-    in_a_child: Callable[[Callable[[], str]], Callable[[], str]] | None = None  # set by a door that may fork
+    parsing: Callable[[], str] | None = None
+    in_a_child: Callable[[Callable[[], str]], Callable[[], str] | None] | None = None  # set by a door that may fork
     has_forked = False  # a call that starts again does that work itself
     is_elsewhere = False  # the agent works in another, so its host has loaded none of this one's instruction files
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
 
 from navkg.base.hints import TYPE_CHECKING, Any
 from navkg.base.text import decode
@@ -155,8 +156,18 @@ def is_trivia(node: Node) -> bool:
 def _language(grammar: str) -> Language:
     from tree_sitter import Language
 
-    wheel = import_module(f"tree_sitter_{'typescript' if grammar in _TYPESCRIPT else grammar}")
+    wheel = _binding(f"tree_sitter_{'typescript' if grammar in _TYPESCRIPT else grammar}")
     return Language((getattr(wheel, f"language_{grammar}", None) or wheel.language)())
+
+
+def _binding(wheel: str) -> ModuleType:
+    """A wheel's compiled module alone. Its package imports `importlib.resources`, which is a sixth of a hook's time."""
+    package = PathFinder.find_spec(wheel)
+    spec = package and PathFinder.find_spec(f"{wheel}._binding", package.submodule_search_locations)
+    if not (spec and spec.loader and (module := spec.loader.create_module(spec))):
+        return import_module(wheel)  # which says what is missing
+    spec.loader.exec_module(module)
+    return module
 
 
 @cache

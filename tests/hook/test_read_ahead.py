@@ -1,4 +1,4 @@
-"""In a large project, a child process looks at the files while the hook goes on."""
+"""A child process looks at the files of a large project, or parses an edit, while the hook goes on."""
 
 import os
 import shutil
@@ -62,7 +62,7 @@ def test_an_error_that_only_the_old_files_gave_is_not_raised(repo, forks):
     assert "times out under load" in Talk(repo).ask(ASKED)
 
 
-@pytest.mark.parametrize("broken", [(os, "fork"), (ahead, "scan")])
+@pytest.mark.parametrize("broken", [(os, "fork"), (ahead, "_scan_mark")])
 def test_the_hook_scans_by_itself_where_the_child_cannot(repo, forks, monkeypatch, broken):
     def fail(*_):
         raise BlockingIOError
@@ -81,7 +81,23 @@ def test_edited_code_with_anchors_is_parsed_before_the_scan_is_waited_for(repo, 
     for path in ("other.py", "pool.py"):
         repo.write(path, "def connect():\n    return 2\n")
         said = Talk(repo).hook("file", tool_input={"file_path": path, "old_string": "1", "new_string": "2"})
-    assert "never retries" in said and steps[:3] == ["wait", "pool.py", "wait"]
+    assert "never retries" in said and steps == ["wait", "pool.py", "pool.py", "wait"]
+
+
+@pytest.mark.parametrize("broken", [None, (os, "fork"), (ahead, "_parse")])
+def test_in_a_small_project_a_child_parses_the_edit_if_it_can(repo, forks, monkeypatch, broken):
+    repo.kb.capture("connect never retries", type="pitfall", anchors=["pool.py::connect"], evidence=["return 1"])
+    settle(repo)
+    monkeypatch.setattr(ahead, "_LARGE_BYTES", 10**9)
+    if broken:
+        monkeypatch.setattr(*broken, Mock(side_effect=BlockingIOError))
+    monkeypatch.setattr(tree, "_parsed", parse := Mock(wraps=tree._parsed))
+    repo.write("pool.py", "def connect():\n    pool.open()\n    return 1\n")
+    edit = {"file_path": "pool.py", "old_string": "():", "new_string": "():\n    pool.open()"}
+    said = Talk(repo).hook("file", tool_input=edit)
+    assert "never retries" in said and "doubted" not in said and parse.called == bool(broken)
+    repo.write("pool.py", "def connect():\n    pool.open()\n    return 2\n")
+    assert "doubted" in Talk(repo).hook("file", tool_input=edit | {"old_string": "1", "new_string": "2"})
 
 
 @pytest.mark.parametrize("can_fork", [True, False])
