@@ -8,6 +8,7 @@ A project may also be `alike`, for 10,000 memories that share a sentence, or a g
 
 import argparse
 import compileall
+import itertools
 import json
 import os
 import platform
@@ -19,6 +20,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -217,13 +219,16 @@ def conversation_cases(root: Path, count: int, rounds: int) -> dict[str, Case]:
     """Stores `count` conversations, each with one ruling."""
     prose, folder = random.Random(1), root.with_name(f"{root.name}-talk")
     folder.mkdir()
+    start, begun = datetime.now(UTC) - timedelta(minutes=1), itertools.count()
 
     def turn(session: str) -> str:
         asked, proposed, ruled, closing = (" ".join(prose.sample(sentences(), 2)) for _ in range(4))
         said = (asked, f"{proposed} Shall I?", f"No, never. {ruled}", f"Understood. {closing}")
+        # Conversations that begin in the same millisecond count as forks of one.
+        about = {"sessionId": session, "timestamp": (start + timedelta(milliseconds=next(begun))).isoformat()}
         with (folder / f"{session}.jsonl").open("a") as file:
             for role, text in zip(("user", "assistant") * 2, said, strict=True):
-                print(json.dumps({"type": role, "message": {"content": text}, "sessionId": session}), file=file)
+                print(json.dumps({"type": role, "message": {"content": text}} | about), file=file)
         return f"{asked} {closing}"
 
     prompts = [turn(f"s{number}") for number in range(count)]

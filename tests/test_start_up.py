@@ -114,6 +114,21 @@ def test_an_edit_that_leaves_the_evidence_standing_loads_nothing_that_words_a_lo
     assert loaded & {"subprocess", "Stemmer", "navkg.anchors.evidence.picking", "navkg.notes.frontmatter"} == set()
 
 
+def test_a_parse_loads_a_grammar_without_its_package(repo):
+    code = "from navkg.symbols import grammars as g; print(all(g.parse(one, b'a').end_byte for one in g._FILES))"
+    output, loaded = modules(repo, code)
+    assert output == "True\n" and "importlib.resources" not in loaded
+
+
+def test_many_writes_leave_few_segments_for_a_prompt_to_read(repo):
+    with exchanges.open_exchanges(str(repo.root / "kept.sqlite"), 1) as kept:
+        for number in range(1, 16):
+            with kept.writing():
+                kept.add_talk(f"talk{number}", number, ["pool", "timeout"])
+        assert kept._db.execute("SELECT count(DISTINCT segid) FROM talk_idx").fetchone()[0] < 5
+        assert kept.talk_statistics(["pool"], "").counts == {"pool": 15}
+
+
 def test_a_capture_with_a_free_lock_loads_no_library_to_wait_for_it(repo):
     repo.kb.capture("The first write makes the lock's file")
     start = "from navkg.__main__ import main; main()"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from navkg.anchors.memo import Memo
 from navkg.base.limits import HOST_BYTES
 from navkg.base.record import Record
 from navkg.base.text import shortened
@@ -12,11 +13,12 @@ from navkg.context.host_instructions import HostInstructions
 from navkg.context.moments import passages
 from navkg.context.packer import Packed, Section, pack
 from navkg.conversations.store import closed_ids, has_any_to_give
+from navkg.inbox.proposal import digest
 from navkg.inbox.watch import listed
 from navkg.index import symptoms
 from navkg.index.cache import Cache
 from navkg.index.scope import Scope
-from navkg.model import Entry, Note
+from navkg.model import Entry, Hit, Note, hit
 from navkg.recall import constraints, subjects
 from navkg.sources import projects
 
@@ -122,12 +124,23 @@ def _failing(cache: Cache, scope: Scope, given: Sequence[Note]) -> list[str]:
 
 
 def _pitfall_on(cache: Cache, scope: Scope, symptom: str) -> Note | None:
-    if not any(has for _, has in projects.ask_each(cache, lambda one: symptoms.has_any(one.db))):
-        return None  # which spares start-up the reader of errors
-    from navkg.recall.symptoms import matching
-
-    found = projects.ranked(cache, lambda one: matching(one, scope, "", symptom, _MAX_FAILING))
+    found = projects.ranked(cache, lambda one: _recording(one, scope, symptom))
     return next((note for note in found if note.type == "pitfall"), None)
+
+
+def _recording(cache: Cache, scope: Scope, symptom: str) -> list[Hit]:
+    """Remembered until a note changes, since every start-up asks the same, and would load the reader of errors."""
+    if not symptoms.has_any(cache.db):
+        return []
+    memo, subject, mark = Memo(cache.project), f"notes on {digest(symptom)} {scope!r}", cache.notes_mark()
+    if not mark or (scores := memo.get(subject, mark)) is None:
+        from navkg.recall.symptoms import matching
+
+        scores = {note.id: note.score for note in matching(cache, scope, "", symptom, _MAX_FAILING)}
+        if mark:
+            memo.put(subject, mark, scores)
+    notes = {note.id: note for note in cache.with_ids(scope, scores)}
+    return [hit(notes[id], score) for id, score in scores.items()]
 
 
 def _map(cache: Cache, scope: Scope) -> list[str]:

@@ -104,7 +104,9 @@ def phrase(line: str) -> tuple[str, ...]:
     message = re.sub(_PLACEHOLDER, " 0 ", re.sub(_LOCATION, " 0 ", message))
     lower = message.lower()
     found = words(message, paths=int(any(sign in lower for sign in _ABOUT_A_FILE)))
-    joined = re.sub(_NUMBER, f" {GAP}", f" {' '.join(found)}")
+    joined = f" {' '.join(found)}"
+    if GAP in joined or "localhost" in joined:  # the pattern is slow to compile
+        joined = re.sub(_NUMBER, f" {GAP}", joined)
     return tuple(joined.strip(f" {GAP}").split())
 
 

@@ -15,6 +15,7 @@ from navkg.index.text_index import Statistics
 
 USER, AGENT = "User", "Agent"
 _VERSION = 2
+_SEGMENTS_MERGED = 3  # each write adds one, and a look-up reads them all. FTS5 by itself lets 16 of a size pile up.
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS exchanges (
     rowid INTEGER PRIMARY KEY, id TEXT UNIQUE, transcript TEXT, offset INTEGER, used REAL, data TEXT
@@ -25,6 +26,8 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, tokenize = "ascii tok
 CREATE VIRTUAL TABLE IF NOT EXISTS words_counts USING fts5vocab(words, row);
 CREATE VIRTUAL TABLE IF NOT EXISTS talk USING fts5(hashes, tokenize = ascii, detail = none);
 CREATE VIRTUAL TABLE IF NOT EXISTS talk_counts USING fts5vocab(talk, row);
+INSERT INTO words (words, rank) VALUES ('crisismerge', {_SEGMENTS_MERGED});
+INSERT INTO talk (talk, rank) VALUES ('crisismerge', {_SEGMENTS_MERGED});
 CREATE TABLE IF NOT EXISTS files (path TEXT, id TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS pairs (first TEXT, second TEXT, data TEXT);
 CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;

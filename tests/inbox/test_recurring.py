@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -162,6 +163,19 @@ def test_a_pitfall_whose_symptom_keeps_coming_back_joins_until_it_is_resolved(re
     assert lines(repo) == [f"Start the database first (2 conversations; {note.id})"]
     repo.kb.resolve(note.id)
     assert lines(repo) == []
+
+
+def test_the_pitfall_on_a_symptom_is_looked_for_again_only_once_a_note_has_changed(repo, monkeypatch):
+    repo.configure(max_session_memories=0)
+    repo.kb.capture("Free the disk first", "pitfall", symptoms=["OSError: the inkwell is dry"])
+    stumble(repo, "make migrate", REFUSED, "make migrate")
+    time.sleep(0.1)  # nothing is remembered of notes that are newer
+    assert lines(repo) == []
+    note = repo.kb.capture("Start the database first", "pitfall", symptoms=[REFUSED])
+    time.sleep(0.1)
+    assert lines(repo) == (found := [f"Start the database first (2 conversations; {note.id})"])
+    monkeypatch.setattr("navkg.recall.symptoms.matching", None)
+    assert lines(repo) == found
 
 
 def test_five_lines_at_most_and_the_most_recurrent_first(repo):
