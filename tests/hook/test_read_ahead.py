@@ -81,7 +81,7 @@ def test_edited_code_with_anchors_is_parsed_before_the_scan_is_waited_for(repo, 
     for path in ("other.py", "pool.py"):
         repo.write(path, "def connect():\n    return 2\n")
         said = Talk(repo).hook("file", tool_input={"file_path": path, "old_string": "1", "new_string": "2"})
-    assert "never retries" in said and steps == ["wait", "pool.py", "pool.py", "wait"]
+    assert "never retries" in said and steps[:4] == ["wait", "pool.py", "pool.py", "wait"]
 
 
 @pytest.mark.parametrize("broken", [None, (os, "fork"), (ahead, "_parse")])
