@@ -21,7 +21,9 @@ def start_ahead(project: Project, edited: list[str], *, is_start_up: bool) -> No
         sizes = {file.name.partition("-")[0]: file.stat().st_size for file in files if "sqlite-" not in file.name}
     will_parse = edited and _was_parsed(project, edited[0])
     if sizes.get("index", 0) >= _LARGE_BYTES:
-        project.scanning = in_a_child(lambda: _scan_mark(project))
+        from navkg.notes.scan import scan, scan_mark  # only here, so that git's child starts sooner
+
+        project.scanning = in_a_child(lambda: scan_mark(project.root, scan(project)))
         if will_parse and project.scanning:
             _parse(project, edited[0])
     elif will_parse:
@@ -35,12 +37,6 @@ def _was_parsed(project: Project, path: str) -> bool:
     from navkg.anchors.tree import WorkingTree
 
     return WorkingTree(project).was_parsed(path)
-
-
-def _scan_mark(project: Project) -> str:
-    from navkg.notes.scan import scan, scan_mark
-
-    return scan_mark(project.root, scan(project))
 
 
 def _branch_files(project: Project) -> str:

@@ -10,6 +10,7 @@ import pytest
 from navkg.anchors import tree
 from navkg.hook import ahead, events
 from navkg.index import cache
+from navkg.notes import scan
 from navkg.render.upkeep import staged
 from tests.conversations.talk import Talk
 
@@ -62,7 +63,7 @@ def test_an_error_that_only_the_old_files_gave_is_not_raised(repo, forks):
     assert "times out under load" in Talk(repo).ask(ASKED)
 
 
-@pytest.mark.parametrize("broken", [(os, "fork"), (ahead, "_scan_mark")])
+@pytest.mark.parametrize("broken", [(os, "fork"), (scan, "scan")])
 def test_the_hook_scans_by_itself_where_the_child_cannot(repo, forks, monkeypatch, broken):
     def fail(*_):
         raise BlockingIOError
