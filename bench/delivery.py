@@ -106,6 +106,7 @@ def replay(root: Path, commit: str, turn: int, notes: dict[int, Note]) -> Iterat
         git(root, "reset", "--quiet", "--hard", commit)
         return
     paths = git(root, "diff", "--name-only", "--diff-filter=M", "--no-renames", "HEAD", commit).splitlines()
+    paths = [path for path in paths if (root / path).is_file()]  # and not a submodule
     changes = {path: hunks(root, commit, path) for path in paths}
     due = {
         number: {"edited": edited(root, note, changes, 0), "near": edited(root, note, changes, NEAR)}
