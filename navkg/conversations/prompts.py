@@ -18,7 +18,7 @@ _WRITTEN_BY_OTHERS = (
     "Stop hook feedback:", "Operation stopped by hook:", "Caveat: The messages below", "# AGENTS.md instructions",
     "You are a ", "You are an ", "You are the ", "PLEASE IMPLEMENT THIS PLAN", "Verify each finding against",
     "Please analyze this codebase and create a CLAUDE.md", "Implement the plan as specified",
-    "For the code present, we get this error:",
+    "For the code present, we get this error:", "Note: /",
 )  # fmt: skip
 # A program that parses the reply says both.
 _BARE_REPLY = ("return only ", "output only ", "respond only ", "respond with only ", "reply only ", "reply with only ")
@@ -28,8 +28,10 @@ _OUTPUT_OPENINGS = (
     "$ ", "% ", ">", "+", "|", "{", "}", "[", "<", "//", "#", "at ", "Traceback ", "File \"", "===", "---", "\u276f",
     "\u23bf", "\u2502", "INFO", "DEBUG", "WARN", "ERROR", "FAIL", "FATAL", "Error:", "error:", "warning:", "fatal:",
     "panic:", "npm ", "\u2190", "\u2500", "\u2514", "\u2570", "Uncaught ", "Failed to load resource:",
+    "hint:", "remote:", "zsh:", "bash:", "sh:",
 )  # fmt: skip
-_LINE_CHARACTERS = 2_000
+_UNFINISHED = (",", " a", " an", " the", " and", " or", " but", " to", " of", " with", " is", " are", " be")
+_LINE_CHARACTERS, _WRAPPED_CHARACTERS = 2_000, 65
 _READ_LINES = 60  # from each end
 _TYPED_WORDS = 250  # a longer text is mostly pasted too, and only its two ends are someone's own
 _LEAST_HEADINGS = 2  # with so many, it is a document or the text of a slash command
@@ -66,7 +68,7 @@ def own_words(typed: str) -> str:
 
         typed = without_code(typed)
     typed = "\n".join(typed.split('"""')[::2])
-    lines = [line for line in typed.splitlines() if line.strip()]
+    lines = [line for line in typed.replace("\\\n", "\n").splitlines() if line.strip()]  # as some hosts end a line
     lines = lines if len(lines) <= 2 * _READ_LINES else [*lines[:_READ_LINES], "|", *lines[-_READ_LINES:]]
     headings = [at for at, line in enumerate(lines) if line.startswith(("# ", "## ", "### "))]
     if len(headings) >= _LEAST_HEADINGS:
@@ -79,7 +81,20 @@ def own_words(typed: str) -> str:
         kept = kept if _is_pasted(lead) or lead.count(" ") < 2 else [lead, *kept]
     if sum(line.count(" ") + 1 for line in kept) > _TYPED_WORDS:
         kept = [line for line in dict.fromkeys((kept[0], kept[-1])) if line.count(" ") < _TYPED_WORDS // 2]
-    return "\n".join(map(str.strip, kept))
+    return _unbroken(kept)
+
+
+def _unbroken(lines: list[str]) -> str:
+    """A terminal or an editor breaks a long sentence, and half of it would pass for a rule.
+
+    Many people start each request on a line with a small letter, so that alone shows no break.
+    """
+    text = ""
+    for before, line in zip(["", *lines], lines, strict=False):
+        is_open = len(before := before.rstrip()) >= _WRAPPED_CHARACTERS and before[-1] not in ".!?:"
+        goes_on = is_open and line.lstrip()[0].islower() and (line[0] == " " or before.endswith(_UNFINISHED))
+        text += (" " if goes_on else "\n") + line.strip()
+    return text[1:]
 
 
 def _is_a_programs(opening: str) -> bool:

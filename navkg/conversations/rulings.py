@@ -68,8 +68,13 @@ _CONCEDING = _spaced(
 _INVESTIGATING = _spaced("good_catch good_question let_me_check let_me_look let_me_investigate")
 # A question with one of these offers a step, and its answer settles nothing for later.
 _OFFERING = _spaced("i me we proceed continue next ready look sound like")
-_DESCRIBING = _spaced("does_not did_not is_not are_not was_not its_not not_sure not_working not_found still")
-_AT_HAND = _spaced("it this these they other now need_to")
+_DESCRIBING = _spaced(
+    "does_not did_not is_not are_not was_not were_not am_not im_not its_not could_not has_no there_is_no there_are_no",
+    "not_sure not_working not_found not_there not_having not_recognized results_found still works_but",
+    "i_don't_understand i_don't_know i_don't_think i_don't_see i_don't_get don't_quite don't_understand",
+)
+_WAIVING = _spaced("no_need no_reason no_point")
+_AT_HAND = _spaced("it this these they other now need_to the_following")
 _HERE = _spaced("this_repo this_repository this_project this_codebase")
 _PERSONS = _spaced("i im my we our us lets you your please")
 _REJECTING = (*_NEGATING, *_spaced(word_classes.REJECTING, "avoid"))
@@ -152,7 +157,9 @@ def is_lasting(sentence: str) -> bool:
 
 def describes(sentence: str) -> bool:
     """As a report of what doesn't work does, which has a rule's negation."""
-    return _has(said := _plain(sentence), _DESCRIBING) and not _has(said, (*_INSISTING, *_OBLIGING, *_PREFERRING))
+    return _has(said := _plain(sentence), _DESCRIBING) and not _has(
+        said, (*_INSISTING, *_OBLIGING, *_PREFERRING, *_WAIVING)
+    )
 
 
 def subject_of(text: str) -> set[str]:

@@ -360,6 +360,7 @@ def test_start_up_has_five_rules_at_most_and_none_that_the_host_loads(repo):
         ("no, write the migration plan", "write this migration plan down, then go on", False),
         ("remember to update the smoke fixtures", "the other smoke fixtures use pandas", False),
         ("never hardcode the locale strings", "the locale strings should come from gettext, not hardcoded", True),
+        ("there is no need to sign the commits", "there is no need to sign commits", True),
         ("always squash the wip commits", "you should squash wip commits", True),
         ("we should use tabs in this repo", "use tabs in this project", True),
         ("viennin erotin on puolipiste", "viennin erotin on puolipiste!", True),
@@ -379,7 +380,16 @@ def test_an_option_that_is_picked_twice_is_no_rule(repo):
     assert len(repo.kb.inbox.list()) == 2 and "linting" not in start(repo)
 
 
-@pytest.mark.parametrize("report", ["the login button is not working", "login gives 404 page not found"])
+@pytest.mark.parametrize(
+    "report",
+    [
+        "the login button is not working",
+        "login gives 404 page not found",
+        "Could not reach the login server",
+        "there is no link to the login page",
+        "I don't understand the login flow",
+    ],
+)
 def test_a_bug_that_is_reported_twice_is_no_rule(repo, report):
     for days_ago in (2, 1):
         said(repo, report, days_ago)

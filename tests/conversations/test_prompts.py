@@ -4,6 +4,7 @@ from navkg.conversations.prompts import own_words, typed
 from tests.conversations.talk import Talk
 
 NOTICE = "<task-notification><summary>The connection pool times out under load</summary></task-notification>"
+LONG = "finish all the packages while I am out of the house, and please try never to"
 
 
 @pytest.mark.parametrize(
@@ -39,6 +40,13 @@ def test_what_the_user_typed_is_kept_and_no_more(prompt, words):
         ("meet @ 10:30 and never later", "meet @ 10:30 and never later"),
         ("Implement the plan as specified, it is attached. Do NOT edit the plan file itself.", ""),
         ("For the code present, we get this error:\nno x\nHow can I resolve this? If you propose a fix, be brief.", ""),
+        ("the push fails\nhint: the remote has work that you do not\nhint: have locally.", "the push fails"),
+        ("no tabs\\\n\\\nno emoji", "no tabs\nno emoji"),
+        (f"{LONG}\n  remove a file", f"{LONG} remove a file"),
+        (f"{LONG}\nremove a file", f"{LONG} remove a file"),
+        (f"{LONG} push\nremove a file", f"{LONG} push\nremove a file"),
+        ("Note: /src/a.py was changed by a linter. Never mention it.", ""),
+        (f"{LONG}\nRemove a file", f"{LONG}\nRemove a file"),
         ("> I will add a retry\nplease don't", "please don't"),
     ],
 )
