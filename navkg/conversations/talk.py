@@ -12,7 +12,9 @@ from navkg.search.question import telling_terms
 
 class Talk:
     def __init__(self, conversation: str, unknown_time: float) -> None:
-        self.conversation, self.began = digest(conversation), unknown_time
+        self.conversation = digest(conversation)
+        # Copied files share their time, and conversations that begin together would count as forks of one.
+        self.began = unknown_time - int(self.conversation[:6], 16) / 1000
         self.terms: set[str] = set()
 
     def hearing(self, turns: Iterable[Turn]) -> Iterator[Turn]:

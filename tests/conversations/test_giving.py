@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import time
 from contextlib import closing
@@ -179,6 +180,14 @@ def test_the_words_of_the_conversation_at_hand_weigh_no_less(repo):
     with store.opened(Project(str(repo.root))) as kept:
         counted = [kept.talk_statistics(["kiosk", "coupon"], digest(name)) for name in (later.session, "another")]
     assert [(one.notes, one.counts) for one in counted] == [(n, {"kiosk": n, "coupon": 0}) for n in (1, 2)]
+
+
+def test_transcripts_without_times_are_no_forks_of_each_other(repo):
+    for talk in (Talk(repo), Talk(repo)):
+        os.utime(talk.user("Where is the kiosk wizard?", timestamp="").path, (int(time.time()) // 60 * 60,) * 2)
+        talk.learned()
+    with store.opened(Project(str(repo.root))) as kept:
+        assert kept.talk_statistics(["kiosk"], "").counts == {"kiosk": 2}
 
 
 def test_a_prompt_that_settles_nothing_leaves_none_of_its_words(repo, settled):
