@@ -140,7 +140,7 @@ def _recording(cache: Cache, scope: Scope, symptom: str) -> list[Hit]:
         if mark:
             memo.put(subject, mark, scores)
     notes = {note.id: note for note in cache.with_ids(scope, scores)}
-    return [hit(notes[id], score) for id, score in scores.items()]
+    return [hit(notes[id], score) for id, score in scores.items() if id in notes]
 
 
 def _map(cache: Cache, scope: Scope) -> list[str]:

@@ -16,10 +16,11 @@ from navkg.upkeep.claims import CONFLICT, by_meaning, by_words, claims
 
 DISTINCT = "distinct-from"  # the link by which a person says that two memories both hold
 
-_REMEMBERED = "alike 4"  # raise the number when the same notes would give other words or pairs
+_REMEMBERED = "alike 5"  # raise the number when the same notes would give other words or pairs
 _RAREST_WORDS = 3
 _MIN_OVERLAP = 0.25
 _NEIGHBOURS = 12  # per word; what keeps the work linear in the number of memories
+_STOCK = 10  # memories with one sentence: it is a form of words then, and not what any of them says
 _PARAPHRASE = 0.83  # a cosine
 _SECONDS_TO_EMBED = 20.0
 
@@ -37,6 +38,7 @@ class _Gist(NamedTuple):
     """`words` are sorted. `whole` and `main` mark its claims, and `denial` what it negates: with nothing, every bit."""
 
     note: Entry
+    text: str
     words: tuple[str, ...]
     whole: int
     main: int
@@ -63,11 +65,23 @@ def _in_like_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry
     memo, by_id, checksums = Memo(project), {note.id: note for note in notes}, list(map(_checksum, notes))
     compared, said, matches = memo.get(_REMEMBERED) or ([], dict[str, Any](), dict[int, Any]())
     if checksums != compared:
-        said = {text: said.get(text) or _said(text) for text in dict.fromkeys(note.summary for note in notes)}
-        gists = (_Gist(note, *said[note.summary]) for note in notes)
-        matches = _matches(dict(zip(checksums, gists, strict=True)), matches)
+        texts = _without_stock([note.summary for note in notes])
+        said = {text: said.get(text) or _said(text) for text in dict.fromkeys(texts)}
+        each = zip(checksums, notes, texts, strict=True)
+        matches = _matches({mark ^ len(text): _Gist(note, text, *said[text]) for mark, note, text in each}, matches)
         memo.put(_REMEMBERED, "", (checksums, said, matches))
     return ((by_id[earlier], by_id[later], verdict) for earlier, later, verdict in filter(None, matches.values()))
+
+
+def _without_stock(summaries: list[str]) -> list[str]:
+    """A sentence that many share, such as a template's, would make any two of them look alike."""
+    parts = [summary.removesuffix(".").split(". ") for summary in summaries]
+    counts = Counter(chain.from_iterable(sentences for sentences in parts if sentences[1:]))
+    own = ([sentence for sentence in sentences if counts[sentence] < _STOCK] for sentences in parts)
+    return [
+        ". ".join(kept) if 0 < len(kept) < len(sentences) else summary
+        for summary, sentences, kept in zip(summaries, parts, own, strict=True)
+    ]
 
 
 def _matches(gists: dict[int, _Gist], known: dict[int, _Match]) -> dict[int, _Match]:
@@ -102,7 +116,7 @@ def _checksum(note: Entry) -> int:
 def _match(gist: _Gist, same: Iterable[_Gist], others: Iterable[_Gist]) -> _Match:
     """Those with the very `same` words mostly end the search."""
     for other in chain(same, _nearest_first(gist, others)):
-        verdict = by_words(_claims(other.note.summary), _claims(gist.note.summary))
+        verdict = by_words(_claims(other.text), _claims(gist.text))
         if verdict and _are_comparable(gist.note, other.note):
             return other.note.id, gist.note.id, verdict
     return None
@@ -110,7 +124,7 @@ def _match(gist: _Gist, same: Iterable[_Gist], others: Iterable[_Gist]) -> _Matc
 
 def _nearest_first(gist: _Gist, others: Iterable[_Gist]) -> Iterator[_Gist]:
     """Only those that `by_words` may match: two marks differ in no more bits than their claims do in words."""
-    _, words, whole, main, denial, negated = gist
+    _, _, words, whole, main, denial, negated = gist
     count, in_common, either = len(words), set(words).intersection, whole | main
     near = [
         (overlap, other)

@@ -87,7 +87,7 @@ def test_marks_rule_out_no_pair_that_the_words_would_find():
     )
     start = [choose.choices(words, k=choose.randint(2, 14)) for _ in range(10)]
     summaries = [" ".join(word for word in choose.choice(start) if choose.random() < 0.8) for _ in range(150)]
-    gists = [duplicates._Gist(Entry(id=text, summary=text), *duplicates._said(text)) for text in summaries]
+    gists = [duplicates._Gist(Entry(id=text, summary=text), text, *duplicates._said(text)) for text in summaries]
     matched = 0
     for one, other in combinations(gists, 2):
         overlap = len({*one.words} & {*other.words}) / len({*one.words, *other.words} or {0})
@@ -109,3 +109,13 @@ def test_a_template_is_lined_up_as_difflib_would():
         verdicts.add(expected := bool(is_swapped) and 2 * kept >= min(len(one), len(other)))
         assert _has_slots(one, other) == expected, (one, other)
     assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize(("others", "is_a_pair"), [(0, True), (8, False)])
+def test_a_sentence_that_many_memories_share_makes_no_pair(repo, kb, others, is_a_pair):
+    stock = "The deploy job retries a failed upload three times before it gives up and pages the team."
+    for number, own in enumerate(["It logs", "It logs twice", *(f"Q{n}a q{n}b q{n}c q{n}d" for n in range(others))]):
+        repo.memory(f"m{number}", f"id: mem-m{number}\nsummary: {stock} {own}.")
+    assert bool(pairs(kb)) == is_a_pair
+    repo.memory("again", f"id: mem-again\nsummary: {stock} It logs twice.")
+    assert len(pairs(kb)) == 1 + is_a_pair
