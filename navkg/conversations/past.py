@@ -101,7 +101,9 @@ def _files(given: str) -> list[str]:
         return sorted(path for path in found if path.endswith((".jsonl", ".json")) and os.path.isfile(path))
     if not os.path.isfile(given):
         raise InvalidInputError(f"{given} is neither a file nor a folder")
-    if not (head(given).delegated or any(events(given)) or any(commands(given))):
+    about = head(given)
+    is_named = about.conversation != os.path.basename(given)  # as one is that ended before its first turn
+    if not (about.delegated or is_named or any(events(given)) or any(commands(given))):
         raise InvalidInputError(f"{given} is no transcript of Claude Code, Codex, Gemini CLI or Copilot CLI")
     return [given]
 

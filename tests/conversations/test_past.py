@@ -105,6 +105,11 @@ def test_records_that_surprise_are_passed_over(repo):
     assert len(repo.kb.learn_conversations([talk.path]).added) == 1
 
 
+def test_a_conversation_that_ended_before_its_first_turn_is_no_bad_input(repo):
+    empty = Talk(repo).record("queue-operation", "")
+    assert len(repo.kb.learn_conversations([empty.path, rounding(repo).path]).added) == 1
+
+
 def test_bad_input_is_named(repo):
     assert "missing.jsonl is neither" in repo.run("learn", "--conversations", "missing.jsonl", code=1).stderr
     assert (
