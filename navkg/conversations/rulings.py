@@ -71,7 +71,7 @@ _OFFERING = _spaced("i me we proceed continue next ready look sound like")
 _DESCRIBING = _spaced(
     "does_not did_not is_not are_not was_not were_not am_not im_not its_not could_not has_no there_is_no there_are_no",
     "not_sure not_working not_found not_there not_having not_recognized results_found still works_but",
-    "i_don't_understand i_don't_know i_don't_think i_don't_see i_don't_get don't_quite don't_understand",
+    "i_don't_know i_don't_think i_don't_see i_don't_get don't_quite don't_understand",
 )
 _WAIVING = _spaced("no_need no_reason no_point")
 _AT_HAND = _spaced("it this these they other now need_to the_following")

@@ -14,7 +14,7 @@ from navkg.index.scope import Scope
 from navkg.index.shown import TIDYING, word_marks
 from navkg.model import DEFAULT_WEIGHT, Anchor, Hit, Note, hit, last_name
 from navkg.project import Project
-from navkg.recall.in_play import InPlay, worded
+from navkg.recall.in_play import InPlay, around, worded
 from navkg.recall.in_play import Touch as Touch
 
 # Beside `anchored_to`'s 4 for a symbol, 3 for a file, and 1 to 2 for a folder or a glob.
@@ -88,8 +88,9 @@ def _claim(note: Hit, anchors: Sequence[Anchor], play: InPlay) -> _Claim:
         return _EVIDENCE_IN_PLAY, f"its evidence was changed, and the edit is in {play}", ""
     if not (play.spans or play.is_long):
         return _claim_on_a_short_file(note, anchors, play)
-    evidence = [place for anchor in anchors for place in play.evidence(anchor)]
-    if here := [place for place in evidence if play.has_evidence_at(place)]:
+    lines = [line for anchor in anchors for line in play.evidence(anchor)]
+    evidence = list(map(around, lines))
+    if here := [around(line) for line in lines if play.has_evidence_at(line)]:
         # The evidence of a note on a whole file may be scattered, and one line of it is often an import.
         is_meant = here == evidence or any(anchor.symbol for anchor in anchors) or any(map(play.is_aimed_at, here))
         return _EVIDENCE_IN_PLAY, f"its evidence is in {play}", "" if is_meant else _PASSING

@@ -57,11 +57,11 @@ class InPlay:
     def __str__(self) -> str:
         return f"{worded(self.spans)} of {self.touch.path}" if self.spans else f"all of {self.touch.path}"
 
-    def evidence(self, anchor: Anchor) -> list[Span]:
-        """Where it stands, with the lines around it."""
+    def evidence(self, anchor: Anchor) -> list[int]:
+        """The lines on which it stands."""
         starts = [at for line in anchor.evidence for at in self._text.find(line)]
         own = self.symbol(anchor)
-        return [(max(1, at - _NEAR_LINES), at + _NEAR_LINES) for at in starts if not own or _overlap([(at, at)], own)]
+        return [at for at in starts if not own or _overlap([(at, at)], own)]
 
     @property
     def is_code(self) -> bool:
@@ -69,12 +69,14 @@ class InPlay:
 
     def edits(self, anchor: Anchor) -> bool:
         """Whether this is an edit of a line of its evidence or, where it has none, of its symbol."""
-        places = [_middle(place) for place in self.evidence(anchor)] if anchor.evidence else self.symbol(anchor)
-        return self.touch.edited and (self.has(places) or self.has_changed_evidence(anchor))
+        if not self.touch.edited:
+            return False
+        places = [(at, at) for at in self.evidence(anchor)] if anchor.evidence else self.symbol(anchor)
+        return self.has(places) or self.has_changed_evidence(anchor)
 
-    def has_evidence_at(self, place: Span) -> bool:
+    def has_evidence_at(self, line: int) -> bool:
         """An edit near it may bear on it, but a read must show the very line."""
-        return self.has([place if self.touch.edited else _middle(place)])
+        return self.has([around(line) if self.touch.edited else (line, line)])
 
     def has_changed_evidence(self, anchor: Anchor) -> bool:
         """Whether a line of it has been edited away since the last commit."""
@@ -105,11 +107,11 @@ class InPlay:
         if self.touch.edited:
             return True
         defined = (span for spans in self._tree.spans(self.touch.path).values() for span in spans)
-        around = [span for span in defined if span[0] <= place[0] + _NEAR_LINES and place[1] - _NEAR_LINES <= span[1]]
-        own = min(around, key=lambda span: span[1] - span[0], default=place)
+        holding = [span for span in defined if span[0] <= place[0] + _NEAR_LINES and place[1] - _NEAR_LINES <= span[1]]
+        own = min(holding, key=lambda span: span[1] - span[0], default=place)
         shown = self._shown([own])
         slack = max(shown // 2, _CONTEXT_LINES if shown > _size([own]) // 2 else 0)
-        return _size(self.spans) - shown <= slack or bool(around and 0 <= own[0] - self.spans[0][0] <= _NEAR_LINES)
+        return _size(self.spans) - shown <= slack or bool(holding and 0 <= own[0] - self.spans[0][0] <= _NEAR_LINES)
 
     def places_of(self, words: Sequence[str]) -> list[Span]:
         """Around the first line in play that has each, or else all that is in play."""
@@ -210,6 +212,10 @@ class InPlay:
         return spans
 
 
+def around(line: int) -> Span:
+    return max(1, line - _NEAR_LINES), line + _NEAR_LINES
+
+
 def worded(spans: Sequence[Span]) -> str:
     return "lines " + ", ".join(f"{first}-{last}" for first, last in spans[:3]) + (", …" if spans[3:] else "")
 
@@ -223,11 +229,6 @@ def _altered(old: list[str], new: list[str]) -> Span:
     after = sum(takewhile(bool, map(operator.eq, old[before:][::-1], new[before:][::-1])))
     adds, removes = before + after < len(new), before + after < len(old)
     return max(0, before - (not (adds and removes))), min(len(new) - 1, len(new) - after - adds)
-
-
-def _middle(place: Span) -> Span:
-    """The line of evidence itself, without those around it."""
-    return (place[1] - _NEAR_LINES,) * 2
 
 
 def _size(spans: Iterable[Span]) -> int:

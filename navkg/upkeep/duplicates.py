@@ -68,6 +68,7 @@ def _in_like_words(project: Project, notes: list[Entry]) -> Iterator[tuple[Entry
         texts = _without_stock([note.summary for note in notes])
         said = {text: said.get(text) or _said(text) for text in dict.fromkeys(texts)}
         each = zip(checksums, notes, texts, strict=True)
+        # A note's text also changes when one of its sentences becomes stock, and its checksum doesn't show that.
         matches = _matches({mark ^ len(text): _Gist(note, text, *said[text]) for mark, note, text in each}, matches)
         memo.put(_REMEMBERED, "", (checksums, said, matches))
     return ((by_id[earlier], by_id[later], verdict) for earlier, later, verdict in filter(None, matches.values()))
