@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import chain
+from itertools import chain, compress
 
 from navkg.base.text import one_line, shortened, with_slashes
 from navkg.conversations import rulings
@@ -283,14 +283,26 @@ def _fitted(lines: list[tuple[str, str]], closing: str, tokens: int) -> list[tup
         if speaker == USER or text is closing or rulings.length_in_words(answer) <= _SHORT_ANSWER_WORDS
     ]
     mentions = Counter(term for _, text in lines for term in telling_terms(text))
-    said = [(at, each) for at, (_, text) in enumerate(lines) if text is not closing for each in all_sentences(text)]
-    fitting = _within(
-        [each for _, each in said], mentions - Counter(set(mentions)), tokens - _LABEL_TOKENS * len(lines)
-    )
+    pieces = list(_pieces(lines, closing))
+    said = [" ".join(piece.values()) for piece in pieces]
+    fitting = _within(said, mentions - Counter(set(mentions)), tokens - _LABEL_TOKENS * len(lines))
     kept: list[list[str]] = [[text] * (text is closing) for _, text in lines]
-    for (at, _), sentence in zip(said, fitting, strict=True):
-        kept[at] += [sentence] * bool(sentence)
+    for piece in compress(pieces, fitting):
+        for at, text in piece.items():
+            kept[at].append(shortened(one_line(text), _SENTENCE_CHARACTERS))
     return [(speaker, " ".join(parts)) for (speaker, _), parts in zip(lines, kept, strict=True) if parts]
+
+
+def _pieces(lines: list[tuple[str, str]], closing: str) -> Iterator[dict[int, str]]:
+    """What stays or goes as one, by line: a sentence, or a short answer with its question.
+
+    Without its answer, a question would seem to be answered by the user's next words.
+    """
+    for at, (speaker, text) in enumerate(lines):
+        if speaker == USER and at and lines[at - 1][0] == AGENT and lines[at - 1][1] is not closing:
+            yield {at - 1: shortened(lines[at - 1][1], _OPTIONS_CHARACTERS), at: text}
+        elif speaker == USER:
+            yield from ({at: each} for each in all_sentences(text))
 
 
 def _within(said: list[str], subject: Counter[str], tokens: int) -> list[str]:

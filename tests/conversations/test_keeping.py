@@ -1,5 +1,6 @@
 import json
 import os
+from itertools import pairwise
 
 import pytest
 
@@ -273,3 +274,17 @@ def test_a_damaged_file_costs_no_note_and_is_named(repo):
     talk = Talk(repo)
     assert "PITFALL" in talk.ask() and f"{file} can't be used" in talk.warnings
     assert json.loads(repo.run("inbox", "--json").stdout) == []
+
+
+def test_a_long_exchange_never_parts_a_question_from_its_answer(repo):
+    answers = {"ferry": "Weekly", "tram": "Hourly", "bus": "Nightly", "coach": "Monthly", "metro": "Yearly"}
+    answers |= {"cab": "Daily", "barge": "Quarterly", "plane": "Fortnightly"}
+    talk = Talk(repo).user("Design the import of timetables")
+    for vehicle, answer in answers.items():
+        findings = " ".join(f"The {vehicle} feed {number} has timetables to import." for number in range(8))
+        talk.agent(f"{findings} How often must the import of {vehicle} timetables run?").user(f"{answer}, always")
+    talk.agent(" ".join(f"The import of timetables has step {number}." for number in range(40))).learned()
+    [lines] = [text.split("\n") for text in kept(repo)]
+    pairs = [(asked, after) for asked, after in pairwise(lines) if asked.endswith("run?")]
+    assert 0 < len(pairs) < len(answers) and len(pairs) == sum(line.endswith("always") for line in lines)
+    assert all(after == f"User: {answers[asked.split()[-3]]}, always" for asked, after in pairs)
