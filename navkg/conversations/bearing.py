@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from navkg.base.paths import is_document
 from navkg.conversations.likeness import Rarity
 from navkg.conversations.prompts import without_addresses
 from navkg.conversations.store import Listener
@@ -18,33 +19,37 @@ from navkg.search.question import read
 # exchange, and the benchmarks have the method.
 # A rule holds however old it is, where the prompt takes up the subject that only its conversation had.
 _AS_A_RULE = {
-    "bar": -1.78,
-    "on_it": 1.45,
-    "said_often": 0.6,
-    "same_opening": 2.55,
-    "has_opening": 2.4,
-    "aimed": 3.5,
-    "singular": 1.9,
-    "crowded": -8.7,
-    "report": -0.78,
-    "says_it_again": -2.3,
-    "lone": -0.4,
-    "few": -0.7,
-    "soft": -0.6,
-    "unsure": -0.35,
-    "later": -0.75,
+    "bar": -1.08,
+    "on_it": 1.47,
+    "said_often": 0.58,
+    "in_rules": 0.8,
+    "same_opening": 2.25,
+    "has_opening": 1.05,
+    "aimed": 2.87,
+    "singular": 0.38,
+    "crowded": -9.0,
+    "report": -0.45,
+    "report_on_code": -0.2,
+    "says_it_again": -3.0,
+    "lone": -0.74,
+    "few": -0.22,
+    "soft": -1.0,
+    "later": -0.66,
 }
 # The choices for one piece of work matter while it goes on, and soon go stale.
 _AS_THE_SAME_WORK = {
-    "bar": -3.87,
-    "said": 0.57,
-    "covers": 1.96,
-    "singular": 0.64,
-    "weight": 0.13,
-    "known": 0.16,
-    "asks": 0.23,
-    "later": -0.24,
-    "old": -0.58,
+    "bar": -3.54,
+    "said": 0.59,
+    "in_rules": 0.1,
+    "covers": 1.67,
+    "singular": 0.48,
+    "weight": 0.16,
+    "known": 0.14,
+    "asks": 0.16,
+    "report_on_code": -0.06,
+    "later": -0.3,
+    "hours": -0.07,
+    "old": -0.38,
 }
 _CROWDED = 0.15  # with closer rivals, the words are those of a whole area of work, and don't single out a rule
 _FRESH_HOURS, _OLD_HOURS = 24, 200
@@ -57,8 +62,6 @@ _LEAST_OF_A_SENTENCE, _MOST_OF_A_SENTENCE = 0.4, 1.5
 _USERS_SAY = 2  # all the user's sentences count as so many of the agent's
 _STOCK_TERMS, _STOCK_SHARE = 3, 0.75
 _RIVALS = 3
-_SURE, _VERY_SURE = 1.0, 1.5
-_SINGLED_OUT, _LEAST_COVERED, _USUAL_REPORT = 0.3, 0.25, 2.2
 
 Signs = dict[str, float]
 
@@ -153,31 +156,28 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
     task = prompt.terms.difference(*map(str.split, stock)) if stock else prompt.terms
     # The agent's sentences have none of the user's habits, so they tell best what it was about.
     users_say = _USERS_SAY * _on_it(prompt, by_user) / (len(by_user) + 1)
-    singular = prompt.singularity(user)
-    covers = min(_MOST_COVERED, prompt.weight_of(user | agent) / (prompt.weight_of(task) + 0.5))
-    is_taken_up = bool(aims) or (singular >= _SINGLED_OUT and covers >= _LEAST_COVERED)
-    if is_taken_up and prompt.opens and not is_lone and exchange.weight >= _VERY_SURE:
-        report = min(report, _USUAL_REPORT)  # an agent writes much after an argument, and this match is no chance
-    hours = max(_FRESH_HOURS, (time.time() - exchange.at) / 3600)
+    hours = max(0, time.time() - exchange.at) / 3600
     return {
         "bar": 1,
         "said": math.log1p(_on_it(prompt, [*by_user, *by_agent])),
         "said_often": math.log1p(sum(prompt.weight_of(terms) > _LEAST_OF_A_SENTENCE for terms in by_agent)),
-        "covers": covers,
+        "in_rules": math.log1p(prompt.weight_of(set[str]().union(*exchange.subjects.values()))),
+        "covers": min(_MOST_COVERED, prompt.weight_of(user | agent) / (prompt.weight_of(task) + 0.5)),
         "on_it": (_on_it(prompt, by_agent) + users_say) / (len(by_agent) + _USERS_SAY),
-        "singular": singular,
+        "singular": prompt.singularity(user),
         "same_opening": _likeness(prompt, task, _all(opening)) if prompt.opens else 0,
         "has_opening": _share_in(prompt, _all(opening) - SHOP_TALK),
         "says_it_again": _share_in(prompt, ruled),
         "aimed": prompt.opens and not is_lone and bool(aims),
         "report": report,
+        "report_on_code": report * (not all(map(is_document, exchange.files))),  # the code itself now shows that work
         "weight": min(exchange.weight, _MOST_WEIGHT),
         "known": math.log(min(max(prompt.exchanges, _FEW_EXCHANGES), _MANY_EXCHANGES)),
-        "old": min(1.0, math.log(hours / _FRESH_HOURS, _OLD_HOURS / _FRESH_HOURS)),
+        "hours": math.log1p(min(hours, _FRESH_HOURS)),
+        "old": min(1.0, math.log(max(1, hours / _FRESH_HOURS), _OLD_HOURS / _FRESH_HOURS)),
         "lone": is_lone,
         "few": len(shared) == 2,
         "soft": (not exchange.is_firm) * (1 + is_lone),
-        "unsure": exchange.weight < _SURE,
         "asks": prompt.asks,
         "later": not prompt.opens,  # such a prompt mostly speaks of what the agent has before it
     }
