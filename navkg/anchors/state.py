@@ -57,7 +57,7 @@ def branch_files(project: Project) -> list[str]:
         return []
     if asking := project.asking_git:
         project.asking_git = None
-        return list(filter(None, asking().split("\0")))
+        return asking() or []
     from navkg.git import commits
 
     try:  # thousands of memories are no code that anyone works on, and would be most of git's work

@@ -203,17 +203,16 @@ def _prepare(anchors: list[Anchor], touched: set[str], *trees: Tree) -> None:
         tree.expected.update(anchor.path for anchor in anchors if anchor.evidence or anchor.fingerprint)
         tree.load({anchor.path for anchor in anchors if anchor.path in touched})
 
-    def parse(in_order: list[str]) -> str:
+    def parse(in_order: list[str]) -> None:
         for path, tree in product(in_order, trees):
             stored = tree.memo.stored
             if (path, False) in pinned and tree.fingerprints(path) and tree.memo.stored > stored:
                 tree.spans(path)  # like the whole file's fingerprint, cheap while its symbols are at hand
             if (path, True) in pinned:
                 tree.fingerprint(path, None)
-        return ""
 
     in_a_child = trees[0].project.in_a_child
-    wait = in_a_child(lambda: parse(paths[::-1])) if in_a_child and len(paths) >= _MANY_FILES else None
+    wait = in_a_child(lambda: parse(paths[::-1]))[0] if in_a_child and len(paths) >= _MANY_FILES else None
     parse(paths)
     if wait:
         wait()

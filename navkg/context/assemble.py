@@ -12,7 +12,6 @@ from navkg.context.job import Job, JobOptions, leanings, plan
 from navkg.context.moments import exchange_for, named_work, passage
 from navkg.context.packer import CONSTRAINTS, Packed, Section, pack
 from navkg.context.relevant import with_reason
-from navkg.conversations.store import Listener
 from navkg.index.cache import Cache
 from navkg.index.lookup import find_kind
 from navkg.index.scope import Scope, is_visible
@@ -111,7 +110,7 @@ def context(cache: Cache, request: ContextRequest) -> Context:
     named = [] if task else named_work(cache, scope, request.text)
     subject += with_reason("the text names it", (note for note in named if note.kind == "task"))
     rejected = with_reason("it is a named task's last rejection", (note for note in named if note.kind == "turn"))
-    earlier = exchange_for(cache, scope, Listener(), "\n".join(topic.texts), targets)
+    earlier = exchange_for(cache, scope, "\n".join(topic.texts), targets)
     earlier = with_reason("the user settled it in an earlier conversation", earlier)
     found += [note for note in earlier if note.kind != EXCHANGE]
     sections = _sections(cache, job, subject, rejected, past, [*linked, *found])

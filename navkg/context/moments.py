@@ -10,7 +10,7 @@ from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.packer import PREFACE, Packed, Section, pack
-from navkg.conversations.store import Listener, has_any_to_give
+from navkg.conversations.store import Choice, Listener, choose
 from navkg.index.cache import Cache
 from navkg.index.rows import FIX, FORBID
 from navkg.index.scope import Scope
@@ -93,12 +93,9 @@ def _over(limit: int) -> str:
     return f"beyond the limit of {limit} notes"
 
 
-def with_exchange(
-    cache: Cache, scope: Scope, offer: Offer, listener: Listener, *, words: str = "", paths: Sequence[str] = ()
-) -> Offer:
-    """With the earlier exchange that the user's words or some files call for, or with the memory that says it."""
-    reasons: dict[str, str] = {}
-    found = exchange_for(cache, scope, listener, words, paths, reasons) if _limit(cache, 1) else []
+def with_exchange(cache: Cache, scope: Scope, offer: Offer, choice: Choice, host: str, asked: str = "") -> Offer:
+    """With the earlier exchange that was chosen, or with the memory that says it."""
+    found, reasons = _given(cache, scope, choice, host)
     called = {note.id: reasons.pop(note.id) for note in found}
     offer = offer.replace(reasons=called | dict(offer.reasons), passed_over=reasons | dict(offer.passed_over))
     if not found:
@@ -107,27 +104,23 @@ def with_exchange(
         whole = passages(cache, found, "")
         return offer.replace(exchange=Offer(notes=found, passages=whole, footer=_INVITATION, budget=_EXCHANGE_TOKENS))
     known = {note.id for note in offer.notes}
-    memories = [note for note in HostInstructions(cache.project, listener.host).unknown(found) if note.id not in known]
+    memories = [note for note in HostInstructions(cache.project, host).unknown(found) if note.id not in known]
     return offer.replace(
-        notes=[*offer.notes, *memories], passages={**passages(cache, memories, words), **offer.passages}
+        notes=[*offer.notes, *memories], passages={**passages(cache, memories, asked), **offer.passages}
     )
 
 
-def exchange_for(
-    cache: Cache,
-    scope: Scope,
-    listener: Listener,
-    words: str,
-    paths: Sequence[str],
-    reasons: dict[str, str] | None = None,
-) -> list[Hit]:
-    if not ((words or paths) and has_any_to_give(cache)):
-        return []
-    from navkg.conversations.offers import called_for
+def exchange_for(cache: Cache, scope: Scope, words: str, paths: Sequence[str]) -> list[Hit]:
+    """For a question, which belongs to no conversation."""
+    return _given(cache, scope, choose(cache.project, Listener(), words, paths), "")[0] if cache.is_personal else []
 
-    return called_for(
-        cache, scope, words, paths, listener, HostInstructions(cache.project, listener.host).texts, reasons
-    )
+
+def _given(cache: Cache, scope: Scope, choice: Choice, host: str) -> tuple[list[Hit], dict[str, str]]:
+    if not choice.exchange:
+        return [], dict(choice.reasons)
+    from navkg.conversations.offers import as_given
+
+    return as_given(cache, scope, choice.exchange, choice.reasons, HostInstructions(cache.project, host).texts())
 
 
 def on_question(cache: Cache, request: "RecallRequest") -> Offer:
@@ -149,7 +142,7 @@ def on_question(cache: Cache, request: "RecallRequest") -> Offer:
     weakest_first = [note for note in reversed(others) if note.kind == "memory"]
     dropped = weakest_first[: max(0, len(others) - request.limit)]
     kept = [note for note in others if note not in dropped]
-    earlier = exchange_for(cache, request.scope, Listener(), request.text, stored_targets(cache.project, request.files))
+    earlier = exchange_for(cache, request.scope, request.text, stored_targets(cache.project, request.files))
     notes = [*binding, *named_work(cache, request.scope, request.text), *kept, *earlier]
     return _offer(cache, notes, request.text).replace(budget=None)
 

@@ -1,12 +1,14 @@
 """Which earlier exchange a prompt or a file calls for. Most call for none."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
-from navkg.base.hints import NamedTuple
+from navkg.base.record import Record
 from navkg.base.text import one_line
 from navkg.conversations.likeness import Rarity, is_alike, is_one_matter
-from navkg.conversations.store import Listener
+from navkg.conversations.store import Choice, Listener
 from navkg.index.exchanges import Exchange, Exchanges
+from navkg.index.shown import word_marks
 
 _CANDIDATES = 12
 # The likeness of a later exchange on the same matter. Less will do where the prompt calls for it nearly as much, or
@@ -20,7 +22,7 @@ _FILE_WEIGHT, _MOST_ON_A_FILE, _MOST_FILES = 1.5, 2, 2
 Eligible = Callable[[Exchange], bool]
 
 
-class Match(NamedTuple):
+class Match(Record):
     """`margin` is by how much it passes the bar, and `words` are those of the prompt that it has, the best first.
 
     `near` has the ids of the next best.
@@ -32,7 +34,34 @@ class Match(NamedTuple):
     near: Sequence[str] = ()
 
 
-def nearest(kept: Exchanges, words: str, is_eligible: Eligible, listener: Listener) -> Match | None:
+def called_for(
+    kept: Exchanges, is_live: Callable[[str], bool], listener: Listener, words: str, paths: Sequence[str]
+) -> Choice:
+    def is_earlier(one: Exchange) -> bool:
+        return one.conversation != listener.conversation and is_live(one.id)
+
+    by_words = [_nearest(kept, words, is_earlier, listener)] if words else []
+    matches = chain(by_words, (_on_file(kept, path, is_earlier) for path in paths))
+    if not (match := next((match for match in matches if match and match.margin >= 0), None)):
+        missed = {one.exchange.id: f"under the floor by {-one.margin:.2f}; {_why(one)}" for one in by_words if one}
+        return Choice(reasons=missed)
+    found = _latest(kept, match, lambda one: is_live(one.id))
+    if not is_earlier(found):
+        return Choice(reasons={found.id: "this conversation has settled it anew"})
+    is_same = found.id == match.exchange.id
+    reason = _why(match) if is_same else f"it is the last ruling on the matter of {match.exchange.id}"
+    return Choice(exchange=vars(found), reasons={found.id: reason})
+
+
+def _why(match: Match) -> str:
+    if not match.words:
+        return "it is a ruling that changed this file"
+    from navkg.prose.words import terms
+
+    return f"the prompt has its words {word_marks(term for word in match.words for term in terms(word)[:1])}"
+
+
+def _nearest(kept: Exchanges, words: str, is_eligible: Eligible, listener: Listener) -> Match | None:
     """The best match for a user's words. It is called for if its margin is not negative."""
     from navkg.conversations.bearing import Prompt, margins  # the file hook is spared the stemmer
 
@@ -44,18 +73,19 @@ def nearest(kept: Exchanges, words: str, is_eligible: Eligible, listener: Listen
     # An aside may split one matter in two, and the later part has what it came to.
     parts = [one for theirs, one in found if theirs >= 0 and one.conversation == best.conversation]
     best = max(parts, key=lambda one: one.at, default=best)
-    return Match(best, margin, prompt.words_in(best), [other.id for _, other in found[:3] if other is not best])
+    near = [other.id for _, other in found[:3] if other is not best]
+    return Match(exchange=best, margin=margin, words=prompt.words_in(best), near=near)
 
 
-def on_file(kept: Exchanges, path: str, is_eligible: Eligible) -> Match | None:
+def _on_file(kept: Exchanges, path: str, is_eligible: Eligible) -> Match | None:
     """A sure ruling that changed little but this file. A file that many exchanges changed calls for none of them."""
     found = kept.on_file(path, _MOST_ON_A_FILE + 1)
     sure = [one for one in found if one.weight >= _FILE_WEIGHT and one.rules and len(one.files) <= _MOST_FILES]
     last = max(filter(is_eligible, sure), key=lambda one: one.at, default=None)
-    return Match(last, 0.0) if last and len(found) <= _MOST_ON_A_FILE else None
+    return Match(exchange=last, margin=0.0) if last and len(found) <= _MOST_ON_A_FILE else None
 
 
-def latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
+def _latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
     """The last ruling on its matter."""
     exchange = match.exchange
     subject, ruled = exchange.shown_terms, set(exchange.subjects[exchange.summary])

@@ -1,23 +1,17 @@
 """Exchanges as the doors give them: as notes and as proposals, unless the team's notes or the host say the same."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain
+from collections.abc import Callable
 
-from navkg.base.hints import TYPE_CHECKING
+from navkg.base.hints import Any
 from navkg.conversations import store
-from navkg.conversations.store import Listener
+from navkg.conversations.said import Rule, is_in_instructions, memory_saying
 from navkg.inbox.proposal import Proposal
 from navkg.index.cache import Cache
-from navkg.index.exchanges import Exchange, Exchanges
+from navkg.index.exchanges import Exchange
 from navkg.index.scope import Scope
-from navkg.index.shown import word_marks
 from navkg.model import EXCHANGE, Hit, hit
 from navkg.project import Project
-
-if TYPE_CHECKING:
-    from navkg.conversations.giving import Match
 
 _MOST_AT_START = 5
 _RULE_CHARACTERS = 200
@@ -25,65 +19,25 @@ _SEARCHED = 40
 _LEAST_SCORE, _SCORE_PER_WEIGHT, _MOST_SCORE = 0.1, 0.2, 0.95  # in the inbox, where a sure ruling comes first
 
 
-def called_for(
-    cache: Cache,
-    scope: Scope,
-    words: str,
-    paths: Sequence[str],
-    listener: Listener,
-    loaded: Callable[[], list[str]],
-    reasons: dict[str, str] | None = None,
-) -> list[Hit]:
-    """The one exchange that a user's words or some files call for, or the memory that says it.
-
-    `loaded` gives the texts that the host loads by itself. `reasons` gets, by id, why the nearest was given or not.
-    """
-    from navkg.conversations import giving  # start-up is spared the stemmer
-
-    reasons = {} if reasons is None else reasons
-
-    with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
-
-        def is_earlier(one: Exchange) -> bool:
-            return one.conversation != listener.conversation and is_live(one.id)
-
-        by_words = [giving.nearest(kept, words, is_earlier, listener)] if words else []
-        matches = chain(by_words, (giving.on_file(kept, path, is_earlier) for path in paths))
-        if not (match := next((match for match in matches if match and match.margin >= 0), None)):
-            reasons |= {
-                one.exchange.id: f"under the floor by {-one.margin:.2f}; {_why(one)}" for one in by_words if one
-            }
-            return []
-        from navkg.conversations.said import Rule, is_in_instructions, memory_saying  # most calls end above
-
-        found = giving.latest(kept, match, lambda one: is_live(one.id))
-        rules = [Rule(text, found.subjects[text]) for text in found.rules or [found.summary]]
-        if not is_earlier(found) or is_in_instructions(rules, loaded()):
-            reasons[found.id] = "loaded by the host" if is_earlier(found) else "this conversation has settled it anew"
-            return []
-        if memory := memory_saying(cache, scope, rules, found.at):
-            reasons[memory.id] = f"it says what the earlier exchange {found.id} settled, which was called for"
-            return [memory]
-        is_same = found.id == match.exchange.id
-        reasons[found.id] = _why(match) if is_same else f"it is the last ruling on the matter of {match.exchange.id}"
+def as_given(
+    cache: Cache, scope: Scope, fields: dict[str, Any], reasons: dict[str, str], loaded: list[str]
+) -> tuple[list[Hit], dict[str, str]]:
+    """A chosen exchange, the memory that says it, or nothing if the host has `loaded` it; and the reasons then."""
+    found = Exchange(**fields)
+    rules = [Rule(text, found.subjects[text]) for text in found.rules or [found.summary]]
+    if is_in_instructions(rules, loaded):
+        return [], {found.id: "loaded by the host"}
+    if memory := memory_saying(cache, scope, rules, found.at):
+        return [memory], {memory.id: f"it says what the earlier exchange {found.id} settled, which was called for"}
+    with store.harmless(cache.project), store.opened(cache.project) as kept:
         store.mark_given(cache.project, kept, [found.id])
-        return [as_note(found)]
-    return []
-
-
-def _why(match: "Match") -> str:
-    from navkg.prose.words import terms
-
-    shared = word_marks(term for word in match.words for term in terms(word)[:1])
-    return f"the prompt has its words {shared}" if match.words else "it is a ruling that changed this file"
+    return [as_note(found)], dict(reasons)
 
 
 def at_start_up(cache: Cache, scope: Scope, loaded: Callable[[], list[str]]) -> list[str]:
     """A line for each of the rules that the user has had to repeat."""
-    from navkg.conversations.said import Rule, is_in_instructions, memory_saying
-
     lines: list[str] = []
-    with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
+    with store.harmless(cache.project), store.live(cache.project) as (kept, is_live):
         for one in kept.repeated():
             rules = [Rule(one.rule, one.subject)]
             if len(lines) == _MOST_AT_START or not is_live(one.ids[0]) or is_in_instructions(rules, loaded()):
@@ -105,7 +59,7 @@ def matching(project: Project, text: str, limit: int, since: str | None, *, expl
     from navkg.search.question import read, weigh
     from navkg.search.scoring import best_first, judge
 
-    with store.harmless(project), _live(project) as (kept, is_live):
+    with store.harmless(project), store.live(project) as (kept, is_live):
         asked = read(text)
         question = weigh(asked, kept.statistics(word.term for word in asked.words))
         found = kept.likeliest((word.term for word in question.words), max(limit, _SEARCHED))
@@ -123,7 +77,7 @@ def matching(project: Project, text: str, limit: int, since: str | None, *, expl
 def as_proposals(cache: Cache) -> list[Proposal]:
     """All that are kept, also where no more are to be, so that they can be dismissed."""
     settled = cache.field_values("origin")
-    with store.harmless(cache.project), _live(cache.project) as (kept, is_live):
+    with store.harmless(cache.project), store.live(cache.project) as (kept, is_live):
         return [as_proposal(one) for one in kept.every() if is_live(one.id) and one.key not in settled]
     return []
 
@@ -146,18 +100,10 @@ def as_note(exchange: Exchange) -> Hit:
 
 
 def note_with_id(project: Project, id: str) -> Hit | None:
-    with store.harmless(project), _live(project) as (kept, is_live):
+    with store.harmless(project), store.live(project) as (kept, is_live):
         return next(map(as_note, kept.with_ids([id])), None) if is_live(id) else None
     return None
 
 
 def day(seconds: float) -> str:
     return time.strftime("%Y-%m-%d", time.localtime(seconds))
-
-
-@contextmanager
-def _live(project: Project) -> Iterator[tuple[Exchanges, Callable[[str], bool]]]:
-    """With the test for those that were not closed in a sandbox, and have not expired since the last start-up."""
-    with store.opened(project) as kept:
-        over = store.closed_ids(project).union(kept.unused_since(time.time() - store.KEPT_SECONDS))
-        yield kept, lambda id: id not in over

@@ -2,11 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from navkg.base.errors import NavkgError
-from navkg.base.hints import TYPE_CHECKING
+from navkg.base.hints import TYPE_CHECKING, Any
 from navkg.base.record import Record
 from navkg.inbox.place import inbox_path, names_in
 from navkg.project import Project
@@ -24,11 +24,20 @@ _HOOK_WAIT_SECONDS, _WAIT_SECONDS = 0.3, 60
 
 
 class Listener(Record):
-    """Who is given an exchange: a host, in the conversation with this digest, which may be at its first prompt."""
+    """Who is given an exchange: the conversation with this digest, which may be at its first prompt."""
 
-    host: str = ""
     conversation: str = ""
     is_at_start: bool = True
+
+
+class Choice(Record):
+    """The fields of the exchange that is called for, if any, and by id why the nearest was or wasn't.
+
+    It is plain data, so that a hook's child can make it.
+    """
+
+    exchange: dict[str, Any] | None = None
+    reasons: dict[str, str]
 
 
 def is_on(project: Project) -> bool:
@@ -42,6 +51,25 @@ def exists(project: Project) -> bool:
 def has_any_to_give(cache: "Cache") -> bool:
     """Only in an answer that goes to this user alone."""
     return cache.is_personal and is_on(cache.project) and exists(cache.project)
+
+
+def choose(project: Project, listener: Listener, words: str = "", paths: Sequence[str] = ()) -> Choice:
+    """For a user's words or some files."""
+    if not ((words or paths) and is_on(project) and exists(project)):
+        return Choice(reasons={})
+    from navkg.conversations.giving import called_for
+
+    with harmless(project), live(project) as (kept, is_live):
+        return called_for(kept, is_live, listener, words, paths)
+    return Choice(reasons={})
+
+
+@contextmanager
+def live(project: Project) -> Iterator[tuple["Exchanges", Callable[[str], bool]]]:
+    """With the test for those that were not closed in a sandbox, and have not expired since the last start-up."""
+    with opened(project) as kept:
+        over = closed_ids(project).union(kept.unused_since(time.time() - KEPT_SECONDS))
+        yield kept, lambda id: id not in over
 
 
 @contextmanager

@@ -122,8 +122,7 @@ def _answer(
     if call.hook != "compact":  # which reads no note
         from navkg.hook.ahead import start_ahead
 
-        edited = [file.path for file in inside if file.edited]
-        start_ahead(project, edited, is_start_up=call.hook == "session-start" and not is_other)
+        start_ahead(project, call, [file.path for file in inside if file.edited])
     from navkg.hook.handlers import HookHandlers
 
     handler = HookHandlers(project, call, is_other=is_other, comes_late=comes_late)

@@ -15,11 +15,11 @@ from navkg.context import moments
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.moments import Offer
 from navkg.context.packer import Packed
-from navkg.conversations.prompts import own_words, typed
+from navkg.conversations.prompts import typed
+from navkg.hook.ahead import heard
 from navkg.hook.continuity import Continuity, continuity, conversation_of, subagent
 from navkg.hook.hosts import Call
 from navkg.hook.noticing import Noticing
-from navkg.hook.remembering import Remembering
 from navkg.index.cache import Cache, open_cache
 from navkg.index.scope import recallable
 from navkg.index.shown import LOOSE, SHOWN, SPENT, Account, Shown, open_shown
@@ -31,6 +31,7 @@ from navkg.recall.constraints import project_wide
 if TYPE_CHECKING:
     from navkg.context.briefing import Briefing
     from navkg.hook.access import Access
+    from navkg.hook.remembering import Remembering
 
 _MIN_ROOM_BYTES = 1_000
 _MOST_ACCOUNTED = 30
@@ -57,7 +58,13 @@ class HookHandlers:
         self._constraint_files: dict[str, int] | None = None  # known once the index has proved not to be ready
         self._unchecked: set[str] = set()
         self._project_wide: Sequence[Note] | None = None  # read with any opening of the cache, to spare a second one
-        self._noticing, self._remembering = Noticing(project, call), Remembering(project, call)
+        self._noticing = Noticing(project, call)
+
+    @cached_property
+    def _remembering(self) -> "Remembering":
+        from navkg.hook.remembering import Remembering  # a prompt leaves it to a child
+
+        return Remembering(self._project, self._call)
 
     def session_start(self) -> str:
         if self._is_other:
@@ -127,15 +134,10 @@ class HookHandlers:
     def prompt(self) -> str:
         if not (prompt := typed(storable(self._call.text("prompt")))):
             return self._remind(Offer())
-        words = "" if self._subagent else own_words(prompt)
-        listener = self._remembering.listener()
-        if listener.is_at_start and not self._is_other:  # the host may have sent no start-up
-            self._remembering.catch_up()
         with self._open_cache(ahead=True) as cache:
             offer = moments.on_prompt(cache, self._scope, prompt, self._call.host)
-            offer = moments.with_exchange(cache, self._scope, offer, listener, words=words)
-        if not self._is_other:
-            self._remembering.prompt(words)
+            choice = heard(self._project, self._call)
+            offer = moments.with_exchange(cache, self._scope, offer, choice, self._call.host, prompt)
         return self._remind(offer)
 
     def file(self, files: Sequence["Access"]) -> str:
@@ -170,8 +172,9 @@ class HookHandlers:
         paths, edited = [file.path for file in files], [file.path for file in files if file.edited]
         self._noticing.edit(edited)
         self._remembering.edit(edited)
+        choice = self._remembering.files(paths)  # first, since the notes may have to wait for a child
         offer = moments.on_files(cache, self._scope, touches, self._call.host, lambda: self._pointed)
-        offer = moments.with_exchange(cache, self._scope, offer, self._remembering.listener(), paths=paths)
+        offer = moments.with_exchange(cache, self._scope, offer, choice, self._call.host)
         broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)
         if broken and self._noticing.is_repeat():
             broken = ""

@@ -1,4 +1,4 @@
-"""How the hooks keep what a conversation settles. None of it says anything to the agent.
+"""How the hooks keep what a conversation settles, and choose the earlier exchange that it calls for.
 
 A prompt only notes where its conversation's transcript is. That is read when the turn ends or, since an interrupted
 turn has no such event and hosts write late, when the next conversation begins.
@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from navkg.base.hints import TYPE_CHECKING
+from navkg.base.text import storable
 from navkg.conversations import store
 from navkg.hook.continuity import subagent, transcript
 from navkg.hook.hosts import Call, as_object
@@ -36,10 +37,6 @@ class Remembering:
     def __init__(self, project: Project, call: Call) -> None:
         self._project, self._call = project, call
 
-    def listener(self) -> store.Listener:
-        has_begun = os.path.exists(self._path("")) or os.path.exists(self._prompts())
-        return store.Listener(host=self._call.host, conversation=digest(self._call.session), is_at_start=not has_begun)
-
     def catch_up(self) -> None:
         with self._reading() as kept:
             store.erase_what_is_over(self._project)
@@ -48,9 +45,32 @@ class Remembering:
                 with suppress(FileNotFoundError):  # another hook has been here
                     self._catch_up_with(kept, os.path.join(folder, name))
 
-    def prompt(self, words: str) -> None:
-        if not self._is_on():
-            return
+    def prompt(self) -> store.Choice:
+        """The exchange that it calls for. Only the project that the agent works in remembers it."""
+        from navkg.conversations.prompts import own_words, typed
+
+        if not (prompt := typed(storable(self._call.text("prompt")))):
+            return store.Choice(reasons={})
+        words, listener = "" if subagent(self._call) else own_words(prompt), self._listener()
+        if listener.is_at_start and not self._project.is_elsewhere:  # the host may have sent no start-up
+            self.catch_up()
+        choice = self._choose(listener, words, ())
+        if self._is_on() and not self._project.is_elsewhere:
+            self._note(words)
+        return choice
+
+    def files(self, paths: Sequence[str]) -> store.Choice:
+        return self._choose(self._listener(), "", paths)
+
+    def _choose(self, listener: store.Listener, words: str, paths: Sequence[str]) -> store.Choice:
+        is_wanted = self._project.config.auto_surface_relevant
+        return store.choose(self._project, listener, words, paths) if is_wanted else store.Choice(reasons={})
+
+    def _listener(self) -> store.Listener:
+        has_begun = os.path.exists(self._path("")) or os.path.exists(self._prompts())
+        return store.Listener(conversation=digest(self._call.session), is_at_start=not has_begun)
+
+    def _note(self, words: str) -> None:
         with self._reading() as kept:
             path = transcript(self._call)
             if path and not os.path.exists(self._path("")):

@@ -89,7 +89,7 @@ class Cache(Queries):
 
     def _agrees_with_scan(self) -> bool:
         scanning, self.project.scanning = self.project.scanning, None
-        return scanning is not None and scanning() == self.notes_mark()
+        return bool(scanning and (mark := scanning()) and mark == self.notes_mark())
 
     def start_in_memory(self) -> None:
         """Leave the stored index as it is, for an empty one."""

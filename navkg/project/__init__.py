@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from navkg.base import limits
 from navkg.base.errors import BusyError, InvalidInputError, NavkgError
-from navkg.base.hints import Final, TypeVar
+from navkg.base.hints import Any, Final, TypeVar
 from navkg.base.paths import below, is_inside
 from navkg.base.text import decode, short_digest, with_slashes
 from navkg.config import CONFIG_PATH, Config, parse_config
@@ -15,6 +15,7 @@ from navkg.project.budget import UNLIMITED, Budget
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
+Waiting = Callable[[], Any]
 
 
 class Project:
@@ -27,11 +28,12 @@ class Project:
     personal: str | None = None  # set where it serves personal notes, whose state stays out of the repository
     edition: str | None = None  # where set, the notes change only when it does, so the cache needn't check each file
     inbox: str | None = None  # its folder in git's, once `inbox/place.py` has found it: a hook asks dozens of times
-    # Each waits for a child: for the `scan_mark` of the notes, or for the branch's files.
-    scanning: Callable[[], str] | None = None
-    asking_git: Callable[[], str] | None = None
-    parsing: Callable[[], str] | None = None
-    in_a_child: Callable[[Callable[[], str]], Callable[[], str] | None] | None = None  # set by a door that may fork
+    # Each waits for a child: for the notes' `scan_mark`, the branch's files, an edit's symbols or a prompt's exchange.
+    scanning: Waiting | None = None
+    asking_git: Waiting | None = None
+    parsing: Waiting | None = None
+    hearing: Waiting | None = None
+    in_a_child: Callable[..., list[Waiting | None]] | None = None  # set by a door that may fork
     has_forked = False  # a call that starts again does that work itself
     is_elsewhere = False  # the agent works in another, so its host has loaded none of this one's instruction files
 

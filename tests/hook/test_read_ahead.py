@@ -1,4 +1,4 @@
-"""A child process looks at the files of a large project, or parses an edit, while the hook goes on."""
+"""A child process scans a large project, parses an edit or chooses an exchange, while the hook goes on."""
 
 import os
 import shutil
@@ -8,11 +8,12 @@ from unittest.mock import Mock
 import pytest
 
 from navkg.anchors import tree
+from navkg.conversations import giving
 from navkg.hook import ahead, events
 from navkg.index import cache
 from navkg.notes import scan
 from navkg.render.upkeep import staged
-from tests.conversations.talk import Talk
+from tests.conversations.talk import Talk, rounding
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 ASKED = "Why does the connection pool time out under load?"
@@ -99,6 +100,36 @@ def test_in_a_small_project_a_child_parses_the_edit_if_it_can(repo, forks, monke
     assert "never retries" in said and "doubted" not in said and parse.called == bool(broken)
     repo.write("pool.py", "def connect():\n    pool.open()\n    return 2\n")
     assert "doubted" in Talk(repo).hook("file", tool_input=edit | {"old_string": "1", "new_string": "2"})
+
+
+@pytest.fixture
+def small(repo, forks, monkeypatch):
+    rounding(repo).learned()
+    settle(repo)
+    monkeypatch.setattr(ahead, "_LARGE_BYTES", 10**9)
+
+
+@pytest.mark.parametrize("can_fork", [True, False])
+def test_in_a_small_project_a_child_chooses_the_exchange_if_it_can(repo, small, monkeypatch, can_fork):
+    if not can_fork:
+        monkeypatch.setattr(os, "fork", Mock(side_effect=BlockingIOError))
+    monkeypatch.setattr(giving, "called_for", choose := Mock(wraps=giving.called_for))
+    assert "ROUND_HALF_DOWN" in Talk(repo).ask() and choose.called != can_fork
+
+
+def test_a_prompt_is_heard_once_though_a_changed_note_starts_the_hook_again(repo, small):
+    repo.memory("new", "id: mem-new\nsummary: Never push on Fridays", folder="constraints")
+    said = Talk(repo).ask(
+        "Show refunds and the ledger side by side", transcript_path=""
+    )  # as only a first prompt would
+    [prompts] = repo.root.glob(".git/navkg.inbox/conversations/*.jsonl")
+    assert "ROUND_HALF_DOWN" in said and "Fridays" in said and prompts.read_text().count("side by side") == 1
+
+
+def test_what_the_child_warns_of_is_said(repo, small):
+    (repo.root / ".git/navkg.inbox/conversations.sqlite").write_bytes(b"damaged" * 999)
+    talk = Talk(repo)
+    assert "times out under load" in talk.ask(ASKED) and "earlier conversations are left out" in talk.warnings
 
 
 @pytest.mark.parametrize("can_fork", [True, False])
