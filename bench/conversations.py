@@ -4,7 +4,7 @@
     python -m bench.conversations real SOURCE… [--growing] [--replies FILE]
 
 A SOURCE is a repository that publishes its conversations, or a folder of Claude Code transcripts whose names sort by
-time. `--replies` writes each reply with its prompt, for labelling or for a live model.
+time. `--replies` writes each reply with the last prompts, for labelling or for a live model.
 """
 
 import argparse
@@ -105,20 +105,23 @@ def real(source: Path, *, growing: bool) -> Iterator[Row]:
         known = 0 if growing else 2 * len(paths) // 3
         asked: set[tuple[str, str]] = set()  # a resumed conversation repeats its prompts
         for number, path in enumerate(paths):
-            session, folder, _ = head(str(path))
+            (session, folder, _), prompts, edited = head(str(path)), [], set()
             for event in (event for event in events(str(path)) if (event.time, event.text) not in asked):
                 asked.add((event.time, event.text))
                 now = datetime.fromisoformat(event.time).timestamp() if event.time else now
-                hook = (
-                    "file" if event.kind == "edit" else "prompt" if event.kind == "user" and typed(event.text) else ""
-                )
-                if hook and number >= known and (hook == "prompt" or (session, event.text) not in asked):
-                    asked.add((session, event.text))
-                    file = {"file_path": event.text.removeprefix(f"{folder}/")}
+                if event.kind == "user" and typed(event.text):
+                    hook, file, edited = "prompt", "", set()
+                    prompts.append(event.text)
+                elif event.kind == "edit" and event.text not in edited:  # once in each turn
+                    hook, file = "file", event.text.removeprefix(f"{folder}/")
+                    edited.add(event.text)
+                else:
+                    continue
+                if number >= known:
                     counts[hook] += 1
-                    if reply := ask(kb, hook, session, prompt=event.text, tool_input=file):
+                    if reply := ask(kb, hook, session, prompt=event.text, tool_input={"file_path": file}):
                         counts[f"{hook} replies"] += 1
-                        yield {"source": source.name, "hook": hook, "prompt": event.text, "reply": reply}
+                        yield {"source": source.name, "file": file, "prompts": prompts[-2:], "reply": reply}
             if (growing or number < known) and any(events(str(path))):
                 learned = kb.learn_conversations([path])
         print(f"{source}: {len(paths)} conversations, {len(kb.inbox.list())} exchanges; {counts}")

@@ -54,6 +54,7 @@ class Offer(Record):
     reasons: Mapping[str, str] = MappingProxyType({})
     passed_over: Mapping[str, str] = MappingProxyType({})
     pointed: Mapping[str, str] | None = None
+    near: Sequence[str] | None = None
 
 
 def on_prompt(cache: Cache, scope: Scope, prompt: str, host: str) -> Offer:
@@ -98,6 +99,7 @@ def with_exchange(cache: Cache, scope: Scope, offer: Offer, choice: Choice, host
     found, reasons = _given(cache, scope, choice, host)
     called = {note.id: reasons.pop(note.id) for note in found}
     offer = offer.replace(reasons=called | dict(offer.reasons), passed_over=reasons | dict(offer.passed_over))
+    offer = offer.replace(near=choice.near)
     if not found:
         return offer
     if found[0].kind == EXCHANGE:

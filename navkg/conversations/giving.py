@@ -17,21 +17,20 @@ _SAME_MATTER, _SAME_MATTER_IF_NEAR, _SAME_MATTER_IF_OVERRULING = 0.4, 0.22, 0.15
 _OVERRULING = ("amend", "supersed", "revisit", "reconsid", "overrul")  # as terms
 _OF_THE_LIKEST = 0.6
 _AMENDING_WEIGHT, _AMENDED_TERMS = 1.0, 3
-_FILE_WEIGHT, _MOST_ON_A_FILE, _MOST_FILES = 1.5, 2, 2
+_NEAR, _MOST_NEAR = -0.8, 3  # the margin that a file of the exchange makes up for
+_MOST_ON_A_FILE, _MOST_ON_A_FILE_ALONE = 5, 2
+_FILE_WEIGHT, _MOST_FILES = 1.5, 2
 
 Eligible = Callable[[Exchange], bool]
 
 
 class Match(Record):
-    """`margin` is by how much it passes the bar, and `words` are those of the prompt that it has, the best first.
-
-    `near` has the ids of the next best.
-    """
+    """`margin` is by how much it passes the bar, and `words` are those of the prompt that it has, the best first."""
 
     exchange: Exchange
     margin: float
     words: Sequence[str] = ()
-    near: Sequence[str] = ()
+    next_best: Sequence[str] = ()  # their ids
 
 
 def called_for(
@@ -40,49 +39,61 @@ def called_for(
     def is_earlier(one: Exchange) -> bool:
         return one.conversation != listener.conversation and is_live(one.id)
 
-    by_words = [_nearest(kept, words, is_earlier, listener)] if words else []
-    matches = chain(by_words, (_on_file(kept, path, is_earlier) for path in paths))
+    ranked = _ranked(kept, words, is_earlier, listener) if words else None
+    near = None if ranked is None else [one.exchange.id for one in ranked[:_MOST_NEAR] if one.margin >= _NEAR]
+    by_words = [_whole_matter(ranked)] if ranked else []
+    matches = chain(by_words, (_on_file(kept, path, is_earlier, listener.near) for path in paths))
     if not (match := next((match for match in matches if match and match.margin >= 0), None)):
-        missed = {one.exchange.id: f"under the floor by {-one.margin:.2f}; {_why(one)}" for one in by_words if one}
-        return Choice(reasons=missed)
+        missed = {one.exchange.id: f"under the floor by {-one.margin:.2f}; {_why(one, listener)}" for one in by_words}
+        return Choice(reasons=missed, near=near)
     found = _latest(kept, match, lambda one: is_live(one.id))
     if not is_earlier(found):
-        return Choice(reasons={found.id: "this conversation has settled it anew"})
+        return Choice(reasons={found.id: "this conversation has settled it anew"}, near=near)
     is_same = found.id == match.exchange.id
-    reason = _why(match) if is_same else f"it is the last ruling on the matter of {match.exchange.id}"
-    return Choice(exchange=vars(found), reasons={found.id: reason})
+    reason = _why(match, listener) if is_same else f"it is the last ruling on the matter of {match.exchange.id}"
+    return Choice(exchange=vars(found), reasons={found.id: reason}, near=near)
 
 
-def _why(match: Match) -> str:
+def _why(match: Match, listener: Listener) -> str:
     if not match.words:
-        return "it is a ruling that changed this file"
+        return "it is a ruling that changed this file" + ", and the last prompt came near it" * bool(listener.near)
     from navkg.prose.words import terms
 
     return f"the prompt has its words {word_marks(term for word in match.words for term in terms(word)[:1])}"
 
 
-def _nearest(kept: Exchanges, words: str, is_eligible: Eligible, listener: Listener) -> Match | None:
-    """The best match for a user's words. It is called for if its margin is not negative."""
+def _ranked(kept: Exchanges, words: str, is_eligible: Eligible, listener: Listener) -> list[Match] | None:
+    """The best first. One is called for if its margin is not negative. None if the words are about nothing."""
     from navkg.conversations.bearing import Prompt, margins  # the file hook is spared the stemmer
 
     prompt = Prompt(kept, words, listener)
     candidates = list(filter(is_eligible, kept.likeliest(prompt.rarest, _CANDIDATES)))
-    if not (found := sorted(margins(prompt, candidates), key=lambda one: -one[0])):
-        return None
-    margin, best = found[0]
-    # An aside may split one matter in two, and the later part has what it came to.
-    parts = [one for theirs, one in found if theirs >= 0 and one.conversation == best.conversation]
-    best = max(parts, key=lambda one: one.at, default=best)
-    near = [other.id for _, other in found[:3] if other is not best]
-    return Match(exchange=best, margin=margin, words=prompt.words_in(best), near=near)
+    found = sorted(margins(prompt, candidates), key=lambda one: -one[0])
+    matches = [Match(exchange=one, margin=margin, words=prompt.words_in(one)) for margin, one in found]
+    return matches if len(prompt.terms) > 1 else None
 
 
-def _on_file(kept: Exchanges, path: str, is_eligible: Eligible) -> Match | None:
-    """A sure ruling that changed little but this file. A file that many exchanges changed calls for none of them."""
-    found = kept.on_file(path, _MOST_ON_A_FILE + 1)
-    sure = [one for one in found if one.weight >= _FILE_WEIGHT and one.rules and len(one.files) <= _MOST_FILES]
-    last = max(filter(is_eligible, sure), key=lambda one: one.at, default=None)
-    return Match(exchange=last, margin=0.0) if last and len(found) <= _MOST_ON_A_FILE else None
+def _whole_matter(ranked: list[Match]) -> Match:
+    """An aside may split one matter in two, and the later part has what it came to."""
+    parts = [one for one in ranked if one.margin >= 0 and one.exchange.conversation == ranked[0].exchange.conversation]
+    best = max(parts, key=lambda one: one.exchange.at, default=ranked[0])
+    return best.replace(next_best=[other.exchange.id for other in ranked[:_MOST_NEAR] if other is not best])
+
+
+def _on_file(kept: Exchanges, path: str, is_eligible: Eligible, near: Sequence[str] | None) -> Match | None:
+    """One that changed this file, and that the prompt came `near`: alone, neither says that it bears on the work.
+
+    With no prompt to go by, a sure ruling that changed little else. A file that many changed calls for none of them.
+    """
+    most = _MOST_ON_A_FILE if near else _MOST_ON_A_FILE_ALONE
+    found = kept.on_file(path, most + 1)
+    wanted = filter(_is_sure if near is None else lambda one: one.id in near, found)
+    last = max(filter(is_eligible, wanted), key=lambda one: one.at, default=None)
+    return Match(exchange=last, margin=0.0) if last and len(found) <= most else None
+
+
+def _is_sure(exchange: Exchange) -> bool:
+    return exchange.weight >= _FILE_WEIGHT and bool(exchange.rules) and len(exchange.files) <= _MOST_FILES
 
 
 def _latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
@@ -91,13 +102,13 @@ def _latest(kept: Exchanges, match: Match, is_eligible: Eligible) -> Exchange:
     subject, ruled = exchange.shown_terms, set(exchange.subjects[exchange.summary])
     rarity = Rarity(kept, subject)
     alike = _alike(kept, rarity)
-    later = [one for one in (*alike, *kept.with_ids(match.near)) if one.at > exchange.at and is_eligible(one)]
+    later = [one for one in (*alike, *kept.with_ids(match.next_best)) if one.at > exchange.at and is_eligible(one)]
     weights = {term: rarity(term) for term in subject}
     for one in sorted(later, key=lambda one: -one.at):
         new_rules = _new_rules(one, exchange)
         if any(is_one_matter(kept, ruled, theirs) for theirs in new_rules):
             return one
-        least = _SAME_MATTER_IF_NEAR if one.id in match.near else _SAME_MATTER
+        least = _SAME_MATTER_IF_NEAR if one.id in match.next_best else _SAME_MATTER
         if _overrules(one, exchange):
             is_on_it = is_alike(kept, weights, one.shown_terms, _SAME_MATTER_IF_OVERRULING)
             if is_on_it and not _overrules_another(kept, one, exchange):

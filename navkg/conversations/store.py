@@ -24,20 +24,25 @@ _HOOK_WAIT_SECONDS, _WAIT_SECONDS = 0.3, 60
 
 
 class Listener(Record):
-    """Who is given an exchange: the conversation with this digest, which may be at its first prompt."""
+    """Who is given an exchange: the conversation with this digest, which may be at its first prompt.
+
+    `near` has the ids of those that its last prompt came near to calling for, and is None while it has had no prompt.
+    """
 
     conversation: str = ""
     is_at_start: bool = True
+    near: Sequence[str] | None = None
 
 
 class Choice(Record):
     """The fields of the exchange that is called for, if any, and by id why the nearest was or wasn't.
 
-    It is plain data, so that a hook's child can make it.
+    `near` is for the next `Listener`, and None after a prompt such as "go on". All is plain data, for a hook's child.
     """
 
     exchange: dict[str, Any] | None = None
     reasons: dict[str, str]
+    near: list[str] | None = None
 
 
 def is_on(project: Project) -> bool:
@@ -55,7 +60,7 @@ def has_any_to_give(cache: "Cache") -> bool:
 
 def choose(project: Project, listener: Listener, words: str = "", paths: Sequence[str] = ()) -> Choice:
     """For a user's words or some files."""
-    if not ((words or paths) and is_on(project) and exists(project)):
+    if not ((words or (paths and listener.near != [])) and is_on(project) and exists(project)):
         return Choice(reasons={})
     from navkg.conversations.giving import called_for
 

@@ -48,9 +48,9 @@ def subagent(call: Call) -> str:
         return ""
 
 
-def conversation_of(call: Call) -> str:
-    """The key under which it is remembered; "" where the host names none."""
-    return ascii((call.session[:200], subagent(call)[:200])) if call.session else ""
+def conversation_of(call: Call, *, with_the_user: bool = False) -> str:
+    """The key under which it is remembered; "" where the host names none. A subagent's is not the one with the user."""
+    return ascii((call.session[:200], "" if with_the_user else subagent(call)[:200])) if call.session else ""
 
 
 def continuity(call: Call, bookmark: str, *, is_subagent: bool) -> Continuity:

@@ -59,8 +59,8 @@ class Remembering:
             self._note(words)
         return choice
 
-    def files(self, paths: Sequence[str]) -> store.Choice:
-        return self._choose(self._listener(), "", paths)
+    def files(self, paths: Sequence[str], near: Sequence[str] | None) -> store.Choice:
+        return self._choose(self._listener().replace(near=near), "", paths)
 
     def _choose(self, listener: store.Listener, words: str, paths: Sequence[str]) -> store.Choice:
         is_wanted = self._project.config.auto_surface_relevant

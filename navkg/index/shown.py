@@ -143,6 +143,13 @@ class Shown:
             earlier = [pair for pair in (self.pointed() or {}).items() if pair[0] not in notes]
             self._put_aside("pointed", json.dumps(dict([*earlier, *notes.items()][-_MOST_POINTED:])))
 
+    def near(self) -> list[str] | None:
+        """The exchanges that the last prompt on some subject came near. None until there is a prompt."""
+        return list(json.loads(stored)) if (stored := self._aside("near")) else None
+
+    def come_near(self, ids: Sequence[str] | None) -> None:
+        self._put_aside("near", json.dumps(self.near() or [] if ids is None else ids))
+
     def is_bound(self) -> bool:
         """Whether the project-wide constraints were given without a start-up."""
         return bool(self._aside("bound"))

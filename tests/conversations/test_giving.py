@@ -234,7 +234,36 @@ def test_a_host_without_a_transcript_gives_it_for_the_prompts_alone(repo):
     assert "EXIF" in Talk(repo).ask("Add a second thumbnail to the avatar upload")
 
 
-def test_the_file_that_it_changed_gets_it(repo, settled):
+NEARLY = "Support partial refunds in refund_total"
+
+
+@pytest.mark.parametrize(
+    ("prompts", "is_given"),
+    [
+        ([NEARLY], True),
+        ([NEARLY, "go on"], True),
+        ([NEARLY, "Now translate the settings dialog"], False),
+        ([], False),
+    ],
+)
+@pytest.mark.parametrize("who", [{}, {"agent_id": "helper"}])
+def test_after_a_prompt_a_file_gets_it_only_if_that_came_near(repo, settled, prompts, is_given, who):
+    later = Talk(repo)
+    assert not any(map(later.ask, ["Add a dark mode", *prompts])) and later.read("billing/invoices.py") == ""
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(repo.root / "billing/refunds.py")}}
+    assert (RULE in later.hook("file", **read, **who)) == is_given
+
+
+def test_a_file_that_many_exchanges_changed_gets_none(repo, settled):
+    for subject in ("export", "cache", "logger", "queue", "mailer"):
+        talk = Talk(repo, days_ago=40).user(f"Build the {subject}").edit("billing/refunds.py").agent("Done.")
+        talk.user(f"never make the {subject} optional").edit("billing/refunds.py").agent("Understood.").learned()
+        later = Talk(repo)
+        assert later.ask("Add a dark mode") == later.ask(NEARLY) == ""
+        assert (RULE in later.read("billing/refunds.py")) == (subject != "mailer")
+
+
+def test_with_no_prompt_to_go_by_the_file_that_it_changed_gets_it(repo, settled):
     later = Talk(repo)
     assert later.read("billing/invoices.py") == ""
     assert RULE in later.read("billing/refunds.py") and later.ask() == ""
