@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from navkg.base.paths import is_document
 from navkg.conversations.likeness import Rarity
@@ -156,11 +157,11 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
         by_agent = [in_rules & sentence for sentence in by_agent]
     user, agent = _all(by_user), _all(by_agent)
     aims = prompt.aims and prompt.aims.intersection(f"{exchange.asked} {exchange.answered}".split())
-    shared = (user | agent | aims) & prompt.terms
+    task = prompt.terms.difference(*map(str.split, stock)) if stock else prompt.terms
+    shared = (user | agent | aims) & task
     # An order that is given again, with another file or number in it, tells the agent nothing new.
     if _in_words(shared) < 2 or (ruled and len(ruled & prompt.terms) >= (_STOCK_SHARE if is_lone else 1) * len(ruled)):
         return {}
-    task = prompt.terms.difference(*map(str.split, stock)) if stock else prompt.terms
     # The agent's sentences have none of the user's habits, so they tell best what it was about.
     users_say = _USERS_SAY * _on_it(prompt, by_user) / (len(by_user) + 1)
     hours = max(0, time.time() - exchange.at) / 3600
@@ -170,7 +171,7 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
         "user_said": math.log1p(_on_it(prompt, by_user)),  # as in an order that is given again
         "answers": math.log1p(_answers(exchange)),
         "said_often": math.log1p(sum(prompt.weight_of(terms) > _LEAST_OF_A_SENTENCE for terms in by_agent)),
-        "in_rules": math.log1p(prompt.weight_of(set[str]().union(*exchange.subjects.values()))),
+        "in_rules": math.log1p(prompt.weight_of(task.intersection(chain(*exchange.subjects.values())))),
         "covers": min(_MOST_COVERED, prompt.weight_of(user | agent) / (prompt.weight_of(task) + 0.5)),
         "on_it": (_on_it(prompt, by_agent) + users_say) / (len(by_agent) + _USERS_SAY),
         "singular": prompt.singularity(user),

@@ -101,6 +101,15 @@ def test_stock_wording_calls_for_nothing(repo, stock):
     assert "never CSV" in Talk(repo).ask(f"The invoice export lacks the tax column. {stock}")
 
 
+def test_a_canned_prompt_gets_nothing_for_the_rules_in_it(repo):
+    canned = "Mend {}. Never squash unrelated findings into one patch. Don't quote my private scratch artefacts."
+    for days_ago, subject in enumerate(("billing", "search")):
+        talk = Talk(repo, days_ago=days_ago + 2).user(canned.format(subject))
+        talk.agent(f"The patch for {subject} has unrelated parts. One commit or two?").user("two commits")
+        talk.agent("Each has its own commit, and the pull request names the ticket and its reviewers.").learned()
+    assert Talk(repo).ask(canned.format("export")) == ""
+
+
 @pytest.mark.parametrize(
     ("prompt", "is_given"),
     [("Add a thumbnail to the avatar upload", True), ("Write tests and docs for the billing API", False)],
