@@ -172,9 +172,7 @@ class HookHandlers:
         paths, edited = [file.path for file in files], [file.path for file in files if file.edited]
         self._noticing.edit(edited)
         self._remembering.edit(edited)
-        with open_shown(self._project, conversation_of(self._call, with_the_user=True)) as shown:
-            near = shown.near()
-        choice = self._remembering.files(paths, near)  # first, since the notes may have to wait for a child
+        choice = self._remembering.files(paths)  # first, since the notes may have to wait for a child
         offer = moments.on_files(cache, self._scope, touches, self._call.host, lambda: self._pointed)
         offer = moments.with_exchange(cache, self._scope, offer, choice, self._call.host)
         broken = moments.on_edits(cache, self._scope, touches, self._call.cap // 3)

@@ -14,7 +14,7 @@ from functools import cache
 from navkg.base.hints import TYPE_CHECKING
 from navkg.base.text import storable
 from navkg.conversations import store
-from navkg.hook.continuity import subagent, transcript
+from navkg.hook.continuity import conversation_of, subagent, transcript
 from navkg.hook.hosts import Call, as_object
 from navkg.inbox.place import inbox_path, make_private
 from navkg.inbox.proposal import digest
@@ -59,7 +59,14 @@ class Remembering:
             self._note(words)
         return choice
 
-    def files(self, paths: Sequence[str], near: Sequence[str] | None) -> store.Choice:
+    def files(self, paths: Sequence[str]) -> store.Choice:
+        """The exchange that they call for, after what the user last asked."""
+        if not store.exists(self._project):
+            return store.Choice(reasons={})
+        from navkg.index.shown import open_shown
+
+        with open_shown(self._project, conversation_of(self._call, with_the_user=True)) as shown:
+            near = shown.near()
         return self._choose(self._listener().replace(near=near), "", paths)
 
     def _choose(self, listener: store.Listener, words: str, paths: Sequence[str]) -> store.Choice:
