@@ -10,7 +10,7 @@ from navkg.base.paths import is_document
 from navkg.conversations.likeness import Rarity
 from navkg.conversations.prompts import without_addresses
 from navkg.conversations.store import Listener
-from navkg.index.exchanges import AGENT, Exchange, Exchanges
+from navkg.index.exchanges import Exchange, Exchanges
 from navkg.prose.sentences import QUESTION_MARKS
 from navkg.prose.shop_talk import SHOP_TALK
 from navkg.prose.words import is_unspaced
@@ -20,43 +20,37 @@ from navkg.search.question import read
 # exchange, and the benchmarks have the method.
 # A rule holds however old it is, where the prompt takes up the subject that only its conversation had.
 _AS_A_RULE = {
-    "bar": -0.85,
-    "on_it": 1.58,
-    "said_often": 0.72,
-    "in_rules": 0.71,
-    "answers": 0.3,
-    "same_opening": 2.67,
-    "has_opening": 1.76,
-    "aimed": 3.34,
-    "singular": 0.47,
+    "bar": -1.08,
+    "on_it": 1.47,
+    "said_often": 0.58,
+    "in_rules": 0.8,
+    "same_opening": 2.25,
+    "has_opening": 1.05,
+    "aimed": 2.87,
+    "singular": 0.38,
     "crowded": -9.0,
-    "report": -0.61,
-    "report_on_code": -0.23,
-    "user_said": -0.67,
-    "says_it_again": -2.06,
-    "lone": -0.97,
-    "few": -0.26,
-    "soft": -1.12,
-    "later": -0.61,
-    "pasted": -0.29,
+    "report": -0.45,
+    "report_on_code": -0.2,
+    "says_it_again": -3.0,
+    "lone": -0.74,
+    "few": -0.22,
+    "soft": -1.0,
+    "later": -0.66,
 }
 # The choices for one piece of work matter while it goes on, and soon go stale.
 _AS_THE_SAME_WORK = {
-    "bar": -2.92,
-    "said": 0.4,
-    "user_said": 0.07,
-    "in_rules": 0.15,
-    "answers": 0.11,
-    "covers": 1.46,
-    "singular": 0.35,
-    "weight": 0.15,
-    "known": 0.09,
-    "asks": 0.06,
+    "bar": -3.54,
+    "said": 0.59,
+    "in_rules": 0.1,
+    "covers": 1.67,
+    "singular": 0.48,
+    "weight": 0.16,
+    "known": 0.14,
+    "asks": 0.16,
     "report_on_code": -0.06,
-    "later": -0.33,
-    "pasted": -0.04,
+    "later": -0.3,
     "hours": -0.07,
-    "old": -0.27,
+    "old": -0.38,
 }
 _CROWDED = 0.15  # with closer rivals, the words are those of a whole area of work, and don't single out a rule
 _FRESH_HOURS, _OLD_HOURS = 24, 200
@@ -69,7 +63,6 @@ _LEAST_OF_A_SENTENCE, _MOST_OF_A_SENTENCE = 0.4, 1.5
 _USERS_SAY = 2  # all the user's sentences count as so many of the agent's
 _STOCK_TERMS, _STOCK_SHARE = 3, 0.75
 _RIVALS = 3
-_LINE_CHARACTERS, _ENDING_CHARACTERS = 100, 200
 
 Signs = dict[str, float]
 
@@ -81,7 +74,7 @@ class Prompt:
         self._words = {word.term: word for word in read(without_addresses(words)).words if not word.everyday}
         rarity = Rarity(kept, self._words)
         self.opens, self.asks = listener.is_at_start, any(mark in words for mark in QUESTION_MARKS)
-        self.terms, self.exchanges, self.pasted = set(self._words), rarity.exchanges, listener.pasted
+        self.terms, self.exchanges = set(self._words), rarity.exchanges
         self.rarest = rarity.rarest(self.terms) if len(self.terms) > 1 else []
         names = self._names_of_code(words) if self.rarest else []
         names = names if len(names) <= _MOST_NAMES else []  # with more, it is about none in particular
@@ -168,8 +161,6 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
     return {
         "bar": 1,
         "said": math.log1p(_on_it(prompt, [*by_user, *by_agent])),
-        "user_said": math.log1p(_on_it(prompt, by_user)),  # as in an order that is given again
-        "answers": math.log1p(_answers(exchange)),
         "said_often": math.log1p(sum(prompt.weight_of(terms) > _LEAST_OF_A_SENTENCE for terms in by_agent)),
         "in_rules": math.log1p(prompt.weight_of(task.intersection(chain(*exchange.subjects.values())))),
         "covers": min(_MOST_COVERED, prompt.weight_of(user | agent) / (prompt.weight_of(task) + 0.5)),
@@ -189,15 +180,8 @@ def _signs(prompt: Prompt, exchange: Exchange, stock: set[str]) -> Signs:
         "few": len(shared) == 2,
         "soft": (not exchange.is_firm) * (1 + is_lone),
         "asks": prompt.asks,
-        "pasted": math.log1p(prompt.pasted / _LINE_CHARACTERS),  # the words then say little of the work
         "later": not prompt.opens,  # such a prompt mostly speaks of what the agent has before it
     }
-
-
-def _answers(exchange: Exchange) -> int:
-    """How many of the agent's questions the user answered."""
-    endings = (said[-_ENDING_CHARACTERS:] for speaker, said in exchange.lines[:-1] if speaker == AGENT)
-    return sum(any(mark in ending for mark in QUESTION_MARKS) for ending in endings)
 
 
 def _share_in(prompt: Prompt, terms: set[str]) -> float:

@@ -32,7 +32,6 @@ class Listener(Record):
     conversation: str = ""
     is_at_start: bool = True
     near: Sequence[str] | None = None
-    pasted: int = 0  # how many characters of the prompt are not the user's own
 
 
 class Choice(Record):

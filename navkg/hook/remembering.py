@@ -54,7 +54,7 @@ class Remembering:
         words, listener = "" if subagent(self._call) else own_words(prompt), self._listener()
         if listener.is_at_start and not self._project.is_elsewhere:  # the host may have sent no start-up
             self.catch_up()
-        choice = self._choose(listener.replace(pasted=max(0, len(prompt) - len(words))), words, ())
+        choice = self._choose(listener, words, ())
         if self._is_on() and not self._project.is_elsewhere:
             self._note(words)
         return choice
