@@ -10,7 +10,8 @@ from navkg.context import formats
 from navkg.context.formats import Passage
 from navkg.context.host_instructions import HostInstructions
 from navkg.context.packer import PREFACE, Packed, Section, pack
-from navkg.conversations.store import Choice, Listener, choose
+from navkg.conversations.choosing import choose
+from navkg.conversations.store import Choice, Listener
 from navkg.index.cache import Cache
 from navkg.index.rows import FIX, FORBID
 from navkg.index.scope import Scope

@@ -58,17 +58,6 @@ def has_any_to_give(cache: "Cache") -> bool:
     return cache.is_personal and is_on(cache.project) and exists(cache.project)
 
 
-def choose(project: Project, listener: Listener, words: str = "", paths: Sequence[str] = ()) -> Choice:
-    """For a user's words or some files."""
-    if not ((words or (paths and listener.near != [])) and is_on(project) and exists(project)):
-        return Choice(reasons={})
-    from navkg.conversations.giving import called_for
-
-    with harmless(project), live(project) as (kept, is_live):
-        return called_for(kept, is_live, listener, words, paths)
-    return Choice(reasons={})
-
-
 @contextmanager
 def live(project: Project) -> Iterator[tuple["Exchanges", Callable[[str], bool]]]:
     """With the test for those that were not closed in a sandbox, and have not expired since the last start-up."""

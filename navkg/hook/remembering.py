@@ -14,6 +14,7 @@ from functools import cache
 from navkg.base.hints import TYPE_CHECKING
 from navkg.base.text import storable
 from navkg.conversations import store
+from navkg.conversations.choosing import choose
 from navkg.hook.continuity import conversation_of, subagent, transcript
 from navkg.hook.hosts import Call, as_object
 from navkg.inbox.place import inbox_path, make_private
@@ -71,7 +72,7 @@ class Remembering:
 
     def _choose(self, listener: store.Listener, words: str, paths: Sequence[str]) -> store.Choice:
         is_wanted = self._project.config.auto_surface_relevant
-        return store.choose(self._project, listener, words, paths) if is_wanted else store.Choice(reasons={})
+        return choose(self._project, listener, words, paths) if is_wanted else store.Choice(reasons={})
 
     def _listener(self) -> store.Listener:
         has_begun = os.path.exists(self._path("")) or os.path.exists(self._prompts())
